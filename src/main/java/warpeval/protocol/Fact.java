@@ -1,0 +1,42 @@
+package warpeval.protocol;
+
+/**
+ * One thing known or supposed about the target.
+ *
+ * @param scope what it speaks of: a seam's id, a file, a folder, or "" for everything
+ */
+public record Fact(
+    FactKey key, String value, Source source, Standing standing, Rank rank, String scope) {
+  public static final String YES = "yes";
+  public static final String NO = "no";
+
+  /** How firmly a fact is held. Only the first two can satisfy a gate. */
+  public enum Standing {
+    /** A person or a document says so. */
+    STATED,
+    /** The cited code shows it. */
+    OBSERVED,
+    /** A guess, shown as an assumption. */
+    INFERRED,
+    /** A passage bears on the key and does not settle it: it is quoted in the question. */
+    UNCLEAR
+  }
+
+  /** Who said it, lowest authority first. */
+  public enum Rank {
+    LOG,
+    REPOSITORY,
+    USER
+  }
+
+  public boolean established() {
+    return standing == Standing.STATED || standing == Standing.OBSERVED;
+  }
+
+  public boolean covers(Seam seam) {
+    return scope.isEmpty()
+        || scope.equals(seam.id())
+        || scope.equals(seam.path())
+        || seam.path().startsWith(scope + "/");
+  }
+}
