@@ -1,0 +1,1 @@
+"""The Python side of warp-eval: what must happen inside the target's interpreter."""

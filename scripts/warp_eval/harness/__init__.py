@@ -1,0 +1,1 @@
+"""The measurement harness. Drivers import it through `measure.py`."""

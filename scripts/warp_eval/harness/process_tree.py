@@ -1,0 +1,66 @@
+"""The descendants of a process and their memory, read from /proc. Empty on other systems."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import NamedTuple
+
+from .rss import kib_field
+
+IS_VISIBLE = sys.platform == "linux"
+
+
+class _Process(NamedTuple):
+    parent: int
+    sizes: tuple[bytes, bytes]
+
+
+def descendants(root: int) -> list[int]:
+    return _below(root, _table())
+
+
+def workers() -> list[int]:
+    """This process's descendants that have memory of their own. One system call if it has none."""
+    if sys.platform != "linux":
+        return []
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return []
+    table = _table()
+    # Between vfork and exec a child shows its parent's memory as its own.
+    return [
+        pid
+        for pid in _below(os.getpid(), table)
+        if table[pid].parent not in table or table[pid].sizes != table[table[pid].parent].sizes
+    ]
+
+
+def proportional_bytes(pid: int) -> int:
+    """Resident memory with each shared page split among its users, so that a sum counts it once."""
+    shared_out = kib_field(f"/proc/{pid}/smaps_rollup", b"Pss:")
+    return shared_out or kib_field(f"/proc/{pid}/status", b"VmRSS:") or 0
+
+
+def _below(root: int, table: dict[int, _Process]) -> list[int]:
+    children: dict[int, list[int]] = {}
+    for pid, process in table.items():
+        children.setdefault(process.parent, []).append(pid)
+    found = children.pop(root, [])
+    for pid in found:
+        found.extend(children.pop(pid, []))
+    return found
+
+
+def _table() -> dict[int, _Process]:
+    table = {}
+    for name in filter(str.isdecimal, os.listdir("/proc") if IS_VISIBLE else ()):
+        try:
+            with open(f"/proc/{name}/stat", "rb", buffering=0) as stat:
+                # The command's name comes first, and may hold spaces and brackets.
+                fields = stat.read(1024).rpartition(b")")[2].split()
+            table[int(name)] = _Process(parent=int(fields[1]), sizes=(fields[20], fields[21]))
+        except (OSError, IndexError):
+            continue  # It ended meanwhile.
+    return table

@@ -1,0 +1,74 @@
+"""The runtimes alive in this process that return before they have computed."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from . import cuda_driver, warp_runtime
+
+
+class Runtime(NamedTuple):
+    wait: Callable[[], object]
+    # Asks without waiting, by another route than `wait`, so that one can check the other.
+    is_idle: Callable[[], bool] | None = None
+
+
+def live_runtimes() -> dict[str, Runtime]:
+    """By name. Finding them imports nothing, initializes nothing and creates no context."""
+    found = {f"warp {device.alias}": _warp(device) for device in warp_runtime.live_devices()}
+    # The driver waits for every stream of a context: PyTorch, CuPy, Numba and extensions alike.
+    contexts = cuda_driver.live_devices()
+    torch = live_torch()
+    for index, device in contexts.items():
+        if f"warp cuda:{index}" in found:
+            continue  # Warp's wait is the same call on the same context.
+        is_idle = partial(_torch_is_idle, torch, index) if torch else None
+        found[f"driver cuda:{index}"] = Runtime(device.synchronize, is_idle)
+    if torch and not contexts:  # A build for another maker's GPUs.
+        found["torch"] = Runtime(torch.cuda.synchronize, partial(_torch_is_idle, torch, None))
+    for platform in jax_platforms():
+        found[f"jax {platform}"] = _jax(platform)
+    return found
+
+
+def live_torch() -> Any:
+    """PyTorch if it has initialized CUDA, else None."""
+    torch = sys.modules.get("torch")
+    cuda = getattr(torch, "cuda", None)
+    return torch if cuda is not None and cuda.is_initialized() else None
+
+
+def jax_platforms() -> list[str]:
+    """The back ends that JAX has started. Its public accessors would start them."""
+    if not hasattr(sys.modules.get("jax"), "live_arrays"):
+        return []
+    started = getattr(sys.modules.get("jax._src.xla_bridge"), "_backends", None)
+    return [sys.modules["jax"].default_backend()] if started is None else list(started)
+
+
+def _warp(device: Any) -> Runtime:
+    return Runtime(
+        partial(sys.modules["warp"].synchronize_device, device),
+        lambda: bool(getattr(device.stream, "is_complete", True)),
+    )
+
+
+def _torch_is_idle(torch: Any, index: int | None) -> bool:
+    return bool(torch.cuda.current_stream(index).query())
+
+
+def _jax(platform: str) -> Runtime:
+    """Covers every live array, since a call may store its results instead of returning them."""
+    jax = sys.modules["jax"]
+
+    def arrays() -> list[Any]:
+        return [array for array in jax.live_arrays(platform) if not array.is_deleted()]
+
+    def wait() -> None:
+        for array in arrays():
+            array.block_until_ready()
+
+    return Runtime(wait, lambda: all(array.is_ready() for array in arrays()))
