@@ -1,0 +1,72 @@
+import json
+import os
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+
+import measure
+from warp_eval.harness import environment
+
+from .children import linux_only, run_python
+
+
+def test_a_record_is_one_line_of_strict_json(tmp_path):
+    np = pytest.importorskip("numpy")
+    path = tmp_path / "run.jsonl"
+    values = [float("nan"), np.float32("inf"), np.int64(3), np.array([1.0, np.nan]), "é\n"]
+    measure.emit(path, {"values": values, "devices": {"cuda:0"}})
+    measure.emit(str(path), {"case": "second"})
+    first, second = (
+        json.loads(x, parse_constant=pytest.fail) for x in path.read_text().splitlines()
+    )
+    assert first["values"] == [None, None, 3, [1.0, None], "é\n"]
+    assert first["devices"] == ["cuda:0"]
+    assert second == {"case": "second", "env": measure.env_fingerprint()}
+
+
+def test_without_a_path_or_a_parent_the_record_is_printed(capsys):
+    record = measure.emit(None, {"case": "alone"})
+    assert json.loads(capsys.readouterr().out) == record
+
+
+def test_the_fingerprint_identifies_nobody(monkeypatch):
+    monkeypatch.setenv("WARP_EVAL_COMMIT", "abc123")
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    monkeypatch.setenv("SOME_TOKEN", "hunter2")
+    env = measure.env_fingerprint()
+    assert env.keys() >= {"python", "os", "cores", "threads", "gpu", "driver", "versions", "commit"}
+    assert (env["commit"], env["threads"]["OMP_NUM_THREADS"]) == ("abc123", "2")
+    text = json.dumps(env)
+    assert not any(word in text for word in ("hunter2", sys.prefix, str(Path.home()), os.getcwd()))
+    assert socket.gethostname() not in text.replace('"', " ").split()
+
+
+def test_the_commit_is_unknown_outside_a_repository(monkeypatch, tmp_path):
+    monkeypatch.delenv("WARP_EVAL_COMMIT", raising=False)
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
+    monkeypatch.chdir(tmp_path)
+    assert measure.env_fingerprint()["commit"] is None
+
+
+@linux_only
+@pytest.mark.parametrize(("quota", "cores"), [("250000 100000", 3), ("max 100000", 8)])
+def test_cores_are_those_that_the_process_may_use(monkeypatch, tmp_path, quota, cores):
+    (tmp_path / "cpu.max").write_text(quota)
+    monkeypatch.setattr(environment, "_CGROUPS", str(tmp_path))
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: set(range(8)))
+    assert measure.env_fingerprint()["cores"] == cores
+
+
+def test_importing_and_timing_need_only_the_standard_library():
+    code = (
+        "import sys\n"
+        "sys.modules.update(resource=None, fcntl=None)\n"  # As on Windows.
+        "import measure\n"
+        "measure.time_it(list)\n"
+        "print(*sys.modules)"
+    )
+    loaded = set(run_python("-c", code).split())
+    assert "measure" in loaded
+    assert not loaded & {"numpy", "pynvml", "warp", "torch", "jax", "cupy", "subprocess"}
