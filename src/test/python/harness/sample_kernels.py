@@ -30,7 +30,9 @@ def transform(
 ):
     i, j = wp.tid()
     moved = (turn * wp.vec3(float(i), float(j), float(gain))) * by.scale + by.shift
-    out[i, j] = wp.where(flip, -moved, moved)
+    if flip:
+        moved = -moved
+    out[i, j] = moved
 
 
 @wp.kernel
