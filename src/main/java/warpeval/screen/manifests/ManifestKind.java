@@ -1,0 +1,88 @@
+package warpeval.screen.manifests;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+
+/** The kinds of manifest, most authoritative first, and where each is looked for. */
+enum ManifestKind {
+  PYPROJECT("pyproject\\.toml"),
+  SETUP_CFG("setup\\.cfg"),
+  SETUP_PY("setup\\.py"),
+  METADATA("[^/]+\\.dist-info/metadata|pkg-info"),
+  PIPFILE("pipfile"),
+  REQUIREMENTS(
+      "(?:(?:docs?|tests?)/)?[^/]*requirements[^/]*\\.(?:txt|in)|requirements/[^/]+\\.(?:txt|in)"),
+  CONDA("(?:[^/]*environment[^/]*|conda|env)\\.ya?ml"),
+  LOCK("(?:uv|poetry|pdm|pipfile)\\.lock|pylock(?:\\.[^/.]+)?\\.toml|conda-lock\\.ya?ml");
+
+  private static final int MAX_MANIFESTS = 200;
+  private static final int MAX_DEPTH = 2;
+  private static final Pattern NOT_THE_PROJECT =
+      Pattern.compile(
+          "(?:^|/)(?:\\.[^/]*|docs?|tests?|examples?|demos?|benchmarks?|_?vendor(?:ed)?"
+              + "|third[-_]?party|extern(?:al)?|node_modules|site-packages|venv|build)/");
+
+  private final Pattern name;
+
+  ManifestKind(String name) {
+    this.name = Pattern.compile(name, Pattern.CASE_INSENSITIVE);
+  }
+
+  record Located(ManifestKind kind, String path) {}
+
+  void read(ManifestFile file, Declarations found) {
+    BiConsumer<ManifestFile, Declarations> reader =
+        switch (this) {
+          case PYPROJECT -> Pyproject::read;
+          case SETUP_CFG -> SetupCfg::read;
+          case SETUP_PY -> SetupPy::read;
+          case METADATA -> CoreMetadata::read;
+          case PIPFILE -> DependencyTables::readPipfile;
+          case REQUIREMENTS -> RequirementsFile::read;
+          case CONDA -> CondaEnvironment::read;
+          case LOCK -> LockFile::read;
+        };
+    reader.accept(file, found);
+  }
+
+  /** The manifests at the root or, when it has none, in the nearest folders that do. */
+  static List<Located> locate(List<String> paths) {
+    for (int depth = 0; depth <= MAX_DEPTH; depth++) {
+      var located = new ArrayList<Located>();
+      for (String path : paths) {
+        int start = afterFolders(path, depth);
+        if (start < 0 || path.endsWith(".py") != path.endsWith("setup.py")) {
+          continue;
+        }
+        for (ManifestKind kind : values()) {
+          if (kind.name.matcher(path).region(start, path.length()).matches()
+              && !NOT_THE_PROJECT.matcher(path).region(0, start).find()) {
+            located.add(new Located(kind, path));
+          }
+        }
+      }
+      if (!located.isEmpty()) {
+        // A file that both a required and an optional list include must be seen as required.
+        Comparator<Located> order =
+            Comparator.comparing(Located::kind)
+                .thenComparing(manifest -> !Extras.ofFile(manifest.path()).isEmpty());
+        return located.stream().sorted(order).limit(MAX_MANIFESTS).toList();
+      }
+    }
+    return List.of();
+  }
+
+  private static int afterFolders(String path, int count) {
+    int start = 0;
+    for (int i = 0; i < count; i++) {
+      start = path.indexOf('/', start) + 1;
+      if (start == 0) {
+        return -1;
+      }
+    }
+    return start;
+  }
+}

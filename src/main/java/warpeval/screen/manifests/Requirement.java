@@ -1,0 +1,63 @@
+package warpeval.screen.manifests;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A PEP 508 requirement without a URL. It is rebuilt from its parsed parts, so nothing else in the
+ * text can reach pip.
+ */
+record Requirement(String name, String extras, String specifier, Marker marker) {
+  private static final int MAX_LENGTH = 1000;
+  private static final String NAME = "[A-Za-z0-9](?:[\\w.-]*[A-Za-z0-9])?";
+  private static final String CLAUSE = "(?:===?|~=|!=|<=?|>=?)v?\\d[\\w.*+!-]*";
+  private static final Pattern HEAD =
+      Pattern.compile("(" + NAME + ")\\s*(?:\\[([\\w\\s.,-]*)\\])?\\s*(?:\\((.*)\\)|([<>=!~].*))?");
+  private static final Pattern SPECIFIER = Pattern.compile(CLAUSE + "(?:," + CLAUSE + ")*|");
+  private static final Pattern EXACT = Pattern.compile("===?v?([^,*]+)");
+  // pip reads these as local files, although they are valid names.
+  private static final Pattern ARCHIVE =
+      Pattern.compile("(?i).*\\.(?:whl|zip|tar|gz|tgz|bz2|tbz|xz|txz|tlz|lz|lzma|egg)");
+
+  static Optional<Requirement> parse(String text) {
+    String[] halves = text.split(";", 2);
+    Matcher head = HEAD.matcher(halves[0].strip());
+    if (text.length() > MAX_LENGTH || !head.matches() || ARCHIVE.matcher(head.group(1)).matches()) {
+      return Optional.empty();
+    }
+    String written = head.group(3) == null ? head.group(4) : head.group(3);
+    String specifier =
+        written == null ? "" : written.strip().replaceAll("\\s*([<>=!~,])\\s*", "$1");
+    String clauses = specifier.replaceFirst(",$", "");
+    if (!SPECIFIER.matcher(clauses).matches() || ARCHIVE.matcher(clauses).matches()) {
+      return Optional.empty();
+    }
+    String extras = head.group(2) == null ? "" : head.group(2).replaceAll("\\s", "");
+    return Marker.parse(halves.length == 2 ? halves[1] : "")
+        .map(marker -> new Requirement(normalize(head.group(1)), extras, clauses, marker));
+  }
+
+  static boolean isName(String text) {
+    return text.matches(NAME);
+  }
+
+  static String normalize(String name) {
+    return name.toLowerCase(Locale.ROOT).replaceAll("[-_.]+", "-");
+  }
+
+  @Nullable String pin() {
+    Matcher exact = EXACT.matcher(specifier);
+    return exact.matches() ? exact.group(1) : null;
+  }
+
+  /** The requirement as pip takes it, under the given marker text. */
+  String with(String condition) {
+    return name
+        + (extras.isEmpty() ? "" : "[" + extras + "]")
+        + specifier
+        + (condition.isEmpty() ? "" : "; " + condition);
+  }
+}

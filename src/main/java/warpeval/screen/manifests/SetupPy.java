@@ -1,0 +1,52 @@
+package warpeval.screen.manifests;
+
+import warpeval.protocol.Source;
+import warpeval.screen.manifests.PythonLiterals.Text;
+import warpeval.screen.manifests.PythonLiterals.Value;
+
+/** Reads the literal arguments of setup.py, which is never run. */
+final class SetupPy {
+  private SetupPy() {}
+
+  static void read(ManifestFile file, Declarations found) {
+    var script = new PythonLiterals(file.text());
+    script.argument("name").filter(Value::complete).stream()
+        .flatMap(name -> name.texts().stream())
+        .forEach(name -> found.name(name.text()));
+    found.packagedAs(
+        script.argument("ext_modules").isPresent()
+            ? "package with compiled extensions"
+            : "installable package",
+        new Source(file.path(), ""));
+    script
+        .argument("install_requires")
+        .ifPresent(value -> declare(file, "install_requires", value, "", found));
+    script
+        .argument("extras_require")
+        .ifPresent(
+            extras -> {
+              declare(file, "extras_require", extras, "optional", found);
+              extras.entries().forEach((key, value) -> declare(file, key, value, key, found));
+            });
+    script
+        .argument("tests_require")
+        .ifPresent(value -> declare(file, "tests_require", value, "test", found));
+  }
+
+  /** {@code group} is an extra, and may end in a colon and a marker. */
+  private static void declare(
+      ManifestFile file, String key, Value value, String group, Declarations found) {
+    String[] parts = group.split(":", 2);
+    for (Text text : value.texts()) {
+      for (String line : text.text().lines().map(RequirementsFile::withoutComment).toList()) {
+        if (!line.isEmpty()) {
+          String marker = parts.length == 2 && !line.contains(";") ? ";" + parts[1] : "";
+          found.require(line + marker, parts[0], file.at(text.line(), line));
+        }
+      }
+    }
+    if (!value.complete()) {
+      found.skip(file.find("", key), "is computed when setup.py runs");
+    }
+  }
+}
