@@ -1,0 +1,32 @@
+package warpeval.screen.policy;
+
+import warpeval.protocol.Fact;
+
+/** A fact, and how closely its sentence fitted the grammar. */
+record Finding(Fact fact, Certainty certainty) {
+  /** Most certain first. */
+  enum Certainty {
+    /** Every word of the clause is accounted for, and nothing around it casts doubt. */
+    SETTLED,
+    /** It has the form of a statement, with something left over. */
+    DOUBTFUL,
+    /** It only touches the subject. */
+    TOUCHED
+  }
+
+  /** The same finding, left for the user to settle. */
+  Finding doubted() {
+    if (certainty != Certainty.SETTLED) {
+      return this;
+    }
+    return new Finding(
+        new Fact(
+            fact.key(),
+            fact.value(),
+            fact.source(),
+            Fact.Standing.UNCLEAR,
+            fact.rank(),
+            fact.scope()),
+        Certainty.DOUBTFUL);
+  }
+}

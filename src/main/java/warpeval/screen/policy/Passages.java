@@ -1,0 +1,136 @@
+package warpeval.screen.policy;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import warpeval.screen.policy.Block.Kind;
+
+/** Turns blocks into sentences that can each be read alone. */
+final class Passages {
+  private static final int MAX_BLOCK_LENGTH = 8000;
+  private static final int MAX_CELLS = 12;
+  private static final Pattern MARKUP =
+      Pattern.compile(
+          "~~[^~]{1,400}+~~|<(del|s)>.{0,400}?</\\1>|<!--.{0,400}?-->|\\]\\([^)\\n"
+              + "]{0,400}+\\)|</?[a-zA-Z][^>\\n"
+              + "]{0,400}+>"
+              + "|https?://\\S*[^\\s.,)]|:\\w{1,12}+:(?=`)|\\[!\\w++\\]|[*\\[\\]]|(?<!\\w)_++|_++(?!\\w)");
+  private static final Pattern SENTENCE_END =
+      Pattern.compile("[.!?](?<!e\\.g\\.|i\\.e\\.|\\bvs\\.|\\bcf\\.|approx\\.)[\"”')]*+\\s++");
+  private static final Phrase VERDICT = Grammar.phrase("verdict");
+  private static final Phrase UNFINISHED = Grammar.phrase("unfinished");
+  private static final Phrase LIST_VERDICT = Grammar.phrase("list-verdict");
+  private static final Phrase FINITE = Grammar.phrase("auxiliary");
+  private static final Phrase CALLOUT = Grammar.phrase("callout");
+
+  private final List<Passage> passages = new ArrayList<>();
+  private final Deque<Block> headings = new ArrayDeque<>();
+  private final Deque<Block> leadIns = new ArrayDeque<>();
+  private List<String> columns = List.of();
+  private int section;
+
+  private Passages() {}
+
+  static List<Passage> of(Document document) {
+    var reader = new Passages();
+    Outline.of(document).forEach(reader::read);
+    return Answers.join(reader.passages);
+  }
+
+  private void read(Block block) {
+    String raw = block.text().substring(0, Math.min(block.text().length(), MAX_BLOCK_LENGTH));
+    String text = MARKUP.matcher(raw).replaceAll("");
+    if (block.kind() == Kind.ROW) {
+      readRow(block, Stream.of(text.split("\\|", -1)).limit(MAX_CELLS).map(String::strip).toList());
+      return;
+    }
+    columns = List.of();
+    if (block.kind() == Kind.HEADING) {
+      section++;
+      leadIns.clear();
+      headings.removeIf(outer -> outer.depth() >= block.depth());
+      readSentences(block, text);
+      headings.add(new Block(Kind.HEADING, block.line(), block.depth(), text));
+      return;
+    }
+    // A lead-in governs the list or quotation after it, or else the one paragraph after it.
+    int depth = block.kind() == Kind.PARAGRAPH ? -1 : block.depth();
+    leadIns.removeIf(outer -> outer.depth() >= depth && outer.kind() != Kind.PARAGRAPH);
+    String last = readSentences(block, text);
+    if (block.kind() == Kind.PARAGRAPH) {
+      leadIns.clear();
+    }
+    if (block.kind() == Kind.ITEM || last.endsWith(":") || !last.matches(".*[.!?\"”)]")) {
+      leadIns.add(new Block(block.kind(), block.line(), depth, last));
+    }
+  }
+
+  /** Returns the block's last sentence. */
+  private String readSentences(Block block, String text) {
+    boolean secondHand =
+        block.text().startsWith("[ ]")
+            || (block.kind() == Kind.QUOTATION && !CALLOUT.opens(Words.of(block.text())));
+    Matcher end = SENTENCE_END.matcher(text);
+    String sentence = "";
+    int line = block.line();
+    for (int from = 0, to; from < text.length(); from = to) {
+      to = end.find() ? end.end() : text.length();
+      String written = text.substring(from, to);
+      sentence = written.strip().replace('\n', ' ');
+      var passage = new Passage(line, sentence, sentence, "", frame(), section, secondHand);
+      passages.add(from == 0 && block.kind() == Kind.ITEM ? completed(passage) : passage);
+      line += (int) written.chars().filter(c -> c == '\n').count();
+    }
+    return sentence;
+  }
+
+  /** Joins an item to the lead-in that it continues, or that passes a verdict on it. */
+  private Passage completed(Passage item) {
+    if (item.frame().isEmpty() || !Topic.anyIn(item.text())) {
+      return item;
+    }
+    String lead = item.frame().get(item.frame().size() - 1).replaceFirst("[:.]+$", "");
+    Words words = Words.of(lead);
+    String quote = lead + ": " + item.quote();
+    if (LIST_VERDICT.isAll(words) && !FINITE.isIn(Words.of(item.text().split("[,;:(—]", 2)[0]))) {
+      return item.reworded(quote, quote);
+    }
+    return UNFINISHED.closes(words) ? item.reworded(quote, lead + " " + item.text()) : item;
+  }
+
+  private void readRow(Block row, List<String> cells) {
+    String quote = String.join(" | ", cells);
+    boolean first = columns.isEmpty();
+    for (int i = 1; i < cells.size(); i++) {
+      String column = i < columns.size() ? columns.get(i) : "";
+      String label = cells.get(0);
+      String cell = cells.get(i);
+      String text = label + (label.endsWith("?") ? " " : ": ") + cell;
+      if (!label.endsWith("?") && VERDICT.opens(Words.of(cell))) {
+        text = label + " " + column.replace("?", "") + ": " + cell;
+      }
+      var others = new ArrayList<>(cells.subList(1, cells.size()));
+      others.remove(i - 1);
+      var frame = new ArrayList<>(frame());
+      frame.add(column.replace("?", ""));
+      for (String sentence : sentencesOf(text)) {
+        passages.add(
+            new Passage(
+                row.line(), quote, sentence, String.join(" ; ", others), frame, section, false));
+      }
+    }
+    columns = first ? cells : columns;
+  }
+
+  private static List<String> sentencesOf(String text) {
+    return List.of(SENTENCE_END.matcher(text).replaceAll("$0\n").split("\\s*\n"));
+  }
+
+  private List<String> frame() {
+    return Stream.concat(headings.stream(), leadIns.stream()).map(Block::text).toList();
+  }
+}

@@ -1,0 +1,59 @@
+package warpeval.screen.policy;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import warpeval.protocol.Fact;
+import warpeval.protocol.Seam;
+import warpeval.repo.SourceTree;
+
+/** Finds what a project has already decided, in its own words. */
+public final class PolicyReader {
+  private static final int MAX_QUOTES = 3;
+  private static final int MAX_SENTENCES = 50_000;
+
+  private PolicyReader() {}
+
+  /** Context documents speak at rank USER, and those of the tree at rank REPOSITORY. */
+  public static List<Fact> read(SourceTree tree, List<Document> context, List<Seam> seams) {
+    var components = new Components(tree.paths(), seams);
+    var findings = new ArrayList<Finding>();
+    for (Document document : context) {
+      findings.addAll(new Reading(document, Fact.Rank.USER, "", components).findings());
+    }
+    int sentences = 0;
+    for (String path : Shelf.documents(tree)) {
+      Document document = Shelf.open(tree, path).orElse(null);
+      if (document != null
+          && Topic.anyIn(document.text())
+          && context.stream().noneMatch(given -> Shelf.same(given, document))) {
+        var reading =
+            new Reading(document, Fact.Rank.REPOSITORY, components.homeOf(path), components);
+        findings.addAll(reading.findings());
+        sentences += reading.sentencesParsed();
+      }
+      if (sentences > MAX_SENTENCES) {
+        break;
+      }
+    }
+    return mostTelling(findings);
+  }
+
+  /** A question can quote only a few passages, and a gate needs only one. */
+  private static List<Fact> mostTelling(List<Finding> findings) {
+    var counts = new HashMap<List<Object>, Integer>();
+    var facts = new LinkedHashSet<Fact>();
+    findings.sort(Comparator.comparing(Finding::certainty));
+    for (Finding finding : findings) {
+      Fact fact = finding.fact();
+      List<Object> kind =
+          List.of(fact.key(), fact.value(), fact.standing(), fact.rank(), fact.scope());
+      if (!facts.contains(fact) && counts.merge(kind, 1, Integer::sum) <= MAX_QUOTES) {
+        facts.add(fact);
+      }
+    }
+    return List.copyOf(facts);
+  }
+}

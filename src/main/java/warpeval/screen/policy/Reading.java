@@ -1,0 +1,139 @@
+package warpeval.screen.policy;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import warpeval.protocol.Fact;
+import warpeval.protocol.FactKey;
+import warpeval.protocol.Source;
+import warpeval.screen.policy.Finding.Certainty;
+
+/** One document as it is being read: its sentences, and what holds for all of them. */
+final class Reading {
+  private static final int QUOTE_LENGTH = 200;
+  private static final int MAX_PASSAGES = 20_000;
+  private static final int NEIGHBOURS = 6;
+  private static final Phrase ENGLISH = Grammar.phrase("english");
+  private static final Phrase FOREIGN = Grammar.phrase("foreign");
+  private static final Phrase NOT_IN_FORCE = Grammar.phrase("not-in-force");
+  private static final Phrase HISTORY_FILE = Grammar.phrase("history-file");
+
+  private final Document document;
+  private final Fact.Rank rank;
+  private final String home;
+  private final Components components;
+  private final List<Passage> passages;
+  private final Map<Integer, Sentence> sentences = new HashMap<>();
+  private final Map<String, Words> frames = new HashMap<>();
+
+  Reading(Document document, Fact.Rank rank, String home, Components components) {
+    this.document = document;
+    this.rank = rank;
+    this.home = home;
+    this.components = components;
+    passages = Passages.of(document).stream().limit(MAX_PASSAGES).toList();
+  }
+
+  List<Finding> findings() {
+    var findings = new ArrayList<Finding>();
+    var policies = new PolicyStatements(this);
+    var evidence = new SeamEvidence(this);
+    for (int index = 0; index < passages.size(); index++) {
+      if (Topic.anyIn(passages.get(index).text())) {
+        findings.addAll(policies.read(index));
+        evidence.read(index);
+      }
+    }
+    findings.addAll(evidence.findings());
+    if (findings.stream().anyMatch(f -> f.certainty() == Certainty.SETTLED) && !canSettle()) {
+      findings.replaceAll(Finding::doubted);
+    }
+    return findings;
+  }
+
+  int sentencesParsed() {
+    return sentences.size();
+  }
+
+  Sentence sentence(int index) {
+    return sentences.computeIfAbsent(index, key -> Sentence.of(passages.get(key)));
+  }
+
+  /** The sentences close to this one under the same heading, itself included. */
+  Stream<Sentence> around(int index) {
+    return IntStream.range(
+            Math.max(0, index - NEIGHBOURS), Math.min(passages.size(), index + NEIGHBOURS + 1))
+        .filter(i -> passages.get(i).section() == passages.get(index).section())
+        .mapToObj(this::sentence);
+  }
+
+  /** The sentences that come next, under whatever heading. */
+  Stream<Sentence> after(int index) {
+    return IntStream.range(index + 1, Math.min(passages.size(), index + NEIGHBOURS + 1))
+        .mapToObj(this::sentence);
+  }
+
+  List<Words> frame(Passage passage) {
+    return passage.frame().stream().map(text -> frames.computeIfAbsent(text, Words::of)).toList();
+  }
+
+  Words fileName() {
+    return frames.computeIfAbsent(
+        document.name().replaceFirst("\\.\\w+$", "").replaceAll("[\\W_]", " "), Words::of);
+  }
+
+  /** The first heading of a README, which names the project. */
+  Words title() {
+    boolean readme = fileName().positionsOf("readme") != 0 && !passages.isEmpty();
+    return readme ? sentence(0).words() : Words.of("");
+  }
+
+  String text() {
+    return document.text();
+  }
+
+  String home() {
+    return home;
+  }
+
+  Components components() {
+    return components;
+  }
+
+  boolean fromUser() {
+    return rank == Fact.Rank.USER;
+  }
+
+  Finding finding(FactKey key, String value, Passage passage, Certainty certainty, String scope) {
+    String quote = passage.quote().replaceAll("[\\s\\p{Cntrl}]+", " ");
+    if (quote.codePointCount(0, quote.length()) > QUOTE_LENGTH) {
+      quote = quote.substring(0, quote.offsetByCodePoints(0, QUOTE_LENGTH - 1)) + "…";
+    }
+    Source source = Source.at(document.name(), passage.line(), quote);
+    Fact.Standing standing =
+        certainty == Certainty.SETTLED ? Fact.Standing.STATED : Fact.Standing.UNCLEAR;
+    return new Finding(new Fact(key, value, source, standing, rank, scope), certainty);
+  }
+
+  /** Only an English document that is in force decides anything. */
+  private boolean canSettle() {
+    int english = 0;
+    int foreign = 0;
+    for (int index = 0; index < passages.size(); index++) {
+      Sentence sentence = sentence(index);
+      if (index < 2 * NEIGHBOURS && NOT_IN_FORCE.opens(sentence.words())) {
+        return false;
+      }
+      if (sentence.has(FOREIGN)) {
+        foreign++;
+      } else if (sentence.has(ENGLISH)) {
+        english++;
+      }
+    }
+    return (foreign == 0 || english > 2 * foreign)
+        && (fromUser() || !HISTORY_FILE.isIn(fileName()));
+  }
+}

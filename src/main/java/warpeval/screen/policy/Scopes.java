@@ -1,0 +1,110 @@
+package warpeval.screen.policy;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Works out which part of the target a statement is about. Empty means that it cannot tell. */
+final class Scopes {
+  private static final Phrase WHOLE = Grammar.phrase("whole-project");
+  private static final Phrase PRODUCT = Grammar.phrase("product");
+  private static final Phrase PRONOUN = Grammar.phrase("pronoun");
+  private static final Phrase PART = Grammar.phrase("part");
+  private static final Phrase SIDE = Grammar.phrase("side-matter");
+  private static final Phrase VERB = Grammar.phrase("finite-verb");
+  private static final Phrase PLACE = Grammar.phrase("place-preposition");
+  private static final Phrase NEUTRAL = Grammar.phrase("neutral-label");
+  private static final Phrase LIMITING = Grammar.phrase("limiting-heading");
+  private static final Phrase ONLY_HERE = Grammar.phrase("only-here");
+
+  private final Reading reading;
+  private final Surroundings surroundings;
+
+  Scopes(Reading reading, Surroundings surroundings) {
+    this.reading = reading;
+    this.surroundings = surroundings;
+  }
+
+  /** The narrowest naming wins: the clause's own, then its label's, then its headings'. */
+  Optional<Set<String>> of(Words subject, Words place, Words label) {
+    var namings = new ArrayList<Optional<Set<String>>>();
+    namings.add(noun(withoutPreposition(place)));
+    namings.add(PRONOUN.isAll(subject) ? antecedent() : noun(subject));
+    namings.add(
+        PLACE.opens(label) && !NEUTRAL.isAll(label)
+            ? noun(withoutPreposition(label))
+            : heading(label));
+    return narrowest(namings);
+  }
+
+  Optional<Set<String>> ofHeadings() {
+    return narrowest(new ArrayList<>());
+  }
+
+  private Optional<Set<String>> narrowest(List<Optional<Set<String>>> namings) {
+    List<Words> frame = reading.frame(surroundings.sentence().passage());
+    for (int i = frame.size() - 1; i >= 0; i--) {
+      namings.add(
+          frame.get(i).list().equals(reading.title().list()) ? whole() : heading(frame.get(i)));
+    }
+    if (namings.stream().anyMatch(Optional::isEmpty) || surroundings.near(ONLY_HERE)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        namings.stream()
+            .flatMap(Optional::stream)
+            .filter(scopes -> !scopes.isEmpty())
+            .findFirst()
+            .orElse(Set.of(reading.home())));
+  }
+
+  private Optional<Set<String>> noun(Words words) {
+    if (words.isEmpty() || WHOLE.isAll(words) || isProjectName(words)) {
+      return whole();
+    }
+    Set<String> named = reading.components().named(words);
+    if (!named.isEmpty()) {
+      return Optional.of(named);
+    }
+    return PRODUCT.isAll(words) && !SIDE.isIn(words) && !PART.isIn(words)
+        ? whole()
+        : Optional.empty();
+  }
+
+  /** Most headings and labels are topics, so only one that names a part narrows the scope. */
+  private Optional<Set<String>> heading(Words words) {
+    if (words.isEmpty() || NEUTRAL.isAll(words)) {
+      return whole();
+    }
+    Set<String> named = reading.components().named(words);
+    if (!named.isEmpty()) {
+      return Optional.of(named);
+    }
+    return LIMITING.isIn(words) ? Optional.empty() : whole();
+  }
+
+  private Optional<Set<String>> antecedent() {
+    Words earlier = surroundings.before();
+    int verb = VERB.indexIn(earlier, 1);
+    if (SIDE.isIn(earlier) || PART.isIn(earlier)) {
+      return verb < 0 ? Optional.empty() : noun(earlier.slice(0, verb));
+    }
+    Set<String> named = reading.components().named(verb < 0 ? earlier : earlier.slice(0, verb));
+    return Optional.of(named);
+  }
+
+  private boolean isProjectName(Words words) {
+    Words name = words.get(0).equals("the") ? words.from(1) : words;
+    return !name.isEmpty() && Collections.indexOfSubList(reading.title().list(), name.list()) == 0;
+  }
+
+  private static Words withoutPreposition(Words words) {
+    return words.from(Math.max(0, PLACE.longestAt(words, 0)));
+  }
+
+  private static Optional<Set<String>> whole() {
+    return Optional.of(Set.of());
+  }
+}

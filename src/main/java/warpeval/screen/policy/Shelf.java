@@ -1,0 +1,76 @@
+package warpeval.screen.policy;
+
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import warpeval.io.TextFiles;
+import warpeval.repo.SourceTree;
+
+/** Chooses which of a tree's files are the project's own prose. */
+final class Shelf {
+  private static final int MAX_DOCUMENTS = 2000;
+  private static final long MAX_DOCUMENT_BYTES = 512 << 10;
+  private static final long MAX_TOTAL_BYTES = 16 << 20;
+  private static final Set<String> EXTENSIONS =
+      Set.of("md", "markdown", "mdx", "rst", "rest", "txt", "text", "adoc");
+  private static final Pattern BARE_NAME =
+      Pattern.compile(
+          "readme|contributing|polic(?:y|ies)|support|install|hacking|notes|design|architecture"
+              + "|deploy(?:ment|ing)?|faq|metadata|pkg-info");
+  private static final Pattern NOT_PROSE =
+      Pattern.compile(
+          "(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|3rdparty|extern(?:als?)?|node_modules|licenses"
+              + "|site-packages|\\.?venv|tests?|testdata|fixtures|_?build|[^/]*\\.egg-info"
+              + "|issue_template|_?templates?)/"
+              + "|(?:^|/)(?:licen[cs]e|copying|notice|cmakelists)[^/]*$"
+              + "|(?:requirements[^/]*|(?:^|/)requirements/[^/]*|constraints)\\.txt$");
+
+  private Shelf() {}
+
+  /** Shallow documents come first: policy lives near the root, and the limits cut the rest. */
+  static List<String> documents(SourceTree tree) {
+    List<String> prose =
+        tree.paths().stream()
+            .filter(Shelf::isProse)
+            .sorted(Comparator.comparingLong(path -> path.chars().filter(c -> c == '/').count()))
+            .limit(MAX_DOCUMENTS)
+            .toList();
+    var chosen = new ArrayList<String>();
+    long total = 0;
+    for (String path : prose) {
+      long size = tree.size(path);
+      if (size <= MAX_DOCUMENT_BYTES && total + size <= MAX_TOTAL_BYTES) {
+        total += size;
+        chosen.add(path);
+      }
+    }
+    return chosen;
+  }
+
+  /** A document that cannot be read states nothing, which leaves the user to be asked. */
+  static Optional<Document> open(SourceTree tree, String path) {
+    try {
+      return Optional.of(new Document(path, TextFiles.decode(tree.read(path))));
+    } catch (UncheckedIOException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  static boolean same(Document given, Document stored) {
+    return given.name().equals(stored.name()) || given.text().equals(stored.text());
+  }
+
+  private static boolean isProse(String path) {
+    String name = path.substring(path.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
+    int dot = name.lastIndexOf('.');
+    return (dot < 0
+            ? BARE_NAME.matcher(name).matches()
+            : EXTENSIONS.contains(name.substring(dot + 1)))
+        && !NOT_PROSE.matcher(path.toLowerCase(Locale.ROOT)).find();
+  }
+}
