@@ -1,0 +1,103 @@
+package warpeval.validate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.jgit.diff.DiffEntry;
+import org.eclipse.jgit.patch.FileHeader;
+import org.eclipse.jgit.patch.FormatError;
+import org.eclipse.jgit.patch.Patch;
+import org.jspecify.annotations.Nullable;
+
+/** Links lead to files inside the directory, and patches are patches. */
+record ArtifactCheck(
+    Report report, ReportDirectory files, @Nullable PatchTarget repo, Findings findings) {
+
+  void run() {
+    // A seam's heading holds a path of the target, whatever folder that starts with.
+    List<Link> links =
+        report.sections().stream().flatMap(Section::texts).flatMap(Link::in).toList();
+    links.forEach(this::link);
+    for (String escape : files.escapes()) {
+      findings.addIn(
+          escape,
+          Code.LINK_OUTSIDE,
+          1,
+          "This symbolic link leads out of the report. Replace it with a copy of its target.");
+    }
+    Stream.concat(
+            files.filesUnder("solutions/").stream(),
+            links.stream().flatMap(link -> files.filesOf(link).stream()))
+        .filter(file -> file.matches("(?i).*\\.(patch|diff)"))
+        .distinct()
+        .forEach(this::patch);
+  }
+
+  private void link(Link link) {
+    // Git drops a folder with no patch in it.
+    boolean mayBeAbsent = link.path().equals("solutions/");
+    if (files.leaves(link)) {
+      findings.add(
+          Code.LINK_OUTSIDE,
+          link.line(),
+          "`%s` leads out of the report. Copy the file into the directory and link the copy.",
+          link.path());
+    } else if (!files.exists(link) && !mayBeAbsent) {
+      findings.add(
+          Code.LINK_BROKEN,
+          link.line(),
+          "`%s` does not exist. Add the file, or correct the link.",
+          link.path());
+    }
+  }
+
+  private void patch(String file) {
+    Optional<String> defect = defect(files.text(file));
+    Optional<String> commit = report.commit();
+    if (defect.isPresent()) {
+      findings.addIn(
+          file,
+          Code.PATCH_INVALID,
+          1,
+          "This is no usable patch: %s. Write it again with `git diff`.",
+          defect.get());
+    } else if (repo != null && commit.isPresent()) {
+      repo.refusal(commit.get(), files.bytes(file))
+          .ifPresent(
+              reason ->
+                  findings.addIn(
+                      file,
+                      Code.PATCH_REFUSED,
+                      1,
+                      "The patch does not apply alone to %s (%s). Write it against that commit.",
+                      commit.get(),
+                      reason));
+    }
+  }
+
+  private static Optional<String> defect(String text) {
+    var patch = new Patch();
+    byte[] bytes = text.getBytes(UTF_8);
+    try {
+      patch.parse(bytes, 0, bytes.length);
+    } catch (IndexOutOfBoundsException | IllegalArgumentException cutShort) {
+      return Optional.of("a header is malformed");
+    }
+    Optional<String> error =
+        patch.getErrors().stream()
+            .filter(found -> found.getSeverity() == FormatError.Severity.ERROR)
+            .map(FormatError::getMessage)
+            .findFirst();
+    return error.isPresent() || patch.getFiles().stream().anyMatch(ArtifactCheck::changesSomething)
+        ? error
+        : Optional.of("it changes nothing");
+  }
+
+  private static boolean changesSomething(FileHeader file) {
+    return file.getHunks().stream().anyMatch(hunk -> !hunk.toEditList().isEmpty())
+        || file.getPatchType() == FileHeader.PatchType.GIT_BINARY
+        || file.getChangeType() != DiffEntry.ChangeType.MODIFY;
+  }
+}

@@ -1,0 +1,101 @@
+package warpeval.validate;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Figures come from runs that succeeded, and Warp's from synchronized runs on a CUDA device. */
+record DeviceCheck(Claims claims, Results results, boolean admitsTestDouble, Findings findings) {
+  private static final Pattern CUDA = Pattern.compile("cuda(:\\d+)?");
+  private static final String SYNCHRONIZED = "synchronized_wall_clock";
+
+  private record Flaw(Code code, String what) {}
+
+  void run() {
+    claims.all().forEach(this::inspect);
+    for (RawRecord record : results.records()) {
+      String device = record.text("/timing/warp_device/name").toLowerCase(Locale.ROOT);
+      if (device.contains("test double") && !admitsTestDouble) {
+        findings.addIn(
+            record.file(),
+            Code.TEST_DOUBLE,
+            record.line(),
+            "This record comes from the CUDA test double. Measure on a real device.");
+      }
+    }
+  }
+
+  /** A discarded run may show the same figure as its repeat, so the soundest record counts. */
+  private void inspect(Claim claim) {
+    Optional<RawRecord> soundest =
+        claim.records().stream()
+            .min(
+                Comparator.comparingLong((RawRecord record) -> errors(flaws(claim, record)))
+                    .thenComparingInt(record -> flaws(claim, record).size()));
+    soundest.ifPresent(record -> flaws(claim, record).forEach(flaw -> add(claim, record, flaw)));
+  }
+
+  private void add(Claim claim, RawRecord record, Flaw flaw) {
+    findings.add(
+        flaw.code(),
+        claim.line(),
+        "The record behind this row (%s) %s. %s",
+        record.place(),
+        flaw.what(),
+        flaw.code().severity() == Severity.ERROR
+            ? "Measure again, or write `not measured`."
+            : "Measure again to settle it, or say so in the caveats.");
+  }
+
+  private static long errors(List<Flaw> flaws) {
+    return flaws.stream().filter(flaw -> flaw.code().severity() == Severity.ERROR).count();
+  }
+
+  private static List<Flaw> flaws(Claim claim, RawRecord record) {
+    var flaws = new ArrayList<Flaw>();
+    if (record.failed()) {
+      flaws.add(new Flaw(Code.RECORD_FAILED, "is of a run that failed"));
+    }
+    if (claim.kind() != Claim.Kind.IN_PROJECT) {
+      device(record).ifPresent(flaws::add);
+      synchronization(record).ifPresent(flaws::add);
+      nullTest(record, claim.kind() == Claim.Kind.WARP).ifPresent(flaws::add);
+    }
+    return flaws;
+  }
+
+  private static Optional<Flaw> device(RawRecord record) {
+    List<String> devices =
+        List.of(record.text("/timing/device"), record.text("/timing/warp_device/alias"));
+    for (String device : devices) {
+      if (!device.isEmpty() && !CUDA.matcher(device).matches()) {
+        return Optional.of(new Flaw(Code.NOT_CUDA, "resolved to `" + device + "`, not to CUDA"));
+      }
+    }
+    if (devices.stream().allMatch(String::isEmpty)) {
+      return Optional.of(new Flaw(Code.NOT_CUDA, "names no CUDA device"));
+    }
+    return devices.get(1).isEmpty()
+        ? Optional.of(new Flaw(Code.DEVICE_UNCHECKED, "does not say which device Warp resolved"))
+        : Optional.empty();
+  }
+
+  private static Optional<Flaw> synchronization(RawRecord record) {
+    return record.text("/timing/statistic").equals(SYNCHRONIZED)
+        ? Optional.empty()
+        : Optional.of(new Flaw(Code.NOT_SYNCHRONIZED, "is not a `" + SYNCHRONIZED + "` time"));
+  }
+
+  private static Optional<Flaw> nullTest(RawRecord record, boolean expected) {
+    String verdict = record.text("/null_test/pass");
+    if (verdict.equals("false")) {
+      return Optional.of(new Flaw(Code.NULL_TEST_FAILED, "failed its null test"));
+    }
+    return verdict.equals("true") || !(expected || record.json().hasNonNull("null_test"))
+        ? Optional.empty()
+        : Optional.of(new Flaw(Code.NULL_TEST_UNDECIDED, "has no verdict from a null test"));
+  }
+}

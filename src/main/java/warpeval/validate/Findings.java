@@ -1,0 +1,42 @@
+package warpeval.validate;
+
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Collects what the checks find. */
+@SuppressWarnings("AnnotateFormatMethod") // The annotation's library is no dependency.
+final class Findings {
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}]");
+
+  private final Set<Finding> found = new LinkedHashSet<>();
+
+  /** A finding about the Markdown file. */
+  void add(Code code, int line, String format, Object... arguments) {
+    addIn(Report.FILE, code, line, format, arguments);
+  }
+
+  void addIn(String file, Code code, int line, String format, Object... arguments) {
+    String message = String.format(Locale.ROOT, format, arguments);
+    found.add(new Finding(code.id(), code.severity(), printable(file), line, printable(message)));
+  }
+
+  Validation validation() {
+    List<Finding> sorted =
+        found.stream()
+            .sorted(
+                Comparator.comparing((Finding finding) -> !finding.file().equals(Report.FILE))
+                    .thenComparing(Finding::file)
+                    .thenComparingInt(Finding::line))
+            .toList();
+    return new Validation(sorted.stream().noneMatch(f -> f.severity() == Severity.ERROR), sorted);
+  }
+
+  /** Messages quote the report, which must not be able to steer a terminal. */
+  private static String printable(String text) {
+    return CONTROL.matcher(text).replaceAll(" ");
+  }
+}

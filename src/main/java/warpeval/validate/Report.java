@@ -1,0 +1,65 @@
+package warpeval.validate;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The Markdown file, cut into sections. Parsing accepts anything; the checks judge it. */
+record Report(List<Section> sections) {
+  static final String FILE = "warp-evaluation-report.md";
+
+  private static final Pattern HASH = Pattern.compile("\\p{XDigit}{7,64}\\b");
+
+  static Report parse(String source) {
+    var sections = new ArrayList<Section>();
+    Section.Kind kind = Section.Kind.OPENING;
+    Text heading = new Text(1, "", "", List.of());
+    var blocks = new ArrayList<Block>();
+    for (Block block : Markdown.parse(source)) {
+      if (block instanceof Block.Heading next && next.level() == 2) {
+        sections.add(new Section(kind, heading, List.copyOf(blocks)));
+        heading = next.text();
+        kind = Section.Kind.of(heading);
+        blocks.clear();
+      } else {
+        blocks.add(block);
+      }
+    }
+    sections.add(new Section(kind, heading, List.copyOf(blocks)));
+    return new Report(sections);
+  }
+
+  Section opening() {
+    return sections.get(0);
+  }
+
+  List<Section> all(Section.Kind kind) {
+    return sections.stream().filter(section -> section.kind() == kind).toList();
+  }
+
+  Optional<Section> first(Section.Kind kind) {
+    return all(kind).stream().findFirst();
+  }
+
+  List<Section> seams() {
+    return all(Section.Kind.SEAM);
+  }
+
+  Stream<Text> texts() {
+    return sections.stream().flatMap(s -> Stream.concat(Stream.of(s.heading()), s.texts()));
+  }
+
+  /** The pinned commit, in lower case; it may be abbreviated. */
+  Optional<String> commit() {
+    return opening().field(Label.COMMIT).flatMap(field -> hashAtStart(field.value().words()));
+  }
+
+  static Optional<String> hashAtStart(String text) {
+    Matcher hash = HASH.matcher(text);
+    return hash.lookingAt() ? Optional.of(hash.group().toLowerCase(Locale.ROOT)) : Optional.empty();
+  }
+}

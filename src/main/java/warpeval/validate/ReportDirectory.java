@@ -1,0 +1,174 @@
+package warpeval.validate;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.PatternSyntaxException;
+import warpeval.io.TextFiles;
+import warpeval.io.UserError;
+
+/** The files of a report, by their relative names. Nothing outside the directory is opened. */
+final class ReportDirectory {
+  private static final List<String> FOLDERS = List.of("results", "solutions", "benchmarks");
+
+  private final Path root;
+  private final Set<String> files = new TreeSet<>();
+  private final Set<String> escapes = new TreeSet<>();
+
+  private ReportDirectory(Path root) {
+    this.root = root;
+  }
+
+  static ReportDirectory open(Path directory) {
+    if (!Files.isDirectory(directory)) {
+      throw new UserError(
+          directory + " is not a directory. Name the directory that holds " + Report.FILE + ".");
+    }
+    try {
+      var opened = new ReportDirectory(directory.toRealPath());
+      opened.list();
+      return opened;
+    } catch (IOException e) {
+      throw unreadable(directory, e);
+    }
+  }
+
+  private void list() throws IOException {
+    Files.walkFileTree(
+        root,
+        EnumSet.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            boolean wanted =
+                folder.equals(root)
+                    || FOLDERS.contains(root.relativize(folder).getName(0).toString());
+            return wanted && admit(folder)
+                ? FileVisitResult.CONTINUE
+                : FileVisitResult.SKIP_SUBTREE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (admit(file) && attributes.isRegularFile()) {
+              files.add(name(file));
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+            if (e instanceof FileSystemLoopException) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw e;
+          }
+        });
+  }
+
+  private boolean admit(Path entry) {
+    if (leaves(entry)) {
+      escapes.add(name(entry));
+      return false;
+    }
+    return true;
+  }
+
+  /** The stricter rules for this tool's own reports apply. */
+  boolean writtenByThisTool() {
+    return has("report.json");
+  }
+
+  boolean has(String file) {
+    return files.contains(file);
+  }
+
+  List<String> filesUnder(String folder) {
+    return files.stream().filter(file -> file.startsWith(folder)).toList();
+  }
+
+  /** The symbolic links that lead out of the directory. */
+  Set<String> escapes() {
+    return escapes;
+  }
+
+  boolean leaves(Link link) {
+    return resolve(link).map(this::leaves).orElse(false);
+  }
+
+  boolean exists(Link link) {
+    return resolve(link).map(Files::exists).orElse(false) || !filesOf(link).isEmpty();
+  }
+
+  /** The file that a link names, or those that it matches as a glob. */
+  List<String> filesOf(Link link) {
+    Optional<String> named = resolve(link).map(path -> name(path.normalize())).filter(this::has);
+    if (named.isPresent()) {
+      return List.of(named.get());
+    }
+    try {
+      PathMatcher glob = root.getFileSystem().getPathMatcher("glob:" + link.path());
+      return files.stream()
+          .filter(file -> glob.matches(root.getFileSystem().getPath(file)))
+          .toList();
+    } catch (PatternSyntaxException | InvalidPathException noGlob) {
+      return List.of();
+    }
+  }
+
+  byte[] bytes(String file) {
+    try {
+      return Files.readAllBytes(root.resolve(file));
+    } catch (IOException e) {
+      throw unreadable(root.resolve(file), e);
+    }
+  }
+
+  String text(String file) {
+    return TextFiles.decode(bytes(file));
+  }
+
+  long size(String file) {
+    return root.resolve(file).toFile().length();
+  }
+
+  private Optional<Path> resolve(Link link) {
+    try {
+      return Optional.of(root.resolve(link.path()));
+    } catch (InvalidPathException noPath) {
+      return Optional.empty();
+    }
+  }
+
+  private boolean leaves(Path path) {
+    try {
+      return !path.normalize().startsWith(root) || !path.toRealPath().startsWith(root);
+    } catch (IOException absent) {
+      return false;
+    }
+  }
+
+  private String name(Path path) {
+    return path.startsWith(root)
+        ? root.relativize(path).toString().replace(File.separatorChar, '/')
+        : path.toString();
+  }
+
+  private static UserError unreadable(Path path, IOException cause) {
+    return new UserError(path + " cannot be read. Check its permissions.", cause);
+  }
+}

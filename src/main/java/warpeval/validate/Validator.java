@@ -1,0 +1,48 @@
+package warpeval.validate;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a {@code warp-evaluation/v1} report directory. It only reads, and only inside it. */
+public final class Validator {
+  private final boolean admitsTestDouble;
+
+  public Validator() {
+    this(false);
+  }
+
+  /** Only tests admit the records of the CUDA test double. */
+  public Validator(boolean admitsTestDouble) {
+    this.admitsTestDouble = admitsTestDouble;
+  }
+
+  /** With a {@code repo}, each patch must also apply alone to the report's commit. */
+  public Validation validate(Path directory, @Nullable PatchTarget repo) {
+    ReportDirectory files = ReportDirectory.open(directory);
+    var findings = new Findings();
+    if (!files.has(Report.FILE)) {
+      findings.add(
+          Code.REPORT_MISSING,
+          1,
+          "The directory holds no %s. Name the directory that holds the report.",
+          Report.FILE);
+      return findings.validation();
+    }
+    Report report = Report.parse(files.text(Report.FILE));
+    Results results = Results.read(files);
+    Claims claims = new Claims(report, files, results);
+
+    new StructureCheck(report, findings).run();
+    new TableCheck(report, findings).run();
+    new PlaceholderCheck(report, findings).run();
+    new TruthCheck(claims, findings).run();
+    new RatioCheck(claims, files.writtenByThisTool(), findings).run();
+    new DeviceCheck(claims, results, admitsTestDouble, findings).run();
+    new ProvenanceCheck(report, claims, results, findings).run();
+    new JsonCheck(files, results, findings).run();
+    new ArtifactCheck(report, files, repo, findings).run();
+    new StateCheck(report, findings).run();
+    new NeutralityCheck(report, findings).run();
+    return findings.validation();
+  }
+}
