@@ -1,0 +1,90 @@
+package warpeval.screen;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import warpeval.protocol.Fact;
+import warpeval.protocol.PatternMatch;
+import warpeval.protocol.Seam;
+import warpeval.protocol.Source;
+import warpeval.repo.SourceTree;
+import warpeval.screen.model.FunctionModel;
+import warpeval.screen.model.ModuleReader;
+import warpeval.screen.patterns.Finding;
+import warpeval.screen.syntax.Parser;
+import warpeval.screen.syntax.SourceText;
+
+/** Reads the few files that hold seams a second time, for their quotes and their contracts. */
+final class Citations implements Function<List<FunctionModel>, List<Citations.Cited>> {
+  private static final int MAX_QUOTE = 100;
+
+  /** A seam with what its code shows. */
+  record Cited(FunctionModel function, Seam seam, List<Fact> facts) {}
+
+  private final SourceTree tree;
+  private final Map<FunctionModel, Finding> findings;
+  private final Parser parser = new Parser();
+
+  private Citations(SourceTree tree, Map<FunctionModel, Finding> findings) {
+    this.tree = tree;
+    this.findings = findings;
+  }
+
+  /** In the order of the functions. */
+  static List<Cited> of(
+      SourceTree tree, List<FunctionModel> functions, Map<FunctionModel, Finding> findings) {
+    Map<String, List<FunctionModel>> byFile =
+        functions.stream().collect(Collectors.groupingBy(FunctionModel::path));
+    Map<FunctionModel, Cited> cited = new HashMap<>();
+    for (List<Cited> file :
+        Workers.map(List.copyOf(byFile.values()), () -> new Citations(tree, findings))) {
+      file.forEach(each -> cited.put(each.function(), each));
+    }
+    return functions.stream().map(cited::get).toList();
+  }
+
+  @Override
+  public List<Cited> apply(List<FunctionModel> functions) {
+    String path = functions.get(0).path();
+    SourceText source = SourceText.of(path, tree.read(path));
+    List<String> lines = source.lines();
+    Function<Integer, Source> quote =
+        line -> Source.at(path, line, line <= lines.size() ? shorten(lines.get(line - 1)) : "");
+    Map<Integer, ModuleReader.Definition> definitions = new HashMap<>();
+    for (ModuleReader.Definition definition :
+        ModuleReader.definitions(parser.parse(source).module())) {
+      definitions.put(definition.node().line(), definition);
+    }
+    List<Cited> cited = new ArrayList<>();
+    for (FunctionModel function : functions) {
+      Finding finding = findings.get(function);
+      PatternMatch match =
+          finding == null
+              ? null
+              : new PatternMatch(
+                  finding.pattern(),
+                  finding.exhausts(),
+                  finding.what(),
+                  finding.lines().stream().map(quote).toList(),
+                  finding.disqualifier());
+      Seam seam = new Seam(path, function.symbol(), function.line(), match);
+      SeamFacts facts = new SeamFacts(seam, function, quote);
+      ModuleReader.Definition definition = definitions.get(function.line());
+      // The definition is missing only if the file changed between the two reads.
+      cited.add(
+          new Cited(function, seam, definition == null ? List.of() : facts.of(definition.node())));
+    }
+    return cited;
+  }
+
+  private static String shorten(String line) {
+    String text = line.strip();
+    if (text.codePointCount(0, text.length()) <= MAX_QUOTE) {
+      return text;
+    }
+    return text.substring(0, text.offsetByCodePoints(0, MAX_QUOTE - 3)) + "...";
+  }
+}

@@ -1,0 +1,64 @@
+package warpeval.screen;
+
+import java.io.UncheckedIOException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import warpeval.protocol.Source;
+import warpeval.repo.SourceTree;
+import warpeval.screen.model.ModuleModel;
+import warpeval.screen.model.ModuleReader;
+import warpeval.screen.syntax.Parser;
+import warpeval.screen.syntax.SourceText;
+import warpeval.screen.syntax.SyntaxProblem;
+
+/** Turns files into models, one at a time, on one thread. Only the model outlives the call. */
+final class FileReader implements Function<String, FileReader.Result> {
+  /**
+   * Past this a Python file is generated, and its tree would not fit the memory that is promised.
+   */
+  static final int MAX_SOURCE_BYTES = 2 << 20;
+
+  /** Notebooks are mostly output, which is not parsed. */
+  static final int MAX_NOTEBOOK_BYTES = 16 << 20;
+
+  /** A file that was skipped has no module; one that was read in part has both. */
+  record Result(@Nullable ModuleModel module, @Nullable Source problem) {}
+
+  private final SourceTree tree;
+  private final Parser parser = new Parser();
+  private final ModuleReader modules = new ModuleReader();
+
+  FileReader(SourceTree tree) {
+    this.tree = tree;
+  }
+
+  @Override
+  public Result apply(String path) {
+    SourceText source;
+    try {
+      int limit = SourceText.isNotebook(path) ? MAX_NOTEBOOK_BYTES : MAX_SOURCE_BYTES;
+      if (tree.size(path) > limit) {
+        return skipped(path, "larger than " + (limit >> 20) + " MiB");
+      }
+      source = SourceText.of(path, tree.read(path));
+    } catch (UncheckedIOException e) {
+      return skipped(path, "cannot be read");
+    } catch (IllegalArgumentException e) {
+      return skipped(path, "not a valid notebook");
+    }
+    if (SourceText.isNotebook(path) && source.codeSize() > MAX_SOURCE_BYTES) {
+      return skipped(path, "more than " + (MAX_SOURCE_BYTES >> 20) + " MiB of code");
+    }
+    Parser.Parsed parsed = parser.parse(source);
+    SyntaxProblem problem = parsed.problem();
+    return new Result(
+        modules.read(path, parsed),
+        problem == null
+            ? null
+            : Source.at(path, problem.line(), "read in part: " + problem.reason()));
+  }
+
+  private static Result skipped(String path, String reason) {
+    return new Result(null, new Source(path, "skipped: " + reason));
+  }
+}

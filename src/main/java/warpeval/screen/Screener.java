@@ -1,0 +1,75 @@
+package warpeval.screen;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import warpeval.repo.SourceTree;
+import warpeval.screen.model.FunctionModel;
+import warpeval.screen.patterns.Finding;
+import warpeval.screen.patterns.Patterns;
+
+/** The half of stage 1 that reads source: it finds the seams, and what their code shows. */
+public final class Screener {
+  private Screener() {}
+
+  /** Throws {@link UserError} for a seam or an include that names nothing, or too much. */
+  public static Screening screen(SourceTree tree, ScreenScope scope) {
+    FileSelection files = FileSelection.of(tree.paths(), scope);
+    List<SeamRequest> requests = new ArrayList<>();
+    for (String seam : scope.seams()) {
+      SeamRequest request = SeamRequest.parse(seam, files.python(), scope);
+      requests.add(request);
+      files = files.with(request.files());
+    }
+    Target target = Target.read(tree, files);
+    if (!files.leftOut().isEmpty() && anyUnresolved(requests, target)) {
+      target = Target.read(tree, files.with(files.leftOut()));
+    }
+    Map<FunctionModel, Finding> findings = Patterns.find(target.functions());
+    List<FunctionModel> chosen = choose(requests, target, findings);
+    List<Citations.Cited> cited = Citations.of(tree, chosen, findings);
+    return new Screening(
+        cited.stream().map(Citations.Cited::seam).toList(),
+        cited.stream().flatMap(each -> each.facts().stream()).toList(),
+        target.coverage(),
+        target.importedPackages());
+  }
+
+  private static boolean anyUnresolved(List<SeamRequest> requests, Target target) {
+    return requests.stream()
+        .anyMatch(
+            request ->
+                request.files().isEmpty()
+                    && request.resolve(target.functions(), target.graph()) == null);
+  }
+
+  /** The functions in scope, one for each id, clearest evidence first. */
+  private static List<FunctionModel> choose(
+      List<SeamRequest> requests, Target target, Map<FunctionModel, Finding> findings) {
+    List<FunctionModel> chosen =
+        new ArrayList<>(requests.isEmpty() ? findings.keySet() : List.of());
+    for (SeamRequest request : requests) {
+      if (request.symbol().isEmpty()) {
+        Set<String> files = Set.copyOf(request.files());
+        findings.keySet().stream()
+            .filter(function -> files.contains(function.path()))
+            .forEach(chosen::add);
+      } else {
+        FunctionModel named = request.resolve(target.functions(), target.graph());
+        if (named == null) {
+          throw request.unknown(target.functions());
+        }
+        chosen.add(named);
+      }
+    }
+    chosen.sort(
+        Comparator.comparing(
+            findings::get, Comparator.nullsLast(Comparator.comparing(Finding::clarity))));
+    Set<String> ids = new HashSet<>();
+    chosen.removeIf(function -> !ids.add(SeamRequest.id(function)));
+    return chosen;
+  }
+}

@@ -1,0 +1,85 @@
+package warpeval.screen;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import warpeval.protocol.Coverage;
+import warpeval.protocol.Source;
+import warpeval.repo.SourceTree;
+import warpeval.screen.model.CallGraph;
+import warpeval.screen.model.FunctionModel;
+import warpeval.screen.model.ModuleModel;
+
+/**
+ * The models of the files in scope, linked to one another.
+ *
+ * @param unparsed the files that were skipped or read in part
+ */
+record Target(
+    FileSelection files,
+    List<ModuleModel> modules,
+    List<FunctionModel> functions,
+    CallGraph graph,
+    List<Source> unparsed) {
+
+  private static final Set<String> STANDARD_LIBRARY = standardLibrary();
+
+  static Target read(SourceTree tree, FileSelection files) {
+    List<ModuleModel> modules = new ArrayList<>();
+    List<FunctionModel> functions = new ArrayList<>();
+    List<Source> unparsed = new ArrayList<>();
+    for (FileReader.Result result : Workers.map(files.inScope(), () -> new FileReader(tree))) {
+      if (result.module() != null) {
+        modules.add(result.module());
+        functions.addAll(result.module().functions());
+      }
+      if (result.problem() != null) {
+        unparsed.add(result.problem());
+      }
+    }
+    CallGraph graph = new CallGraph(modules, files.python());
+    functions.forEach(graph::link);
+    return new Target(files, modules, functions, graph, List.copyOf(unparsed));
+  }
+
+  Coverage coverage() {
+    return new Coverage(
+        modules.size(),
+        functions.size(),
+        files.leftOut().size(),
+        unparsed,
+        files.unreadLanguages());
+  }
+
+  /** Third-party modules, by the number of files that import them. */
+  List<String> importedPackages() {
+    Map<String, Integer> importers = new TreeMap<>();
+    for (ModuleModel module : modules) {
+      for (String name : module.imports()) {
+        if (!STANDARD_LIBRARY.contains(name) && !graph.isOwn(name)) {
+          importers.merge(name, 1, Integer::sum);
+        }
+      }
+    }
+    return importers.entrySet().stream()
+        .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private static Set<String> standardLibrary() {
+    try (InputStream names = Target.class.getResourceAsStream("standard-library.txt")) {
+      return Set.copyOf(new String(requireNonNull(names).readAllBytes(), UTF_8).lines().toList());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package warpeval.screen.model;
+
+import static warpeval.screen.model.Trait.ARRAY;
+import static warpeval.screen.model.Trait.BINNED;
+import static warpeval.screen.model.Trait.FILE;
+import static warpeval.screen.model.Trait.INDEX;
+import static warpeval.screen.model.Trait.LAYER;
+import static warpeval.screen.model.Trait.MESH;
+import static warpeval.screen.model.Trait.RANDOM;
+import static warpeval.screen.model.Trait.SPATIAL;
+import static warpeval.screen.model.Trait.SUBJECTS;
+import static warpeval.screen.model.Trait.TREE;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import warpeval.screen.syntax.Kind;
+import warpeval.screen.syntax.Node;
+
+/**
+ * Calls that run a whole algorithm or change a container: trees, meshes, queues, solvers, files.
+ */
+final class Algorithms {
+  private static final List<String> LAYERS =
+      List.of(
+          "Linear",
+          "Dense",
+          "Conv",
+          "Norm",
+          "LU",
+          "Pool",
+          "Dropout",
+          "Softmax",
+          "Sigmoid",
+          "Tanh",
+          "Attention",
+          "Transformer",
+          "LSTM",
+          "GRU",
+          "Flatten",
+          "Embedding");
+
+  private final Frame frame;
+
+  Algorithms(Frame frame) {
+    this.frame = frame;
+  }
+
+  /** A container of layers is standard only if everything that was put in it is. */
+  static boolean isStandardLayer(Call call) {
+    if (!call.name().equals("Sequential")) {
+      return LAYERS.stream().anyMatch(call.name()::contains);
+    }
+    for (int i = 1; i < call.node().size(); i++) {
+      Node layer = call.node().child(i);
+      if (!layer.is(Kind.CALL) || LAYERS.stream().noneMatch(layer.child(0).text()::contains)) {
+        return false;
+      }
+    }
+    return call.all().any(LAYER);
+  }
+
+  /** Null when the call is none of these. */
+  @Nullable Value apply(Operation operation, Call call) {
+    Value all = call.all();
+    return switch (operation) {
+      case TREE -> all.derive(SUBJECTS, TREE | ARRAY);
+      case TREE_QUERY -> query(call);
+      case QUERY -> call.isMethod() && call.first().any(TREE) ? query(call) : null;
+      case MESH_QUERY -> meshQuery(call);
+      case LABELLING -> isLibraryLabelling(call) ? did(Act.LABELLING, call) : null;
+      case DILATE -> fillsToTheEnd(call) ? did(Act.LABELLING, call) : null;
+      case SOLVE -> call.library() == Library.SCIPY ? did(Act.SOLVE, call) : null;
+      case APPEND -> call.isMethod() ? append(call) : null;
+      case POP -> call.isMethod() && call.operand(2) == null ? did(Act.POP, call) : null;
+      case HEAP -> did(Act.HEAP, call);
+      case RANDOM -> all.derive(0, RANDOM);
+      case TRAIN -> did(Act.TRAIN, call);
+      case FILE -> did(Act.FILE_ACCESS, call);
+      default -> other(call);
+    };
+  }
+
+  private @Nullable Value other(Call call) {
+    if (!call.isMethod()) {
+      return null;
+    }
+    Node receiver = call.node().child(0).child(0);
+    if (receiver.is(Kind.SUBSCRIPT) && receiver.child(0).text().equals("at")) {
+      frame.see(Act.SCATTER, call.line(), call.second());
+      return call.all().derive(SUBJECTS, ARRAY);
+    }
+    if (call.name().equals("fit") && call.first().any(TREE)) {
+      return call.all().derive(SUBJECTS, TREE | ARRAY);
+    }
+    boolean containment = call.name().equals("contains") && call.second().any(SPATIAL);
+    return containment && call.first().any(MESH) ? did(Act.MESH_QUERY, call) : null;
+  }
+
+  private Value query(Call call) {
+    // A radius query says that the tree is spatial; so does having seen it built.
+    boolean certain = !call.isMethod() || call.name().contains("_") || call.first().any(ARRAY);
+    frame.record(
+        Act.INDEX_QUERY,
+        call.line(),
+        call.all().minus(ARRAY).plus(certain ? ARRAY : 0),
+        frame.loop());
+    return call.all().derive(SUBJECTS, INDEX | ARRAY);
+  }
+
+  /**
+   * The target's own functions are judged by their bodies, so this is only noted beside the call.
+   */
+  private @Nullable Value meshQuery(Call call) {
+    frame.record(Act.MESH_QUERY, call.line(), call.all(), frame.loop());
+    return null;
+  }
+
+  private static boolean isLibraryLabelling(Call call) {
+    return call.library() == Library.SCIPY
+        || call.isUnder("measure.")
+        || call.isUnder("morphology.")
+        || call.isUnder("segmentation.")
+        || call.isUnder("csgraph.")
+        || call.isUnder("cv2.")
+        || call.isUnder("cc3d.");
+  }
+
+  /** SciPy repeats a dilation until nothing changes when it is given no positive count. */
+  private static boolean fillsToTheEnd(Call call) {
+    Node iterations = Literals.keyword(call.node(), "iterations");
+    return iterations != null && Literals.integer(iterations, 1) < 1;
+  }
+
+  private Value append(Call call) {
+    Value item = call.second();
+    if (call.name().equals("setdefault") && item.any(BINNED)) {
+      frame.see(Act.BUCKET, call.line(), item);
+    }
+    if (frame.loop() != null) {
+      frame.see(Act.COLLECT, call.line(), item);
+    }
+    String container = Expressions.variableOf(call.node().child(0).child(0));
+    if (container != null) {
+      frame.update(container, Value.UNKNOWN, item, call.line());
+    }
+    return Value.UNKNOWN;
+  }
+
+  private Value did(Act act, Call call) {
+    frame.see(act, call.line(), call.all());
+    return call.all().derive(SUBJECTS, 0);
+  }
+}

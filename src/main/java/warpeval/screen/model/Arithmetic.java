@@ -1,0 +1,185 @@
+package warpeval.screen.model;
+
+import static warpeval.screen.model.Trait.ARRAY;
+import static warpeval.screen.model.Trait.BINNED;
+import static warpeval.screen.model.Trait.BOX;
+import static warpeval.screen.model.Trait.BROADCAST;
+import static warpeval.screen.model.Trait.CELL;
+import static warpeval.screen.model.Trait.CONSTANT;
+import static warpeval.screen.model.Trait.CONVERGENCE;
+import static warpeval.screen.model.Trait.DEVICE_ARRAY;
+import static warpeval.screen.model.Trait.DIFFERENCE;
+import static warpeval.screen.model.Trait.DISTANCE;
+import static warpeval.screen.model.Trait.DOUBLED;
+import static warpeval.screen.model.Trait.EQUALITY;
+import static warpeval.screen.model.Trait.FLAG;
+import static warpeval.screen.model.Trait.GATHERED;
+import static warpeval.screen.model.Trait.LASTING;
+import static warpeval.screen.model.Trait.MASK;
+import static warpeval.screen.model.Trait.ONE_SIDED;
+import static warpeval.screen.model.Trait.OUTER;
+import static warpeval.screen.model.Trait.OVERLAP;
+import static warpeval.screen.model.Trait.PAIRED;
+import static warpeval.screen.model.Trait.PER_EDGE;
+import static warpeval.screen.model.Trait.PRODUCT;
+import static warpeval.screen.model.Trait.RADIUS;
+import static warpeval.screen.model.Trait.REDUCED;
+import static warpeval.screen.model.Trait.SCALAR;
+import static warpeval.screen.model.Trait.SCALED;
+import static warpeval.screen.model.Trait.SLICED;
+import static warpeval.screen.model.Trait.SPATIAL;
+import static warpeval.screen.model.Trait.SQUARE;
+import static warpeval.screen.model.Trait.SQUARED_NORM;
+import static warpeval.screen.model.Trait.STENCIL;
+import static warpeval.screen.model.Trait.SUBJECTS;
+import static warpeval.screen.model.Trait.TWO;
+import static warpeval.screen.model.Trait.WINDOWS;
+
+import warpeval.screen.syntax.Token;
+
+/** What operators do to the model's values: how axes are made, and how distances come about. */
+final class Arithmetic {
+  /** What is left of a value after a matrix product or another dense operation. */
+  static final long AFTER_DENSE = SUBJECTS | ARRAY | DEVICE_ARRAY | DOUBLED | PER_EDGE;
+
+  private final Frame frame;
+
+  Arithmetic(Frame frame) {
+    this.frame = frame;
+  }
+
+  Value apply(Token operator, Value left, Value right, int line) {
+    return switch (operator) {
+      case AT -> product(left.join(right), line);
+      case AND, OR -> left.join(right).derive(LASTING | FLAG | MASK | CONVERGENCE, 0);
+      case IN, IS -> left.join(right).derive(SUBJECTS, MASK);
+      case ORDERING, EQUALITY -> compare(operator, left, right, line);
+      case PLUS, MINUS -> sum(operator, left, right, line);
+      case STAR -> {
+        frame.note(Act.ARITHMETIC, line);
+        Value both = elementwise(left, right, false, line);
+        yield left.any(TWO) || right.any(TWO) ? both.plus(DOUBLED) : both;
+      }
+      case SLASH, FLOOR_SLASH -> {
+        frame.note(Act.ARITHMETIC, line);
+        Value both = elementwise(left, right, false, line);
+        boolean byCell = left.any(SPATIAL) && right.any(CELL | RADIUS) && !left.any(DISTANCE);
+        yield byCell ? both.plus(operator == Token.SLASH ? SCALED : BINNED) : both;
+      }
+      case POWER -> {
+        frame.note(Act.ARITHMETIC, line);
+        yield right.any(TWO) ? square(left) : elementwise(left, right, false, line);
+      }
+      default -> elementwise(left, right, false, line).plus(left.traits() & right.traits() & MASK);
+    };
+  }
+
+  Value square(Value value) {
+    return value.derive(LASTING | SCALAR, SQUARE).withAxes(value.newAxes());
+  }
+
+  Value product(Value operands, int line) {
+    frame.see(Act.DENSE, line, operands);
+    return operands.derive(AFTER_DENSE, PRODUCT | ARRAY);
+  }
+
+  /** Notes that a difference has become a distance. */
+  Value distance(Value difference, long added, int line) {
+    long pairs = difference.all(BROADCAST | SPATIAL) ? OUTER : 0;
+    Value distance = difference.derive(LASTING & ~DIFFERENCE, DISTANCE | pairs | added);
+    frame.see(Act.MEASURE, line, distance);
+    return distance.line() == 0 ? distance.madeAt(line) : distance;
+  }
+
+  /** How the loops around them pair two operands up. */
+  static long pairing(Value left, Value right) {
+    if (left.any(CONSTANT) || right.any(CONSTANT) || (left.loops() | right.loops()) == 0) {
+      return 0;
+    }
+    if (left.loops() == right.loops()) {
+      return left.any(SLICED | GATHERED) == right.any(SLICED | GATHERED) ? 0 : ONE_SIDED;
+    }
+    return left.loops() == 0 || right.loops() == 0 ? ONE_SIDED : PAIRED;
+  }
+
+  private Value sum(Token operator, Value left, Value right, int line) {
+    Value both = elementwise(left, right, true, line);
+    if (both.any(STENCIL)) {
+      frame.see(Act.STENCIL, line, both);
+    }
+    if (both.all(PRODUCT | DOUBLED | SQUARED_NORM) && !both.any(DISTANCE)) {
+      return distance(both.minus(PRODUCT).madeAt(line), OUTER, line);
+    }
+    if (operator == Token.PLUS) {
+      boolean squares = left.all(SQUARE | DIFFERENCE) && right.all(SQUARE | DIFFERENCE);
+      // Squares written out one by one are the two or three coordinates of a point.
+      return squares && !both.any(STENCIL) ? distance(both, SPATIAL, line) : both;
+    }
+    if (left.any(CONSTANT) || right.any(CONSTANT)) {
+      return both;
+    }
+    long pairing = both.any(DIFFERENCE) ? 0 : pairing(left, right);
+    Value difference = both.plus(DIFFERENCE | pairing);
+    return both.line() == 0 || pairing != 0 ? difference.madeAt(line) : difference;
+  }
+
+  private Value compare(Token operator, Value left, Value right, int line) {
+    Value both = elementwise(left, right, true, line);
+    if (operator == Token.ORDERING) {
+      long pairing = both.any(BOX) && pairing(left, right) == PAIRED ? PAIRED | OVERLAP : 0;
+      Value compared = left.any(DISTANCE) ? left : right.any(DISTANCE) ? right : both;
+      long roles = (left.traits() | right.traits()) & RADIUS;
+      frame.see(Act.SELECT, line, compared.plus(pairing | roles | MASK));
+    }
+    long reduced = (left.traits() | right.traits()) & (REDUCED | CONVERGENCE);
+    long test = operator == Token.EQUALITY ? EQUALITY : 0;
+    return both.derive(LASTING & ~(DISTANCE | DIFFERENCE), MASK | reduced | test);
+  }
+
+  /** Combines two operands element by element; {@code additive} if a new axis is likely filled. */
+  Value elementwise(Value left, Value right, boolean additive, int line) {
+    long both = left.traits() & right.traits();
+    long traits = ((left.traits() | right.traits()) & LASTING) | (both & (CONSTANT | SCALAR));
+    if (isWhole(left) || isWhole(right)) {
+      traits &= ~REDUCED;
+    }
+    if ((traits & GATHERED) != 0) {
+      traits |= PER_EDGE;
+    }
+    long expansion = expansion(left, right, additive) & ~traits;
+    int axes = left.any(SCALAR) ? right.newAxes() : right.any(SCALAR) ? left.newAxes() : 0;
+    return new Value(
+        traits | expansion,
+        left.loops() | right.loops(),
+        left.sources() | right.sources(),
+        left.newAxes() == right.newAxes() ? left.newAxes() : axes,
+        expansion != 0 && (traits & OUTER) == 0
+            ? line
+            : left.line() != 0 ? left.line() : right.line(),
+        null,
+        left.origin() != null ? left.origin() : right.origin());
+  }
+
+  private static boolean isWhole(Value value) {
+    return value.any(ARRAY) && !value.any(REDUCED);
+  }
+
+  private static long expansion(Value left, Value right, boolean additive) {
+    int leftAxes = left.newAxes();
+    int rightAxes = right.newAxes();
+    if ((leftAxes & ~rightAxes) != 0 && (rightAxes & ~leftAxes) != 0) {
+      return OUTER | ARRAY;
+    }
+    Value widened = leftAxes != 0 ? left : right;
+    Value other = leftAxes != 0 ? right : left;
+    // A leading axis alone makes a batch of one; a reduced operand gets back the axis that it lost.
+    if (!additive
+        || (widened.newAxes() & ~Value.axis(0)) == 0
+        || other.newAxes() != 0
+        || other.any(SCALAR | OUTER | WINDOWS | GATHERED)
+        || widened.any(REDUCED)) {
+      return 0;
+    }
+    return (widened.sources() == other.sources() ? OUTER : BROADCAST) | ARRAY;
+  }
+}

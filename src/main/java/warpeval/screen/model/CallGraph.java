@@ -1,0 +1,151 @@
+package warpeval.screen.model;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Links call sites to the target's own functions, through imports and re-exports. */
+public final class CallGraph {
+  /** Re-exports can form a cycle. */
+  private static final int MAX_HOPS = 6;
+
+  private record Resolution(String name, @Nullable FunctionModel function, boolean compiled) {}
+
+  /** Each module under its path, and under each name by which it can be imported. */
+  private final Map<String, ModuleModel> modules = new HashMap<>();
+
+  private final Map<String, FunctionModel> functions = new HashMap<>();
+  private final Map<String, List<FunctionModel>> methods = new HashMap<>();
+  private final Map<String, Resolution> resolved = new HashMap<>();
+  private final Set<String> sourceNames = new HashSet<>();
+  private final Set<String> packages = new HashSet<>();
+
+  /** {@code paths} names every Python file of the target, those that were not read too. */
+  public CallGraph(List<ModuleModel> read, List<String> paths) {
+    for (String path : paths) {
+      if (path.endsWith("__init__.py")) {
+        packages.add(ModuleModel.nameOf(path));
+      }
+    }
+    for (String path : paths) {
+      for (String name : importNames(ModuleModel.nameOf(path))) {
+        for (String part = name; !part.isEmpty() && sourceNames.add(part); ) {
+          part = ModuleModel.parentOf(part);
+        }
+      }
+    }
+    for (ModuleModel module : read) {
+      modules.put(module.name(), module);
+      for (String name : importNames(module.name())) {
+        modules.putIfAbsent(name, module);
+      }
+      for (FunctionModel function : module.functions()) {
+        functions.put(member(module.name(), function.symbol()), function);
+        int dot = function.symbol().lastIndexOf('.');
+        if (dot >= 0) {
+          String method = function.symbol().substring(dot + 1);
+          methods.computeIfAbsent(method, name -> new ArrayList<>()).add(function);
+        }
+      }
+    }
+  }
+
+  static String member(String module, String name) {
+    return module.isEmpty() ? name : module.concat(".").concat(name);
+  }
+
+  /** Whether importing this name reaches the target's own code. */
+  public boolean isOwn(String module) {
+    return sourceNames.contains(module);
+  }
+
+  /** Any folder that is not itself a package may be on the import path. */
+  private List<String> importNames(String name) {
+    List<String> names = new ArrayList<>(List.of(name));
+    for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
+      if (packages.contains(name.substring(0, dot))) {
+        break;
+      }
+      names.add(name.substring(dot + 1));
+    }
+    return names;
+  }
+
+  /** The function that a dotted name leads to, perhaps through re-exports. */
+  public @Nullable FunctionModel exported(String name) {
+    return resolve(name, 0).function();
+  }
+
+  public void link(FunctionModel caller) {
+    for (CallSite call : caller.calls()) {
+      if (!call.target.isEmpty()) {
+        Resolution resolution = resolved.get(call.target);
+        if (resolution == null) {
+          resolution = resolve(call.target, 0);
+          resolved.put(call.target, resolution);
+        }
+        call.target = resolution.name();
+        call.callee = resolution.function();
+        call.compiled = resolution.compiled();
+      }
+      if (call.callee == null && (call.target.isEmpty() || isInherited(caller, call))) {
+        call.target = "";
+        call.callee = onlyMethodNamed(call.name());
+      }
+    }
+  }
+
+  private static boolean isInherited(FunctionModel caller, CallSite call) {
+    String owner = ModuleModel.parentOf(caller.symbol());
+    return !owner.isEmpty() && ModuleModel.parentOf(call.target).endsWith(owner);
+  }
+
+  /** A one-word method could as well belong to any library. */
+  private @Nullable FunctionModel onlyMethodNamed(String name) {
+    List<FunctionModel> named = methods.get(name);
+    return named != null && named.size() == 1 && name.indexOf('_') >= 0 ? named.get(0) : null;
+  }
+
+  private Resolution resolve(String name, int hops) {
+    for (String prefix = name; !prefix.isEmpty() && hops < MAX_HOPS; ) {
+      prefix = ModuleModel.parentOf(prefix);
+      ModuleModel module = modules.get(prefix);
+      if (module != null && !prefix.isEmpty()) {
+        return resolveIn(module, name, name.substring(prefix.length() + 1), hops);
+      }
+    }
+    // When the target is itself a package, its files import it by a name that no path shows.
+    boolean insidePackage = packages.contains("") && hops == 0;
+    String inner = name.substring(name.indexOf('.') + 1);
+    FunctionModel function = insidePackage ? resolve(inner, 1).function() : null;
+    return new Resolution(name, function, false);
+  }
+
+  private Resolution resolveIn(ModuleModel module, String name, String symbol, int hops) {
+    String full = member(module.name(), symbol);
+    FunctionModel function = functions.get(full);
+    if (function != null) {
+      return new Resolution(name, function, false);
+    }
+    int dot = symbol.indexOf('.');
+    String head = dot < 0 ? symbol : symbol.substring(0, dot);
+    String alias = module.aliases().get(head);
+    String own = member(module.name(), head);
+    if (alias != null && !alias.equals(own)) {
+      return resolve(alias.concat(symbol.substring(head.length())), hops + 1);
+    }
+    for (String starred : hops < 2 ? module.starImports() : List.<String>of()) {
+      Resolution found = resolve(member(starred, symbol), hops + 1);
+      if (found.function() != null) {
+        return found;
+      }
+    }
+    boolean compiled = dot >= 0 && packages.contains(module.name()) && !sourceNames.contains(own);
+    boolean defined = alias != null && modules.get(module.name()) == module && !compiled;
+    return new Resolution(defined ? "" : name, null, compiled);
+  }
+}

@@ -1,0 +1,165 @@
+package warpeval.screen.model;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one function does, with its closures. It keeps nothing of the syntax tree. */
+public final class FunctionModel {
+  /** Bounds the work on generated functions; hand-written ones stay far below it. */
+  private static final int MAX_RECORDS = 500;
+
+  private final String path;
+  private final String symbol;
+  private final int line;
+  private final List<Sighting> sightings = new ArrayList<>();
+  private final List<Loop> loops = new ArrayList<>();
+  private final List<CallSite> calls = new ArrayList<>();
+  private final Set<Library> libraries = EnumSet.noneOf(Library.class);
+  private boolean complete = true;
+  private long acts;
+  boolean tinyLoops;
+  boolean arraysInReach;
+  long words;
+  long returned;
+  final List<CallSite> returnedCalls = new ArrayList<>();
+
+  FunctionModel(String path, String symbol, int line) {
+    this.path = path;
+    this.symbol = symbol;
+    this.line = line;
+  }
+
+  public String path() {
+    return path;
+  }
+
+  public String symbol() {
+    return symbol;
+  }
+
+  public int line() {
+    return line;
+  }
+
+  public List<Loop> loops() {
+    return loops;
+  }
+
+  public List<CallSite> calls() {
+    return calls;
+  }
+
+  public List<Sighting> sightings() {
+    return sightings;
+  }
+
+  public Set<Library> libraries() {
+    return libraries;
+  }
+
+  /** False when part of the function was not parsed or not recorded. */
+  public boolean isComplete() {
+    return complete;
+  }
+
+  /** Whether it has loops that were taken to be short, and so are not among {@link #loops}. */
+  public boolean hasTinyLoops() {
+    return tinyLoops;
+  }
+
+  /** Whether its file imports an array library. */
+  public boolean canSeeArrays() {
+    return arraysInReach;
+  }
+
+  public boolean does(Act act) {
+    return (acts & act.bit) != 0;
+  }
+
+  /** Whether a name in its body suggests any of these subjects or roles. */
+  public boolean mentions(long traits) {
+    return (words & traits) != 0;
+  }
+
+  /** The traits of its result, with those that it hands on from its callees. */
+  public long returned() {
+    long traits = returned;
+    for (CallSite call : returnedCalls) {
+      traits |= call.callee == null ? 0 : call.callee.returned;
+    }
+    return traits;
+  }
+
+  /** The first such act on a value that has all of these traits. */
+  public @Nullable Sighting find(Act act, long traits) {
+    if (does(act)) {
+      for (Sighting sighting : sightings) {
+        if (sighting.act() == act && sighting.all(traits)) {
+          return sighting;
+        }
+      }
+    }
+    return null;
+  }
+
+  public List<Sighting> all(Act act) {
+    if (!does(act)) {
+      return List.of();
+    }
+    List<Sighting> found = new ArrayList<>();
+    for (Sighting sighting : sightings) {
+      if (sighting.act() == act) {
+        found.add(sighting);
+      }
+    }
+    return found;
+  }
+
+  /** The first such act in a loop, at any depth. */
+  public @Nullable Sighting findIn(Loop loop, Act act) {
+    for (Sighting sighting : sightings) {
+      if (sighting.act() == act && sighting.within(loop)) {
+        return sighting;
+      }
+    }
+    return null;
+  }
+
+  /** The first such act by the loop itself, not one nested in it, with all of these traits. */
+  public @Nullable Sighting findAt(Loop loop, Act act, long traits) {
+    for (Sighting sighting : sightings) {
+      if (sighting.act() == act && sighting.loop() == loop && sighting.all(traits)) {
+        return sighting;
+      }
+    }
+    return null;
+  }
+
+  void markIncomplete() {
+    complete = false;
+  }
+
+  void add(Sighting sighting) {
+    acts |= sighting.act().bit;
+    keep(sightings, sighting);
+  }
+
+  void add(Loop loop) {
+    keep(loops, loop);
+  }
+
+  void add(CallSite call) {
+    keep(calls, call);
+  }
+
+  private <T> void keep(List<T> records, T item) {
+    if (records.size() < MAX_RECORDS) {
+      records.add(item);
+    } else {
+      complete = false;
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package warpeval.screen.model;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import warpeval.screen.syntax.Node;
+
+/** The imports of one file, with relative names made absolute. */
+final class Imports {
+  final List<String> starred = new ArrayList<>();
+  final Set<String> topLevelModules = new HashSet<>();
+  private final String folder;
+
+  Imports(String path) {
+    this.folder = path.substring(0, Math.max(0, path.lastIndexOf('/'))).replace('/', '.');
+  }
+
+  void bind(Node node, Frame frame) {
+    String name = node.text();
+    Reference target;
+    if (name.startsWith(".")) {
+      target = new Reference(absolute(name), Library.OTHER);
+    } else {
+      target = Reference.to(name);
+      int dot = name.indexOf('.');
+      topLevelModules.add(dot < 0 ? name : name.substring(0, dot));
+    }
+    if (node.child(0).isName("*")) {
+      starred.add(ModuleModel.parentOf(target.name()));
+    } else {
+      frame.write(node.child(0).text(), Value.of(target), node.line());
+    }
+  }
+
+  private String absolute(String relative) {
+    String base = folder;
+    int dots = 1;
+    for (; dots < relative.length() && relative.charAt(dots) == '.'; dots++) {
+      base = ModuleModel.parentOf(base);
+    }
+    return CallGraph.member(base, relative.substring(dots));
+  }
+}

@@ -1,0 +1,67 @@
+package warpeval.screen.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** A loop or comprehension that may run many times. Loops over a few things are not modelled. */
+public final class Loop {
+  /** How the passes are counted out. */
+  public enum Form {
+    WHILE,
+    /** {@code for} over a count of steps, or with an item that is never read. */
+    REPEAT,
+    /** {@code for} over items or their indexes. */
+    EACH
+  }
+
+  final int bit;
+  final int startedAt;
+  private final int line;
+  private final @Nullable Loop parent;
+  private final long subject;
+  Form form;
+  long acts;
+
+  /** The variables written in it, as in {@link Value#sources}. */
+  long written;
+
+  Loop(int line, Form form, long subject, @Nullable Loop parent, int bit, int startedAt) {
+    this.line = line;
+    this.form = form;
+    this.subject = subject;
+    this.parent = parent;
+    this.bit = bit;
+    this.startedAt = startedAt;
+  }
+
+  public int line() {
+    return line;
+  }
+
+  public Form form() {
+    return form;
+  }
+
+  public @Nullable Loop parent() {
+    return parent;
+  }
+
+  /** Whether what it runs over has any of these traits. */
+  public boolean isOver(long traits) {
+    return (subject & traits) != 0;
+  }
+
+  /** Whether the act happens in it, at any depth. */
+  public boolean does(Act act) {
+    return (acts & act.bit) != 0;
+  }
+
+  /** Whether the other is this loop or one nested in it. */
+  public boolean contains(@Nullable Loop other) {
+    for (Loop loop = other; loop != null; loop = loop.parent) {
+      if (loop == this) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

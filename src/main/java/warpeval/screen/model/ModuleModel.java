@@ -1,0 +1,32 @@
+package warpeval.screen.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One file.
+ *
+ * @param name its path as a dotted name
+ * @param aliases the full name of what each global name was imported or assigned from
+ * @param starImports the modules whose every name it imports
+ * @param imports the top-level modules of its absolute imports
+ */
+public record ModuleModel(
+    String name,
+    List<FunctionModel> functions,
+    Map<String, String> aliases,
+    List<String> starImports,
+    Set<String> imports) {
+
+  /** The dotted name of a file: a package is named for its folder. */
+  public static String nameOf(String path) {
+    int extension = path.lastIndexOf('.');
+    String name = (extension < 0 ? path : path.substring(0, extension)).replace('/', '.');
+    return name.endsWith("__init__") ? parentOf(name) : name;
+  }
+
+  static String parentOf(String name) {
+    return name.substring(0, Math.max(0, name.lastIndexOf('.')));
+  }
+}

@@ -1,0 +1,108 @@
+package warpeval.screen.model;
+
+import static warpeval.screen.model.Trait.ARRAY;
+import static warpeval.screen.model.Trait.BINNED;
+import static warpeval.screen.model.Trait.BOX;
+import static warpeval.screen.model.Trait.BROADCAST;
+import static warpeval.screen.model.Trait.CONSTANT;
+import static warpeval.screen.model.Trait.DEVICE_ARRAY;
+import static warpeval.screen.model.Trait.DIFFERENCE;
+import static warpeval.screen.model.Trait.DISTANCE;
+import static warpeval.screen.model.Trait.EQUALITY;
+import static warpeval.screen.model.Trait.INDEX;
+import static warpeval.screen.model.Trait.LITERAL;
+import static warpeval.screen.model.Trait.OUTER;
+import static warpeval.screen.model.Trait.OVERLAP;
+import static warpeval.screen.model.Trait.PER_EDGE;
+import static warpeval.screen.model.Trait.REDUCED;
+import static warpeval.screen.model.Trait.ROWWISE;
+import static warpeval.screen.model.Trait.SCALAR;
+import static warpeval.screen.model.Trait.SQUARE;
+import static warpeval.screen.model.Trait.SQUARED_NORM;
+import static warpeval.screen.model.Trait.SUBJECTS;
+import static warpeval.screen.model.Trait.WINDOWS;
+
+/** Operations that take an axis away: sums, norms, minima and their kin. */
+final class Reductions {
+  private static final long AFTER = SUBJECTS | DEVICE_ARRAY | EQUALITY | PER_EDGE | BINNED;
+
+  private final Frame frame;
+  private final Arithmetic arithmetic;
+
+  Reductions(Frame frame, Arithmetic arithmetic) {
+    this.frame = frame;
+    this.arithmetic = arithmetic;
+  }
+
+  Value apply(Operation operation, Call call) {
+    Value operand = call.first();
+    int line = call.line();
+    boolean plain = call.isPlainPython();
+    boolean twoOperands = call.operand(1) != null && !call.second().any(SCALAR | LITERAL);
+    if (operation == Operation.PICK
+        && (plain ? call.operand(1) != null : twoOperands)
+        && !call.name().startsWith("top")) {
+      return extremum(call);
+    }
+    if (!plain) {
+      frame.note(Act.ARRAY_WORK, line);
+    }
+    boolean alongAxis =
+        !plain && (operation == Operation.NORM ? call.namedAxis() : call.axis()) != null;
+    long array = plain ? 0 : ARRAY;
+    long form = array | (alongAxis ? ROWWISE : 0);
+    boolean sumsSquares = operation == Operation.SUM && operand.any(SQUARE);
+    if (operand.any(DIFFERENCE)
+        && (operation == Operation.NORM || (sumsSquares && !operand.any(DISTANCE)))) {
+      return distance(operand, form, line);
+    }
+    // min(points, key=lambda p: dist(p, q)) picks by the key.
+    Value reduced =
+        (plain ? call.all() : operand)
+            .minus(ROWWISE)
+            .plus(form | (operand.traits() & ROWWISE & (operand.any(DISTANCE) ? ROWWISE : 0)));
+    switch (operation) {
+      case SORT -> frame.see(Act.SORT, line, reduced);
+      case PICK -> frame.see(Act.SELECT, line, reduced);
+      case RANK -> frame.see(Act.SORT, line, reduced.plus(REDUCED));
+      default -> frame.see(Act.REDUCE, line, reduced);
+    }
+    if (operation == Operation.SORT) {
+      return operand.derive(SUBJECTS | WINDOWS, array | (call.name().contains("arg") ? INDEX : 0));
+    }
+    long kept = AFTER | (operation == Operation.NORM && alongAxis ? BROADCAST | OUTER : 0);
+    long squares = sumsSquares ? SQUARED_NORM : 0;
+    return operand.derive(
+        kept, array | squares | (plain && !operand.any(ARRAY) ? SCALAR : REDUCED));
+  }
+
+  private Value distance(Value difference, long form, int line) {
+    Value distance = arithmetic.distance(difference.minus(ROWWISE), form, line);
+    boolean total = (form & ROWWISE) == 0 && (form & ARRAY) != 0;
+    if (difference.any(OUTER | BROADCAST | WINDOWS)) {
+      frame.see(Act.REDUCE, line, difference.plus(form));
+    }
+    return total ? distance.minus(OUTER | BROADCAST).plus(REDUCED) : distance;
+  }
+
+  /** The larger or smaller of two. Between the corners of two boxes, it measures their overlap. */
+  Value extremum(Call call) {
+    if (call.isPlainPython()) {
+      frame.record(Act.SCALAR_WORK, call.line(), call.all(), frame.loop());
+    }
+    Value both = arithmetic.elementwise(call.first(), call.second(), true, call.line());
+    boolean corners = call.first().any(BOX) && call.second().any(BOX) && !both.any(DISTANCE);
+    long pairing = Arithmetic.pairing(call.first(), call.second());
+    if (corners && (both.any(OUTER | BROADCAST) || pairing != 0)) {
+      long rows = both.any(ARRAY) ? ROWWISE : 0;
+      return arithmetic.distance(both, pairing | OVERLAP | rows, call.line());
+    }
+    if (both.any(DISTANCE)
+        && frame.loop() != null
+        && !call.second().any(CONSTANT)
+        && !call.first().any(CONSTANT)) {
+      frame.see(Act.SELECT, call.line(), both);
+    }
+    return both;
+  }
+}

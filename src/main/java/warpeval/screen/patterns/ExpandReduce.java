@@ -1,0 +1,146 @@
+package warpeval.screen.patterns;
+
+import static warpeval.screen.model.Trait.ARRAY;
+import static warpeval.screen.model.Trait.BROADCAST;
+import static warpeval.screen.model.Trait.DIFFERENCE;
+import static warpeval.screen.model.Trait.DISTANCE;
+import static warpeval.screen.model.Trait.GRAPH;
+import static warpeval.screen.model.Trait.GRID;
+import static warpeval.screen.model.Trait.IMAGE;
+import static warpeval.screen.model.Trait.MAPPED;
+import static warpeval.screen.model.Trait.MASK;
+import static warpeval.screen.model.Trait.NONLINEAR;
+import static warpeval.screen.model.Trait.OUTER;
+import static warpeval.screen.model.Trait.PAIRED;
+import static warpeval.screen.model.Trait.PER_EDGE;
+import static warpeval.screen.model.Trait.ROWWISE;
+import static warpeval.screen.model.Trait.SPATIAL;
+
+import org.jspecify.annotations.Nullable;
+import warpeval.protocol.PatternClass;
+import warpeval.screen.model.Act;
+import warpeval.screen.model.CallSite;
+import warpeval.screen.model.FunctionModel;
+import warpeval.screen.model.Loop;
+import warpeval.screen.model.Sighting;
+
+/** Class 4: an axis that is made and then reduced; gather, transform and scatter over edges. */
+final class ExpandReduce implements Detector {
+  @Override
+  public @Nullable Finding find(FunctionModel function) {
+    Finding clearest = null;
+    for (Sighting sighting : function.sightings()) {
+      Finding found =
+          switch (sighting.act()) {
+            case REDUCE -> reduction(function, sighting);
+            case SELECT -> sighting.any(MASK | DISTANCE) ? null : reduction(function, sighting);
+            case SCATTER -> scatter(sighting);
+            case ACCUMULATE -> accumulation(function, sighting);
+            default -> null;
+          };
+      clearest = Finding.clearer(clearest, found);
+    }
+    for (CallSite call : function.calls()) {
+      FunctionModel callee = call.callee();
+      if (callee != null && call.feeds(Act.REDUCE) && (callee.returned() & OUTER) != 0) {
+        String what = "reduces the array of all pairs that " + call.name() + "() builds";
+        clearest =
+            Finding.clearer(clearest, finding(Clarity.FAINT, what, call.line()).withMemory());
+      }
+    }
+    return clearest;
+  }
+
+  private static @Nullable Finding reduction(FunctionModel function, Sighting reduced) {
+    int[] lines = {reduced.madeAt(), reduced.line()};
+    boolean features = Neighbours.isAboutFeatures(function, reduced.traits());
+    if (reduced.any(OUTER) && !(features && reduced.any(DISTANCE))) {
+      boolean computes = reduced.any(NONLINEAR | DISTANCE | DIFFERENCE | MAPPED);
+      Clarity clarity = computes && !features ? Clarity.CLEAR : Clarity.FAINT;
+      return finding(
+              clarity, "broadcasts two operands against each other, then reduces the result", lines)
+          .withMemory();
+    }
+    if (reduced.any(BROADCAST)
+        && (reduced.all(NONLINEAR | DIFFERENCE | ROWWISE) || reduced.all(SPATIAL | ROWWISE))) {
+      return finding(Clarity.LIKELY, "adds an axis by broadcasting, then reduces the result", lines)
+          .withMemory();
+    }
+    if (reduced.all(PER_EDGE | GRAPH | ROWWISE) && reduced.loop() == null) {
+      return finding(Clarity.FAINT, "builds an array for every edge, then reduces it", lines)
+          .withMemory();
+    }
+    Loop loop = reduced.loop();
+    if (loop != null
+        && reduced.all(IMAGE | ROWWISE)
+        && loop.does(Act.COLLECT)
+        && resamples(function, loop)) {
+      return finding(
+          Clarity.LIKELY,
+          "resamples a whole image on each pass only to sum it",
+          reduced.line(),
+          loop.line());
+    }
+    if (loop != null
+        && loop.parent() != null
+        && reduced.all(PAIRED | ARRAY)
+        && loop.does(Act.COLLECT)) {
+      return finding(
+          Clarity.FAINT,
+          "reduces whole arrays for each pair in nested loops",
+          reduced.line(),
+          loop.line());
+    }
+    return null;
+  }
+
+  private static boolean resamples(FunctionModel function, Loop loop) {
+    return loop.does(Act.RESAMPLE)
+        || function.calls().stream()
+            .anyMatch(
+                call ->
+                    call.loop() == loop
+                        && call.callee() != null
+                        && call.callee().does(Act.RESAMPLE));
+  }
+
+  private static @Nullable Finding scatter(Sighting scattered) {
+    if (!scattered.any(PER_EDGE)) {
+      return null;
+    }
+    Clarity clarity = scattered.any(SPATIAL) ? Clarity.CLEAR : Clarity.LIKELY;
+    return finding(
+            clarity,
+            "gathers values for each pair, transforms them and scatters them back",
+            scattered.madeAt(),
+            scattered.line())
+        .withMemory();
+  }
+
+  private static @Nullable Finding accumulation(FunctionModel function, Sighting term) {
+    Loop loop = term.loop();
+    if (loop == null || loop.form() != Loop.Form.EACH) {
+      return null;
+    }
+    if (term.any(GRID)) {
+      return finding(
+          Clarity.LIKELY,
+          "builds a whole grid for each item of a loop and adds it up",
+          term.line(),
+          loop.line());
+    }
+    Sighting lookup = function.find(Act.NEIGHBOUR_LOOKUP, 0);
+    if (lookup != null && term.any(PER_EDGE) && term.any(SPATIAL)) {
+      return finding(
+          Clarity.CLEAR,
+          "gathers each point's neighbours and adds up their terms in a Python loop",
+          lookup.line(),
+          term.line());
+    }
+    return null;
+  }
+
+  private static Finding finding(Clarity clarity, String what, int... lines) {
+    return Finding.of(PatternClass.EXPAND_REDUCE, clarity, what, lines);
+  }
+}

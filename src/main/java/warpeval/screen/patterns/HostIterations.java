@@ -1,0 +1,69 @@
+package warpeval.screen.patterns;
+
+import static warpeval.screen.model.Trait.ARRAY;
+import static warpeval.screen.model.Trait.CONVERGENCE;
+import static warpeval.screen.model.Trait.REDUCED;
+import static warpeval.screen.model.Trait.SCALAR;
+import static warpeval.screen.model.Trait.STEPS;
+
+import org.jspecify.annotations.Nullable;
+import warpeval.protocol.PatternClass;
+import warpeval.screen.model.Act;
+import warpeval.screen.model.CallSite;
+import warpeval.screen.model.FunctionModel;
+import warpeval.screen.model.Library;
+import warpeval.screen.model.Loop;
+import warpeval.screen.model.Sighting;
+
+/** Class 9: a long iteration whose every step ends with the host reading an array. */
+final class HostIterations implements Detector {
+  @Override
+  public @Nullable Finding find(FunctionModel function) {
+    Finding clearest = null;
+    for (Loop loop : function.loops()) {
+      boolean other = loop.does(Act.FILE_ACCESS) || loop.does(Act.HEAP) || loop.does(Act.TRAIN);
+      if (!other && (loop.form() != Loop.Form.EACH || loop.isOver(SCALAR))) {
+        clearest = Finding.clearer(clearest, steps(function, loop));
+      }
+    }
+    return clearest;
+  }
+
+  private static @Nullable Finding steps(FunctionModel function, Loop loop) {
+    boolean carries = function.findAt(loop, Act.CARRY, ARRAY) != null;
+    Sighting exit = function.findAt(loop, Act.EXIT, REDUCED);
+    if (exit != null && carries) {
+      return finding(
+          Clarity.LIKELY,
+          "updates arrays until a test of their values, made on the host, ends the loop",
+          exit.line(),
+          loop.line());
+    }
+    Sighting read = function.findAt(loop, Act.HOST_READ, 0);
+    if (read != null
+        && carries
+        && loop.form() != Loop.Form.EACH
+        && function.libraries().stream().anyMatch(Library::hasDevices)) {
+      return finding(
+          Clarity.FAINT, "copies a result to the host on each step", read.line(), loop.line());
+    }
+    for (CallSite call : function.calls()) {
+      FunctionModel callee = call.callee();
+      boolean tests = call.loop() == loop && call.feeds(Act.EXIT);
+      boolean converges = function.findAt(loop, Act.EXIT, CONVERGENCE) != null;
+      boolean reduces = callee != null && (callee.returned() & REDUCED) != 0;
+      if (tests && (converges ? function.mentions(STEPS) : reduces && carries)) {
+        return finding(
+            Clarity.FAINT,
+            "steps until " + call.name() + "() says on the host that it has converged",
+            call.line(),
+            loop.line());
+      }
+    }
+    return null;
+  }
+
+  private static Finding finding(Clarity clarity, String what, int... lines) {
+    return Finding.of(PatternClass.HOST_ITERATION, clarity, what, lines);
+  }
+}

@@ -1,0 +1,162 @@
+package warpeval.screen.patterns;
+
+import static warpeval.screen.model.Trait.CONVERGENCE;
+import static warpeval.screen.model.Trait.EQUALITY;
+import static warpeval.screen.model.Trait.FLAG;
+import static warpeval.screen.model.Trait.GRAPH;
+import static warpeval.screen.model.Trait.IMAGE;
+import static warpeval.screen.model.Trait.INDEX;
+import static warpeval.screen.model.Trait.LABEL;
+import static warpeval.screen.model.Trait.NEIGHBOUR;
+import static warpeval.screen.model.Trait.REDUCED;
+import static warpeval.screen.model.Trait.STENCIL;
+
+import org.jspecify.annotations.Nullable;
+import warpeval.protocol.PatternClass;
+import warpeval.screen.model.Act;
+import warpeval.screen.model.CallSite;
+import warpeval.screen.model.FunctionModel;
+import warpeval.screen.model.Loop;
+import warpeval.screen.model.Sighting;
+
+/** Class 3: labels and graphs: passes until nothing changes, frontiers, union-find. */
+final class Labels implements Detector {
+  @Override
+  public @Nullable Finding find(FunctionModel function) {
+    Sighting labelling = function.find(Act.LABELLING, 0);
+    if (labelling != null) {
+      return finding(
+          Clarity.CLEAR, "labels or fills connected regions on the CPU", labelling.line());
+    }
+    Finding clearest = null;
+    for (Loop loop : function.loops()) {
+      if (!loop.does(Act.FILE_ACCESS) && !loop.does(Act.HEAP)) {
+        clearest =
+            Finding.clearer(
+                clearest,
+                loop.form() == Loop.Form.EACH ? perItem(function, loop) : passes(function, loop));
+      }
+    }
+    return clearest;
+  }
+
+  private static @Nullable Finding perItem(FunctionModel function, Loop loop) {
+    Finding passes = loop.does(Act.EXIT) ? passes(function, loop) : null;
+    if (passes != null) {
+      return passes;
+    }
+    for (CallSite call : function.calls()) {
+      if (call.loop() == loop && chasesParents(call.callee(), 2)) {
+        return finding(
+            Clarity.CLEAR, "merges sets by union-find in a Python loop", call.line(), loop.line());
+      }
+    }
+    Sighting chase = function.find(Act.PARENT_CHASE, 0);
+    if (chase != null && loop.isOver(GRAPH | IMAGE | INDEX | NEIGHBOUR)) {
+      return finding(
+          Clarity.CLEAR, "merges sets by union-find in a Python loop", chase.line(), loop.line());
+    }
+    for (Loop inner : function.loops()) {
+      Sighting label =
+          inner.parent() == loop && inner.does(Act.POP) ? labelStore(function, inner) : null;
+      if (label != null && inner.form() == Loop.Form.WHILE) {
+        return finding(
+            Clarity.LIKELY,
+            "floods a label from each seed through a queue",
+            inner.line(),
+            label.line());
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Sighting labelStore(FunctionModel function, Loop flood) {
+    for (Sighting store : function.all(Act.COLLECT)) {
+      if (store.within(flood) && store.any(LABEL) && !function.libraries().isEmpty()) {
+        return store;
+      }
+    }
+    return null;
+  }
+
+  private static boolean chasesParents(@Nullable FunctionModel function, int levels) {
+    if (function == null || function.does(Act.PARENT_CHASE)) {
+      return function != null;
+    }
+    return levels > 1
+        && function.calls().stream()
+            .anyMatch(call -> call.loop() == null && chasesParents(call.callee(), levels - 1));
+  }
+
+  private static @Nullable Finding passes(FunctionModel function, Loop loop) {
+    Sighting carry = function.findAt(loop, Act.CARRY, 0);
+    if (carry == null && !loop.does(Act.MASKED_STORE)) {
+      return null;
+    }
+    Sighting settled = function.findAt(loop, Act.EXIT, EQUALITY | REDUCED);
+    Sighting flag = function.findAt(loop, Act.EXIT, FLAG);
+    settled = settled != null ? settled : flag;
+    int spread = spreadingLine(function, loop);
+    if (settled != null && spread > 0 && !settled.any(CONVERGENCE)) {
+      return finding(
+          Clarity.EXPLICIT,
+          "repeats a pass over every element until nothing changes",
+          settled.line(),
+          spread);
+    }
+    Sighting dilation = function.findAt(loop, Act.DILATE, 0);
+    if (dilation != null && carry != null && loop.form() != Loop.Form.EACH) {
+      return finding(
+          Clarity.CLEAR,
+          "spreads values by repeating a neighbourhood maximum",
+          dilation.line(),
+          loop.line());
+    }
+    Sighting frontier = function.findAt(loop, Act.MASKED_STORE, 0);
+    if (frontier != null
+        && loop.form() != Loop.Form.EACH
+        && function.findAt(loop, Act.GATHER, GRAPH) != null) {
+      return finding(
+          Clarity.LIKELY,
+          "grows a frontier by scanning the edges on each pass",
+          frontier.line(),
+          loop.line());
+    }
+    if (flag != null && carry != null && carry.any(GRAPH) && function.mentions(LABEL)) {
+      return finding(
+          Clarity.LIKELY,
+          "updates labels from neighbours until nothing changes",
+          flag.line(),
+          carry.line());
+    }
+    return null;
+  }
+
+  /** Where a pass lets each element see its neighbours, or 0. */
+  private static int spreadingLine(FunctionModel function, Loop loop) {
+    for (Sighting sighting : function.sightings()) {
+      boolean spreads =
+          switch (sighting.act()) {
+            case FILTER, DILATE, STENCIL, SCATTER -> true;
+            case GATHER -> sighting.any(GRAPH);
+            default -> false;
+          };
+      if (spreads && sighting.within(loop)) {
+        return sighting.line();
+      }
+    }
+    for (CallSite call : function.calls()) {
+      FunctionModel callee = call.callee();
+      if (call.loop() == loop
+          && callee != null
+          && (callee.does(Act.FILTER) || callee.does(Act.DILATE))) {
+        return call.line();
+      }
+    }
+    return 0;
+  }
+
+  private static Finding finding(Clarity clarity, String what, int... lines) {
+    return Finding.of(PatternClass.LABELS, clarity, what, lines);
+  }
+}

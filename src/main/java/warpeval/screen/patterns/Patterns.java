@@ -1,0 +1,82 @@
+package warpeval.screen.patterns;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import warpeval.protocol.Metric;
+import warpeval.screen.model.CallSite;
+import warpeval.screen.model.FunctionModel;
+import warpeval.screen.model.Trait;
+
+/** Gives each function at most one class: its own clearest, or that of a function it relies on. */
+public final class Patterns {
+  /** Among equally clear findings, the earlier class is the more specific. */
+  private static final List<Detector> DETECTORS =
+      List.of(
+          new CudaCalls(),
+          new MeshQueries(),
+          new Neighbours(),
+          new Labels(),
+          new Windows(),
+          new Stencils(),
+          new ExpandReduce(),
+          new MutableStructures(),
+          new RaggedBatches(),
+          new HostIterations());
+
+  private Patterns() {}
+
+  /**
+   * The functions must have been linked. The result keeps their order within each level of calls.
+   */
+  public static Map<FunctionModel, Finding> find(List<FunctionModel> functions) {
+    Map<FunctionModel, Finding> found = new LinkedHashMap<>();
+    for (FunctionModel function : functions) {
+      Finding clearest = null;
+      for (Detector detector : DETECTORS) {
+        clearest = Finding.clearer(clearest, detector.find(function));
+      }
+      if (clearest != null) {
+        found.put(function, clearest);
+      }
+    }
+    for (int level = 1; level <= 2; level++) {
+      Map<FunctionModel, Finding> callers = new LinkedHashMap<>();
+      for (FunctionModel function : functions) {
+        Finding inherited = found.containsKey(function) ? null : inherited(function, found);
+        if (inherited != null) {
+          callers.put(function, inherited);
+        }
+      }
+      found.putAll(callers);
+    }
+    return found;
+  }
+
+  private static @Nullable Finding inherited(
+      FunctionModel caller, Map<FunctionModel, Finding> found) {
+    for (CallSite call : caller.calls()) {
+      Finding below = call.callee() == null ? null : found.get(call.callee());
+      if (below != null && handsOver(call, below)) {
+        String what = "relies on " + call.name() + "(), which matches the pattern";
+        Finding own = Finding.of(below.pattern(), Clarity.INDIRECT, what, call.line());
+        return below.exhausts().contains(Metric.MEMORY) ? own.withMemory() : own;
+      }
+    }
+    return null;
+  }
+
+  /** Whether the caller gives the callee the data that its pattern is about. */
+  private static boolean handsOver(CallSite call, Finding below) {
+    boolean direct = below.clarity().compareTo(Clarity.LIKELY) <= 0;
+    return switch (below.pattern()) {
+      case MESH_QUERIES -> call.passes(Trait.SPATIAL | Trait.RAY);
+      case NEIGHBOURS -> direct && call.passes(Trait.SPATIAL | Trait.RADIUS);
+      case LABELS -> direct && call.passes(Trait.GRAPH | Trait.IMAGE);
+      case WINDOWS, STENCIL -> direct && (call.loop() != null || call.passes(Trait.WINDOW));
+      case EXPAND_REDUCE -> direct && call.loop() != null && call.passes(Trait.SPATIAL);
+      default -> false;
+    };
+  }
+}

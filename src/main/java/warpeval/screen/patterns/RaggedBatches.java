@@ -1,0 +1,81 @@
+package warpeval.screen.patterns;
+
+import static warpeval.screen.model.Trait.ONE_SIDED;
+import static warpeval.screen.model.Trait.PAIRED;
+
+import org.jspecify.annotations.Nullable;
+import warpeval.protocol.PatternClass;
+import warpeval.screen.model.Act;
+import warpeval.screen.model.CallSite;
+import warpeval.screen.model.FunctionModel;
+import warpeval.screen.model.Loop;
+import warpeval.screen.model.Sighting;
+
+/** Class 8: many small problems in a Python loop, each ending in its own time. */
+final class RaggedBatches implements Detector {
+  @Override
+  public @Nullable Finding find(FunctionModel function) {
+    Finding clearest = null;
+    for (Loop loop : function.loops()) {
+      boolean independent =
+          function.findAt(loop, Act.CARRY, 0) == null && function.findAt(loop, Act.EXIT, 0) == null;
+      if (loop.form() != Loop.Form.WHILE
+          && loop.does(Act.COLLECT)
+          && !loop.does(Act.FILE_ACCESS)
+          && !loop.does(Act.TRAIN)
+          && independent) {
+        clearest = Finding.clearer(clearest, problems(function, loop));
+      }
+    }
+    return clearest;
+  }
+
+  private static @Nullable Finding problems(FunctionModel function, Loop batch) {
+    for (Loop inner : function.loops()) {
+      if (inner.parent() == batch && isRagged(function, inner)) {
+        return finding(
+            Clarity.CLEAR,
+            "runs a separate iteration for each item, each ending in its own time",
+            batch.line(),
+            inner.line());
+      }
+    }
+    Sighting solver = function.findAt(batch, Act.SOLVE, 0);
+    if (solver != null) {
+      return finding(
+          Clarity.CLEAR, "calls a solver once for each item", solver.line(), batch.line());
+    }
+    for (CallSite call : function.calls()) {
+      FunctionModel callee = call.callee();
+      if (callee != null
+          && call.loop() == batch
+          && call.passes(ONE_SIDED | PAIRED)
+          && solvesOne(callee)) {
+        return finding(
+            Clarity.LIKELY,
+            "runs the iteration of " + call.name() + "() once for each item",
+            call.line(),
+            batch.line());
+      }
+    }
+    return null;
+  }
+
+  private static boolean solvesOne(FunctionModel callee) {
+    return !callee.does(Act.FILE_ACCESS)
+        && (callee.does(Act.SOLVE)
+            || callee.loops().stream().anyMatch(loop -> isRagged(callee, loop)));
+  }
+
+  /** A numeric recurrence whose end depends on its own values. */
+  private static boolean isRagged(FunctionModel function, Loop loop) {
+    return loop.does(Act.ARITHMETIC)
+        && loop.does(Act.SELECT)
+        && function.findAt(loop, Act.CARRY, 0) != null
+        && function.findAt(loop, Act.EXIT, 0) != null;
+  }
+
+  private static Finding finding(Clarity clarity, String what, int... lines) {
+    return Finding.of(PatternClass.RAGGED_BATCH, clarity, what, lines);
+  }
+}

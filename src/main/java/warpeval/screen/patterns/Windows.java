@@ -1,0 +1,79 @@
+package warpeval.screen.patterns;
+
+import static warpeval.screen.model.Trait.CONVOLVED;
+import static warpeval.screen.model.Trait.DISTANCE;
+import static warpeval.screen.model.Trait.GATHERED;
+import static warpeval.screen.model.Trait.IMAGE;
+import static warpeval.screen.model.Trait.MASK;
+import static warpeval.screen.model.Trait.ONE_SIDED;
+import static warpeval.screen.model.Trait.PAIRED;
+import static warpeval.screen.model.Trait.REDUCED;
+import static warpeval.screen.model.Trait.ROWWISE;
+import static warpeval.screen.model.Trait.SPATIAL;
+import static warpeval.screen.model.Trait.WINDOW;
+import static warpeval.screen.model.Trait.WINDOWS;
+
+import org.jspecify.annotations.Nullable;
+import warpeval.protocol.PatternClass;
+import warpeval.screen.model.Act;
+import warpeval.screen.model.CallSite;
+import warpeval.screen.model.FunctionModel;
+import warpeval.screen.model.Loop;
+import warpeval.screen.model.Sighting;
+
+/** Class 5b: heavy arithmetic over overlapping windows. An all-pairs sum is the widest window. */
+final class Windows implements Detector {
+  @Override
+  public @Nullable Finding find(FunctionModel function) {
+    Finding clearest = null;
+    for (Sighting sighting : function.sightings()) {
+      switch (sighting.act()) {
+        case REDUCE, SELECT, SORT, ACCUMULATE ->
+            clearest = Finding.clearer(clearest, over(function, sighting));
+        default -> {}
+      }
+    }
+    return clearest != null ? clearest : compiled(function);
+  }
+
+  private static @Nullable Finding over(FunctionModel function, Sighting reduced) {
+    int[] lines = {reduced.madeAt(), reduced.line()};
+    if (reduced.any(WINDOWS) && !reduced.any(MASK)) {
+      Loop loop = reduced.loop();
+      return loop != null && loop.parent() != null
+          ? finding(Clarity.CLEAR, "reads a window around each element in nested loops", lines)
+          : finding(Clarity.CLEAR, "lays out every window, then reduces over each", lines)
+              .withMemory();
+    }
+    boolean ranks = reduced.act() == Act.SORT && reduced.any(REDUCED);
+    if (ranks && reduced.all(CONVOLVED | ROWWISE)) {
+      return finding(Clarity.CLEAR, "copies each window into channels to rank its values", lines)
+          .withMemory();
+    }
+    boolean allPairs = reduced.any(PAIRED) || reduced.all(ONE_SIDED | ROWWISE);
+    boolean sums = reduced.act() == Act.ACCUMULATE && reduced.loop() != null;
+    if (sums
+        && allPairs
+        && reduced.all(DISTANCE | SPATIAL)
+        && !reduced.any(GATHERED)
+        && function.does(Act.ARITHMETIC)) {
+      return finding(
+          Clarity.LIKELY, "sums a term over every pair of points in Python loops", lines);
+    }
+    return null;
+  }
+
+  private static @Nullable Finding compiled(FunctionModel function) {
+    for (CallSite call : function.calls()) {
+      if (call.isCompiled() && call.passes(IMAGE) && call.passes(WINDOW)) {
+        return finding(
+            Clarity.FAINT, "hands an image and a window size to compiled CPU code", call.line());
+      }
+    }
+    return null;
+  }
+
+  private static Finding finding(Clarity clarity, String what, int... lines) {
+    return Finding.of(PatternClass.WINDOWS, clarity, what, lines);
+  }
+}
