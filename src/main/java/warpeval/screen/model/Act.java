@@ -6,8 +6,7 @@ public enum Act {
   ARRAY_WORK,
   /** Multiplication, division, a power or a mathematical function. */
   ARITHMETIC,
-  /** An operation that only a single number can go through. */
-  SCALAR_WORK,
+
   /** A library call that the model has no meaning for. */
   OPAQUE,
   /** A matrix product, FFT, factorization or standard layer. */
@@ -22,6 +21,8 @@ public enum Act {
   MEASURE,
   /** A threshold, a minimum or a top-k. */
   SELECT,
+  /** The places where a mask is true. */
+  FIND,
   SORT,
   REDUCE,
   GATHER,
@@ -29,7 +30,8 @@ public enum Act {
   ACCUMULATE,
   /** A result is appended, yielded or stored under the item of a loop. */
   COLLECT,
-  MASKED_STORE,
+  /** Many elements of a mask are set at once. */
+  MARK,
   /** A new value is computed from the one that the pass before left. */
   CARRY,
   /** A loop ends on a test. */

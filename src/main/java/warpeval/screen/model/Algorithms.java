@@ -2,6 +2,7 @@ package warpeval.screen.model;
 
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BINNED;
+import static warpeval.screen.model.Trait.FACE;
 import static warpeval.screen.model.Trait.FILE;
 import static warpeval.screen.model.Trait.INDEX;
 import static warpeval.screen.model.Trait.LAYER;
@@ -66,7 +67,8 @@ final class Algorithms {
       case TREE -> all.derive(SUBJECTS, TREE | ARRAY);
       case TREE_QUERY -> query(call);
       case QUERY -> call.isMethod() && call.first().any(TREE) ? query(call) : null;
-      case MESH_QUERY -> meshQuery(call);
+      case MESH_QUERY -> meshQuery(call, MESH | SPATIAL);
+      case GEOMETRY_QUERY -> meshQuery(call, 0);
       case LABELLING -> isLibraryLabelling(call) ? did(Act.LABELLING, call) : null;
       case DILATE -> fillsToTheEnd(call) ? did(Act.LABELLING, call) : null;
       case SOLVE -> call.library() == Library.SCIPY ? did(Act.SOLVE, call) : null;
@@ -102,7 +104,7 @@ final class Algorithms {
     frame.record(
         Act.INDEX_QUERY,
         call.line(),
-        call.all().minus(ARRAY).plus(certain ? ARRAY : 0),
+        call.all().minus(ARRAY | (call.first().any(FACE) ? 0 : FACE)).plus(certain ? ARRAY : 0),
         frame.loop());
     return call.all().derive(SUBJECTS, INDEX | ARRAY);
   }
@@ -110,8 +112,9 @@ final class Algorithms {
   /**
    * The target's own functions are judged by their bodies, so this is only noted beside the call.
    */
-  private @Nullable Value meshQuery(Call call) {
-    frame.record(Act.MESH_QUERY, call.line(), call.all(), frame.loop());
+  private @Nullable Value meshQuery(Call call, long implied) {
+    frame.function.words |= implied;
+    frame.record(Act.MESH_QUERY, call.line(), call.all().plus(implied), frame.loop());
     return null;
   }
 

@@ -7,6 +7,7 @@ import static warpeval.screen.model.Trait.BROADCAST;
 import static warpeval.screen.model.Trait.CELL;
 import static warpeval.screen.model.Trait.CONSTANT;
 import static warpeval.screen.model.Trait.CONVERGENCE;
+import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.DEVICE_ARRAY;
 import static warpeval.screen.model.Trait.DIFFERENCE;
 import static warpeval.screen.model.Trait.DISTANCE;
@@ -16,6 +17,7 @@ import static warpeval.screen.model.Trait.FLAG;
 import static warpeval.screen.model.Trait.GATHERED;
 import static warpeval.screen.model.Trait.LASTING;
 import static warpeval.screen.model.Trait.MASK;
+import static warpeval.screen.model.Trait.OFFSET;
 import static warpeval.screen.model.Trait.ONE_SIDED;
 import static warpeval.screen.model.Trait.OUTER;
 import static warpeval.screen.model.Trait.OVERLAP;
@@ -56,31 +58,53 @@ final class Arithmetic {
       case ORDERING, EQUALITY -> compare(operator, left, right, line);
       case PLUS, MINUS -> sum(operator, left, right, line);
       case STAR -> {
-        frame.note(Act.ARITHMETIC, line);
-        Value both = elementwise(left, right, false, line);
-        yield left.any(TWO) || right.any(TWO) ? both.plus(DOUBLED) : both;
+        if (!left.any(CONSTANT) && !right.any(CONSTANT)) {
+          frame.note(Act.ARITHMETIC, line);
+        }
+        Value both =
+            elementwise(left, right, false, line).plus((left.traits() | right.traits()) & SQUARE);
+        // A multiple of an index steps over blocks.
+        both = isIndex(left) || isIndex(right) ? both.plus(CURVED) : both;
+        yield left.any(TWO) || right.any(TWO) ? both.plus(DOUBLED) : both.plus(mixed(left, right));
       }
       case SLASH, FLOOR_SLASH -> {
-        frame.note(Act.ARITHMETIC, line);
-        Value both = elementwise(left, right, false, line);
+        if (operator == Token.SLASH) {
+          frame.note(Act.ARITHMETIC, line);
+        }
+        Value both = elementwise(left, right, false, line).plus(left.traits() & SQUARE);
         boolean byCell = left.any(SPATIAL) && right.any(CELL | RADIUS) && !left.any(DISTANCE);
-        yield byCell ? both.plus(operator == Token.SLASH ? SCALED : BINNED) : both;
+        yield both.plus(
+            byCell ? (operator == Token.SLASH ? SCALED : BINNED) : right.any(SCALAR) ? 0 : CURVED);
       }
       case POWER -> {
         frame.note(Act.ARITHMETIC, line);
-        yield right.any(TWO) ? square(left) : elementwise(left, right, false, line);
+        yield right.any(TWO) ? square(left) : elementwise(left, right, false, line).plus(CURVED);
       }
-      default -> elementwise(left, right, false, line).plus(left.traits() & right.traits() & MASK);
+      default ->
+          elementwise(left, right, false, line)
+              .plus(mixed(left, right) | (left.traits() & right.traits() & MASK));
     };
   }
 
+  private static boolean isIndex(Value value) {
+    return value.any(SCALAR) && value.loops() != 0;
+  }
+
+  private static long mixed(Value left, Value right) {
+    if (left.any(SCALAR) || right.any(SCALAR)) {
+      return 0;
+    }
+    boolean fresh = !left.any(DIFFERENCE | DISTANCE) && !right.any(DIFFERENCE | DISTANCE);
+    return CURVED | (fresh ? pairing(left, right) & PAIRED : 0);
+  }
+
   Value square(Value value) {
-    return value.derive(LASTING | SCALAR, SQUARE).withAxes(value.newAxes());
+    return value.derive(LASTING | SCALAR | RADIUS, SQUARE | CURVED).withAxes(value.newAxes());
   }
 
   Value product(Value operands, int line) {
     frame.see(Act.DENSE, line, operands);
-    return operands.derive(AFTER_DENSE, PRODUCT | ARRAY);
+    return operands.derive(AFTER_DENSE, PRODUCT | ARRAY | (operands.any(GATHERED) ? PER_EDGE : 0));
   }
 
   /** Notes that a difference has become a distance. */
@@ -104,6 +128,9 @@ final class Arithmetic {
 
   private Value sum(Token operator, Value left, Value right, int line) {
     Value both = elementwise(left, right, true, line);
+    if (isOffsetIndex(left, right) || isOffsetIndex(right, left)) {
+      both = both.plus(OFFSET);
+    }
     if (both.any(STENCIL)) {
       frame.see(Act.STENCIL, line, both);
     }
@@ -120,7 +147,11 @@ final class Arithmetic {
     }
     long pairing = both.any(DIFFERENCE) ? 0 : pairing(left, right);
     Value difference = both.plus(DIFFERENCE | pairing);
-    return both.line() == 0 || pairing != 0 ? difference.madeAt(line) : difference;
+    return weight(both) < 2 || pairing != 0 ? difference.madeAt(line) : difference;
+  }
+
+  private static boolean isOffsetIndex(Value index, Value offset) {
+    return isIndex(index) && offset.any(SCALAR) && pairing(index, offset) == PAIRED;
   }
 
   private Value compare(Token operator, Value left, Value right, int line) {
@@ -131,9 +162,17 @@ final class Arithmetic {
       long roles = (left.traits() | right.traits()) & RADIUS;
       frame.see(Act.SELECT, line, compared.plus(pairing | roles | MASK));
     }
-    long reduced = (left.traits() | right.traits()) & (REDUCED | CONVERGENCE);
+    long either = left.traits() | right.traits();
+    // Asking which of two results is larger is a choice, not a test for convergence.
+    boolean choice =
+        operator == Token.ORDERING
+            && left.any(REDUCED)
+            && right.any(REDUCED)
+            && !both.any(DIFFERENCE);
+    long reduced = either & (choice ? CONVERGENCE : REDUCED | CONVERGENCE);
     long test = operator == Token.EQUALITY ? EQUALITY : 0;
-    return both.derive(LASTING & ~(DISTANCE | DIFFERENCE), MASK | reduced | test);
+    return both.derive(
+        LASTING & ~(DISTANCE | DIFFERENCE | REDUCED), MASK | CURVED | reduced | test);
   }
 
   /** Combines two operands element by element; {@code additive} if a new axis is likely filled. */
@@ -155,9 +194,17 @@ final class Arithmetic {
         left.newAxes() == right.newAxes() ? left.newAxes() : axes,
         expansion != 0 && (traits & OUTER) == 0
             ? line
-            : left.line() != 0 ? left.line() : right.line(),
+            : (weight(right) > weight(left) ? right : left).line(),
         null,
         left.origin() != null ? left.origin() : right.origin());
+  }
+
+  /** Which operand's origin is the more worth citing. */
+  private static int weight(Value value) {
+    if (value.any(OUTER | PAIRED | WINDOWS)) {
+      return 3;
+    }
+    return value.any(BROADCAST | ONE_SIDED | GATHERED) ? 2 : value.line() == 0 ? 0 : 1;
   }
 
   private static boolean isWhole(Value value) {
@@ -176,10 +223,11 @@ final class Arithmetic {
     if (!additive
         || (widened.newAxes() & ~Value.axis(0)) == 0
         || other.newAxes() != 0
-        || other.any(SCALAR | OUTER | WINDOWS | GATHERED)
+        || other.any(SCALAR | OUTER | WINDOWS | BROADCAST)
         || widened.any(REDUCED)) {
       return 0;
     }
-    return (widened.sources() == other.sources() ? OUTER : BROADCAST) | ARRAY;
+    return (widened.sources() == other.sources() || widened.any(BROADCAST) ? OUTER : BROADCAST)
+        | ARRAY;
   }
 }

@@ -2,9 +2,11 @@ package warpeval.screen.model;
 
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BINNED;
+import static warpeval.screen.model.Trait.BROADCAST;
 import static warpeval.screen.model.Trait.CONSTANT;
 import static warpeval.screen.model.Trait.CONVOLVED;
 import static warpeval.screen.model.Trait.CROSSED;
+import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.DEVICE_ARRAY;
 import static warpeval.screen.model.Trait.DIFFERENCE;
 import static warpeval.screen.model.Trait.DISTANCE;
@@ -18,9 +20,11 @@ import static warpeval.screen.model.Trait.MAPPED;
 import static warpeval.screen.model.Trait.MASK;
 import static warpeval.screen.model.Trait.MEASURE;
 import static warpeval.screen.model.Trait.NONLINEAR;
+import static warpeval.screen.model.Trait.OFFSET;
 import static warpeval.screen.model.Trait.OUTER;
 import static warpeval.screen.model.Trait.PER_EDGE;
 import static warpeval.screen.model.Trait.PRODUCT;
+import static warpeval.screen.model.Trait.RAGGED;
 import static warpeval.screen.model.Trait.REDUCED;
 import static warpeval.screen.model.Trait.ROWWISE;
 import static warpeval.screen.model.Trait.SCALAR;
@@ -29,6 +33,7 @@ import static warpeval.screen.model.Trait.SPATIAL;
 import static warpeval.screen.model.Trait.SQUARE;
 import static warpeval.screen.model.Trait.SQUARED_NORM;
 import static warpeval.screen.model.Trait.STENCIL;
+import static warpeval.screen.model.Trait.STEPS;
 import static warpeval.screen.model.Trait.SUBJECTS;
 import static warpeval.screen.model.Trait.VECTOR;
 import static warpeval.screen.model.Trait.WINDOWS;
@@ -67,13 +72,19 @@ final class ArrayOperations {
       return call.all().derive(LASTING, OUTER | DIFFERENCE | ARRAY).madeAt(line);
     }
     return switch (operation) {
-      case INSPECT -> Value.of(SCALAR | (first.traits() & SUBJECTS)).withLoops(first.loops());
+      case INSPECT -> first.derive(SUBJECTS, SCALAR).from(null);
       case KEEP -> first.derive(~(CONSTANT | FLAG), array).withAxes(first.newAxes());
+      case TILE ->
+          first
+              .derive(LASTING | INDEX, array | (first.newAxes() == 0 ? 0 : BROADCAST))
+              .withAxes(first.newAxes());
+      case WINDOW_CALLBACK -> windowCallback(call);
       case REARRANGE -> first.derive(LASTING | MASK | INDEX, array);
       case ELEMENTWISE -> mapped(call, array | (first.traits() & MASK));
-      case NONLINEAR -> mapped(call, array | NONLINEAR);
+      case NONLINEAR -> mapped(call, array | NONLINEAR | CURVED);
       case TRUNCATE -> truncated(call).plus(array);
-      case ABSOLUTE -> first.plus(array).minus(CONSTANT);
+      case ABSOLUTE ->
+          first.plus(array | CURVED | (first.any(DIFFERENCE) ? SQUARE : 0)).minus(CONSTANT);
       case SQUARE -> arithmetic.square(first);
       case POWER -> binary(Token.POWER, call);
       case ADD -> call.isMethod() && !first.any(ARRAY) ? null : binary(Token.PLUS, call);
@@ -85,11 +96,11 @@ final class ArrayOperations {
       case EQUAL -> call.all().derive(SUBJECTS, EQUALITY | REDUCED | ARRAY);
       case RESHAPE -> first.derive(LASTING | INDEX, ARRAY).withAxes(unitAxes(call));
       case NEW_AXIS -> first.derive(LASTING, ARRAY).withAxes(first.newAxes() | newAxis(call));
-      case OUTER -> arithmetic.product(call.all(), line);
+      case OUTER -> call.all().derive(SUBJECTS, OUTER | ARRAY).madeAt(line);
       case ALLOCATE -> Value.of(ARRAY | (isOneDimensional(call) ? VECTOR : 0));
       case GRID -> Value.of(ARRAY | GRID);
-      case SUM, TEST, PICK, RANK, SORT, NORM -> reductions.apply(operation, call);
-      case FIND -> first.derive(SUBJECTS, ARRAY | INDEX);
+      case SUM, TEST, LEAST, GREATEST, RANK, SORT, NORM -> reductions.apply(operation, call);
+      case FIND -> found(call);
       case HYPOT ->
           call.all().any(DIFFERENCE)
               ? arithmetic.distance(call.all(), SPATIAL, line)
@@ -102,13 +113,12 @@ final class ArrayOperations {
       case DENSE -> call.isMethod() && !first.any(ARRAY) ? null : did(Act.DENSE, call, 0);
       case CONVOLVE -> did(Act.FILTER, call, CONVOLVED).madeAt(line);
       case DILATE -> did(Act.DILATE, call, 0);
-      case WINDOWS -> first.derive(SUBJECTS, WINDOWS | ARRAY).madeAt(line);
+      case WINDOWS -> windows(call);
       case ROLL -> rolled(call);
       case DIFFERENCING -> array == 0 ? null : did(Act.DIFFERENCING, call, 0);
       case RESAMPLE -> did(Act.RESAMPLE, call, call.all().traits() & GRID);
       case GATHER -> did(Act.GATHER, call, GATHERED).madeAt(line);
-      case SCATTER ->
-          call.name().equals("scatter") && !takesArrays(call) ? null : did(Act.SCATTER, call, 0);
+      case SCATTER -> call.name().equals("scatter") && !takesArrays(call) ? null : scattered(call);
       case VMAP ->
           first.plus(first.any(MAPPED) ? OUTER : MAPPED).plus(measuring(first)).madeAt(line);
       case WRAP -> first;
@@ -141,12 +151,41 @@ final class ArrayOperations {
   private Value mapped(Call call, long added) {
     frame.note(Act.ARITHMETIC, call.line());
     if (call.isPlainPython()) {
-      frame.record(Act.SCALAR_WORK, call.line(), call.all(), frame.loop());
+      frame.mustBeScalar(call.all());
     }
     if (call.name().equals("where") && call.operand(1) == null) {
-      return call.first().derive(SUBJECTS, ARRAY | INDEX);
+      return found(call);
     }
     return call.all().derive(LASTING, added).withAxes(call.first().newAxes());
+  }
+
+  private Value windowCallback(Call call) {
+    frame.see(Act.REDUCE, call.line(), call.first().derive(SUBJECTS, WINDOWS | SCALAR));
+    return call.first().derive(SUBJECTS, ARRAY);
+  }
+
+  /** Most scatters write into their first operand. */
+  private Value scattered(Call call) {
+    Node written = call.operand(0);
+    String name = written == null ? null : Expressions.variableOf(written);
+    if (name != null && (call.name().equals("at") || call.name().endsWith("_"))) {
+      frame.update(name, Value.UNKNOWN, call.all().derive(SUBJECTS, ARRAY), call.line());
+    }
+    return did(Act.SCATTER, call, 0);
+  }
+
+  private Value found(Call call) {
+    frame.see(Act.FIND, call.line(), call.first());
+    return call.first().derive(SUBJECTS, ARRAY | INDEX | RAGGED);
+  }
+
+  /** A window that moves by its own size overlaps no other. */
+  private static Value windows(Call call) {
+    Node size = call.operand(2);
+    Node stride = call.operand(3);
+    boolean tiles =
+        call.isMethod() && size != null && stride != null && Literals.same(size, stride);
+    return call.first().derive(SUBJECTS, ARRAY | (tiles ? 0 : WINDOWS)).madeAt(call.line());
   }
 
   private Value number(Call call) {
@@ -163,7 +202,7 @@ final class ArrayOperations {
   }
 
   private Value pointDistance(Call call) {
-    long pairing = Arithmetic.pairing(call.first(), call.second());
+    long pairing = call.pairing();
     long spatial = call.library() == Library.PYTHON ? SPATIAL : 0;
     return arithmetic.distance(call.all().madeAt(call.line()), pairing | spatial, call.line());
   }
@@ -180,17 +219,18 @@ final class ArrayOperations {
     if (all.any(OUTER) && all.any(DIFFERENCE)) {
       frame.see(Act.REDUCE, call.line(), all);
     }
-    return arithmetic.product(all, call.line()).plus(all.any(GATHERED) ? PER_EDGE : 0);
+    return arithmetic.product(all, call.line());
   }
 
   private Value rolled(Call call) {
     Node array = call.operand(0);
-    boolean inLoop = call.second().any(SCALAR) && !call.second().any(CONSTANT);
+    boolean byOffsets = call.second().any(OFFSET) && call.second().sources() != 0;
     boolean nested = array != null && array.is(Kind.CALL) && array.child(0).text().equals("roll");
+    if (byOffsets || (nested && call.second().loops() != 0)) {
+      frame.see(Act.STENCIL, call.line(), call.first().plus(ARRAY));
+    }
     boolean stencil =
-        array != null
-            && ((nested && (inLoop || call.second().sources() != 0))
-                || frame.shifts.completesStencil(array, Literals.fingerprint(call.node())));
+        array != null && frame.shifts.completesStencil(array, Literals.fingerprint(call.node()));
     return call.first().derive(LASTING, ARRAY | (stencil ? STENCIL : 0));
   }
 
@@ -219,7 +259,8 @@ final class ArrayOperations {
         && !call.name().equals("eye")
         && shape != null
         && !shape.text().equals("shape")
-        && call.first().any(SCALAR)
+        && (call.first().any(SCALAR | STEPS)
+            || shape.text().matches("(?i)n|n_.*|num_.*|length|count"))
         && (call.operand(1) == null || call.library() == Library.NUMPY);
   }
 }

@@ -4,16 +4,18 @@ import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BINNED;
 import static warpeval.screen.model.Trait.CONSTANT;
 import static warpeval.screen.model.Trait.DIFFERENCE;
+import static warpeval.screen.model.Trait.FLAG;
 import static warpeval.screen.model.Trait.GATHERED;
+import static warpeval.screen.model.Trait.GRAPH;
 import static warpeval.screen.model.Trait.INDEX;
 import static warpeval.screen.model.Trait.LABEL;
 import static warpeval.screen.model.Trait.LASTING;
 import static warpeval.screen.model.Trait.LITERAL;
-import static warpeval.screen.model.Trait.MASK;
+import static warpeval.screen.model.Trait.ONE_SIDED;
+import static warpeval.screen.model.Trait.PAIRED;
 import static warpeval.screen.model.Trait.SCALAR;
 import static warpeval.screen.model.Trait.SQUARE;
 import static warpeval.screen.model.Trait.SUBJECTS;
-import static warpeval.screen.model.Trait.VECTOR;
 
 import warpeval.screen.syntax.Kind;
 import warpeval.screen.syntax.Node;
@@ -34,11 +36,19 @@ final class Assignments {
       Node parameter = parameters.child(i);
       long suggested = expressions.suggestion(parameter.text());
       long traits = declared(parameter.child(0));
-      if (parameter.child(1).is(Kind.NUMBER)) {
+      if (isPerEdge(parameter.text())) {
+        traits |= GATHERED | GRAPH | ARRAY;
+      } else if (parameter.child(1).is(Kind.NUMBER)) {
         traits |= SCALAR;
       }
       frame.write(parameter.text(), Value.of(traits | (suggested & SUBJECTS)), parameter.line());
     }
+  }
+
+  /** Message-passing frameworks gather {@code x_i} and {@code x_j} for these hooks. */
+  private boolean isPerEdge(String parameter) {
+
+    return (parameter.endsWith("_j") || parameter.endsWith("_i")) && frame.function.isMessageHook();
   }
 
   private static long declared(Node annotation) {
@@ -71,7 +81,8 @@ final class Assignments {
     Value value = expressions.value(source);
     String name = Expressions.variableOf(first);
     if (name != null && isRunningExtremum(first, source)) {
-      frame.accumulate(name, value, Value.UNKNOWN, node.line());
+      frame.see(Act.SELECT, node.line(), value);
+      frame.accumulate(name, value.minus(PAIRED | ONE_SIDED), Value.UNKNOWN, node.line());
       return value;
     }
     for (int i = 1; i < node.size(); i++) {
@@ -139,13 +150,16 @@ final class Assignments {
     if (place.any(BINNED)) {
       frame.see(Act.BUCKET, line, place);
     }
-    if (place.any(GATHERED) && adds) {
+    if (place.any(GATHERED) && place.any(GRAPH) && adds) {
       frame.see(Act.SCATTER, line, value);
-    } else if (place.any(MASK | GATHERED)) {
-      frame.see(Act.MASKED_STORE, line, whole.join(place));
+    } else if (value.any(FLAG)
+        && place.loops() == 0
+        && target.is(Kind.SUBSCRIPT)
+        && place.sources() != 0) {
+      frame.see(Act.MARK, line, whole.join(place));
     }
     if (place.loops() != 0) {
-      frame.record(Act.COLLECT, line, value.plus(whole.traits() & (VECTOR | LABEL)), frame.loop());
+      frame.record(Act.COLLECT, line, value.plus(whole.traits() & LABEL), frame.loop());
     }
     frame.update(name, place, value, line);
   }

@@ -9,6 +9,7 @@ import warpeval.screen.syntax.Node;
  *
  * @param target what is called, if it was imported or defined in this file
  * @param all every operand and named argument, joined
+ * @param pairing how the loops around it pair its operands up
  */
 record Call(
     Node node,
@@ -17,7 +18,8 @@ record Call(
     boolean isMethod,
     Value first,
     Value second,
-    Value all) {
+    Value all,
+    long pairing) {
 
   int line() {
     return node.child(0).line();

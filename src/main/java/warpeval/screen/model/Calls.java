@@ -4,6 +4,7 @@ import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.CONVERGENCE;
 import static warpeval.screen.model.Trait.DEVICE_ARRAY;
 import static warpeval.screen.model.Trait.DISTANCE;
+import static warpeval.screen.model.Trait.GRAPH;
 import static warpeval.screen.model.Trait.GRID;
 import static warpeval.screen.model.Trait.INDEX;
 import static warpeval.screen.model.Trait.LASTING;
@@ -19,8 +20,6 @@ import static warpeval.screen.model.Trait.PAIRED;
 import static warpeval.screen.model.Trait.PER_EDGE;
 import static warpeval.screen.model.Trait.RADIUS;
 import static warpeval.screen.model.Trait.RAY;
-import static warpeval.screen.model.Trait.SCALAR;
-import static warpeval.screen.model.Trait.SPATIAL;
 import static warpeval.screen.model.Trait.SUBJECTS;
 import static warpeval.screen.model.Trait.TREE;
 import static warpeval.screen.model.Trait.WINDOW;
@@ -77,6 +76,7 @@ final class Calls {
   private Call call(Node node, String name, @Nullable Reference target, @Nullable Value receiver) {
     Value first = receiver;
     Value second = null;
+    long pairing = 0;
     Value all = receiver == null ? Value.UNKNOWN : receiver;
     for (int i = 1; i < node.size(); i++) {
       Node argument = node.child(i);
@@ -86,8 +86,9 @@ final class Calls {
         all = all.plus(expressions.suggestion(argument.text()) & (RAY | RADIUS | WINDOW));
       } else if (first == null) {
         first = value;
-      } else if (second == null) {
-        second = value;
+      } else {
+        second = second == null ? value : second;
+        pairing |= Arithmetic.pairing(first, value);
       }
     }
     return new Call(
@@ -97,7 +98,8 @@ final class Calls {
         receiver != null,
         first == null ? all : first,
         second == null ? Value.CONSTANT : second,
-        all);
+        all,
+        (pairing & PAIRED) != 0 ? PAIRED : pairing);
   }
 
   /** Calls a layer, or a function that {@code vmap} has given more axes. */
@@ -128,7 +130,10 @@ final class Calls {
     if (made != null) {
       return made;
     }
-    Operation operation = vocabulary.of(call.name()).operation();
+    Operation operation =
+        call.name().equals("reduce") && call.isUnder(".add.")
+            ? Operation.SUM
+            : vocabulary.of(call.name()).operation();
     boolean standard = library != Library.OTHER || call.target() == null;
     if (library.hasArrays()) {
       frame.note(Act.ARRAY_WORK, call.line());
@@ -158,7 +163,7 @@ final class Calls {
       return null;
     }
     if (KERNEL_BUILDERS.contains(call.name()) || call.isUnder("cpp_extension.load")) {
-      return Value.of(new Reference("cuda.".concat(call.name()), Library.OTHER));
+      return Value.of(new Reference("cuda.kernel", Library.OTHER));
     }
     boolean layer =
         call.library().hasDevices()
@@ -178,15 +183,15 @@ final class Calls {
     // The result of a closure is what its body returned.
     result = result.join(function.derive(ORIGINS, 0));
     result = function.origin() == null ? result.from(site) : result.from(function.origin());
-    if ((suggested & NEIGHBOUR) != 0 && call.all().any(SPATIAL | SCALAR | RADIUS | INDEX)) {
-      frame.see(Act.NEIGHBOUR_LOOKUP, call.line(), call.all());
+    if ((suggested & NEIGHBOUR) != 0 && call.node().size() > 1) {
+      frame.see(Act.NEIGHBOUR_LOOKUP, call.line(), call.all().plus(GRAPH));
       return result.plus(INDEX);
     }
     boolean measures = (suggested & (MEASURE | OVERLAP)) != 0 || function.any(DISTANCE);
     if (measures && call.node().size() > 1) {
-      long pairing = Arithmetic.pairing(call.first(), call.second());
+
       boolean widened = call.first().newAxes() != call.second().newAxes();
-      long added = pairing | (widened ? OUTER : 0) | (suggested & OVERLAP);
+      long added = call.pairing() | (widened ? OUTER : 0) | (suggested & OVERLAP);
       return expressions.arithmetic.distance(result.madeAt(call.line()), added, call.line());
     }
     return result;
@@ -195,12 +200,16 @@ final class Calls {
   private CallSite site(Call call) {
     String target = call.target() == null ? "" : call.target().name();
     long passed = call.all().traits() & ~(PAIRED | ONE_SIDED);
-    long pairing = Arithmetic.pairing(call.first(), call.second());
+
     Loop loop = frame.loop();
     boolean perItem = loop != null && call.all().loops() != 0;
     CallSite site =
         new CallSite(
-            call.line(), call.name(), target, passed | pairing | (perItem ? ONE_SIDED : 0), loop);
+            call.line(),
+            call.name(),
+            target,
+            passed | call.pairing() | (perItem ? ONE_SIDED : 0),
+            loop);
     frame.function.add(site);
     return site;
   }

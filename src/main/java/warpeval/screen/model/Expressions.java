@@ -7,6 +7,7 @@ import static warpeval.screen.model.Trait.FLAG;
 import static warpeval.screen.model.Trait.GRID;
 import static warpeval.screen.model.Trait.LASTING;
 import static warpeval.screen.model.Trait.LITERAL;
+import static warpeval.screen.model.Trait.OFFSET;
 import static warpeval.screen.model.Trait.SCALAR;
 import static warpeval.screen.model.Trait.TWO;
 
@@ -133,6 +134,9 @@ final class Expressions {
 
   private Value binary(Node node) {
     Value left = value(node.child(0));
+    if (node.operator() == Token.STAR && (isFraction(node.child(0)) || isFraction(node.child(1)))) {
+      frame.note(Act.ARITHMETIC, node.line());
+    }
     if (node.operator() == Token.STAR && isRepeated(node)) {
       frame.note(Act.ARITHMETIC, node.line());
       return arithmetic.square(left);
@@ -143,15 +147,33 @@ final class Expressions {
     return arithmetic.apply(node.operator(), left, value(node.child(1)), node.line());
   }
 
+  private static boolean isFraction(Node node) {
+    return node.is(Kind.NUMBER) && Literals.integer(node, -1) < 0;
+  }
+
   private static boolean isRepeated(Node binary) {
     return Literals.same(binary.child(0), binary.child(1));
   }
 
   private Value sequence(Node node) {
     Value all = Value.UNKNOWN;
+    boolean signed = false;
     for (int i = 0; i < node.size(); i++) {
       all = all.join(value(node.child(i)));
+      if (Literals.integer(node.child(i), 0) == -1 && node.size() <= 3 && node.is(Kind.SEQUENCE)) {
+        signed = true;
+      }
     }
-    return all.derive(LASTING, node.size() > 0 && node.is(Kind.SEQUENCE) ? LITERAL : 0);
+    // A list of one is how a work list starts.
+    boolean literal = node.size() > 1 && node.is(Kind.SEQUENCE);
+    boolean functions =
+        literal
+            && all.reference() != null
+            && all.reference().library().hasArrays()
+            && all.sources() == 0;
+    return functions
+        ? all.plus(LITERAL)
+        : all.derive(
+            LASTING, (literal ? LITERAL : 0) | (signed && all.sources() == 0 ? OFFSET : 0));
   }
 }

@@ -2,13 +2,17 @@ package warpeval.screen.model;
 
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.CONSTANT;
+import static warpeval.screen.model.Trait.GATHERED;
 import static warpeval.screen.model.Trait.LAGGED;
 import static warpeval.screen.model.Trait.LASTING;
 import static warpeval.screen.model.Trait.LAYER;
 import static warpeval.screen.model.Trait.LITERAL;
 import static warpeval.screen.model.Trait.MASK;
+import static warpeval.screen.model.Trait.OFFSET;
+import static warpeval.screen.model.Trait.RAGGED;
 import static warpeval.screen.model.Trait.REDUCED;
 import static warpeval.screen.model.Trait.SCALAR;
+import static warpeval.screen.model.Trait.SLICED;
 import static warpeval.screen.model.Trait.STENCIL;
 import static warpeval.screen.model.Trait.SUBJECTS;
 import static warpeval.screen.model.Trait.TREE;
@@ -27,6 +31,7 @@ final class Frame {
     Value value = Value.UNKNOWN;
     int writtenAt;
     int freshAt;
+    boolean isVector;
 
     Variable(long bit) {
       this.bit = bit;
@@ -34,7 +39,10 @@ final class Frame {
   }
 
   /** What outlasts a function when it is stored on {@code self} or in a global. */
-  private static final long KEPT = SUBJECTS | TREE | LAYER | ARRAY | CONSTANT | SCALAR | LITERAL;
+  private static final long KEPT =
+      SUBJECTS | TREE | LAYER | ARRAY | CONSTANT | SCALAR | LITERAL | OFFSET;
+
+  private static final int MAX_SETTLED = 256;
 
   final FunctionModel function;
   final Shifts shifts = new Shifts();
@@ -48,6 +56,7 @@ final class Frame {
   private int clock;
   private int branchStart;
   private long noted;
+  private long indexed;
 
   /** Attributes of {@code self} are variables too, named with a leading dot. */
   Frame(FunctionModel function, Map<String, Value> globals, Map<String, Value> attributes) {
@@ -91,9 +100,10 @@ final class Frame {
     } else {
       variable.freshAt = clock + 1;
     }
+    variable.isVector = value.any(VECTOR);
     boolean otherBranchesCount = variable.writtenAt > 0 && variable.writtenAt < branchStart;
     boolean missingImport = variable.value.reference() != null && value.any(CONSTANT);
-    store(variable, otherBranchesCount || missingImport ? value.join(variable.value) : value);
+    store(variable, otherBranchesCount || missingImport ? variable.value.join(value) : value);
   }
 
   /** Replaces a value by one that merely adds to it, which carries nothing. */
@@ -108,12 +118,16 @@ final class Frame {
   /** Changes part of a variable: the part that {@code place} selects. */
   void update(String name, Value place, Value value, int line) {
     Variable variable = variable(name);
+    variable.isVector &= loop == null || !place.any(SLICED | MASK | GATHERED);
+    if (variable.isVector && place.loops() != 0) {
+      mustBeScalar(value);
+    }
     if (((value.sources() | place.sources()) & variable.bit) != 0) {
-      Value state = value.derive(LASTING, variable.value.traits() & (ARRAY | VECTOR));
+      Value state = value.derive(LASTING, variable.value.traits() & ARRAY);
       carry(
           variable, state.plus(place.traits() & MASK), value.any(LAGGED) ? 0 : place.loops(), line);
     }
-    Value added = value.derive(LASTING & ~(REDUCED | LAGGED | STENCIL), 0).withLoops(0);
+    Value added = value.derive(LASTING & ~(REDUCED | LAGGED | STENCIL | RAGGED), 0).withLoops(0);
     store(variable, variable.value.minus(LITERAL | CONSTANT | SCALAR).join(added));
   }
 
@@ -121,6 +135,7 @@ final class Frame {
     for (Loop open = loop; open != null && open.startedAt > variable.freshAt; ) {
       if ((open.bit & independentLoops) == 0) {
         record(Act.CARRY, line, value, open);
+        open.carried |= variable.bit;
       }
       open = open.parent();
     }
@@ -190,16 +205,41 @@ final class Frame {
     if (left.form == Loop.Form.EACH && (loopsRead & left.bit) == 0) {
       left.form = Loop.Form.REPEAT;
     }
+    // Generated code can have so many variables and loops that visiting all for each would stall.
+    long vectors = 0;
     for (Variable variable :
-        variables.size() > Long.SIZE * 4 ? List.<Variable>of() : variables.values()) {
-      if ((variable.value.loops() & left.bit) != 0) {
-        variable.value = variable.value.withLoops(variable.value.loops() & ~left.bit);
-      }
+        variables.size() > MAX_SETTLED ? List.<Variable>of() : variables.values()) {
+      settle(left, variable);
+      vectors |= variable.isVector ? variable.bit : 0;
     }
+    // An element that is a single number says nothing about its container, unless that has one
+    // axis.
+    left.scalars = (left.scalars & ~indexed) | vectors;
+    left.containers = indexed;
     openLoops &= ~left.bit;
     loop = left.parent();
     outermostStart = loop == null ? Integer.MAX_VALUE : outermostStart;
     noted = 0;
+  }
+
+  void indexed(Value container) {
+    indexed |= container.sources();
+  }
+
+  /** Notes that this value, and so all that it was computed from, has to be a single number. */
+  void mustBeScalar(Value value) {
+    if (loop != null) {
+      loop.scalars |= value.sources();
+    }
+  }
+
+  private void settle(Loop left, Variable variable) {
+    if ((variable.value.loops() & left.bit) != 0) {
+      variable.value = variable.value.withLoops(variable.value.loops() & ~left.bit);
+    }
+    if ((left.scalars & variable.bit) != 0) {
+      left.scalars |= variable.value.sources();
+    }
   }
 
   /** Records an act whose operand does not matter, once for each stretch of a loop. */
@@ -214,7 +254,7 @@ final class Frame {
     if (value.origin() != null) {
       value.origin().usedFor(act);
     }
-    if (value.any(LASTING)) {
+    if (value.any(LASTING | MASK)) {
       record(act, line, value, loop);
     } else {
       note(act, line);

@@ -75,6 +75,11 @@ public final class FunctionModel {
     return arraysInReach;
   }
 
+  /** Whether it is a method that message-passing frameworks call with values gathered per edge. */
+  public boolean isMessageHook() {
+    return symbol.endsWith(".message") || symbol.endsWith(".edge_update");
+  }
+
   public boolean does(Act act) {
     return (acts & act.bit) != 0;
   }

@@ -1,6 +1,8 @@
 package warpeval.screen.model;
 
+import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.CONSTANT;
+import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.FEW;
 import static warpeval.screen.model.Trait.GATHERED;
 import static warpeval.screen.model.Trait.GRAPH;
@@ -9,6 +11,7 @@ import static warpeval.screen.model.Trait.LASTING;
 import static warpeval.screen.model.Trait.LAYER;
 import static warpeval.screen.model.Trait.LITERAL;
 import static warpeval.screen.model.Trait.NEIGHBOUR;
+import static warpeval.screen.model.Trait.OFFSET;
 import static warpeval.screen.model.Trait.PAIRED;
 import static warpeval.screen.model.Trait.SCALAR;
 import static warpeval.screen.model.Trait.SQUARE;
@@ -72,7 +75,7 @@ final class Iteration {
         open(unpacks ? target.child(1) : target, iterable.child(1));
         Loop opened = frame.loop();
         if (unpacks) {
-          bindIndex(target.child(0), opened == null || opened == outer ? 0 : opened.bit);
+          bindIndex(target.child(0), 0, opened == null || opened == outer ? 0 : opened.bit);
         }
       }
       case "combinations", "permutations", "product", "ndindex" -> {
@@ -102,10 +105,13 @@ final class Iteration {
     }
     Node stop = range.child(Math.min(2, range.size() - 1));
     boolean tiny = Literals.integer(stop, TINY + 1) <= TINY || (roles(stop) & FEW) != 0;
-    long subject = bounds.traits() | roles(stop);
+    long subject = bounds.traits() | roles(stop) | SCALAR;
     Loop.Form form = (subject & STEPS) != 0 ? Loop.Form.REPEAT : Loop.Form.EACH;
     frame.function.tinyLoops |= tiny;
-    bindIndex(target, tiny ? 0 : frame.enterLoop(range.line(), form, subject).bit);
+    long traits =
+        (range.size() > 3 ? CURVED : 0)
+            | (range.size() > 2 && range.child(1).is(Kind.UNARY) ? OFFSET : 0);
+    bindIndex(target, traits, tiny ? 0 : frame.enterLoop(range.line(), form, subject).bit);
   }
 
   /**
@@ -142,16 +148,19 @@ final class Iteration {
       frame.function.tinyLoops = true;
       return 0;
     }
-    return frame.enterLoop(iterable.line(), Loop.Form.EACH, items.traits()).bit;
+    return frame.enterLoop(iterable.line(), Loop.Form.EACH, items.traits() & ~SCALAR).bit;
   }
 
   private void bindItem(Node target, Value items, int bit) {
-    long kept = items.any(INDEX | NEIGHBOUR) ? SUBJECTS : LASTING & ~GATHERED;
-    long form = items.any(INDEX | NEIGHBOUR | GRAPH) ? SCALAR : items.traits() & LAYER;
+    long kept = items.any(INDEX | NEIGHBOUR) ? SUBJECTS | OFFSET : LASTING & ~GATHERED;
+    long form =
+        items.any(INDEX | NEIGHBOUR | GRAPH) || (bit == 0 && !items.any(ARRAY | LAYER))
+            ? SCALAR
+            : items.traits() & LAYER;
     expressions.assignments.bind(target, items.derive(kept, form).withLoops(items.loops() | bit));
   }
 
-  private void bindIndex(Node target, int bit) {
-    expressions.assignments.bind(target, Value.of(SCALAR).withLoops(bit));
+  private void bindIndex(Node target, long traits, int bit) {
+    expressions.assignments.bind(target, Value.of(SCALAR | traits).withLoops(bit));
   }
 }

@@ -21,8 +21,13 @@ public final class Loop {
   Form form;
   long acts;
 
-  /** The variables written in it, as in {@link Value#sources}. */
+  // Sets of variables, as in Value.sources.
   long written;
+  long carried;
+  long containers;
+
+  /** Those that went through an operation that fails on an array. */
+  long scalars;
 
   Loop(int line, Form form, long subject, @Nullable Loop parent, int bit, int startedAt) {
     this.line = line;
@@ -45,7 +50,7 @@ public final class Loop {
     return parent;
   }
 
-  /** Whether what it runs over has any of these traits. */
+  /** Whether what it runs over has any of these traits; a range counts as scalar. */
   public boolean isOver(long traits) {
     return (subject & traits) != 0;
   }
@@ -53,6 +58,16 @@ public final class Loop {
   /** Whether the act happens in it, at any depth. */
   public boolean does(Act act) {
     return (acts & act.bit) != 0;
+  }
+
+  /** Whether everything that it carries from pass to pass is shown to be a single number. */
+  public boolean carriesOnlyScalars() {
+    return (carried & ~scalars) == 0;
+  }
+
+  /** Whether something that it carries is indexed, and so holds many values. */
+  public boolean carriesContainers() {
+    return (carried & containers) != 0;
   }
 
   /** Whether the other is this loop or one nested in it. */

@@ -1,6 +1,7 @@
 package warpeval.screen.model;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,15 +61,16 @@ public final class ModuleReader {
     }
 
     List<FunctionModel> functions = new ArrayList<>();
-    Map<String, Value> attributes = new HashMap<>();
-    Node owner = null;
+    Map<String, Map<String, Value>> attributesOf = new HashMap<>();
+    // Constructors say what the attributes hold, so they are read first.
+    definitions.sort(
+        Comparator.comparing(definition -> !definition.node().text().equals("__init__")));
     for (Definition definition : definitions) {
-      attributes = definition.owner() == owner ? attributes : new HashMap<>();
-      owner = definition.owner();
+      String self = ModuleModel.parentOf(CallGraph.member(name, definition.symbol()));
+      Map<String, Value> attributes = attributesOf.computeIfAbsent(self, owner -> new HashMap<>());
       FunctionModel function =
           new FunctionModel(path, definition.symbol(), definition.node().line());
       Frame frame = new Frame(function, globals, attributes);
-      String self = ModuleModel.parentOf(CallGraph.member(name, definition.symbol()));
       Expressions expressions = new Expressions(frame, vocabulary, self);
       new Statements(frame, expressions, imports, false).function(definition.node());
       frame.publish(true);
@@ -77,6 +79,7 @@ public final class ModuleReader {
       }
       functions.add(function);
     }
+    functions.sort(Comparator.comparingInt(FunctionModel::line));
     boolean arraysInReach =
         imports.topLevelModules.stream().anyMatch(module -> Library.of(module).hasArrays());
     functions.forEach(function -> function.arraysInReach = arraysInReach);

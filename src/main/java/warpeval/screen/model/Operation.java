@@ -13,8 +13,9 @@ enum Operation {
   /** Same elements, same axes. */
   KEEP(
       "array asarray asanyarray ascontiguousarray as_tensor tensor from_numpy copy clone detach"
-          + " contiguous to cuda double half type_as view_as expand expand_as broadcast_to"
-          + " repeat tile list tuple float32 float64 stop_gradient atleast_2d deepcopy pad"),
+          + " contiguous to cuda double half type_as view_as squareform"
+          + " list tuple float32 float64 stop_gradient atleast_2d deepcopy pad"),
+  TILE("expand expand_as broadcast_to repeat tile"),
   /** Same elements, other axes. */
   REARRANGE(
       "transpose permute swapaxes moveaxis squeeze flatten ravel t flip rearrange triu tril"
@@ -48,7 +49,8 @@ enum Operation {
   GRID("meshgrid indices"),
   SUM("sum nansum fsum mean nanmean prod std var logsumexp reduce_sum reduce_mean average"),
   TEST("any all count_nonzero"),
-  PICK("min max amin amax nanmin nanmax argmin argmax nanargmin topk top_k reduce_min reduce_max"),
+  LEAST("min amin nanmin argmin nanargmin topk top_k reduce_min"),
+  GREATEST("max amax nanmax argmax reduce_max"),
   RANK("median nanmedian percentile quantile kthvalue"),
   SORT("sort sorted argsort lexsort argpartition partition nsmallest unique"),
   FIND("nonzero argwhere flatnonzero"),
@@ -72,7 +74,8 @@ enum Operation {
   DILATE(
       "max_pool1d max_pool2d max_pool3d maximum_filter minimum_filter binary_dilation"
           + " binary_erosion grey_dilation grey_erosion"),
-  WINDOWS("unfold sliding_window_view as_strided view_as_windows extract_patches generic_filter"),
+  WINDOWS("unfold sliding_window_view as_strided view_as_windows  extract_patches"),
+  WINDOW_CALLBACK("generic_filter"),
   ROLL("roll"),
   DIFFERENCING("gradient diff laplace"),
   RESAMPLE("interp map_coordinates affine_transform rotate grid_sample"),
@@ -94,10 +97,12 @@ enum Operation {
           + " search_radius_vector_3d search_knn_vector_3d search_hybrid_vector_3d"),
   /** A spatial query only when its receiver is an index. */
   QUERY("query kneighbors intersection intersection_v nearest within search search_all query_bulk"),
+  /** A mesh query only where a mesh is at hand. */
+  GEOMETRY_QUERY(
+      "contains_points closest_point signed_distance compute_distance compute_occupancy"),
   MESH_QUERY(
-      "intersects_location intersects_id intersects_first intersects_any contains_points"
-          + " on_surface closest_point signed_distance cast_rays ray_cast ray_trace multi_ray_trace"
-          + " compute_closest_points compute_signed_distance compute_distance compute_occupancy"
+      "intersects_location intersects_id intersects_first intersects_any on_surface cast_rays"
+          + " ray_cast ray_trace multi_ray_trace compute_closest_points compute_signed_distance"
           + " point_mesh_squared_distance winding_number fast_winding_number find_closest_cell"
           + " select_enclosed_points compute_implicit_distance FindClosestPoint IntersectWithLine"),
   LABELLING(

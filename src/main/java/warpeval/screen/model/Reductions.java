@@ -4,7 +4,7 @@ import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BINNED;
 import static warpeval.screen.model.Trait.BOX;
 import static warpeval.screen.model.Trait.BROADCAST;
-import static warpeval.screen.model.Trait.CONSTANT;
+import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.DEVICE_ARRAY;
 import static warpeval.screen.model.Trait.DIFFERENCE;
 import static warpeval.screen.model.Trait.DISTANCE;
@@ -35,11 +35,12 @@ final class Reductions {
   }
 
   Value apply(Operation operation, Call call) {
-    Value operand = call.first();
+    Value operand = call.first().plus(operation == Operation.NORM ? CURVED : 0);
     int line = call.line();
     boolean plain = call.isPlainPython();
     boolean twoOperands = call.operand(1) != null && !call.second().any(SCALAR | LITERAL);
-    if (operation == Operation.PICK
+    boolean picks = operation == Operation.LEAST || operation == Operation.GREATEST;
+    if (picks
         && (plain ? call.operand(1) != null : twoOperands)
         && !call.name().startsWith("top")) {
       return extremum(call);
@@ -58,19 +59,20 @@ final class Reductions {
     }
     // min(points, key=lambda p: dist(p, q)) picks by the key.
     Value reduced =
-        (plain ? call.all() : operand)
-            .minus(ROWWISE)
-            .plus(form | (operand.traits() & ROWWISE & (operand.any(DISTANCE) ? ROWWISE : 0)));
+        (plain ? call.all() : operand).minus(operand.any(DISTANCE) ? 0 : ROWWISE).plus(form);
     switch (operation) {
       case SORT -> frame.see(Act.SORT, line, reduced);
-      case PICK -> frame.see(Act.SELECT, line, reduced);
+      case LEAST -> frame.see(Act.SELECT, line, reduced);
+      // The best overlap is a search; the greatest distance is only a statistic.
+      case GREATEST -> frame.see(reduced.any(OVERLAP) ? Act.SELECT : Act.REDUCE, line, reduced);
       case RANK -> frame.see(Act.SORT, line, reduced.plus(REDUCED));
       default -> frame.see(Act.REDUCE, line, reduced);
     }
     if (operation == Operation.SORT) {
       return operand.derive(SUBJECTS | WINDOWS, array | (call.name().contains("arg") ? INDEX : 0));
     }
-    long kept = AFTER | (operation == Operation.NORM && alongAxis ? BROADCAST | OUTER : 0);
+    long kept = AFTER | (operation == Operation.NORM && alongAxis ? BROADCAST | OUTER | CURVED : 0);
+    kept |= operand.any(OVERLAP) && call.name().equals("prod") ? OVERLAP | DISTANCE | OUTER : 0;
     long squares = sumsSquares ? SQUARED_NORM : 0;
     return operand.derive(
         kept, array | squares | (plain && !operand.any(ARRAY) ? SCALAR : REDUCED));
@@ -80,7 +82,7 @@ final class Reductions {
     Value distance = arithmetic.distance(difference.minus(ROWWISE), form, line);
     boolean total = (form & ROWWISE) == 0 && (form & ARRAY) != 0;
     if (difference.any(OUTER | BROADCAST | WINDOWS)) {
-      frame.see(Act.REDUCE, line, difference.plus(form));
+      frame.see(Act.REDUCE, line, difference.plus(form | SQUARED_NORM));
     }
     return total ? distance.minus(OUTER | BROADCAST).plus(REDUCED) : distance;
   }
@@ -88,21 +90,16 @@ final class Reductions {
   /** The larger or smaller of two. Between the corners of two boxes, it measures their overlap. */
   Value extremum(Call call) {
     if (call.isPlainPython()) {
-      frame.record(Act.SCALAR_WORK, call.line(), call.all(), frame.loop());
+      frame.mustBeScalar(call.all());
     }
     Value both = arithmetic.elementwise(call.first(), call.second(), true, call.line());
     boolean corners = call.first().any(BOX) && call.second().any(BOX) && !both.any(DISTANCE);
-    long pairing = Arithmetic.pairing(call.first(), call.second());
+    long pairing = call.pairing();
     if (corners && (both.any(OUTER | BROADCAST) || pairing != 0)) {
       long rows = both.any(ARRAY) ? ROWWISE : 0;
       return arithmetic.distance(both, pairing | OVERLAP | rows, call.line());
     }
-    if (both.any(DISTANCE)
-        && frame.loop() != null
-        && !call.second().any(CONSTANT)
-        && !call.first().any(CONSTANT)) {
-      frame.see(Act.SELECT, call.line(), both);
-    }
+
     return both;
   }
 }

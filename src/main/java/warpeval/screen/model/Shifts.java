@@ -36,7 +36,12 @@ final class Shifts {
         boolean slice = index.is(Kind.SLICE);
         int lower = slice ? literal(index.child(0)) : offset(index);
         int upper = slice ? literal(index.child(1)) : 0;
-        if (lower == NOT_AN_OFFSET || upper == NOT_AN_OFFSET || upper > 0 || (slice && lower < 0)) {
+        boolean strided = slice && !index.child(2).is(Kind.EMPTY);
+        if (strided
+            || lower == NOT_AN_OFFSET
+            || upper == NOT_AN_OFFSET
+            || upper > 0
+            || (slice && lower < 0)) {
           return false;
         }
         signature = signature * 97 + lower * 9 + upper + 1;

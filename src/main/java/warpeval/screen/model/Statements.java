@@ -4,6 +4,7 @@ import static warpeval.screen.model.Trait.CONSTANT;
 import static warpeval.screen.model.Trait.DISTANCE;
 import static warpeval.screen.model.Trait.LASTING;
 import static warpeval.screen.model.Trait.OVERLAP;
+import static warpeval.screen.model.Trait.REDUCED;
 import static warpeval.screen.model.Trait.SCALAR;
 
 import warpeval.screen.syntax.Kind;
@@ -112,7 +113,7 @@ final class Statements {
     Node test = node.child(0);
     Loop loop = frame.enterLoop(node.line(), Loop.Form.WHILE, 0);
     boolean counts = test.operator() == Token.ORDERING && test.child(0).is(Kind.NAME);
-    if (counts && frame.read(test.child(0).text(), 0).all(CONSTANT)) {
+    if (counts && frame.read(test.child(0).text(), 0).any(SCALAR)) {
       frame.accumulate(
           test.child(0).text(), Value.of(SCALAR).withLoops(loop.bit), Value.UNKNOWN, node.line());
     }
@@ -121,7 +122,11 @@ final class Statements {
     }
     read(node.child(1));
     // Read last, the test sees what a pass leaves behind.
-    exit(expressions.value(test), node.line());
+    Value outcome = expressions.value(test);
+    if (test.operator() == Token.ORDERING && !outcome.any(REDUCED)) {
+      frame.mustBeScalar(outcome);
+    }
+    exit(outcome, node.line());
   }
 
   /** Matches {@code parent[x]} on one side of a comparison with {@code x}. */
@@ -137,6 +142,9 @@ final class Statements {
     for (int i = 0; i + 1 < node.size(); i += 2) {
       if (!node.child(i).is(Kind.EMPTY)) {
         Value test = expressions.value(node.child(i));
+        if (node.child(i).operator() == Token.ORDERING && !test.any(REDUCED)) {
+          frame.mustBeScalar(test);
+        }
         guard = outerGuard.any(CONSTANT) ? outerGuard : guard.join(test.minus(CONSTANT));
         if (test.any(DISTANCE) && test.any(OVERLAP)) {
           frame.see(Act.SELECT, node.child(i).line(), test);

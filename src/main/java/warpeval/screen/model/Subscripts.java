@@ -2,6 +2,7 @@ package warpeval.screen.model;
 
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BINNED;
+import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.DIFFERENCE;
 import static warpeval.screen.model.Trait.GATHERED;
 import static warpeval.screen.model.Trait.GRAPH;
@@ -9,11 +10,15 @@ import static warpeval.screen.model.Trait.INDEX;
 import static warpeval.screen.model.Trait.LAGGED;
 import static warpeval.screen.model.Trait.LASTING;
 import static warpeval.screen.model.Trait.LAYER;
+import static warpeval.screen.model.Trait.LITERAL;
 import static warpeval.screen.model.Trait.MASK;
 import static warpeval.screen.model.Trait.NEIGHBOUR;
+import static warpeval.screen.model.Trait.OFFSET;
+import static warpeval.screen.model.Trait.OUTER;
+import static warpeval.screen.model.Trait.PAIRED;
+import static warpeval.screen.model.Trait.RAGGED;
 import static warpeval.screen.model.Trait.ROWWISE;
 import static warpeval.screen.model.Trait.SCALAR;
-import static warpeval.screen.model.Trait.SCALED;
 import static warpeval.screen.model.Trait.SLICED;
 import static warpeval.screen.model.Trait.STENCIL;
 import static warpeval.screen.model.Trait.TREE;
@@ -37,17 +42,27 @@ final class Subscripts {
     Value base = expressions.value(node.child(0));
     Value place = place(node);
     long traits = base.traits() & (LASTING | INDEX | TREE | LAYER);
-    traits |= place.traits() & (ARRAY | SLICED | LAGGED | WINDOWS | ROWWISE);
+    boolean chained = node.child(0).is(Kind.SUBSCRIPT);
+    if (!base.any(LITERAL)) {
+      traits = (traits & ~OFFSET) | neighbourhood(base, place, chained);
+    }
+    frame.indexed(base);
+    if (node.size() == 2 && Literals.same(node.child(0), node.child(1))) {
+      frame.note(Act.PARENT_CHASE, node.line());
+    }
+    traits |= place.traits() & (ARRAY | SLICED | LAGGED | ROWWISE | RAGGED);
     if (place.any(GATHERED)) {
       traits |= GATHERED | (place.traits() & GRAPH);
       frame.see(Act.GATHER, node.line(), base.plus(place.traits() & (GRAPH | MASK)));
     } else if (place.any(MASK)) {
-      frame.see(Act.GATHER, node.line(), base.plus(MASK));
+      traits |= RAGGED;
+      frame.see(Act.GATHER, node.line(), base.plus(MASK | (place.traits() & GRAPH)));
     }
     if (place.any(BINNED)) {
       frame.see(Act.BUCKET, node.line(), place);
     }
-    if (place.any(LAGGED | SLICED | DIFFERENCE) && frame.shifts.completesStencil(node)) {
+    if ((place.any(LAGGED | SLICED | DIFFERENCE) || (chained && place.loops() != 0))
+        && frame.shifts.completesStencil(node)) {
       traits |= STENCIL;
     }
     return new Value(
@@ -55,9 +70,24 @@ final class Subscripts {
         base.loops() | place.loops(),
         base.sources() | place.sources(),
         place.newAxes(),
-        base.line() == 0 && place.any(GATHERED | WINDOWS) ? node.line() : base.line(),
-        null,
+        (traits & ~base.traits() & (GATHERED | WINDOWS)) != 0 && !base.any(OUTER | PAIRED)
+            ? node.line()
+            : base.line(),
+        // One of a list of functions stands for them all.
+        base.any(LITERAL) ? base.reference() : null,
         base.origin());
+  }
+
+  /** Offsets on two axes read a window, or a stencil if they come from a few literals. */
+  private static long neighbourhood(Value base, Value place, boolean chained) {
+    if (!place.any(OFFSET)) {
+      return 0;
+    }
+    if (!place.any(WINDOWS) && !(chained && base.any(OFFSET))) {
+      return OFFSET;
+    }
+    boolean wide = place.any(SLICED) || Integer.bitCount(base.loops() | place.loops()) > 3;
+    return wide ? WINDOWS : STENCIL;
   }
 
   /** The indexes as one value, whose traits say what kind of place they select. */
@@ -85,13 +115,19 @@ final class Subscripts {
       }
     }
     boolean column = node.size() > 2 && node.child(node.size() - 1).is(Kind.NUMBER);
-    traits = (column ? traits : traits & ~ROWWISE) | (sliding > 1 ? WINDOWS : 0);
+    traits =
+        (column ? traits : traits & ~ROWWISE)
+            | (sliding > 1 ? WINDOWS : 0)
+            | (sliding > 0 ? OFFSET : 0);
     return new Value(traits, loops, sources, axes, 0, null, null);
   }
 
   private static long slice(Node subscript, Node slice) {
     boolean bounded = !slice.child(0).is(Kind.EMPTY) || !slice.child(1).is(Kind.EMPTY);
-    return (bounded ? SLICED : 0) | (subscript.size() > 2 ? ARRAY | ROWWISE : 0);
+    boolean byOffsets = slice.child(0).is(Kind.SUBSCRIPT) && slice.child(1).is(Kind.SUBSCRIPT);
+    return (bounded ? SLICED : 0)
+        | (byOffsets ? RAGGED : 0)
+        | (subscript.size() > 2 ? ARRAY | ROWWISE : 0);
   }
 
   private static long item(Node index, Value value) {
@@ -103,27 +139,26 @@ final class Subscripts {
       boolean shifted = value.loops() != 0 && index.is(Kind.BINARY);
       return traits | (shifted ? (Shifts.looksBack(index) ? LAGGED : DIFFERENCE) : 0);
     }
-    return value.any(INDEX | NEIGHBOUR) || value.all(ARRAY | GRAPH) ? traits | GATHERED : traits;
+    // An index that no loop counts out may well be an array of them.
+    boolean many =
+        value.any(INDEX | NEIGHBOUR | ARRAY) || (value.loops() == 0 && value.reference() == null);
+    return many ? traits | GATHERED : traits;
   }
 
-  /** {@code i:i + k} with a unit stride, or {@code i + di} with an offset from a second loop. */
+  /** {@code i:i + k} or {@code i + di}, where {@code i} moves by one. */
   private static boolean slides(Node index, Value value) {
-    if (value.loops() == 0) {
+    if (value.loops() == 0 || value.any(CURVED)) {
       return false;
     }
-    if (index.is(Kind.SLICE)) {
-      return !value.any(SCALED)
-          && index.child(1).operator() == Token.PLUS
-          && isUnit(index.child(0));
-    }
-    return index.is(Kind.BINARY) && Integer.bitCount(value.loops()) > 1 && isUnit(index);
+    return index.is(Kind.SLICE)
+        ? !index.child(0).is(Kind.EMPTY) && isOpenAhead(index)
+        : value.any(OFFSET);
   }
 
-  private static boolean isUnit(Node index) {
-    if (index.is(Kind.BINARY)) {
-      boolean additive = index.operator() == Token.PLUS || index.operator() == Token.MINUS;
-      return additive && isUnit(index.child(0)) && isUnit(index.child(1));
-    }
-    return index.is(Kind.NAME) || index.is(Kind.NUMBER);
+  private static boolean isOpenAhead(Node slice) {
+    Node upper = slice.child(1);
+    return upper.operator() == Token.PLUS
+        || upper.is(Kind.CALL)
+        || (upper.is(Kind.NAME) && !slice.child(0).is(Kind.NUMBER));
   }
 }

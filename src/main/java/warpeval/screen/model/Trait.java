@@ -28,10 +28,9 @@ public final class Trait {
   public static final long CUDA = 1L << 19;
   public static final long FILE = 1L << 20;
   public static final long CELL = 1L << 21;
-  public static final long OVERLAP = 1L << 22;
-  public static final long ROLES = (1L << 23) - RADIUS;
 
   // Origins: how the value was computed. They survive element-wise arithmetic.
+  public static final long OVERLAP = 1L << 22;
   public static final long ARRAY = 1L << 23;
   public static final long DIFFERENCE = 1L << 24;
   public static final long DISTANCE = 1L << 25;
@@ -73,19 +72,29 @@ public final class Trait {
   public static final long DOUBLED = 1L << 47;
   public static final long RANDOM = 1L << 48;
   public static final long DEVICE_ARRAY = 1L << 49;
-  public static final long ORIGINS = (1L << 50) - ARRAY;
+
+  /** No longer a plain sum or difference of its operands. */
+  public static final long CURVED = 1L << 50;
+
+  /** A part of an array whose length depends on the data. */
+  public static final long RAGGED = 1L << 51;
+
+  /** An offset to a neighbouring index, or an index that one was added to. */
+  public static final long OFFSET = 1L << 52;
+
+  public static final long ORIGINS = (1L << 53) - OVERLAP;
 
   // Forms: true of this very value, and lost by the next operation.
-  public static final long CONSTANT = 1L << 50;
-  public static final long SCALAR = 1L << 51;
-  public static final long SQUARE = 1L << 52;
-  public static final long MASK = 1L << 53;
-  public static final long FLAG = 1L << 54;
-  public static final long SLICED = 1L << 55;
-  public static final long LAYER = 1L << 56;
-  public static final long LITERAL = 1L << 57;
-  public static final long VECTOR = 1L << 58;
-  public static final long TWO = 1L << 59;
+  public static final long CONSTANT = 1L << 53;
+  public static final long SCALAR = 1L << 54;
+  public static final long SQUARE = 1L << 55;
+  public static final long MASK = 1L << 56;
+  public static final long FLAG = 1L << 57;
+  public static final long SLICED = 1L << 58;
+  public static final long LAYER = 1L << 59;
+  public static final long LITERAL = 1L << 60;
+  public static final long VECTOR = 1L << 61;
+  public static final long TWO = 1L << 62;
 
   /** What arithmetic passes on. */
   static final long LASTING = SUBJECTS | ORIGINS;

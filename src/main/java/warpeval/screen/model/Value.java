@@ -69,7 +69,7 @@ record Value(
     return new Value(traits, loops, sources, newAxes, where, reference, origin);
   }
 
-  Value from(CallSite site) {
+  Value from(@Nullable CallSite site) {
     return new Value(traits, loops, sources, newAxes, line, reference, site);
   }
 

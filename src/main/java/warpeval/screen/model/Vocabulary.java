@@ -23,7 +23,7 @@ final class Vocabulary {
         "desc descriptor embedding embed emb feat feature logit codebook latent token hidden attn"
             + " attention vocab color colour palette");
     define(Trait.FACE, "triangle tri face facet barycentric");
-    define(Trait.RAY, "ray");
+    define(Trait.RAY, "ray origins");
     define(Trait.BOX | Trait.SPATIAL, "box boxes bbox bboxes aabb rect");
     define(Trait.GRAPH, "edge adj adjacency graph frontier sender receiver indptr rowptr");
     define(Trait.GRAPH | Trait.NEIGHBOUR, "neighbor neighbour nbr neigh neighborlist nlist");
@@ -41,7 +41,7 @@ final class Vocabulary {
     define(Trait.LABEL, "label component cluster region parent root visited seen");
     define(Trait.MEASURE, "dist distance sqdist haversine euclidean");
     define(Trait.OVERLAP, "iou overlap intersect collide collision");
-    define(Trait.CONVERGENCE, "converged convergence tol tolerance residual rtol atol");
+    define(Trait.CONVERGENCE, "converged convergence eps tol tolerance residual rtol atol");
     define(Trait.STEPS, "step nstep iter niter maxiter iteration epoch sweep hop timestep nt");
     define(Trait.CUDA, "cuda gpu");
     define(Trait.FILE, "file fd filename path line text stream url");
@@ -80,6 +80,10 @@ final class Vocabulary {
         }
         start = letter ? i : i + 1;
       }
+    }
+    if ((traits & Trait.FEW) != 0) {
+      // The index of a layer or an axis is one number.
+      traits &= ~Trait.INDEX;
     }
     // A position embedding is no position, nor is a face embedding a face of a mesh.
     return (traits & Trait.FEATURE) == 0 ? traits : traits & ~(Trait.SPATIAL | Trait.FACE);

@@ -35,6 +35,11 @@ final class CudaCalls implements Detector {
           "torch_cluster",
           "torch_spline_conv");
 
+  /** The modules in which larger packages keep their CUDA operators. */
+  private static final Pattern OPERATORS =
+      Pattern.compile(
+          "(kaolin|mmcv|pytorch3d)\\.ops\\..*|torchvision\\.ops\\..*(nms|roi_(align|pool)|deform_conv2d)");
+
   /** The customary names of the compiled half of a PyTorch package. */
   private static final Set<String> EXTENSIONS = Set.of("_C", "_ext", "ext_module");
 
@@ -56,7 +61,7 @@ final class CudaCalls implements Detector {
     for (CallSite call : function.calls()) {
       if (isCuda(call)) {
         return finding(
-            Clarity.CLEAR, "calls existing CUDA code through " + call.name() + "()", call.line());
+            Clarity.LIKELY, "calls existing CUDA code through " + call.name() + "()", call.line());
       }
     }
     return null;
@@ -70,7 +75,11 @@ final class CudaCalls implements Detector {
     if (target.isEmpty()) {
       return false;
     }
-    boolean named = target.contains("cuda") || target.contains("CUDA") || call.passes(DEVICE_ARRAY);
+    boolean named =
+        target.contains("cuda")
+            || target.contains("CUDA")
+            || call.passes(DEVICE_ARRAY)
+            || (target.contains(".ops.") && OPERATORS.matcher(target).matches());
     for (int start = 0, dot = target.indexOf('.');
         dot >= 0 && !named;
         dot = target.indexOf('.', start)) {

@@ -17,11 +17,13 @@ import java.util.Set;
 import warpeval.screen.model.Act;
 import warpeval.screen.model.CallSite;
 import warpeval.screen.model.FunctionModel;
+import warpeval.screen.model.Library;
+import warpeval.screen.model.Loop;
 import warpeval.screen.model.Sighting;
 
 /**
  * The test of Gate C. It ends a run, so it holds only when the model accounts for everything that
- * the function does: no loop, no indexing by data, no call that it cannot see into.
+ * the function does: no loop over items, no indexing by data, no call that it cannot see into.
  */
 public final class DenseAlgebra {
   private static final int CALL_LEVELS = 3;
@@ -29,6 +31,7 @@ public final class DenseAlgebra {
       EnumSet.of(
           Act.ARRAY_WORK,
           Act.ARITHMETIC,
+          Act.CARRY,
           Act.DENSE,
           Act.FILTER,
           Act.DILATE,
@@ -48,7 +51,7 @@ public final class DenseAlgebra {
   private static boolean isRegular(FunctionModel function, int levels) {
     if (levels == 0
         || !function.isComplete()
-        || !function.loops().isEmpty()
+        || !function.loops().stream().allMatch(loop -> isStackOfLayers(function, loop))
         || (function.returned() & IRREGULAR) != 0) {
       return false;
     }
@@ -66,6 +69,15 @@ public final class DenseAlgebra {
       }
     }
     return true;
+  }
+
+  /** Each pass feeds a framework's dense operation with the result of the last. */
+  private static boolean isStackOfLayers(FunctionModel function, Loop loop) {
+    return loop.form() != Loop.Form.WHILE
+        && loop.parent() == null
+        && loop.does(Act.CARRY)
+        && (loop.does(Act.DENSE) || loop.does(Act.FILTER))
+        && function.libraries().stream().anyMatch(Library::hasDevices);
   }
 
   private static int operation(FunctionModel function) {

@@ -2,8 +2,10 @@ package warpeval.screen.patterns;
 
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BROADCAST;
+import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.DIFFERENCE;
 import static warpeval.screen.model.Trait.DISTANCE;
+import static warpeval.screen.model.Trait.FEATURE;
 import static warpeval.screen.model.Trait.GRAPH;
 import static warpeval.screen.model.Trait.GRID;
 import static warpeval.screen.model.Trait.IMAGE;
@@ -11,10 +13,14 @@ import static warpeval.screen.model.Trait.MAPPED;
 import static warpeval.screen.model.Trait.MASK;
 import static warpeval.screen.model.Trait.NONLINEAR;
 import static warpeval.screen.model.Trait.OUTER;
+import static warpeval.screen.model.Trait.OVERLAP;
 import static warpeval.screen.model.Trait.PAIRED;
 import static warpeval.screen.model.Trait.PER_EDGE;
+import static warpeval.screen.model.Trait.PRODUCT;
+import static warpeval.screen.model.Trait.REDUCED;
 import static warpeval.screen.model.Trait.ROWWISE;
 import static warpeval.screen.model.Trait.SPATIAL;
+import static warpeval.screen.model.Trait.SQUARED_NORM;
 
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.PatternClass;
@@ -47,23 +53,66 @@ final class ExpandReduce implements Detector {
         clearest =
             Finding.clearer(clearest, finding(Clarity.FAINT, what, call.line()).withMemory());
       }
+      boolean sums =
+          callee != null
+              && callee.loops().isEmpty()
+              && !callee.does(Act.ARITHMETIC)
+              && (callee.returned() & REDUCED) != 0;
+      if (sums && call.passes(OUTER) && call.passes(CURVED | MAPPED)) {
+        String what =
+            "broadcasts two operands against each other, then reduces the result with "
+                + call.name()
+                + "()";
+        clearest =
+            Finding.clearer(clearest, finding(Clarity.LIKELY, what, call.line()).withMemory());
+      }
     }
-    return clearest;
+    return clearest != null ? clearest : message(function);
+  }
+
+  /** A hook of a message-passing layer: the framework gathers before it and scatters after it. */
+  private static @Nullable Finding message(FunctionModel function) {
+    if (!function.isMessageHook() || (function.returned() & PER_EDGE) == 0) {
+      return null;
+    }
+    Sighting work = function.find(Act.ARITHMETIC, 0);
+    work = work != null ? work : function.find(Act.DENSE, 0);
+    return work == null
+        ? null
+        : finding(
+                Clarity.FAINT,
+                "builds an array for every edge, which the framework then scatters",
+                work.line())
+            .withMemory();
   }
 
   private static @Nullable Finding reduction(FunctionModel function, Sighting reduced) {
     int[] lines = {reduced.madeAt(), reduced.line()};
     boolean features = Neighbours.isAboutFeatures(function, reduced.traits());
-    if (reduced.any(OUTER) && !(features && reduced.any(DISTANCE))) {
+    // A sum of plain differences separates, and is how tables of relative offsets are made.
+    boolean linear = !reduced.any(CURVED | DISTANCE | MAPPED);
+    if (reduced.any(OUTER)
+        && !linear
+        && !reduced.any(OVERLAP)
+        && !(features && reduced.any(DISTANCE))) {
       boolean computes = reduced.any(NONLINEAR | DISTANCE | DIFFERENCE | MAPPED);
-      Clarity clarity = computes && !features ? Clarity.CLEAR : Clarity.FAINT;
+      Clarity clarity =
+          computes && !features && !reduced.any(SQUARED_NORM) ? Clarity.CLEAR : Clarity.FAINT;
       return finding(
               clarity, "broadcasts two operands against each other, then reduces the result", lines)
           .withMemory();
     }
     if (reduced.any(BROADCAST)
-        && (reduced.all(NONLINEAR | DIFFERENCE | ROWWISE) || reduced.all(SPATIAL | ROWWISE))) {
+        && (reduced.all(NONLINEAR | DIFFERENCE | ROWWISE)
+            || reduced.all(SPATIAL | CURVED | ROWWISE))) {
       return finding(Clarity.LIKELY, "adds an axis by broadcasting, then reduces the result", lines)
+          .withMemory();
+    }
+    if (reduced.all(PRODUCT | NONLINEAR | SPATIAL | ROWWISE) && !reduced.any(FEATURE)) {
+      return finding(
+              Clarity.FAINT,
+              "computes a term for every pair from a matrix product, then reduces it",
+              reduced.line())
           .withMemory();
     }
     if (reduced.all(PER_EDGE | GRAPH | ROWWISE) && reduced.loop() == null) {
@@ -83,7 +132,8 @@ final class ExpandReduce implements Detector {
     }
     if (loop != null
         && loop.parent() != null
-        && reduced.all(PAIRED | ARRAY)
+        && reduced.all(PAIRED | ARRAY | CURVED)
+        && !reduced.any(DISTANCE | ROWWISE)
         && loop.does(Act.COLLECT)) {
       return finding(
           Clarity.FAINT,

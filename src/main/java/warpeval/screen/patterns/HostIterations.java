@@ -30,26 +30,30 @@ final class HostIterations implements Detector {
   }
 
   private static @Nullable Finding steps(FunctionModel function, Loop loop) {
-    boolean carries = function.findAt(loop, Act.CARRY, ARRAY) != null;
-    Sighting exit = function.findAt(loop, Act.EXIT, REDUCED);
+    boolean carries =
+        function.all(Act.CARRY).stream()
+            .anyMatch(state -> state.loop() == loop && !state.any(SCALAR));
+    boolean onDevice = function.libraries().stream().anyMatch(Library::hasDevices);
+    Sighting exit = function.findAt(loop, Act.EXIT, REDUCED | ARRAY);
     if (exit != null && carries) {
+      boolean converges = exit.any(CONVERGENCE) && !loop.does(Act.DENSE);
       return finding(
-          Clarity.LIKELY,
+          converges || onDevice ? Clarity.LIKELY : Clarity.FAINT,
           "updates arrays until a test of their values, made on the host, ends the loop",
           exit.line(),
           loop.line());
     }
     Sighting read = function.findAt(loop, Act.HOST_READ, 0);
-    if (read != null
-        && carries
-        && loop.form() != Loop.Form.EACH
-        && function.libraries().stream().anyMatch(Library::hasDevices)) {
+    if (read != null && carries && loop.form() != Loop.Form.EACH && onDevice) {
       return finding(
           Clarity.FAINT, "copies a result to the host on each step", read.line(), loop.line());
     }
     for (CallSite call : function.calls()) {
       FunctionModel callee = call.callee();
-      boolean tests = call.loop() == loop && call.feeds(Act.EXIT);
+      boolean tests =
+          call.loop() == loop
+              && call.feeds(Act.EXIT)
+              && (callee != null || call.name().contains("converged"));
       boolean converges = function.findAt(loop, Act.EXIT, CONVERGENCE) != null;
       boolean reduces = callee != null && (callee.returned() & REDUCED) != 0;
       if (tests && (converges ? function.mentions(STEPS) : reduces && carries)) {

@@ -1,14 +1,13 @@
 package warpeval.screen.patterns;
 
+import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.CONVERGENCE;
 import static warpeval.screen.model.Trait.EQUALITY;
 import static warpeval.screen.model.Trait.FLAG;
 import static warpeval.screen.model.Trait.GRAPH;
-import static warpeval.screen.model.Trait.IMAGE;
-import static warpeval.screen.model.Trait.INDEX;
 import static warpeval.screen.model.Trait.LABEL;
-import static warpeval.screen.model.Trait.NEIGHBOUR;
 import static warpeval.screen.model.Trait.REDUCED;
+import static warpeval.screen.model.Trait.SCALAR;
 import static warpeval.screen.model.Trait.STENCIL;
 
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ final class Labels implements Detector {
     Sighting labelling = function.find(Act.LABELLING, 0);
     if (labelling != null) {
       return finding(
-          Clarity.CLEAR, "labels or fills connected regions on the CPU", labelling.line());
+          Clarity.LIKELY, "labels or fills connected regions on the CPU", labelling.line());
     }
     Finding clearest = null;
     for (Loop loop : function.loops()) {
@@ -41,7 +40,7 @@ final class Labels implements Detector {
   }
 
   private static @Nullable Finding perItem(FunctionModel function, Loop loop) {
-    Finding passes = loop.does(Act.EXIT) ? passes(function, loop) : null;
+    Finding passes = loop.does(Act.EXIT) && loop.isOver(SCALAR) ? passes(function, loop) : null;
     if (passes != null) {
       return passes;
     }
@@ -52,7 +51,7 @@ final class Labels implements Detector {
       }
     }
     Sighting chase = function.find(Act.PARENT_CHASE, 0);
-    if (chase != null && loop.isOver(GRAPH | IMAGE | INDEX | NEIGHBOUR)) {
+    if (chase != null && chase.loop() != loop) {
       return finding(
           Clarity.CLEAR, "merges sets by union-find in a Python loop", chase.line(), loop.line());
     }
@@ -90,7 +89,7 @@ final class Labels implements Detector {
 
   private static @Nullable Finding passes(FunctionModel function, Loop loop) {
     Sighting carry = function.findAt(loop, Act.CARRY, 0);
-    if (carry == null && !loop.does(Act.MASKED_STORE)) {
+    if (carry == null && !loop.does(Act.MARK)) {
       return null;
     }
     Sighting settled = function.findAt(loop, Act.EXIT, EQUALITY | REDUCED);
@@ -112,7 +111,7 @@ final class Labels implements Detector {
           dilation.line(),
           loop.line());
     }
-    Sighting frontier = function.findAt(loop, Act.MASKED_STORE, 0);
+    Sighting frontier = function.findAt(loop, Act.MARK, 0);
     if (frontier != null
         && loop.form() != Loop.Form.EACH
         && function.findAt(loop, Act.GATHER, GRAPH) != null) {
@@ -122,12 +121,37 @@ final class Labels implements Detector {
           frontier.line(),
           loop.line());
     }
-    if (flag != null && carry != null && carry.any(GRAPH) && function.mentions(LABEL)) {
-      return finding(
-          Clarity.LIKELY,
-          "updates labels from neighbours until nothing changes",
-          flag.line(),
-          carry.line());
+    return carry == null || loop.form() != Loop.Form.WHILE
+        ? null
+        : inPython(function, loop, flag, carry);
+  }
+
+  /** Passes over a graph that are spelled with Python loops. */
+  private static @Nullable Finding inPython(
+      FunctionModel function, Loop loop, @Nullable Sighting flag, Sighting carry) {
+    for (Loop inner : function.loops()) {
+      Loop middle = inner.parent();
+      if (!inner.isOver(GRAPH) || !loop.contains(middle)) {
+        continue;
+      }
+      if (flag != null) {
+        return finding(
+            Clarity.LIKELY,
+            "updates values from neighbours until nothing changes",
+            flag.line(),
+            carry.line());
+      }
+      boolean levels = middle != null && middle.parent() == loop && inner.does(Act.COLLECT);
+      if (levels
+          && !loop.does(Act.POP)
+          && !loop.does(Act.ARITHMETIC)
+          && function.findAt(loop, Act.EXIT, 0) != null) {
+        return finding(
+            Clarity.FAINT,
+            "grows a frontier level by level in Python loops",
+            loop.line(),
+            inner.line());
+      }
     }
     return null;
   }
@@ -137,8 +161,8 @@ final class Labels implements Detector {
     for (Sighting sighting : function.sightings()) {
       boolean spreads =
           switch (sighting.act()) {
-            case FILTER, DILATE, STENCIL, SCATTER -> true;
-            case GATHER -> sighting.any(GRAPH);
+            case FILTER, DILATE, STENCIL, SCATTER, PARENT_CHASE -> true;
+            case GATHER -> sighting.all(GRAPH | ARRAY) && function.mentions(LABEL);
             default -> false;
           };
       if (spreads && sighting.within(loop)) {

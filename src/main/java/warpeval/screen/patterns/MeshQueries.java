@@ -1,5 +1,6 @@
 package warpeval.screen.patterns;
 
+import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.CROSSED;
 import static warpeval.screen.model.Trait.DISTANCE;
 import static warpeval.screen.model.Trait.FACE;
@@ -58,8 +59,23 @@ final class MeshQueries implements Detector {
   }
 
   private static @Nullable Finding bruteForce(FunctionModel function) {
-    for (Sighting selection : function.all(Act.SELECT)) {
-      boolean geometric = selection.any(CROSSED | DISTANCE) && selection.any(SPATIAL | RAY);
+    for (Sighting selection : function.sightings()) {
+      boolean tests =
+          selection.act() == Act.SELECT
+              || (selection.act() == Act.REDUCE && function.does(Act.SELECT));
+      boolean geometric =
+          tests && selection.any(CROSSED | DISTANCE) && selection.any(SPATIAL | RAY);
+      Loop around = selection.loop();
+      if (geometric
+          && around != null
+          && around.isOver(FACE)
+          && selection.all(ONE_SIDED | CROSSED | ARRAY)) {
+        return finding(
+            Clarity.LIKELY,
+            "tests all points or rays against one face after another",
+            selection.line(),
+            around.line());
+      }
       if (geometric && selection.all(FACE | OUTER)) {
         String what = "tests every point or ray against every face in one array";
         return finding(Clarity.EXPLICIT, what, selection.madeAt(), selection.line()).withMemory();
@@ -126,10 +142,8 @@ final class MeshQueries implements Detector {
     for (CallSite call : function.calls()) {
       boolean known =
           function.all(Act.MESH_QUERY).stream().anyMatch(query -> query.line() == call.line());
-      if (known
-          && call.passes(SPATIAL | RAY | MESH)
-          && (call.callee() == null || call.target().isEmpty())) {
-        return finding(Clarity.LIKELY, "queries a mesh through " + call.name() + "()", call.line());
+      if (known && (call.callee() == null || call.target().isEmpty())) {
+        return finding(Clarity.CLEAR, "queries a mesh through " + call.name() + "()", call.line());
       }
       boolean traces =
           call.callee() == null

@@ -3,6 +3,8 @@ package warpeval.screen.patterns;
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BINNED;
 import static warpeval.screen.model.Trait.CAPACITY;
+import static warpeval.screen.model.Trait.CURVED;
+import static warpeval.screen.model.Trait.DIFFERENCE;
 import static warpeval.screen.model.Trait.DISTANCE;
 import static warpeval.screen.model.Trait.FEATURE;
 import static warpeval.screen.model.Trait.GATHERED;
@@ -23,6 +25,7 @@ import warpeval.protocol.PatternClass;
 import warpeval.screen.model.Act;
 import warpeval.screen.model.CallSite;
 import warpeval.screen.model.FunctionModel;
+import warpeval.screen.model.Loop;
 import warpeval.screen.model.Sighting;
 
 /** Class 1: a distance or overlap test between two sets, then a threshold, top-k or minimum. */
@@ -30,7 +33,10 @@ final class Neighbours implements Detector {
   @Override
   public @Nullable Finding find(FunctionModel function) {
     Finding clearest = Finding.clearer(treeQuery(function), cellList(function));
-    for (Sighting selection : function.all(Act.SELECT)) {
+    for (Sighting selection : function.sightings()) {
+      if (selection.act() != Act.SELECT && selection.act() != Act.SORT) {
+        continue;
+      }
       if (selection.any(DISTANCE)) {
         clearest = Finding.clearer(clearest, search(function, selection));
       } else if (selection.all(OVERLAP | PAIRED)) {
@@ -46,7 +52,8 @@ final class Neighbours implements Detector {
     for (CallSite call : function.calls()) {
       clearest = Finding.clearer(clearest, searchOverCallee(function, call));
     }
-    return clearest != null ? clearest : distanceMatrix(function);
+    clearest = Finding.clearer(clearest, neighbourLoop(function));
+    return Finding.clearer(clearest, distanceMatrix(function));
   }
 
   /** The same search over descriptors or embeddings is dense algebra. */
@@ -59,13 +66,18 @@ final class Neighbours implements Detector {
     if (isAboutFeatures(function, selection.traits())) {
       return null;
     }
-    boolean spatial = selection.any(SPATIAL | RADIUS) || function.mentions(RADIUS);
-    Clarity clarity = spatial ? Clarity.EXPLICIT : Clarity.LIKELY;
+    boolean spatial =
+        selection.any(SPATIAL | RADIUS)
+            || function.mentions(RADIUS)
+            || (selection.any(MASK) && function.mentions(NEIGHBOUR));
+    boolean search = function.mentions(RADIUS) || !selection.any(MASK);
+    Clarity clarity = !spatial ? Clarity.LIKELY : search ? Clarity.EXPLICIT : Clarity.CLEAR;
     int[] lines = {selection.madeAt(), selection.line()};
     String measure = selection.any(OVERLAP) ? "overlap" : "distance";
     if (selection.any(OUTER)) {
       String what = "builds the " + measure + " of every pair as one array, then selects from it";
-      return finding(spatial ? clarity : Clarity.FAINT, what, lines).withMemory();
+      return finding(spatial || selection.any(MASK) ? clarity : Clarity.FAINT, what, lines)
+          .withMemory();
     }
     if (selection.any(PAIRED)) {
       return finding(clarity, "tests the " + measure + " of pairs in nested loops", lines);
@@ -75,13 +87,15 @@ final class Neighbours implements Detector {
           selection.any(GATHERED)
               ? "tests the distances to each point's neighbours in a Python loop"
               : "scans a whole array by " + measure + " for each item of a loop";
-      return finding(clarity, what, lines);
+      return finding(selection.any(GATHERED) && spatial ? Clarity.CLEAR : clarity, what, lines);
     }
-    if (spatial && selection.all(GATHERED | RADIUS)) {
+    if (spatial && selection.all(GATHERED | RADIUS | ROWWISE)) {
       return finding(Clarity.CLEAR, "prunes candidate pairs by their distance", lines);
     }
-    boolean byRadius = selection.any(RADIUS) || !selection.any(MASK);
-    if (spatial && byRadius && selection.any(ROWWISE | ONE_SIDED) && !selection.any(REDUCED)) {
+    Loop loop = selection.loop();
+    boolean oneLoop = selection.any(ONE_SIDED) && (loop == null || loop.parent() == null);
+    boolean scans = oneLoop || selection.any(ROWWISE) || function.does(Act.FIND);
+    if (spatial && search && scans && !selection.any(REDUCED)) {
       return finding(Clarity.FAINT, "scans every point by " + measure + " for one query", lines);
     }
     return null;
@@ -90,12 +104,23 @@ final class Neighbours implements Detector {
   /** A helper measures, and the caller selects. */
   private static @Nullable Finding searchOverCallee(FunctionModel function, CallSite call) {
     FunctionModel callee = call.callee();
-    if (callee == null || !call.feeds(Act.SELECT) || (callee.returned() & DISTANCE) == 0) {
+    if (callee == null || !(call.feeds(Act.SELECT) || call.feeds(Act.SORT))) {
       return null;
+    }
+    if ((callee.returned() & DISTANCE) == 0) {
+      boolean formula =
+          call.passes(PAIRED)
+              && call.passes(SPATIAL)
+              && callee.loops().isEmpty()
+              && (callee.returned() & (DIFFERENCE | CURVED)) == (DIFFERENCE | CURVED);
+      return formula
+          ? finding(
+              Clarity.FAINT, "tests pairs in nested loops by " + call.name() + "()", call.line())
+          : null;
     }
     long returned = callee.returned();
     boolean spatial =
-        call.passes(SPATIAL) || (returned & SPATIAL) != 0 || function.mentions(RADIUS);
+        call.passes(SPATIAL) || (returned & SPATIAL) != 0 || function.mentions(RADIUS | NEIGHBOUR);
     if (!spatial || (call.passes(FEATURE) && !call.passes(SPATIAL))) {
       return null;
     }
@@ -125,6 +150,32 @@ final class Neighbours implements Detector {
     return null;
   }
 
+  /** Asks a neighbour list for one point after another, and measures what it gets. */
+  private static @Nullable Finding neighbourLoop(FunctionModel function) {
+    for (Sighting lookup : function.all(Act.NEIGHBOUR_LOOKUP)) {
+      Loop loop = lookup.loop();
+      if (loop == null) {
+        continue;
+      }
+      boolean measures =
+          function.does(Act.MEASURE)
+              || function.calls().stream()
+                  .anyMatch(
+                      call ->
+                          call.line() == lookup.line()
+                              && call.callee() != null
+                              && call.callee().does(Act.MEASURE));
+      if (measures || lookup.any(RADIUS)) {
+        return finding(
+            Clarity.LIKELY,
+            "asks for the neighbours of one point after another in a Python loop",
+            lookup.line(),
+            loop.line());
+      }
+    }
+    return null;
+  }
+
   private static @Nullable Finding cellList(FunctionModel function) {
     Sighting binning = function.find(Act.SORT, BINNED);
     binning = binning != null ? binning : function.find(Act.BUCKET, BINNED);
@@ -145,7 +196,7 @@ final class Neighbours implements Detector {
       if (allPairs && measure.any(SPATIAL) && kept && !function.does(Act.ACCUMULATE)) {
         String what =
             "builds the " + (measure.any(OVERLAP) ? "overlap" : "distance") + " of every pair";
-        return finding(Clarity.LIKELY, what, measure.madeAt(), measure.line()).withMemory();
+        return finding(Clarity.CLEAR, what, measure.madeAt(), measure.line()).withMemory();
       }
     }
     return null;

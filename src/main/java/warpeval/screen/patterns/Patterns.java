@@ -11,10 +11,11 @@ import warpeval.screen.model.Trait;
 
 /** Gives each function at most one class: its own clearest, or that of a function it relies on. */
 public final class Patterns {
+  private static final Detector CUDA = new CudaCalls();
+
   /** Among equally clear findings, the earlier class is the more specific. */
   private static final List<Detector> DETECTORS =
       List.of(
-          new CudaCalls(),
           new MeshQueries(),
           new Neighbours(),
           new Labels(),
@@ -33,10 +34,7 @@ public final class Patterns {
   public static Map<FunctionModel, Finding> find(List<FunctionModel> functions) {
     Map<FunctionModel, Finding> found = new LinkedHashMap<>();
     for (FunctionModel function : functions) {
-      Finding clearest = null;
-      for (Detector detector : DETECTORS) {
-        clearest = Finding.clearer(clearest, detector.find(function));
-      }
+      Finding clearest = own(function);
       if (clearest != null) {
         found.put(function, clearest);
       }
@@ -52,6 +50,15 @@ public final class Patterns {
       found.putAll(callers);
     }
     return found;
+  }
+
+  /** Code that has a CUDA path is class 7, whatever its fallback does. */
+  private static @Nullable Finding own(FunctionModel function) {
+    Finding clearest = CUDA.find(function);
+    for (Detector detector : clearest == null ? DETECTORS : List.<Detector>of()) {
+      clearest = Finding.clearer(clearest, detector.find(function));
+    }
+    return clearest;
   }
 
   private static @Nullable Finding inherited(

@@ -1,7 +1,11 @@
 package warpeval.screen.patterns;
 
+import static warpeval.screen.model.Trait.ARRAY;
+import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.ONE_SIDED;
 import static warpeval.screen.model.Trait.PAIRED;
+import static warpeval.screen.model.Trait.RAGGED;
+import static warpeval.screen.model.Trait.SPATIAL;
 
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.PatternClass;
@@ -20,7 +24,7 @@ final class RaggedBatches implements Detector {
       boolean independent =
           function.findAt(loop, Act.CARRY, 0) == null && function.findAt(loop, Act.EXIT, 0) == null;
       if (loop.form() != Loop.Form.WHILE
-          && loop.does(Act.COLLECT)
+          && (loop.does(Act.COLLECT) || function.findAt(loop, Act.ACCUMULATE, 0) != null)
           && !loop.does(Act.FILE_ACCESS)
           && !loop.does(Act.TRAIN)
           && independent) {
@@ -50,15 +54,43 @@ final class RaggedBatches implements Detector {
       if (callee != null
           && call.loop() == batch
           && call.passes(ONE_SIDED | PAIRED)
-          && solvesOne(callee)) {
+          && (solvesOne(callee) || (call.passes(RAGGED) && iterates(callee)))) {
         return finding(
-            Clarity.LIKELY,
+            call.passes(RAGGED | ARRAY | SPATIAL) ? Clarity.LIKELY : Clarity.FAINT,
             "runs the iteration of " + call.name() + "() once for each item",
             call.line(),
             batch.line());
       }
     }
+    return sameLength(function, batch);
+  }
+
+  /** Independent problems with no test of their own for when they end. */
+  private static @Nullable Finding sameLength(FunctionModel function, Loop batch) {
+    for (Sighting sighting : function.sightings()) {
+      Loop loop = sighting.loop();
+      boolean recurs = sighting.act() == Act.CARRY && sighting.any(CURVED) && !sighting.any(ARRAY);
+      if (recurs && loop != null && loop.parent() == batch && loop.does(Act.ARITHMETIC)) {
+        return finding(
+            Clarity.FAINT,
+            "runs a separate recurrence for each item",
+            batch.line(),
+            sighting.line());
+      }
+      if (sighting.act() == Act.DENSE && sighting.any(RAGGED) && loop == batch) {
+        return finding(
+            Clarity.FAINT,
+            "solves a problem of its own size for each item",
+            sighting.line(),
+            batch.line());
+      }
+    }
     return null;
+  }
+
+  private static boolean iterates(FunctionModel callee) {
+    return callee.does(Act.ARRAY_WORK)
+        && callee.loops().stream().anyMatch(loop -> loop.does(Act.SELECT));
   }
 
   private static boolean solvesOne(FunctionModel callee) {
@@ -71,7 +103,8 @@ final class RaggedBatches implements Detector {
   private static boolean isRagged(FunctionModel function, Loop loop) {
     return loop.does(Act.ARITHMETIC)
         && loop.does(Act.SELECT)
-        && function.findAt(loop, Act.CARRY, 0) != null
+        && (function.findAt(loop, Act.CARRY, 0) != null
+            || function.findAt(loop, Act.ACCUMULATE, 0) != null)
         && function.findAt(loop, Act.EXIT, 0) != null;
   }
 

@@ -1,12 +1,9 @@
 package warpeval.screen.patterns;
 
-import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BROADCAST;
 import static warpeval.screen.model.Trait.DISTANCE;
 import static warpeval.screen.model.Trait.MASK;
 import static warpeval.screen.model.Trait.OUTER;
-import static warpeval.screen.model.Trait.SLICED;
-import static warpeval.screen.model.Trait.VECTOR;
 
 import org.jspecify.annotations.Nullable;
 import warpeval.screen.model.Act;
@@ -28,22 +25,26 @@ public final class SerialRecurrence {
     }
     Loop loop = function.loops().get(0);
     Sighting carry = function.findAt(loop, Act.CARRY, 0);
-    if (carry == null || !loop.does(Act.ARITHMETIC) || !hidesNothing(function, loop)) {
+    if (!hidesNothing(function, loop)) {
       return 0;
     }
-    for (Sighting state : function.all(Act.CARRY)) {
-      if (!isSingleNumber(function, state)) {
-        return 0;
-      }
+    Sighting heap = function.findAt(loop, Act.HEAP, 0);
+    if (heap != null) {
+      return loop.form() == Loop.Form.WHILE && !loop.does(Act.ARRAY_WORK) ? heap.line() : 0;
     }
-    return carry.line();
+    boolean scalar =
+        loop.carriesOnlyScalars()
+            || (!function.canSeeArrays()
+                && !function.does(Act.ARRAY_WORK)
+                && !loop.carriesContainers());
+    return carry != null && loop.does(Act.ARITHMETIC) && scalar ? carry.line() : 0;
   }
 
   private static boolean hidesNothing(FunctionModel function, Loop loop) {
     for (Sighting sighting : function.sightings()) {
       boolean harmless =
           switch (sighting.act()) {
-            case ARRAY_WORK, ARITHMETIC, SCALAR_WORK, CARRY, COLLECT, ACCUMULATE, EXIT -> true;
+            case ARRAY_WORK, ARITHMETIC, HEAP, CARRY, COLLECT, ACCUMULATE, EXIT -> true;
             case SELECT -> sighting.any(MASK) || !sighting.within(loop);
             case REDUCE, HOST_READ -> !sighting.within(loop);
             default -> false;
@@ -63,15 +64,5 @@ public final class SerialRecurrence {
         && callee.calls().isEmpty()
         && !callee.does(Act.ARRAY_WORK)
         && !callee.does(Act.DENSE);
-  }
-
-  private static boolean isSingleNumber(FunctionModel function, Sighting state) {
-    if (state.any(VECTOR)) {
-      return !state.any(SLICED | MASK);
-    }
-    boolean provenByUse =
-        function.all(Act.SCALAR_WORK).stream().anyMatch(work -> work.loop() != null)
-            || function.all(Act.COLLECT).stream().anyMatch(store -> store.any(VECTOR));
-    return provenByUse || (!state.any(ARRAY) && !function.canSeeArrays());
   }
 }

@@ -9,6 +9,7 @@ import static warpeval.screen.model.Trait.ONE_SIDED;
 import static warpeval.screen.model.Trait.PAIRED;
 import static warpeval.screen.model.Trait.REDUCED;
 import static warpeval.screen.model.Trait.ROWWISE;
+import static warpeval.screen.model.Trait.SCALAR;
 import static warpeval.screen.model.Trait.SPATIAL;
 import static warpeval.screen.model.Trait.WINDOW;
 import static warpeval.screen.model.Trait.WINDOWS;
@@ -39,6 +40,12 @@ final class Windows implements Detector {
   private static @Nullable Finding over(FunctionModel function, Sighting reduced) {
     int[] lines = {reduced.madeAt(), reduced.line()};
     if (reduced.any(WINDOWS) && !reduced.any(MASK)) {
+      if (reduced.any(SCALAR)) {
+        return finding(
+            Clarity.CLEAR,
+            "calls a Python function on the window around each element",
+            reduced.line());
+      }
       Loop loop = reduced.loop();
       return loop != null && loop.parent() != null
           ? finding(Clarity.CLEAR, "reads a window around each element in nested loops", lines)
@@ -65,7 +72,7 @@ final class Windows implements Detector {
 
   private static @Nullable Finding compiled(FunctionModel function) {
     for (CallSite call : function.calls()) {
-      if (call.isCompiled() && call.passes(IMAGE) && call.passes(WINDOW)) {
+      if (call.isCompiled() && call.passes(IMAGE) && function.mentions(WINDOW)) {
         return finding(
             Clarity.FAINT, "hands an image and a window size to compiled CPU code", call.line());
       }

@@ -134,7 +134,7 @@ final class ExpressionParser {
     int precedence =
         switch (operator) {
           case NOT -> COMPARISON;
-          case STAR, POWER -> LOOSEST;
+          case STAR, POWER -> COMPARISON + 1;
           case PLUS, MINUS, TILDE, AWAIT -> Token.POWER.precedence;
           default -> 0;
         };
