@@ -9,6 +9,7 @@ public record Fact(
     FactKey key, String value, Source source, Standing standing, Rank rank, String scope) {
   public static final String YES = "yes";
   public static final String NO = "no";
+  public static final String FLAG = "--fact ";
 
   /** How firmly a fact is held. Only the first two can satisfy a gate. */
   public enum Standing {
@@ -27,6 +28,15 @@ public record Fact(
     LOG,
     REPOSITORY,
     USER
+  }
+
+  /** Whether it was given with {@code --fact}. */
+  public boolean typed() {
+    return source.place().startsWith(FLAG);
+  }
+
+  public boolean outranks(Fact other) {
+    return rank.compareTo(other.rank) > 0;
   }
 
   public boolean established() {

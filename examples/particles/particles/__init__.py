@@ -1,0 +1,1 @@
+"""Soft spheres that fall into a box and settle."""

@@ -1,0 +1,30 @@
+"""Answers one request from the engine: ``python -m warp_eval REQUEST.json REPLY.json``."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import sys
+from pathlib import Path
+
+# Imported on demand, so that an operation pays only for the packages that it needs.
+OPERATIONS = {
+    "audit": "warp_eval.audit",
+    "bind": "warp_eval.binding.bind",
+    "compile": "warp_eval.cuda_compile",
+    "device": "warp_eval.device",
+    "interpreter": "warp_eval.interpreter",
+    "replay": "warp_eval.capture.replay",
+}
+
+
+def main(request_file: str, reply_file: str) -> None:
+    request = json.loads(Path(request_file).read_text(encoding="utf-8"))
+    operation = request["operation"]
+    reply = importlib.import_module(OPERATIONS[operation]).answer(request)
+    text = json.dumps({"operation": operation, **reply}, allow_nan=False)
+    Path(reply_file).write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Finds out by example whether a seam is one of the recipes' operations."""

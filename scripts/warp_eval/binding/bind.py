@@ -1,0 +1,140 @@
+"""Searches for the roles and options under which a recipe's reference gives the seam's results."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from warp_eval.binding.access import reachable_values, read
+from warp_eval.binding.patch_site import patch_site
+from warp_eval.binding.recipe import (
+    FULL_BUDGET,
+    Case,
+    Score,
+    Tolerance,
+    UnreadableResult,
+    load_recipe,
+)
+from warp_eval.binding.trial import Trial
+from warp_eval.capture.samples import Samples
+from warp_eval.capture.values import SCALARS
+
+FIRST_LOOK_BUDGET = 200_000
+WORTH_A_SECOND_LOOK = 0.5
+NEAR_MISSES_SCORED = 4
+
+
+def answer(request: dict[str, Any]) -> dict[str, Any]:
+    """Reports the closest fit with its disagreements. The engine decides whether that binds."""
+    samples = Samples.of(request)
+    looks = sorted(_first_looks(samples, request), key=lambda look: look[0])
+    exact = [trial for wrong, trial in looks if wrong == 0 and not _misses_ordinary_case(trial)]
+    near = [trial for wrong, trial in looks if 0 < wrong <= WORTH_A_SECOND_LOOK]
+    best: tuple[Trial, Score] | None = None
+    # The captures leave options open; the seam's answers on made-up inputs settle them.
+    for trial in [*sorted(exact, key=_cases_missed), *near[:NEAR_MISSES_SCORED]]:
+        score = _score_captures(trial, FULL_BUDGET)
+        if score and (best is None or len(score.wrong) < len(best[1].wrong)):
+            best = trial, score
+            if not score.wrong:
+                break
+    return {"fit": _describe(*best, Path(request["root"])) if best else None}
+
+
+def _first_looks(samples: Samples, request: dict[str, Any]) -> Iterator[tuple[float, Trial]]:
+    recipe = load_recipe(request["recipe"])
+    arguments, result = samples.arguments(samples.calls[-1]), samples.result(samples.calls[-1])
+    values = reachable_values(arguments)
+    for roles in recipe.assignments(values):
+        used = {access[0] for access in roles.values()}
+        # Data with no role may matter on other inputs, and a patch could not guard against it.
+        if any(name not in used and not _is_setting(value) for name, value in arguments.items()):
+            continue
+        inputs = {role: values[access] for role, access in roles.items()}
+        stated = request["tolerance"]
+        tolerance = Tolerance(**stated) if stated else recipe.tolerance(inputs)
+        for options in recipe.readings(inputs, result):
+            trial = Trial(samples, recipe, roles, options, tolerance)
+            try:
+                score = trial.score(inputs, result, FIRST_LOOK_BUDGET)
+            except UnreadableResult:
+                continue
+            yield len(score.wrong) / max(score.outputs, 1), trial
+
+
+def _is_setting(value: Any) -> bool:
+    """A value that a patch can spell out and compare."""
+    if type(value) is float:
+        return math.isfinite(value)
+    return type(value) in SCALARS or (type(value) in (tuple, dict) and not value)
+
+
+def _score_captures(trial: Trial, budget: int) -> Score | None:
+    samples = trial.samples
+    try:
+        scores = [
+            trial.score(trial.inputs(samples.arguments(call)), samples.result(call), budget)
+            for call in samples.calls
+        ]
+    except UnreadableResult:
+        return None
+    return Score(
+        sum(score.outputs for score in scores),
+        [output for score in scores for output in score.wrong],
+        max(score.max_error for score in scores),
+    )
+
+
+def _misses(trial: Trial, case: Case) -> bool:
+    try:
+        arguments = trial.arguments_for(case)
+        return bool(trial.score(trial.inputs(arguments), trial.call(arguments)).wrong)
+    except Exception:
+        return True
+
+
+def _misses_ordinary_case(trial: Trial) -> bool:
+    return any(_misses(trial, case) for case in trial.cases() if case.ordinary)
+
+
+def _cases_missed(trial: Trial) -> int:
+    return sum(_misses(trial, case) for case in trial.cases() if not case.ordinary)
+
+
+def _describe(trial: Trial, score: Score, root: Path) -> dict[str, Any]:
+    samples = trial.samples
+    calls = [samples.arguments(call) for call in samples.calls]
+    last, inputs = calls[-1], trial.inputs(calls[-1])
+    used = {access[0] for access in trial.roles.values()}
+    return {
+        "roles": {
+            role: {
+                "access": access,
+                "container": _container(read(last, access)),
+                "dtype": np.asarray(inputs[role]).dtype.name,
+            }
+            for role, access in trial.roles.items()
+        },
+        "options": trial.options,
+        "settings": {
+            name: sorted({repr(call[name]) for call in calls}) for name in last if name not in used
+        },
+        "tolerance": {"rtol": trial.tolerance.rtol, "atol": trial.tolerance.atol},
+        "size": [
+            {"name": name, "count": count} for name, count in trial.recipe.size(inputs).items()
+        ],
+        "outputs": score.outputs,
+        "wrong": len(score.wrong),
+        "max_error": score.max_error,
+        "site": patch_site(root, samples.origin),
+    }
+
+
+def _container(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return "array"
+    return "sequence" if isinstance(value, (list, tuple)) else "number"

@@ -1,0 +1,56 @@
+"""Runs a seam on captured or made-up inputs, and scores what it returns."""
+
+from __future__ import annotations
+
+import copy
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from warp_eval.binding.access import read_inputs, write_inputs
+from warp_eval.binding.recipe import (
+    FULL_BUDGET,
+    Access,
+    Case,
+    Inputs,
+    Options,
+    Recipe,
+    Score,
+    Tolerance,
+    UnreadableResult,
+)
+from warp_eval.capture.samples import Arguments, Samples
+from warp_eval.target import prepare_call
+
+
+@dataclass(frozen=True)
+class Trial:
+    samples: Samples
+    recipe: Recipe
+    roles: Mapping[str, Access]
+    options: Options
+    tolerance: Tolerance
+
+    def cases(self) -> list[Case]:
+        inputs = self.inputs(self.samples.arguments(self.samples.calls[-1]))
+        return list(self.recipe.cases(inputs, self.options))
+
+    def arguments_for(self, case: Case) -> Arguments:
+        arguments = self.samples.arguments(self.samples.calls[-1])
+        write_inputs(arguments, self.roles, copy.copy(case.inputs))
+        return arguments
+
+    def inputs(self, arguments: Arguments) -> Inputs:
+        return read_inputs(arguments, self.roles)
+
+    def call(self, arguments: Arguments) -> Any:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return prepare_call(self.samples.function, arguments)()
+
+    def score(self, inputs: Inputs, result: Any, budget: int = FULL_BUDGET) -> Score:
+        try:
+            return self.recipe.score(inputs, self.options, result, self.tolerance, budget)
+        except (UnreadableResult, TypeError, ValueError, IndexError) as error:
+            raise UnreadableResult(f"the result has another layout: {error}") from error

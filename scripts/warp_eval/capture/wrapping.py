@@ -1,0 +1,127 @@
+"""Replaces a function as soon as its module has defined it.
+
+Following the module's own execution, and not the import system, also reaches a script that is run
+directly, and comes before any alias or ``from x import f`` can take the bare function.
+"""
+
+from __future__ import annotations
+
+import inspect
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType, FrameType, FunctionType
+from typing import Any, Callable
+
+from warp_eval.target import Function, Origin, plain_function
+
+
+@dataclass(frozen=True)
+class Site:
+    id: str
+    path: str
+    symbol: str
+    line: int
+    store: str
+
+
+class SeamWrapper:
+    def __init__(
+        self, root: Path, sites: list[Site], wrap: Callable[[Site, Function, Origin], Function]
+    ) -> None:
+        self.problems: dict[str, str] = {}
+        self._root = root.resolve()
+        self._sites = sites
+        self._file_names = {Path(site.path).name for site in sites}
+        self._wrap = wrap
+        self._pending: dict[CodeType, list[Site]] = {}
+        self._outer_tracer: Any = None
+
+    def install(self) -> None:
+        sys.addaudithook(self._on_audit)
+
+    def _on_audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "exec":
+            return
+        code = arguments[0]
+        if getattr(code, "co_name", None) != "<module>":
+            return
+        if os.path.basename(code.co_filename) not in self._file_names:
+            return
+        if sites := self._sites_in(Path(code.co_filename).resolve()):
+            if not self._pending:
+                self._outer_tracer = sys.gettrace()
+            self._pending[code] = sites
+            sys.settrace(self._on_call)
+
+    def _sites_in(self, file: Path) -> list[Site]:
+        for site in self._sites:
+            tail = Path(site.path).parts[-2:]
+            if len(tail) == 2 and file.parts[-2:] == tail and not file.is_relative_to(self._root):
+                self.problems[site.id] = "its module was imported from outside the scratch copy"
+        return [site for site in self._sites if (self._root / site.path).resolve() == file]
+
+    def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        is_module = frame.f_code.co_name == "<module>"
+        return self._on_line if is_module and frame.f_code in self._pending else None
+
+    def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
+        sites = self._pending.get(frame.f_code)
+        if sites is None:
+            return None
+        ended = event == "return"
+        for site in list(sites):
+            if (ended or frame.f_lineno > site.line) and self._settle(site, frame, ended):
+                sites.remove(site)
+        if ended or not sites:
+            del self._pending[frame.f_code]
+            if not self._pending:
+                sys.settrace(self._outer_tracer)
+            return None
+        return self._on_line
+
+    def _settle(self, site: Site, frame: FrameType, ended: bool) -> bool:
+        """Wraps the seam if it exists by now. False means that it should be tried again."""
+        first, *rest = site.symbol.split(".")
+        holder: Any = None
+        member: Any = frame.f_globals.get(first)
+        for name in rest:
+            holder, member = member, inspect.getattr_static(member, name, None)
+        if member is None:
+            return False
+        function = plain_function(member)
+        if not isinstance(function, FunctionType):
+            self.problems[site.id] = f"it is a {type(function).__name__}, which cannot be wrapped"
+            return True
+        # Until the real definition runs, the name may hold an overload stub or an import.
+        code = getattr(inspect.unwrap(function), "__code__", function.__code__)
+        if code.co_filename != frame.f_code.co_filename and not ended:
+            return False
+        wrapped = self._wrap(site, function, self._origin(site, frame.f_globals))
+        if holder is None:
+            frame.f_globals[first] = wrapped
+        elif isinstance(member, property):
+            setattr(holder, rest[-1], member.getter(wrapped))
+        else:
+            setattr(holder, rest[-1], wrapped if member is function else type(member)(wrapped))
+        return True
+
+    def _origin(self, site: Site, namespace: dict[str, Any]) -> Origin:
+        spec = namespace.get("__spec__")
+        main_file = getattr(sys.modules["__main__"], "__file__", None)
+        return Origin(
+            path=site.path,
+            symbol=site.symbol,
+            module=spec.name if spec else Path(site.path).stem,
+            in_package=bool(namespace.get("__package__")),
+            search_path=[self._relative(entry) for entry in sys.path if self._inside(entry)],
+            main_script=self._relative(main_file) if main_file else None,
+        )
+
+    def _inside(self, path: str) -> bool:
+        return Path(path).resolve().is_relative_to(self._root)
+
+    def _relative(self, path: str) -> str:
+        resolved = Path(path).resolve()
+        return str(resolved.relative_to(self._root) if self._inside(path) else resolved)

@@ -1,0 +1,17 @@
+"""Describes the interpreter that runs the target."""
+
+from __future__ import annotations
+
+import re
+from importlib import metadata
+from typing import Any
+
+from warp_eval.harness.environment import env_fingerprint
+
+
+def answer(request: dict[str, Any]) -> dict[str, Any]:
+    packages: dict[str, str] = {}
+    for distribution in metadata.distributions():
+        if name := distribution.metadata["Name"]:
+            packages.setdefault(re.sub(r"[-_.]+", "-", name).lower(), distribution.version)
+    return {"env": env_fingerprint(), "packages": packages}

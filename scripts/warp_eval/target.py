@@ -1,0 +1,85 @@
+"""Loads a seam from a copy of the target, and proves that the copy is what was loaded."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import importlib.util
+import inspect
+import sys
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Callable
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How the workload imported a seam. Paths are relative to the copy."""
+
+    path: str
+    symbol: str
+    module: str
+    in_package: bool
+    search_path: list[str]
+    main_script: str | None
+
+
+def describe_error(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"[:400]
+
+
+def import_file(file: Path) -> ModuleType:
+    name = f"{file.parent.name}_{file.stem}".replace("-", "_")
+    spec = importlib.util.spec_from_file_location(name, file)
+    if spec is None or spec.loader is None:
+        raise ImportError(f"{file.name} is not a Python module")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def load_seam(root: Path, origin: Origin) -> Function:
+    """The plain function behind a seam: a method takes its object as the first argument."""
+    sys.path[:0] = [str(root / entry) for entry in origin.search_path]
+    holder: Any = importlib.import_module(origin.module)
+    if Path(holder.__file__).resolve() != (root / origin.path).resolve():
+        raise ImportError(f"{origin.module} was imported from outside the scratch copy")
+    for name in origin.symbol.split("."):
+        holder = inspect.getattr_static(holder, name)
+    function: Function = plain_function(holder)
+    return function
+
+
+def plain_function(member: Any) -> Any:
+    if isinstance(member, (staticmethod, classmethod)):
+        return member.__func__
+    return member.fget if isinstance(member, property) else member
+
+
+def prepare_call(function: Function, arguments: Mapping[str, Any]) -> Callable[[], Any]:
+    bound = inspect.BoundArguments(inspect.signature(function), OrderedDict(arguments))
+    return functools.partial(function, *bound.args, **bound.kwargs)
+
+
+class RouteWatch:
+    """Counts the calls that a patch's route served; a route returns None to decline one."""
+
+    def __init__(self, file: Path, name: str) -> None:
+        self.served = 0
+        for module in list(sys.modules.values()):
+            loaded_from = getattr(module, "__dict__", {}).get("__file__")
+            if loaded_from and loaded_from.endswith(file.name) and file.samefile(loaded_from):
+                setattr(module, name, self._counting(getattr(module, name)))
+
+    def _counting(self, route: Function) -> Function:
+        def counted(*args: Any, **kwargs: Any) -> Any:
+            result = route(*args, **kwargs)
+            self.served += result is not None
+            return result
+
+        return counted

@@ -1,0 +1,83 @@
+package warpeval.choices;
+
+import java.util.Locale;
+
+/** Every option that can stand on the command line or in {@code warp-eval.toml}. */
+public enum Choice {
+  SEAM(
+      "PATH[::SYMBOL]",
+      Use.START_REPEATED,
+      "A file, folder or function to evaluate. Default: screen everything."),
+  PACKAGE(
+      "NAME",
+      Use.START_REPEATED,
+      "Read this installed package's source too (found under --python)."),
+  INCLUDE("GLOB", Use.START_REPEATED, "Read only these paths, even if they are tests or examples."),
+  EXCLUDE("GLOB", Use.START_REPEATED, "Leave these paths out."),
+  CONTEXT("FILE", Use.START_REPEATED, "A document that you declare binding."),
+  PROFILE("FILE", Use.START, "A hand-written profile, as JSON or CSV."),
+  REV("REV", Use.START, "The commit to read. Default: HEAD."),
+  WORKTREE("", Use.START, "Read the files on disk, not a commit."),
+  INTENT("optional|any|no", Use.ANY_TIME, "Answer the intent question."),
+  WORKLOAD(
+      "CMD",
+      Use.ANY_TIME,
+      "The representative entry point. It runs in a scratch copy of the target."),
+  CHECK("CMD", Use.ANY_TIME, "A command that judges the workload's outcome, by its exit status."),
+  PYTHON(
+      "EXE", Use.ANY_TIME, "An interpreter with the target's dependencies. It is never modified."),
+  OBJECTIVE(
+      "NAME",
+      Use.ANY_TIME_REPEATED,
+      "What should improve. Default: latency, throughput and memory."),
+  FACT(
+      "KEY=VALUE",
+      Use.ANY_TIME_REPEATED,
+      "State or correct a fact. KEY@PATH[::SYMBOL] limits it to that code."),
+  REQUIRE(
+      "RULE",
+      Use.ANY_TIME_REPEATED,
+      "A threshold for Warp: time<=20ms, memory<=2GiB or speedup>=3."),
+  TOLERANCE(
+      "rtol=R,atol=A", Use.ANY_TIME, "The tolerance for float results. Default: the recipe's."),
+  DEVICE("cuda:N", Use.ANY_TIME, "The CUDA device. Default: cuda:0."),
+  OUT("DIR", Use.ANY_TIME, "The report directory. Default: ./warp-evaluation-report.");
+
+  private enum Use {
+    START,
+    START_REPEATED,
+    ANY_TIME,
+    ANY_TIME_REPEATED
+  }
+
+  private final String label;
+  private final Use use;
+  private final String help;
+
+  Choice(String label, Use use, String help) {
+    this.label = label;
+    this.use = use;
+    this.help = help;
+  }
+
+  public String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The name of its value, or "" for a switch. */
+  public String label() {
+    return label;
+  }
+
+  public String help() {
+    return help;
+  }
+
+  public boolean repeatable() {
+    return use == Use.START_REPEATED || use == Use.ANY_TIME_REPEATED;
+  }
+
+  public boolean startOnly() {
+    return use == Use.START || use == Use.START_REPEATED;
+  }
+}

@@ -1,0 +1,91 @@
+package warpeval.choices;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import warpeval.io.Disk;
+import warpeval.io.UserError;
+import warpeval.protocol.Fact;
+import warpeval.protocol.Intent;
+import warpeval.protocol.Settings;
+
+/**
+ * Options as the user wrote them, in one place.
+ *
+ * @param base the folder that their relative paths start from
+ * @param file the config file, or null for the command line
+ */
+public record Choices(Map<Choice, List<String>> values, Path base, @Nullable Path file) {
+  public static Choices none(Path base) {
+    return new Choices(Map.of(), base, null);
+  }
+
+  public List<String> all(Choice choice) {
+    return values.getOrDefault(choice, List.of());
+  }
+
+  public Optional<String> one(Choice choice) {
+    return all(choice).stream().reduce((earlier, later) -> later);
+  }
+
+  /** These choices if they set the option, or else the weaker ones. */
+  public Choices orElse(Choice choice, Choices weaker) {
+    return all(choice).isEmpty() ? weaker : this;
+  }
+
+  public Path resolve(String path) {
+    return base.resolve(
+            path.replaceFirst(
+                "^~(?=/|$)", Matcher.quoteReplacement(System.getProperty("user.home"))))
+        .normalize();
+  }
+
+  public Optional<Path> path(Choice choice) {
+    return one(choice).map(this::resolve);
+  }
+
+  public Optional<Intent> intent() {
+    return parsed(Choice.INTENT, Values::intent).stream().findFirst();
+  }
+
+  public List<Fact> facts(Fact.Rank rank) {
+    return parsed(
+        Choice.FACT, text -> Values.fact(text, file == null ? null : Disk.name(file), rank));
+  }
+
+  public Settings settings() {
+    return new Settings(
+        parsed(Choice.OBJECTIVE, Values::objectives).stream()
+            .flatMap(List::stream)
+            .distinct()
+            .toList(),
+        single(Choice.WORKLOAD, Values::command),
+        single(Choice.CHECK, Values::command),
+        single(Choice.PYTHON, name -> name.contains("/") ? resolve(name).toString() : name),
+        single(Choice.DEVICE, Values::device),
+        single(Choice.TOLERANCE, Values::tolerance),
+        parsed(Choice.REQUIRE, Values::requirement));
+  }
+
+  private <T> @Nullable T single(Choice choice, Function<String, T> parser) {
+    return parsed(choice, parser).stream().findFirst().orElse(null);
+  }
+
+  private <T> List<T> parsed(Choice choice, Function<String, T> parser) {
+    List<T> results = new ArrayList<>();
+    for (String text : all(choice)) {
+      try {
+        results.add(parser.apply(text.strip()));
+      } catch (UserError wrong) {
+        String where = file == null ? "--" + choice.key() : file + ": " + choice.key();
+        throw new UserError(where + " \"" + text + "\": " + wrong.getMessage(), wrong);
+      }
+    }
+    return results;
+  }
+}

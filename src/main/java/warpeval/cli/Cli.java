@@ -1,0 +1,121 @@
+package warpeval.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import warpeval.choices.Choice;
+import warpeval.engine.Host;
+import warpeval.io.Disk;
+import warpeval.io.HostError;
+import warpeval.io.UserError;
+import warpeval.protocol.FactKey;
+
+/** Builds the command line, runs one command, and turns every failure into a message. */
+public final class Cli {
+  private static final List<String> TAKE_LATER_CHOICES = List.of("authorize", "resume", "demo");
+
+  private Cli() {}
+
+  public static int run(Host host, Terminal terminal, String... arguments) {
+    var commandLine = new CommandLine(new Commands(host, terminal));
+    for (Choice choice : Choice.values()) {
+      spec(commandLine, "start").addOption(option(choice));
+      if (!choice.startOnly()) {
+        TAKE_LATER_CHOICES.forEach(name -> spec(commandLine, name).addOption(option(choice)));
+      }
+    }
+    spec(commandLine, "start")
+        .usageMessage()
+        .footerHeading("%nKeys for --fact:%n")
+        .footer(
+            Stream.of(FactKey.values())
+                .map(key -> "  %-28s %s".formatted(key.key(), key.meaning()))
+                .toArray(String[]::new));
+    commandLine
+        .getCommandSpec()
+        .version(
+            "warp-eval "
+                + requireNonNullElse(
+                    Cli.class.getPackage().getImplementationVersion(), "(not packaged)"));
+    boolean json = List.of(arguments).contains("--json");
+    return commandLine
+        .setOut(terminal.out())
+        .setUsageHelpWidth(110)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(
+            (wrong, given) -> fail(terminal, json, ExitStatus.BAD_INPUT, usage(host, wrong)))
+        .setExecutionExceptionHandler(
+            (thrown, command, parsed) ->
+                fail(
+                    terminal,
+                    json,
+                    thrown instanceof UserError ? ExitStatus.BAD_INPUT : ExitStatus.FAILURE,
+                    explain(host, thrown)))
+        .execute(arguments);
+  }
+
+  private static CommandSpec spec(CommandLine commandLine, String name) {
+    return requireNonNull(commandLine.getSubcommands().get(name)).getCommandSpec();
+  }
+
+  private static OptionSpec option(Choice choice) {
+    OptionSpec.Builder option = OptionSpec.builder("--" + choice.key()).description(choice.help());
+    if (choice.label().isEmpty()) {
+      return option.type(boolean.class).build();
+    }
+    option.paramLabel(choice.label()).arity("1");
+    return (choice.repeatable() ? option.type(String[].class) : option.type(String.class)).build();
+  }
+
+  private static String usage(Host host, CommandLine.ParameterException wrong) {
+    CommandLine command = wrong.getCommandLine();
+    String name = command.getParent() == null ? "" : " " + command.getCommandName();
+    return wrong.getMessage() + ". See `" + host.command() + name + " --help`.";
+  }
+
+  private static String explain(Host host, Exception thrown) {
+    if (thrown instanceof UserError || thrown instanceof HostError) {
+      return String.valueOf(thrown.getMessage());
+    }
+    if (thrown instanceof UncheckedIOException failed) {
+      IOException cause = requireNonNull(failed.getCause());
+      return "A file could not be read or written (%s: %s). Check the path, its permissions and the free space; finished work is kept."
+          .formatted(cause.getClass().getSimpleName().replace("Exception", ""), cause.getMessage());
+    }
+    if (thrown instanceof InvalidPathException path) {
+      return "The path "
+          + path.getInput()
+          + " cannot be used here. If it is not ASCII, set a UTF-8 locale, such as LC_ALL=C.UTF-8.";
+    }
+    var trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    Path log = host.state().path().resolve("last-fault.log");
+    Disk.write(log, trace.toString());
+    return "This is a fault in warp-eval ("
+        + thrown
+        + "). Finished work is kept, and the details are in "
+        + log
+        + ".";
+  }
+
+  private static int fail(Terminal terminal, boolean json, int status, String message) {
+    terminal.error(message);
+    if (json) {
+      terminal.printJson(
+          "error", Map.of("schema", "warp-eval/error/v1", "status", status, "message", message));
+    }
+    return status;
+  }
+}

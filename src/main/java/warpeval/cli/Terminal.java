@@ -1,0 +1,93 @@
+package warpeval.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedReader;
+import java.io.Console;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import warpeval.io.Disk;
+import warpeval.io.Json;
+import warpeval.io.Quoting;
+import warpeval.io.Schemas;
+
+/** Results go to standard output, and progress and errors to standard error. */
+public final class Terminal {
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final @Nullable BufferedReader keyboard;
+  private final long startedNanos = System.nanoTime();
+
+  /** {@code keyboard} is null where no person can answer a prompt. */
+  public Terminal(PrintWriter out, PrintWriter err, @Nullable BufferedReader keyboard) {
+    this.out = out;
+    this.err = err;
+    this.keyboard = keyboard;
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // Java 17 has no Console.isTerminal to call directly.
+  static @Nullable BufferedReader keyboard() {
+    Console console = System.console();
+    return console != null && isTerminal(console) ? new BufferedReader(console.reader()) : null;
+  }
+
+  /** Some later Java releases give a console even to a pipe. */
+  private static boolean isTerminal(Console console) {
+    try {
+      return (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+    } catch (ReflectiveOperationException olderJava) {
+      return true;
+    }
+  }
+
+  PrintWriter out() {
+    return out;
+  }
+
+  void print(String text) {
+    out.println(Quoting.printable(text));
+  }
+
+  void printJson(String schema, Object document) {
+    out.print(Json.pretty(Schemas.require(schema, Json.tree(document))));
+    out.flush();
+  }
+
+  void error(String message) {
+    err.println("warp-eval: " + Quoting.printable(message));
+  }
+
+  public void progress(String message) {
+    err.println(
+        String.format(
+            Locale.ROOT,
+            "[%3d s] %s",
+            Duration.ofNanos(System.nanoTime() - startedNanos).toSeconds(),
+            Quoting.oneLine(message)));
+  }
+
+  /** Asks until one of the answers is typed. Empty with no keyboard, or on an empty line. */
+  Optional<String> ask(String question, List<String> answers) {
+    while (keyboard != null) {
+      out.print(question + " [" + String.join("/", answers) + ", or Enter to decide later] ");
+      out.flush();
+      String typed =
+          Disk.unchecked(() -> Optional.ofNullable(requireNonNull(keyboard).readLine()))
+              .orElse("")
+              .strip()
+              .toLowerCase(Locale.ROOT);
+      if (typed.isEmpty()) {
+        break;
+      }
+      Optional<String> answer = answers.stream().filter(each -> each.startsWith(typed)).findFirst();
+      if (answer.isPresent()) {
+        return answer;
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,128 @@
+package warpeval.engine;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import warpeval.choices.Choice;
+import warpeval.choices.Choices;
+import warpeval.choices.ConfigFile;
+import warpeval.io.UserError;
+import warpeval.journal.Places;
+import warpeval.protocol.Evaluation;
+import warpeval.protocol.Event;
+import warpeval.protocol.Fact;
+import warpeval.protocol.Intent;
+import warpeval.protocol.Scope;
+import warpeval.protocol.Seam;
+import warpeval.protocol.Settings;
+import warpeval.protocol.State;
+import warpeval.report.ReportDirectory;
+
+/** What a later command, or an edit of the config file, changes about an evaluation. */
+record Amendment(Session session, Choices typed) {
+  /**
+   * Returns whether the user has seen or typed all of the scope that results. If so, and the scope
+   * was approved before, it is approved still.
+   */
+  boolean apply() {
+    Evaluation before = session.evaluation();
+    Places places = session.folder().places();
+    Event.Configured earlier = before.last(Event.Configured.class).orElseThrow();
+    Choices file =
+        ConfigFile.find(
+            places.config() == null ? null : Path.of(places.config()),
+            Path.of(places.startedFrom()),
+            Path.of(places.repo()));
+    Settings flags = Stage1Screen.located(session.host(), typed.settings()).over(earlier.typed());
+    var now =
+        (Event.Configured)
+            session
+                .journal()
+                .stored(
+                    new Event.Configured(
+                        flags, Stage1Screen.located(session.host(), file.settings())));
+    List<Fact> facts = typed.facts(Fact.Rank.USER);
+    Optional<Intent> answer =
+        typed.intent().filter(intent -> !before.answer().equals(Optional.of(intent)));
+    Optional<Path> out = typed.path(Choice.OUT);
+    requireOpen(
+        before,
+        now.typed().over(now.file()).overDefaults(),
+        !facts.isEmpty() || answer.isPresent());
+    Stage1Screen.requirePlaced(facts, before.screened().seams());
+    out.filter(directory -> !directory.toString().equals(places.report()))
+        .ifPresent(directory -> moveReport(places, directory));
+
+    session.recordChange(now);
+    if (!facts.isEmpty()) {
+      session.record(new Event.FactsLearned(facts));
+    }
+    answer.ifPresent(intent -> session.record(new Event.IntentAnswered(intent)));
+    Stage1Screen.settle(session);
+
+    Evaluation after = session.evaluation();
+    boolean seen = seen(before, after, now.typed().over(earlier.file()).overDefaults());
+    if (seen
+        && before.authorization().isPresent()
+        && after.state() == State.AWAITING_AUTHORIZATION) {
+      session.record(new Event.Approved(after.scope().orElseThrow(), ""));
+    }
+    Stage9Deliver.refresh(session);
+    return seen;
+  }
+
+  /** True if no seam was added, and the config file has put nothing new into the scope. */
+  private static boolean seen(Evaluation before, Evaluation after, Settings known) {
+    Function<Settings, List<Optional<String>>> commands =
+        settings ->
+            Stream.of(settings.workload(), settings.check(), settings.python(), settings.device())
+                .map(Optional::ofNullable)
+                .toList();
+    List<String> previewed = before.scope().map(Scope::seams).orElse(List.of());
+    return after.candidates().stream().map(Seam::id).allMatch(previewed::contains)
+        && commands.apply(known).equals(commands.apply(after.settings()));
+  }
+
+  /** What results already rest on cannot change under them. */
+  private static void requireOpen(Evaluation before, Settings wanted, boolean newFacts) {
+    Settings present = before.settings();
+    boolean ended = before.census().isPresent() && before.abort().isPresent();
+    if (before.selected().isEmpty() && !ended) {
+      return;
+    }
+    Map<String, Boolean> changed = new LinkedHashMap<>();
+    changed.put("the facts and the intent", newFacts);
+    changed.put("the workload", !Objects.equals(wanted.workload(), present.workload()));
+    changed.put("the check", !Objects.equals(wanted.check(), present.check()));
+    changed.put("the interpreter", !Objects.equals(wanted.python(), present.python()));
+    changed.put("the objectives", !wanted.objectives().equals(present.objectives()));
+    changed.put("the thresholds", !wanted.requirements().equals(present.requirements()));
+    changed.put(
+        "the tolerance of a frozen contract",
+        !Objects.equals(wanted.tolerance(), present.tolerance())
+            && before.selected().stream().allMatch(work -> work.contract().isPresent()));
+    changed.forEach(
+        (what, differs) -> {
+          if (differs) {
+            throw new UserError(
+                "Results already rest on "
+                    + what
+                    + ", so that cannot change now. Leave it as it was, or run `start` for a new"
+                    + " evaluation.");
+          }
+        });
+  }
+
+  private void moveReport(Places places, Path directory) {
+    if (places.report() != null) {
+      throw new UserError(
+          "This evaluation's report is already in " + places.report() + ". Leave out --out.");
+    }
+    session.folder().save(places.withOut(ReportDirectory.requireFree(directory)));
+  }
+}

@@ -1,0 +1,169 @@
+package warpeval.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import warpeval.io.HostError;
+import warpeval.io.Json;
+import warpeval.measure.Finished;
+import warpeval.measure.Interpreter;
+import warpeval.measure.Lab;
+import warpeval.measure.PythonSide;
+import warpeval.protocol.Dependency;
+import warpeval.protocol.Event;
+import warpeval.protocol.Gap;
+
+/** The target's interpreter, made when first needed and extended only as the preview said. */
+final class Environment {
+  private static final Pattern MISSING_MODULE = Pattern.compile("No module named '(\\w+)");
+  private static final Map<String, String> DISTRIBUTIONS =
+      Map.of(
+          "pil",
+          "pillow",
+          "skimage",
+          "scikit-image",
+          "sklearn",
+          "scikit-learn",
+          "yaml",
+          "pyyaml",
+          "cv2",
+          "opencv-python");
+
+  private final Session session;
+  private final Lab lab;
+  private @Nullable Interpreter interpreter;
+
+  Environment(Session session, Lab lab) {
+    this.session = session;
+    this.lab = lab;
+  }
+
+  Interpreter interpreter() {
+    if (interpreter == null) {
+      String given = lab.authorization().scope().python();
+      try {
+        if (given == null) {
+          say("building a private environment");
+          interpreter = Interpreter.buildPrivate(lab, Preview.required(session.evaluation()));
+        } else {
+          interpreter = Interpreter.given(lab, Path.of(session.placeholders().reveal(given)));
+        }
+        describe();
+        provide(Preview.NUMPY, Preview.NUMPY);
+      } catch (Interpreter.SetupFailed | PythonSide.NoReply failed) {
+        interpreter = null;
+        throw new Work.Lacking(
+            Gap.Artifact.ENTRY_POINT,
+            "there is no working Python 3.9 or later for the target, since "
+                + failed.getMessage()
+                + ". Pass --python with one that has its dependencies");
+      }
+    }
+    return requireNonNull(interpreter);
+  }
+
+  PythonSide python() {
+    return new PythonSide(interpreter());
+  }
+
+  /** The harness's description of this host and interpreter. */
+  Map<String, Object> fingerprint() {
+    interpreter();
+    return ready().env();
+  }
+
+  boolean has(String name) {
+    interpreter();
+    return ready().packages().containsKey(name);
+  }
+
+  void provide(String name, String requirement) {
+    if (!has(name)) {
+      say("installing " + requirement);
+      interpreter().install(List.of(requirement));
+      describe();
+    }
+  }
+
+  /** Installs the declared extra whose absence made the workload fail. False if there is none. */
+  boolean provideExtraFor(Finished failed) {
+    Matcher missing = MISSING_MODULE.matcher(failed.tail());
+    if (lab.authorization().scope().python() != null) {
+      return false;
+    }
+    Set<String> names =
+        missing
+            .results()
+            .map(found -> found.group(1).toLowerCase(Locale.ROOT))
+            .map(module -> DISTRIBUTIONS.getOrDefault(module, module.replace('_', '-')))
+            .filter(name -> !has(name))
+            .collect(Collectors.toSet());
+    Optional<Dependency> extra =
+        Preview.extras(session.evaluation()).stream()
+            .filter(each -> names.contains(each.name()))
+            .findFirst();
+    try {
+      extra.ifPresent(each -> provide(each.name(), each.requirement()));
+    } catch (Interpreter.SetupFailed unavailable) {
+      throw new Work.Lacking(
+          Gap.Artifact.ENTRY_POINT,
+          "the workload needs a package, and " + unavailable.getMessage());
+    }
+    return extra.filter(each -> has(each.name())).isPresent();
+  }
+
+  /** Warp goes beside the interpreter, and only now, so that profiling never pays for it. */
+  void provideWarp() {
+    Interpreter python = interpreter();
+    List<String> lacking =
+        Preview.warpPackages(session.evaluation()).stream()
+            .filter(requirement -> !has(requirement.replaceFirst("==.*", "")))
+            .toList();
+    if (lacking.isEmpty()) {
+      return;
+    }
+    Path folder =
+        session
+            .host()
+            .state()
+            .path()
+            .resolve("packages")
+            .resolve(String.join("+", lacking).replaceAll("[^\\w.+-]+", "-"));
+    if (!Files.isDirectory(folder)) {
+      say("installing " + String.join(" and ", lacking) + ", once for all evaluations");
+    }
+    try {
+      python.share(folder, lacking);
+    } catch (Interpreter.SetupFailed failed) {
+      throw new HostError(
+          "Warp needs Python 3.10 or later and a package index, and "
+              + failed.getMessage()
+              + ". Put that right, then run `resume`.",
+          failed);
+    }
+    describe();
+  }
+
+  private void describe() {
+    session.recordChange(
+        Json.as(python().ask("interpreter", Map.of()), Event.EnvironmentReady.class));
+  }
+
+  private Event.EnvironmentReady ready() {
+    return session.evaluation().last(Event.EnvironmentReady.class).orElseThrow();
+  }
+
+  private void say(String progress) {
+    session.host().progress().accept("  " + progress);
+  }
+}

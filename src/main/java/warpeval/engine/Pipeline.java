@@ -1,0 +1,34 @@
+package warpeval.engine;
+
+import warpeval.repo.Snapshot;
+
+/** Stages 2 to 9, in the only order that they run in. Each skips what the journal already holds. */
+final class Pipeline {
+  private Pipeline() {}
+
+  static void run(Session session) {
+    try (Snapshot snapshot = session.reopenTarget()) {
+      var work = new Work(session, snapshot);
+      try {
+        work.begin(2, "Profile");
+        new Stage2Profile(work).run();
+        Stage9Deliver.publish(session);
+        work.eachSeam(3, "Hypotheses", new Stage3Hypotheses(work)::run);
+        work.eachSeam(4, "Contract", new Stage4Contract(work)::run);
+        work.eachSeam(5, "Baselines", new Stage5Baselines(work)::run);
+        work.eachSeam(6, "Prototype", new Stage6Prototype(work)::run);
+        work.eachSeam(7, "Benchmark", new Stage7Benchmark(work)::run);
+        work.begin(8, "Summarize, then deliver");
+        Stage8Summarize.run(work);
+      } catch (RuntimeException stopped) {
+        try {
+          Stage9Deliver.refresh(session);
+        } catch (RuntimeException also) {
+          stopped.addSuppressed(also);
+        }
+        throw stopped;
+      }
+      Stage9Deliver.run(session);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package warpeval.engine;
+
+import java.util.List;
+import java.util.Optional;
+import warpeval.protocol.Event;
+import warpeval.protocol.Gap;
+import warpeval.protocol.Measurement;
+import warpeval.protocol.Regime;
+import warpeval.protocol.Removal;
+import warpeval.protocol.Requirement;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Solution;
+import warpeval.protocol.Sweep;
+
+/** Stage 8: holds each measured seam to its thresholds, and records how far the work got. */
+final class Stage8Summarize {
+  private Stage8Summarize() {}
+
+  static void run(Work work) {
+    for (SeamWork seam : work.evaluation().selected()) {
+      if (seam.measuredEndToEnd() && seam.removal().isEmpty()) {
+        work.attempt(
+            seam.seam().id(),
+            () ->
+                missed(seam, work.evaluation().settings().requirements())
+                    .ifPresent(
+                        removal -> work.record(new Event.Removed(seam.seam().id(), removal))));
+      }
+    }
+    work.record(new Event.Concluded(work.gaps()));
+  }
+
+  private static Optional<Removal> missed(SeamWork seam, List<Requirement> requirements) {
+    Sweep sweep = seam.sweep().orElseThrow();
+    Measurement warp = sweep.of(Solution.WARP, Regime.WARM).orElseThrow();
+    Measurement strongest = sweep.strongest().orElseThrow();
+    return requirements.stream()
+        .filter(
+            rule ->
+                !rule.metBy(warp, strongest)
+                    .orElseThrow(
+                        () ->
+                            new Work.Lacking(
+                                Gap.Artifact.MEASUREMENT,
+                                "this host gives no figure that decides " + rule.text())))
+        .findFirst()
+        .map(
+            rule ->
+                new Removal(
+                    Removal.Kind.CRITERION,
+                    "Threshold " + rule.text(),
+                    7,
+                    rule.figure(warp, strongest) + " (" + warp.file() + ")",
+                    "the threshold was fixed before Warp was measured"));
+  }
+}

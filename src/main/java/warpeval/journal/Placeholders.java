@@ -1,0 +1,87 @@
+package warpeval.journal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import warpeval.io.Json;
+import warpeval.io.Quoting;
+
+/** Names this machine's folders as {@code $REPO} and the like in all that may be shared. */
+public final class Placeholders {
+  public static final String REPO = "$REPO";
+
+  private final Map<String, String> folders = new LinkedHashMap<>();
+
+  public Placeholders(Path repo, Path scratch, Path state, Path userHome) {
+    Map.of(REPO, repo, "$SCRATCH", scratch, "$STATE", state, "$HOME", userHome).entrySet().stream()
+        .filter(named -> named.getValue().getNameCount() > 0)
+        .sorted(
+            Comparator.comparing((Map.Entry<String, Path> named) -> named.getValue().getNameCount())
+                .thenComparing(Map.Entry::getKey)
+                .reversed())
+        .forEach(named -> folders.put(named.getKey(), named.getValue().toString()));
+  }
+
+  public String hide(String text) {
+    String hidden = text;
+    for (Map.Entry<String, String> named : folders.entrySet()) {
+      if (hidden.contains(named.getValue())) {
+        String whole = "(?<![\\w./-])" + Pattern.quote(named.getValue()) + "(?![\\w.-])";
+        hidden = hidden.replaceAll(whole, Matcher.quoteReplacement(named.getKey()));
+      }
+    }
+    return hidden;
+  }
+
+  public JsonNode hide(JsonNode node) {
+    if (node.isObject()) {
+      ObjectNode copy = Json.MAPPER.createObjectNode();
+      node.properties().forEach(field -> copy.set(field.getKey(), hide(field.getValue())));
+      return copy;
+    }
+    if (node.isArray()) {
+      ArrayNode copy = Json.MAPPER.createArrayNode();
+      node.forEach(element -> copy.add(hide(element)));
+      return copy;
+    }
+    return node.isTextual() ? TextNode.valueOf(hide(node.asText())) : node;
+  }
+
+  /** The text with this machine's real folders. */
+  public String reveal(String text) {
+    String shown = text;
+    for (Map.Entry<String, String> named : folders.entrySet()) {
+      shown =
+          shown.replaceAll(
+              Pattern.quote(named.getKey()) + "\\b", Matcher.quoteReplacement(named.getValue()));
+    }
+    return shown;
+  }
+
+  /** A shell command in which the target's path leads to a scratch copy instead. */
+  public String redirect(String command, Path copy) {
+    var redirected = new StringBuilder();
+    char quote = 0;
+    for (String part : command.split("(?=\\$REPO\\b)|(?<=\\$REPO)\\b", -1)) {
+      if (part.equals(REPO)) {
+        redirected.append(quote == 0 ? Quoting.shell(copy.toString()) : copy);
+        continue;
+      }
+      for (int at = 0; at < part.length(); at++) {
+        char next = part.charAt(at);
+        if (next == quote || (quote == 0 && (next == '"' || next == '\''))) {
+          quote = next == quote ? 0 : next;
+        }
+      }
+      redirected.append(reveal(part));
+    }
+    return redirected.toString();
+  }
+}

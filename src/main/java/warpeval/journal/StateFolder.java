@@ -1,0 +1,90 @@
+package warpeval.journal;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import warpeval.io.Disk;
+import warpeval.io.UserError;
+
+/** The folder that holds every evaluation of this user. */
+public record StateFolder(Path path) {
+  public static StateFolder of(
+      Map<String, String> environment, Path workingDirectory, Path userHome) {
+    Function<String, Optional<Path>> variable =
+        name ->
+            Optional.ofNullable(environment.get(name))
+                .filter(value -> !value.isBlank())
+                .map(workingDirectory::resolve);
+    boolean mac = System.getProperty("os.name", "").startsWith("Mac");
+    Path platform =
+        variable
+            .apply("XDG_STATE_HOME")
+            .or(() -> variable.apply("LOCALAPPDATA"))
+            .orElse(userHome.resolve(mac ? "Library/Application Support" : ".local/state"));
+    return new StateFolder(
+        variable.apply("WARP_EVAL_HOME").orElse(platform.resolve("warp-eval")).normalize());
+  }
+
+  public EvaluationFolder create(String project) {
+    String name =
+        project.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
+    String stem = name.isEmpty() ? "target" : name.substring(0, Math.min(name.length(), 32));
+    Path folder;
+    do {
+      folder =
+          Disk.folder(evaluations())
+              .resolve(stem + "-" + UUID.randomUUID().toString().substring(0, 4));
+    } while (Files.exists(folder));
+    return new EvaluationFolder(Disk.folder(folder));
+  }
+
+  /** Oldest first. */
+  public List<EvaluationFolder> all() {
+    return Disk.list(evaluations()).stream()
+        .map(EvaluationFolder::new)
+        .filter(EvaluationFolder::exists)
+        .sorted(Comparator.comparing(folder -> Instant.parse(folder.places().startedAt())))
+        .toList();
+  }
+
+  public EvaluationFolder byId(String id) {
+    return latest(folder -> folder.id().equals(id))
+        .orElseThrow(
+            () -> new UserError("There is no evaluation " + id + ". `list` shows the ids."));
+  }
+
+  public EvaluationFolder startedFrom(Path directory) {
+    return latest(folder -> folder.places().startedFrom().equals(directory.toString()))
+        .orElseThrow(
+            () ->
+                new UserError(
+                    "No evaluation was started from this folder. Run `start REPO` first, or pass an"
+                        + " --id from `list`."));
+  }
+
+  public EvaluationFolder byReport(Path report) {
+    return latest(folder -> report.toString().equals(folder.places().report()))
+        .orElseThrow(
+            () ->
+                new UserError(
+                    report
+                        + " is not the report directory of an evaluation on this machine. `list`"
+                        + " shows those that are."));
+  }
+
+  private Optional<EvaluationFolder> latest(Predicate<EvaluationFolder> wanted) {
+    return all().stream().filter(wanted).reduce((earlier, later) -> later);
+  }
+
+  private Path evaluations() {
+    return path.resolve("evaluations");
+  }
+}

@@ -1,0 +1,54 @@
+package warpeval.measure;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import warpeval.io.Disk;
+import warpeval.io.Json;
+import warpeval.io.Schemas;
+
+/** Asks the Python side one question in a fresh process. It observes, and decides nothing. */
+public record PythonSide(Interpreter interpreter) {
+  /** The process died without answering. */
+  public static final class NoReply extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    NoReply(String message) {
+      super(message);
+    }
+  }
+
+  public JsonNode ask(String operation, Map<String, ?> request) {
+    return ask(operation, request, interpreter.lab().scratch(), Map.of());
+  }
+
+  public JsonNode ask(
+      String operation, Map<String, ?> request, Path directory, Map<String, String> variables) {
+    Path folder = interpreter.lab().newRun(operation);
+    Path reply = folder.resolve("reply.json");
+    List<String> arguments =
+        List.of("-m", "warp_eval", write(folder, operation, request).toString(), reply.toString());
+    Finished finished = interpreter.run(folder, arguments, directory, variables);
+    if (!finished.ok() || !Files.exists(reply)) {
+      throw new NoReply("the " + operation + " step ended with " + finished.failure());
+    }
+    return read(reply);
+  }
+
+  static Path write(Path folder, String operation, Map<String, ?> request) {
+    Path file = folder.resolve("request.json");
+    Disk.write(
+        file,
+        Json.pretty(
+            Schemas.require(
+                "request", ((ObjectNode) Json.tree(request)).put("operation", operation))));
+    return file;
+  }
+
+  static JsonNode read(Path reply) {
+    return Schemas.require("observation", Disk.json(reply));
+  }
+}

@@ -1,0 +1,100 @@
+package warpeval.measure;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import warpeval.io.Json;
+import warpeval.protocol.CudaDevice;
+import warpeval.protocol.Figures;
+import warpeval.protocol.Measurement;
+import warpeval.protocol.Regime;
+import warpeval.protocol.Solution;
+
+/** Turns raw records into measurements, and says why when one may not be used. */
+public record Records(boolean admitsTestDouble) {
+  /** A record in the harness's format, for a figure that the engine timed itself. */
+  public static ObjectNode compose(
+      String name, double seconds, @Nullable Long peakBytes, Map<String, Object> env) {
+    ObjectNode record = Json.MAPPER.createObjectNode().put("case", name);
+    record
+        .putObject("timing")
+        .put("seconds", seconds)
+        .put("samples", 1)
+        .put("warmup_discarded", 0)
+        .put("statistic", "synchronized_wall_clock")
+        .put("device", "cpu")
+        .put("warp_candidate", false)
+        .putArray("samples_s")
+        .add(seconds);
+    record
+        .putObject("host")
+        .put("peak_mb", peakBytes == null ? null : peakBytes / Figures.MIB)
+        .put("peak_bytes", peakBytes);
+    return record.set("env", Json.tree(env));
+  }
+
+  public Optional<String> objection(JsonNode record) {
+    JsonNode timing = record.path("timing");
+    JsonNode route = record.path("route");
+    if (record.hasNonNull("error")) {
+      String last = record.path("stderr_tail").asText().strip().replaceFirst("(?s).*\\n", "");
+      return Optional.of(
+          "it failed ("
+              + record.path("error").asText()
+              + (last.isEmpty() ? "" : ": " + last)
+              + ")");
+    }
+    if (route.path("served").isNumber()
+        && route.path("served").asLong() < route.path("calls").asLong()) {
+      return Optional.of("the patch handed calls to the present code");
+    }
+    if (!record.path("null_test").path("pass").asBoolean(true)) {
+      return Optional.of("its time did not respond to four times the work");
+    }
+    boolean onWarp = Regime.variantOf(record.path("case").asText()).equals(Solution.WARP);
+    return onWarp ? warpObjection(timing) : Optional.empty();
+  }
+
+  private Optional<String> warpObjection(JsonNode timing) {
+    if (!timing.path("warp_device").path("alias").asText().matches("cuda:\\d+")) {
+      return Optional.of("Warp did not resolve to a CUDA device");
+    }
+    if (!timing.path("statistic").asText().equals("synchronized_wall_clock")) {
+      return Optional.of("its timer was not synchronized");
+    }
+    if (timing.path("launches").asLong() == 0) {
+      return Optional.of("it launched no kernel");
+    }
+    boolean pretend = Json.as(timing.path("warp_device"), CudaDevice.class).testDouble();
+    return pretend && !admitsTestDouble
+        ? Optional.of("its device is a test double")
+        : Optional.empty();
+  }
+
+  public static Measurement measurement(String file, JsonNode record) {
+    JsonNode timing = record.path("timing");
+    JsonNode nullRatio = record.path("null_test").path("observed_ratio");
+    return new Measurement(
+        file,
+        record.path("case").asText(),
+        timing.path("seconds").asDouble(),
+        timing.path("samples_s").valueStream().map(JsonNode::asDouble).toList(),
+        timing
+            .path("phases_s")
+            .propertyStream()
+            .collect(Collectors.toMap(Map.Entry::getKey, phase -> phase.getValue().asDouble())),
+        nullRatio.isNumber() ? nullRatio.asDouble() : null,
+        bytes(record.path("host").path("peak_bytes")),
+        timing.path("warp_candidate").asBoolean()
+            ? Json.as(timing.path("warp_device"), CudaDevice.class)
+            : null,
+        bytes(record.path("device").path("process_bytes")));
+  }
+
+  private static @Nullable Long bytes(JsonNode figure) {
+    return figure.isNumber() ? figure.asLong() : null;
+  }
+}

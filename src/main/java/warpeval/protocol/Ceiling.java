@@ -1,0 +1,40 @@
+package warpeval.protocol;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the whole workload costs with a stage, and would cost if the stage were free. This is all
+ * that Gate F sees, whether the figures were measured here or brought by the user.
+ */
+public record Ceiling(String source, @Nullable Span seconds, @Nullable Span bytes) {
+  /** One metric, with the stage and without it. */
+  public record Span(double whole, double floor) {
+    public double ratio() {
+      return whole / floor;
+    }
+  }
+
+  public Optional<Span> of(Metric metric) {
+    return Optional.ofNullable(metric == Metric.TIME ? seconds : bytes);
+  }
+
+  public String arithmetic(Metric metric) {
+    Span span = of(metric).orElseThrow();
+    Function<Double, String> print = metric == Metric.TIME ? Figures::time : Figures::memory;
+    // Three digits, so that 1.46 cannot pass for the threshold.
+    String ratio =
+        span.ratio() < Figures.DIFFERENCE
+            ? BigDecimal.valueOf(span.ratio()).setScale(2, RoundingMode.DOWN).toPlainString()
+            : Double.isFinite(span.ratio()) ? Figures.number(span.ratio()) : "∞";
+    return "%s %s / %s = %s×"
+        .formatted(
+            metric == Metric.TIME ? "time" : "peak memory",
+            print.apply(span.whole()),
+            print.apply(span.floor()),
+            ratio);
+  }
+}

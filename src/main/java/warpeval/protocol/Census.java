@@ -1,0 +1,48 @@
+package warpeval.protocol;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the workload's time and memory went.
+ *
+ * @param stages the seams that the workload called, costliest first
+ * @param unobserved the reason, by seam id, for each seam whose calls could not be seen
+ */
+public record Census(Measurement whole, List<Stage> stages, Map<String, String> unobserved) {
+  /**
+   * One seam's calls.
+   *
+   * @param steadyCalls whether every pass made the same number of calls
+   * @param within seconds spent inside each enclosing seam
+   * @param noFloor why the seam cannot be stubbed, if it cannot
+   */
+  public record Stage(
+      String seam,
+      long calls,
+      boolean steadyCalls,
+      double inclusiveSeconds,
+      double selfSeconds,
+      Map<String, Double> within,
+      Measurement perCall,
+      @Nullable String noFloor) {}
+
+  public Optional<Stage> stage(Seam seam) {
+    return stages.stream().filter(stage -> stage.seam().equals(seam.id())).findFirst();
+  }
+
+  public Ceiling ceiling(Measurement floor) {
+    Long with = whole.hostBytes();
+    Long without = floor.hostBytes();
+    return new Ceiling(
+        whole.file() + " and " + floor.file(),
+        new Ceiling.Span(whole.seconds(), floor.seconds()),
+        with == null || without == null ? null : new Ceiling.Span((double) with, (double) without));
+  }
+
+  public double share(Stage stage) {
+    return stage.inclusiveSeconds() / whole.seconds();
+  }
+}

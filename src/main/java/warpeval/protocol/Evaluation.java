@@ -1,0 +1,187 @@
+package warpeval.protocol;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** An evaluation is its events: everything else is read from them. */
+public final class Evaluation {
+  public static final Evaluation EMPTY = new Evaluation(List.of());
+
+  private final List<Event> events;
+
+  private Evaluation(List<Event> events) {
+    this.events = events;
+  }
+
+  /** Throws {@link IllegalStateException} for an event that the protocol does not allow here. */
+  public Evaluation with(Event event) {
+    Invariants.check(this, event);
+    return new Evaluation(Stream.concat(events.stream(), Stream.of(event)).toList());
+  }
+
+  public <T extends Event> List<T> all(Class<T> type) {
+    return events.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  public <T extends Event> Optional<T> last(Class<T> type) {
+    return all(type).stream().reduce((earlier, later) -> later);
+  }
+
+  /** The events of a type that came after the last event of another. */
+  private <T extends Event> List<T> since(Class<? extends Event> marker, Class<T> type) {
+    int from =
+        IntStream.range(0, events.size())
+            .filter(at -> marker.isInstance(events.get(at)))
+            .max()
+            .orElse(0);
+    return events.subList(from, events.size()).stream()
+        .filter(type::isInstance)
+        .map(type::cast)
+        .toList();
+  }
+
+  public Event.Started start() {
+    return last(Event.Started.class).orElseThrow();
+  }
+
+  public Event.Screened screened() {
+    return last(Event.Screened.class).orElseThrow();
+  }
+
+  public Settings settings() {
+    return last(Event.Configured.class)
+        .map(set -> set.typed().over(set.file()))
+        .orElse(Settings.NONE)
+        .overDefaults();
+  }
+
+  public List<Fact> facts() {
+    return all(Event.FactsLearned.class).stream()
+        .flatMap(learned -> learned.facts().stream())
+        .toList();
+  }
+
+  public Optional<Intent> answer() {
+    return last(Event.IntentAnswered.class).map(Event.IntentAnswered::intent);
+  }
+
+  public IntentQuestion intentQuestion() {
+    return IntentQuestion.of(facts(), candidates());
+  }
+
+  /** The user's answer, or a stated permission in its place. */
+  public Optional<Intent> intent() {
+    return answer().or(() -> intentQuestion().permission().map(permission -> Intent.OPTIONAL));
+  }
+
+  /** The seams that stage 1 left standing. */
+  public List<Seam> candidates() {
+    Map<String, Removal> removals = screenedOut();
+    return screened().seams().stream().filter(seam -> !removals.containsKey(seam.id())).toList();
+  }
+
+  private Map<String, Removal> screenedOut() {
+    return last(Event.GatesChecked.class).map(Event.GatesChecked::removals).orElse(Map.of());
+  }
+
+  public SeamWork work(Seam seam) {
+    // A new census starts the seams afresh. None is taken once a seam has been selected.
+    List<Event.AboutSeam> own =
+        since(Event.Profiled.class, Event.AboutSeam.class).stream()
+            .filter(event -> event.seam().equals(seam.id()))
+            .toList();
+    return new SeamWork(seam, Optional.ofNullable(screenedOut().get(seam.id())), own);
+  }
+
+  public List<SeamWork> seams() {
+    return screened().seams().stream().map(this::work).toList();
+  }
+
+  /** The seams that have a number, in its order. */
+  public List<SeamWork> selected() {
+    return seams().stream()
+        .filter(work -> work.number() > 0)
+        .sorted(Comparator.comparingInt(SeamWork::number))
+        .toList();
+  }
+
+  public Optional<Census> census() {
+    return last(Event.Profiled.class).map(Event.Profiled::census);
+  }
+
+  public Optional<Scope> scope() {
+    return last(Event.Previewed.class).map(Event.Previewed::scope);
+  }
+
+  /** Present only while the last word on the present scope is an approval, and intent allows it. */
+  public Optional<Authorization> authorization() {
+    boolean intended = intent().filter(intent -> intent != Intent.NO).isPresent();
+    return last(Event.Approved.class)
+        .map(Event.Approved::scope)
+        .filter(approved -> intended && !declined() && scope().equals(Optional.of(approved)))
+        .map(Authorization::new);
+  }
+
+  private boolean declined() {
+    return !since(Event.Approved.class, Event.Declined.class).isEmpty();
+  }
+
+  /** What the work lacked when it last stopped, the first to be asked for first. */
+  public Optional<List<Gap>> conclusion() {
+    return since(Event.StageBegan.class, Event.Concluded.class).stream()
+        .reduce((earlier, later) -> later)
+        .map(
+            concluded ->
+                concluded.gaps().stream().sorted(Comparator.comparing(Gap::artifact)).toList());
+  }
+
+  public Optional<Gap> missing() {
+    return conclusion().flatMap(gaps -> gaps.stream().findFirst());
+  }
+
+  /** The removal that ended the evaluation, when every seam is gone. */
+  public Optional<Removal> abort() {
+    List<Optional<Removal>> removals = seams().stream().map(SeamWork::removal).toList();
+    if (removals.stream().anyMatch(Optional::isEmpty)) {
+      return Optional.empty();
+    }
+    return removals.stream()
+        .flatMap(Optional::stream)
+        .filter(Removal::aborts)
+        .max(Comparator.comparingInt(Removal::stage));
+  }
+
+  public State state() {
+    if (candidates().isEmpty()) {
+      return abort().isPresent() ? State.ABORT : State.NO_CANDIDATE;
+    }
+    if (declined()) {
+      return State.DECLINED;
+    }
+    if (authorization().isEmpty()) {
+      return intent().isEmpty() ? State.AWAITING_INTENT : State.AWAITING_AUTHORIZATION;
+    }
+    if (since(Event.StageBegan.class, Event.Delivered.class).isEmpty()) {
+      return State.RUNNING;
+    }
+    if (missing().isPresent()) {
+      return State.INCOMPLETE;
+    }
+    return abort().isPresent() ? State.ABORT : State.DELIVERED;
+  }
+
+  public int stage() {
+    if (state() == State.DELIVERED) {
+      return 9;
+    }
+    return abort()
+        .map(Removal::stage)
+        .or(() -> missing().map(Gap::stage))
+        .or(() -> last(Event.StageBegan.class).map(Event.StageBegan::stage))
+        .orElse(1);
+  }
+}

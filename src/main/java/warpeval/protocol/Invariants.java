@@ -1,0 +1,69 @@
+package warpeval.protocol;
+
+import java.util.Optional;
+
+/** The orders of events that the protocol forbids, whatever code tries to record them. */
+final class Invariants {
+  private Invariants() {}
+
+  static void check(Evaluation before, Event event) {
+    if (event instanceof Event.Approved approved) {
+      require(
+          before.scope().equals(Optional.of(approved.scope())),
+          "only the previewed scope can be approved");
+      require(before.intent().isPresent(), "an approval needs an answer on intent");
+    }
+    if (event instanceof Event.StageBegan
+        || event instanceof Event.Profiled
+        || event instanceof Event.AboutSeam) {
+      require(
+          before.authorization().isPresent(),
+          "measured work needs an approval of the present scope");
+    }
+    if (event instanceof Event.Profiled) {
+      require(before.selected().isEmpty(), "the workload is fixed once a seam has been selected");
+    }
+    if (event instanceof Event.AboutSeam about) {
+      checkSeam(
+          before.seams().stream()
+              .filter(work -> work.seam().id().equals(about.seam()))
+              .findFirst()
+              .orElseThrow(),
+          event);
+    }
+    if (event instanceof Event.Concluded concluded && concluded.gaps().isEmpty()) {
+      require(
+          before.seams().stream()
+              .allMatch(work -> work.removal().isPresent() || work.measuredEndToEnd()),
+          "only a gate or missing evidence stops the work short of measuring Warp");
+    }
+  }
+
+  private static void checkSeam(SeamWork work, Event event) {
+    if (event instanceof Event.ContractFrozen) {
+      require(work.contract().isEmpty(), "a frozen contract cannot be replaced");
+    }
+    if (event instanceof Event.SolutionSettled settled) {
+      require(work.contract().isPresent(), "the contract comes before any solution");
+      require(
+          !settled.solution().onWarp() || work.baselinesMeasured(), "baselines come before Warp");
+    }
+    if (event instanceof Event.Measured measured) {
+      for (Measurement each : measured.sweep().measurements()) {
+        String variant = Regime.variantOf(each.name());
+        require(
+            variant.equals(Solution.BASELINE)
+                || work.solution(variant)
+                    .filter(route -> route.status() == Solution.Status.PASSED)
+                    .isPresent(),
+            "only a variant that passed its checks is timed");
+      }
+    }
+  }
+
+  private static void require(boolean holds, String rule) {
+    if (!holds) {
+      throw new IllegalStateException(rule);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package warpeval.protocol;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The conditions under which a variant is timed. */
+public enum Regime {
+  WARM("", "Warm process, per call"),
+  COLD("_cold", "One-shot cold process, empty kernel cache"),
+  CACHED("_cached", "One-shot process, cached kernels"),
+  WORKLOAD("_workload", "Whole workload");
+
+  private final String suffix;
+  private final String title;
+
+  Regime(String suffix, String title) {
+    this.suffix = suffix;
+    this.title = title;
+  }
+
+  public String caseOf(String variant) {
+    return variant + suffix;
+  }
+
+  public String title() {
+    return title;
+  }
+
+  /** The cold case comes first: it fills the kernel cache that the others then load. */
+  public static List<String> driverCases(List<String> variants) {
+    return Stream.of(COLD, WARM, CACHED)
+        .flatMap(
+            regime ->
+                variants.stream()
+                    .filter(variant -> regime != CACHED || variant.equals(Solution.WARP))
+                    .map(regime::caseOf))
+        .toList();
+  }
+
+  public static String variantOf(String caseName) {
+    return caseName.replaceFirst("_.*", "");
+  }
+}

@@ -1,0 +1,22 @@
+package warpeval.protocol;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that an approval covers.
+ *
+ * @param unserved the seams that no built-in recipe could serve
+ * @param packages what will be installed
+ * @param extras declared optional packages, installed only if the workload or a route needs one
+ */
+public record Scope(
+    String commit,
+    List<String> seams,
+    List<String> unserved,
+    @Nullable String workload,
+    @Nullable String check,
+    @Nullable String python,
+    List<String> packages,
+    List<String> extras,
+    String device) {}

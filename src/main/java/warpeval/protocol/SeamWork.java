@@ -1,0 +1,86 @@
+package warpeval.protocol;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What has happened to one seam so far. */
+public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.AboutSeam> events) {
+  public <T extends Event.AboutSeam> List<T> all(Class<T> type) {
+    return events.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  public <T extends Event.AboutSeam> Optional<T> last(Class<T> type) {
+    return all(type).stream().reduce((earlier, later) -> later);
+  }
+
+  public Optional<Removal> removal() {
+    return screenedOut.or(() -> last(Event.Removed.class).map(Event.Removed::removal));
+  }
+
+  /** Zero until the seam is selected. */
+  public int number() {
+    return last(Event.Selected.class).map(Event.Selected::number).orElse(0);
+  }
+
+  public String label() {
+    return "B" + number();
+  }
+
+  public Optional<Capture> capture() {
+    return last(Event.Replayed.class).map(Event.Replayed::capture);
+  }
+
+  /** A binding or a near miss. */
+  public Optional<Binding> fit() {
+    return last(Event.Fitted.class).map(Event.Fitted::binding);
+  }
+
+  public Optional<Contract> contract() {
+    return last(Event.ContractFrozen.class).map(Event.ContractFrozen::contract);
+  }
+
+  /** Each route as it last stood, in the order in which they were taken up. */
+  public List<Solution> solutions() {
+    Map<String, Solution> latest = new LinkedHashMap<>();
+    all(Event.SolutionSettled.class)
+        .forEach(settled -> latest.put(settled.solution().name(), settled.solution()));
+    return List.copyOf(latest.values());
+  }
+
+  public Optional<Solution> solution(String name) {
+    return solutions().stream().filter(solution -> solution.name().equals(name)).findFirst();
+  }
+
+  /** Today's code and the routes without Warp that passed their checks. */
+  public List<String> baselines() {
+    Stream<String> passed =
+        solutions().stream()
+            .filter(route -> !route.onWarp() && route.status() == Solution.Status.PASSED)
+            .map(Solution::name);
+    return Stream.concat(Stream.of(Solution.BASELINE), passed).toList();
+  }
+
+  public Optional<Sweep> sweep() {
+    return last(Event.Measured.class).map(Event.Measured::sweep);
+  }
+
+  /** Whether every baseline has been measured, which must come before any Warp prototype. */
+  public boolean baselinesMeasured() {
+    return all(Event.Measured.class).stream()
+        .anyMatch(
+            measured ->
+                measured.sweep().discarded().isEmpty()
+                    && baselines().stream()
+                        .allMatch(name -> measured.sweep().of(name, Regime.WARM).isPresent()));
+  }
+
+  public boolean measuredEndToEnd() {
+    return sweep()
+        .filter(sweep -> sweep.stage() == 7 && sweep.discarded().isEmpty())
+        .flatMap(sweep -> sweep.of(Solution.WARP, Regime.WARM))
+        .isPresent();
+  }
+}

@@ -1,0 +1,13 @@
+package warpeval.protocol;
+
+/**
+ * The code under evaluation, pinned.
+ *
+ * @param commit a git commit, or a content hash where there is none
+ * @param prefix the target's folder within its repository, ending in a slash, or ""
+ */
+public record Target(String name, String commit, boolean inGit, String prefix) {
+  public String shortCommit() {
+    return (inGit ? "commit " : "content hash ") + commit.substring(0, 10);
+  }
+}

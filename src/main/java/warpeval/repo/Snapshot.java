@@ -1,0 +1,23 @@
+package warpeval.repo;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import warpeval.protocol.Target;
+
+/** The target at one fixed state. Nothing here writes to it or starts a process. */
+public interface Snapshot extends SourceTree, AutoCloseable {
+  Target target();
+
+  /** What the user should know about the state that was read. */
+  List<String> notices();
+
+  /** The hash of each code file that no commit pins. */
+  Map<String, String> pins();
+
+  /** Fills a new folder with the pinned files, and with the untracked and ignored ones. */
+  void copyTo(Path destination);
+
+  @Override
+  void close();
+}

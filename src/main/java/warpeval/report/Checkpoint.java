@@ -1,0 +1,315 @@
+package warpeval.report;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import warpeval.protocol.Coverage;
+import warpeval.protocol.Evaluation;
+import warpeval.protocol.Fact;
+import warpeval.protocol.FactKey;
+import warpeval.protocol.Figures;
+import warpeval.protocol.IntentQuestion;
+import warpeval.protocol.Metric;
+import warpeval.protocol.PatternMatch;
+import warpeval.protocol.Profile;
+import warpeval.protocol.Scope;
+import warpeval.protocol.Seam;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Source;
+import warpeval.protocol.StatedFacts;
+import warpeval.protocol.Target;
+
+/** The pause after stage 1: what was found, what would be run, and the two questions. */
+record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaDriver) {
+  private static final int MOST_SEAMS = 10;
+  private static final int MOST_LISTED = 4;
+  private static final List<FactKey> CONTRACT =
+      List.of(
+          FactKey.DATA,
+          FactKey.DTYPE,
+          FactKey.SIZE,
+          FactKey.DEVICE,
+          FactKey.GRADIENTS,
+          FactKey.CALL_RATE,
+          FactKey.PROCESS,
+          FactKey.PACKAGING);
+
+  List<String> lines() {
+    List<String> lines = new ArrayList<>(List.of(Report.FRAMING));
+    lines.addAll(reading(evaluation));
+    lines.add("");
+    lines.addAll(hypotheses());
+    lines.add(contract());
+    lines.addAll(gates());
+    lines.add("");
+    lines.addAll(scope(evaluation.scope().orElseThrow()));
+    lines.add("");
+    lines.addAll(questions());
+    return lines;
+  }
+
+  static List<String> reading(Evaluation evaluation) {
+    Target target = evaluation.start().target();
+    Coverage coverage = evaluation.screened().coverage();
+    List<String> parts =
+        new ArrayList<>(
+            List.of(
+                Figures.count(coverage.functions(), "function")
+                    + " in "
+                    + Figures.count(coverage.files(), "Python file")));
+    if (coverage.leftOut() > 0) {
+      parts.add(coverage.leftOut() + " left out as tests, examples or vendored");
+    }
+    if (!coverage.unparsed().isEmpty()) {
+      parts.add(
+          coverage.unparsed().size()
+              + " not fully parsed ("
+              + few(coverage.unparsed().stream().map(Source::cite).toList())
+              + ")");
+    }
+    if (!coverage.unreadLanguages().isEmpty()) {
+      parts.add(
+          "not read: "
+              + new TreeMap<>(coverage.unreadLanguages())
+                  .entrySet().stream()
+                      .map(each -> each.getValue() + " " + each.getKey())
+                      .collect(joining(", ")));
+    }
+    String read =
+        "Observed: "
+            + target.name()
+            + " at "
+            + target.shortCommit()
+            + ", "
+            + String.join("; ", parts)
+            + ".";
+    return Stream.concat(
+            Stream.of(read),
+            evaluation.screened().notices().stream().map(notice -> "Note: " + notice))
+        .toList();
+  }
+
+  private List<String> hypotheses() {
+    List<Seam> seams = evaluation.candidates();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        seams.size() == 1
+            ? "Hypothesis:"
+            : "Hypotheses%s, clearest evidence first. The order predicts no gain."
+                .formatted(
+                    seams.size() > MOST_SEAMS
+                        ? " (" + MOST_SEAMS + " of " + seams.size() + "; --json has all)"
+                        : ""));
+    Map<String, String> disqualifiers = new TreeMap<>();
+    for (Seam seam : seams.subList(0, Math.min(seams.size(), MOST_SEAMS))) {
+      PatternMatch match = seam.match();
+      String head = "  " + seam.location() + " " + seam.symbol();
+      if (match == null) {
+        lines.add(head + ": named by you; it matches no pattern");
+      } else {
+        lines.add(head + ", class " + match.pattern().code() + ": " + match.what());
+        match.lines().stream()
+            .limit(seams.size() > MOST_LISTED ? 1 : 2)
+            .forEach(
+                line ->
+                    lines.add(
+                        "      observed "
+                            + line.place().replace(seam.path() + ":", "at line ")
+                            + ": "
+                            + line.quote()));
+        disqualifiers.putIfAbsent(match.pattern().code(), match.disqualifier());
+      }
+    }
+    disqualifiers.forEach(
+        (code, why) -> lines.add("  Class " + code + " is usually ruled out by: " + why + "."));
+    return lines;
+  }
+
+  /** The first seam's contract, in one line. */
+  private String contract() {
+    Seam seam = evaluation.candidates().get(0);
+    var stated = new StatedFacts(evaluation.facts(), seam);
+    List<String> known = new ArrayList<>();
+    List<String> unknown = new ArrayList<>();
+    for (FactKey key : CONTRACT) {
+      stated
+          .settled(key)
+          .map(Fact::value)
+          .or(
+              () ->
+                  evaluation.facts().stream()
+                      .filter(
+                          fact ->
+                              fact.key() == key
+                                  && fact.covers(seam)
+                                  && fact.standing() == Fact.Standing.INFERRED)
+                      .findFirst()
+                      .map(fact -> fact.value() + " (assumed)"))
+          .ifPresentOrElse(
+              value -> known.add(key.key() + "=" + value), () -> unknown.add(key.key()));
+    }
+    if (!unknown.isEmpty()) {
+      known.add("unknown: " + String.join(", ", unknown));
+    }
+    return "Contract of "
+        + seam.symbol()
+        + " (correct it with --fact): "
+        + String.join("; ", known)
+        + ".";
+  }
+
+  private List<String> gates() {
+    List<SeamWork> removed =
+        evaluation.seams().stream().filter(work -> work.screenedOut().isPresent()).toList();
+    List<String> lines = new ArrayList<>();
+    removed.stream()
+        .limit(MOST_LISTED)
+        .forEach(
+            work ->
+                lines.add(
+                    "Screened out: "
+                        + work.seam().symbol()
+                        + ", "
+                        + work.screenedOut().orElseThrow().title()
+                        + ": "
+                        + work.screenedOut().orElseThrow().fact()
+                        + "."));
+    if (removed.size() > MOST_LISTED) {
+      lines.add("Screened out: " + (removed.size() - MOST_LISTED) + " more.");
+    }
+    lines.add(
+        "Gates: none of A to E fires on "
+            + (removed.isEmpty() ? "what is stated" : "the rest")
+            + ". "
+            + share());
+    return lines;
+  }
+
+  private String share() {
+    Profile profile = evaluation.screened().profile();
+    if (profile == null) {
+      return "F waits for a profile: each seam's share is unknown.";
+    }
+    List<String> shares =
+        evaluation.candidates().stream()
+            .flatMap(
+                seam ->
+                    profile.ceiling(seam).stream()
+                        .map(
+                            ceiling ->
+                                seam.symbol()
+                                    + " free: "
+                                    + Stream.of(Metric.values())
+                                        .filter(metric -> ceiling.of(metric).isPresent())
+                                        .map(ceiling::arithmetic)
+                                        .collect(joining(", "))))
+            .toList();
+    String doubt =
+        evaluation.facts().stream()
+            .filter(fact -> fact.key() == FactKey.REPRESENTATIVE && fact.value().equals(Fact.NO))
+            .findFirst()
+            .map(fact -> " It may not stand for production: " + fact.source().cite() + ".")
+            .orElse("");
+    return "F does not fire on "
+        + profile.file()
+        + (shares.isEmpty()
+            ? ", where no stage is named for a seam."
+            : " (observed, with " + few(shares) + ").")
+        + doubt;
+  }
+
+  private List<String> scope(Scope scope) {
+    List<String> lines = new ArrayList<>();
+    String unserved =
+        scope.unserved().isEmpty()
+            ? ""
+            : " No built-in recipe could serve "
+                + few(scope.unserved().stream().map(id -> id.replaceFirst(".*::", "")).toList())
+                + ".";
+    lines.add(
+        "Scope: stages 2 to 9 on "
+            + Figures.count(scope.seams().size(), "seam")
+            + ", in scratch copies, with your rights."
+            + unserved);
+    lines.add(
+        scope.workload() == null
+            ? "  Runs: nothing yet. Without --workload 'COMMAND' the work stops INCOMPLETE."
+            : "  Runs: "
+                + scope.workload()
+                + "  (3 times, then up to 7 for each seam that it calls), and benchmarks of"
+                + " captured calls");
+    if (scope.check() != null) {
+      lines.add("  Checks: " + scope.check() + "  (once, then once for each patch)");
+    }
+    String extras =
+        scope.extras().isEmpty()
+            ? ""
+            : "; if needed, declared extras (" + few(scope.extras()) + ")";
+    String where =
+        scope.python() == null
+            ? "in a private environment"
+            : "beside " + scope.python() + ", if it lacks them";
+    lines.add("  Installs " + where + ": " + String.join(", ", scope.packages()) + extras);
+    lines.add(
+        "  GPU: "
+            + scope.device()
+            + ", locked while it is measured. Cost: unknown until the workload has run.");
+    if (!showsNvidiaDriver) {
+      lines.add(
+          "  Warning: this host shows no NVIDIA driver. Warp would be compiled, not measured, and"
+              + " the run would end INCOMPLETE.");
+    }
+    return lines;
+  }
+
+  private List<String> questions() {
+    List<String> lines = new ArrayList<>();
+    IntentQuestion question = evaluation.intentQuestion();
+    if (evaluation.intent().isEmpty()) {
+      lines.add(
+          "AWAITING INTENT — 1. May Warp be prototyped and benchmarked? Answer with `"
+              + next.command("intent ANSWER")
+              + "`:");
+      lines.add(
+          "  optional: as a back end with a named extra, a soft import and today's code as"
+              + " fallback; the default install is unchanged");
+      lines.add(
+          "  any: with no packaging conditions.   no: no, or undecided, which ends the evaluation"
+              + " at Gate A");
+    } else {
+      lines.add(
+          "1. Intent is settled: "
+              + evaluation.intent().orElseThrow().word()
+              + (evaluation.answer().isPresent()
+                  ? ", by your answer."
+                  : ", by " + question.permission().orElseThrow().source().cite() + "."));
+    }
+    question.open().stream()
+        .limit(2L * MOST_LISTED)
+        .forEach(
+            fact ->
+                lines.add(
+                    "  %s: %s  Settle it with --fact %s=%s"
+                        .formatted(
+                            fact.standing() == Fact.Standing.UNCLEAR ? "Unclear" : "Stated",
+                            fact.source().cite(),
+                            fact.key().key(),
+                            fact.key().kind() == FactKey.Kind.YES_NO ? "yes|no" : "VALUE")));
+    lines.add(
+        (evaluation.intent().isEmpty() ? "" : "AWAITING AUTHORIZATION — ")
+            + "2. Do you approve this scope? Nothing runs until you do; --decline refuses.");
+    lines.add("Next: " + next.of(evaluation).get(0));
+    return lines;
+  }
+
+  private static String few(List<String> items) {
+    String shown = items.stream().limit(MOST_LISTED).collect(joining(", "));
+    return items.size() > MOST_LISTED
+        ? shown + " and " + (items.size() - MOST_LISTED) + " more"
+        : shown;
+  }
+}

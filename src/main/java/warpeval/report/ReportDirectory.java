@@ -1,0 +1,90 @@
+package warpeval.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import warpeval.io.Bundle;
+import warpeval.io.Disk;
+import warpeval.io.Json;
+import warpeval.io.Schemas;
+import warpeval.io.Templates;
+import warpeval.io.UserError;
+import warpeval.protocol.Evaluation;
+
+/** The deliverable on disk. A raw record or a patch, once written, is never replaced. */
+public record ReportDirectory(Path root) {
+  static final String NAME = "warp-evaluation-report";
+  static final String JOURNAL = "results/journal.jsonl";
+
+  /** The usual name, or the first numbered one that is free. */
+  public static Path defaultIn(Path folder) {
+    return folder.resolve(unused(folder, NAME, ""));
+  }
+
+  public static Path requireFree(Path directory) {
+    if (Files.exists(directory)
+        && !(Files.isDirectory(directory) && Disk.list(directory).isEmpty())) {
+      throw new UserError(
+          directory
+              + " already exists, and a report never overwrites anything. Give --out a new or empty"
+              + " folder.");
+    }
+    return directory;
+  }
+
+  private static String unused(Path folder, String stem, String suffix) {
+    return Stream.iterate(1, number -> number + 1)
+        .map(number -> stem + (number == 1 ? "" : "-" + number) + suffix)
+        .filter(name -> !Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Returns the new file's path within the report. */
+  public String addResult(String stem, String suffix, String text) {
+    return add("results/" + stem, suffix, text.getBytes(UTF_8));
+  }
+
+  public String addPatch(String stem, byte[] diff) {
+    return add("solutions/" + stem, ".patch", diff);
+  }
+
+  private String add(String stem, String suffix, byte[] content) {
+    String path = unused(root, stem, suffix);
+    Disk.write(root.resolve(path), content);
+    return path;
+  }
+
+  public byte[] read(String path) {
+    return Disk.bytes(root.resolve(path));
+  }
+
+  /** Writes a seam's driver, and the harness that it imports. */
+  public Path addDriver(int number, String source, Bundle bundle) {
+    Path driver = root.resolve("benchmarks/driver_b" + number + ".py");
+    if (!Files.exists(driver)) {
+      Stream.of("measure.py", "warp_eval")
+          .forEach(part -> Disk.copy(bundle.path("scripts/" + part), driver.resolveSibling(part)));
+      Disk.write(driver, source);
+    }
+    return driver;
+  }
+
+  /** Writes all that follows from the journal. */
+  public void render(Evaluation evaluation, byte[] journal, Bundle bundle) {
+    JsonNode facts = Schemas.require("report", Json.tree(Report.of(evaluation)));
+    var templates = new Templates(bundle.path("templates/report"), Markdown.FORMAT);
+    Disk.write(root.resolve(JOURNAL), journal);
+    Disk.write(root.resolve("report.json"), Json.pretty(facts));
+    Disk.write(
+        root.resolve(NAME + ".md"), templates.render("report.md.ftl", Map.of("report", facts)));
+    Disk.write(
+        root.resolve("benchmarks/README.md"),
+        templates.render("benchmarks.md.ftl", Reproduction.of(evaluation)));
+  }
+}

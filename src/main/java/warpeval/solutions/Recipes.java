@@ -1,0 +1,35 @@
+package warpeval.solutions;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import warpeval.io.Bundle;
+import warpeval.io.Disk;
+import warpeval.io.Json;
+import warpeval.io.Schemas;
+
+/** The recipes of a folder: one in each of its sub-folders. */
+public record Recipes(Path folder) {
+  public static Recipes of(Bundle bundle) {
+    return new Recipes(bundle.path("templates/recipes"));
+  }
+
+  public List<Recipe> all() {
+    return Disk.list(folder).stream()
+        .filter(each -> Files.exists(each.resolve("recipe.json")))
+        .map(each -> named(Disk.name(each)))
+        .toList();
+  }
+
+  public Recipe named(String name) {
+    var description =
+        (ObjectNode)
+            Schemas.require("recipe", Disk.json(folder.resolve(name).resolve("recipe.json")));
+    return Json.as(description.put("name", name), Recipe.class);
+  }
+
+  String source(Recipe recipe, Recipe.Route route) {
+    return Disk.text(folder.resolve(recipe.name()).resolve(route.file()));
+  }
+}

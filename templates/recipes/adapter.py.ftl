@@ -1,0 +1,82 @@
+<#-- The module that switches a seam to one route. A recipe's call.py.ftl fills in `body`. -->
+<#macro value role>call["${role.access?first}"]<#list role.access[1..] as name>.${name}</#list></#macro>
+<#import recipe + "/call.py.ftl" as operation>
+"""Optional route for `${symbol}`: ${title}.
+
+It is off unless ${switch}=${route} is set.<#if warp> ${switch}_DEVICE names the device.</#if>
+Calls that are unlike those it was checked on go to the present code.
+"""
+
+import functools
+import inspect
+import os
+import warnings
+
+SWITCH = "${switch}"
+
+
+def with_${routeIdentifier}(present):
+    if os.environ.get(SWITCH) != "${route}":
+        return present
+    try:
+        import numpy as np
+<#if warp>
+        import warp as wp
+</#if>
+
+        ${site.in_package?then("from . import ", "import ")}${routeModule} as route
+<#if warp>
+
+        device = wp.get_device(os.environ.get(f"{SWITCH}_DEVICE", "cuda:0"))
+        if not device.is_cuda:
+            raise RuntimeError(f"{device} is not a CUDA device")
+    except (ImportError, RuntimeError, ValueError) as error:
+<#else>
+    except ImportError as error:
+</#if>
+        warnings.warn(f"{SWITCH}=${route} is ignored: {error}", stacklevel=2)
+        return present
+
+    def as_array(value, container, dtype):
+        if isinstance(value, container) and not hasattr(value, "mask"):
+            try:
+                array = np.asarray(value)
+            except ValueError:
+                return None
+            if array.dtype == dtype and array.ndim == 2 and len(array):
+                return array
+        return None
+
+    def attempt(call):
+<#list settings as name, values>
+        if not any(_same(call["${name}"], seen) for seen in [${values?join(", ")}]):
+            return None
+</#list>
+<#list roles as name, role>
+<#if role.container == "number">
+        ${name} = <@value role/>
+        if not isinstance(${name}, (int, float, np.number)):
+<#else>
+        ${name} = as_array(<@value role/>, ${(role.container == "array")?then("np.ndarray", "(list, tuple)")}, np.${role.dtype})
+        if ${name} is None:
+</#if>
+            return None
+</#list>
+<@operation.body options=options roles=roles device=warp?then(", device", "")/>
+
+    signature = inspect.signature(present)
+
+    @functools.wraps(present)
+    def routed(*args, **kwargs):
+        call = signature.bind(*args, **kwargs)
+        call.apply_defaults()
+        result = attempt(call.arguments)
+        return present(*args, **kwargs) if result is None else result
+
+    return routed
+<#if settings?has_content>
+
+
+def _same(value, seen):
+    return type(value) is type(seen) and value == seen
+</#if>
