@@ -36,8 +36,8 @@ record ArtifactCheck(
   }
 
   private void link(Link link) {
-    // Git drops a folder with no patch in it.
-    boolean mayBeAbsent = link.path().equals("solutions/");
+    // Git drops an empty folder.
+    boolean mayBeAbsent = link.path().equals("solutions/") || link.path().equals("results/");
     if (files.leaves(link)) {
       findings.add(
           Code.LINK_OUTSIDE,

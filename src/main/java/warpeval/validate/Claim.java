@@ -11,12 +11,16 @@ import java.util.function.Predicate;
  * @param owner those records in words, for messages
  * @param opaque the row's source is of a shape that is unknown here
  */
-record Claim(Rows.Cost cost, Kind kind, List<RawRecord> candidates, String owner, boolean opaque) {
-  enum Kind {
-    IN_PROJECT,
-    WARP,
-    /** A cold process or a whole workload, which may have no size to scale for a null test. */
-    WARP_REGIME
+record Claim(
+    Rows.Cost cost,
+    Variant variant,
+    boolean regime,
+    List<RawRecord> candidates,
+    String owner,
+    boolean opaque) {
+  /** Keeps the candidates that pass the test, unless none does. */
+  Claim narrowedTo(Predicate<RawRecord> test) {
+    return new Claim(cost, variant, regime, preferring(candidates, test), owner, opaque);
   }
 
   int line() {

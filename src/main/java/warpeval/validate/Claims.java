@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which records each row of the tables belongs to. */
 final class Claims {
-  private static final Pattern CASE_WORD = Pattern.compile("(?i)\\bcases?[ :=]*$");
+  private static final Pattern CASE_WORD =
+      Pattern.compile("(?i)(?<!(?:worst|best|test|edge)[ -])\\bcases?[ :=]*$");
+  private static final Pattern BARE_CASE = Pattern.compile("(?i)\\bcase[ :=]+([\\w-]+)");
   private static final Pattern SIZE =
       Pattern.compile("(?<![\\w.])(" + Figure.NUMBER + ")\\b(?! (?:call|step|thread|core|run))");
 
@@ -63,7 +65,7 @@ final class Claims {
     for (Rows.Stage stage : Rows.stages(section)) {
       // Our own B<n> rows repeat a row of the seam's table, which is checked there.
       if (!(stage.isSeam() && directory.writtenByThisTool())) {
-        rows.add(claim(stage.row(), stage.cost(), Claim.Kind.IN_PROJECT, files, Variant.ANY));
+        rows.add(added(claim(stage.row(), stage.cost(), Variant.ANY, files, false)));
       }
     }
     boolean sharedWithSweeps =
@@ -76,17 +78,11 @@ final class Claims {
   private void addSeam(Section seam) {
     Set<String> files = linked(seam.texts());
     if (!directory.writtenByThisTool()) {
-      unlinked.stream().filter(file -> !results.in(Set.of(file)).isEmpty()).forEach(files::add);
+      results.in(unlinked).forEach(record -> files.add(record.file()));
     }
     Claim first = null;
     for (Rows.Solution row : Rows.solutions(seam)) {
-      Claim claim =
-          switch (row.role()) {
-            case BASELINE ->
-                claim(row.row(), row.cost(), Claim.Kind.IN_PROJECT, files, Variant.BASELINE);
-            case ROUTE -> claim(row.row(), row.cost(), Claim.Kind.IN_PROJECT, files, Variant.ROUTE);
-            case WARP -> claim(row.row(), row.cost(), Claim.Kind.WARP, files, Variant.WARP);
-          };
+      Claim claim = added(claim(row.row(), row.cost(), Variant.of(row.role()), files, false));
       first = requireNonNullElse(first, claim);
       comparisons.add(new Comparison(first, claim, row.ratios()));
     }
@@ -94,52 +90,42 @@ final class Claims {
     for (Rows.Regime row : Rows.regimes(seam)) {
       comparisons.add(
           new Comparison(
-              regimeClaim(row, row.baseline(), Claim.Kind.IN_PROJECT, files, baseline),
-              regimeClaim(row, row.warp(), Claim.Kind.WARP_REGIME, files, Variant.WARP),
+              added(inRegime(row, claim(row.row(), row.baseline(), baseline, files, true))),
+              added(inRegime(row, claim(row.row(), row.warp(), Variant.WARP, files, true))),
               row.ratios()));
     }
   }
 
   private Claim claim(
-      Block.Row row, Rows.Cost cost, Claim.Kind kind, Set<String> sectionFiles, Variant variant) {
+      Block.Row row, Rows.Cost cost, Variant variant, Set<String> sectionFiles, boolean regime) {
     Set<String> rowFiles = linked(row.cells().stream());
+    boolean opaque = isOpaque(rowFiles.isEmpty() ? sectionFiles : rowFiles);
     Set<String> files = results.in(rowFiles).isEmpty() ? sectionFiles : rowFiles;
-    List<RawRecord> records = results.in(files);
-    Set<String> cases = namedCases(row, records, variant);
+    List<RawRecord> records = results.in(files).stream().filter(variant::mayBeNamed).toList();
+    // A regime's row serves two variants, so a case that it announces may be the other one's.
+    Set<String> announced = regime ? Set.of() : announcedCases(row);
+    Set<String> cases = announced.isEmpty() ? mentionedCases(row, records) : announced;
     List<RawRecord> candidates =
         records.stream()
-            .filter(
-                record ->
-                    cases.isEmpty()
-                        ? variant.includes(record)
-                        : cases.contains(record.caseName()) && variant.mayBeNamed(record))
+            .filter(r -> cases.isEmpty() ? variant.includes(r) : cases.contains(r.caseName()))
             .toList();
     String owner = cases.isEmpty() ? variant.toString() : variant.named(String.join("`, `", cases));
-    boolean opaque = isOpaque(rowFiles.isEmpty() ? sectionFiles : rowFiles);
-    return added(new Claim(cost, kind, candidates, owner + where(files), opaque));
+    return new Claim(cost, variant, regime, candidates, owner + where(files), opaque);
   }
 
-  /** A regime's label may give its size, and says whether the process was cold. */
-  private Claim regimeClaim(
-      Rows.Regime row, Rows.Cost cost, Claim.Kind kind, Set<String> files, Variant variant) {
-    Set<String> cases = namedCases(row.row(), results.in(files), variant);
-    List<RawRecord> candidates =
-        results.in(files).stream()
-            .filter(
-                record ->
-                    variant.includes(record)
-                        || (cases.contains(record.caseName()) && variant.mayBeNamed(record)))
-            .toList();
-    if (!directory.writtenByThisTool()) {
-      Set<String> sizes =
-          SIZE.matcher(row.row().label())
-              .results()
-              .map(size -> Figure.number(size.group(1)).toPlainString())
-              .collect(Collectors.toSet());
-      candidates = Claim.preferring(candidates, record -> sizes.contains(record.text("/size")));
-      candidates = row.isCold() ? Claim.preferring(candidates, RawRecord::isCold) : candidates;
+  /** The label of a regime may give its size, and says whether the process was cold. */
+  private Claim inRegime(Rows.Regime row, Claim claim) {
+    if (directory.writtenByThisTool()) {
+      return claim;
     }
-    return added(new Claim(cost, kind, candidates, variant + where(files), isOpaque(files)));
+    Set<String> sizes =
+        SIZE.matcher(row.row().label())
+            .results()
+            .map(size -> Figure.number(size.group(1)).toPlainString())
+            .collect(Collectors.toSet());
+    return claim
+        .narrowedTo(record -> row.isCold() && record.isCold())
+        .narrowedTo(record -> sizes.contains(record.text("/size")));
   }
 
   private Claim added(Claim claim) {
@@ -147,21 +133,26 @@ final class Claims {
     return claim;
   }
 
-  /** Code spans after the word "case", or failing that, those that are the name of a case. */
-  private static Set<String> namedCases(Block.Row row, List<RawRecord> records, Variant variant) {
-    var announced = new TreeSet<String>();
-    var mentioned = new TreeSet<String>();
+  /** The code spans that follow the word "case". */
+  private static Set<String> announcedCases(Block.Row row) {
+    var cases = new TreeSet<String>();
     for (Text cell : row.cells()) {
-      for (Text.Mark code : cell.marked(Text.Style.CODE).toList()) {
-        if (CASE_WORD.matcher(cell.plain().substring(0, code.start())).find()) {
-          announced.add(code.value());
-        } else if (records.stream()
-            .anyMatch(r -> r.caseName().equals(code.value()) && variant.mayBeNamed(r))) {
-          mentioned.add(code.value());
-        }
-      }
+      cell.marked(Text.Style.CODE)
+          .filter(code -> CASE_WORD.matcher(cell.plain().substring(0, code.start())).find())
+          .forEach(code -> cases.add(code.value()));
     }
-    return announced.isEmpty() ? mentioned : announced;
+    return cases;
+  }
+
+  /** The recorded cases that stand in a code span, or bare after the word "case". */
+  private static Set<String> mentionedCases(Block.Row row, List<RawRecord> records) {
+    var names = new TreeSet<String>();
+    for (Text cell : row.cells()) {
+      cell.marked(Text.Style.CODE).forEach(code -> names.add(code.value()));
+      BARE_CASE.matcher(cell.plain()).results().forEach(found -> names.add(found.group(1)));
+    }
+    names.retainAll(records.stream().map(RawRecord::caseName).collect(Collectors.toSet()));
+    return names;
   }
 
   /** The files hold something, but no record. Our own reports have no such excuse. */

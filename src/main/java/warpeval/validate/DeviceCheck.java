@@ -59,10 +59,11 @@ record DeviceCheck(Claims claims, Results results, boolean admitsTestDouble, Fin
     if (record.failed()) {
       flaws.add(new Flaw(Code.RECORD_FAILED, "is of a run that failed"));
     }
-    if (claim.kind() != Claim.Kind.IN_PROJECT) {
+    if (claim.variant() == Variant.WARP) {
       device(record).ifPresent(flaws::add);
       synchronization(record).ifPresent(flaws::add);
-      nullTest(record, claim.kind() == Claim.Kind.WARP).ifPresent(flaws::add);
+      // A cold process or a whole workload has no size to scale, so it needs no null test.
+      nullTest(record, !claim.regime()).ifPresent(flaws::add);
     }
     return flaws;
   }

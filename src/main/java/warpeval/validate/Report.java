@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 record Report(List<Section> sections) {
   static final String FILE = "warp-evaluation-report.md";
 
+  private static final Pattern TITLE =
+      Pattern.compile("(?i).+ Warp evaluation evidence ?" + Text.DASH + " ?\\S.*");
   private static final Pattern HASH = Pattern.compile("\\p{XDigit}{7,64}\\b");
 
   static Report parse(String source) {
@@ -35,6 +37,16 @@ record Report(List<Section> sections) {
 
   Section opening() {
     return sections.get(0);
+  }
+
+  Optional<Block> title() {
+    return opening().blocks().stream()
+        .filter(
+            block ->
+                block instanceof Block.Heading heading
+                    && heading.level() == 1
+                    && TITLE.matcher(heading.text().words()).matches())
+        .findFirst();
   }
 
   List<Section> all(Section.Kind kind) {

@@ -9,7 +9,7 @@ record StateCheck(Report report, Findings findings) {
   private static final Pattern GATE_OR_CRITERION =
       Pattern.compile(
           "(?i)\\bgates?\\s+[A-F]\\b|\\b(contract|threshold|criteri|regress|toleranc|oracle"
-              + "|correctness|requirement|required)");
+              + "|correctness|requirement|required|mismatch|incorrect|wrong)|[<>≤≥]=? ?\\d");
 
   /** Words that say that something is missing without saying what. */
   private static final Pattern VAGUE =
@@ -76,20 +76,25 @@ record StateCheck(Report report, Findings findings) {
     List<Rows.Solution> timed =
         Rows.solutions(seam).stream().filter(row -> row.cost().isTimed()).toList();
     List<Rows.Solution> warp = timed.stream().filter(row -> row.role() == Rows.Role.WARP).toList();
+    List<Rows.Solution> baselines = Rows.solutions(seam, Rows.Role.BASELINE);
     if (warp.isEmpty()) {
       unearned(seam.line(), seam.name() + " has no Warp time", "incomplete");
-    } else if (warp.size() == timed.size()) {
+    } else if (warp.size() == timed.size()
+        || baselines.stream().allMatch(row -> wasSkipped(row.cost()))) {
       unearned(seam.line(), seam.name() + " has no time to compare Warp with", "incomplete");
     } else if (warp.stream().allMatch(r -> FAILED_CONTRACT.matcher(r.evidence().words()).find())) {
       unearned(warp.get(0).row().line(), "Warp failed the contract", "aborted");
     }
     for (Rows.Regime regime : Rows.regimes(seam)) {
-      // A baseline that cannot run in a regime is a result; one that nobody ran is a gap.
-      boolean baselineSkipped = regime.baseline().time().words().equalsIgnoreCase("not measured");
-      if (!regime.warp().isTimed() || baselineSkipped) {
+      if (!regime.warp().isTimed() || wasSkipped(regime.baseline())) {
         unearned(regime.row().line(), "this regime lacks a time", "incomplete");
       }
     }
+  }
+
+  /** A baseline that cannot run at some size is a result; one that nobody ran is a gap. */
+  private static boolean wasSkipped(Rows.Cost baseline) {
+    return baseline.time().words().equalsIgnoreCase("not measured");
   }
 
   private void contractPassed(Section correctness) {

@@ -17,17 +17,16 @@ import java.util.stream.Stream;
 /** The sections and fields of the format are there, once, and in order. */
 record StructureCheck(Report report, Findings findings) {
   private static final String SCHEMA = "warp-evaluation/v1";
-  private static final Pattern TITLE =
-      Pattern.compile("(?i).+ Warp evaluation evidence ?" + Text.DASH + " ?\\S.*");
   private static final Pattern SEAM_HEADING =
       Pattern.compile("(?i)B\\d+ ?" + Text.DASH + " ?\\S.*\\(.*\\S:\\d+.*\\).*");
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern SENTENCE_END = Pattern.compile("[.!?][\"”)]?(\\s+(?!\\p{Ll})|$)");
   private static final List<String> ENVIRONMENT_TOPICS =
-      List.of("device", "driver", "core", "thread", "cache", "synchroni", "lock");
+      List.of("device", "driver", "core", "thread", "cache", "sync", "lock");
 
   void run() {
     schemaLine();
+    title();
     opening();
     StateLine.of(report).ifPresent(this::summary);
     sectionOrder();
@@ -58,7 +57,7 @@ record StructureCheck(Report report, Findings findings) {
 
   private void opening() {
     Section opening = report.opening();
-    int previous = title();
+    int previous = report.title().map(Block::line).orElse(1);
     Set<Label> labels = EnumSet.range(Label.COMMIT, Label.STATE);
     fields(opening, labels);
     for (Field field : labels.stream().flatMap(label -> opening.field(label).stream()).toList()) {
@@ -80,21 +79,14 @@ record StructureCheck(Report report, Findings findings) {
     opening.fields(Label.STATE).skip(1).forEach(repeat -> invalid(repeat, "the state only once"));
   }
 
-  /** Returns the title's line. */
-  private int title() {
-    for (Block block : report.opening().blocks()) {
-      if (block instanceof Block.Heading title
-          && title.level() == 1
-          && TITLE.matcher(title.text().words()).matches()) {
-        return title.line();
-      }
+  private void title() {
+    if (report.title().isEmpty()) {
+      findings.add(
+          Code.TITLE,
+          1,
+          "The title is missing or malformed. Write `# <project> Warp evaluation evidence —"
+              + " <subsystem>` below the schema line.");
     }
-    findings.add(
-        Code.TITLE,
-        1,
-        "The title is missing or malformed. Write `# <project> Warp evaluation evidence —"
-            + " <subsystem>` below the schema line.");
-    return 1;
   }
 
   private void summary(StateLine state) {
@@ -178,10 +170,7 @@ record StructureCheck(Report report, Findings findings) {
     }
     String words = section.texts().map(Text::words).collect(joining(" ")).toLowerCase(Locale.ROOT);
     List<String> absent =
-        ENVIRONMENT_TOPICS.stream()
-            .filter(stem -> !words.contains(stem))
-            .map(stem -> stem.replace("synchroni", "synchronization"))
-            .toList();
+        ENVIRONMENT_TOPICS.stream().filter(topic -> !words.contains(topic)).toList();
     if (!absent.isEmpty()) {
       findings.add(
           Code.ENVIRONMENT_GAP,

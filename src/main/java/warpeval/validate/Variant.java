@@ -14,6 +14,14 @@ enum Variant {
     this.words = words;
   }
 
+  static Variant of(Rows.Role role) {
+    return switch (role) {
+      case BASELINE -> BASELINE;
+      case ROUTE -> ROUTE;
+      case WARP -> WARP;
+    };
+  }
+
   boolean includes(RawRecord record) {
     return switch (this) {
       case BASELINE -> record.isBaseline();
