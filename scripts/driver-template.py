@@ -2,7 +2,7 @@
 
     python driver.py --captures DIR --copies DIR --out FILE.jsonl [--device cuda:0] CASE...
 
-`--copies` holds one copy of the target per variant, named for it, with that variant's patch applied.
+`--copies` holds one copy of the target per variant, named for it and with its patch applied.
 A case is a variant's name (warm calls), NAME_cold (a new process with an empty kernel cache) or
 NAME_cached (a new process that loads the kernels which an earlier case compiled).
 """
@@ -39,7 +39,7 @@ class Variant:
     def __init__(self, name: str, options: argparse.Namespace) -> None:
         self.name, self.options, self.root = name, options, options.copies / name
         self.on_warp = name == "warp"
-        self.timer = {
+        self.timer: dict[str, Any] = {
             "device": options.device if self.on_warp else None,
             "warp_candidate": self.on_warp,
         }

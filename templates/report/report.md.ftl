@@ -1,4 +1,4 @@
-<#macro labelled claim>${claim.label?capitalize}: ${claim.text}</#macro>
+<#macro labelled claim>(${claim.label?lower_case}) ${claim.text}</#macro>
 <#macro bullet claim files=[]>
 - **${claim.topic}:** <@labelled claim/><#list files as file> `${file?no_esc}`</#list>
 </#macro>

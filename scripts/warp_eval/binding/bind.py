@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,8 +13,8 @@ import numpy as np
 from warp_eval.binding.access import reachable_values, read
 from warp_eval.binding.patch_site import patch_site
 from warp_eval.binding.recipe import (
-    FULL_BUDGET,
     Case,
+    Inputs,
     Score,
     Tolerance,
     UnreadableResult,
@@ -26,6 +27,8 @@ from warp_eval.capture.values import SCALARS
 FIRST_LOOK_BUDGET = 200_000
 WORTH_A_SECOND_LOOK = 0.5
 NEAR_MISSES_SCORED = 4
+SMALL_ERROR = 1000
+"""In units of the recipe's own tolerance."""
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
@@ -37,7 +40,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     best: tuple[Trial, Score] | None = None
     # The captures leave options open; the seam's answers on made-up inputs settle them.
     for trial in [*sorted(exact, key=_cases_missed), *near[:NEAR_MISSES_SCORED]]:
-        score = _score_captures(trial, FULL_BUDGET)
+        score = _score_captures(trial)
         if score and (best is None or len(score.wrong) < len(best[1].wrong)):
             best = trial, score
             if not score.wrong:
@@ -59,11 +62,16 @@ def _first_looks(samples: Samples, request: dict[str, Any]) -> Iterator[tuple[fl
         tolerance = Tolerance(**stated) if stated else recipe.tolerance(inputs)
         for options in recipe.readings(inputs, result):
             trial = Trial(samples, recipe, roles, options, tolerance)
-            try:
-                score = trial.score(inputs, result, FIRST_LOOK_BUDGET)
-            except UnreadableResult:
-                continue
-            yield len(score.wrong) / max(score.outputs, 1), trial
+            with contextlib.suppress(UnreadableResult):
+                yield _share_wrong(trial, inputs, result), trial
+
+
+def _share_wrong(trial: Trial, inputs: Inputs, result: Any) -> float:
+    score = trial.score(inputs, result, FIRST_LOOK_BUDGET)
+    share = len(score.wrong) / max(score.outputs, 1)
+    # Many small errors are as near a miss as a few large ones.
+    small = 0 < score.max_error <= SMALL_ERROR * trial.recipe.tolerance(inputs).atol
+    return min(share, WORTH_A_SECOND_LOOK) if small else share
 
 
 def _is_setting(value: Any) -> bool:
@@ -73,11 +81,11 @@ def _is_setting(value: Any) -> bool:
     return type(value) in SCALARS or (type(value) in (tuple, dict) and not value)
 
 
-def _score_captures(trial: Trial, budget: int) -> Score | None:
+def _score_captures(trial: Trial) -> Score | None:
     samples = trial.samples
     try:
         scores = [
-            trial.score(trial.inputs(samples.arguments(call)), samples.result(call), budget)
+            trial.score(trial.inputs(samples.arguments(call)), samples.result(call))
             for call in samples.calls
         ]
     except UnreadableResult:

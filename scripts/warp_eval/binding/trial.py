@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -38,7 +37,7 @@ class Trial:
 
     def arguments_for(self, case: Case) -> Arguments:
         arguments = self.samples.arguments(self.samples.calls[-1])
-        write_inputs(arguments, self.roles, copy.copy(case.inputs))
+        write_inputs(arguments, self.roles, case.inputs)
         return arguments
 
     def inputs(self, arguments: Arguments) -> Inputs:

@@ -82,7 +82,7 @@ class Recorder:
         return result
 
     def _copies(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Arguments]:
-        copies = {}
+        copies: dict[str, Arguments] = {}
         for method, duplicate in COPY_METHODS.items():
             # A method that fails is left out, and the replay reports if none is left.
             with contextlib.suppress(Exception):

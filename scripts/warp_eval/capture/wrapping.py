@@ -6,6 +6,7 @@ directly, and comes before any alias or ``from x import f`` can take the bare fu
 
 from __future__ import annotations
 
+import builtins
 import inspect
 import os
 import sys
@@ -36,7 +37,8 @@ class SeamWrapper:
         self._file_names = {Path(site.path).name for site in sites}
         self._wrap = wrap
         self._pending: dict[CodeType, list[Site]] = {}
-        self._outer_tracer: Any = None
+        self._outer_tracers: dict[CodeType, Any] = {}
+        self._import: Function = builtins.__import__
 
     def install(self) -> None:
         sys.addaudithook(self._on_audit)
@@ -50,10 +52,19 @@ class SeamWrapper:
         if os.path.basename(code.co_filename) not in self._file_names:
             return
         if sites := self._sites_in(Path(code.co_filename).resolve()):
-            if not self._pending:
-                self._outer_tracer = sys.gettrace()
-            self._pending[code] = sites
+            if not self._pending and builtins.__import__ != self._untraced_import:
+                self._import, builtins.__import__ = builtins.__import__, self._untraced_import
+            self._pending[code], self._outer_tracers[code] = sites, sys.gettrace()
             sys.settrace(self._on_call)
+
+    def _untraced_import(self, *args: Any, **kwargs: Any) -> Any:
+        """Tracing would double the time of whatever the module imports, and so skew the census."""
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return self._import(*args, **kwargs)
+        finally:
+            sys.settrace(tracer)
 
     def _sites_in(self, file: Path) -> list[Site]:
         for site in self._sites:
@@ -76,8 +87,9 @@ class SeamWrapper:
                 sites.remove(site)
         if ended or not sites:
             del self._pending[frame.f_code]
-            if not self._pending:
-                sys.settrace(self._outer_tracer)
+            sys.settrace(self._outer_tracers.pop(frame.f_code))
+            if not self._pending and builtins.__import__ == self._untraced_import:
+                builtins.__import__ = self._import
             return None
         return self._on_line
 

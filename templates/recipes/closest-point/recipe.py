@@ -114,7 +114,8 @@ def _distances(points: Array, corners: Array) -> Array:
     above = ((np.cross(starts, edges) * normals[:, None]).sum(axis=2) > 0).all(axis=1)
     above &= areas > 1e-12 * lengths.sum(axis=1)
     to_plane = np.abs((starts[:, 0] * normals).sum(axis=1)) / np.where(above, areas, 1)
-    return np.where(above, to_plane, to_edges)
+    distances: Array = np.where(above, to_plane, to_edges)
+    return distances
 
 
 def cases(inputs: Inputs, options: Options) -> Iterator[Case]:

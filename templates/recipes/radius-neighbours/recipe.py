@@ -81,8 +81,8 @@ def size(inputs: Inputs) -> dict[str, int]:
 def score(
     inputs: Inputs, options: Options, result: Any, tolerance: Tolerance, budget: int
 ) -> Score:
-    points = inputs["points"]
-    queries = inputs.get("queries", points)
+    points: Array = inputs["points"]
+    queries: Array = inputs.get("queries", points)
     rows = scored_rows(len(queries), len(points), budget)
     expected = _reference(queries, points, rows, options["reach"] * inputs["radius"], options)
     if options["layout"] == "counts":

@@ -88,7 +88,7 @@ def _grid_shape(spread: Array, count: int) -> tuple[int, ...]:
 def neighbours(
     queries: Array, points: Array, limit: Any, keep: str, device: Any
 ) -> Optional[tuple[Array, Array]]:
-    """Sorted pairs (query, point) within the squared distance `limit`; None outside the envelope."""
+    """Sorted pairs (query, point) within the squared distance `limit`, or None if out of range."""
     one_set, flat = queries is points, [(0, 0), (0, 3 - points.shape[1])]
     points = np.pad(points, flat)
     queries = points if one_set else np.pad(queries, flat)
@@ -115,7 +115,7 @@ def neighbours(
     def search(grid: Any, capacity: int) -> list[Any]:
         found = [wp.empty(capacity, dtype=dtype, device=device) for dtype in (wp.int64, wp.int32)]
         inputs = [
-            grid.id,
+            wp.uint64(grid.id),
             reach,
             scaled_queries,
             exact_queries,

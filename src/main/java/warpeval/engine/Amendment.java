@@ -6,8 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
 import warpeval.choices.ConfigFile;
@@ -18,7 +16,6 @@ import warpeval.protocol.Event;
 import warpeval.protocol.Fact;
 import warpeval.protocol.Intent;
 import warpeval.protocol.Scope;
-import warpeval.protocol.Seam;
 import warpeval.protocol.Settings;
 import warpeval.protocol.State;
 import warpeval.report.ReportDirectory;
@@ -66,7 +63,7 @@ record Amendment(Session session, Choices typed) {
     Stage1Screen.settle(session);
 
     Evaluation after = session.evaluation();
-    boolean seen = seen(before, after, now.typed().over(earlier.file()).overDefaults());
+    boolean seen = seen(before.scope(), after.scope(), now.typed());
     if (seen
         && before.authorization().isPresent()
         && after.state() == State.AWAITING_AUTHORIZATION) {
@@ -76,16 +73,23 @@ record Amendment(Session session, Choices typed) {
     return seen;
   }
 
-  /** True if no seam was added, and the config file has put nothing new into the scope. */
-  private static boolean seen(Evaluation before, Evaluation after, Settings known) {
-    Function<Settings, List<Optional<String>>> commands =
-        settings ->
-            Stream.of(settings.workload(), settings.check(), settings.python(), settings.device())
-                .map(Optional::ofNullable)
-                .toList();
-    List<String> previewed = before.scope().map(Scope::seams).orElse(List.of());
-    return after.candidates().stream().map(Seam::id).allMatch(previewed::contains)
-        && commands.apply(known).equals(commands.apply(after.settings()));
+  /** True if no seam was added, and each command was either previewed or typed by the user. */
+  private static boolean seen(Optional<Scope> previewed, Optional<Scope> now, Settings typed) {
+    Optional<Settings> known = previewed.map(scope -> typed.over(commands(scope)));
+    return known.isPresent()
+        && previewed.orElseThrow().seams().containsAll(now.orElseThrow().seams())
+        && known.get().equals(typed.over(commands(now.orElseThrow())));
+  }
+
+  private static Settings commands(Scope scope) {
+    return new Settings(
+        List.of(),
+        scope.workload(),
+        scope.check(),
+        scope.python(),
+        scope.device(),
+        null,
+        List.of());
   }
 
   /** What results already rest on cannot change under them. */

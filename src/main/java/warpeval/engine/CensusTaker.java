@@ -32,7 +32,9 @@ record CensusTaker(Work work) {
     List<Seam> seams = work.evaluation().candidates();
     // Capturing comes first because its time does not matter, and it warms Python's own caches.
     WorkloadRun captured = pass(Workload.Mode.CAPTURE, seams, "capturing real calls");
-    WorkloadRun timed = pass(Workload.Mode.TIME, seams, "timing the workload");
+    List<Seam> watched =
+        seams.stream().filter(seam -> captured.callers().containsKey(seam.id())).toList();
+    WorkloadRun timed = pass(Workload.Mode.TIME, watched, "timing the workload");
     work.copies()
         .checkFailure(work.copies().folder().resolve(Solution.BASELINE), Map.of())
         .ifPresent(
@@ -40,11 +42,15 @@ record CensusTaker(Work work) {
               throw new Work.Lacking(
                   Gap.Artifact.ENTRY_POINT, "--check fails on today's code with " + failure);
             });
-    WorkloadRun weighed = pass(Workload.Mode.MEMORY, seams, "measuring its memory");
+    WorkloadRun weighed = pass(Workload.Mode.MEMORY, watched, "measuring its memory");
 
     Map<String, String> unobserved = new TreeMap<>();
     seams.forEach(
-        seam -> timed.blindSpot(seam.id()).ifPresent(why -> unobserved.put(seam.id(), why)));
+        seam ->
+            timed
+                .blindSpot(seam.id())
+                .or(() -> captured.blindSpot(seam.id()))
+                .ifPresent(why -> unobserved.put(seam.id(), why)));
     List<String> called =
         seams.stream()
             .map(Seam::id)

@@ -126,8 +126,10 @@ public final class Evaluation {
         .map(Authorization::new);
   }
 
+  /** A refusal stands until the user approves after all, or there is a new scope to show. */
   private boolean declined() {
-    return !since(Event.Approved.class, Event.Declined.class).isEmpty();
+    return !since(Event.Approved.class, Event.Declined.class).isEmpty()
+        && !since(Event.Previewed.class, Event.Declined.class).isEmpty();
   }
 
   /** What the work lacked when it last stopped, the first to be asked for first. */

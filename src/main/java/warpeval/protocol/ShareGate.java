@@ -23,7 +23,7 @@ public record ShareGate(Seam seam, StatedFacts facts, Settings settings) {
       return Optional.empty();
     }
     String fact =
-        "%s, with %s and with it free: %s (%s; %s)"
+        "by %s, making %s free would give %s (%s; %s)"
             .formatted(
                 ceiling.source(),
                 seam.symbol(),

@@ -1,6 +1,5 @@
 package warpeval.protocol;
 
-import java.math.BigDecimal;
 import java.util.Locale;
 
 /** A float result is right within {@code atol + rtol × |exact|}. */
@@ -10,6 +9,8 @@ public record Tolerance(double rtol, double atol) {
   }
 
   private static String plain(double value) {
-    return BigDecimal.valueOf(value).stripTrailingZeros().toString().toLowerCase(Locale.ROOT);
+    return String.format(Locale.ROOT, "%.5e", value)
+        .replaceFirst("\\.?0*e", "e")
+        .replace("e+00", "");
   }
 }

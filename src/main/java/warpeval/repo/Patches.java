@@ -1,5 +1,6 @@
 package warpeval.repo;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
@@ -85,7 +86,7 @@ public final class Patches {
     try (Repository memory = builder.build();
         ObjectInserter inserter = memory.newObjectInserter();
         var walk = new RevWalk(memory)) {
-      patch.parse(new ByteArrayInputStream(bytes));
+      patch.parse(new ByteArrayInputStream(masked(bytes)));
       if (patch.getFiles().isEmpty() || !patch.getErrors().isEmpty()) {
         throw new Rejected("it is not a well-formed diff");
       }
@@ -100,6 +101,23 @@ public final class Patches {
     } catch (IOException e) {
       throw new Rejected(String.valueOf(e.getMessage()));
     }
+  }
+
+  /**
+   * JGit drops carriage returns when it patches in memory, and git does not, so they are hidden.
+   */
+  private static byte[] masked(byte[] bytes) {
+    return new String(bytes, ISO_8859_1)
+        .replace("\377", "\377e")
+        .replace("\r", "\377r")
+        .getBytes(ISO_8859_1);
+  }
+
+  private static byte[] unmasked(byte[] bytes) {
+    return new String(bytes, ISO_8859_1)
+        .replace("\377r", "\r")
+        .replace("\377e", "\377")
+        .getBytes(ISO_8859_1);
   }
 
   private static ObjectId touchedFiles(Snapshot base, Patch patch, ObjectInserter inserter)
@@ -120,7 +138,8 @@ public final class Patches {
         var entry = new DirCacheEntry(path);
         entry.setFileMode(FileMode.REGULAR_FILE);
         entry.setObjectId(
-            inserter.insert(Constants.OBJ_BLOB, base.read(path.substring(prefix.length()))));
+            inserter.insert(
+                Constants.OBJ_BLOB, masked(base.read(path.substring(prefix.length())))));
         entries.add(entry);
       }
     }
@@ -139,7 +158,7 @@ public final class Patches {
       while (walk.next()) {
         files.put(
             walk.getPathString().substring(prefix.length()),
-            memory.open(walk.getObjectId(0)).getBytes());
+            unmasked(memory.open(walk.getObjectId(0)).getBytes()));
       }
     }
     return files;

@@ -60,7 +60,7 @@ record SeamTables(Evaluation evaluation, SeamWork work) {
         work.capture()
             .map(
                 capture ->
-                    "%s, on the arguments of call %s. They are %s."
+                    "%s. Captured calls: %s. Arguments: %s."
                         .formatted(
                             work.fit().map(Binding::sizeText).orElse("the application's own sizes"),
                             capture.calls().stream()

@@ -1,0 +1,267 @@
+package warpeval.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.assertj.core.data.Offset;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import warpeval.io.Disk;
+import warpeval.io.Json;
+import warpeval.measure.Records;
+import warpeval.protocol.Claim;
+import warpeval.protocol.Evaluation;
+import warpeval.protocol.Event;
+import warpeval.protocol.Objective;
+import warpeval.protocol.Settings;
+import warpeval.report.Report;
+import warpeval.testing.Programs;
+import warpeval.testing.Sandbox;
+import warpeval.validate.Validator;
+
+/**
+ * The demo's simulation, run once to the end on the CUDA double, and the rules that it must keep.
+ */
+@Tag("python")
+class DeliveredTest {
+  private static final String SECRET = "hunter2-secret-token";
+
+  private static Sandbox box;
+  private static Map<String, String> targetBefore;
+  private static JsonNode withoutDevice;
+  private static String markdownWithoutDevice;
+  private static JsonNode delivered;
+
+  @BeforeAll
+  static void evaluate(@TempDir Path root) {
+    box =
+        new Sandbox(root)
+            .withDemo()
+            .file(".gitignore", "steps.txt\n")
+            .file("steps.txt", "6")
+            .file("warp-eval.toml", "")
+            .commit()
+            .withCudaDouble(false);
+    box.environment.put("API_TOKEN", SECRET);
+    targetBefore = box.targetState();
+    String workload =
+        "python '"
+            + box.repo
+            + "/drop.py' --spheres 1300 --steps $(cat steps.txt) > '"
+            + box.repo
+            + "/energy.txt'";
+    box.json(
+        "start",
+        "sim",
+        "--python",
+        Sandbox.PYTHON,
+        "--objective",
+        "latency,memory",
+        "--require",
+        "time<=10s");
+    assertThat(
+            box.json(
+                    "authorize", "--intent", "optional", "--say", "Go ahead. Should we adopt Warp?")
+                .path("missing")
+                .asText())
+        .isEqualTo("a representative workload");
+    withoutDevice =
+        box.json(
+            "resume",
+            "--workload",
+            workload,
+            "--check",
+            "test -n \"$API_TOKEN\" && grep -q kinetic energy.txt");
+    markdownWithoutDevice = box.markdown();
+    box.withCudaDouble(true);
+    delivered = box.json("resume", "warp-evaluation-report");
+  }
+
+  private static JsonNode facts() {
+    return Disk.json(box.report().resolve("report.json"));
+  }
+
+  private static List<JsonNode> warpRecords() {
+    return Disk.text(box.report().resolve("results/b1-stage7.jsonl"))
+        .lines()
+        .map(line -> Disk.unchecked(() -> Json.MAPPER.readTree(line)))
+        .filter(record -> record.path("case").asText().startsWith("warp"))
+        .toList();
+  }
+
+  @Test
+  void itEndsDeliveredWithACompleteReportWhosePatchesApply() {
+    assertThat(delivered.path("state").asText())
+        .as(delivered.path("message").asText())
+        .isEqualTo("DELIVERED");
+    assertThat(delivered.at("/seams/0/status").asText()).isEqualTo("measured");
+    assertThat(box.markdown())
+        .contains(
+            "**Evaluation state:** complete\n",
+            "**Criterion time\\<=10s:** (measured) pass",
+            "unavailable: scipy is not declared");
+    assertThat(
+            box.json("validate", "warp-evaluation-report", "--repo", "sim")
+                .path("valid")
+                .asBoolean())
+        .isTrue();
+    Disk.list(box.report().resolve("solutions"))
+        .forEach(patch -> Programs.git(box.repo, "apply", "--check", patch.toString()));
+  }
+
+  @Test
+  void withoutADeviceItCompilesThePatchAndClaimsNothingOfWarp() {
+    assertThat(withoutDevice.path("state").asText()).isEqualTo("INCOMPLETE");
+    assertThat(withoutDevice.path("missing").asText()).isEqualTo("a CUDA device");
+    assertThat(markdownWithoutDevice)
+        .contains(
+            "| not measured | — | not measured | — | compiled for CUDA, never run;"
+                + " `solutions/b1-warp.patch` |",
+            "compiles to PTX");
+  }
+
+  @Test
+  void resumingRepeatsNoFinishedWork() {
+    Evaluation evaluation = box.evaluation();
+    assertThat(evaluation.all(Event.Profiled.class)).hasSize(1);
+    assertThat(evaluation.all(Event.Measured.class))
+        .extracting(each -> each.sweep().stage())
+        .containsExactly(5, 7);
+    int jobs = box.jobs.size();
+    assertThat(box.state("resume")).isEqualTo("DELIVERED");
+    assertThat(box.jobs).hasSize(jobs);
+  }
+
+  @Test
+  void theReportIsAFunctionOfTheJournal() {
+    String before = box.markdown();
+    Disk.delete(box.report().resolve("warp-evaluation-report.md"));
+    box.json("report");
+    assertThat(box.markdown()).isEqualTo(before);
+  }
+
+  @Test
+  void noFolderOfThisMachineAndNoSecretReachesTheReport() throws IOException {
+    try (Stream<Path> files = Files.walk(box.report())) {
+      assertThat(files.filter(Files::isRegularFile).map(Disk::text))
+          .isNotEmpty()
+          .allSatisfy(
+              text -> assertThat(text).doesNotContain(SECRET, box.folder.getParent().toString()));
+    }
+  }
+
+  @Test
+  void aFrozenContractCannotBeLoosened() {
+    assertThat(box.refusal("resume", "--tolerance", "atol=1")).contains("frozen contract");
+    assertThat(box.refusal("resume", "--require", "time<=1min")).contains("thresholds");
+    assertThat(box.refusal("waive", "cell-list", "--say", "too fast")).contains("keeps its row");
+    Event again = box.evaluation().last(Event.ContractFrozen.class).orElseThrow();
+    assertThatThrownBy(() -> box.evaluation().with(again))
+        .hasMessageContaining("cannot be replaced");
+  }
+
+  @Test
+  void rule1OnlyANamedObjectiveGetsASectionAndTheRestIsACost() {
+    assertThat(box.markdown()).doesNotContain("### Objective").contains("Costs of the Warp patch");
+    var named =
+        new Settings(List.of(Objective.MAINTAINABILITY), null, null, null, null, null, List.of());
+    Report report = Report.of(box.evaluation().with(new Event.Configured(named, Settings.NONE)));
+    assertThat(report.seams().get(0).objectives().get("maintainability"))
+        .isNotEmpty()
+        .allMatch(note -> note.claim().label() == Claim.Label.OBSERVED);
+  }
+
+  @Test
+  void rule3EveryFigureIsItsRawRecordsValue() {
+    List<JsonNode> figures = facts().findParents("value");
+    assertThat(figures)
+        .hasSizeGreaterThan(20)
+        .allSatisfy(
+            figure -> {
+              JsonNode record =
+                  Disk.text(box.report().resolve(figure.path("file").asText()))
+                      .lines()
+                      .map(line -> Disk.unchecked(() -> Json.MAPPER.readTree(line)))
+                      .filter(each -> each.path("case").equals(figure.path("case")))
+                      .findFirst()
+                      .orElseThrow();
+              assertThat(figure.path("value").asDouble())
+                  .isIn(
+                      record.at("/timing/seconds").asDouble(),
+                      record.at("/host/peak_bytes").asDouble());
+            });
+  }
+
+  @Test
+  void rule6EveryBulletSaysWhatKindOfStatementItIs() {
+    assertThat(box.markdown().lines().filter(line -> line.startsWith("- ")))
+        .hasSizeGreaterThan(15)
+        .allMatch(
+            line ->
+                line.matches("- \\*\\*.*:\\*\\* \\((observed|measured|hypothesis|unknown)\\) .*"));
+  }
+
+  @Test
+  void rule7TheColdTimerCoversImportAndCompilation() {
+    assertThat(warpRecords())
+        .extracting(record -> record.path("case").asText())
+        .containsExactly("warp_cold", "warp", "warp_cached", "warp_workload");
+    JsonNode cold = warpRecords().get(0).path("timing");
+    assertThat(cold.path("warmup_discarded").asInt()).isZero();
+    assertThat(cold.path("phases_s").fieldNames()).toIterable().contains("import", "first_call");
+    assertThat(cold.path("phases_s").valueStream().mapToDouble(JsonNode::asDouble).sum())
+        .isCloseTo(cold.path("seconds").asDouble(), Offset.offset(1e-9));
+    assertThat(warpRecords().get(1).at("/null_test/synchronized").asBoolean()).isTrue();
+  }
+
+  @Test
+  void rule11ARecordThatMissedTheDeviceIsDiscarded() {
+    ObjectNode real = (ObjectNode) warpRecords().get(1);
+    assertThat(new Records(true).objection(real)).isEmpty();
+    assertThat(new Records(false).objection(real)).contains("its device is a test double");
+    List<Consumer<ObjectNode>> faults =
+        List.of(
+            record -> record.withObject("/timing/warp_device").put("alias", "cpu"),
+            record -> record.withObject("/timing").put("statistic", "wall_clock"),
+            record -> record.withObject("/timing").put("launches", 0),
+            record -> record.withObject("/null_test").put("pass", false),
+            record -> record.withObject("/route").put("served", 0));
+    for (Consumer<ObjectNode> fault : faults) {
+      ObjectNode record = real.deepCopy();
+      fault.accept(record);
+      assertThat(new Records(true).objection(record)).isPresent();
+    }
+  }
+
+  @Test
+  void rule11TheShippedValidatorRejectsTheDouble() {
+    assertThat(new Validator().validate(box.report(), null).findings())
+        .anyMatch(finding -> finding.message().contains("test double"));
+  }
+
+  @Test
+  void rule12AReportThatRecommendsDoesNotValidate(@TempDir Path copy) {
+    assertThat(box.markdown()).contains("\"Go ahead. Should we adopt Warp?\"");
+    Disk.copy(box.report(), copy);
+    Disk.write(
+        copy.resolve("warp-evaluation-report.md"),
+        box.markdown().replace("advice follows.", "advice follows. We recommend Warp."));
+    assertThat(box.run("validate", copy.toString()).exit()).isEqualTo(1);
+  }
+
+  @Test
+  void rule13TheTargetIsUnchangedThoughTheWorkloadWritesToItsPath() {
+    assertThat(box.targetState()).isEqualTo(targetBefore);
+  }
+}

@@ -1,0 +1,95 @@
+package warpeval.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import warpeval.io.Disk;
+import warpeval.protocol.Intent;
+import warpeval.testing.Sandbox;
+
+class StateMachinePropertyTest {
+  private static final String EDIT_CONFIG = "edit the config file";
+
+  @Provide
+  Arbitrary<List<String>> commands() {
+    return Arbitraries.of(
+            "intent optional",
+            "intent any",
+            "intent no",
+            "authorize",
+            "authorize --decline",
+            "authorize --intent any",
+            "authorize --stage 7",
+            "resume",
+            "resume --workload typed",
+            "resume --fact dense-algebra=yes",
+            "resume --fact dense-algebra=no",
+            "resume --fact nvidia-permitted=yes",
+            "status",
+            "report",
+            "waive kd-tree --say no",
+            EDIT_CONFIG)
+        .list()
+        .ofMinSize(3)
+        .ofMaxSize(10);
+  }
+
+  @Property(tries = 60, seed = "7")
+  void noProcessStartsOnAScopeThatThePersonHasNotSeenAndApproved(
+      @ForAll("commands") List<String> commands) throws IOException {
+    Path root = Files.createTempDirectory("warp-eval-test");
+    try {
+      play(new Sandbox(root).withCandidate(), commands);
+    } finally {
+      Disk.delete(root);
+    }
+  }
+
+  private static void play(Sandbox box, List<String> commands) {
+    List<String> ran = new ArrayList<>();
+    box.runner =
+        (authorization, job) -> {
+          ran.add(authorization.scope().workload());
+          Disk.write(job.log(), "");
+          return 1;
+        };
+    Set<String> approved = new HashSet<>();
+    String printed = box.run("start", "sim", "--workload", "typed").out();
+    int edits = 0;
+    for (String command : commands) {
+      if (command.equals(EDIT_CONFIG)) {
+        Disk.write(box.folder.resolve("warp-eval.toml"), "check = 'edit" + ++edits + "'");
+        continue;
+      }
+      String check = edits == 0 ? "" : "edit" + edits;
+      if (command.matches("authorize( --intent any)?") && printed.contains(check)) {
+        approved.add(check);
+      }
+      int before = ran.size();
+      Sandbox.Result result = box.run(command.split(" ", -1));
+      assertThat(result.exit()).as(result.err()).isIn(0, 2);
+      printed += result.out();
+      if (ran.size() > before) {
+        assertThat(approved).contains(check);
+        assertThat(box.evaluation().intent()).isPresent().get().isNotEqualTo(Intent.NO);
+      }
+      if (Files.exists(box.report())) {
+        assertThat(approved).isNotEmpty();
+        assertThat(box.run("validate", "warp-evaluation-report").out())
+            .endsWith("The report is valid.\n");
+      }
+    }
+    assertThat(box.state("status")).isNotEqualTo("DELIVERED");
+  }
+}

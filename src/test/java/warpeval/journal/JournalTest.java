@@ -1,0 +1,105 @@
+package warpeval.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import warpeval.io.Disk;
+import warpeval.io.UserError;
+import warpeval.protocol.Event;
+import warpeval.protocol.Intent;
+
+class JournalTest {
+  private static final Placeholders PLACES =
+      new Placeholders(
+          Path.of("/home/u/sim"),
+          Path.of("/home/u/state/e/scratch"),
+          Path.of("/home/u/state"),
+          Path.of("/home/u"));
+
+  private static Path write(Path folder, String... words) {
+    Path file = folder.resolve("journal.jsonl");
+    try (Journal journal = Journal.open(file, PLACES)) {
+      Stream.of(words).forEach(text -> journal.append(new Event.Declined(text)));
+    }
+    return file;
+  }
+
+  private static List<String> words(Path file) {
+    return Journal.read(file).all(Event.Declined.class).stream()
+        .map(Event.Declined::words)
+        .toList();
+  }
+
+  @Property(tries = 40, seed = "11")
+  void anyTextComesBackAndALineCutAnywhereIsDropped(
+      @ForAll String text, @ForAll @IntRange(min = 1, max = 60) int cut) throws IOException {
+    Path folder = Files.createTempDirectory("warp-eval-test");
+    String stored = new String(text.getBytes(UTF_8), UTF_8);
+    Path file = write(folder, stored, "torn é");
+    byte[] whole = Disk.bytes(file);
+    Disk.write(file, Arrays.copyOf(whole, whole.length - cut));
+    assertThat(words(file)).containsExactly(stored);
+    assertThat(words(write(folder, "next"))).containsExactly(stored, "next");
+    Disk.delete(folder);
+  }
+
+  @Test
+  void anEditedLineBreaksTheChain(@TempDir Path folder) {
+    Path file = write(folder, "one", "two");
+    Disk.write(file, Disk.text(file).replace("one", "won"));
+    assertThatThrownBy(() -> Journal.read(file))
+        .isInstanceOf(UserError.class)
+        .hasMessageContaining("damaged at line 2");
+  }
+
+  @Test
+  void aLaterFormatIsRefusedByName(@TempDir Path folder) {
+    Path file = write(folder, "one");
+    Disk.write(file, Disk.text(file).replace("\"version\":1", "\"version\":2"));
+    assertThatThrownBy(() -> Journal.read(file)).hasMessageContaining("later warp-eval");
+  }
+
+  @Test
+  void oneCommandWritesAtATime(@TempDir Path folder) {
+    Path file = write(folder, "one");
+    try (Journal first = Journal.open(file, PLACES)) {
+      first.append(new Event.Declined("two"));
+      assertThatThrownBy(() -> Journal.open(file, PLACES)).hasMessageContaining("Another command");
+      assertThat(words(file)).hasSize(2);
+    }
+    assertThat(Journal.inUse(file)).isFalse();
+  }
+
+  @Test
+  void measuredWorkCannotBeRecordedWithoutApproval(@TempDir Path folder) {
+    Path file = folder.resolve("journal.jsonl");
+    try (Journal journal = Journal.open(file, PLACES)) {
+      journal.append(new Event.IntentAnswered(Intent.ANY));
+      assertThatThrownBy(() -> journal.append(new Event.StageBegan(2)))
+          .hasMessageContaining("needs an approval");
+    }
+    assertThat(Disk.text(file).lines()).hasSize(1);
+  }
+
+  @Test
+  void foldersAreStoredByNameAndTheTargetsLeadsToTheCopy(@TempDir Path folder) {
+    String command = "/home/u/sim/run '/home/u/sim/a b' /home/u/simple /home/u/state/e/scratch/log";
+    String stored = words(write(folder, command)).get(0);
+    assertThat(stored).isEqualTo("$REPO/run '$REPO/a b' $HOME/simple $SCRATCH/log");
+    assertThat(PLACES.reveal(stored)).isEqualTo(command);
+    assertThat(PLACES.redirect(stored, Path.of("/a copy")))
+        .startsWith("'/a copy'/run '/a copy/a b' /home/u/simple");
+  }
+}

@@ -1,0 +1,178 @@
+package warpeval.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import warpeval.cli.Cli;
+import warpeval.cli.Terminal;
+import warpeval.engine.Host;
+import warpeval.io.Bundle;
+import warpeval.io.Disk;
+import warpeval.io.Hashes;
+import warpeval.io.Json;
+import warpeval.journal.Journal;
+import warpeval.measure.LocalRunner;
+import warpeval.measure.Runner;
+import warpeval.protocol.Evaluation;
+
+/** A user's folder and state folder, and the command line run in them within this process. */
+public final class Sandbox {
+  public static final Path PROJECT = Path.of("").toAbsolutePath();
+  public static final String PYTHON = PROJECT.resolve(".venv/bin/python").toString();
+  public static final String ALL_PAIRS =
+      """
+      import numpy as np
+
+
+      def close_pairs(positions, cutoff):
+          offsets = positions[:, None, :] - positions[None, :, :]
+          distances = np.sqrt((offsets**2).sum(axis=-1))
+          return np.argwhere(np.triu(distances < cutoff, k=1))
+      """;
+
+  public final Path folder;
+  public final Path repo;
+  public final List<Runner.Job> jobs = new ArrayList<>();
+  public final Map<String, String> environment = new HashMap<>(System.getenv());
+  public Runner runner = new LocalRunner();
+  public Bundle bundle = Bundle.shipped();
+  public boolean admitsTestDouble;
+  public String keyboard;
+
+  /** What one command did. */
+  public record Result(int exit, String out, String err) {
+    public JsonNode json() {
+      return Disk.unchecked(() -> Json.MAPPER.readTree(out));
+    }
+  }
+
+  public Sandbox(Path root) {
+    Path real = Disk.unchecked(() -> Disk.folder(root).toRealPath());
+    folder = Disk.folder(real.resolve("my work"));
+    repo = folder.resolve("sim");
+    environment.put("WARP_EVAL_HOME", real.resolve("state folder").toString());
+    environment.put("GPU_LOCK", real.resolve("gpu.lock").toString());
+    environment.put("CUDA_VISIBLE_DEVICES", "");
+  }
+
+  /** Puts the pretend CUDA device on Python's path. The engine admits it only if told to here. */
+  public Sandbox withCudaDouble(boolean admitted) {
+    environment.put("PYTHONPATH", PROJECT.resolve("src/test/python/cuda_double").toString());
+    environment.remove("CUDA_VISIBLE_DEVICES");
+    admitsTestDouble = admitted;
+    return this;
+  }
+
+  /** Writes a file of the target. */
+  public Sandbox file(String path, String text) {
+    Disk.write(repo.resolve(path), text);
+    return this;
+  }
+
+  public Sandbox withCandidate() {
+    return file("contacts.py", ALL_PAIRS);
+  }
+
+  public Sandbox withDemo() {
+    Disk.copy(Bundle.shipped().path("examples/particles"), repo);
+    return this;
+  }
+
+  public Sandbox commit() {
+    Programs.git(repo, "init", "-q");
+    Programs.git(repo, "add", "-A");
+    Programs.git(repo, "commit", "-q", "--allow-empty", "-m", "work");
+    return this;
+  }
+
+  public Result run(String... arguments) {
+    var out = new StringWriter();
+    var err = new StringWriter();
+    var terminal =
+        new Terminal(
+            new PrintWriter(out, true),
+            new PrintWriter(err, true),
+            keyboard == null ? null : new BufferedReader(new StringReader(keyboard)));
+    Runner recording =
+        (authorization, job) -> {
+          jobs.add(job);
+          return runner.run(authorization, job);
+        };
+    var host =
+        new Host(
+            folder,
+            Path.of(System.getProperty("user.home")),
+            environment,
+            "warp-eval",
+            Clock.systemUTC(),
+            bundle,
+            recording,
+            false,
+            admitsTestDouble,
+            terminal::progress);
+    int exit = Cli.run(host, terminal, arguments);
+    return new Result(exit, out.toString(), err.toString());
+  }
+
+  /** The status document of a command that must succeed. */
+  public JsonNode json(String... arguments) {
+    Result result =
+        run(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new));
+    assertThat(result.exit()).as(result.err()).isZero();
+    return result.json();
+  }
+
+  public String state(String... arguments) {
+    return json(arguments).path("state").asText();
+  }
+
+  /** The one message of a command that must be refused as bad input. */
+  public String refusal(String... arguments) {
+    Result result = run(arguments);
+    assertThat(result.exit()).as(result.out() + result.err()).isEqualTo(2);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err().lines()).hasSize(1);
+    return result.err();
+  }
+
+  public Path report() {
+    return folder.resolve("warp-evaluation-report");
+  }
+
+  public String markdown() {
+    return Disk.text(report().resolve("warp-evaluation-report.md"));
+  }
+
+  public Evaluation evaluation() {
+    return Journal.read(report().resolve("results/journal.jsonl"));
+  }
+
+  /** Every file and folder of the target, git's included, with its time and content. */
+  public Map<String, String> targetState() {
+    try (Stream<Path> entries = Files.walk(repo)) {
+      return entries.collect(
+          Collectors.toMap(
+              Path::toString,
+              path ->
+                  Disk.unchecked(() -> Files.getLastModifiedTime(path))
+                      + (Files.isRegularFile(path) ? Hashes.of(Disk.bytes(path)) : "")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
