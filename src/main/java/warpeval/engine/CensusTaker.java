@@ -16,7 +16,10 @@ import warpeval.measure.Workload;
 import warpeval.measure.WorkloadRun;
 import warpeval.protocol.Census;
 import warpeval.protocol.Event;
+import warpeval.protocol.Figures;
+import warpeval.protocol.Floor;
 import warpeval.protocol.Gap;
+import warpeval.protocol.Measurement;
 import warpeval.protocol.Seam;
 import warpeval.protocol.Solution;
 
@@ -59,8 +62,7 @@ record CensusTaker(Work work) {
             .toList();
 
     Map<String, Object> env = work.environment().fingerprint();
-    ObjectNode whole =
-        Records.compose("workload", timed.finished().seconds(), timed.peakBytes(), env);
+    ObjectNode whole = wholeRecord(timed);
     Map<String, ObjectNode> perCall = new LinkedHashMap<>();
     for (String id : called) {
       WorkloadRun.Tally tally = timed.tally(id);
@@ -126,7 +128,7 @@ record CensusTaker(Work work) {
     }
   }
 
-  Event.FloorSettled floor(Seam seam, Census.Stage stage) {
+  Event.FloorSettled floor(Seam seam, Census census, Census.Stage stage) {
     if (stage.noFloor() != null) {
       return new Event.FloorSettled(seam.id(), null, stage.noFloor());
     }
@@ -159,7 +161,23 @@ record CensusTaker(Work work) {
         Records.compose(
                 "floor:" + seam.id(), seconds, run.peakBytes(), work.environment().fingerprint())
             .put("stub_s", stub.inclusiveS());
-    return new Event.FloorSettled(
-        seam.id(), Records.measurement(work.saveRecords("floor", List.of(record)), record), "");
+    Measurement stubbed = saved("floor", record);
+    Measurement whole = census.whole();
+    if (census.minor(stage) && whole.seconds() / seconds >= Figures.DIFFERENCE) {
+      // The two timers disagree, most often because something else slowed the first run.
+      WorkloadRun again = pass(Workload.Mode.TIME, List.of(seam), "timing the workload again");
+      Measurement second = saved("workload", wholeRecord(again));
+      whole = second.seconds() < whole.seconds() ? second : whole;
+    }
+    return new Event.FloorSettled(seam.id(), new Floor(whole, stubbed), "");
+  }
+
+  private ObjectNode wholeRecord(WorkloadRun run) {
+    return Records.compose(
+        "workload", run.finished().seconds(), run.peakBytes(), work.environment().fingerprint());
+  }
+
+  private Measurement saved(String stem, ObjectNode record) {
+    return Records.measurement(work.saveRecords(stem, List.of(record)), record);
   }
 }

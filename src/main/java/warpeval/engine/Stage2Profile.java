@@ -97,7 +97,7 @@ record Stage2Profile(Work work) {
 
   private Optional<Removal> share(Census census, Census.Stage stage) {
     Seam seam = seam(stage.seam());
-    Event.FloorSettled floor = new CensusTaker(work).floor(seam, stage);
+    Event.FloorSettled floor = new CensusTaker(work).floor(seam, census, stage);
     work.record(floor);
     var facts = new StatedFacts(work.evaluation().facts(), seam);
     boolean disowned =
@@ -106,13 +106,12 @@ record Stage2Profile(Work work) {
             .filter(fact -> fact.rank() == Fact.Rank.USER && fact.value().equals(Fact.NO))
             .isPresent();
     // Each run is one sample, so the seam's own timer has to agree before the gate may fire.
-    boolean small = census.share(stage) < 1 - 1 / Figures.DIFFERENCE;
     return Optional.ofNullable(floor.floor())
-        .filter(measured -> small && !disowned)
+        .filter(measured -> census.minor(stage) && !disowned)
         .flatMap(
             measured ->
                 new ShareGate(seam, facts, work.evaluation().settings())
-                    .check(census.ceiling(measured), 2));
+                    .check(measured.ceiling(), 2));
   }
 
   private void settleUnseen(Census census) {

@@ -33,13 +33,9 @@ public record Census(Measurement whole, List<Stage> stages, Map<String, String> 
     return stages.stream().filter(stage -> stage.seam().equals(seam.id())).findFirst();
   }
 
-  public Ceiling ceiling(Measurement floor) {
-    Long with = whole.hostBytes();
-    Long without = floor.hostBytes();
-    return new Ceiling(
-        whole.file() + " and " + floor.file(),
-        new Ceiling.Span(whole.seconds(), floor.seconds()),
-        with == null || without == null ? null : new Ceiling.Span((double) with, (double) without));
+  /** Whether the seam's own timer says that making it free could not gain a difference. */
+  public boolean minor(Stage stage) {
+    return share(stage) < 1 - 1 / Figures.DIFFERENCE;
   }
 
   public double share(Stage stage) {

@@ -56,9 +56,8 @@ public sealed interface Event {
   record Fitted(String seam, @Nullable Binding binding, @Nullable Tolerance stated)
       implements AboutSeam {}
 
-  /** Either the workload with the seam stubbed, or the reason why that is not available. */
-  record FloorSettled(String seam, @Nullable Measurement floor, String problem)
-      implements AboutSeam {}
+  /** Either the workload as it is and with the seam stubbed, or why that is not available. */
+  record FloorSettled(String seam, @Nullable Floor floor, String problem) implements AboutSeam {}
 
   /** The seam gets a number, B1 onwards. */
   record Selected(String seam, int number) implements AboutSeam {}

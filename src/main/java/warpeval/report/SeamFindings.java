@@ -17,6 +17,7 @@ import warpeval.protocol.Claim;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Figures;
+import warpeval.protocol.Floor;
 import warpeval.protocol.Measurement;
 import warpeval.protocol.Metric;
 import warpeval.protocol.Objective;
@@ -86,7 +87,7 @@ record SeamFindings(Evaluation evaluation, SeamWork work) {
   }
 
   private Note ceiling(Event.FloorSettled settled) {
-    Measurement floor = settled.floor();
+    Floor floor = settled.floor();
     if (floor == null) {
       return Note.of(
           Claim.unknown(
@@ -95,7 +96,7 @@ record SeamFindings(Evaluation evaluation, SeamWork work) {
                   + settled.problem()
                   + ". The share above is the seam's inclusive time, and Gate F stays open."));
     }
-    Ceiling ceiling = evaluation.census().orElseThrow().ceiling(floor);
+    Ceiling ceiling = floor.ceiling();
     String arithmetic =
         Stream.of(Metric.values())
             .filter(metric -> ceiling.of(metric).isPresent())
@@ -107,7 +108,8 @@ record SeamFindings(Evaluation evaluation, SeamWork work) {
             "the whole workload as it is, over the same with this seam stubbed: "
                 + arithmetic
                 + "."),
-        floor.file());
+        floor.whole().file(),
+        floor.stubbed().file());
   }
 
   private List<Note> measured(Sweep sweep) {

@@ -113,12 +113,11 @@ class EndingsTest {
             import time
             import numpy as np
             from particles.box import Box
-            frame = np.ones(50_000_000)
+            frame = np.ones(60_000_000)
             box = Box.poured(400, seed=1)
             for _ in range(4):
-                started = time.perf_counter()
                 box.step()
-                time.sleep(max(0.4, 49 * (time.perf_counter() - started)))
+                time.sleep(0.4)
             """);
     JsonNode status =
         evaluate("python render.py", "--seam", "particles/contacts.py::touching_pairs");
