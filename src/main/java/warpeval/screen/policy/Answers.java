@@ -17,6 +17,7 @@ final class Answers {
   private static final Phrase AUXILIARY = Grammar.phrase("auxiliary");
   private static final Phrase PREDICATE = Grammar.phrase("predicate");
   private static final Phrase NEGATION = Grammar.phrase("negation");
+  private static final Phrase INTERROGATIVE = Grammar.phrase("interrogative");
   private static final Phrase ASKER = Grammar.phrase("asker");
 
   private Answers() {}
@@ -46,7 +47,9 @@ final class Answers {
     String quote = sameRow ? question.quote() : question.quote() + " " + reply.quote();
     if (!answer.matches() || NEGATION.isIn(asked)) {
       return sameRow
-          ? Optional.of(question.reworded(quote, asked + ": " + said))
+          ? Optional.of(
+              question.reworded(
+                  quote, asked.from(Math.max(0, INTERROGATIVE.longestAt(asked, 0))) + ": " + said))
           : Optional.empty();
     }
     boolean yes = answer.group(1) != null;

@@ -6,10 +6,11 @@ import java.util.List;
 /**
  * One statement of a sentence.
  *
+ * @param start its position in the sentence
  * @param link the word that joins it to the clause before
  * @param label what stood before a colon, or a phrase such as "in production," put in front
  */
-record Clause(Words link, Words label, Words words) {
+record Clause(int start, Words link, Words label, Words words) {
   private static final Phrase BREAK = Grammar.phrase("clause-break");
   private static final Phrase COORDINATOR = Grammar.phrase("coordinator");
   private static final Phrase CLAUSE_START = Grammar.phrase("clause-start");
@@ -35,7 +36,7 @@ record Clause(Words link, Words label, Words words) {
           words = (verb < 0 ? earlier : earlier.slice(0, verb)).plus(words);
         }
         if (!words.isEmpty()) {
-          clauses.add(trimmed(link, NONE, words));
+          clauses.add(new Clause(start, link, NONE, words).trimmed());
         }
         link = sentence.slice(at, next);
         start = next;
@@ -43,6 +44,10 @@ record Clause(Words link, Words label, Words words) {
       }
     }
     return clauses;
+  }
+
+  Words whole() {
+    return label.isEmpty() ? words : label.plus(words);
   }
 
   /** The clause itself, and its halves on either side of a colon. */
@@ -54,9 +59,10 @@ record Clause(Words link, Words label, Words words) {
     Words before = words.slice(0, colon);
     var readings = new ArrayList<>(List.of(this));
     if (VERB.isIn(before)) {
-      readings.add(new Clause(link, label, before));
+      readings.add(new Clause(start, link, label, before));
     }
-    readings.addAll(trimmed(link, label.plus(before), words.from(colon + 1)).readings());
+    readings.addAll(
+        new Clause(start, link, label.plus(before), words.from(colon + 1)).trimmed().readings());
     return readings;
   }
 
@@ -69,15 +75,28 @@ record Clause(Words link, Words label, Words words) {
     if (next < 0 || !VERB.isIn(sentence.slice(start, at))) {
       return -1;
     }
+    // The second of two commas closes an insertion, and the verb after it is the clause's own.
+    if (next == at + 1
+        && sentence.get(at).equals(",")
+        && sentence.slice(start, at).positionsOf(",") != 0
+        && BARE_PREDICATE.longestAt(sentence, next) >= 0) {
+      return -1;
+    }
     boolean endsFrontedClause = SUBORDINATOR.closes(link) && sentence.get(at).equals(",");
     return endsFrontedClause || CLAUSE_START.longestAt(sentence, next) >= 0 ? next : -1;
   }
 
-  private static Clause trimmed(Words link, Words label, Words words) {
+  private Clause trimmed() {
     Words rest = words.from(Math.max(0, OPENER.longestAt(words, 0)));
     int fronted = FRONTED.longestAt(rest, 0);
     return fronted < 0
-        ? new Clause(link, label, rest)
-        : trimmed(link, label.plus(rest.slice(0, fronted - 1)), rest.from(fronted));
+        ? new Clause(start, link, label, rest)
+        : new Clause(
+                start,
+                link,
+                label.plus(
+                    rest.slice(0, rest.get(fronted - 1).equals(",") ? fronted - 1 : fronted)),
+                rest.from(fronted))
+            .trimmed();
   }
 }

@@ -1,25 +1,23 @@
 package warpeval.screen.policy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import warpeval.protocol.FactKey;
 
-/** The named phrases and the rules, from the data files beside this class. */
+/** The named phrases and the rules. Each is parsed on first use, since most runs need few. */
 final class Grammar {
   private static final Map<String, Phrase> PHRASES = new HashMap<>();
 
   static {
     for (String file : List.of("words.txt", "things.txt", "setting.txt")) {
-      entries(file).forEach(entry -> PHRASES.put(entry.getKey(), parse(entry.getValue())));
+      DataFiles.entries(DataFiles.text(file))
+          .forEach(entry -> PHRASES.put(entry.getKey(), new Deferred(entry.getValue())));
     }
   }
 
@@ -30,42 +28,50 @@ final class Grammar {
   }
 
   static List<Rule> rules(String file) {
-    var rules = new ArrayList<Rule>();
-    for (Map.Entry<String, String> entry : entries(file)) {
-      if (entry.getKey().contains(" ")) {
-        List<Phrase> phrases = Stream.of(entry.getValue().split("&")).map(Grammar::parse).toList();
-        rules.add(Rule.of(entry.getKey(), phrases));
-      } else {
-        throw new IllegalArgumentException("A rule needs a key and a value: " + entry.getKey());
-      }
-    }
-    return List.copyOf(rules);
+    return rulesIn(DataFiles.text(file));
   }
 
-  /** A data file without its comment lines. */
-  static String data(String file) {
-    try (InputStream data = Objects.requireNonNull(Grammar.class.getResourceAsStream(file), file)) {
-      return new String(data.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.startsWith("#") && !line.isBlank())
-          .collect(joining("\n"));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static Phrase parse(String text) {
-    return PhraseParser.parse(text, Grammar::phrase);
-  }
-
-  private static List<Map.Entry<String, String>> entries(String file) {
-    return data(file)
-        .replace("\n ", " ")
-        .lines()
-        .map(
-            line ->
-                Map.entry(
-                    line.substring(0, line.indexOf(" =")), line.substring(line.indexOf(" =") + 2)))
+  /** The rules of a file that is written once for several keys. */
+  static List<Rule> rules(String file, List<FactKey> keys) {
+    String template = DataFiles.text(file);
+    return keys.stream()
+        .flatMap(key -> rulesIn(template.replace("KEY", key.name())).stream())
         .toList();
+  }
+
+  static Collection<Phrase> phrases() {
+    return Collections.unmodifiableCollection(PHRASES.values());
+  }
+
+  private static List<Rule> rulesIn(String text) {
+    return DataFiles.entries(text).stream()
+        .map(
+            entry ->
+                Rule.of(
+                    entry.getKey(),
+                    Stream.of(entry.getValue().split("&")).<Phrase>map(Deferred::new).toList()))
+        .toList();
+  }
+
+  private static final class Deferred implements Phrase {
+    private final String text;
+    private volatile @Nullable Phrase parsed;
+
+    Deferred(String text) {
+      this.text = text;
+    }
+
+    @Override
+    public long ends(Words words, long starts) {
+      Phrase phrase = parsed;
+      if (phrase == null) {
+        phrase = PhraseParser.parse(text, Grammar::phrase);
+        parsed = phrase;
+      }
+      // Most rules begin with the same few phrases, tried at every word.
+      return starts == words.everyPosition()
+          ? words.endsFromAnywhere(phrase)
+          : phrase.ends(words, starts);
+    }
   }
 }

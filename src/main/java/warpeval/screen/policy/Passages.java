@@ -20,10 +20,12 @@ final class Passages {
               + "]{0,400}+>"
               + "|https?://\\S*[^\\s.,)]|:\\w{1,12}+:(?=`)|\\[!\\w++\\]|[*\\[\\]]|(?<!\\w)_++|_++(?!\\w)");
   private static final Pattern SENTENCE_END =
-      Pattern.compile("[.!?](?<!e\\.g\\.|i\\.e\\.|\\bvs\\.|\\bcf\\.|approx\\.)[\"”')]*+\\s++");
+      Pattern.compile(
+          "[.!?](?<!e\\.g\\.|i\\.e\\.|\\bvs\\.|\\bcf\\.|etc\\.(?=\\))|approx\\.)[\"”')]*+\\s++");
   private static final Phrase VERDICT = Grammar.phrase("verdict");
   private static final Phrase UNFINISHED = Grammar.phrase("unfinished");
   private static final Phrase LIST_VERDICT = Grammar.phrase("list-verdict");
+  private static final Phrase PLACEHOLDER = Grammar.phrase("placeholder");
   private static final Phrase FINITE = Grammar.phrase("auxiliary");
   private static final Phrase CALLOUT = Grammar.phrase("callout");
 
@@ -90,7 +92,7 @@ final class Passages {
 
   /** Joins an item to the lead-in that it continues, or that passes a verdict on it. */
   private Passage completed(Passage item) {
-    if (item.frame().isEmpty() || !Topic.anyIn(item.text())) {
+    if (item.frame().isEmpty() || !Topic.hasPolicyMatter(Topic.of(item.text()))) {
       return item;
     }
     String lead = item.frame().get(item.frame().size() - 1).replaceFirst("[:.]+$", "");
@@ -98,6 +100,17 @@ final class Passages {
     String quote = lead + ": " + item.quote();
     if (LIST_VERDICT.isAll(words) && !FINITE.isIn(Words.of(item.text().split("[,;:(—]", 2)[0]))) {
       return item.reworded(quote, quote);
+    }
+    int slot = PLACEHOLDER.indexIn(words, 0);
+    if (slot >= 0 && !FINITE.isIn(Words.of(item.text()))) {
+      Words after = words.from(PLACEHOLDER.longestAt(words, slot));
+      return item.reworded(
+          quote,
+          words.slice(0, slot)
+              + " "
+              + item.text().replaceFirst("(?:[;,.]| and| or)+$", "")
+              + " "
+              + after);
     }
     return UNFINISHED.closes(words) ? item.reworded(quote, lead + " " + item.text()) : item;
   }

@@ -1,6 +1,7 @@
 package warpeval.screen.policy;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -62,14 +63,7 @@ interface Phrase {
   record Listed(Set<String> forms) implements Phrase {
     @Override
     public long ends(Words words, long starts) {
-      if (forms.size() > Long.bitCount(starts)) {
-        return new Word(forms::contains).ends(words, starts);
-      }
-      long found = 0;
-      for (String form : forms) {
-        found |= words.positionsOf(form);
-      }
-      return (found & starts) << 1;
+      return new Word(forms::contains).ends(words, starts);
     }
   }
 
@@ -84,12 +78,20 @@ interface Phrase {
     }
   }
 
-  record Choice(List<Phrase> options) implements Phrase {
+  /** Alternatives. Those that begin with a listed word are looked up by it, without that word. */
+  record Choice(Map<String, List<Phrase>> byFirstWord, List<Phrase> others) implements Phrase {
     @Override
     public long ends(Words words, long starts) {
       long ends = 0;
-      for (Phrase option : options) {
-        ends |= option.ends(words, starts);
+      for (long left = starts & words.everyPosition(); left != 0; left &= left - 1) {
+        int at = Long.numberOfTrailingZeros(left);
+        List<Phrase> rests = byFirstWord.getOrDefault(words.get(at), List.of());
+        for (int i = 0; i < rests.size(); i++) {
+          ends |= rests.get(i).ends(words, 2L << at);
+        }
+      }
+      for (int i = 0; i < others.size(); i++) {
+        ends |= others.get(i).ends(words, starts);
       }
       return ends;
     }

@@ -3,6 +3,7 @@ package warpeval.screen.policy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -45,23 +46,25 @@ final class PhraseParser {
   }
 
   private Phrase choice(String closer) {
-    var options = new ArrayList<Phrase>();
-    var singleWords = new HashSet<String>();
+    var byFirstWord = new HashMap<String, List<Phrase>>();
+    var others = new ArrayList<Phrase>();
     do {
       var parts = new ArrayList<Phrase>();
       while (!tokens.element().equals("|") && !tokens.element().equals(closer)) {
         parts.add(element());
       }
-      if (parts.size() == 1 && parts.get(0) instanceof Phrase.Listed listed) {
-        singleWords.addAll(listed.forms());
+      if (parts.get(0) instanceof Phrase.Listed first) {
+        var rest = new Phrase.Sequence(List.copyOf(parts.subList(1, parts.size())));
+        for (String form : first.forms()) {
+          byFirstWord.computeIfAbsent(form, word -> new ArrayList<>(1)).add(rest);
+        }
       } else {
-        options.add(parts.size() == 1 ? parts.get(0) : new Phrase.Sequence(parts));
+        others.add(parts.size() == 1 ? parts.get(0) : new Phrase.Sequence(parts));
       }
     } while (tokens.remove().equals("|"));
-    if (!singleWords.isEmpty()) {
-      options.add(new Phrase.Listed(singleWords));
-    }
-    return options.size() == 1 ? options.get(0) : new Phrase.Choice(options);
+    return byFirstWord.isEmpty() && others.size() == 1
+        ? others.get(0)
+        : new Phrase.Choice(byFirstWord, others);
   }
 
   private Phrase element() {

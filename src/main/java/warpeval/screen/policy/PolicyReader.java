@@ -12,7 +12,7 @@ import warpeval.repo.SourceTree;
 /** Finds what a project has already decided, in its own words. */
 public final class PolicyReader {
   private static final int MAX_QUOTES = 3;
-  private static final int MAX_SENTENCES = 50_000;
+  private static final int MAX_SENTENCES = 20_000;
 
   private PolicyReader() {}
 
@@ -27,7 +27,7 @@ public final class PolicyReader {
     for (String path : Shelf.documents(tree)) {
       Document document = Shelf.open(tree, path).orElse(null);
       if (document != null
-          && Topic.anyIn(document.text())
+          && isWorthReading(document, seams)
           && context.stream().noneMatch(given -> Shelf.same(given, document))) {
         var reading =
             new Reading(document, Fact.Rank.REPOSITORY, components.homeOf(path), components);
@@ -39,6 +39,11 @@ public final class PolicyReader {
       }
     }
     return mostTelling(findings);
+  }
+
+  private static boolean isWorthReading(Document document, List<Seam> seams) {
+    return Genre.of(document).admitsPartOf(document.text())
+        || SeamEvidence.mayBeIn(document, false, seams);
   }
 
   /** A question can quote only a few passages, and a gate needs only one. */

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 import warpeval.screen.policy.Finding.Certainty;
 
@@ -13,12 +15,25 @@ import warpeval.screen.policy.Finding.Certainty;
  * the grammar accounts for all of it: a word left over may be the one that reverses it.
  */
 final class PolicyStatements {
-  private static final List<Rule> RULES = Grammar.rules("policies.txt");
+  private static final List<Rule> RULES =
+      Stream.concat(
+              Grammar.rules("policies.txt").stream(),
+              Grammar.rules(
+                  "bans.txt",
+                  Stream.of(FactKey.values())
+                      .filter(key -> key.name().startsWith("FORBIDS_"))
+                      .toList())
+                  .stream())
+          .toList();
   private static final List<Rule> HINTS = Grammar.rules("hints.txt");
-  private static final Phrase SUBJECT_MATTER = Grammar.phrase("subject-matter");
+
   private static final Phrase HARMLESS_TAIL = Grammar.phrase("harmless-tail");
   private static final Phrase OPTIONAL_TAIL = Grammar.phrase("optional-tail");
   private static final Phrase PLACE = Grammar.phrase("place-preposition");
+  private static final Phrase REMARK = Grammar.phrase("remark");
+  private static final Phrase RESTRICTION = Grammar.phrase("restriction");
+  private static final Phrase PLANS = Grammar.phrase("plans-heading");
+  private static final Phrase MANUAL = Grammar.phrase("manual");
   private static final Phrase SIDE = Grammar.phrase("side-matter");
   private static final Phrase NEGATION = Grammar.phrase("negation");
   private static final Pattern SETTING =
@@ -33,16 +48,25 @@ final class PolicyStatements {
   List<Finding> read(int index) {
     Sentence sentence = reading.sentence(index);
     // A sentence that shows a flag or a setting tells how to use the program.
-    if (!sentence.has(SUBJECT_MATTER) || SETTING.matcher(sentence.passage().quote()).find()) {
+    if (SETTING.matcher(sentence.passage().quote()).find()) {
       return List.of();
     }
-    List<Clause> clauses = Clause.split(sentence.words());
-    var surroundings = new Surroundings(reading, index, clauses);
+    var surroundings = new Surroundings(reading, index);
     var findings = new ArrayList<Finding>();
-    for (Clause whole : clauses) {
+    for (Clause whole : surroundings.clauses()) {
       for (Clause clause : whole.readings()) {
-        RULES.forEach(rule -> findings.addAll(apply(rule, clause, surroundings)));
+        RULES.stream()
+            .filter(rule -> rule.concerns(sentence.topics()))
+            .forEach(rule -> findings.addAll(apply(rule, clause, surroundings)));
       }
+    }
+    if (findings.stream()
+            .noneMatch(
+                finding ->
+                    finding.certainty() == Certainty.SETTLED
+                        && finding.fact().value().equals(Fact.YES))
+        && !surroundings.isInstructions()) {
+      findings.addAll(drift(surroundings));
     }
     if (findings.stream().anyMatch(finding -> finding.certainty() == Certainty.SETTLED)) {
       findings.removeIf(finding -> finding.certainty() != Certainty.SETTLED);
@@ -50,14 +74,14 @@ final class PolicyStatements {
     }
     return surroundings.isInstructions()
         ? List.of()
-        : findings.isEmpty() ? hint(sentence) : findings.subList(0, 1);
+        : findings.isEmpty() ? hint(surroundings) : findings.subList(0, 1);
   }
 
   private List<Finding> apply(Rule rule, Clause clause, Surroundings surroundings) {
     Words words = clause.words();
     List<Finding> best = List.of();
     for (int start = rule.statement().indexIn(words, 0);
-        start >= 0 && rule.hasCompanyIn(words);
+        start >= 0;
         start = rule.statement().indexIn(words, start + 1)) {
       Words subject = words.slice(0, start);
       Optional<Set<String>> scopes =
@@ -82,18 +106,43 @@ final class PolicyStatements {
     Words words = clause.words();
     Phrase tail = rule.key() == FactKey.NVIDIA_PERMITTED ? OPTIONAL_TAIL : HARMLESS_TAIL;
     long ends = tail.ends(words, rule.statement().ends(words, 1L << start));
-    int end = Long.SIZE - 1 - Long.numberOfLeadingZeros(ends);
-    Words rest = words.from(end);
-    if (!rest.isEmpty() && !PLACE.opens(rest)) {
-      return Optional.empty();
+    var scopes = new Scopes(reading, surroundings);
+    for (int end = words.size(); end > start; end--) {
+      Words rest = words.from(end);
+      int remark = REMARK.indexIn(rest, 0);
+      Words place = remark < 0 ? rest : rest.slice(0, remark);
+      if ((ends >>> end & 1) != 0
+          && (place.isEmpty() || PLACE.opens(place))
+          && !RESTRICTION.isIn(rest.from(place.size()))) {
+        Words subject = words.slice(0, start);
+        return scopes.of(subject, place, clause);
+      }
     }
-    return new Scopes(reading, surroundings).of(words.slice(0, start), rest, clause.label());
+    return Optional.empty();
   }
 
-  private List<Finding> hint(Sentence sentence) {
+  private List<Finding> drift(Surroundings surroundings) {
+    var drift = new Drift(reading, surroundings);
+    for (Rule rule : Drift.RULES) {
+      for (Clause clause : surroundings.clauses()) {
+        Optional<Set<String>> scopes = drift.scopes(rule, clause);
+        if (scopes.isPresent()) {
+          return scopes.get().stream()
+              .map(scope -> finding(rule, surroundings.sentence(), Certainty.SETTLED, scope))
+              .toList();
+        }
+      }
+    }
+    return List.of();
+  }
+
+  private List<Finding> hint(Surroundings surroundings) {
+    Sentence sentence = surroundings.sentence();
     return HINTS.stream()
+        .filter(rule -> rule.concerns(sentence.topics()) && reading.genre() == Genre.CHARTER)
         .filter(rule -> sentence.has(rule.statement()) && rule.hasCompanyIn(sentence.words()))
-        .filter(rule -> rule.is("anywhere") || !sentence.has(SIDE))
+        .filter(rule -> !rule.is("planned") || surroundings.isUnder(PLANS))
+        .filter(rule -> !sentence.has(SIDE) && !sentence.has(MANUAL))
         .limit(1)
         .map(rule -> finding(rule, sentence, Certainty.TOUCHED, reading.home()))
         .toList();

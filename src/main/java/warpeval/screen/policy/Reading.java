@@ -15,6 +15,7 @@ import warpeval.screen.policy.Finding.Certainty;
 final class Reading {
   private static final int QUOTE_LENGTH = 200;
   private static final int MAX_PASSAGES = 20_000;
+  private static final int MAX_EVIDENCE = 1000;
   private static final int NEIGHBOURS = 6;
   private static final Phrase ENGLISH = Grammar.phrase("english");
   private static final Phrase FOREIGN = Grammar.phrase("foreign");
@@ -23,6 +24,7 @@ final class Reading {
 
   private final Document document;
   private final Fact.Rank rank;
+  private final Genre genre;
   private final String home;
   private final Components components;
   private final List<Passage> passages;
@@ -32,6 +34,7 @@ final class Reading {
   Reading(Document document, Fact.Rank rank, String home, Components components) {
     this.document = document;
     this.rank = rank;
+    genre = rank == Fact.Rank.USER ? Genre.CHARTER : Genre.of(document);
     this.home = home;
     this.components = components;
     passages = Passages.of(document).stream().limit(MAX_PASSAGES).toList();
@@ -39,15 +42,16 @@ final class Reading {
 
   List<Finding> findings() {
     var findings = new ArrayList<Finding>();
-    var policies = new PolicyStatements(this);
-    var evidence = new SeamEvidence(this);
     for (int index = 0; index < passages.size(); index++) {
-      if (Topic.anyIn(passages.get(index).text())) {
-        findings.addAll(policies.read(index));
-        evidence.read(index);
+      if (genre.admits(passages.get(index).text())) {
+        findings.addAll(new PolicyStatements(this).read(index));
       }
     }
-    findings.addAll(evidence.findings());
+    if (SeamEvidence.mayBeIn(document, fromUser(), components.seams())) {
+      var evidence = new SeamEvidence(this);
+      IntStream.range(0, Math.min(passages.size(), MAX_EVIDENCE)).forEach(evidence::read);
+      findings.addAll(evidence.findings());
+    }
     if (findings.stream().anyMatch(f -> f.certainty() == Certainty.SETTLED) && !canSettle()) {
       findings.replaceAll(Finding::doubted);
     }
@@ -63,9 +67,8 @@ final class Reading {
   }
 
   /** The sentences close to this one under the same heading, itself included. */
-  Stream<Sentence> around(int index) {
-    return IntStream.range(
-            Math.max(0, index - NEIGHBOURS), Math.min(passages.size(), index + NEIGHBOURS + 1))
+  Stream<Sentence> around(int index, int reach) {
+    return IntStream.range(Math.max(0, index - reach), Math.min(passages.size(), index + reach + 1))
         .filter(i -> passages.get(i).section() == passages.get(index).section())
         .mapToObj(this::sentence);
   }
@@ -93,6 +96,10 @@ final class Reading {
 
   String text() {
     return document.text();
+  }
+
+  Genre genre() {
+    return genre;
   }
 
   String home() {

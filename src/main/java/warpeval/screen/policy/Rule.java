@@ -25,6 +25,10 @@ record Rule(FactKey key, String value, Set<String> traits, List<Phrase> phrases)
     return phrases.get(0);
   }
 
+  boolean concerns(int topics) {
+    return Topic.of(key).isAmong(topics);
+  }
+
   boolean is(String trait) {
     return traits.contains(trait);
   }

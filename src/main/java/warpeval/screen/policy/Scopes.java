@@ -17,6 +17,9 @@ final class Scopes {
   private static final Phrase PLACE = Grammar.phrase("place-preposition");
   private static final Phrase NEUTRAL = Grammar.phrase("neutral-label");
   private static final Phrase LIMITING = Grammar.phrase("limiting-heading");
+  private static final Phrase SPEAKER = Grammar.phrase("speaker");
+  private static final Phrase SUBJECTLESS = Grammar.phrase("subjectless");
+  private static final Phrase PROGRAM = Grammar.phrase("program-name");
   private static final Phrase ONLY_HERE = Grammar.phrase("only-here");
 
   private final Reading reading;
@@ -28,7 +31,8 @@ final class Scopes {
   }
 
   /** The narrowest naming wins: the clause's own, then its label's, then its headings'. */
-  Optional<Set<String>> of(Words subject, Words place, Words label) {
+  Optional<Set<String>> of(Words subject, Words place, Clause clause) {
+    Words label = clause.label();
     var namings = new ArrayList<Optional<Set<String>>>();
     namings.add(noun(withoutPreposition(place)));
     namings.add(PRONOUN.isAll(subject) ? antecedent() : noun(subject));
@@ -36,7 +40,28 @@ final class Scopes {
         PLACE.opens(label) && !NEUTRAL.isAll(label)
             ? noun(withoutPreposition(label))
             : heading(label));
+    if (subject.isEmpty() && SUBJECTLESS.opens(clause.words())) {
+      namings.add(
+          noun(label.isEmpty() ? lastHeading() : label)
+              .or(
+                  () ->
+                      NEUTRAL.isAll(label.isEmpty() ? lastHeading() : label)
+                          ? whole()
+                          : Optional.empty()));
+    }
     return narrowest(namings);
+  }
+
+  /** For a clause that was not parsed: a part named anywhere in it may be what it is about. */
+  Optional<Set<String>> ofLoose(Words subject, Clause clause) {
+    if (PRONOUN.opens(clause.words()) && antecedent().filter(Set::isEmpty).isEmpty()) {
+      return Optional.empty();
+    }
+    boolean general =
+        SPEAKER.isIn(subject)
+            || (reading.components().named(subject).isEmpty()
+                && (WHOLE.opens(subject) || PRODUCT.opens(subject)));
+    return of(general ? Words.of("") : subject, Words.of(""), clause);
   }
 
   Optional<Set<String>> ofHeadings() {
@@ -82,7 +107,7 @@ final class Scopes {
     if (!named.isEmpty()) {
       return Optional.of(named);
     }
-    return LIMITING.isIn(words) ? Optional.empty() : whole();
+    return LIMITING.isIn(words) || PROGRAM.isAll(words) ? Optional.empty() : whole();
   }
 
   private Optional<Set<String>> antecedent() {
@@ -98,6 +123,11 @@ final class Scopes {
   private boolean isProjectName(Words words) {
     Words name = words.get(0).equals("the") ? words.from(1) : words;
     return !name.isEmpty() && Collections.indexOfSubList(reading.title().list(), name.list()) == 0;
+  }
+
+  private Words lastHeading() {
+    List<Words> frame = reading.frame(surroundings.sentence().passage());
+    return frame.isEmpty() ? Words.of("") : frame.get(frame.size() - 1);
   }
 
   private static Words withoutPreposition(Words words) {

@@ -18,6 +18,8 @@ import warpeval.screen.policy.Finding.Certainty;
  * several facts at once, so a phrase is enough for each, but they must all be about the same seam.
  */
 final class SeamEvidence {
+  private static final int SHORT_DOCUMENT = 4000;
+  private static final int MAX_SEAMS = 20;
   private static final List<Rule> RULES = Grammar.rules("evidence.txt");
   private static final List<Set<FactKey>> GATES =
       List.of(
@@ -39,6 +41,17 @@ final class SeamEvidence {
     this.reading = reading;
   }
 
+  /** A long document is read only if the user gave it or it names a seam. */
+  static boolean mayBeIn(Document document, boolean fromUser, List<Seam> seams) {
+    String text = document.text();
+    return fromUser
+        || (text.length() <= SHORT_DOCUMENT
+            && Genre.of(document) == Genre.CHARTER
+            && Topic.EVIDENCE.isAmong(Topic.of(text)))
+        || (Topic.EVIDENCE.isAmong(Topic.of(text))
+            && seams.stream().limit(MAX_SEAMS).anyMatch(seam -> mentions(text, seam.symbol())));
+  }
+
   void read(int index) {
     Sentence sentence = reading.sentence(index);
     List<Rule> rules =
@@ -46,11 +59,10 @@ final class SeamEvidence {
     if (rules.isEmpty()) {
       return;
     }
-    List<Clause> clauses = Clause.split(sentence.words());
-    var surroundings = new Surroundings(reading, index, clauses);
+    var surroundings = new Surroundings(reading, index);
     for (Rule rule : rules) {
-      for (Clause clause : clauses) {
-        Words words = clause.label().plus(clause.words());
+      for (Clause clause : surroundings.clauses()) {
+        Words words = clause.whole();
         int start = rule.statement().indexIn(words, 0);
         if (start >= 0 && rule.hasCompanyIn(sentence.words())) {
           int end = rule.statement().longestAt(words, start);
@@ -142,7 +154,7 @@ final class SeamEvidence {
     }
     boolean evident = reading.fromUser() || reading.components().seams().size() == 1;
     return evident
-        ? new Scopes(reading, new Surroundings(reading, remark.index(), List.of()))
+        ? new Scopes(reading, new Surroundings(reading, remark.index()))
             .ofHeadings()
             .orElse(Set.of())
         : Set.of();

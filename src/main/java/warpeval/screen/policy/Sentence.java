@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * @param words without its parentheses
  * @param aside its parentheses, and the rest of its table row
  */
-record Sentence(Passage passage, Words words, Words aside) {
+record Sentence(Passage passage, Words words, Words aside, int topics) {
   private static final Pattern PARENTHESIS = Pattern.compile("\\(([^()]*+)\\)");
 
   static Sentence of(Passage passage) {
@@ -21,7 +21,8 @@ record Sentence(Passage passage, Words words, Words aside) {
                   aside.append(" ; ").append(inner.group(1));
                   return " ";
                 });
-    return new Sentence(passage, Words.of(main), Words.of(aside.toString()));
+    return new Sentence(
+        passage, Words.of(main), Words.of(aside.toString()), Topic.of(passage.text()));
   }
 
   boolean has(Phrase phrase) {

@@ -27,7 +27,7 @@ final class Shelf {
           "(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|3rdparty|extern(?:als?)?|node_modules|licenses"
               + "|site-packages|\\.?venv|tests?|testdata|fixtures|_?build|[^/]*\\.egg-info"
               + "|issue_template|_?templates?)/"
-              + "|(?:^|/)(?:licen[cs]e|copying|notice|cmakelists)[^/]*$"
+              + "|(?:^|/)(?:licen[cs]e|copying|notice|cmakelists|change(?:s|log)|news|whats[-_]?new|release[-_]?notes)(?:\\W|$)|(?:^|/)releases?/[^/]*\\d"
               + "|(?:requirements[^/]*|(?:^|/)requirements/[^/]*|constraints)\\.txt$");
 
   private Shelf() {}
@@ -55,7 +55,9 @@ final class Shelf {
   /** A document that cannot be read states nothing, which leaves the user to be asked. */
   static Optional<Document> open(SourceTree tree, String path) {
     try {
-      return Optional.of(new Document(path, TextFiles.decode(tree.read(path))));
+      String text = TextFiles.decode(tree.read(path));
+      return Optional.of(
+          new Document(path, text.startsWith("Metadata-Version:") ? withoutHeaders(text) : text));
     } catch (UncheckedIOException unreadable) {
       return Optional.empty();
     }
@@ -63,6 +65,15 @@ final class Shelf {
 
   static boolean same(Document given, Document stored) {
     return given.name().equals(stored.name()) || given.text().equals(stored.text());
+  }
+
+  /** Blanks the fields before a package's description, so that its lines keep their numbers. */
+  private static String withoutHeaders(String metadata) {
+    int body = Math.max(0, metadata.indexOf("\n\n"));
+    return body == 0
+        ? ""
+        : "\n".repeat((int) metadata.substring(0, body).lines().count() - 1)
+            + metadata.substring(body);
   }
 
   private static boolean isProse(String path) {

@@ -1,11 +1,16 @@
 package warpeval.screen.policy;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import warpeval.protocol.FactKey;
 
 /** What the rest of a sentence, its headings and its neighbours do to a clause in it. */
 final class Surroundings {
+  private static final int CLOSE = 2;
+  private static final int NEAR = 6;
+  private static final Phrase HEDGE = Grammar.phrase("hedge");
+  private static final Phrase AFTERTHOUGHT = Grammar.phrase("afterthought");
   private static final Phrase DOUBT = Grammar.phrase("doubt");
   private static final Phrase PAST = Grammar.phrase("past");
   private static final Phrase CONDITION = Grammar.phrase("condition");
@@ -21,16 +26,56 @@ final class Surroundings {
   private static final Phrase UNDECIDED = Grammar.phrase("undecided");
   private static final Phrase CARVE_OUT = Grammar.phrase("carve-out");
   private static final Phrase VENDOR_TERMS = Grammar.phrase("vendor-terms");
+  private static final Phrase ABSOLUTE = Grammar.phrase("absolute");
+  private static final Phrase QUESTION = Grammar.phrase("question");
   private static final Phrase SIDE = Grammar.phrase("side-matter");
 
   private final Reading reading;
   private final int index;
   private final List<Clause> clauses;
 
-  Surroundings(Reading reading, int index, List<Clause> clauses) {
+  Surroundings(Reading reading, int index) {
     this.reading = reading;
     this.index = index;
-    this.clauses = clauses;
+    clauses = Clause.split(reading.sentence(index).words());
+  }
+
+  List<Clause> clauses() {
+    return clauses;
+  }
+
+  Optional<Surroundings> next() {
+    return reading
+        .after(index)
+        .limit(1)
+        .filter(next -> next.passage().section() == sentence().passage().section())
+        .map(next -> new Surroundings(reading, index + 1))
+        .findFirst();
+  }
+
+  /** Whether a phrase is within two sentences, or in a heading above. */
+  boolean close(Phrase phrase) {
+    return reading.around(index, CLOSE).anyMatch(sentence -> sentence.has(phrase))
+        || frame().stream().anyMatch(phrase::isIn);
+  }
+
+  /** Whether nothing near holds the objection that the rule names, and any condition is benign. */
+  boolean unopposed(Rule rule) {
+    Phrase objection =
+        rule.traits().stream()
+            .filter(trait -> !trait.equals("machine"))
+            .map(Grammar::phrase)
+            .findFirst()
+            .orElseThrow();
+    boolean permission = rule.key() == FactKey.NVIDIA_PERMITTED;
+    return reading
+            .around(index, NEAR)
+            .noneMatch(other -> other.has(HEDGE) || (other.has(objection) && !other.has(SIDE)))
+        && qualifiers(clauses.get(0)).allMatch(terms -> permission && OPTIONAL_TERMS.isIn(terms));
+  }
+
+  boolean isUnder(Phrase heading) {
+    return frame().stream().anyMatch(heading::isIn) || heading.isIn(reading.fileName());
   }
 
   Sentence sentence() {
@@ -45,7 +90,7 @@ final class Surroundings {
   }
 
   boolean near(Phrase phrase) {
-    return reading.around(index).anyMatch(sentence -> sentence.has(phrase));
+    return reading.around(index, NEAR).anyMatch(sentence -> sentence.has(phrase));
   }
 
   boolean isInstructions() {
@@ -61,8 +106,11 @@ final class Surroundings {
         && !CONDITION.isIn(clause.link())
         && !PAST.isIn(clause.label())
         && frame().stream().noneMatch(words -> TENTATIVE.isIn(words) || PAST.isIn(words))
+        && !isQuoted(clause)
+        && !QUESTION.isIn(sentence.words())
         && reading.after(index).noneMatch(later -> later.has(RETRACTION))
-        && !sentence.has(RETRACTION);
+        && !RETRACTION.isIn(sentence.aside())
+        && later(clause).noneMatch(other -> RETRACTION.isIn(other.words()));
   }
 
   /** Whether the clause settles a ban or a permission. */
@@ -70,7 +118,8 @@ final class Surroundings {
     if (!asserts(clause)
         || doubted(clause)
         || near(UNDECIDED)
-        || (rule.is("ruled") && !isRuleBook())) {
+        || (rule.is("ruled") && !isRuleBook())
+        || (rule.is("absolute") && !near(ABSOLUTE))) {
       return false;
     }
     if (rule.key() == FactKey.NVIDIA_PERMITTED) {
@@ -83,7 +132,7 @@ final class Surroundings {
   }
 
   /** A hedge anywhere in the sentence counts, except inside a reason given for the rule. */
-  private boolean doubted(Clause clause) {
+  boolean doubted(Clause clause) {
     Words aside = sentence().aside();
     return DOUBT.isIn(aside)
         || SIDE.isIn(aside)
@@ -93,27 +142,38 @@ final class Surroundings {
         || frame().stream().anyMatch(DOUBT::isIn)
         || clauses.stream()
             .filter(other -> !REASON.isIn(other.link()))
-            .anyMatch(other -> DOUBT.isIn(other.link().plus(other.label()).plus(other.words())));
+            .anyMatch(
+                other ->
+                    (other.start() > clause.start() ? AFTERTHOUGHT : DOUBT)
+                        .isIn(other.link().plus(other.whole())));
   }
 
   /** The conditions in the sentence, and what a later "but" adds to this clause. */
   private Stream<Words> qualifiers(Clause clause) {
-    Stream<Words> inSentence =
-        clauses.stream()
-            .filter(
-                other ->
-                    CONDITION.isIn(other.link())
-                        || (CONCESSION.isIn(other.link()) && !other.link().equals(clause.link())))
-            .map(Clause::words);
-    return Stream.concat(inSentence, Stream.of(sentence().aside()).filter(CONDITION::isIn));
+    Stream<Clause> conditions = clauses.stream().filter(other -> isCondition(other.link()));
+    Stream<Clause> concessions = later(clause).filter(other -> CONCESSION.isAll(other.link()));
+    return Stream.concat(
+        Stream.concat(conditions, concessions).map(Clause::words),
+        Stream.of(sentence().aside()).filter(CONDITION::isIn));
+  }
+
+  private static boolean isCondition(Words link) {
+    return CONDITION.isIn(link) && link.positionsOf("even") == 0;
+  }
+
+  Stream<Clause> later(Clause clause) {
+    return clauses.stream().dropWhile(other -> other.start() <= clause.start());
+  }
+
+  private boolean isQuoted(Clause clause) {
+    long marks = sentence().words().positionsOf("\"");
+    return Long.bitCount(marks & ((1L << clause.start()) - 1)) % 2 == 1
+        || clause.label().positionsOf("\"") != 0;
   }
 
   /** "No dependencies" is a boast in a feature list, and a rule among rules. */
   private boolean isRuleBook() {
-    return reading.fromUser()
-        || near(EMPHASIS)
-        || RULE_BOOK.isIn(reading.fileName())
-        || frame().stream().anyMatch(RULE_BOOK::isIn);
+    return reading.fromUser() || near(EMPHASIS) || isUnder(RULE_BOOK);
   }
 
   private List<Words> frame() {

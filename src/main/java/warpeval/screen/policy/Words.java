@@ -1,7 +1,8 @@
 package warpeval.screen.policy;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,16 +41,13 @@ final class Words {
       Map.of(
           "n't", " not", "'ll", " will", "'re", " are", "'ve", " have", "'d", " would", "'s", "");
 
-  private final List<String> list;
+  private final String[] array;
   private final boolean cut;
-  private final Map<String, Long> positions = new HashMap<>();
+  private final Map<Phrase, Long> searched = new IdentityHashMap<>(2);
 
   Words(List<String> words) {
     cut = words.size() > LIMIT;
-    list = cut ? words.subList(0, LIMIT) : words;
-    for (int i = 0; i < list.size(); i++) {
-      positions.merge(list.get(i), 1L << i, (a, b) -> a | b);
-    }
+    array = (cut ? words.subList(0, LIMIT) : words).toArray(new String[0]);
   }
 
   static Words of(String text) {
@@ -84,11 +82,11 @@ final class Words {
   }
 
   int size() {
-    return list.size();
+    return array.length;
   }
 
   boolean isEmpty() {
-    return list.isEmpty();
+    return array.length == 0;
   }
 
   /** Whether words past the limit were dropped, so that the sense is not all here. */
@@ -97,23 +95,37 @@ final class Words {
   }
 
   String get(int index) {
-    return list.get(index);
+    return array[index];
   }
 
   List<String> list() {
-    return list;
+    return Arrays.asList(array);
   }
 
   long positionsOf(String word) {
-    return positions.getOrDefault(word, 0L);
+    long positions = 0;
+    for (int i = 0; i < array.length; i++) {
+      positions |= array[i].equals(word) ? 1L << i : 0;
+    }
+    return positions;
+  }
+
+  /** Where a phrase ends, wherever it starts; remembered. */
+  long endsFromAnywhere(Phrase phrase) {
+    Long ends = searched.get(phrase);
+    if (ends == null) {
+      ends = phrase.ends(this, everyPosition());
+      searched.put(phrase, ends);
+    }
+    return ends;
   }
 
   long everyPosition() {
-    return (1L << list.size()) - 1;
+    return (1L << array.length) - 1;
   }
 
   Words slice(int from, int to) {
-    return new Words(list.subList(from, to));
+    return new Words(list().subList(from, to));
   }
 
   Words from(int start) {
@@ -121,11 +133,11 @@ final class Words {
   }
 
   Words plus(Words more) {
-    return new Words(Stream.concat(list.stream(), more.list.stream()).toList());
+    return new Words(Stream.concat(list().stream(), more.list().stream()).toList());
   }
 
   @Override
   public String toString() {
-    return String.join(" ", list);
+    return String.join(" ", array);
   }
 }
