@@ -19,12 +19,11 @@ record Clause(int start, Words link, Words label, Words words) {
   private static final Phrase OPENER = Grammar.phrase("opener");
   private static final Phrase FRONTED = Grammar.phrase("fronted");
   private static final Phrase SUBORDINATOR = Grammar.phrase("subordinator");
-  private static final Words NONE = new Words(List.of());
 
   /** A clause without a subject of its own gets the one before it. */
   static List<Clause> split(Words sentence) {
     var clauses = new ArrayList<Clause>();
-    Words link = NONE;
+    Words link = Words.NONE;
     int start = 0;
     for (int at = 0; at <= sentence.size(); at++) {
       int next = at == sentence.size() ? at : afterBreak(sentence, start, at, link);
@@ -36,7 +35,7 @@ record Clause(int start, Words link, Words label, Words words) {
           words = (verb < 0 ? earlier : earlier.slice(0, verb)).plus(words);
         }
         if (!words.isEmpty()) {
-          clauses.add(new Clause(start, link, NONE, words).trimmed());
+          clauses.add(new Clause(start, link, Words.NONE, words).trimmed());
         }
         link = sentence.slice(at, next);
         start = next;

@@ -4,11 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import warpeval.protocol.FactKey;
 
 /**
- * Reads a ban or a permission from the drift of a passage, where no grammar fits the sentence. What
+ * Reads a ban or a permission from the drift of a passage, where no rule fits a whole clause. What
  * is given up in syntax is made up in context: the text around must press the point, and nothing in
  * it may pull the other way.
  */
@@ -17,11 +15,15 @@ final class Drift {
 
   private static final Phrase NEGATION = Grammar.phrase("negation");
   private static final Phrase ANAPHOR = Grammar.phrase("anaphor");
-  private static final Phrase ASIDE_FROM_IT = Grammar.phrase("oblique");
+  private static final Phrase OBLIQUE = Grammar.phrase("oblique");
   private static final Phrase OFF_THE_POINT = Grammar.phrase("off-the-point");
   private static final Phrase PAST = Grammar.phrase("past");
   private static final Phrase VERB = Grammar.phrase("finite-verb");
-  private static final Pattern CODE = Pattern.compile("`[^`]*[_/.(][^`]*`|\\w\\(\\)");
+  private static final Phrase TO_OBJECT = Grammar.phrase("way-to-object");
+  private static final Phrase TO_PREDICATE = Grammar.phrase("way-to-predicate");
+  private static final Phrase ARTIFACT = Grammar.phrase("artifact");
+  private static final Phrase DEFINITE = Grammar.phrase("definite");
+  private static final Pattern CODE = Pattern.compile("`[^`]*[/.(][^`]*`|\\w\\(\\)");
 
   private final Reading reading;
   private final Surroundings surroundings;
@@ -34,66 +36,73 @@ final class Drift {
   /** What the rule covers, if it holds for this clause. */
   Optional<Set<String>> scopes(Rule rule, Clause clause) {
     Words words = clause.whole();
-    int mention =
-        rule.concerns(surroundings.sentence().topics()) ? rule.statement().indexIn(words, 0) : -1;
+    Phrase thing = rule.statement();
+    int mention = rule.concerns(surroundings.sentence().topics()) ? thing.indexIn(words, 0) : -1;
     if (mention < 0
-        || ASIDE_FROM_IT.closes(words.slice(0, mention))
-        || CODE.matcher(surroundings.sentence().passage().text()).find()
+        || OBLIQUE.closes(words.slice(0, mention))
         || OFF_THE_POINT.isIn(words)
-        || surroundings.doubted(clause)
-        || !rule.phrases().stream().skip(2).allMatch(surroundings::close)
-        || !surroundings.unopposed(rule)) {
+        || CODE.matcher(surroundings.sentence().passage().text()).find()
+        || surroundings.doubted(clause)) {
       return Optional.empty();
     }
-    var scopes = new Scopes(reading, surroundings);
-    Phrase stance = rule.phrases().get(1);
-    int at = stance.indexIn(words, 0);
-    if (at >= 0) {
-      return holds(stance, words, at, rule) && surroundings.asserts(clause)
-          ? scopes.ofLoose(
-              at < mention && !rule.is("machine") ? subject(clause, at) : Words.of(""), clause)
-          : Optional.empty();
-    }
-    return !PAST.isIn(words) && isTakenUp(rule, clause)
-        ? scopes.ofLoose(Words.of(""), clause)
+    Optional<Words> subject =
+        rule.is("plain")
+            ? Optional.of(Words.NONE)
+                .filter(none -> isAffirmed(words.slice(0, mention)) && !ARTIFACT.isIn(words))
+            : stanceOn(thing, rule, words);
+    boolean holds = subject.isPresent() ? surroundings.asserts(clause) : isTakenUp(rule, clause);
+    int supports = rule.is("plain") ? 1 : 3;
+    return holds
+            && rule.phrases().stream().skip(supports).allMatch(surroundings::close)
+            && surroundings.unopposed(rule, clause)
+        ? new Scopes(reading, surroundings)
+            .ofLoose(ownSubject(subject.orElse(Words.NONE), clause), clause)
         : Optional.empty();
   }
 
   /** Whether what comes next takes the stance on "it". */
   private boolean isTakenUp(Rule rule, Clause clause) {
-    Phrase stance = rule.phrases().get(1);
-    return Stream.concat(Stream.of(surroundings), surroundings.next().stream())
-        .anyMatch(
-            place ->
-                (place.equals(surroundings) ? place.later(clause) : place.clauses().stream())
-                    .anyMatch(
-                        other -> {
-                          int at = stance.indexIn(other.whole(), 0);
-                          return at >= 0
-                              && ANAPHOR.isIn(other.link().plus(other.whole()))
-                              && holds(stance, other.whole(), at, rule)
-                              && isPlain(other, place);
-                        }));
+    if (rule.is("plain") || DEFINITE.isIn(clause.words()) || !surroundings.isInForce(clause)) {
+      return false;
+    }
+    return surroundings.later(clause).anyMatch(later -> takesUp(rule, later, surroundings))
+        || surroundings.next().stream()
+            .anyMatch(
+                next -> next.clauses().stream().anyMatch(later -> takesUp(rule, later, next)));
   }
 
-  /** A negation before the stance reverses it, and so does a past tense. */
-  private static boolean holds(Phrase stance, Words words, int at, Rule rule) {
-    Words before = words.slice(0, at);
-    Words after = words.from(stance.longestAt(words, at));
-    return !NEGATION.isIn(before)
-        && !PAST.isIn(before)
-        && !(rule.key() == FactKey.NVIDIA_PERMITTED && NEGATION.opens(after));
+  private static boolean takesUp(Rule rule, Clause clause, Surroundings surroundings) {
+    Words words = clause.whole();
+    return stanceOn(ANAPHOR, rule, words).isPresent()
+        && !OFF_THE_POINT.isIn(words)
+        && surroundings.asserts(clause)
+        && !surroundings.doubted(clause);
   }
 
-  private static boolean isPlain(Clause clause, Surroundings surroundings) {
-    return surroundings.asserts(clause)
-        && !surroundings.doubted(clause)
-        && !OFF_THE_POINT.isIn(clause.whole());
+  /**
+   * Who takes the stance, if the thing is what it falls on: the object of an active stance or the
+   * subject of a passive one. In "the cache must never hold secrets" it is neither.
+   */
+  private static Optional<Words> stanceOn(Phrase thing, Rule rule, Words words) {
+    Phrase active = new Phrase.Sequence(List.of(rule.phrases().get(1), TO_OBJECT, thing));
+    int at = active.indexIn(words, 0);
+    if (at >= 0 && isAffirmed(words.slice(0, at))) {
+      int verb = VERB.indexIn(words, 1);
+      return Optional.of(words.slice(0, verb < 0 ? at : Math.min(at, verb)));
+    }
+    at = new Phrase.Sequence(List.of(thing, TO_PREDICATE, rule.phrases().get(2))).indexIn(words, 0);
+    return at >= 0 && isAffirmed(words.slice(0, at)) && !DEFINITE.opens(words.from(at))
+        ? Optional.of(Words.NONE)
+        : Optional.empty();
   }
 
-  private static Words subject(Clause clause, int stance) {
-    Words before = clause.words().slice(0, Math.max(0, stance - clause.label().size()));
-    int verb = VERB.indexIn(before, 1);
-    return verb < 0 ? before : before.slice(0, verb);
+  /** Leaves out a fronted phrase or a label, which {@link Scopes} weighs apart. */
+  private static Words ownSubject(Words subject, Clause clause) {
+    int start = Math.max(clause.label().size(), subject.list().lastIndexOf(":") + 1);
+    return subject.from(Math.min(start, subject.size()));
+  }
+
+  private static boolean isAffirmed(Words before) {
+    return !NEGATION.isIn(before) && !PAST.isIn(before);
   }
 }

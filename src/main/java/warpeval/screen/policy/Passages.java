@@ -55,8 +55,9 @@ final class Passages {
       section++;
       leadIns.clear();
       headings.removeIf(outer -> outer.depth() >= block.depth());
-      readSentences(block, text);
+      // A heading stands under itself, so that "Option B: no GPU" is as tentative as what follows.
       headings.add(new Block(Kind.HEADING, block.line(), block.depth(), text));
+      readSentences(block, text);
       return;
     }
     // A lead-in governs the list or quotation after it, or else the one paragraph after it.

@@ -91,7 +91,12 @@ final class Reading {
   /** The first heading of a README, which names the project. */
   Words title() {
     boolean readme = fileName().positionsOf("readme") != 0 && !passages.isEmpty();
-    return readme ? sentence(0).words() : Words.of("");
+    return readme ? sentence(0).words() : Words.NONE;
+  }
+
+  boolean hasOneTitle() {
+    return passages.stream().map(passage -> passage.frame().stream().findFirst()).distinct().count()
+        == 1;
   }
 
   String text() {

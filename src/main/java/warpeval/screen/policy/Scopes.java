@@ -19,6 +19,7 @@ final class Scopes {
   private static final Phrase LIMITING = Grammar.phrase("limiting-heading");
   private static final Phrase SPEAKER = Grammar.phrase("speaker");
   private static final Phrase SUBJECTLESS = Grammar.phrase("subjectless");
+  private static final Phrase SERVICE = Grammar.phrase("service-name");
   private static final Phrase PROGRAM = Grammar.phrase("program-name");
   private static final Phrase ONLY_HERE = Grammar.phrase("only-here");
 
@@ -60,8 +61,9 @@ final class Scopes {
     boolean general =
         SPEAKER.isIn(subject)
             || (reading.components().named(subject).isEmpty()
+                && !PART.isIn(subject)
                 && (WHOLE.opens(subject) || PRODUCT.opens(subject)));
-    return of(general ? Words.of("") : subject, Words.of(""), clause);
+    return of(general ? Words.NONE : subject, Words.NONE, clause);
   }
 
   Optional<Set<String>> ofHeadings() {
@@ -73,6 +75,10 @@ final class Scopes {
     for (int i = frame.size() - 1; i >= 0; i--) {
       namings.add(
           frame.get(i).list().equals(reading.title().list()) ? whole() : heading(frame.get(i)));
+      // A title may name the product itself, but one of several headings names a part of it.
+      if (SERVICE.isAll(frame.get(i)) && !(i == 0 && reading.hasOneTitle())) {
+        namings.add(noun(frame.get(i)));
+      }
     }
     if (namings.stream().anyMatch(Optional::isEmpty) || surroundings.near(ONLY_HERE)) {
       return Optional.empty();
@@ -127,7 +133,7 @@ final class Scopes {
 
   private Words lastHeading() {
     List<Words> frame = reading.frame(surroundings.sentence().passage());
-    return frame.isEmpty() ? Words.of("") : frame.get(frame.size() - 1);
+    return frame.isEmpty() ? Words.NONE : frame.get(frame.size() - 1);
   }
 
   private static Words withoutPreposition(Words words) {

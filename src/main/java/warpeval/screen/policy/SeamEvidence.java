@@ -19,6 +19,7 @@ import warpeval.screen.policy.Finding.Certainty;
  */
 final class SeamEvidence {
   private static final int SHORT_DOCUMENT = 4000;
+  private static final int REACH = 15;
   private static final int MAX_SEAMS = 20;
   private static final List<Rule> RULES = Grammar.rules("evidence.txt");
   private static final List<Set<FactKey>> GATES =
@@ -91,7 +92,7 @@ final class SeamEvidence {
       FactKey key = remark.rule().key();
       Passage passage = reading.sentence(remark.index()).passage();
       Optional<Set<FactKey>> gate = GATES.stream().filter(keys -> keys.contains(key)).findFirst();
-      if (gate.isPresent() && !isCaseFor(gate.get())) {
+      if (gate.isPresent() && !isCaseFor(gate.get(), remark.index())) {
         continue;
       }
       Set<String> scopes = gate.isPresent() ? scopes(remark) : Set.of(reading.home());
@@ -110,14 +111,15 @@ final class SeamEvidence {
   }
 
   /** One stray phrase, such as "actively maintained", is no case for a gate and is not quoted. */
-  private boolean isCaseFor(Set<FactKey> gate) {
+  private boolean isCaseFor(Set<FactKey> gate, int index) {
     long keys =
         remarks.stream()
+            .filter(remark -> Math.abs(remark.index() - index) <= REACH)
             .filter(remark -> gate.contains(remark.rule().key()) && isWhole(remark))
             .map(remark -> remark.rule().key())
             .distinct()
             .count();
-    return keys >= (reading.fromUser() ? 1 : 2);
+    return keys >= 2;
   }
 
   /** A round trip or a fixed boundary has several sides, and takes two of them. */

@@ -3,6 +3,7 @@ package warpeval.screen.policy;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 
 /** What the rest of a sentence, its headings and its neighbours do to a clause in it. */
@@ -28,6 +29,7 @@ final class Surroundings {
   private static final Phrase VENDOR_TERMS = Grammar.phrase("vendor-terms");
   private static final Phrase ABSOLUTE = Grammar.phrase("absolute");
   private static final Phrase QUESTION = Grammar.phrase("question");
+  private static final Phrase GPU_AHEAD = Grammar.phrase("gpu-ahead");
   private static final Phrase SIDE = Grammar.phrase("side-matter");
 
   private final Reading reading;
@@ -60,18 +62,21 @@ final class Surroundings {
   }
 
   /** Whether nothing near holds the objection that the rule names, and any condition is benign. */
-  boolean unopposed(Rule rule) {
+  boolean unopposed(Rule rule, Clause clause) {
     Phrase objection =
         rule.traits().stream()
-            .filter(trait -> !trait.equals("machine"))
+            .filter(trait -> !trait.equals("plain"))
             .map(Grammar::phrase)
             .findFirst()
             .orElseThrow();
     boolean permission = rule.key() == FactKey.NVIDIA_PERMITTED;
-    return reading
-            .around(index, NEAR)
-            .noneMatch(other -> other.has(HEDGE) || (other.has(objection) && !other.has(SIDE)))
-        && qualifiers(clauses.get(0)).allMatch(terms -> permission && OPTIONAL_TERMS.isIn(terms));
+    return !near(HEDGE)
+        && !opposedBy(objection)
+        && qualifiers(clause).allMatch(terms -> permission && OPTIONAL_TERMS.isIn(terms));
+  }
+
+  private boolean opposedBy(Phrase objection) {
+    return reading.around(index, NEAR).anyMatch(other -> other.has(objection) && !other.has(SIDE));
   }
 
   boolean isUnder(Phrase heading) {
@@ -100,14 +105,17 @@ final class Surroundings {
 
   /** Whether the clause is asserted, as true today, by the project itself. */
   boolean asserts(Clause clause) {
+    return isInForce(clause) && !isCondition(clause.link()) && !QUESTION.isIn(sentence().words());
+  }
+
+  /** Whether the clause is in the project's own voice, and not withdrawn or merely proposed. */
+  boolean isInForce(Clause clause) {
     Sentence sentence = sentence();
     return !sentence.words().isCut()
         && !sentence.passage().secondHand()
-        && !CONDITION.isIn(clause.link())
         && !PAST.isIn(clause.label())
         && frame().stream().noneMatch(words -> TENTATIVE.isIn(words) || PAST.isIn(words))
         && !isQuoted(clause)
-        && !QUESTION.isIn(sentence.words())
         && reading.after(index).noneMatch(later -> later.has(RETRACTION))
         && !RETRACTION.isIn(sentence.aside())
         && later(clause).noneMatch(other -> RETRACTION.isIn(other.words()));
@@ -126,6 +134,9 @@ final class Surroundings {
       return !near(VENDOR_TERMS) && qualifiers(clause).allMatch(OPTIONAL_TERMS::isIn);
     }
     return qualifiers(clause).findAny().isEmpty()
+        && !(rule.key() == FactKey.CPU_ONLY
+            && rule.value().equals(Fact.YES)
+            && opposedBy(GPU_AHEAD))
         && !NARROWED.isIn(clause.words())
         && !NARROWED.isIn(sentence().aside())
         && !near(CARVE_OUT);
@@ -150,7 +161,9 @@ final class Surroundings {
 
   /** The conditions in the sentence, and what a later "but" adds to this clause. */
   private Stream<Words> qualifiers(Clause clause) {
-    Stream<Clause> conditions = clauses.stream().filter(other -> isCondition(other.link()));
+    Stream<Clause> conditions =
+        clauses.stream()
+            .filter(other -> isCondition(other.link()) && other.start() != clause.start());
     Stream<Clause> concessions = later(clause).filter(other -> CONCESSION.isAll(other.link()));
     return Stream.concat(
         Stream.concat(conditions, concessions).map(Clause::words),

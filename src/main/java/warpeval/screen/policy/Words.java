@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 
 /** Text as lower-case words and marks, few enough that a set of positions fits in a long. */
 final class Words {
+  static final Words NONE = new Words(List.of());
+
   private static final int LIMIT = 62;
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -59,7 +61,7 @@ final class Words {
       if (spelled.indexOf(' ') < 0) {
         words.add(spelled);
       } else {
-        words.addAll(List.of(spelled.split(" ")));
+        words.addAll(List.of(spelled.strip().split(" ")));
       }
     }
     return new Words(words);
