@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import warpeval.protocol.FactKey;
 
 /**
  * Reads a ban or a permission from the drift of a passage, where no rule fits a whole clause. What
@@ -22,6 +23,8 @@ final class Drift {
   private static final Phrase TO_OBJECT = Grammar.phrase("way-to-object");
   private static final Phrase TO_PREDICATE = Grammar.phrase("way-to-predicate");
   private static final Phrase ARTIFACT = Grammar.phrase("artifact");
+  private static final Phrase MODIFIER = Grammar.phrase("modifier");
+  private static final Phrase NARROWED = Grammar.phrase("narrowed-ban");
   private static final Phrase DEFINITE = Grammar.phrase("definite");
   private static final Pattern CODE = Pattern.compile("`[^`]*[/.(][^`]*`|\\w\\(\\)");
 
@@ -41,6 +44,8 @@ final class Drift {
     if (mention < 0
         || OBLIQUE.closes(words.slice(0, mention))
         || OFF_THE_POINT.isIn(words)
+        || DEFINITE.isIn(words)
+        || (rule.key() != FactKey.NVIDIA_PERMITTED && NARROWED.isIn(words))
         || CODE.matcher(surroundings.sentence().passage().text()).find()
         || surroundings.doubted(clause)) {
       return Optional.empty();
@@ -62,7 +67,7 @@ final class Drift {
 
   /** Whether what comes next takes the stance on "it". */
   private boolean isTakenUp(Rule rule, Clause clause) {
-    if (rule.is("plain") || DEFINITE.isIn(clause.words()) || !surroundings.isInForce(clause)) {
+    if (rule.is("plain") || !surroundings.isInForce(clause)) {
       return false;
     }
     return surroundings.later(clause).anyMatch(later -> takesUp(rule, later, surroundings))
@@ -75,6 +80,7 @@ final class Drift {
     Words words = clause.whole();
     return stanceOn(ANAPHOR, rule, words).isPresent()
         && !OFF_THE_POINT.isIn(words)
+        && !NARROWED.isIn(words)
         && surroundings.asserts(clause)
         && !surroundings.doubted(clause);
   }
@@ -91,7 +97,7 @@ final class Drift {
       return Optional.of(words.slice(0, verb < 0 ? at : Math.min(at, verb)));
     }
     at = new Phrase.Sequence(List.of(thing, TO_PREDICATE, rule.phrases().get(2))).indexIn(words, 0);
-    return at >= 0 && isAffirmed(words.slice(0, at)) && !DEFINITE.opens(words.from(at))
+    return at >= 0 && isAffirmed(words.slice(0, at)) && !MODIFIER.closes(words.slice(0, at))
         ? Optional.of(Words.NONE)
         : Optional.empty();
   }

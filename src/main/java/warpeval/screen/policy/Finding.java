@@ -6,7 +6,7 @@ import warpeval.protocol.Fact;
 record Finding(Fact fact, Certainty certainty) {
   /** Most certain first. */
   enum Certainty {
-    /** Every word of the clause is accounted for, and nothing around it casts doubt. */
+    /** It is a plain statement, and nothing around it casts doubt. */
     SETTLED,
     /** It has the form of a statement, with something left over. */
     DOUBTFUL,

@@ -11,11 +11,12 @@ import warpeval.protocol.FactKey;
 import warpeval.screen.policy.Finding.Certainty;
 
 /**
- * Reads bans and permissions. One sentence can end an evaluation, so a clause is settled only when
- * the grammar accounts for all of it: a word left over may be the one that reverses it.
+ * Reads bans and permissions. One sentence can end an evaluation, so a rule settles a clause only
+ * when it accounts for all of it: a word left over may be the one that reverses it. {@link Drift}
+ * gets a second try.
  */
 final class PolicyStatements {
-  private static final List<Rule> RULES =
+  static final List<Rule> RULES =
       Stream.concat(
               Grammar.rules("policies.txt").stream(),
               Grammar.rules(
@@ -25,7 +26,7 @@ final class PolicyStatements {
                       .toList())
                   .stream())
           .toList();
-  private static final List<Rule> HINTS = Grammar.rules("hints.txt");
+  static final List<Rule> HINTS = Grammar.rules("hints.txt");
 
   private static final Phrase HARMLESS_TAIL = Grammar.phrase("harmless-tail");
   private static final Phrase OPTIONAL_TAIL = Grammar.phrase("optional-tail");

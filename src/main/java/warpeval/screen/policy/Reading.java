@@ -19,8 +19,9 @@ final class Reading {
   private static final int NEIGHBOURS = 6;
   private static final Phrase ENGLISH = Grammar.phrase("english");
   private static final Phrase FOREIGN = Grammar.phrase("foreign");
+  private static final Phrase FOREIGN_HINT = Grammar.phrase("foreign-hint");
   private static final Phrase NOT_IN_FORCE = Grammar.phrase("not-in-force");
-  private static final Phrase HISTORY_FILE = Grammar.phrase("history-file");
+  private static final Phrase SIDE_FILE = Grammar.phrase("side-file");
 
   private final Document document;
   private final Fact.Rank rank;
@@ -90,8 +91,10 @@ final class Reading {
 
   /** The first heading of a README, which names the project. */
   Words title() {
-    boolean readme = fileName().positionsOf("readme") != 0 && !passages.isEmpty();
-    return readme ? sentence(0).words() : Words.NONE;
+    List<Words> headings = passages.isEmpty() ? List.of() : frame(passages.get(0));
+    return fileName().positionsOf("readme") != 0 && !headings.isEmpty()
+        ? headings.get(0)
+        : Words.NONE;
   }
 
   boolean hasOneTitle() {
@@ -139,13 +142,12 @@ final class Reading {
       if (index < 2 * NEIGHBOURS && NOT_IN_FORCE.opens(sentence.words())) {
         return false;
       }
-      if (sentence.has(FOREIGN)) {
+      if (sentence.has(FOREIGN) || (sentence.has(FOREIGN_HINT) && !sentence.has(ENGLISH))) {
         foreign++;
       } else if (sentence.has(ENGLISH)) {
         english++;
       }
     }
-    return (foreign == 0 || english > 2 * foreign)
-        && (fromUser() || !HISTORY_FILE.isIn(fileName()));
+    return (foreign == 0 || english > 2 * foreign) && (fromUser() || !SIDE_FILE.isIn(fileName()));
   }
 }

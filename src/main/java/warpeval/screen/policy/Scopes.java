@@ -42,13 +42,8 @@ final class Scopes {
             ? noun(withoutPreposition(label))
             : heading(label));
     if (subject.isEmpty() && SUBJECTLESS.opens(clause.words())) {
-      namings.add(
-          noun(label.isEmpty() ? lastHeading() : label)
-              .or(
-                  () ->
-                      NEUTRAL.isAll(label.isEmpty() ? lastHeading() : label)
-                          ? whole()
-                          : Optional.empty()));
+      Words implied = label.isEmpty() ? lastHeading() : label;
+      namings.add(NEUTRAL.isAll(implied) ? whole() : noun(implied));
     }
     return narrowest(namings);
   }

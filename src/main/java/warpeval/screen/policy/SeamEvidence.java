@@ -21,7 +21,7 @@ final class SeamEvidence {
   private static final int SHORT_DOCUMENT = 4000;
   private static final int REACH = 15;
   private static final int MAX_SEAMS = 20;
-  private static final List<Rule> RULES = Grammar.rules("evidence.txt");
+  static final List<Rule> RULES = Grammar.rules("evidence.txt");
   private static final List<Set<FactKey>> GATES =
       List.of(
           EnumSet.range(FactKey.TINY_CALLS, FactKey.FIXED_BOUNDARY),

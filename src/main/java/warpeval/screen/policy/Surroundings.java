@@ -30,6 +30,7 @@ final class Surroundings {
   private static final Phrase ABSOLUTE = Grammar.phrase("absolute");
   private static final Phrase QUESTION = Grammar.phrase("question");
   private static final Phrase GPU_AHEAD = Grammar.phrase("gpu-ahead");
+  private static final Phrase DEFINITE = Grammar.phrase("definite");
   private static final Phrase SIDE = Grammar.phrase("side-matter");
 
   private final Reading reading;
@@ -125,6 +126,7 @@ final class Surroundings {
   boolean allow(Rule rule, Clause clause) {
     if (!asserts(clause)
         || doubted(clause)
+        || DEFINITE.isIn(clause.words())
         || near(UNDECIDED)
         || (rule.is("ruled") && !isRuleBook())
         || (rule.is("absolute") && !near(ABSOLUTE))) {
