@@ -15,14 +15,17 @@ import warpeval.screen.policy.Finding.Certainty;
 final class Reading {
   private static final int QUOTE_LENGTH = 200;
   private static final int MAX_PASSAGES = 20_000;
+  private static final int MAX_EVIDENCE = 1000;
   private static final int NEIGHBOURS = 6;
   private static final Phrase ENGLISH = Grammar.phrase("english");
   private static final Phrase FOREIGN = Grammar.phrase("foreign");
+  private static final Phrase FOREIGN_HINT = Grammar.phrase("foreign-hint");
   private static final Phrase NOT_IN_FORCE = Grammar.phrase("not-in-force");
-  private static final Phrase HISTORY_FILE = Grammar.phrase("history-file");
+  private static final Phrase SIDE_FILE = Grammar.phrase("side-file");
 
   private final Document document;
   private final Fact.Rank rank;
+  private final Genre genre;
   private final String home;
   private final Components components;
   private final List<Passage> passages;
@@ -32,6 +35,7 @@ final class Reading {
   Reading(Document document, Fact.Rank rank, String home, Components components) {
     this.document = document;
     this.rank = rank;
+    genre = rank == Fact.Rank.USER ? Genre.CHARTER : Genre.of(document);
     this.home = home;
     this.components = components;
     passages = Passages.of(document).stream().limit(MAX_PASSAGES).toList();
@@ -39,15 +43,16 @@ final class Reading {
 
   List<Finding> findings() {
     var findings = new ArrayList<Finding>();
-    var policies = new PolicyStatements(this);
-    var evidence = new SeamEvidence(this);
     for (int index = 0; index < passages.size(); index++) {
-      if (Topic.anyIn(passages.get(index).text())) {
-        findings.addAll(policies.read(index));
-        evidence.read(index);
+      if (genre.admits(passages.get(index).text())) {
+        findings.addAll(new PolicyStatements(this).read(index));
       }
     }
-    findings.addAll(evidence.findings());
+    if (SeamEvidence.mayBeIn(document, fromUser(), components.seams())) {
+      var evidence = new SeamEvidence(this);
+      IntStream.range(0, Math.min(passages.size(), MAX_EVIDENCE)).forEach(evidence::read);
+      findings.addAll(evidence.findings());
+    }
     if (findings.stream().anyMatch(f -> f.certainty() == Certainty.SETTLED) && !canSettle()) {
       findings.replaceAll(Finding::doubted);
     }
@@ -63,9 +68,8 @@ final class Reading {
   }
 
   /** The sentences close to this one under the same heading, itself included. */
-  Stream<Sentence> around(int index) {
-    return IntStream.range(
-            Math.max(0, index - NEIGHBOURS), Math.min(passages.size(), index + NEIGHBOURS + 1))
+  Stream<Sentence> around(int index, int reach) {
+    return IntStream.range(Math.max(0, index - reach), Math.min(passages.size(), index + reach + 1))
         .filter(i -> passages.get(i).section() == passages.get(index).section())
         .mapToObj(this::sentence);
   }
@@ -87,12 +91,23 @@ final class Reading {
 
   /** The first heading of a README, which names the project. */
   Words title() {
-    boolean readme = fileName().positionsOf("readme") != 0 && !passages.isEmpty();
-    return readme ? sentence(0).words() : Words.of("");
+    List<Words> headings = passages.isEmpty() ? List.of() : frame(passages.get(0));
+    return fileName().positionsOf("readme") != 0 && !headings.isEmpty()
+        ? headings.get(0)
+        : Words.NONE;
+  }
+
+  boolean hasOneTitle() {
+    return passages.stream().map(passage -> passage.frame().stream().findFirst()).distinct().count()
+        == 1;
   }
 
   String text() {
     return document.text();
+  }
+
+  Genre genre() {
+    return genre;
   }
 
   String home() {
@@ -127,13 +142,12 @@ final class Reading {
       if (index < 2 * NEIGHBOURS && NOT_IN_FORCE.opens(sentence.words())) {
         return false;
       }
-      if (sentence.has(FOREIGN)) {
+      if (sentence.has(FOREIGN) || (sentence.has(FOREIGN_HINT) && !sentence.has(ENGLISH))) {
         foreign++;
       } else if (sentence.has(ENGLISH)) {
         english++;
       }
     }
-    return (foreign == 0 || english > 2 * foreign)
-        && (fromUser() || !HISTORY_FILE.isIn(fileName()));
+    return (foreign == 0 || english > 2 * foreign) && (fromUser() || !SIDE_FILE.isIn(fileName()));
   }
 }
