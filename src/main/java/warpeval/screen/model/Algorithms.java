@@ -68,6 +68,7 @@ final class Algorithms {
       case TREE_QUERY -> query(call);
       case QUERY -> call.isMethod() && call.first().any(TREE) ? query(call) : null;
       case MESH_QUERY -> meshQuery(call, MESH | SPATIAL);
+      case SINGLE_MESH_QUERY -> frame.loop() == null ? null : meshQuery(call, MESH | SPATIAL);
       case GEOMETRY_QUERY -> meshQuery(call, 0);
       case LABELLING -> isLibraryLabelling(call) ? did(Act.LABELLING, call) : null;
       case DILATE -> fillsToTheEnd(call) ? did(Act.LABELLING, call) : null;

@@ -137,6 +137,10 @@ final class Arithmetic {
     if (both.all(PRODUCT | DOUBLED | SQUARED_NORM) && !both.any(DISTANCE)) {
       return distance(both.minus(PRODUCT).madeAt(line), OUTER, line);
     }
+    if (both.all(OUTER | PRODUCT) && !both.any(DIFFERENCE | DISTANCE | SQUARED_NORM)) {
+      // An outer product that is added to a matrix is an update of that matrix.
+      both = both.minus(OUTER);
+    }
     if (operator == Token.PLUS) {
       boolean squares = left.all(SQUARE | DIFFERENCE) && right.all(SQUARE | DIFFERENCE);
       // Squares written out one by one are the two or three coordinates of a point.

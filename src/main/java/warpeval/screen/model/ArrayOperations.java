@@ -78,7 +78,7 @@ final class ArrayOperations {
           first
               .derive(LASTING | INDEX, array | (first.newAxes() == 0 ? 0 : BROADCAST))
               .withAxes(first.newAxes());
-      case WINDOW_CALLBACK -> windowCallback(call);
+      case WINDOW_CALLBACK -> array == 0 ? null : windowCallback(call);
       case REARRANGE -> first.derive(LASTING | MASK | INDEX, array);
       case ELEMENTWISE -> mapped(call, array | (first.traits() & MASK));
       case NONLINEAR -> mapped(call, array | NONLINEAR | CURVED);
@@ -96,7 +96,7 @@ final class ArrayOperations {
       case EQUAL -> call.all().derive(SUBJECTS, EQUALITY | REDUCED | ARRAY);
       case RESHAPE -> first.derive(LASTING | INDEX, ARRAY).withAxes(unitAxes(call));
       case NEW_AXIS -> first.derive(LASTING, ARRAY).withAxes(first.newAxes() | newAxis(call));
-      case OUTER -> call.all().derive(SUBJECTS, OUTER | ARRAY).madeAt(line);
+      case OUTER -> call.all().derive(SUBJECTS, OUTER | PRODUCT | ARRAY).madeAt(line);
       case ALLOCATE -> Value.of(ARRAY | (isOneDimensional(call) ? VECTOR : 0));
       case GRID -> Value.of(ARRAY | GRID);
       case SUM, TEST, LEAST, GREATEST, RANK, SORT, NORM -> reductions.apply(operation, call);
@@ -227,11 +227,14 @@ final class ArrayOperations {
     boolean byOffsets = call.second().any(OFFSET) && call.second().sources() != 0;
     boolean nested = array != null && array.is(Kind.CALL) && array.child(0).text().equals("roll");
     if (byOffsets || (nested && call.second().loops() != 0)) {
-      frame.see(Act.STENCIL, call.line(), call.first().plus(ARRAY));
+      frame.see(Act.STENCIL, call.line(), call.first().plus(ARRAY | (byOffsets ? GRID : 0)));
     }
     boolean stencil =
         array != null && frame.shifts.completesStencil(array, Literals.fingerprint(call.node()));
-    return call.first().derive(LASTING, ARRAY | (stencil ? STENCIL : 0));
+    Node axis = call.namedAxis() != null ? call.namedAxis() : call.operand(2);
+    boolean acrossRows = axis != null && Literals.integer(axis, 1) != 0;
+    return call.first()
+        .derive(LASTING, ARRAY | (stencil ? STENCIL : 0) | (stencil && acrossRows ? GRID : 0));
   }
 
   private static int newAxis(Call call) {

@@ -155,14 +155,24 @@ final class Expressions {
     return Literals.same(binary.child(0), binary.child(1));
   }
 
+  /** Such as {@code (-1, 0, 1)} or {@code (0, -1)}. */
+  private static boolean isUnitStep(Node literal) {
+    boolean backward = false;
+    for (int i = 0; i < literal.size(); i++) {
+      int step = Literals.integer(literal.child(i), 2);
+      if (Math.abs(step) > 1) {
+        return false;
+      }
+      backward |= step < 0;
+    }
+    return backward;
+  }
+
   private Value sequence(Node node) {
     Value all = Value.UNKNOWN;
-    boolean signed = false;
+
     for (int i = 0; i < node.size(); i++) {
       all = all.join(value(node.child(i)));
-      if (Literals.integer(node.child(i), 0) == -1 && node.size() <= 3 && node.is(Kind.SEQUENCE)) {
-        signed = true;
-      }
     }
     // A list of one is how a work list starts.
     boolean literal = node.size() > 1 && node.is(Kind.SEQUENCE);
@@ -173,7 +183,6 @@ final class Expressions {
             && all.sources() == 0;
     return functions
         ? all.plus(LITERAL)
-        : all.derive(
-            LASTING, (literal ? LITERAL : 0) | (signed && all.sources() == 0 ? OFFSET : 0));
+        : all.derive(LASTING, (literal ? LITERAL : 0) | (literal && isUnitStep(node) ? OFFSET : 0));
   }
 }

@@ -2,6 +2,7 @@ package warpeval.screen.model;
 
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.CONSTANT;
+import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.GATHERED;
 import static warpeval.screen.model.Trait.LAGGED;
 import static warpeval.screen.model.Trait.LASTING;
@@ -9,6 +10,8 @@ import static warpeval.screen.model.Trait.LAYER;
 import static warpeval.screen.model.Trait.LITERAL;
 import static warpeval.screen.model.Trait.MASK;
 import static warpeval.screen.model.Trait.OFFSET;
+import static warpeval.screen.model.Trait.OUTER;
+import static warpeval.screen.model.Trait.PER_EDGE;
 import static warpeval.screen.model.Trait.RAGGED;
 import static warpeval.screen.model.Trait.REDUCED;
 import static warpeval.screen.model.Trait.SCALAR;
@@ -127,7 +130,17 @@ final class Frame {
       carry(
           variable, state.plus(place.traits() & MASK), value.any(LAGGED) ? 0 : place.loops(), line);
     }
-    Value added = value.derive(LASTING & ~(REDUCED | LAGGED | STENCIL | RAGGED), 0).withLoops(0);
+    Value added =
+        value
+            .derive(
+                LASTING
+                    & ~(REDUCED
+                        | LAGGED
+                        | STENCIL
+                        | RAGGED
+                        | (value.any(OUTER | PER_EDGE) ? 0 : CURVED)),
+                0)
+            .withLoops(0);
     store(variable, variable.value.minus(LITERAL | CONSTANT | SCALAR).join(added));
   }
 

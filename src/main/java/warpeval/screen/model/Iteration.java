@@ -148,7 +148,9 @@ final class Iteration {
       frame.function.tinyLoops = true;
       return 0;
     }
-    return frame.enterLoop(iterable.line(), Loop.Form.EACH, items.traits() & ~SCALAR).bit;
+    Loop loop = frame.enterLoop(iterable.line(), Loop.Form.EACH, items.traits() & ~SCALAR);
+    loop.iterated = items.sources();
+    return loop.bit;
   }
 
   private void bindItem(Node target, Value items, int bit) {

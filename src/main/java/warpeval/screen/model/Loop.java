@@ -24,6 +24,7 @@ public final class Loop {
   // Sets of variables, as in Value.sources.
   long written;
   long carried;
+  long iterated;
   long containers;
 
   /** Those that went through an operation that fails on an array. */
@@ -68,6 +69,11 @@ public final class Loop {
   /** Whether something that it carries is indexed, and so holds many values. */
   public boolean carriesContainers() {
     return (carried & containers) != 0;
+  }
+
+  /** Whether it runs over something that the outer loop carries from pass to pass. */
+  public boolean isOverStateOf(Loop outer) {
+    return (iterated & outer.carried) != 0;
   }
 
   /** Whether the other is this loop or one nested in it. */

@@ -74,7 +74,7 @@ enum Operation {
   DILATE(
       "max_pool1d max_pool2d max_pool3d maximum_filter minimum_filter binary_dilation"
           + " binary_erosion grey_dilation grey_erosion"),
-  WINDOWS("unfold sliding_window_view as_strided view_as_windows  extract_patches"),
+  WINDOWS("unfold sliding_window_view as_strided view_as_windows extract_patches"),
   WINDOW_CALLBACK("generic_filter"),
   ROLL("roll"),
   DIFFERENCING("gradient diff laplace"),
@@ -104,7 +104,8 @@ enum Operation {
       "intersects_location intersects_id intersects_first intersects_any on_surface cast_rays"
           + " ray_cast ray_trace multi_ray_trace compute_closest_points compute_signed_distance"
           + " point_mesh_squared_distance winding_number fast_winding_number find_closest_cell"
-          + " select_enclosed_points compute_implicit_distance FindClosestPoint IntersectWithLine"),
+          + " select_enclosed_points compute_implicit_distance"),
+  SINGLE_MESH_QUERY("FindClosestPoint IntersectWithLine"),
   LABELLING(
       "label connected_components connectedComponents connectedComponentsWithStats flood"
           + " flood_fill floodFill watershed binary_fill_holes binary_propagation reconstruction"
@@ -136,6 +137,8 @@ enum Operation {
         operations.put(name, operation);
       }
     }
+    // What is called may have no name, as in layers[i](x).
+    operations.remove("");
     return operations;
   }
 }

@@ -79,12 +79,14 @@ final class Reductions {
   }
 
   private Value distance(Value difference, long form, int line) {
-    Value distance = arithmetic.distance(difference.minus(ROWWISE), form, line);
     boolean total = (form & ROWWISE) == 0 && (form & ARRAY) != 0;
+    Value distance =
+        arithmetic.distance(
+            difference.minus(total ? ROWWISE | OUTER | BROADCAST : ROWWISE), form, line);
     if (difference.any(OUTER | BROADCAST | WINDOWS)) {
       frame.see(Act.REDUCE, line, difference.plus(form | SQUARED_NORM));
     }
-    return total ? distance.minus(OUTER | BROADCAST).plus(REDUCED) : distance;
+    return total ? distance.plus(REDUCED) : distance;
   }
 
   /** The larger or smaller of two. Between the corners of two boxes, it measures their overlap. */

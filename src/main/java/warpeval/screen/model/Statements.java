@@ -21,6 +21,7 @@ final class Statements {
   /** The tests that must hold to get here from the start of the innermost loop. */
   private Value guard = Value.UNKNOWN;
 
+  private int guardLine;
   private Value returned = Value.UNKNOWN;
 
   /** At the top level of a file, definitions are passed over: each gets a reader of its own. */
@@ -57,7 +58,7 @@ final class Statements {
           expressions.assignments.augment(node.child(0), node.operator(), node.child(1));
       case FOR, WHILE -> loop(node);
       case BRANCHES -> branches(node);
-      case BREAK -> exit(guard, node.line());
+      case BREAK -> exit(guard, guardLine);
       case RETURN -> leave(node);
       default -> expressions.value(node);
     }
@@ -134,11 +135,13 @@ final class Statements {
     Node lookup = test.child(side);
     return lookup.is(Kind.SUBSCRIPT)
         && lookup.size() == 2
+        && lookup.child(1).is(Kind.NAME)
         && Literals.same(lookup.child(1), test.child(1 - side));
   }
 
   private void branches(Node node) {
     Value outerGuard = guard;
+    int outerLine = guardLine;
     for (int i = 0; i + 1 < node.size(); i += 2) {
       if (!node.child(i).is(Kind.EMPTY)) {
         Value test = expressions.value(node.child(i));
@@ -146,6 +149,7 @@ final class Statements {
           frame.mustBeScalar(test);
         }
         guard = outerGuard.any(CONSTANT) ? outerGuard : guard.join(test.minus(CONSTANT));
+        guardLine = node.child(i).line();
         if (test.any(DISTANCE) && test.any(OVERLAP)) {
           frame.see(Act.SELECT, node.child(i).line(), test);
         }
@@ -155,6 +159,7 @@ final class Statements {
       frame.leaveBranch(outer);
     }
     guard = outerGuard;
+    guardLine = outerLine;
   }
 
   private void leave(Node node) {
@@ -164,7 +169,7 @@ final class Statements {
     if (value.origin() != null) {
       frame.function.returnedCalls.add(value.origin());
     }
-    exit(guard, node.line());
+    exit(guard, guardLine);
   }
 
   /** Records an exit whose test depends on something that the loop changes. */

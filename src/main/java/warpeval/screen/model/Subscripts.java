@@ -6,6 +6,7 @@ import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.DIFFERENCE;
 import static warpeval.screen.model.Trait.GATHERED;
 import static warpeval.screen.model.Trait.GRAPH;
+import static warpeval.screen.model.Trait.GRID;
 import static warpeval.screen.model.Trait.INDEX;
 import static warpeval.screen.model.Trait.LAGGED;
 import static warpeval.screen.model.Trait.LASTING;
@@ -63,7 +64,7 @@ final class Subscripts {
     }
     if ((place.any(LAGGED | SLICED | DIFFERENCE) || (chained && place.loops() != 0))
         && frame.shifts.completesStencil(node)) {
-      traits |= STENCIL;
+      traits |= STENCIL | (chained || node.size() > 2 ? GRID : 0);
     }
     return new Value(
         traits,
@@ -87,7 +88,7 @@ final class Subscripts {
       return OFFSET;
     }
     boolean wide = place.any(SLICED) || Integer.bitCount(base.loops() | place.loops()) > 3;
-    return wide ? WINDOWS : STENCIL;
+    return wide ? WINDOWS : STENCIL | GRID;
   }
 
   /** The indexes as one value, whose traits say what kind of place they select. */
@@ -151,14 +152,8 @@ final class Subscripts {
       return false;
     }
     return index.is(Kind.SLICE)
-        ? !index.child(0).is(Kind.EMPTY) && isOpenAhead(index)
+        ? !index.child(0).is(Kind.EMPTY)
+            && (index.child(1).operator() == Token.PLUS || value.any(DIFFERENCE))
         : value.any(OFFSET);
-  }
-
-  private static boolean isOpenAhead(Node slice) {
-    Node upper = slice.child(1);
-    return upper.operator() == Token.PLUS
-        || upper.is(Kind.CALL)
-        || (upper.is(Kind.NAME) && !slice.child(0).is(Kind.NUMBER));
   }
 }

@@ -66,7 +66,10 @@ public final class Trait {
   public static final long EQUALITY = 1L << 41;
   public static final long SCALED = 1L << 42;
   public static final long BINNED = 1L << 43;
+
+  /** Has a value for each cell of a grid with several axes. */
   public static final long GRID = 1L << 44;
+
   public static final long MAPPED = 1L << 45;
   public static final long CROSSED = 1L << 46;
   public static final long DOUBLED = 1L << 47;

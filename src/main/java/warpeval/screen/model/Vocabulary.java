@@ -81,6 +81,10 @@ final class Vocabulary {
         start = letter ? i : i + 1;
       }
     }
+    if ((traits & Trait.LABEL) != 0 && name.contains("cent")) {
+      // The centre of a cluster lies in whatever space the samples do.
+      traits &= ~Trait.SPATIAL;
+    }
     if ((traits & Trait.FEW) != 0) {
       // The index of a layer or an axis is one number.
       traits &= ~Trait.INDEX;

@@ -2,6 +2,7 @@ package warpeval.screen.patterns;
 
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.CONVERGENCE;
+import static warpeval.screen.model.Trait.RANDOM;
 import static warpeval.screen.model.Trait.REDUCED;
 import static warpeval.screen.model.Trait.SCALAR;
 import static warpeval.screen.model.Trait.STEPS;
@@ -44,7 +45,7 @@ final class HostIterations implements Detector {
           loop.line());
     }
     Sighting read = function.findAt(loop, Act.HOST_READ, 0);
-    if (read != null && carries && loop.form() != Loop.Form.EACH && onDevice) {
+    if (read != null && !read.any(RANDOM) && carries && loop.form() != Loop.Form.EACH && onDevice) {
       return finding(
           Clarity.FAINT, "copies a result to the host on each step", read.line(), loop.line());
     }

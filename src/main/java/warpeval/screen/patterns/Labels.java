@@ -94,7 +94,7 @@ final class Labels implements Detector {
     }
     Sighting settled = function.findAt(loop, Act.EXIT, EQUALITY | REDUCED);
     Sighting flag = function.findAt(loop, Act.EXIT, FLAG);
-    settled = settled != null ? settled : flag;
+    settled = settled == null && !loop.does(Act.SCATTER) ? flag : settled;
     int spread = spreadingLine(function, loop);
     if (settled != null && spread > 0 && !settled.any(CONVERGENCE)) {
       return finding(
@@ -113,7 +113,8 @@ final class Labels implements Detector {
     }
     Sighting frontier = function.findAt(loop, Act.MARK, 0);
     if (frontier != null
-        && loop.form() != Loop.Form.EACH
+        && (loop.form() == Loop.Form.REPEAT
+            || (loop.form() == Loop.Form.WHILE && loop.does(Act.ARRAY_WORK)))
         && function.findAt(loop, Act.GATHER, GRAPH) != null) {
       return finding(
           Clarity.LIKELY,
@@ -141,7 +142,11 @@ final class Labels implements Detector {
             flag.line(),
             carry.line());
       }
-      boolean levels = middle != null && middle.parent() == loop && inner.does(Act.COLLECT);
+      boolean levels =
+          middle != null
+              && middle.parent() == loop
+              && middle.isOverStateOf(loop)
+              && inner.does(Act.COLLECT);
       if (levels
           && !loop.does(Act.POP)
           && !loop.does(Act.ARITHMETIC)

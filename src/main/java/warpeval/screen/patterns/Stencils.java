@@ -1,6 +1,7 @@
 package warpeval.screen.patterns;
 
 import static warpeval.screen.model.Trait.ARRAY;
+import static warpeval.screen.model.Trait.GRID;
 
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.PatternClass;
@@ -13,15 +14,16 @@ import warpeval.screen.model.Sighting;
 final class Stencils implements Detector {
   @Override
   public @Nullable Finding find(FunctionModel function) {
-    Sighting stencil = function.find(Act.STENCIL, 0);
+    Sighting stencil = function.find(Act.STENCIL, GRID);
+    stencil = stencil != null ? stencil : function.find(Act.STENCIL, 0);
     if (stencil != null) {
       if (!stencil.any(ARRAY) && stencil.loop() != null && stencil.loop().parent() != null) {
         return finding(
-            Clarity.CLEAR,
+            function.does(Act.ARITHMETIC) ? Clarity.EXPLICIT : Clarity.LIKELY,
             "updates each cell of a grid from its neighbours in nested loops",
             stencil.line());
       }
-      Clarity clarity = stencil.any(ARRAY) ? Clarity.CLEAR : Clarity.FAINT;
+      Clarity clarity = stencil.any(GRID) ? Clarity.CLEAR : Clarity.FAINT;
       return finding(clarity, "combines shifted copies of a whole array", stencil.line())
           .withMemory();
     }

@@ -161,8 +161,14 @@ final class Tokenizer {
     while (prefixed && inName(source[at])) {
       at++;
     }
-    while (isDigit(source[at]) || source[at] == '.' || source[at] == '_' || skipExponentMark()) {
-      at++;
+    skipDigits();
+    if (!prefixed && accept('.')) {
+      skipDigits();
+    }
+    if ((source[at] | 0x20) == 'e'
+        && (isDigit(source[at + 1]) || source[at + 1] == '-' || source[at + 1] == '+')) {
+      at += 2;
+      skipDigits();
     }
     if ((source[at] | 0x20) == 'j' || (source[at] | 0x20) == 'l') {
       at++;
@@ -170,13 +176,10 @@ final class Tokenizer {
     tokens.add(Token.NUMBER, line, names.find(source, start, at, Token.NUMBER).text);
   }
 
-  private boolean skipExponentMark() {
-    if ((source[at] | 0x20) != 'e') {
-      return false;
+  private void skipDigits() {
+    while (isDigit(source[at]) || source[at] == '_') {
+      at++;
     }
-    boolean signed = source[at + 1] == '-' || source[at + 1] == '+';
-    at += signed ? 1 : 0;
-    return signed || isDigit(source[at + 1]);
   }
 
   private void string() {
