@@ -1,0 +1,176 @@
+package warpeval.validate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which records each row of the tables belongs to. */
+final class Claims {
+  private static final Pattern CASE_WORD =
+      Pattern.compile("(?i)(?<!(?:worst|best|test|edge)[ -])\\bcases?[ :=]*$");
+  private static final Pattern BARE_CASE = Pattern.compile("(?i)\\bcase[ :=]+([\\w-]+)");
+  private static final Pattern SIZE =
+      Pattern.compile("(?<![\\w.])(" + Figure.NUMBER + ")\\b(?! (?:call|step|thread|core|run))");
+
+  /** Two claims and the ratios printed between them. */
+  record Comparison(Claim baseline, Claim variant, Rows.Ratios ratios) {}
+
+  /** The census of a report whose source file lists the stages and nothing else. */
+  record Census(int line, List<Claim> rows, List<RawRecord> stages) {}
+
+  private final ReportDirectory directory;
+  private final Results results;
+  private final Set<String> unlinked;
+  private final List<Claim> all = new ArrayList<>();
+  private final List<Comparison> comparisons = new ArrayList<>();
+  private @Nullable Census census;
+
+  Claims(Report report, ReportDirectory directory, Results results) {
+    this.directory = directory;
+    this.results = results;
+    unlinked = new TreeSet<>(directory.filesUnder("results/"));
+    for (Section section : report.sections()) {
+      if (section.kind() == Section.Kind.SEAM || section.kind() == Section.Kind.CENSUS) {
+        unlinked.removeAll(linked(section.texts()));
+      }
+    }
+    report.first(Section.Kind.CENSUS).ifPresent(section -> addCensus(section, report.seams()));
+    report.seams().forEach(this::addSeam);
+  }
+
+  List<Claim> all() {
+    return all;
+  }
+
+  List<Comparison> comparisons() {
+    return comparisons;
+  }
+
+  Optional<Census> census() {
+    return Optional.ofNullable(census);
+  }
+
+  private void addCensus(Section section, List<Section> seams) {
+    Set<String> files = linked(section.texts());
+    var rows = new ArrayList<Claim>();
+    for (Rows.Stage stage : Rows.stages(section)) {
+      // Our own B<n> rows repeat a row of the seam's table, which is checked there.
+      if (!(stage.isSeam() && directory.writtenByThisTool())) {
+        rows.add(added(claim(stage.row(), stage.cost(), Variant.ANY, files, false)));
+      }
+    }
+    boolean sharedWithSweeps =
+        seams.stream().anyMatch(seam -> !Collections.disjoint(files, linked(seam.texts())));
+    if (!directory.writtenByThisTool() && !sharedWithSweeps) {
+      census = new Census(section.line(), rows, results.in(files));
+    }
+  }
+
+  private void addSeam(Section seam) {
+    Set<String> files = linked(seam.texts());
+    if (!directory.writtenByThisTool()) {
+      results.in(unlinked).forEach(record -> files.add(record.file()));
+    }
+    Claim first = null;
+    for (Rows.Solution row : Rows.solutions(seam)) {
+      Claim claim = added(claim(row.row(), row.cost(), Variant.of(row.role()), files, false));
+      first = requireNonNullElse(first, claim);
+      comparisons.add(new Comparison(first, claim, row.ratios()));
+    }
+    Variant baseline = directory.writtenByThisTool() ? Variant.IN_PROJECT : Variant.BASELINE;
+    for (Rows.Regime row : Rows.regimes(seam)) {
+      comparisons.add(
+          new Comparison(
+              added(inRegime(row, claim(row.row(), row.baseline(), baseline, files, true))),
+              added(inRegime(row, claim(row.row(), row.warp(), Variant.WARP, files, true))),
+              row.ratios()));
+    }
+  }
+
+  private Claim claim(
+      Block.Row row, Rows.Cost cost, Variant variant, Set<String> sectionFiles, boolean regime) {
+    Set<String> rowFiles = linked(row.cells().stream());
+    boolean opaque = isOpaque(rowFiles.isEmpty() ? sectionFiles : rowFiles);
+    Set<String> files = results.in(rowFiles).isEmpty() ? sectionFiles : rowFiles;
+    List<RawRecord> records = results.in(files).stream().filter(variant::mayBeNamed).toList();
+    // A regime's row serves two variants, so a case that it announces may be the other one's.
+    Set<String> announced = regime ? Set.of() : announcedCases(row);
+    Set<String> cases = announced.isEmpty() ? mentionedCases(row, records) : announced;
+    List<RawRecord> candidates =
+        records.stream()
+            .filter(r -> cases.isEmpty() ? variant.includes(r) : cases.contains(r.caseName()))
+            .toList();
+    String owner = cases.isEmpty() ? variant.toString() : variant.named(String.join("`, `", cases));
+    return new Claim(cost, variant, regime, candidates, owner + where(files), opaque);
+  }
+
+  /** The label of a regime may give its size, and says whether the process was cold. */
+  private Claim inRegime(Rows.Regime row, Claim claim) {
+    if (directory.writtenByThisTool()) {
+      return claim;
+    }
+    Set<String> sizes =
+        SIZE.matcher(row.row().label())
+            .results()
+            .map(size -> Figure.number(size.group(1)).toPlainString())
+            .collect(Collectors.toSet());
+    return claim
+        .narrowedTo(record -> row.isCold() && record.isCold())
+        .narrowedTo(record -> sizes.contains(record.text("/size")));
+  }
+
+  private Claim added(Claim claim) {
+    all.add(claim);
+    return claim;
+  }
+
+  /** The code spans that follow the word "case". */
+  private static Set<String> announcedCases(Block.Row row) {
+    var cases = new TreeSet<String>();
+    for (Text cell : row.cells()) {
+      cell.marked(Text.Style.CODE)
+          .filter(code -> CASE_WORD.matcher(cell.plain().substring(0, code.start())).find())
+          .forEach(code -> cases.add(code.value()));
+    }
+    return cases;
+  }
+
+  /** The recorded cases that stand in a code span, or bare after the word "case". */
+  private static Set<String> mentionedCases(Block.Row row, List<RawRecord> records) {
+    var names = new TreeSet<String>();
+    for (Text cell : row.cells()) {
+      cell.marked(Text.Style.CODE).forEach(code -> names.add(code.value()));
+      BARE_CASE.matcher(cell.plain()).results().forEach(found -> names.add(found.group(1)));
+    }
+    names.retainAll(records.stream().map(RawRecord::caseName).collect(Collectors.toSet()));
+    return names;
+  }
+
+  /** The files hold something, but no record. Our own reports have no such excuse. */
+  private boolean isOpaque(Set<String> files) {
+    return !directory.writtenByThisTool()
+        && results.in(files).isEmpty()
+        && files.stream().anyMatch(file -> directory.size(file) > "\r\n".length());
+  }
+
+  private Set<String> linked(Stream<Text> texts) {
+    return texts
+        .flatMap(Link::in)
+        .filter(Link::isResult)
+        .flatMap(link -> directory.filesOf(link).stream())
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private static String where(Set<String> files) {
+    return files.isEmpty() ? " in a linked file" : " in " + String.join(", ", files);
+  }
+}
