@@ -107,7 +107,10 @@ record FileSelection(
       if (included && exclude.stream().noneMatch(pattern -> pattern.matches(path))) {
         boolean askedFor =
             include.stream()
-                .anyMatch(pattern -> pattern.matches(path) && isSideCode(pattern.text()));
+                .anyMatch(
+                    pattern ->
+                        pattern.matches(path)
+                            && (pattern.text().equals("**") || isSideCode(pattern.text())));
         (askedFor || !isSideCode(path) ? inScope : leftOut).add(path);
       }
     }

@@ -93,7 +93,8 @@ final class SeamFacts {
         || text.equals("custom_vjp")
         || text.equals("value_and_grad")) {
       observe(FactKey.GRADIENTS, Fact.YES, node.line());
-    } else if (text.equals("is_cuda") || (node.is(Kind.STRING) && text.matches("cuda(:\\d+)?"))) {
+    } else if (text.equals("is_cuda")
+        || (node.is(Kind.STRING) && (text.equals("cuda") || text.startsWith("cuda:")))) {
       add(FactKey.DEVICE, "CUDA device", node.line(), Standing.INFERRED);
     }
   }

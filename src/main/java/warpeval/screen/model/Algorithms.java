@@ -3,7 +3,6 @@ package warpeval.screen.model;
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BINNED;
 import static warpeval.screen.model.Trait.FACE;
-import static warpeval.screen.model.Trait.FILE;
 import static warpeval.screen.model.Trait.INDEX;
 import static warpeval.screen.model.Trait.LAYER;
 import static warpeval.screen.model.Trait.MESH;

@@ -17,6 +17,7 @@ import static warpeval.screen.model.Trait.FLAG;
 import static warpeval.screen.model.Trait.GATHERED;
 import static warpeval.screen.model.Trait.LASTING;
 import static warpeval.screen.model.Trait.MASK;
+import static warpeval.screen.model.Trait.MEASURE;
 import static warpeval.screen.model.Trait.OFFSET;
 import static warpeval.screen.model.Trait.ONE_SIDED;
 import static warpeval.screen.model.Trait.OUTER;
@@ -163,7 +164,7 @@ final class Arithmetic {
     if (operator == Token.ORDERING) {
       long pairing = both.any(BOX) && pairing(left, right) == PAIRED ? PAIRED | OVERLAP : 0;
       Value compared = left.any(DISTANCE) ? left : right.any(DISTANCE) ? right : both;
-      long roles = (left.traits() | right.traits()) & RADIUS;
+      long roles = (left.traits() | right.traits()) & (RADIUS | MEASURE);
       frame.see(Act.SELECT, line, compared.plus(pairing | roles | MASK));
     }
     long either = left.traits() | right.traits();

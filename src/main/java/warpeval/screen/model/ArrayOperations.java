@@ -22,6 +22,7 @@ import static warpeval.screen.model.Trait.MEASURE;
 import static warpeval.screen.model.Trait.NONLINEAR;
 import static warpeval.screen.model.Trait.OFFSET;
 import static warpeval.screen.model.Trait.OUTER;
+import static warpeval.screen.model.Trait.OVERLAP;
 import static warpeval.screen.model.Trait.PER_EDGE;
 import static warpeval.screen.model.Trait.PRODUCT;
 import static warpeval.screen.model.Trait.RAGGED;
@@ -106,7 +107,11 @@ final class ArrayOperations {
               ? arithmetic.distance(call.all(), SPATIAL, line)
               : mapped(call, array);
       case DISTANCE -> pointDistance(call);
-      case DISTANCE_MATRIX -> arithmetic.distance(call.all().madeAt(line), OUTER | ARRAY, line);
+      case DISTANCE_MATRIX ->
+          arithmetic.distance(
+              call.all().madeAt(line),
+              OUTER | ARRAY | (call.name().endsWith("iou") ? OVERLAP : 0),
+              line);
       case DOT -> dot(call);
       case MATMUL -> arithmetic.product(call.all(), line);
       case CROSS -> arithmetic.elementwise(first, call.second(), true, line).plus(CROSSED | array);
@@ -231,14 +236,14 @@ final class ArrayOperations {
     }
     boolean stencil =
         array != null && frame.shifts.completesStencil(array, Literals.fingerprint(call.node()));
-    Node axis = call.namedAxis() != null ? call.namedAxis() : call.operand(2);
+    Node axis = call.axisAt(2);
     boolean acrossRows = axis != null && Literals.integer(axis, 1) != 0;
     return call.first()
         .derive(LASTING, ARRAY | (stencil ? STENCIL : 0) | (stencil && acrossRows ? GRID : 0));
   }
 
   private static int newAxis(Call call) {
-    Node axis = call.axis();
+    Node axis = call.axisAt(1);
     int position = axis == null ? Integer.MAX_VALUE : Literals.integer(axis, Integer.MAX_VALUE);
     return position == Integer.MAX_VALUE ? 0 : Value.axis(position);
   }

@@ -47,15 +47,11 @@ record Call(
     return child < node.size() && !node.child(child).is(Kind.KEYWORD) ? node.child(child) : null;
   }
 
-  /** The axis, given by name or in second place. */
-  @Nullable Node axis() {
-    Node named = namedAxis();
-    return named != null ? named : operand(1);
-  }
-
-  @Nullable Node namedAxis() {
+  /** The axis, given by name or as this operand. */
+  @Nullable Node axisAt(int position) {
     Node axis = Literals.keyword(node, "axis");
-    return axis != null ? axis : Literals.keyword(node, "dim");
+    axis = axis != null ? axis : Literals.keyword(node, "dim");
+    return axis != null ? axis : operand(position);
   }
 
   /** Whether the last two operands are spelled alike, as in {@code dot(d, d)}. */

@@ -52,7 +52,7 @@ final class Calls {
   }
 
   Value value(Node node) {
-    // A kernel is launched as kernel[grid](...).
+
     Node callee = node.child(0);
     Value receiver = callee.is(Kind.ATTRIBUTE) ? expressions.value(callee.child(0)) : null;
     boolean onSelf = receiver != null && callee.child(0).isName("self");
@@ -61,6 +61,7 @@ final class Calls {
     if (receiver != null) {
       function = isMethod ? Value.UNKNOWN : expressions.attribute(callee, receiver);
     } else {
+      // A kernel is launched as kernel[grid](...).
       function = expressions.value(callee.is(Kind.SUBSCRIPT) ? callee.child(0) : callee);
     }
     Reference target = function.reference();

@@ -48,8 +48,7 @@ final class Reductions {
     if (!plain) {
       frame.note(Act.ARRAY_WORK, line);
     }
-    boolean alongAxis =
-        !plain && (operation == Operation.NORM ? call.namedAxis() : call.axis()) != null;
+    boolean alongAxis = !plain && call.axisAt(operation == Operation.NORM ? 2 : 1) != null;
     long array = plain ? 0 : ARRAY;
     long form = array | (alongAxis ? ROWWISE : 0);
     boolean sumsSquares = operation == Operation.SUM && operand.any(SQUARE);

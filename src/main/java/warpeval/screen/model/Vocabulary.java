@@ -44,7 +44,7 @@ final class Vocabulary {
     define(Trait.CONVERGENCE, "converged convergence eps tol tolerance residual rtol atol");
     define(Trait.STEPS, "step nstep iter niter maxiter iteration epoch sweep hop timestep nt");
     define(Trait.CUDA, "cuda gpu");
-    define(Trait.FILE, "file fd filename path line text stream url");
+
     define(Trait.CELL, "cell bin bucket voxel grid");
   }
 

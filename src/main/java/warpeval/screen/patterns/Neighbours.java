@@ -9,6 +9,7 @@ import static warpeval.screen.model.Trait.DISTANCE;
 import static warpeval.screen.model.Trait.FEATURE;
 import static warpeval.screen.model.Trait.GATHERED;
 import static warpeval.screen.model.Trait.MASK;
+import static warpeval.screen.model.Trait.MEASURE;
 import static warpeval.screen.model.Trait.NEIGHBOUR;
 import static warpeval.screen.model.Trait.NONLINEAR;
 import static warpeval.screen.model.Trait.ONE_SIDED;
@@ -39,6 +40,14 @@ final class Neighbours implements Detector {
       }
       if (selection.any(DISTANCE)) {
         clearest = Finding.clearer(clearest, search(function, selection));
+      } else if (selection.all(MEASURE | RADIUS) && function.does(Act.FIND)) {
+        clearest =
+            Finding.clearer(
+                clearest,
+                finding(
+                    Clarity.FAINT,
+                    "keeps the distances that lie within a radius",
+                    selection.line()));
       } else if (selection.all(OVERLAP | PAIRED)) {
         clearest =
             Finding.clearer(
@@ -126,7 +135,12 @@ final class Neighbours implements Detector {
     }
     String helper = call.name() + "()";
     if ((returned & OUTER) != 0) {
-      String what = "selects from the distances of every pair, which " + helper + " builds";
+      String what =
+          "selects from the "
+              + ((returned & OVERLAP) != 0 ? "overlaps" : "distances")
+              + " of every pair, which "
+              + helper
+              + " builds";
       return finding(Clarity.CLEAR, what, call.line()).withMemory();
     }
     if (call.passes(PAIRED) || (returned & PAIRED) != 0) {

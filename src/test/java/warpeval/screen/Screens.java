@@ -1,0 +1,29 @@
+package warpeval.screen;
+
+import java.util.List;
+import java.util.Map;
+import warpeval.protocol.Seam;
+import warpeval.repo.MemoryTree;
+
+/** Screens source that is given as pairs of a path and its text. */
+final class Screens {
+  static final String ALL_PAIRS =
+      """
+      import numpy as np
+
+      def touching(points, radius):
+          gaps = np.linalg.norm(points[:, None] - points[None], axis=-1)
+          return gaps < radius
+      """;
+
+  private Screens() {}
+
+  static Screening of(Map<String, String> files, String... seams) {
+    return Screener.screen(
+        new MemoryTree(files), new ScreenScope(List.of(seams), List.of(), List.of()));
+  }
+
+  static List<String> ids(Screening screening) {
+    return screening.seams().stream().map(Seam::id).toList();
+  }
+}
