@@ -3,7 +3,6 @@ package warpeval.screen.model;
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BINNED;
 import static warpeval.screen.model.Trait.FACE;
-import static warpeval.screen.model.Trait.FILE;
 import static warpeval.screen.model.Trait.INDEX;
 import static warpeval.screen.model.Trait.LAYER;
 import static warpeval.screen.model.Trait.MESH;
@@ -68,6 +67,7 @@ final class Algorithms {
       case TREE_QUERY -> query(call);
       case QUERY -> call.isMethod() && call.first().any(TREE) ? query(call) : null;
       case MESH_QUERY -> meshQuery(call, MESH | SPATIAL);
+      case SINGLE_MESH_QUERY -> frame.loop() == null ? null : meshQuery(call, MESH | SPATIAL);
       case GEOMETRY_QUERY -> meshQuery(call, 0);
       case LABELLING -> isLibraryLabelling(call) ? did(Act.LABELLING, call) : null;
       case DILATE -> fillsToTheEnd(call) ? did(Act.LABELLING, call) : null;

@@ -17,6 +17,7 @@ import static warpeval.screen.model.Trait.FLAG;
 import static warpeval.screen.model.Trait.GATHERED;
 import static warpeval.screen.model.Trait.LASTING;
 import static warpeval.screen.model.Trait.MASK;
+import static warpeval.screen.model.Trait.MEASURE;
 import static warpeval.screen.model.Trait.OFFSET;
 import static warpeval.screen.model.Trait.ONE_SIDED;
 import static warpeval.screen.model.Trait.OUTER;
@@ -137,6 +138,10 @@ final class Arithmetic {
     if (both.all(PRODUCT | DOUBLED | SQUARED_NORM) && !both.any(DISTANCE)) {
       return distance(both.minus(PRODUCT).madeAt(line), OUTER, line);
     }
+    if (both.all(OUTER | PRODUCT) && !both.any(DIFFERENCE | DISTANCE | SQUARED_NORM)) {
+      // An outer product that is added to a matrix is an update of that matrix.
+      both = both.minus(OUTER);
+    }
     if (operator == Token.PLUS) {
       boolean squares = left.all(SQUARE | DIFFERENCE) && right.all(SQUARE | DIFFERENCE);
       // Squares written out one by one are the two or three coordinates of a point.
@@ -159,7 +164,7 @@ final class Arithmetic {
     if (operator == Token.ORDERING) {
       long pairing = both.any(BOX) && pairing(left, right) == PAIRED ? PAIRED | OVERLAP : 0;
       Value compared = left.any(DISTANCE) ? left : right.any(DISTANCE) ? right : both;
-      long roles = (left.traits() | right.traits()) & RADIUS;
+      long roles = (left.traits() | right.traits()) & (RADIUS | MEASURE);
       frame.see(Act.SELECT, line, compared.plus(pairing | roles | MASK));
     }
     long either = left.traits() | right.traits();

@@ -48,8 +48,7 @@ final class Reductions {
     if (!plain) {
       frame.note(Act.ARRAY_WORK, line);
     }
-    boolean alongAxis =
-        !plain && (operation == Operation.NORM ? call.namedAxis() : call.axis()) != null;
+    boolean alongAxis = !plain && call.axisAt(operation == Operation.NORM ? 2 : 1) != null;
     long array = plain ? 0 : ARRAY;
     long form = array | (alongAxis ? ROWWISE : 0);
     boolean sumsSquares = operation == Operation.SUM && operand.any(SQUARE);
@@ -79,12 +78,14 @@ final class Reductions {
   }
 
   private Value distance(Value difference, long form, int line) {
-    Value distance = arithmetic.distance(difference.minus(ROWWISE), form, line);
     boolean total = (form & ROWWISE) == 0 && (form & ARRAY) != 0;
+    Value distance =
+        arithmetic.distance(
+            difference.minus(total ? ROWWISE | OUTER | BROADCAST : ROWWISE), form, line);
     if (difference.any(OUTER | BROADCAST | WINDOWS)) {
       frame.see(Act.REDUCE, line, difference.plus(form | SQUARED_NORM));
     }
-    return total ? distance.minus(OUTER | BROADCAST).plus(REDUCED) : distance;
+    return total ? distance.plus(REDUCED) : distance;
   }
 
   /** The larger or smaller of two. Between the corners of two boxes, it measures their overlap. */

@@ -44,7 +44,7 @@ final class Vocabulary {
     define(Trait.CONVERGENCE, "converged convergence eps tol tolerance residual rtol atol");
     define(Trait.STEPS, "step nstep iter niter maxiter iteration epoch sweep hop timestep nt");
     define(Trait.CUDA, "cuda gpu");
-    define(Trait.FILE, "file fd filename path line text stream url");
+
     define(Trait.CELL, "cell bin bucket voxel grid");
   }
 
@@ -80,6 +80,10 @@ final class Vocabulary {
         }
         start = letter ? i : i + 1;
       }
+    }
+    if ((traits & Trait.LABEL) != 0 && name.contains("cent")) {
+      // The centre of a cluster lies in whatever space the samples do.
+      traits &= ~Trait.SPATIAL;
     }
     if ((traits & Trait.FEW) != 0) {
       // The index of a layer or an axis is one number.
