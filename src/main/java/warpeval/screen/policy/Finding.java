@@ -1,6 +1,7 @@
 package warpeval.screen.policy;
 
 import warpeval.protocol.Fact;
+import warpeval.protocol.FactKey;
 
 /** A fact, and how closely its sentence fitted the grammar. */
 record Finding(Fact fact, Certainty certainty) {
@@ -12,6 +13,10 @@ record Finding(Fact fact, Certainty certainty) {
     DOUBTFUL,
     /** It only touches the subject. */
     TOUCHED
+  }
+
+  boolean permits() {
+    return certainty == Certainty.SETTLED && fact.key() == FactKey.NVIDIA_PERMITTED;
   }
 
   /** The same finding, left for the user to settle. */

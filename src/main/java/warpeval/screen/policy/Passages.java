@@ -109,7 +109,7 @@ final class Passages {
           quote,
           words.slice(0, slot)
               + " "
-              + item.text().replaceFirst("(?:[;,.]| and| or)+$", "")
+              + item.text().replaceFirst("(?:[;,.]| and| or){1,3}$", "")
               + " "
               + after);
     }

@@ -15,6 +15,7 @@ import warpeval.screen.policy.Finding.Certainty;
 final class Reading {
   private static final int QUOTE_LENGTH = 200;
   private static final int MAX_PASSAGES = 20_000;
+  private static final int MAX_STATEMENTS = 400;
   private static final int MAX_EVIDENCE = 1000;
   private static final int NEIGHBOURS = 6;
   private static final Phrase ENGLISH = Grammar.phrase("english");
@@ -43,11 +44,10 @@ final class Reading {
 
   List<Finding> findings() {
     var findings = new ArrayList<Finding>();
-    for (int index = 0; index < passages.size(); index++) {
-      if (genre.admits(passages.get(index).text())) {
-        findings.addAll(new PolicyStatements(this).read(index));
-      }
-    }
+    IntStream.range(0, passages.size())
+        .filter(index -> genre.admits(passages.get(index).text()))
+        .limit(MAX_STATEMENTS)
+        .forEach(index -> findings.addAll(new PolicyStatements(this).read(index)));
     if (SeamEvidence.mayBeIn(document, fromUser(), components.seams())) {
       var evidence = new SeamEvidence(this);
       IntStream.range(0, Math.min(passages.size(), MAX_EVIDENCE)).forEach(evidence::read);
@@ -55,6 +55,10 @@ final class Reading {
     }
     if (findings.stream().anyMatch(f -> f.certainty() == Certainty.SETTLED) && !canSettle()) {
       findings.replaceAll(Finding::doubted);
+    }
+    // A passing remark must not reopen a permission that the same document gives outright.
+    if (findings.stream().anyMatch(Finding::permits)) {
+      findings.removeIf(finding -> finding.certainty() == Certainty.TOUCHED);
     }
     return findings;
   }

@@ -17,7 +17,7 @@ final class Words {
   private static final int LIMIT = 62;
   private static final Pattern TOKEN =
       Pattern.compile(
-          "\\d+(?:[.,]\\d+)*(?![\\p{L}&&[^mµunsxkg]])|\\p{L}[\\p{L}\\d_]*+(?:'\\p{L}+)?|\\d\\w*"
+          "\\d+(?:[.,]\\d+){0,8}(?![\\p{L}&&[^mµunsxkg]])|\\p{L}[\\p{L}\\d_]*+(?:'\\p{L}+)?|\\d\\w*"
               + "|[,;:?%\"]|\\s[-–]+\\s|—|&|(?<=\\p{L})/(?=\\p{L})|[✓✔✅✗✘❌🚫]");
   private static final Map<String, String> SPELLINGS =
       Map.ofEntries(

@@ -60,6 +60,18 @@ class PolicyReaderTest {
   }
 
   @Test
+  void aPassingRemarkDoesNotReopenAPermission() {
+    assertThat(read("README.md", "We were CPU-only once. An optional CUDA backend is welcome."))
+        .extracting(Fact::key)
+        .containsExactly(FactKey.NVIDIA_PERMITTED);
+  }
+
+  @Test
+  void survivesAnEndlessNumber() {
+    assertThat(stated("GPU " + "1,".repeat(40_000) + "\n\n" + BAN)).containsExactly(BANNED);
+  }
+
+  @Test
   void keepsBothSidesOfAConflict() {
     assertThat(stated(BAN + "\n\n# Later\n\nAn optional CUDA backend is welcome."))
         .containsExactlyInAnyOrder(BANNED, "nvidia-permitted=yes");
