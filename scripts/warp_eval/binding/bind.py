@@ -58,8 +58,10 @@ def _first_looks(samples: Samples, request: dict[str, Any]) -> Iterator[tuple[fl
         if any(name not in used and not _is_setting(value) for name, value in arguments.items()):
             continue
         inputs = {role: values[access] for role, access in roles.items()}
-        stated = request["tolerance"]
-        tolerance = Tolerance(**stated) if stated else recipe.tolerance(inputs)
+        tolerance = recipe.tolerance(inputs)
+        # Discrete results are exact, whatever the user allows for floats.
+        if request["tolerance"] and tolerance != Tolerance(0, 0):
+            tolerance = Tolerance(**request["tolerance"])
         for options in recipe.readings(inputs, result):
             trial = Trial(samples, recipe, roles, options, tolerance)
             with contextlib.suppress(UnreadableResult):

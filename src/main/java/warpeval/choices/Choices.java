@@ -33,11 +33,6 @@ public record Choices(Map<Choice, List<String>> values, Path base, @Nullable Pat
     return all(choice).stream().reduce((earlier, later) -> later);
   }
 
-  /** These choices if they set the option, or else the weaker ones. */
-  public Choices orElse(Choice choice, Choices weaker) {
-    return all(choice).isEmpty() ? weaker : this;
-  }
-
   public Path resolve(String path) {
     return base.resolve(
             path.replaceFirst(

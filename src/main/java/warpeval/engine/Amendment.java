@@ -35,14 +35,12 @@ record Amendment(Session session, Choices typed) {
             places.config() == null ? null : Path.of(places.config()),
             Path.of(places.startedFrom()),
             Path.of(places.repo()));
-    Settings flags = Stage1Screen.located(session.host(), typed.settings()).over(earlier.typed());
+    Settings flags = session.host().located(typed.settings()).over(earlier.typed());
     var now =
         (Event.Configured)
             session
                 .journal()
-                .stored(
-                    new Event.Configured(
-                        flags, Stage1Screen.located(session.host(), file.settings())));
+                .stored(new Event.Configured(flags, session.host().located(file.settings())));
     List<Fact> facts = typed.facts(Fact.Rank.USER);
     Optional<Intent> answer =
         typed.intent().filter(intent -> !before.answer().equals(Optional.of(intent)));

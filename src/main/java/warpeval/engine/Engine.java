@@ -31,7 +31,7 @@ public final class Engine {
   }
 
   public Status start(String location, Choices typed, @Nullable Path config) {
-    return new Stage1Screen(host, typed, config).run(location);
+    return Stage1Screen.run(StartOptions.of(host, location, typed, config), config);
   }
 
   /** Starts on a private copy of the bundled example. */
@@ -166,7 +166,8 @@ public final class Engine {
   }
 
   private Status change(String id, Consumer<Session> action) {
-    try (var session = new Session(host, host.state().byId(id))) {
+    EvaluationFolder folder = host.state().byId(id);
+    try (var session = new Session(host, folder, folder.places())) {
       action.accept(session);
       return session.status();
     }

@@ -1,14 +1,22 @@
 package warpeval.engine;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import warpeval.io.Bundle;
+import warpeval.io.UserError;
+import warpeval.journal.EvaluationFolder;
+import warpeval.journal.Placeholders;
+import warpeval.journal.Places;
 import warpeval.journal.StateFolder;
 import warpeval.measure.HostProbes;
 import warpeval.measure.LocalRunner;
 import warpeval.measure.Runner;
+import warpeval.protocol.Settings;
 
 /**
  * Everything that the engine takes from its surroundings.
@@ -39,6 +47,30 @@ public record Host(
         HostProbes.showsNvidiaDriver(),
         false,
         progress);
+  }
+
+  Placeholders placeholders(EvaluationFolder folder, Places places) {
+    return new Placeholders(Path.of(places.repo()), folder.scratch(), state().path(), userHome);
+  }
+
+  /** The settings with the interpreter as a path that exists here. */
+  Settings located(Settings settings) {
+    String name = settings.python();
+    if (name == null) {
+      return settings;
+    }
+    Path python =
+        (name.contains("/") ? Optional.of(Path.of(name)) : HostProbes.find(name, environment))
+            .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
+            .orElseThrow(
+                () ->
+                    new UserError(
+                        "--python "
+                            + name
+                            + " is not an executable file. Name an interpreter, such as"
+                            + " .venv/bin/python."));
+    return new Settings(List.of(), null, null, python.toString(), null, null, List.of())
+        .over(settings);
   }
 
   public StateFolder state() {

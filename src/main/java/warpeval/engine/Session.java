@@ -22,16 +22,11 @@ final class Session implements AutoCloseable {
   private final Placeholders placeholders;
   private final Journal journal;
 
-  Session(Host host, EvaluationFolder folder) {
+  Session(Host host, EvaluationFolder folder, Places places) {
     this.host = host;
     this.folder = folder;
-    placeholders = placeholders(host, folder);
+    placeholders = host.placeholders(folder, places);
     journal = Journal.open(folder.journal(), placeholders);
-  }
-
-  static Placeholders placeholders(Host host, EvaluationFolder folder) {
-    return new Placeholders(
-        Path.of(folder.places().repo()), folder.scratch(), host.state().path(), host.userHome());
   }
 
   Host host() {

@@ -55,7 +55,7 @@ public record Status(
         places.repo(),
         evaluation.start().target().commit(),
         next.of(evaluation),
-        Quoting.printable(Session.placeholders(host, folder).reveal(message)),
+        Quoting.printable(host.placeholders(folder, places).reveal(message)),
         evaluation.seams().stream().map(Status::seam).toList());
   }
 

@@ -10,6 +10,8 @@ import warpeval.protocol.Authorization;
 
 /** Runs jobs on this host, and ends their process trees if the tool is stopped. */
 public final class LocalRunner implements Runner {
+  private static final int ENDED_BY_CTRL_C = 130;
+
   @Override
   public int run(Authorization authorization, Job job) {
     requireNonNull(authorization);
@@ -30,6 +32,9 @@ public final class LocalRunner implements Runner {
     try {
       int status = process.waitFor();
       Runtime.getRuntime().removeShutdownHook(onShutdown);
+      if (status == ENDED_BY_CTRL_C) {
+        throw new InterruptedException();
+      }
       return status;
     } catch (InterruptedException | IllegalStateException stopped) {
       // A job that died because the tool was stopped has not failed, and must not be recorded so.

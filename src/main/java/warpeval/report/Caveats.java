@@ -13,6 +13,7 @@ import warpeval.protocol.Claim;
 import warpeval.protocol.Contract;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
+import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 import warpeval.protocol.StatedFacts;
 import warpeval.protocol.Sweep;
@@ -55,7 +56,8 @@ final class Caveats {
                             + contract.limits().unmeasured()
                             + "; with Warp, "
                             + contract.limits().untried())
-                + ". One formulation does not speak for Warp."),
+                + ". One formulation does not speak for Warp."
+                + idleParallelism(evaluation)),
         Claim.observed(
             "Host and budget",
             "one host, with no time budget and no control of other load. Variants ran one after"
@@ -72,6 +74,24 @@ final class Caveats {
         .findFirst()
         .map(fact -> "\"" + fact.value() + "\", as stated")
         .orElse("not stated");
+  }
+
+  private static String idleParallelism(Evaluation evaluation) {
+    return evaluation.selected().stream()
+        .flatMap(
+            work ->
+                new StatedFacts(evaluation.facts(), work.seam())
+                        .settled(FactKey.THREADS)
+                        .filter(fact -> fact.standing() == Fact.Standing.OBSERVED)
+                        .map(
+                            fact ->
+                                " "
+                                    + work.label()
+                                    + " has parallelism that is switched off and was left so ("
+                                    + fact.source().cite()
+                                    + ").")
+                        .stream())
+        .collect(joining());
   }
 
   private static String perSeam(Evaluation evaluation, Function<Contract, String> text) {

@@ -12,7 +12,6 @@ import warpeval.protocol.Evaluation;
 import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 import warpeval.protocol.Figures;
-import warpeval.protocol.IntentQuestion;
 import warpeval.protocol.Metric;
 import warpeval.protocol.PatternMatch;
 import warpeval.protocol.Profile;
@@ -48,7 +47,7 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
     lines.add("");
     lines.addAll(scope(evaluation.scope().orElseThrow()));
     lines.add("");
-    lines.addAll(questions());
+    lines.addAll(new Questions(evaluation, next).lines());
     return lines;
   }
 
@@ -152,6 +151,9 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
           .ifPresentOrElse(
               value -> known.add(key.key() + "=" + value), () -> unknown.add(key.key()));
     }
+    stated
+        .settled(FactKey.THREADS)
+        .ifPresent(fact -> known.add(FactKey.THREADS.key() + "=" + fact.value()));
     if (!unknown.isEmpty()) {
       known.add("unknown: " + String.join(", ", unknown));
     }
@@ -263,46 +265,6 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
           "  Warning: this host shows no NVIDIA driver. Warp would be compiled, not measured, and"
               + " the run would end INCOMPLETE.");
     }
-    return lines;
-  }
-
-  private List<String> questions() {
-    List<String> lines = new ArrayList<>();
-    IntentQuestion question = evaluation.intentQuestion();
-    if (evaluation.intent().isEmpty()) {
-      lines.add(
-          "AWAITING INTENT — 1. May Warp be prototyped and benchmarked? Answer with `"
-              + next.command("intent ANSWER")
-              + "`:");
-      lines.add(
-          "  optional: as a back end with a named extra, a soft import and today's code as"
-              + " fallback; the default install is unchanged");
-      lines.add(
-          "  any: with no packaging conditions.   no: no, or undecided, which ends the evaluation"
-              + " at Gate A");
-    } else {
-      lines.add(
-          "1. Intent is settled: "
-              + evaluation.intent().orElseThrow().word()
-              + (evaluation.answer().isPresent()
-                  ? ", by your answer."
-                  : ", by " + question.permission().orElseThrow().source().cite() + "."));
-    }
-    question.open().stream()
-        .limit(2L * MOST_LISTED)
-        .forEach(
-            fact ->
-                lines.add(
-                    "  %s: %s  Settle it with --fact %s=%s"
-                        .formatted(
-                            fact.standing() == Fact.Standing.UNCLEAR ? "Unclear" : "Stated",
-                            fact.source().cite(),
-                            fact.key().key(),
-                            fact.key().kind() == FactKey.Kind.YES_NO ? "yes|no" : "VALUE")));
-    lines.add(
-        (evaluation.intent().isEmpty() ? "" : "AWAITING AUTHORIZATION — ")
-            + "2. Do you approve this scope? Nothing runs until you do; --decline refuses.");
-    lines.add("Next: " + next.of(evaluation).get(0));
     return lines;
   }
 

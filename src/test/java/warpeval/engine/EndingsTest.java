@@ -35,7 +35,7 @@ class EndingsTest {
     box = new Sandbox(root);
   }
 
-  private JsonNode evaluate(String workload, String... options) {
+  private void start(String workload, String... options) {
     box.json(
         Stream.concat(
                 Stream.of(
@@ -49,6 +49,10 @@ class EndingsTest {
                     workload),
                 Stream.of(options))
             .toArray(String[]::new));
+  }
+
+  private JsonNode evaluate(String workload, String... options) {
+    start(workload, options);
     return box.json("authorize", "--stage", "2");
   }
 
@@ -65,19 +69,8 @@ class EndingsTest {
     Disk.write(
         kernel, Disk.text(kernel).replace("wp.dot(gap, gap) <= limit", "wp.dot(gap, gap) < limit"));
     box.bundle = new Bundle(bundle);
-    box.withDemo()
-        .withCudaDouble(true)
-        .json(
-            "start",
-            "sim",
-            "--intent",
-            "any",
-            "--python",
-            Sandbox.PYTHON,
-            "--workload",
-            SMALL_DEMO,
-            "--seam",
-            "touching_pairs");
+    box.withDemo().withCudaDouble(true);
+    start(SMALL_DEMO, "--seam", "touching_pairs");
     box.json("waive", "cell-list", "--say", "We tried that last year.");
 
     JsonNode status = box.json("authorize");
@@ -196,17 +189,8 @@ class EndingsTest {
 
   @Test
   void anInterruptedRunLeavesAValidReportAndResumesWhereItStopped() {
-    box.withCandidate()
-        .file("run.py", CALLER)
-        .json(
-            "start",
-            "sim",
-            "--intent",
-            "any",
-            "--python",
-            Sandbox.PYTHON,
-            "--workload",
-            "python run.py");
+    box.withCandidate().file("run.py", CALLER);
+    start("python run.py");
     box.runner =
         (authorization, job) -> {
           if (job.log().toString().contains("-audit")) {

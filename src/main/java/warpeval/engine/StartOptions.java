@@ -1,0 +1,123 @@
+package warpeval.engine;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import warpeval.choices.Choice;
+import warpeval.choices.Choices;
+import warpeval.choices.ConfigFile;
+import warpeval.evidence.HandWrittenProfile;
+import warpeval.io.Disk;
+import warpeval.io.TextFiles;
+import warpeval.io.UserError;
+import warpeval.protocol.Event;
+import warpeval.protocol.Fact;
+import warpeval.protocol.Intent;
+import warpeval.repo.InstalledPackages;
+import warpeval.repo.Snapshot;
+import warpeval.repo.Snapshots;
+import warpeval.report.ReportDirectory;
+import warpeval.screen.ScreenScope;
+import warpeval.screen.policy.Document;
+
+/** The options of {@code start}: each as typed, or else as the config file has it. */
+record StartOptions(Host host, Path repo, Choices typed, Choices file, boolean fileIsUsers) {
+  static StartOptions of(Host host, String location, Choices typed, @Nullable Path config) {
+    Path repo = locate(host, location, typed);
+    Choices file = ConfigFile.find(config, host.workingDirectory(), repo);
+    // A config file that came with the repository speaks for the repository, not for the user.
+    return new StartOptions(
+        host, repo, typed, file, config != null || !file.base().startsWith(repo));
+  }
+
+  private static Path locate(Host host, String location, Choices typed) {
+    Path state = host.state().path();
+    if (Snapshots.isUrl(location)) {
+      String name =
+          location
+              .replaceAll("(/\\.git)?/*$|[?#].*", "")
+              .replaceFirst(".*[/:]", "")
+              .replaceAll("[^\\w.-]|^\\.+", "_");
+      return Snapshots.cloneInto(
+          location, state.resolve("clones").resolve(UUID.randomUUID().toString()).resolve(name));
+    }
+    Path named = typed.resolve(location);
+    Path repo = Files.exists(named) ? Disk.unchecked(named::toRealPath) : named;
+    if (Files.isDirectory(repo) && (state.startsWith(repo) || state.startsWith(named))) {
+      throw new UserError(
+          "The state folder "
+              + state
+              + " is inside the target, where nothing may be written. Set WARP_EVAL_HOME to a"
+              + " folder outside it.");
+    }
+    return repo;
+  }
+
+  Event.Configured settings() {
+    return new Event.Configured(host.located(typed.settings()), host.located(file.settings()));
+  }
+
+  List<Path> packages() {
+    return InstalledPackages.find(
+        all(Choice.PACKAGE), host.located(typed.settings().over(file.settings())).python());
+  }
+
+  /** {@code --rev} and {@code --worktree} are one choice, so typing either overrides the file. */
+  Snapshot openTarget() {
+    Choices pin = typed.all(Choice.REV).isEmpty() ? from(Choice.WORKTREE) : typed;
+    return Snapshots.open(
+        repo, pin.one(Choice.REV).orElse(null), pin.all(Choice.WORKTREE).contains("true"));
+  }
+
+  ScreenScope scope() {
+    return new ScreenScope(all(Choice.SEAM), all(Choice.INCLUDE), all(Choice.EXCLUDE));
+  }
+
+  Optional<Intent> intent() {
+    return from(Choice.INTENT).intent();
+  }
+
+  Optional<Path> out() {
+    return from(Choice.OUT).path(Choice.OUT).map(ReportDirectory::requireFree);
+  }
+
+  List<Fact> facts() {
+    return Stream.concat(
+            file.facts(fileIsUsers ? Fact.Rank.USER : Fact.Rank.REPOSITORY).stream(),
+            typed.facts(Fact.Rank.USER).stream())
+        .toList();
+  }
+
+  List<Document> context() {
+    return documents(Choice.CONTEXT);
+  }
+
+  Optional<HandWrittenProfile> profile() {
+    return documents(Choice.PROFILE).stream()
+        .findFirst()
+        .map(read -> HandWrittenProfile.read(read.name(), read.text()));
+  }
+
+  private List<Document> documents(Choice choice) {
+    return all(choice).stream()
+        .map(from(choice)::resolve)
+        .map(
+            path ->
+                new Document(
+                    path.startsWith(repo) ? repo.relativize(path).toString() : Disk.name(path),
+                    TextFiles.read(path, "--" + choice.key())))
+        .toList();
+  }
+
+  private List<String> all(Choice choice) {
+    return from(choice).all(choice);
+  }
+
+  private Choices from(Choice choice) {
+    return typed.all(choice).isEmpty() ? file : typed;
+  }
+}
