@@ -145,7 +145,7 @@ public final class CallGraph {
       }
     }
     boolean compiled = dot >= 0 && packages.contains(module.name()) && !sourceNames.contains(own);
-    boolean defined = alias != null && modules.get(module.name()) == module && !compiled;
+    boolean defined = alias != null && !compiled;
     return new Resolution(defined ? "" : name, null, compiled);
   }
 }

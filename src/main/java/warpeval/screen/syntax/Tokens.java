@@ -20,13 +20,18 @@ final class Tokens {
   @SuppressWarnings("EnumOrdinal") // Bytes spare the collector a write barrier per token.
   void add(Token kind, int line, String text) {
     if (size == kinds.length) {
-      kinds = Arrays.copyOf(kinds, size * 2);
-      lines = Arrays.copyOf(lines, size * 2);
-      texts = Arrays.copyOf(texts, size * 2);
+      grow();
     }
     kinds[size] = (byte) kind.ordinal();
     lines[size] = line;
     texts[size++] = text;
+  }
+
+  /** Kept apart, or the JIT compiles a copy of it into every place that adds a token. */
+  private void grow() {
+    kinds = Arrays.copyOf(kinds, size * 2);
+    lines = Arrays.copyOf(lines, size * 2);
+    texts = Arrays.copyOf(texts, size * 2);
   }
 
   Token peek() {
