@@ -18,7 +18,10 @@ import warpeval.screen.policy.Finding.Certainty;
  * several facts at once, so a phrase is enough for each, but they must all be about the same seam.
  */
 final class SeamEvidence {
-  private static final List<Rule> RULES = Grammar.rules("evidence.txt");
+  private static final int SHORT_DOCUMENT = 4000;
+  private static final int REACH = 15;
+  private static final int MAX_SEAMS = 20;
+  static final List<Rule> RULES = Grammar.rules("evidence.txt");
   private static final List<Set<FactKey>> GATES =
       List.of(
           EnumSet.range(FactKey.TINY_CALLS, FactKey.FIXED_BOUNDARY),
@@ -39,6 +42,17 @@ final class SeamEvidence {
     this.reading = reading;
   }
 
+  /** A long document is read only if the user gave it or it names a seam. */
+  static boolean mayBeIn(Document document, boolean fromUser, List<Seam> seams) {
+    String text = document.text();
+    return fromUser
+        || (text.length() <= SHORT_DOCUMENT
+            && Genre.of(document) == Genre.CHARTER
+            && Topic.EVIDENCE.isAmong(Topic.of(text)))
+        || (Topic.EVIDENCE.isAmong(Topic.of(text))
+            && seams.stream().limit(MAX_SEAMS).anyMatch(seam -> mentions(text, seam.symbol())));
+  }
+
   void read(int index) {
     Sentence sentence = reading.sentence(index);
     List<Rule> rules =
@@ -46,11 +60,10 @@ final class SeamEvidence {
     if (rules.isEmpty()) {
       return;
     }
-    List<Clause> clauses = Clause.split(sentence.words());
-    var surroundings = new Surroundings(reading, index, clauses);
+    var surroundings = new Surroundings(reading, index);
     for (Rule rule : rules) {
-      for (Clause clause : clauses) {
-        Words words = clause.label().plus(clause.words());
+      for (Clause clause : surroundings.clauses()) {
+        Words words = clause.whole();
         int start = rule.statement().indexIn(words, 0);
         if (start >= 0 && rule.hasCompanyIn(sentence.words())) {
           int end = rule.statement().longestAt(words, start);
@@ -79,7 +92,7 @@ final class SeamEvidence {
       FactKey key = remark.rule().key();
       Passage passage = reading.sentence(remark.index()).passage();
       Optional<Set<FactKey>> gate = GATES.stream().filter(keys -> keys.contains(key)).findFirst();
-      if (gate.isPresent() && !isCaseFor(gate.get())) {
+      if (gate.isPresent() && !isCaseFor(gate.get(), remark.index())) {
         continue;
       }
       Set<String> scopes = gate.isPresent() ? scopes(remark) : Set.of(reading.home());
@@ -98,14 +111,15 @@ final class SeamEvidence {
   }
 
   /** One stray phrase, such as "actively maintained", is no case for a gate and is not quoted. */
-  private boolean isCaseFor(Set<FactKey> gate) {
+  private boolean isCaseFor(Set<FactKey> gate, int index) {
     long keys =
         remarks.stream()
+            .filter(remark -> Math.abs(remark.index() - index) <= REACH)
             .filter(remark -> gate.contains(remark.rule().key()) && isWhole(remark))
             .map(remark -> remark.rule().key())
             .distinct()
             .count();
-    return keys >= (reading.fromUser() ? 1 : 2);
+    return keys >= 2;
   }
 
   /** A round trip or a fixed boundary has several sides, and takes two of them. */
@@ -142,7 +156,7 @@ final class SeamEvidence {
     }
     boolean evident = reading.fromUser() || reading.components().seams().size() == 1;
     return evident
-        ? new Scopes(reading, new Surroundings(reading, remark.index(), List.of()))
+        ? new Scopes(reading, new Surroundings(reading, remark.index()))
             .ofHeadings()
             .orElse(Set.of())
         : Set.of();
