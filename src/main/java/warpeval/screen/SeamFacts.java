@@ -137,7 +137,7 @@ final class SeamFacts {
         && (width == 2 || width == 3)
         && function.mentions(Trait.SPATIAL | Trait.RAY)) {
       Node rows = tuple.child(0);
-      if (Literals.integer(rows, 0) == -1 || rows.is(Kind.CALL) && rows.child(0).isName("len")) {
+      if (Literals.integer(rows, 0) == -1 || (rows.is(Kind.CALL) && rows.child(0).isName("len"))) {
         shape = ", N×" + width;
         shapeLine = tuple.line();
       }

@@ -25,12 +25,19 @@ class ScreenerTest {
           "src/sim/contacts.py",
           ALL_PAIRS + "\nclass Grid:\n    def size(self):\n        return 1\n",
           "src/sim/app.py",
-          "import sim, os, yaml, numpy\n"
-              + "def step(points):\n"
-              + "    return sim.touching(points, 1)\n"
-              + "def size(): pass\n",
+          """
+          import sim, os, yaml, numpy
+          def step(points):
+              return sim.touching(points, 1)
+          def size(): pass
+          """,
           "src/sim/box.py",
-          "class Box:\n    def volume(self): pass\nclass Ball:\n    def volume(self): pass\n",
+          """
+          class Box:
+              def volume(self): pass
+          class Ball:
+              def volume(self): pass
+          """,
           "tests/test_sim.py",
           ALL_PAIRS.replace("touching", "reference"),
           "native/fast.cpp",

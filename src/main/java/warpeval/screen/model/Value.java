@@ -84,7 +84,7 @@ record Value(
       return this;
     }
     return new Value(
-        (traits | other.traits) & ~(Trait.CONSTANT | Trait.SCALAR)
+        ((traits | other.traits) & ~(Trait.CONSTANT | Trait.SCALAR))
             | (traits & other.traits & (Trait.CONSTANT | Trait.SCALAR)),
         loops | other.loops,
         sources | other.sources,
