@@ -18,7 +18,6 @@ import warpeval.protocol.Ceiling;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Fact;
-import warpeval.protocol.FactKey;
 import warpeval.protocol.Gates;
 import warpeval.protocol.Intent;
 import warpeval.protocol.Removal;
@@ -125,15 +124,15 @@ final class Stage1Screen {
   /** Checks the gates on the facts as they now stand, and previews what is left. */
   static void settle(Session session) {
     Evaluation evaluation = session.evaluation();
-    List<Fact> facts = evaluation.facts();
+
     Map<String, Removal> removals = new TreeMap<>();
     for (Seam seam : evaluation.screened().seams()) {
-      var stated = new StatedFacts(facts, seam);
+      StatedFacts stated = evaluation.facts().stated(seam);
       new Gates(stated, evaluation.answer(), evaluation.settings())
           .check()
           .or(
               () ->
-                  broughtCeiling(evaluation, seam, stated)
+                  broughtCeiling(evaluation, seam)
                       .flatMap(
                           ceiling ->
                               new ShareGate(seam, stated, evaluation.settings()).check(ceiling, 1)))
@@ -147,25 +146,9 @@ final class Stage1Screen {
     }
   }
 
-  /**
-   * A profile counts as representative until anything casts doubt on that and the user has not said
-   * so.
-   */
-  private static Optional<Ceiling> broughtCeiling(
-      Evaluation evaluation, Seam seam, StatedFacts stated) {
+  private static Optional<Ceiling> broughtCeiling(Evaluation evaluation, Seam seam) {
     return Optional.ofNullable(evaluation.screened().profile())
-        .filter(
-            profile ->
-                stated
-                        .holds(FactKey.REPRESENTATIVE)
-                        .filter(fact -> fact.rank() == Fact.Rank.USER)
-                        .isPresent()
-                    || evaluation.facts().stream()
-                        .noneMatch(
-                            fact ->
-                                fact.key() == FactKey.REPRESENTATIVE
-                                    && fact.value().equals(Fact.NO)
-                                    && fact.covers(seam)))
+        .filter(profile -> evaluation.facts().doubtOnProfile(seam).isEmpty())
         .flatMap(profile -> profile.ceiling(seam));
   }
 }

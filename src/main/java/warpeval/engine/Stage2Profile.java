@@ -99,7 +99,7 @@ record Stage2Profile(Work work) {
     Seam seam = seam(stage.seam());
     Event.FloorSettled floor = new CensusTaker(work).floor(seam, census, stage);
     work.record(floor);
-    var facts = new StatedFacts(work.evaluation().facts(), seam);
+    StatedFacts facts = work.evaluation().facts().stated(seam);
     boolean disowned =
         facts
             .settled(FactKey.REPRESENTATIVE)

@@ -25,7 +25,7 @@ record Stage4Contract(Work work) {
     if (state.contract().isPresent()) {
       return;
     }
-    var facts = new StatedFacts(work.evaluation().facts(), seam);
+    StatedFacts facts = work.evaluation().facts().stated(seam);
     Binding binding =
         state.fit().orElseThrow(() -> new Work.Lacking(Gap.Artifact.PATCH, whyUnbound(state)));
     Recipe recipe = work.recipes().named(binding.recipe());

@@ -6,12 +6,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An evaluation is its events: everything else is read from them. */
 public final class Evaluation {
   public static final Evaluation EMPTY = new Evaluation(List.of());
 
   private final List<Event> events;
+
+  // Worked out once, since a large target has thousands of seams and facts.
+  private @Nullable Facts facts;
+  private @Nullable IntentQuestion intentQuestion;
 
   private Evaluation(List<Event> events) {
     this.events = events;
@@ -59,10 +64,15 @@ public final class Evaluation {
         .overDefaults();
   }
 
-  public List<Fact> facts() {
-    return all(Event.FactsLearned.class).stream()
-        .flatMap(learned -> learned.facts().stream())
-        .toList();
+  public Facts facts() {
+    if (facts == null) {
+      facts =
+          new Facts(
+              all(Event.FactsLearned.class).stream()
+                  .flatMap(learned -> learned.facts().stream())
+                  .toList());
+    }
+    return facts;
   }
 
   public Optional<Intent> answer() {
@@ -70,7 +80,10 @@ public final class Evaluation {
   }
 
   public IntentQuestion intentQuestion() {
-    return IntentQuestion.of(facts(), candidates());
+    if (intentQuestion == null) {
+      intentQuestion = IntentQuestion.of(facts(), candidates());
+    }
+    return intentQuestion;
   }
 
   /** The user's answer, or a stated permission in its place. */

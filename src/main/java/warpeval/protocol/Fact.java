@@ -44,9 +44,6 @@ public record Fact(
   }
 
   public boolean covers(Seam seam) {
-    return scope.isEmpty()
-        || scope.equals(seam.id())
-        || scope.equals(seam.path())
-        || seam.path().startsWith(scope + "/");
+    return seam.scopes().contains(scope);
   }
 }

@@ -5,7 +5,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Whether the facts settle the intent question for the standing seams.
@@ -14,12 +13,12 @@ import java.util.stream.Stream;
  * @param open conflicting or unclear passages, to be quoted to the user
  */
 public record IntentQuestion(Optional<Fact> permission, List<Fact> open) {
-  public static IntentQuestion of(List<Fact> all, List<Seam> seams) {
+  public static IntentQuestion of(Facts facts, List<Seam> seams) {
     Set<Fact> open = new LinkedHashSet<>();
     List<Optional<Fact>> permissions = new ArrayList<>();
     for (Seam seam : seams) {
-      var stated = new StatedFacts(all, seam);
-      List<Fact> doubts = doubts(all, seam, stated);
+      StatedFacts stated = facts.stated(seam);
+      List<Fact> doubts = doubts(facts.about(seam), stated);
       Optional<Fact> permission = stated.holds(FactKey.NVIDIA_PERMITTED);
       boolean disputed =
           permission.isPresent()
@@ -41,16 +40,15 @@ public record IntentQuestion(Optional<Fact> permission, List<Fact> open) {
     return Gates.PROHIBITIONS.contains(doubt.key());
   }
 
-  private static List<Fact> doubts(List<Fact> all, Seam seam, StatedFacts stated) {
-    List<Fact> doubts = new ArrayList<>();
-    Stream.of(FactKey.values()).forEach(key -> doubts.addAll(stated.conflict(key)));
+  private static List<Fact> doubts(List<Fact> all, StatedFacts stated) {
+    List<Fact> doubts = new ArrayList<>(stated.conflicts());
     Gates.PROHIBITIONS.forEach(key -> stated.holds(key).ifPresent(doubts::add));
     if (stated.settled(FactKey.FORBIDS_OPTIONAL_CUDA).isEmpty()
         && stated.holds(FactKey.NVIDIA_PERMITTED).isEmpty()) {
       stated.holds(FactKey.PORTABLE).ifPresent(doubts::add);
     }
     all.stream()
-        .filter(fact -> fact.standing() == Fact.Standing.UNCLEAR && fact.covers(seam))
+        .filter(fact -> fact.standing() == Fact.Standing.UNCLEAR)
         .filter(fact -> stated.settled(fact.key()).filter(word -> !fact.outranks(word)).isEmpty())
         .forEach(doubts::add);
     return doubts;

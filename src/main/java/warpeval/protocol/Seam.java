@@ -1,5 +1,7 @@
 package warpeval.protocol;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,15 @@ import org.jspecify.annotations.Nullable;
 public record Seam(String path, String symbol, int line, @Nullable PatternMatch match) {
   public String id() {
     return path + "::" + symbol;
+  }
+
+  /** Each scope that takes this seam in: everything, its folders, its file and itself. */
+  public List<String> scopes() {
+    List<String> scopes = new ArrayList<>(List.of("", path, id()));
+    for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
+      scopes.add(path.substring(0, slash));
+    }
+    return scopes;
   }
 
   public String location() {

@@ -5,14 +5,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The facts about one seam that a gate may use. An inference cannot get in. */
 public final class StatedFacts {
-  private final List<Fact> facts;
+  private final Map<FactKey, List<Fact>> byKey;
 
-  public StatedFacts(List<Fact> all, Seam seam) {
-    facts = all.stream().filter(fact -> fact.established() && fact.covers(seam)).toList();
+  StatedFacts(List<Fact> aboutSeam) {
+    byKey = aboutSeam.stream().filter(Fact::established).collect(Collectors.groupingBy(Fact::key));
   }
 
   /** The deciding fact. There is none when the highest rank disagrees with itself. */
@@ -34,8 +35,12 @@ public final class StatedFacts {
     return settled(key).map(fact -> Double.valueOf(fact.value()));
   }
 
+  List<Fact> conflicts() {
+    return byKey.keySet().stream().sorted().flatMap(key -> conflict(key).stream()).toList();
+  }
+
   /** One fact for each value, when facts of equal rank disagree. */
-  public List<Fact> conflict(FactKey key) {
+  private List<Fact> conflict(FactKey key) {
     Map<String, Fact> byValue = new LinkedHashMap<>();
     strongest(key).forEach(fact -> byValue.putIfAbsent(fact.value(), fact));
     return byValue.size() > 1 && key.kind() != FactKey.Kind.TEXT
@@ -45,7 +50,10 @@ public final class StatedFacts {
 
   /** A flag is the user's latest word on a key, so the last one corrects all before it. */
   private List<Fact> strongest(FactKey key) {
-    List<Fact> about = facts.stream().filter(fact -> fact.key() == key).toList();
+    List<Fact> about = byKey.getOrDefault(key, List.of());
+    if (about.size() < 2) {
+      return about;
+    }
     List<Fact> flags = about.stream().filter(Fact::typed).toList();
     if (!flags.isEmpty()) {
       return List.of(flags.get(flags.size() - 1));

@@ -15,7 +15,6 @@ import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
-import warpeval.protocol.StatedFacts;
 import warpeval.protocol.Sweep;
 
 /** What bounds the report's numbers, and where they were taken. */
@@ -70,7 +69,7 @@ final class Caveats {
 
   private static String stated(Evaluation evaluation, FactKey key) {
     return evaluation.candidates().stream()
-        .flatMap(seam -> new StatedFacts(evaluation.facts(), seam).settled(key).stream())
+        .flatMap(seam -> evaluation.facts().stated(seam).settled(key).stream())
         .findFirst()
         .map(fact -> "\"" + fact.value() + "\", as stated")
         .orElse("not stated");
@@ -80,17 +79,19 @@ final class Caveats {
     return evaluation.selected().stream()
         .flatMap(
             work ->
-                new StatedFacts(evaluation.facts(), work.seam())
-                        .settled(FactKey.THREADS)
-                        .filter(fact -> fact.standing() == Fact.Standing.OBSERVED)
-                        .map(
-                            fact ->
-                                " "
-                                    + work.label()
-                                    + " has parallelism that is switched off and was left so ("
-                                    + fact.source().cite()
-                                    + ").")
-                        .stream())
+                evaluation
+                    .facts()
+                    .stated(work.seam())
+                    .settled(FactKey.THREADS)
+                    .filter(fact -> fact.standing() == Fact.Standing.OBSERVED)
+                    .map(
+                        fact ->
+                            " "
+                                + work.label()
+                                + " has parallelism that is switched off and was left so ("
+                                + fact.source().cite()
+                                + ").")
+                    .stream())
         .collect(joining());
   }
 

@@ -131,7 +131,7 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
   /** The first seam's contract, in one line. */
   private String contract() {
     Seam seam = evaluation.candidates().get(0);
-    var stated = new StatedFacts(evaluation.facts(), seam);
+    StatedFacts stated = evaluation.facts().stated(seam);
     List<String> known = new ArrayList<>();
     List<String> unknown = new ArrayList<>();
     for (FactKey key : CONTRACT) {
@@ -140,12 +140,9 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
           .map(Fact::value)
           .or(
               () ->
-                  evaluation.facts().stream()
+                  evaluation.facts().about(seam).stream()
                       .filter(
-                          fact ->
-                              fact.key() == key
-                                  && fact.covers(seam)
-                                  && fact.standing() == Fact.Standing.INFERRED)
+                          fact -> fact.key() == key && fact.standing() == Fact.Standing.INFERRED)
                       .findFirst()
                       .map(fact -> fact.value() + " (assumed)"))
           .ifPresentOrElse(
@@ -211,8 +208,8 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
                                         .collect(joining(", "))))
             .toList();
     String doubt =
-        evaluation.facts().stream()
-            .filter(fact -> fact.key() == FactKey.REPRESENTATIVE && fact.value().equals(Fact.NO))
+        evaluation.candidates().stream()
+            .flatMap(seam -> evaluation.facts().doubtOnProfile(seam).stream())
             .findFirst()
             .map(fact -> " It may not stand for production: " + fact.source().cite() + ".")
             .orElse("");

@@ -32,9 +32,7 @@ class GatesTest {
   }
 
   private static Optional<String> gate(Optional<Intent> answer, Settings settings, Fact... facts) {
-    return new Gates(new StatedFacts(List.of(facts), SEAM), answer, settings)
-        .check()
-        .map(Removal::name);
+    return new Gates(new StatedFacts(List.of(facts)), answer, settings).check().map(Removal::name);
   }
 
   private static Optional<String> gate(Fact... facts) {
@@ -47,7 +45,7 @@ class GatesTest {
 
   private static boolean firesF(
       Seam seam, Settings settings, Ceiling.Span seconds, Ceiling.Span bytes, Fact... facts) {
-    return new ShareGate(seam, new StatedFacts(List.of(facts), seam), settings)
+    return new ShareGate(seam, new StatedFacts(List.of(facts)), settings)
         .check(new Ceiling("p", seconds, bytes), 1)
         .isPresent();
   }
@@ -70,7 +68,8 @@ class GatesTest {
             stated(FactKey.NVIDIA_PERMITTED, Fact.Rank.REPOSITORY),
             fact(FactKey.CPU_ONLY, Fact.NO, Fact.Standing.STATED, Fact.Rank.REPOSITORY))) {
       assertThat(gate(forbids, other)).isEmpty();
-      IntentQuestion question = IntentQuestion.of(List.of(forbids, other), List.of(SEAM));
+      IntentQuestion question =
+          IntentQuestion.of(new Facts(List.of(forbids, other)), List.of(SEAM));
       assertThat(question.permission()).isEmpty();
       assertThat(question.open()).containsExactlyInAnyOrder(forbids, other);
     }
@@ -83,7 +82,7 @@ class GatesTest {
             stated(FactKey.CPU_ONLY, Fact.Rank.REPOSITORY),
             stated(FactKey.NVIDIA_PERMITTED, Fact.Rank.USER));
     assertThat(gate(permitted.toArray(Fact[]::new))).isEmpty();
-    assertThat(IntentQuestion.of(permitted, List.of(SEAM)).permission()).isPresent();
+    assertThat(IntentQuestion.of(new Facts(permitted), List.of(SEAM)).permission()).isPresent();
     assertThat(
             gate(
                 stated(FactKey.CPU_ONLY, Fact.Rank.USER),
@@ -111,7 +110,7 @@ class GatesTest {
   void portabilityAloneIsAQuestion() {
     Fact portable = stated(FactKey.PORTABLE, Fact.Rank.REPOSITORY);
     assertThat(gate(portable)).isEmpty();
-    assertThat(IntentQuestion.of(List.of(portable), List.of(SEAM)).open())
+    assertThat(IntentQuestion.of(new Facts(List.of(portable)), List.of(SEAM)).open())
         .containsExactly(portable);
   }
 
