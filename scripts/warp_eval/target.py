@@ -14,6 +14,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Callable
 
+from warp_eval.script_module import load_script
+
 Function = Callable[..., Any]
 
 
@@ -27,6 +29,12 @@ class Origin:
     in_package: bool
     search_path: list[str]
     main_script: str | None
+
+    def is_main(self) -> bool:
+        return self.main_script is not None and Path(self.main_script) == Path(self.path)
+
+    def is_script(self) -> bool:
+        return self.is_main() and not self.in_package
 
 
 def describe_error(error: BaseException) -> str:
@@ -46,7 +54,11 @@ def import_file(file: Path) -> ModuleType:
 def load_seam(root: Path, origin: Origin) -> Function:
     """The plain function behind a seam: a method takes its object as the first argument."""
     sys.path[:0] = [str(root / entry) for entry in origin.search_path]
-    holder: Any = importlib.import_module(origin.module)
+    holder: Any
+    if origin.is_script():
+        holder = load_script(root / origin.path, origin.module, origin.symbol.split(".")[0])
+    else:
+        holder = importlib.import_module(origin.module)
     if Path(holder.__file__).resolve() != (root / origin.path).resolve():
         raise ImportError(f"{origin.module} was imported from outside the scratch copy")
     for name in origin.symbol.split("."):

@@ -1,15 +1,19 @@
 <#-- The module that switches a seam to one route. A recipe's call.py.ftl fills in `body`. -->
-<#macro value role>call["${role.access?first}"]<#list role.access[1..] as name>.${name}</#list></#macro>
+<#macro value access>${(access?first == "<module>")?then("sys.modules[present.__module__]", 'call["' + access?first + '"]')}<#list access[1..] as name>.${name}</#list></#macro>
+<#assign readsModule = (settings?keys + roles?values?map(role -> role.access?first))?filter(name -> name?starts_with("<module>"))?has_content>
 <#import recipe + "/call.py.ftl" as operation>
 """Optional route for `${symbol}`: ${title}.
 
 It is off unless ${switch}=${route} is set.<#if warp> ${switch}_DEVICE names the device.</#if>
-Calls that are unlike those it was checked on go to the present code.
+A call goes to the present code if its types or settings differ from those that `attempt` lists.
 """
 
 import functools
 import inspect
 import os
+<#if readsModule>
+import sys
+</#if>
 import warnings
 
 SWITCH = "${switch}"
@@ -49,15 +53,15 @@ def with_${routeIdentifier}(present):
 
     def attempt(call):
 <#list settings as name, values>
-        if not any(_same(call["${name}"], seen) for seen in [${values?join(", ")}]):
+        if not any(_same(<@value name?split(".")/>, seen) for seen in [${values?join(", ")}]):
             return None
 </#list>
 <#list roles as name, role>
 <#if role.container == "number">
-        ${name} = <@value role/>
+        ${name} = <@value role.access/>
         if not isinstance(${name}, (int, float, np.number)):
 <#else>
-        ${name} = as_array(<@value role/>, ${(role.container == "array")?then("np.ndarray", "(list, tuple)")}, np.${role.dtype})
+        ${name} = as_array(<@value role.access/>, ${(role.container == "array")?then("np.ndarray", "(list, tuple)")}, np.${role.dtype})
         if ${name} is None:
 </#if>
             return None

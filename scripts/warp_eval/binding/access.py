@@ -5,20 +5,22 @@ from __future__ import annotations
 import contextlib
 import inspect
 from collections.abc import Iterator, Mapping
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from warp_eval.binding.recipe import Access, Inputs
-from warp_eval.capture.samples import Arguments
+from warp_eval.capture.samples import MODULE, Arguments
 from warp_eval.capture.values import SCALARS, stored_attributes
 
 ATTRIBUTE_DEPTH = 2
 
 
-def reachable_values(arguments: Arguments) -> dict[Access, Any]:
-    """Arrays and numbers among the arguments and their attributes, nearest first."""
+def reachable_values(arguments: Arguments, constants: Mapping[str, Any]) -> dict[Access, Any]:
+    """Arrays and numbers among the arguments, their attributes and the constants, nearest first."""
     found = [pair for name, value in arguments.items() for pair in _walk((name,), value)]
+    found += [pair for name, value in constants.items() for pair in _walk((MODULE, name), value)]
     return dict(sorted(found, key=lambda pair: len(pair[0])))
 
 
@@ -26,7 +28,7 @@ def _walk(access: Access, value: Any) -> Iterator[tuple[Access, Any]]:
     numeric = _as_numeric(value)
     if numeric is not None:
         yield access, numeric
-    elif len(access) <= ATTRIBUTE_DEPTH and not isinstance(value, SCALARS):
+    elif len(access) <= ATTRIBUTE_DEPTH and not isinstance(value, (*SCALARS, ModuleType)):
         for name in _data_attributes(value):
             with contextlib.suppress(Exception):
                 yield from _walk((*access, name), getattr(value, name))

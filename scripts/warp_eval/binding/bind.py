@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,13 +19,13 @@ from warp_eval.binding.recipe import (
     UnreadableResult,
     load_recipe,
 )
+from warp_eval.binding.settings import guarded_settings, is_setting
 from warp_eval.binding.trial import Trial
-from warp_eval.capture.samples import Samples
-from warp_eval.capture.values import SCALARS
+from warp_eval.capture.samples import MODULE, Samples
 
 FIRST_LOOK_BUDGET = 200_000
 WORTH_A_SECOND_LOOK = 0.5
-NEAR_MISSES_SCORED = 4
+NEAR_MISSES_TRIED = 8
 SMALL_ERROR = 1000
 """In units of the recipe's own tolerance."""
 
@@ -39,7 +38,9 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     near = [trial for wrong, trial in looks if 0 < wrong <= WORTH_A_SECOND_LOOK]
     best: tuple[Trial, Score] | None = None
     # The captures leave options open; the seam's answers on made-up inputs settle them.
-    for trial in [*sorted(exact, key=_cases_missed), *near[:NEAR_MISSES_SCORED]]:
+    trials = [*sorted(exact, key=_cases_missed), *near[:NEAR_MISSES_TRIED]]
+    contradicted = [_misses_decisive_case(trial) for trial in trials]
+    for trial in [each for each, wrong in zip(trials, contradicted) if not wrong] or trials:
         score = _score_captures(trial)
         if score and (best is None or len(score.wrong) < len(best[1].wrong)):
             best = trial, score
@@ -51,11 +52,11 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
 def _first_looks(samples: Samples, request: dict[str, Any]) -> Iterator[tuple[float, Trial]]:
     recipe = load_recipe(request["recipe"])
     arguments, result = samples.arguments(samples.calls[-1]), samples.result(samples.calls[-1])
-    values = reachable_values(arguments)
+    values = reachable_values(arguments, samples.constants)
     for roles in recipe.assignments(values):
-        used = {access[0] for access in roles.values()}
+        used = {MODULE, *(access[0] for access in roles.values())}
         # Data with no role may matter on other inputs, and a patch could not guard against it.
-        if any(name not in used and not _is_setting(value) for name, value in arguments.items()):
+        if any(name not in used and not is_setting(value) for name, value in arguments.items()):
             continue
         inputs = {role: values[access] for role, access in roles.items()}
         tolerance = recipe.tolerance(inputs)
@@ -74,13 +75,6 @@ def _share_wrong(trial: Trial, inputs: Inputs, result: Any) -> float:
     # Many small errors are as near a miss as a few large ones.
     small = 0 < score.max_error <= SMALL_ERROR * trial.recipe.tolerance(inputs).atol
     return min(share, WORTH_A_SECOND_LOOK) if small else share
-
-
-def _is_setting(value: Any) -> bool:
-    """A value that a patch can spell out and compare."""
-    if type(value) is float:
-        return math.isfinite(value)
-    return type(value) in SCALARS or (type(value) in (tuple, dict) and not value)
 
 
 def _score_captures(trial: Trial) -> Score | None:
@@ -111,15 +105,18 @@ def _misses_ordinary_case(trial: Trial) -> bool:
     return any(_misses(trial, case) for case in trial.cases() if case.ordinary)
 
 
+def _misses_decisive_case(trial: Trial) -> bool:
+    return any(_misses(trial, case) for case in trial.cases() if case.decisive)
+
+
 def _cases_missed(trial: Trial) -> int:
     return sum(_misses(trial, case) for case in trial.cases() if not case.ordinary)
 
 
 def _describe(trial: Trial, score: Score, root: Path) -> dict[str, Any]:
     samples = trial.samples
-    calls = [samples.arguments(call) for call in samples.calls]
-    last, inputs = calls[-1], trial.inputs(calls[-1])
-    used = {access[0] for access in trial.roles.values()}
+    last = samples.arguments(samples.calls[-1])
+    inputs = trial.inputs(last)
     return {
         "roles": {
             role: {
@@ -130,9 +127,7 @@ def _describe(trial: Trial, score: Score, root: Path) -> dict[str, Any]:
             for role, access in trial.roles.items()
         },
         "options": trial.options,
-        "settings": {
-            name: sorted({repr(call[name]) for call in calls}) for name in last if name not in used
-        },
+        "settings": guarded_settings(samples, trial.roles),
         "tolerance": {"rtol": trial.tolerance.rtol, "atol": trial.tolerance.atol},
         "size": [
             {"name": name, "count": count} for name, count in trial.recipe.size(inputs).items()

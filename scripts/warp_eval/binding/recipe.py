@@ -31,11 +31,16 @@ class Tolerance:
 
 @dataclass(frozen=True)
 class Case:
-    """A made-up input. An ordinary one is so like the captures that the seam must get it right."""
+    """A made-up input.
+
+    An ordinary one is so like the captures that the seam must get it right. A decisive one leaves
+    no room for rounding, so the seam's answer to it outweighs what the captures suggest.
+    """
 
     name: str
     inputs: Inputs
     ordinary: bool = False
+    decisive: bool = False
 
 
 @dataclass(frozen=True)

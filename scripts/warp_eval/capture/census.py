@@ -30,6 +30,8 @@ class Tally:
     calls: int = 0
     declined: int = 0
     inclusive_s: float = 0.0
+    busy_s: float = 0.0
+    """The time during which any thread was inside the seam."""
     self_s: float = 0.0
     peak_bytes: int | None = None
     within: dict[str, float] = field(default_factory=dict)
@@ -46,6 +48,8 @@ class Census:
         self._open = _OpenCalls()
         self._with_memory = with_memory and reset_peak_rss()
         self._process_peak = 0
+        self._busy_lock = threading.Lock()
+        self._busy: dict[str, tuple[int, float]] = {}
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._tallies.clear)
 
@@ -77,11 +81,13 @@ class Census:
         enclosing.append(seam)
         _synchronize()
         started = time.perf_counter()
+        self._count_threads(seam, +1, started)
         try:
             return function(*args, **kwargs)
         finally:
             _synchronize()
             elapsed = time.perf_counter() - started
+            self._count_threads(seam, -1, started + elapsed)
             self._settle_peak()
             enclosing.pop()
             tally = self._tallies[seam]
@@ -91,6 +97,13 @@ class Census:
                 tally.within[outer] = tally.within.get(outer, 0.0) + elapsed
             if enclosing:
                 self._tallies[enclosing[-1]].self_s -= elapsed
+
+    def _count_threads(self, seam: str, change: int, now: float) -> None:
+        with self._busy_lock:
+            inside, since = self._busy.get(seam, (0, now))
+            if inside:
+                self._tallies[seam].busy_s += now - since
+            self._busy[seam] = inside + change, now
 
     def _resumptions(self, seam: str, inner: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
         resume: Function = inner.send

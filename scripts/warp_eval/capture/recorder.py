@@ -10,8 +10,9 @@ import threading
 from pathlib import Path
 from typing import Any
 
+from warp_eval.capture.mentions import mentioned_names
 from warp_eval.capture.samples import COPY_METHODS, Arguments, save_origin
-from warp_eval.capture.values import fingerprint
+from warp_eval.capture.values import fingerprint, private_state
 from warp_eval.target import Function, Origin, describe_error
 
 SAMPLES_KEPT = 3
@@ -25,7 +26,9 @@ WRITES_FILE = "writes-arguments"
 class Recorder:
     def __init__(self, function: Function, origin: Origin, store: Path) -> None:
         self._function, self._origin, self._store = function, origin, store
+        self._names: list[str] = []
         self._busy = threading.Lock()
+        self._busy_thread = 0
         self._owner: int | None = None
         self._calls = 0
         self._kept: list[int] = []
@@ -35,7 +38,10 @@ class Recorder:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         # Calls that overlap, by recursion or from another thread, pass through.
         if not self._busy.acquire(blocking=False):
+            if self._busy_thread != threading.get_ident():
+                self._spool_problem = "its calls overlap in several threads"
             return self._function(*args, **kwargs)
+        self._busy_thread = threading.get_ident()
         try:
             return (
                 self._record(args, kwargs)
@@ -55,6 +61,7 @@ class Recorder:
             with contextlib.suppress(FileExistsError):
                 self._store.mkdir(parents=True)
                 save_origin(self._store, self._origin)
+                self._names = sorted(mentioned_names(self._function))
                 self._owner = os.getpid()
         return self._owner == os.getpid()
 
@@ -65,12 +72,12 @@ class Recorder:
         sampled = call & (call - 1) == 0
         if not sampled and self._spool_problem:
             return self._function(*args, **kwargs)
-        before = fingerprint((args, kwargs))
+        before = self._state(args, kwargs)
         copies = self._copies(args, kwargs) if sampled else {}
         result = self._function(*args, **kwargs)
-        if fingerprint((args, kwargs)) != before:
+        if self._state(args, kwargs) != before:
             (self._store / WRITES_FILE).touch()
-            self._spool_problem = "it changes its arguments, which a replayed result would not"
+            self._spool_problem = "it changes its arguments or globals, which a stub would not"
         try:
             saved = pickle.dumps(result)
         except Exception as error:
@@ -78,8 +85,15 @@ class Recorder:
             return result
         if copies and len(saved) <= SAMPLE_BYTES:
             self._keep(call, copies, saved)
-        self._spool(before, saved)
+        self._spool(before[0], saved)
         return result
+
+    def _state(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[str, str]:
+        """The arguments, then whatever else a call could write."""
+        namespace = inspect.unwrap(self._function).__globals__
+        shared = [namespace.get(name) for name in self._names]
+        hidden = private_state([*args, *kwargs.values()]), shared
+        return fingerprint((args, kwargs)), fingerprint(hidden, objects=0)
 
     def _copies(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Arguments]:
         copies: dict[str, Arguments] = {}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from warp_eval.capture.recorder import WRITES_FILE
-from warp_eval.capture.samples import Samples, saved_calls
+from warp_eval.capture.samples import MODULE, Samples, saved_calls
 from warp_eval.capture.values import describe, difference
 from warp_eval.target import describe_error, prepare_call
 
@@ -27,7 +27,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     try:
         samples = Samples.of(request)
         last = samples.calls[-1]
-        arguments = samples.arguments(last).items()
+        arguments = [pair for pair in samples.arguments(last).items() if pair[0] != MODULE]
         reply["arguments"] = ", ".join(f"{name}: {describe(value)}" for name, value in arguments)
         reply["result"] = describe(samples.result(last))
         gap = max(

@@ -11,9 +11,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Callable
 
-from warp_eval.target import Function, Origin, import_file, load_seam
+from warp_eval.capture.mentions import mentioned_globals
+from warp_eval.capture.values import SCALARS
+from warp_eval.script_module import load_script
+from warp_eval.target import Function, Origin, load_seam
 
 Arguments = dict[str, Any]
+MODULE = "<module>"
+"""Stands among a call's arguments for the seam's module, whose constants are inputs too."""
 
 
 def _own_copy(value: Any) -> Any:
@@ -44,6 +49,8 @@ class Samples:
         self.origin = Origin(**json.loads((store / "origin.json").read_text(encoding="utf-8")))
         self.function: Function = load_seam(root, self.origin)
         self.calls = saved_calls(store, method)
+        named = mentioned_globals(self.function)
+        self.constants = {name: value for name, value in named.items() if type(value) in SCALARS}
         self._root, self._store, self._method = root, store, method
 
     @classmethod
@@ -51,7 +58,11 @@ class Samples:
         return cls(Path(request["root"]), Path(request["store"]), request["method"])
 
     def arguments(self, call: int) -> Arguments:
-        return {name: self._load(data) for name, data in self._pickles(call).items()}
+        """Also puts back the module's constants, which a made-up input may have replaced."""
+        module = sys.modules[self.origin.module]
+        vars(module).update(self.constants)
+        loaded = {name: self._load(data) for name, data in self._pickles(call).items()}
+        return {**loaded, MODULE: module}
 
     def live_arguments(self) -> list[Arguments]:
         """All calls, sharing each argument that did not change, as the application's calls did."""
@@ -78,10 +89,10 @@ class Samples:
     def _main_module(self) -> str:
         """The name under which the workload's own script is loaded here."""
         script = self.origin.main_script
-        if script is None or Path(script) == Path(self.origin.path):
+        if script is None or self.origin.is_main():
             return self.origin.module
         if "workload_main" not in sys.modules:
-            sys.modules["workload_main"] = import_file(self._root / script)
+            load_script(self._root / script, "workload_main")
         return "workload_main"
 
 

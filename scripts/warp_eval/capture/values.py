@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -59,9 +59,16 @@ def _leaves(value: Any, objects: int = OBJECT_DEPTH, depth: int = CONTAINER_DEPT
             yield from _leaves(member, objects, depth - 1)
 
 
-def fingerprint(value: Any) -> str:
+def private_state(values: Iterable[Any]) -> list[dict[str, Any]]:
+    """What `fingerprint` passes over, and a call could write all the same."""
+    held = (stored_attributes(value) for value in values if not is_array(value))
+    return [{name: each[name] for name in each if name.startswith("_")} for each in held]
+
+
+def fingerprint(value: Any, objects: int = OBJECT_DEPTH) -> str:
+    """`objects` is how many objects deep it looks."""
     digest = hashlib.sha256()
-    for leaf in _leaves(value):
+    for leaf in _leaves(value, objects):
         if is_array(leaf):
             digest.update(f"{leaf.dtype}{leaf.shape}".encode())
             digest.update(leaf.tobytes())

@@ -5,7 +5,13 @@
         reach = <#if options.reach != 1>${options.reach} * </#if>float(radius)
         if not 1e-15 < reach < 1e15:
             return None
-        # The largest squared distance that the present code accepts, to the last bit.
+<#if options.precision != roles.points.dtype>
+        points = points.astype(np.${options.precision})
+<#if roles.queries??>
+        queries = queries.astype(np.${options.precision})
+</#if>
+</#if>
+        # The largest value for which `${options.squared?then("squared distance", "distance")} ${options.closed?then("<=", "<")} reach${options.squared?then("**2", "")}` holds, as a squared distance.
         number = points.dtype.type
 <#if options.squared>
         limit = number(reach * reach)

@@ -44,11 +44,42 @@ def assignments(values: Mapping[Access, Any]) -> Iterator[dict[str, Access]]:
 def readings(inputs: Inputs, result: Any) -> Iterator[Options]:
     keeps = ["all"] if "queries" in inputs else ["later", "others", "all"]
     # A reach of 2 is for spheres that touch, where the stored number is one sphere's radius.
-    for (layout, dtype), keep, reach, closed, squared in itertools.product(
-        _layouts(result), keeps, (1, 2), (False, True), (False, True)
-    ):
-        options = {"layout": layout, "dtype": dtype, "keep": keep, "reach": reach}
-        yield {**options, "closed": closed, "squared": squared}
+    # Libraries such as SciPy compute in float64, whatever they are given.
+    precisions = dict.fromkeys((inputs["points"].dtype.name, "float64"))
+    for layout, dtype in _layouts(result):
+        order = _order(inputs, result, layout)
+        if order == "by distance":
+            continue
+        for keep, reach, closed, squared, precision in itertools.product(
+            keeps, (1, 2), (False, True), (False, True), precisions
+        ):
+            shape = {"layout": layout, "dtype": dtype, "keep": keep, "order": order}
+            yield {
+                **shape,
+                "reach": reach,
+                "closed": closed,
+                "squared": squared,
+                "precision": precision,
+            }
+
+
+def _order(inputs: Inputs, result: Any, layout: str) -> str:
+    """The routes sort by index, so a result in order of distance is another operation."""
+    if layout in ("counts", "pair set"):
+        return "none"
+    points: Array = inputs["points"]
+    queries: Array = inputs.get("queries", points)
+    try:
+        rows, columns = _pairs(result, layout, len(queries)).T
+        steps = np.diff(np.linalg.norm(queries[rows] - points[columns].astype(float), axis=1))
+    except (UnreadableResult, IndexError, TypeError, ValueError):
+        return "none"
+    if (np.diff(rows * len(points) + columns) > 0).all():
+        return "by index"
+    slack = 1e-5 * np.abs(steps).max()
+    within_rows = steps[np.diff(rows) == 0] if (np.diff(rows) >= 0).all() else steps
+    monotonic = (within_rows >= -slack).all() or (within_rows <= slack).all()
+    return "by distance" if monotonic else "not kept"
 
 
 def _layouts(result: Any) -> Iterator[tuple[str, str]]:
@@ -94,13 +125,17 @@ def score(
     if len(pairs) and (pairs.min() < 0 or (pairs.max(axis=0) >= (len(queries), len(points))).any()):
         raise UnreadableResult("an index is out of range")
     pairs = pairs[np.isin(pairs[:, 0], rows)]
-    found, repeats = np.unique(pairs[:, 0] * len(points) + pairs[:, 1], return_counts=True)
-    disputed = np.concatenate([np.setxor1d(found, expected), found[repeats > 1]])
+    keys = pairs[:, 0] * len(points) + pairs[:, 1]
+    found, repeats = np.unique(keys, return_counts=True)
+    misplaced = keys[1:][np.diff(keys) < 0] if options["order"] == "by index" else keys[:0]
+    disputed = np.concatenate([np.setxor1d(found, expected), found[repeats > 1], misplaced])
     return Score(len(rows), np.unique(disputed // max(len(points), 1)).tolist())
 
 
 def _reference(queries: Array, points: Array, rows: Array, reach: float, options: Options) -> Array:
     """Each pair that is in reach, as ``row * len(points) + column``."""
+    if options["precision"] == "float64":
+        queries, points = queries.astype(np.float64), points.astype(np.float64)
     keys = [np.empty(0, dtype=np.int64)]
     step = max(1, BLOCK_PAIRS // max(len(points), 1))
     for start in range(0, len(rows), step):
@@ -159,7 +194,7 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     yield case("one point", cloud[:1], 0.5)
     yield case("no neighbours", lattice, 0.25)
     yield case("repeated points", np.tile(cloud[:20], (3, 1)), 0.5)
-    yield case("exact ties", lattice / 2, 0.5)
+    yield Case("exact ties", case("", lattice / 2, 0.5).inputs, decisive=True)
     yield case("one step either side of the radius", np.outer(steps, np.eye(dimensions)[0]), 0.5)
     for radius in (0.3, 0.7):
         yield case(

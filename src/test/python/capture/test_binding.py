@@ -6,10 +6,13 @@ from capture.project import Project
 def radius_fit(folder, body, parameters="points, cutoff", arguments="points, 0.12"):
     library = f"""
         import numpy as np
+        from scipy.spatial import cKDTree
+        from scipy.spatial.distance import cdist
+        CUTOFF, METRIC = 0.12, "euclidean"
         class World:
             def __init__(self, points):
                 self.width, self.at, self.speed = 1.0, points, points[::-1] * 2
-                self.size, self.decoy = 0.06, 0.06
+                self.size, self.decoy, self.wraps = 0.06, 0.06, False
         def seam({parameters}):
             {"; ".join(body)}
         def gaps(a, b):
@@ -42,11 +45,32 @@ def test_layout_and_options_are_found_by_example(tmp_path, result, options):
 
 
 def test_roles_are_found_among_attributes_and_told_from_equal_decoys(tmp_path):
-    body = ["return np.argwhere(np.triu(gaps(world.at, world.at) < 2 * world.size, 1))"]
+    body = [
+        "at = world.at % 0.5 if world.wraps else world.at",
+        "return np.argwhere(np.triu(gaps(at, at) < 2 * world.size, 1))",
+    ]
     fit = radius_fit(tmp_path, body, "verbose, world", "False, World(points)")
     assert fit["roles"]["points"]["access"] == ["world", "at"]
     assert fit["roles"]["radius"]["access"] == ["world", "size"]
-    assert (fit["options"]["reach"], fit["settings"]) == (2, {"verbose": ["False"]})
+    assert fit["options"]["reach"] == 2
+    assert fit["settings"] == {"verbose": ["False"], "world.wraps": ["False"]}
+
+
+def test_a_constant_of_the_module_can_be_the_radius_and_others_are_guarded(tmp_path):
+    body = ["return (cdist(points, points, METRIC) < CUTOFF).sum(axis=1)"]
+    fit = radius_fit(tmp_path, body, "points", "points.astype('float32')")
+    assert (fit["wrong"], fit["roles"]["radius"]["access"]) == (0, ["<module>", "CUTOFF"])
+    assert fit["settings"] == {"<module>.METRIC": ["'euclidean'"]}
+    assert (fit["options"]["precision"], fit["options"]["closed"]) == ("float64", False)
+
+
+def test_an_order_by_distance_does_not_bind_and_another_order_is_noted(tmp_path):
+    nearest_first = "[[j for j in np.argsort(row).tolist() if row[j] < cutoff] for row in d]"
+    assert (
+        radius_fit(tmp_path / "a", ["d = gaps(points, points)", f"return {nearest_first}"]) is None
+    )
+    body = ["return cKDTree(points).query_pairs(cutoff, output_type='ndarray')"]
+    assert radius_fit(tmp_path / "b", body)["options"]["order"] == "not kept"
 
 
 def test_two_sets_bind_in_either_order(tmp_path):

@@ -141,18 +141,52 @@ def test_a_floor_is_valid_only_if_the_same_calls_come_again(tmp_path, second_run
         assert (found, project.output) == (None, "[2, 3, 4]\n")
 
 
-def test_a_seam_that_writes_its_arguments_has_no_floor(tmp_path):
-    main = """
+@pytest.mark.parametrize("write", ["self.speed += 1", "self._force = [1.0]", "PUSHES.append(1)"])
+def test_a_seam_that_writes_state_has_no_floor(tmp_path, write):
+    main = f"""
+        PUSHES = []
         class Body:
             speed = 0
             def push(self):
-                self.speed += 1
-        if __name__ == "__main__":
-            Body().push()
+                {write}
+        Body().push()
     """
     project = Project(tmp_path, {"main.py": main}, "main.py::Body.push")
     assert "changes its arguments" in project.run("capture")["Body.push"]["stand_in_problem"]
     assert project.ask("replay")["writes_arguments"]
+
+
+def test_a_script_without_a_main_guard_is_not_run_again_to_load_its_seam(tmp_path):
+    main = """
+        from __future__ import annotations
+        def scaled(x: NotDefined):
+            return x * FACTOR
+        FACTOR = 3
+        with open("runs", "a") as runs:
+            runs.write(str(scaled(2)))
+    """
+    project = Project(tmp_path, {"main.py": main}, "main.py::scaled")
+    project.run("capture")
+    assert project.ask("replay")["problem"] is None
+    assert (project.root / "runs").read_text() == "6"
+
+
+def test_calls_in_threads_are_busy_once_and_have_no_floor(tmp_path):
+    main = """
+        import threading, time
+        def wait(barrier):
+            barrier.wait()
+            time.sleep(0.05)
+            barrier.wait()
+        barrier = threading.Barrier(4)
+        threads = [threading.Thread(target=wait, args=[barrier]) for _ in range(4)]
+        [thread.start() for thread in threads]
+        [thread.join() for thread in threads]
+    """
+    project = Project(tmp_path, {"main.py": main}, "main.py::wait")
+    seen = project.run("time")["wait"]
+    assert 0.05 <= seen["busy_s"] <= seen["inclusive_s"] - 0.14
+    assert project.run("capture")["wait"]["stand_in_problem"]
 
 
 def test_an_installed_copy_of_the_module_is_noticed(tmp_path):

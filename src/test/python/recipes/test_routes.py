@@ -62,7 +62,8 @@ class TestRadiusNeighbours:
         keys = found[0] * len(points) + found[1]
         assert (np.diff(keys) > 0).all()
         options = {"layout": "index arrays", "keep": keep, "reach": 1}
-        options |= {"closed": True, "squared": True}
+        options |= {"closed": True, "squared": True, "order": "by index"}
+        options["precision"] = points.dtype.name
         return self.recipe.score(inputs, options, found, Tolerance(0, 0), FULL_BUDGET).wrong
 
     def cases(self, dimensions, dtype):

@@ -35,6 +35,12 @@ record CensusTaker(Work work) {
     List<Seam> seams = work.evaluation().candidates();
     // Capturing comes first because its time does not matter, and it warms Python's own caches.
     WorkloadRun captured = pass(Workload.Mode.CAPTURE, seams, "capturing real calls");
+    if (captured.processes().isEmpty() && captured.callers().isEmpty()) {
+      throw new Work.Lacking(
+          Gap.Artifact.ENTRY_POINT,
+          "the workload ran, but no Python process in it could be observed. Start it with plain"
+              + " `python`, without -I, -E or -S");
+    }
     List<Seam> watched =
         seams.stream().filter(seam -> captured.callers().containsKey(seam.id())).toList();
     WorkloadRun timed = pass(Workload.Mode.TIME, watched, "timing the workload");
@@ -95,7 +101,7 @@ record CensusTaker(Work work) {
                   tally.calls(),
                   steady,
                   tally.inclusiveS(),
-                  tally.selfS(),
+                  tally.busyS(),
                   tally.within(),
                   Records.measurement(file, record),
                   noFloor));
@@ -105,7 +111,7 @@ record CensusTaker(Work work) {
 
   private WorkloadRun pass(Workload.Mode mode, List<Seam> seams, String progress) {
     Copies copies = work.copies();
-    work.environment().interpreter();
+    work.environment().provideCommand();
     work.say(progress);
     while (true) {
       if (mode == Workload.Mode.CAPTURE) {
@@ -156,14 +162,14 @@ record CensusTaker(Work work) {
       return new Event.FloorSettled(seam.id(), null, problem.get());
     }
     // Reading the spool is the stub's cost, not the application's, so the clock stops for it.
-    double seconds = Math.max(run.finished().seconds() - stub.inclusiveS(), 1e-6);
+    double seconds = Math.max(run.finished().seconds() - stub.busyS(), 1e-6);
     ObjectNode record =
         Records.compose(
                 "floor:" + seam.id(), seconds, run.peakBytes(), work.environment().fingerprint())
-            .put("stub_s", stub.inclusiveS());
+            .put("stub_s", stub.busyS());
     Measurement stubbed = saved("floor", record);
     Measurement whole = census.whole();
-    if (census.minor(stage) && whole.seconds() / seconds >= Figures.DIFFERENCE) {
+    if (stage.minorIn(whole) && whole.seconds() / seconds >= Figures.DIFFERENCE) {
       // The two timers disagree, most often because something else slowed the first run.
       WorkloadRun again = pass(Workload.Mode.TIME, List.of(seam), "timing the workload again");
       Measurement second = saved("workload", wholeRecord(again));

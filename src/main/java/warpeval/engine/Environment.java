@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ import warpeval.protocol.Gap;
 
 /** The target's interpreter, made when first needed and extended only as the preview said. */
 final class Environment {
-  private static final Pattern MISSING_MODULE = Pattern.compile("No module named '(\\w+)");
+  private static final Pattern MISSING_MODULE = Pattern.compile("No module named '?(\\w+)");
   private static final Map<String, String> DISTRIBUTIONS =
       Map.of(
           "pil",
@@ -95,22 +94,34 @@ final class Environment {
     }
   }
 
+  /** Installs the workload's own program, such as pytest, if the target declares it as an extra. */
+  void provideCommand() {
+    interpreter();
+    provideExtra(
+        Set.of(
+            requireNonNull(lab.authorization().scope().workload())
+                .replaceFirst("(?s)^(?:\\w+=\\S*\\s+)*(\\S+).*", "$1")));
+  }
+
   /** Installs the declared extra whose absence made the workload fail. False if there is none. */
   boolean provideExtraFor(Finished failed) {
-    Matcher missing = MISSING_MODULE.matcher(failed.tail());
-    if (lab.authorization().scope().python() != null) {
-      return false;
-    }
-    Set<String> names =
-        missing
+    return provideExtra(
+        MISSING_MODULE
+            .matcher(failed.tail())
             .results()
             .map(found -> found.group(1).toLowerCase(Locale.ROOT))
             .map(module -> DISTRIBUTIONS.getOrDefault(module, module.replace('_', '-')))
-            .filter(name -> !has(name))
-            .collect(Collectors.toSet());
+            .collect(Collectors.toSet()));
+  }
+
+  private boolean provideExtra(Set<String> names) {
     Optional<Dependency> extra =
         Preview.extras(session.evaluation()).stream()
-            .filter(each -> names.contains(each.name()))
+            .filter(
+                each ->
+                    lab.authorization().scope().python() == null
+                        && names.contains(each.name())
+                        && !has(each.name()))
             .findFirst();
     try {
       extra.ifPresent(each -> provide(each.name(), each.requirement()));

@@ -30,6 +30,16 @@ final class Preview {
     Set<PatternClass> served =
         recipes.all().stream().map(Recipe::pattern).collect(Collectors.toSet());
     List<String> own = settings.python() == null ? required(evaluation) : List.of(NUMPY);
+    Set<String> forRoutes =
+        recipes.all().stream()
+            .flatMap(recipe -> recipe.baselineRoutes().stream())
+            .map(Recipe.Route::requires)
+            .collect(Collectors.toSet());
+    Stream<Dependency> optional =
+        settings.python() == null
+            ? extras(evaluation).stream()
+            : evaluation.screened().dependencies().stream()
+                .filter(each -> forRoutes.contains(each.name()) && !each.name().equals(NUMPY));
     return new Scope(
         evaluation.start().target().commit(),
         evaluation.candidates().stream().map(Seam::id).toList(),
@@ -45,7 +55,7 @@ final class Preview {
         settings.check(),
         settings.python(),
         Stream.concat(own.stream(), warpPackages(evaluation).stream()).distinct().toList(),
-        extras(evaluation).stream().map(Dependency::name).distinct().sorted().toList(),
+        optional.map(Dependency::name).distinct().sorted().toList(),
         requireNonNull(settings.device()));
   }
 

@@ -107,7 +107,7 @@ record Stage2Profile(Work work) {
             .isPresent();
     // Each run is one sample, so the seam's own timer has to agree before the gate may fire.
     return Optional.ofNullable(floor.floor())
-        .filter(measured -> census.minor(stage) && !disowned)
+        .filter(measured -> stage.minorIn(measured.whole()) && !disowned)
         .flatMap(
             measured ->
                 new ShareGate(seam, facts, work.evaluation().settings())

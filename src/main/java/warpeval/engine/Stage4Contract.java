@@ -69,12 +69,12 @@ record Stage4Contract(Work work) {
             .map(
                 capture ->
                     capture.writesArguments()
-                        ? "it changes its arguments, and no built-in recipe does"
+                        ? "it changes its arguments or globals, and no built-in recipe does"
                         : "no built-in recipe reproduces its results ("
                             + capture.arguments()
                             + " → "
                             + capture.result()
-                            + ")")
+                            + "); references/recipes.md says what they need")
             .orElseGet(
                 () ->
                     "its captured calls do not replay ("
@@ -101,6 +101,19 @@ record Stage4Contract(Work work) {
             size);
   }
 
+  private static Item order(Recipe recipe, Binding binding) {
+    boolean changed = "not kept".equals(binding.options().get("order"));
+    return new Item(
+        "results",
+        "order and ties",
+        Basis.ASSUMED,
+        recipe.order()
+            + (changed
+                ? ". Today's code gives another order, and it is assumed that no caller depends on"
+                    + " it"
+                : ""));
+  }
+
   private List<Item> items(
       StatedFacts facts, Recipe recipe, Binding binding, Capture capture, Tolerance tolerance) {
     Basis toleranceBasis =
@@ -122,7 +135,7 @@ record Stage4Contract(Work work) {
                     "dtype, shape and device",
                     Basis.OBSERVED,
                     capture.result() + " on the host, from " + capture.arguments()),
-                new Item("results", "order and ties", Basis.ASSUMED, recipe.order()),
+                order(recipe, binding),
                 new Item(
                     "results",
                     "gradients",
@@ -139,8 +152,14 @@ record Stage4Contract(Work work) {
                     "edges",
                     "fallback",
                     Basis.ASSUMED,
-                    "today's code serves other types, shapes and settings than those captured"),
-                new Item("sharing", "mutation", Basis.OBSERVED, "the arguments are not changed"),
+                    "today's code serves a call with other types or dtypes, or with another value"
+                        + " for a parameter, constant or plain attribute that the seam mentions"),
+                new Item(
+                    "sharing",
+                    "mutation",
+                    Basis.OBSERVED,
+                    "no write was seen to the arguments, their attributes or the globals that the"
+                        + " seam mentions"),
                 new Item(
                     "sharing",
                     "ownership",

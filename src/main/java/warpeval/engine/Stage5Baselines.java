@@ -58,6 +58,10 @@ record Stage5Baselines(Work work) {
    * No library is added: a route may use only what the target declares or already imports there.
    */
   private Optional<String> unavailable(Seam seam, Binding binding, Recipe.Route route) {
+    // Warp itself needs NumPy, so a comparison without it would credit Warp with NumPy's gain.
+    if (route.requires().equals(Preview.NUMPY)) {
+      return Optional.empty();
+    }
     List<Dependency> declared = work.evaluation().screened().dependencies();
     Optional<Dependency> dependency =
         declared.stream().filter(each -> each.name().equals(route.requires())).findFirst();

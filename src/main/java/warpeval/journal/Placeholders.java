@@ -1,21 +1,31 @@
 package warpeval.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.Quoting;
 
 /** Names this machine's folders as {@code $REPO} and the like in all that may be shared. */
 public final class Placeholders {
   public static final String REPO = "$REPO";
+
+  private static final Pattern PATH =
+      Pattern.compile("(?<![\\w./}-])(?:~|\\$HOME|\\$\\{HOME})?/[^\\s'\"`;&|<>():]*");
 
   private final Map<String, String> folders = new LinkedHashMap<>();
 
@@ -69,7 +79,7 @@ public final class Placeholders {
   public String redirect(String command, Path copy) {
     var redirected = new StringBuilder();
     char quote = 0;
-    for (String part : command.split("(?=\\$REPO\\b)|(?<=\\$REPO)\\b", -1)) {
+    for (String part : spelledAsRepo(command).split("(?=\\$REPO\\b)|(?<=\\$REPO)\\b", -1)) {
       if (part.equals(REPO)) {
         redirected.append(quote == 0 ? Quoting.shell(copy.toString()) : copy);
         continue;
@@ -83,5 +93,29 @@ public final class Placeholders {
       redirected.append(reveal(part));
     }
     return redirected.toString();
+  }
+
+  /** Finds the target behind {@code ~}, {@code $HOME} and symbolic links too. */
+  private String spelledAsRepo(String command) {
+    Path repo = Path.of(requireNonNull(folders.get(REPO)));
+    return PATH.matcher(command)
+        .replaceAll(
+            word -> {
+              Path path = Path.of(reveal(word.group().replaceFirst("^(~|\\$\\{HOME})", "\\$HOME")));
+              Optional<Path> root =
+                  Stream.iterate(path, Objects::nonNull, Path::getParent)
+                      .filter(
+                          step ->
+                              Files.isDirectory(step)
+                                  && Disk.unchecked(() -> step.toRealPath()).startsWith(repo))
+                      .reduce((inner, outer) -> outer);
+              return Matcher.quoteReplacement(
+                  root.map(
+                          step ->
+                              repo.relativize(Disk.unchecked(() -> step.toRealPath()))
+                                  .resolve(step.relativize(path)))
+                      .map(inside -> inside.toString().isEmpty() ? REPO : REPO + "/" + inside)
+                      .orElse(word.group()));
+            });
   }
 }

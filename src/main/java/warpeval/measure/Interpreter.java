@@ -16,6 +16,10 @@ import warpeval.io.Quoting;
  * user's lacks is installed beside it.
  */
 public final class Interpreter {
+  /** A workload may set PYTHONPATH itself, which would drop the hook and the tool's packages. */
+  private static final String RESTORE_PATH =
+      "export PYTHONPATH=\"$WARP_EVAL_PATH${PYTHONPATH:+:$PYTHONPATH}\"";
+
   private final Lab lab;
   private final Path executable;
   private final boolean owned;
@@ -40,7 +44,13 @@ public final class Interpreter {
     for (String name : List.of("python", "python3")) {
       // A link would hide from a virtual environment's interpreter where it lives.
       Path launcher = launchers().resolve(name);
-      Disk.write(launcher, "#!/bin/sh\nexec " + Quoting.shell(executable.toString()) + " \"$@\"\n");
+      Disk.write(
+          launcher,
+          "#!/bin/sh\n"
+              + RESTORE_PATH
+              + "\nexec "
+              + Quoting.shell(executable.toString())
+              + " \"$@\"\n");
       launcher.toFile().setExecutable(true);
     }
   }
@@ -143,11 +153,12 @@ public final class Interpreter {
     Map<String, String> variables = new HashMap<>(extra);
     variables.put(
         "PATH", lab.searchPath("PATH", Stream.of(launchers(), executable.resolveSibling(""))));
-    variables.put(
-        "PYTHONPATH",
+    String path =
         lab.searchPath(
             "PYTHONPATH",
-            Stream.of(firstOnPath, List.of(lab.tools()), beside).flatMap(List::stream)));
+            Stream.of(firstOnPath, List.of(lab.tools()), beside).flatMap(List::stream));
+    variables.put("PYTHONPATH", path);
+    variables.put("WARP_EVAL_PATH", path);
     // Compiled files go to the scratch folder, never into the interpreter or the report.
     variables.put("PYTHONPYCACHEPREFIX", lab.scratch().resolve("bytecode").toString());
     variables.put("PYTHONDONTWRITEBYTECODE", "");

@@ -22,6 +22,7 @@ public record WorkloadRun(
    * One seam's calls in one process.
    *
    * @param declined the calls that returned None
+   * @param busyS the time during which any thread was inside it
    * @param problem why it could not be wrapped
    * @param standInProblem why its recording or its stub cannot give a floor
    */
@@ -29,12 +30,13 @@ public record WorkloadRun(
       long calls,
       long declined,
       double inclusiveS,
+      double busyS,
       double selfS,
       @Nullable Long peakBytes,
       Map<String, Double> within,
       @Nullable String problem,
       @Nullable String standInProblem) {
-    private static final Tally NONE = new Tally(0, 0, 0, 0, null, Map.of(), null, null);
+    private static final Tally NONE = new Tally(0, 0, 0, 0, 0, null, Map.of(), null, null);
   }
 
   public Tally tally(String seam) {

@@ -16,6 +16,7 @@ public record Census(Measurement whole, List<Stage> stages, Map<String, String> 
    * One seam's calls.
    *
    * @param steadyCalls whether every pass made the same number of calls
+   * @param busySeconds the time during which any thread was inside it
    * @param within seconds spent inside each enclosing seam
    * @param noFloor why the seam cannot be stubbed, if it cannot
    */
@@ -24,21 +25,21 @@ public record Census(Measurement whole, List<Stage> stages, Map<String, String> 
       long calls,
       boolean steadyCalls,
       double inclusiveSeconds,
-      double selfSeconds,
+      double busySeconds,
       Map<String, Double> within,
       Measurement perCall,
-      @Nullable String noFloor) {}
+      @Nullable String noFloor) {
+    /** Whether the seam's own timer says that making it free could not speed this run up 1.5×. */
+    public boolean minorIn(Measurement run) {
+      return busySeconds / run.seconds() < 1 - 1 / Figures.DIFFERENCE;
+    }
+  }
 
   public Optional<Stage> stage(Seam seam) {
     return stages.stream().filter(stage -> stage.seam().equals(seam.id())).findFirst();
   }
 
-  /** Whether the seam's own timer says that making it free could not gain a difference. */
-  public boolean minor(Stage stage) {
-    return share(stage) < 1 - 1 / Figures.DIFFERENCE;
-  }
-
   public double share(Stage stage) {
-    return stage.inclusiveSeconds() / whole.seconds();
+    return stage.busySeconds() / whole.seconds();
   }
 }

@@ -111,8 +111,9 @@ final class Caveats {
   private static String untested(Evaluation evaluation) {
     StringBuilder text =
         new StringBuilder(
-            "concurrent callers, other sizes and devices, the target's own tests, and stages that"
-                + " stage 1 did not flag.");
+            "concurrent callers, other sizes and devices, the target's own tests, stages that stage"
+                + " 1 did not flag, and side effects or settings that lie deeper than the seam's"
+                + " arguments and globals.");
     if (evaluation.settings().check() == null) {
       text.append(" No --check judged the workload's outcome.");
     }

@@ -245,9 +245,7 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
       lines.add("  Checks: " + scope.check() + "  (once, then once for each patch)");
     }
     String extras =
-        scope.extras().isEmpty()
-            ? ""
-            : "; if needed, declared extras (" + few(scope.extras()) + ")";
+        scope.extras().isEmpty() ? "" : "; if needed, also declared (" + few(scope.extras()) + ")";
     String where =
         scope.python() == null
             ? "in a private environment"

@@ -27,12 +27,16 @@ final class CorrectnessNotes {
     if (checked.isEmpty()) {
       return Optional.empty();
     }
-    // A failed route without Warp is no baseline and bounds no figure; its own line has its counts.
+    // One route speaks for a seam, or the same output would be counted once for each.
     List<Audit> counted =
         checked.stream()
-            .flatMap(work -> work.solutions().stream())
-            .filter(route -> route.onWarp() || route.status() == Solution.Status.PASSED)
-            .flatMap(route -> Stream.ofNullable(route.audit()))
+            .flatMap(
+                work ->
+                    work.solutions().stream()
+                        .filter(route -> route.onWarp() || route.status() == Solution.Status.PASSED)
+                        .flatMap(route -> Stream.ofNullable(route.audit()))
+                        .reduce((earlier, later) -> later)
+                        .stream())
             .toList();
     return Optional.of(
         new Report.Correctness(

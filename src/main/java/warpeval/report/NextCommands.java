@@ -46,7 +46,10 @@ public record NextCommands(String program, String id, @Nullable String report) {
   private String supply(Evaluation evaluation, Gap gap) {
     return switch (gap.artifact()) {
       case WORKLOAD, ENTRY_POINT ->
-          command("resume") + (evaluation.selected().isEmpty() ? " --workload 'COMMAND'" : "");
+          gap.detail().contains("--python")
+              ? command("resume") + " --python EXE"
+              : command("resume")
+                  + (evaluation.selected().isEmpty() ? " --workload 'COMMAND'" : "");
       case CUDA_DEVICE, MEASUREMENT -> command("resume");
       case ORACLE -> looserTolerance(evaluation, gap).or(this::validate).orElseThrow();
       case PATCH -> validate().orElseThrow();

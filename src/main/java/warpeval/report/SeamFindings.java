@@ -41,11 +41,12 @@ record SeamFindings(Evaluation evaluation, SeamWork work) {
                     Note.of(
                         Claim.observed(
                             "Contract",
-                            "%s; %s; %s."
+                            "%s; %s; %s. Order: %s."
                                 .formatted(
                                     frozen.contract().item("values").text(),
                                     frozen.contract().item("ownership").text(),
-                                    frozen.contract().item("kept structures").text())),
+                                    frozen.contract().item("kept structures").text(),
+                                    frozen.contract().item("order and ties").text())),
                         frozen.file())));
     work.sweep().ifPresent(sweep -> notes.addAll(measured(sweep)));
     work.last(Event.Compiled.class)
@@ -107,7 +108,10 @@ record SeamFindings(Evaluation evaluation, SeamWork work) {
             "Ceiling",
             "the whole workload as it is, over the same with this seam stubbed: "
                 + arithmetic
-                + "."),
+                + ". Each is one run"
+                + (floor.whole().equals(evaluation.census().orElseThrow().whole())
+                    ? "."
+                    : ", and the first is a second, faster timing than the census's.")),
         floor.whole().file(),
         floor.stubbed().file());
   }
@@ -241,11 +245,8 @@ record SeamFindings(Evaluation evaluation, SeamWork work) {
       case PACKAGING ->
           route.onWarp()
               ? "it needs warp-lang, imported only when switched on."
-              : "it needs no package that the target lacks.";
-      default ->
-          "it adds "
-              + patch.addedLines()
-              + " lines, removes none, and keeps the seam's signature and results.";
+              : "it needs NumPy, and no other package that the target lacks.";
+      default -> "it adds " + patch.addedLines() + " lines, and removes none.";
     };
   }
 }

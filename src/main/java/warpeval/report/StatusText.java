@@ -96,11 +96,13 @@ public record StatusText(
                         + each.detail()
                         + "."));
     List<String> all = new ArrayList<>(withReport(lines));
-    all.add(
-        (gap.artifact() == Gap.Artifact.CUDA_DEVICE
-                ? "Next, where this state folder and a GPU are both present: "
-                : "Next: ")
-            + nextCommand());
+    String lead =
+        switch (gap.artifact()) {
+          case CUDA_DEVICE -> "Next, where this state folder and a GPU are both present: ";
+          case PATCH -> "The evaluation can go no further without one. To check the report: ";
+          default -> "Next: ";
+        };
+    all.add(lead + nextCommand());
     return all;
   }
 

@@ -181,7 +181,10 @@ class EndingsTest {
   @Test
   void aRouteThatFailsTheUsersCheckKeepsItsRowAndIsNoBaseline() {
     box.withCandidate().file("run.py", CALLER);
-    evaluate("python run.py", "--check", "test \"$CONTACTS_CLOSE_PAIRS_ROUTE\" != cell-list");
+    evaluate(
+        "PYTHONPATH=. python run.py",
+        "--check",
+        "test \"$CONTACTS_CLOSE_PAIRS_ROUTE\" != cell-list");
     assertThat(box.markdown())
         .contains("failed: cell-list failed on --check", "(against today's code)");
     assertValid();

@@ -102,4 +102,19 @@ class JournalTest {
     assertThat(PLACES.redirect(stored, Path.of("/a copy")))
         .startsWith("'/a copy'/run '/a copy/a b' /home/u/simple");
   }
+
+  @Test
+  void everySpellingOfTheTargetLeadsToTheCopy(@TempDir Path temporary) throws IOException {
+    Path home = temporary.toRealPath();
+    Path repo = Disk.folder(home.resolve("sim"));
+    Path link = Files.createSymbolicLink(home.resolve("link"), Disk.folder(repo.resolve("data")));
+    var places = new Placeholders(repo, home.resolve("scratch"), home.resolve("state"), home);
+    assertThat(
+            places.redirect(
+                "cd ~/sim && cat \"$HOME/sim/a\" ${HOME}/sim/b "
+                    + link
+                    + "/c ~/other x/sim /bin/sh",
+                Path.of("/copy")))
+        .isEqualTo("cd /copy && cat \"/copy/a\" /copy/b /copy/data/c ~/other x/sim /bin/sh");
+  }
 }

@@ -26,7 +26,7 @@ class RoutePatchTest {
       """
       import numpy as np
 
-      calls = []
+      calls, MODE = [], "plain"
 
 
       class Swarm:
@@ -45,7 +45,10 @@ class RoutePatchTest {
       assert not calls
       theirs = Swarm.near(at, 0.15, "a setting that was never captured")
       Swarm.near(at.astype(np.float32), 0.15)
-      assert len(calls) == 2
+      import swarm
+      swarm.MODE = "other"
+      Swarm.near(at, 0.15)
+      assert len(calls) == 3
       np.set_printoptions(threshold=10**6)
       assert type(ours) is type(theirs)
       assert ours == theirs if isinstance(ours, set) else repr(ours) == repr(theirs)
@@ -75,9 +78,21 @@ class RoutePatchTest {
                 "radius",
                 new Binding.Role(List.of("size"), "number", "float64")),
             Map.of(
-                "layout", layout, "dtype", "int64", "keep", keep, "reach", 2, "closed", false,
-                "squared", false),
-            Map.of("label", List.of("None")),
+                "layout",
+                layout,
+                "dtype",
+                "int64",
+                "keep",
+                keep,
+                "reach",
+                2,
+                "closed",
+                false,
+                "squared",
+                false,
+                "precision",
+                "float64"),
+            Map.of("label", List.of("None"), "<module>.MODE", List.of("'plain'")),
             new Tolerance(0, 0),
             List.of(),
             0,
