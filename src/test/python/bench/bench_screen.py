@@ -36,7 +36,7 @@ def copy_sources(files: list[Path], folder: Path, to: Path) -> int:
 
 def seconds(command: list[str]) -> float:
     with tempfile.TemporaryDirectory() as home:
-        environment = {**os.environ, "WARP_EVAL_HOME": home}
+        environment = {**os.environ, "WARP_EVAL_HOME": home, "JDK_JAVA_OPTIONS": "-Xmx512m"}
         began = time.perf_counter()
         done = subprocess.run(command, env=environment, capture_output=True, check=False)
         elapsed = time.perf_counter() - began
@@ -45,15 +45,14 @@ def seconds(command: list[str]) -> float:
     return elapsed
 
 
-def start(jar: Path, folder: Path) -> list[str]:
+def start(tool: list[str], folder: Path) -> list[str]:
     """Reads tests and examples too, as the other two tools do."""
-    java = ["java", "-Xmx512m", "-jar", str(jar)]
-    return [*java, "start", str(folder), "--json", "--include", "**"]
+    return [*tool, "start", str(folder), "--json", "--include", "**"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench-screen", description=__doc__)
-    parser.add_argument("jar", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("root", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("folder", type=Path, help="Python source, such as unpacked packages")
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
@@ -68,11 +67,13 @@ def main() -> None:
         lines = copy_sources(files, args.folder, whole)
         fewer = copy_sources(files[::10], args.folder, tenth)
         ruff = ["ruff", "check", "--no-cache", "--isolated", "--silent", "--exit-zero"]
+        launcher = [str(args.root / "scripts/warp-eval")]
         commands = {
-            "start": start(args.jar, whole),
+            "start": start(launcher, whole),
+            "java -jar": start(["java", "-jar", str(args.root / "target/warp-eval.jar")], whole),
             "ast.parse": [sys.executable, "-c", PARSE_ALL, str(whole)],
             "ruff check": [*ruff, "--config", "exclude=[]", str(whole)],
-            "start, a tenth": start(args.jar, tenth),
+            "start, a tenth": start(launcher, tenth),
         }
         samples: dict[str, list[float]] = {name: [] for name in commands}
         for _ in range(args.runs):
@@ -83,8 +84,9 @@ def main() -> None:
     median = {name: statistics.median(times) for name, times in samples.items()}
     for name, times in samples.items():
         print(f"{name:15} {median[name]:6.2f} s  ({min(times):.2f} to {max(times):.2f})")
-    print(f"start / ast.parse   {median['start'] / median['ast.parse']:.2f}")
-    print(f"start / ruff check  {median['start'] / median['ruff check']:.2f}")
+    for ours in ("start", "java -jar"):
+        for other in ("ast.parse", "ruff check"):
+            print(f"{ours} / {other}: {median[ours] / median[other]:.2f}")
     growth = median["start"] / median["start, a tenth"]
     print(f"{lines / fewer:.1f} times the lines took {growth:.1f} times as long")
 

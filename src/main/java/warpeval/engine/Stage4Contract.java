@@ -102,6 +102,10 @@ record Stage4Contract(Work work) {
   }
 
   private static Item order(Recipe recipe, Binding binding) {
+    if ("none".equals(binding.options().get("order"))) {
+      return new Item(
+          "results", "order and ties", Basis.NOT_APPLICABLE, "the result has none to keep");
+    }
     boolean changed = "not kept".equals(binding.options().get("order"));
     return new Item(
         "results",

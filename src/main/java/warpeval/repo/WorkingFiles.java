@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -32,19 +33,23 @@ final class WorkingFiles {
 
   private void visit(Path folder) {
     for (Path entry : Disk.list(folder)) {
-      if (SKIPPED.contains(Disk.name(entry))) {
+      if (SKIPPED.contains(Disk.name(entry))
+          || !(Files.isReadable(entry) || Files.isSymbolicLink(entry))) {
         continue;
       }
-      if (Files.isSymbolicLink(entry)) {
+      BasicFileAttributes kind =
+          Disk.unchecked(
+              () ->
+                  Files.readAttributes(
+                      entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS));
+      if (kind.isSymbolicLink()) {
         links.add(relative(root, entry));
-      } else if (Files.isRegularFile(entry) && Files.isReadable(entry)) {
+      } else if (kind.isRegularFile()) {
         files.add(relative(root, entry));
       } else if (Files.exists(entry.resolve("pyvenv.cfg"))
           || Files.exists(entry.resolve("conda-meta"))) {
         environments.add(relative(root, entry));
-      } else if (Files.isDirectory(entry)
-          && Files.isReadable(entry)
-          && !Files.exists(entry.resolve("warp-evaluation-report.md"))) {
+      } else if (kind.isDirectory() && !Files.exists(entry.resolve("warp-evaluation-report.md"))) {
         folders.add(relative(root, entry));
         visit(entry);
       }
