@@ -3,8 +3,8 @@ package warpeval.screen.policy;
 import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 
-/** A fact, and how closely its sentence fitted the grammar. */
-record Finding(Fact fact, Certainty certainty) {
+/** A fact, how closely its sentence fitted the grammar, and the line where its paragraph starts. */
+record Finding(Fact fact, Certainty certainty, int paragraph) {
   /** Most certain first. */
   enum Certainty {
     /** It is a plain statement, and nothing around it casts doubt. */
@@ -32,6 +32,7 @@ record Finding(Fact fact, Certainty certainty) {
             Fact.Standing.UNCLEAR,
             fact.rank(),
             fact.scope()),
-        Certainty.DOUBTFUL);
+        Certainty.DOUBTFUL,
+        paragraph);
   }
 }

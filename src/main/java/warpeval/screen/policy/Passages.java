@@ -84,7 +84,8 @@ final class Passages {
       to = end.find() ? end.end() : text.length();
       String written = text.substring(from, to);
       sentence = written.strip().replace('\n', ' ');
-      var passage = new Passage(line, sentence, sentence, "", frame(), section, secondHand);
+      var passage =
+          new Passage(line, sentence, sentence, "", frame(), section, block.line(), secondHand);
       passages.add(from == 0 && block.kind() == Kind.ITEM ? completed(passage) : passage);
       line += (int) written.chars().filter(c -> c == '\n').count();
     }
@@ -134,7 +135,14 @@ final class Passages {
       for (String sentence : sentencesOf(text)) {
         passages.add(
             new Passage(
-                row.line(), quote, sentence, String.join(" ; ", others), frame, section, false));
+                row.line(),
+                quote,
+                sentence,
+                String.join(" ; ", others),
+                frame,
+                section,
+                row.line(),
+                false));
       }
     }
     columns = first ? cells : columns;

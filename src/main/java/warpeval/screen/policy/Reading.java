@@ -47,7 +47,7 @@ final class Reading {
     IntStream.range(0, passages.size())
         .filter(index -> genre.admits(passages.get(index).text()))
         .limit(MAX_STATEMENTS)
-        .forEach(index -> findings.addAll(new PolicyStatements(this).read(index)));
+        .forEach(index -> add(index, findings));
     if (SeamEvidence.mayBeIn(document, fromUser(), components.seams())) {
       var evidence = new SeamEvidence(this);
       IntStream.range(0, Math.min(passages.size(), MAX_EVIDENCE)).forEach(evidence::read);
@@ -61,6 +61,19 @@ final class Reading {
       findings.removeIf(finding -> finding.certainty() == Certainty.TOUCHED);
     }
     return findings;
+  }
+
+  /**
+   * A permission answers the doubts that led up to it: "It used to be banned. It is now allowed."
+   */
+  private void add(int index, List<Finding> findings) {
+    List<Finding> found = new PolicyStatements(this).read(index);
+    if (found.stream().anyMatch(Finding::permits)) {
+      int start = passages.get(index).paragraph();
+      findings.removeIf(
+          finding -> finding.certainty() != Certainty.SETTLED && finding.paragraph() == start);
+    }
+    findings.addAll(found);
   }
 
   int sentencesParsed() {
@@ -134,7 +147,8 @@ final class Reading {
     Source source = Source.at(document.name(), passage.line(), quote);
     Fact.Standing standing =
         certainty == Certainty.SETTLED ? Fact.Standing.STATED : Fact.Standing.UNCLEAR;
-    return new Finding(new Fact(key, value, source, standing, rank, scope), certainty);
+    return new Finding(
+        new Fact(key, value, source, standing, rank, scope), certainty, passage.paragraph());
   }
 
   /** Only an English document that is in force decides anything. */

@@ -11,6 +11,8 @@ final class Scopes {
   private static final Phrase WHOLE = Grammar.phrase("whole-project");
   private static final Phrase PRODUCT = Grammar.phrase("product");
   private static final Phrase PRONOUN = Grammar.phrase("pronoun");
+  private static final Phrase DEMONSTRATIVE = Grammar.phrase("demonstrative");
+  private static final Phrase NORMATIVE = Grammar.phrase("normative");
   private static final Phrase PART = Grammar.phrase("part");
   private static final Phrase SIDE = Grammar.phrase("side-matter");
   private static final Phrase VERB = Grammar.phrase("finite-verb");
@@ -35,6 +37,10 @@ final class Scopes {
   Optional<Set<String>> of(Words subject, Words place, Clause clause) {
     Words label = clause.label();
     var namings = new ArrayList<Optional<Set<String>>>();
+    // "That rules out CUDA" is a ban after a rule, and a diagnosis after anything else.
+    if (DEMONSTRATIVE.isAll(subject) && !NORMATIVE.isIn(surroundings.before())) {
+      return Optional.empty();
+    }
     namings.add(noun(withoutPreposition(place)));
     namings.add(PRONOUN.isAll(subject) ? antecedent() : noun(subject));
     namings.add(
@@ -45,7 +51,7 @@ final class Scopes {
       Words implied = label.isEmpty() ? lastHeading() : label;
       namings.add(NEUTRAL.isAll(implied) ? whole() : noun(implied));
     }
-    return narrowest(namings);
+    return Backdrop.speaksForProduct(reading, surroundings) ? narrowest(namings) : Optional.empty();
   }
 
   /** For a clause that was not parsed: a part named anywhere in it may be what it is about. */
@@ -54,11 +60,11 @@ final class Scopes {
       return Optional.empty();
     }
     boolean general =
-        SPEAKER.isIn(subject)
+        SPEAKER.isIn(subject.from(subject.list().lastIndexOf(",") + 1))
             || (reading.components().named(subject).isEmpty()
                 && !PART.isIn(subject)
                 && (WHOLE.opens(subject) || PRODUCT.opens(subject)));
-    return of(general ? Words.NONE : subject, Words.NONE, clause);
+    return of(general && !DEMONSTRATIVE.isAll(subject) ? Words.NONE : subject, Words.NONE, clause);
   }
 
   Optional<Set<String>> ofHeadings() {
@@ -101,7 +107,7 @@ final class Scopes {
 
   /** Most headings and labels are topics, so only one that names a part narrows the scope. */
   private Optional<Set<String>> heading(Words words) {
-    if (words.isEmpty() || NEUTRAL.isAll(words)) {
+    if (words.isEmpty() || (NEUTRAL.isAll(words) && !SIDE.isIn(words))) {
       return whole();
     }
     Set<String> named = reading.components().named(words);

@@ -30,7 +30,7 @@ final class SeamEvidence {
   private static final Phrase NEGATION = Grammar.phrase("negation");
   private static final Phrase GUESS = Grammar.phrase("guess");
   private static final Phrase UNREAL = Grammar.phrase("unreal");
-  private static final Phrase SIDE = Grammar.phrase("side-matter");
+  private static final Phrase OTHER_CODE = Grammar.phrase("other-code");
   private static final Pattern FUNCTION = Pattern.compile("`([\\w./:]+)(?:\\(\\))?`");
 
   private final Reading reading;
@@ -73,7 +73,8 @@ final class SeamEvidence {
                   && !GUESS.isIn(outside)
                   && !GUESS.isIn(sentence.aside())
                   && (rule.is("unreal") || !UNREAL.isIn(outside))
-                  && (rule.key() == FactKey.REPRESENTATIVE || !SIDE.isIn(words.slice(0, start)));
+                  && (rule.key() == FactKey.REPRESENTATIVE
+                      || !OTHER_CODE.isIn(words.slice(0, start)));
           String value =
               rule.value().equals("quote")
                   ? String.join(" ", words.slice(start, end).list())

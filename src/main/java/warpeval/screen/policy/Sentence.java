@@ -6,16 +6,21 @@ import java.util.regex.Pattern;
  * A passage split into words.
  *
  * @param words without its parentheses
- * @param aside its parentheses, and the rest of its table row
+ * @param aside its parentheses and insertions, and the rest of its table row
  */
 record Sentence(Passage passage, Words words, Words aside, int topics) {
   private static final Pattern PARENTHESIS = Pattern.compile("\\(([^()]*+)\\)");
+
+  private static final Pattern INSERTION =
+      Pattern.compile(
+          ", ((?:even|whether|including|however|or any) [^,;()]{1,60}+),(?="
+              + " (?:is|are|must|may|shall|will|ha[sv]|can))");
 
   static Sentence of(Passage passage) {
     var aside = new StringBuilder(passage.aside());
     String main =
         PARENTHESIS
-            .matcher(passage.text())
+            .matcher(INSERTION.matcher(passage.text()).replaceAll(" ($1)"))
             .replaceAll(
                 inner -> {
                   aside.append(" ; ").append(inner.group(1));

@@ -12,6 +12,7 @@ final class Surroundings {
   private static final int NEAR = 6;
   private static final Phrase HEDGE = Grammar.phrase("hedge");
   private static final Phrase AFTERTHOUGHT = Grammar.phrase("afterthought");
+  private static final Phrase SECOND_THOUGHT = Grammar.phrase("second-thought");
   private static final Phrase DOUBT = Grammar.phrase("doubt");
   private static final Phrase PAST = Grammar.phrase("past");
   private static final Phrase CONDITION = Grammar.phrase("condition");
@@ -27,7 +28,7 @@ final class Surroundings {
   private static final Phrase UNDECIDED = Grammar.phrase("undecided");
   private static final Phrase CARVE_OUT = Grammar.phrase("carve-out");
   private static final Phrase VENDOR_TERMS = Grammar.phrase("vendor-terms");
-  private static final Phrase ABSOLUTE = Grammar.phrase("absolute");
+  private static final Phrase BINDING = Grammar.phrase("binding");
   private static final Phrase QUESTION = Grammar.phrase("question");
   private static final Phrase GPU_AHEAD = Grammar.phrase("gpu-ahead");
   private static final Phrase DEFINITE = Grammar.phrase("definite");
@@ -76,8 +77,11 @@ final class Surroundings {
         && qualifiers(clause).allMatch(terms -> permission && OPTIONAL_TERMS.isIn(terms));
   }
 
+  /** News of GPUs to come counts under the next heading too, where a decision often stands. */
   private boolean opposedBy(Phrase objection) {
-    return reading.around(index, NEAR).anyMatch(other -> other.has(objection) && !other.has(SIDE));
+    return Stream.concat(
+            reading.around(index, NEAR), reading.after(index).filter(later -> later.has(GPU_AHEAD)))
+        .anyMatch(other -> other.has(objection) && !other.has(SIDE));
   }
 
   boolean isUnder(Phrase heading) {
@@ -93,6 +97,21 @@ final class Surroundings {
     return clauses.size() > 1 || index == 0
         ? clauses.get(0).words()
         : reading.sentence(index - 1).words();
+  }
+
+  Stream<Sentence> earlierInParagraph() {
+    return reading
+        .around(index, NEAR)
+        .takeWhile(other -> !other.equals(sentence()))
+        .filter(other -> other.passage().paragraph() == sentence().passage().paragraph());
+  }
+
+  /** Whether the rest of the paragraph softens what this sentence says. */
+  private boolean isSoftened() {
+    return reading
+        .after(index)
+        .filter(other -> other.passage().paragraph() == sentence().passage().paragraph())
+        .anyMatch(other -> other.has(SECOND_THOUGHT));
   }
 
   boolean near(Phrase phrase) {
@@ -129,7 +148,7 @@ final class Surroundings {
         || DEFINITE.isIn(clause.words())
         || near(UNDECIDED)
         || (rule.is("ruled") && !isRuleBook())
-        || (rule.is("absolute") && !near(ABSOLUTE))) {
+        || (rule.is("absolute") && !near(BINDING))) {
       return false;
     }
     if (rule.key() == FactKey.NVIDIA_PERMITTED) {
@@ -144,10 +163,11 @@ final class Surroundings {
         && !near(CARVE_OUT);
   }
 
-  /** A hedge anywhere in the sentence counts, except inside a reason given for the rule. */
+  /** A hedge anywhere in the sentence counts, except inside a reason or an "even if". */
   boolean doubted(Clause clause) {
     Words aside = sentence().aside();
-    return DOUBT.isIn(aside)
+    return isSoftened()
+        || DOUBT.isIn(aside)
         || SIDE.isIn(aside)
         || PAST.isIn(aside)
         || DOUBT.isIn(clause.words())

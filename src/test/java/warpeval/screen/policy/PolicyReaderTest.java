@@ -262,4 +262,15 @@ class PolicyReaderTest {
         "```",
         "é");
   }
+
+  @Test
+  void aPermissionAnswersOnlyTheDoubtsThatLedUpToIt() {
+    String doubt = "We used to reject GPU code.";
+    String permission = "Optional CUDA paths are now accepted.";
+    assertThat(Prose.read("docs/plan.md", doubt + " " + permission))
+        .singleElement()
+        .matches(Fact::established);
+    assertThat(Prose.read("docs/plan.md", doubt + "\n\n" + permission))
+        .anyMatch(fact -> !fact.established());
+  }
 }

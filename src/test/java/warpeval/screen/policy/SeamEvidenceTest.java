@@ -33,6 +33,8 @@ class SeamEvidenceTest {
   @ValueSource(
       strings = {
         TINY,
+        "It is called once a minute. Data comes from the host and goes back to the host. We cannot"
+            + " change the interface, and calls cannot be combined.",
         "A single call takes 40 microseconds. The inputs live on the CPU and the results must come"
             + " back to the CPU. There is no way to batch them, and the host does not let us hold"
             + " device buffers.",
@@ -71,6 +73,9 @@ class SeamEvidenceTest {
           are tiny                      | are not tiny              | tiny-calls=yes
           , and the interface is frozen | ''                        | fixed-boundary=yes
           cannot be                     | could be                  | fixed-boundary=yes
+          is frozen                     | is frozen until May       | fixed-boundary=yes
+          It reaches                    | Their version reaches     | cuda-near-limit=yes
+          peak bandwidth                | the frame at peak load    | cuda-near-limit=yes
           It runs                       | We assume it runs         | cuda-confirmed=yes
           is actively                   | is no longer              | cuda-maintained=yes
           the contract                  | the contract except ties  | cuda-meets-contract=yes
@@ -81,6 +86,11 @@ class SeamEvidenceTest {
     String text = TINY.contains(firm) ? TINY : TUNED;
     assertThat(stated(text)).contains(condition);
     assertThat(stated(text.replace(firm, weak))).doesNotContain(condition);
+  }
+
+  @Test
+  void aHugeInputDisputesTinyCalls() {
+    assertThat(stated(TINY + " A mesh has 8 million faces.")).contains("tiny-calls=no");
   }
 
   @Test
