@@ -13,8 +13,8 @@ import warpeval.protocol.Claim;
 import warpeval.protocol.Contract;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
+import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
-import warpeval.protocol.StatedFacts;
 import warpeval.protocol.Sweep;
 
 /** What bounds the report's numbers, and where they were taken. */
@@ -55,7 +55,8 @@ final class Caveats {
                             + contract.limits().unmeasured()
                             + "; with Warp, "
                             + contract.limits().untried())
-                + ". One formulation does not speak for Warp."),
+                + ". One formulation does not speak for Warp."
+                + idleParallelism(evaluation)),
         Claim.observed(
             "Host and budget",
             "one host, with no time budget and no control of other load. Variants ran one after"
@@ -68,10 +69,30 @@ final class Caveats {
 
   private static String stated(Evaluation evaluation, FactKey key) {
     return evaluation.candidates().stream()
-        .flatMap(seam -> new StatedFacts(evaluation.facts(), seam).settled(key).stream())
+        .flatMap(seam -> evaluation.facts().stated(seam).settled(key).stream())
         .findFirst()
         .map(fact -> "\"" + fact.value() + "\", as stated")
         .orElse("not stated");
+  }
+
+  private static String idleParallelism(Evaluation evaluation) {
+    return evaluation.selected().stream()
+        .flatMap(
+            work ->
+                evaluation
+                    .facts()
+                    .stated(work.seam())
+                    .settled(FactKey.THREADS)
+                    .filter(fact -> fact.standing() == Fact.Standing.OBSERVED)
+                    .map(
+                        fact ->
+                            " "
+                                + work.label()
+                                + " has parallelism that is switched off and was left so ("
+                                + fact.source().cite()
+                                + ").")
+                    .stream())
+        .collect(joining());
   }
 
   private static String perSeam(Evaluation evaluation, Function<Contract, String> text) {

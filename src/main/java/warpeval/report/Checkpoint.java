@@ -12,7 +12,6 @@ import warpeval.protocol.Evaluation;
 import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 import warpeval.protocol.Figures;
-import warpeval.protocol.IntentQuestion;
 import warpeval.protocol.Metric;
 import warpeval.protocol.PatternMatch;
 import warpeval.protocol.Profile;
@@ -48,7 +47,7 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
     lines.add("");
     lines.addAll(scope(evaluation.scope().orElseThrow()));
     lines.add("");
-    lines.addAll(questions());
+    lines.addAll(new Questions(evaluation, next).lines());
     return lines;
   }
 
@@ -132,7 +131,7 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
   /** The first seam's contract, in one line. */
   private String contract() {
     Seam seam = evaluation.candidates().get(0);
-    var stated = new StatedFacts(evaluation.facts(), seam);
+    StatedFacts stated = evaluation.facts().stated(seam);
     List<String> known = new ArrayList<>();
     List<String> unknown = new ArrayList<>();
     for (FactKey key : CONTRACT) {
@@ -141,17 +140,17 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
           .map(Fact::value)
           .or(
               () ->
-                  evaluation.facts().stream()
+                  evaluation.facts().about(seam).stream()
                       .filter(
-                          fact ->
-                              fact.key() == key
-                                  && fact.covers(seam)
-                                  && fact.standing() == Fact.Standing.INFERRED)
+                          fact -> fact.key() == key && fact.standing() == Fact.Standing.INFERRED)
                       .findFirst()
                       .map(fact -> fact.value() + " (assumed)"))
           .ifPresentOrElse(
               value -> known.add(key.key() + "=" + value), () -> unknown.add(key.key()));
     }
+    stated
+        .settled(FactKey.THREADS)
+        .ifPresent(fact -> known.add(FactKey.THREADS.key() + "=" + fact.value()));
     if (!unknown.isEmpty()) {
       known.add("unknown: " + String.join(", ", unknown));
     }
@@ -209,8 +208,8 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
                                         .collect(joining(", "))))
             .toList();
     String doubt =
-        evaluation.facts().stream()
-            .filter(fact -> fact.key() == FactKey.REPRESENTATIVE && fact.value().equals(Fact.NO))
+        evaluation.candidates().stream()
+            .flatMap(seam -> evaluation.facts().doubtOnProfile(seam).stream())
             .findFirst()
             .map(fact -> " It may not stand for production: " + fact.source().cite() + ".")
             .orElse("");
@@ -263,46 +262,6 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
           "  Warning: this host shows no NVIDIA driver. Warp would be compiled, not measured, and"
               + " the run would end INCOMPLETE.");
     }
-    return lines;
-  }
-
-  private List<String> questions() {
-    List<String> lines = new ArrayList<>();
-    IntentQuestion question = evaluation.intentQuestion();
-    if (evaluation.intent().isEmpty()) {
-      lines.add(
-          "AWAITING INTENT — 1. May Warp be prototyped and benchmarked? Answer with `"
-              + next.command("intent ANSWER")
-              + "`:");
-      lines.add(
-          "  optional: as a back end with a named extra, a soft import and today's code as"
-              + " fallback; the default install is unchanged");
-      lines.add(
-          "  any: with no packaging conditions.   no: no, or undecided, which ends the evaluation"
-              + " at Gate A");
-    } else {
-      lines.add(
-          "1. Intent is settled: "
-              + evaluation.intent().orElseThrow().word()
-              + (evaluation.answer().isPresent()
-                  ? ", by your answer."
-                  : ", by " + question.permission().orElseThrow().source().cite() + "."));
-    }
-    question.open().stream()
-        .limit(2L * MOST_LISTED)
-        .forEach(
-            fact ->
-                lines.add(
-                    "  %s: %s  Settle it with --fact %s=%s"
-                        .formatted(
-                            fact.standing() == Fact.Standing.UNCLEAR ? "Unclear" : "Stated",
-                            fact.source().cite(),
-                            fact.key().key(),
-                            fact.key().kind() == FactKey.Kind.YES_NO ? "yes|no" : "VALUE")));
-    lines.add(
-        (evaluation.intent().isEmpty() ? "" : "AWAITING AUTHORIZATION — ")
-            + "2. Do you approve this scope? Nothing runs until you do; --decline refuses.");
-    lines.add("Next: " + next.of(evaluation).get(0));
     return lines;
   }
 
