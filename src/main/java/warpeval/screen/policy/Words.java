@@ -45,7 +45,7 @@ final class Words {
 
   private final String[] array;
   private final boolean cut;
-  private final Map<Phrase, Long> searched = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Phrase, Long> searched = new IdentityHashMap<>(2);
 
   Words(List<String> words) {
     cut = words.size() > LIMIT;
