@@ -55,6 +55,7 @@ enum Topic {
     return (topics & bit()) != 0;
   }
 
+  @SuppressWarnings("EnumOrdinal") // The bits never leave the process.
   private int bit() {
     return 1 << ordinal();
   }
@@ -62,7 +63,7 @@ enum Topic {
   private static Node stems() {
     var root = new Node();
     for (Map.Entry<String, String> group : DataFiles.entries(DataFiles.text("topics.txt"))) {
-      for (String stem : group.getValue().strip().split(" +")) {
+      for (String stem : group.getValue().strip().split(" +", -1)) {
         Node node = root;
         for (int i = 0; i < stem.length(); i++) {
           Node next = node.next[stem.charAt(i)];
