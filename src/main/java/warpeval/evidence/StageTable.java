@@ -13,13 +13,21 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import warpeval.io.Json;
 import warpeval.io.UserError;
 
 /** Reads a table of stages, as people and spreadsheets save one, into the JSON profile's shape. */
 final class StageTable {
   private static final List<String> AMOUNTS = List.of("latency_ms", "peak_memory_mib");
+
+  /** A number whose last mark cannot be a thousands separator. */
+  private static final Pattern DECIMAL =
+      Pattern.compile(
+          "[\\d.,]*[.,](\\d{1,2}|\\d{4,})|(0|\\d{4,})[.,]\\d+|[\\d.]+\\.\\d{3},\\d+|[\\d,]+,\\d{3}\\.\\d+");
 
   private StageTable() {}
 
@@ -72,6 +80,7 @@ final class StageTable {
   private static ObjectNode profile(String file, List<String> header, List<List<String>> rows) {
     ObjectNode profile = Json.MAPPER.createObjectNode();
     ArrayNode stages = profile.putArray("stages");
+    Optional<Character> decimalMark = decimalMark(header, rows);
     for (List<String> row : rows) {
       if (row.stream().skip(header.size()).anyMatch(cell -> !cell.isBlank())) {
         throw new UserError(
@@ -92,7 +101,8 @@ final class StageTable {
       ObjectNode stage = Json.MAPPER.createObjectNode();
       AMOUNTS.stream()
           .filter(column -> !cell.apply(column).matches("(?i)|-|n/?a|null|none|unknown"))
-          .forEach(column -> stage.put(column, number(file, name, cell.apply(column))));
+          .forEach(
+              column -> stage.put(column, number(file, name, cell.apply(column), decimalMark)));
       if (name.matches("(?i)(grand )?total:?|sum")) {
         profile.set("total_ms", stage.get("latency_ms"));
       } else if (!stage.isEmpty()) {
@@ -102,23 +112,45 @@ final class StageTable {
     return profile;
   }
 
-  private static double number(String file, String stage, String cell) {
+  /** The mark that the table's own numbers use for decimals, if any of them shows it. */
+  private static Optional<Character> decimalMark(List<String> header, List<List<String>> rows) {
+    return rows.stream()
+        .flatMap(
+            row ->
+                AMOUNTS.stream()
+                    .map(header::indexOf)
+                    .filter(at -> at >= 0 && at < row.size())
+                    .map(row::get))
+        .map(DECIMAL::matcher)
+        .filter(Matcher::matches)
+        .map(found -> found.group().replaceAll("[^.,]", ""))
+        .map(marks -> marks.charAt(marks.length() - 1))
+        .findFirst();
+  }
+
+  private static double number(
+      String file, String stage, String cell, Optional<Character> decimalMark) {
     String text = cell.replaceAll("[\\s\\u00A0\\u202F'’_]", "");
-    if (text.matches("[1-9]\\d{0,2},\\d{3}")) {
+    if (decimalMark.isEmpty() && text.matches("[1-9]\\d{0,2},\\d{3}")) {
       throw new UserError(
           "%s: %s for %s could be a decimal or a thousands separator. Write %s or %s."
               .formatted(file, cell, stage, text.replace(',', '.'), text.replace(",", "")));
     }
-    if (text.matches("\\d{1,3}(,\\d{3})+\\.\\d*|\\d{1,3}(,\\d{3}){2,}")) {
-      text = text.replace(",", "");
-    } else if (text.matches("\\d{1,3}(\\.\\d{3})+,\\d*|\\d{1,3}(\\.\\d{3}){2,}")) {
-      text = text.replace(".", "");
+    String thousands = decimalMark.orElse('.') == '.' ? "," : ".";
+    if (text.matches("[1-9]\\d{0,2}([" + thousands + "]\\d{3})+([^" + thousands + "\\d]\\d*)?")) {
+      text = text.replace(thousands, "");
     }
     try {
       return new BigDecimal(text.replace(',', '.')).doubleValue();
     } catch (NumberFormatException e) {
       throw new UserError(
-          file + ": " + cell + " for " + stage + " is not a number. Give it without a unit.", e);
+          file
+              + ": "
+              + cell
+              + " for "
+              + stage
+              + " is not a number. Give plain digits, without a unit.",
+          e);
     }
   }
 }

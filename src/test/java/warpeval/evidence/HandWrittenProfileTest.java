@@ -29,16 +29,32 @@ class HandWrittenProfileTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "{\"Total_MS\": 2000, \"other\": 1, \"stages\": [{\"name\": \"snap\", \"latency_ms\":"
-            + " \"7.5\", \"peak_memory_mib\": 40}, {\"name\": \"draw\", \"latency_ms\": 1200.5}]}",
-        "name,latency_ms,peak_memory_mib\nsnap,7.5,40\ndraw,\"1,200.5\",\ntotal,2000,\n",
-        "Week 12;;\n\n"
-            + "Stage;Latency (ms);Peak memory (MiB)\n"
-            + "snap;7,5;40\n"
-            + ";;\n"
-            + "draw;1.200,5;n/a\n"
-            + "Total;2000\n",
-        "peak_memory_mib\tname\tlatency_ms\n40\tsnap\t7.5\n-\tdraw\t1200.5\n-\ttotal\t2000"
+        """
+        {"Total_MS": 2000, "other": 1, "stages": [
+          {"name": "snap", "latency_ms": "7.5", "peak_memory_mib": 40},
+          {"name": "draw", "latency_ms": 1200.5}]}
+        """,
+        """
+        name,latency_ms,peak_memory_mib
+        snap,7.5,40
+        draw,"1,200.5",
+        total,"2,000",
+        """,
+        """
+        Week 12;;
+
+        Stage;Latency (ms);Peak memory (MiB)
+        snap;7,5;40
+        ;;
+        draw;1.200,5;n/a
+        Total;2.000
+        """,
+        """
+        peak_memory_mib\tname\tlatency_ms
+        40\tsnap\t7.5
+        -\tdraw\t1200.5
+        -\ttotal\t2000
+        """
       })
   void everyUsualSpellingGivesTheSameProfile(String text) {
     assertThat(HandWrittenProfile.read("p", text).profile()).isEqualTo(EXPECTED);
