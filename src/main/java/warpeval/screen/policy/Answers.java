@@ -12,8 +12,9 @@ final class Answers {
   private static final Pattern LABEL = Pattern.compile("(?i)^(?:q|a|question|answer)[:.] *");
   private static final Pattern ANSWER =
       Pattern.compile(
-          "(?i)(?:(yes|sure|absolutely|gladly|certainly|of course)|no|never|nope|none|we"
-              + " do(?:n['’]t| not))(?:,? (?:please|sorry))? *(?:[.!,;:—–-]+|$)(.*)");
+          "(?i)(?:sorry,? )?(?:(yes|sure|absolutely|gladly|certainly|of"
+              + " course)|no|never|nope|none|we do(?:n['’]t| not))(?:,? (?:please|sorry))?"
+              + " *(?:[.!,;:—–-]+|$)(.*)");
   private static final Phrase AUXILIARY = Grammar.phrase("auxiliary");
   private static final Phrase PREDICATE = Grammar.phrase("predicate");
   private static final Phrase NEGATION = Grammar.phrase("negation");

@@ -16,6 +16,8 @@ record Clause(int start, Words link, Words label, Words words) {
   private static final Phrase CLAUSE_START = Grammar.phrase("clause-start");
   private static final Phrase BARE_PREDICATE = Grammar.phrase("bare-predicate");
   private static final Phrase VERB = Grammar.phrase("finite-verb");
+  private static final Phrase AUXILIARY = Grammar.phrase("auxiliary");
+  private static final Phrase RELATIVE = Grammar.phrase("relative");
   private static final Phrase OPENER = Grammar.phrase("opener");
   private static final Phrase FRONTED = Grammar.phrase("fronted");
   private static final Phrase SUBORDINATOR = Grammar.phrase("subordinator");
@@ -30,9 +32,7 @@ record Clause(int start, Words link, Words label, Words words) {
       if (next >= 0) {
         Words words = sentence.slice(start, at);
         if (!clauses.isEmpty() && BARE_PREDICATE.opens(words)) {
-          Words earlier = clauses.get(clauses.size() - 1).words();
-          int verb = VERB.indexIn(earlier, 1);
-          words = (verb < 0 ? earlier : earlier.slice(0, verb)).plus(words);
+          words = clauses.get(clauses.size() - 1).subject().plus(words);
         }
         if (!words.isEmpty()) {
           clauses.add(new Clause(start, link, Words.NONE, words).trimmed());
@@ -43,6 +43,18 @@ record Clause(int start, Words link, Words label, Words words) {
       }
     }
     return clauses;
+  }
+
+  /**
+   * What comes before the clause's own verb. The verb right after "that" belongs to the subject.
+   */
+  Words subject() {
+    int verb = VERB.indexIn(words, 1);
+    if (verb > 1 && RELATIVE.closes(words.slice(0, verb))) {
+      int own = AUXILIARY.indexIn(words, verb + 1);
+      verb = own < 0 ? verb : own;
+    }
+    return verb < 0 ? words : words.slice(0, verb);
   }
 
   Words whole() {

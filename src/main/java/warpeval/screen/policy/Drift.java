@@ -23,6 +23,8 @@ final class Drift {
   private static final Phrase TO_OBJECT = Grammar.phrase("way-to-object");
   private static final Phrase TO_PREDICATE = Grammar.phrase("way-to-predicate");
   private static final Phrase ARTIFACT = Grammar.phrase("artifact");
+  private static final Phrase ABOUT_A_PART = Grammar.phrase("qualified-program");
+  private static final Phrase UNRESTRICTED = new Phrase.Unless(Grammar.phrase("restrictor"));
   private static final Phrase MODIFIER = Grammar.phrase("modifier");
   private static final Phrase NARROWED = Grammar.phrase("narrowed-ban");
   private static final Phrase DEFINITE = Grammar.phrase("definite");
@@ -54,6 +56,7 @@ final class Drift {
         rule.is("plain")
             ? Optional.of(Words.NONE)
                 .filter(none -> isAffirmed(words.slice(0, mention)) && !ARTIFACT.isIn(words))
+                .filter(none -> !ABOUT_A_PART.opens(clause.words()))
             : stanceOn(thing, rule, words);
     boolean holds = subject.isPresent() ? surroundings.asserts(clause) : isTakenUp(rule, clause);
     int supports = rule.is("plain") ? 1 : 3;
@@ -89,7 +92,11 @@ final class Drift {
    * Who takes the stance, if the thing is what it falls on: the object of an active stance or the
    * subject of a passive one. In "the cache must never hold secrets" it is neither.
    */
-  private static Optional<Words> stanceOn(Phrase thing, Rule rule, Words words) {
+  private static Optional<Words> stanceOn(Phrase mention, Rule rule, Words words) {
+    Phrase thing =
+        rule.key() == FactKey.NVIDIA_PERMITTED
+            ? mention
+            : new Phrase.Sequence(List.of(mention, UNRESTRICTED));
     Phrase active = new Phrase.Sequence(List.of(rule.phrases().get(1), TO_OBJECT, thing));
     int at = active.indexIn(words, 0);
     if (at >= 0 && isAffirmed(words.slice(0, at))) {

@@ -27,6 +27,8 @@ final class Passages {
   private static final Phrase LIST_VERDICT = Grammar.phrase("list-verdict");
   private static final Phrase PLACEHOLDER = Grammar.phrase("placeholder");
   private static final Phrase FINITE = Grammar.phrase("auxiliary");
+  private static final Phrase REFUSAL = Grammar.phrase("refusal");
+  private static final Phrase CONSENT = Grammar.phrase("consent");
   private static final Phrase CALLOUT = Grammar.phrase("callout");
 
   private final List<Passage> passages = new ArrayList<>();
@@ -145,7 +147,25 @@ final class Passages {
                 false));
       }
     }
+    if (!first) {
+      readAsBannedItem(row, cells);
+    }
     columns = first ? cells : columns;
+  }
+
+  /** A table under "Never use these:" lists them in its first column. */
+  private void readAsBannedItem(Block row, List<String> cells) {
+    List<String> frame = frame();
+    String rest = String.join(" ; ", cells.subList(1, cells.size()));
+    var item =
+        new Passage(
+            row.line(), cells.get(0), cells.get(0), rest, frame, section, row.line(), false);
+    Passage completed = completed(item);
+    if (!completed.equals(item)
+        && REFUSAL.isIn(Words.of(frame.get(frame.size() - 1)))
+        && !CONSENT.isIn(Words.of(rest))) {
+      passages.add(completed);
+    }
   }
 
   private static List<String> sentencesOf(String text) {

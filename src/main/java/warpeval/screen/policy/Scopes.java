@@ -14,6 +14,7 @@ final class Scopes {
   private static final Phrase DEMONSTRATIVE = Grammar.phrase("demonstrative");
   private static final Phrase NORMATIVE = Grammar.phrase("normative");
   private static final Phrase PART = Grammar.phrase("part");
+  private static final Phrase NAMED_PART = Grammar.phrase("named-part");
   private static final Phrase SIDE = Grammar.phrase("side-matter");
   private static final Phrase VERB = Grammar.phrase("finite-verb");
   private static final Phrase PLACE = Grammar.phrase("place-preposition");
@@ -120,7 +121,7 @@ final class Scopes {
   private Optional<Set<String>> antecedent() {
     Words earlier = surroundings.before();
     int verb = VERB.indexIn(earlier, 1);
-    if (SIDE.isIn(earlier) || PART.isIn(earlier)) {
+    if (SIDE.isIn(earlier) || PART.isIn(earlier) || NAMED_PART.opens(earlier)) {
       return verb < 0 ? Optional.empty() : noun(earlier.slice(0, verb));
     }
     Set<String> named = reading.components().named(verb < 0 ? earlier : earlier.slice(0, verb));
