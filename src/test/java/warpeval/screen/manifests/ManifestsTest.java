@@ -163,10 +163,12 @@ class ManifestsTest {
     Manifests found =
         read(
             "requirements.txt",
-            "\uFEFF-r requirements/science.txt\r\n"
-                + "-c pins.txt\r\n"
-                + "click==8.1.7 \\\r\n"
-                + " --hash=sha256:ab\r\n",
+            """
+            \uFEFF-r requirements/science.txt\r
+            -c pins.txt\r
+            click==8.1.7 \\\r
+             --hash=sha256:ab\r
+            """,
             "requirements/science.txt",
             "numpy\n-r ../requirements.txt",
             "pins.txt",
