@@ -4,7 +4,10 @@
 <#import recipe + "/call.py.ftl" as operation>
 """Optional route for `${symbol}`: ${title}.
 
-It is off unless ${switch}=${route} is set.<#if warp> ${switch}_DEVICE names the device.</#if>
+It is off unless ${switch}=${route} is set.
+<#if warp>
+${switch}_DEVICE names the device, and is cuda:0 by default.
+</#if>
 A call goes to the present code if its types or settings differ from those that `attempt` lists.
 """
 

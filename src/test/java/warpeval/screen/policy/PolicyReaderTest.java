@@ -128,11 +128,13 @@ class PolicyReaderTest {
   @ValueSource(
       strings = {
         ".. warning::\n\n   GPU code is\n   forbidden.",
-        "========  =========\n"
-            + "Topic     Rule\n"
-            + "========  =========\n"
-            + "GPU code  forbidden\n"
-            + "========  =========",
+        """
+        ========  =========
+        Topic     Rule
+        ========  =========
+        GPU code  forbidden
+        ========  =========
+        """,
         "+----------+-----------+\n| GPU code | forbidden |\n+----------+-----------+",
         ".. list-table::\n\n   * - GPU code\n     - forbidden",
         "Not accepted\n~~~~~~~~~~~~\n\n#. GPU code"
