@@ -26,7 +26,7 @@ from warp_eval.capture.samples import MODULE, Samples
 FIRST_LOOK_BUDGET = 200_000
 WORTH_A_SECOND_LOOK = 0.5
 NEAR_MISSES_TRIED = 8
-SMALL_ERROR = 1000
+SMALL_ERROR = 100
 """In units of the recipe's own tolerance."""
 
 

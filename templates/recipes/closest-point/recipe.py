@@ -23,6 +23,8 @@ from warp_eval.binding.recipe import (
 
 BLOCK_PAIRS = 1_000_000
 RELATIVE_TOLERANCE = 1e-5
+DIAGONAL_TOLERANCE = 1e-4
+"""Mesh libraries treat nearly equal distances as ties, which costs them more than rounding."""
 
 
 def assignments(values: Mapping[Access, Any]) -> Iterator[dict[str, Access]]:
@@ -50,7 +52,7 @@ def readings(inputs: Inputs, result: Any) -> Iterator[Options]:
 
 def tolerance(inputs: Inputs) -> Tolerance:
     diagonal = np.linalg.norm(np.ptp(inputs["vertices"], axis=0))
-    return Tolerance(RELATIVE_TOLERANCE, float(f"{RELATIVE_TOLERANCE * diagonal:.1e}"))
+    return Tolerance(RELATIVE_TOLERANCE, float(f"{DIAGONAL_TOLERANCE * diagonal:.1e}"))
 
 
 def size(inputs: Inputs) -> dict[str, int]:

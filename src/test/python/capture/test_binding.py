@@ -111,7 +111,7 @@ def test_a_slightly_wrong_incumbent_is_a_near_miss_until_the_tolerance_allows_it
     main = """
         import numpy as np
         def height(points, vertices, faces):
-            return np.abs(points[:, 2] - vertices[0, 2]) * 1.001
+            return np.abs(points[:, 2] - vertices[0, 2]) * 1.01
         if __name__ == "__main__":
             square = np.array([[-1.0, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
             points = np.random.default_rng(0).uniform(-0.9, 0.9, (100, 3))
@@ -120,5 +120,5 @@ def test_a_slightly_wrong_incumbent_is_a_near_miss_until_the_tolerance_allows_it
     project = Project(tmp_path, {"main.py": main}, "main.py::height")
     fit = project.fit("closest-point")
     assert fit["wrong"] > 80
-    assert fit["max_error"] == pytest.approx(9e-4, rel=0.05)
-    assert project.fit("closest-point", {"rtol": 0.01, "atol": 0.05})["wrong"] == 0
+    assert fit["max_error"] == pytest.approx(9e-3, rel=0.05)
+    assert project.fit("closest-point", {"rtol": 0.02, "atol": 0.05})["wrong"] == 0

@@ -114,7 +114,8 @@ class TestClosestPoint:
 
     def score(self, inputs, result, tolerance=None):
         options = {"parts": ["point", "distance", "face"]}
-        tolerance = tolerance or self.recipe.tolerance(inputs)
+        # The routes are held to a hundredth of what a contract allows.
+        tolerance = tolerance or Tolerance(1e-7, self.recipe.tolerance(inputs).atol / 100)
         return self.recipe.score(inputs, options, result, tolerance, FULL_BUDGET)
 
     def run(self, module, device, inputs):

@@ -48,7 +48,9 @@ record Stage5Baselines(Work work) {
           .ifPresentOrElse(
               proof -> trial.close(Solution.Status.UNAVAILABLE, proof),
               () -> {
-                trial.write();
+                if (status.isEmpty()) {
+                  trial.write();
+                }
                 trial.prove();
               });
     }

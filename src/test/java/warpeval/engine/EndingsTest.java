@@ -209,5 +209,8 @@ class EndingsTest {
     box.runner = new LocalRunner();
     assertThat(box.json("resume").path("missing").asText()).isEqualTo("a CUDA device");
     assertThat(box.evaluation().all(Event.Profiled.class)).hasSize(1);
+    assertThat(Disk.list(box.report().resolve("solutions")))
+        .map(Disk::name)
+        .containsExactly("b1-cell-list.patch", "b1-warp.patch");
   }
 }
