@@ -2,30 +2,34 @@ package warpeval.protocol;
 
 /** The kinds of code that are worth a hypothesis. */
 public enum PatternClass {
-  NEIGHBOURS("1", "neighbours or overlaps among points or boxes"),
-  MESH_QUERIES("2", "many points or rays against one mesh"),
-  LABELS("3", "labels and graphs"),
-  EXPAND_REDUCE("4", "an axis expanded and then reduced"),
-  STENCIL("5", "a regular stencil on a dense grid"),
-  WINDOWS("5b", "heavy arithmetic over overlapping windows"),
-  MUTABLE_STRUCTURE("6", "a mutable structure behind a functional framework"),
-  CUDA_CALL("7", "an existing CUDA call"),
-  RAGGED_BATCH("8", "many small independent problems in a Python loop"),
-  HOST_ITERATION("9", "a long iteration that returns to the host on each step");
+  /** Neighbours or overlaps among points or boxes. */
+  NEIGHBOURS("1"),
+  /** Many points or rays against one mesh. */
+  MESH_QUERIES("2"),
+  /** Labels and graphs. */
+  LABELS("3"),
+  /** An axis expanded and then reduced. */
+  EXPAND_REDUCE("4"),
+  /** A regular stencil on a dense grid. */
+  STENCIL("5"),
+  /** Heavy arithmetic over overlapping windows. */
+  WINDOWS("5b"),
+  /** A mutable structure behind a functional framework. */
+  MUTABLE_STRUCTURE("6"),
+  /** An existing CUDA call. */
+  CUDA_CALL("7"),
+  /** Many small independent problems in a Python loop. */
+  RAGGED_BATCH("8"),
+  /** A long iteration that returns to the host on each step. */
+  HOST_ITERATION("9");
 
   private final String code;
-  private final String title;
 
-  PatternClass(String code, String title) {
+  PatternClass(String code) {
     this.code = code;
-    this.title = title;
   }
 
   public String code() {
     return code;
-  }
-
-  public String title() {
-    return title;
   }
 }
