@@ -15,8 +15,6 @@ import warpeval.protocol.Seam;
 
 /** The parts of the target that prose can name: folders, modules and the seams in scope. */
 final class Components {
-  static final String EVERYTHING = "";
-
   private static final Pattern CODE =
       Pattern.compile("py|pyx|ipynb|js|jsx|ts|tsx|go|rs|c|cc|cpp|cu|h|hpp|java|kt|swift|cs|jl|r");
   private static final Pattern ABOUT_THE_WHOLE =
