@@ -31,10 +31,7 @@ final class Preview {
         recipes.all().stream().map(Recipe::pattern).collect(Collectors.toSet());
     List<String> own = settings.python() == null ? required(evaluation) : List.of(NUMPY);
     Set<String> forRoutes =
-        recipes.all().stream()
-            .flatMap(recipe -> recipe.baselineRoutes().stream())
-            .map(Recipe.Route::requires)
-            .collect(Collectors.toSet());
+        recipes.baselineRoutes().stream().map(Recipe.Route::requires).collect(Collectors.toSet());
     Stream<Dependency> optional =
         settings.python() == null
             ? extras(evaluation).stream()

@@ -56,9 +56,7 @@ record Stage5Baselines(Work work) {
     }
   }
 
-  /**
-   * No library is added: a route may use only what the target declares or already imports there.
-   */
+  /** A route may use only NumPy, and what the target declares or already imports there. */
   private Optional<String> unavailable(Seam seam, Binding binding, Recipe.Route route) {
     // Warp itself needs NumPy, so a comparison without it would credit Warp with NumPy's gain.
     if (route.requires().equals(Preview.NUMPY)) {
@@ -93,11 +91,7 @@ record Stage5Baselines(Work work) {
 
   static void requireWaivable(Evaluation evaluation, Recipes recipes, String route) {
     List<String> names =
-        recipes.all().stream()
-            .flatMap(recipe -> recipe.baselineRoutes().stream())
-            .map(Recipe.Route::name)
-            .distinct()
-            .toList();
+        recipes.baselineRoutes().stream().map(Recipe.Route::name).distinct().toList();
     if (!names.contains(route)) {
       throw new UserError(
           route

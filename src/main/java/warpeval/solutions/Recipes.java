@@ -22,6 +22,11 @@ public record Recipes(Path folder) {
         .toList();
   }
 
+  /** Every recipe's routes without Warp. */
+  public List<Recipe.Route> baselineRoutes() {
+    return all().stream().flatMap(recipe -> recipe.baselineRoutes().stream()).toList();
+  }
+
   public Recipe named(String name) {
     var description =
         (ObjectNode)
@@ -29,7 +34,7 @@ public record Recipes(Path folder) {
     return Json.as(description.put("name", name), Recipe.class);
   }
 
-  String source(Recipe recipe, Recipe.Route route) {
-    return Disk.text(folder.resolve(recipe.name()).resolve(route.file()));
+  String source(String recipe, Recipe.Route route) {
+    return Disk.text(folder.resolve(recipe).resolve(route.file()));
   }
 }

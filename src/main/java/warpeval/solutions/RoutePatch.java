@@ -39,7 +39,7 @@ public record RoutePatch(
   }
 
   private String source() {
-    return recipes.source(recipes.named(binding.recipe()), route);
+    return recipes.source(binding.recipe(), route);
   }
 
   private SortedMap<String, byte[]> files(String routeSource) {
