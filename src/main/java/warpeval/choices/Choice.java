@@ -15,7 +15,7 @@ public enum Choice {
   INCLUDE("GLOB", Use.START_REPEATED, "Read only these paths, even if they are tests or examples."),
   EXCLUDE("GLOB", Use.START_REPEATED, "Leave these paths out."),
   CONTEXT("FILE", Use.START_REPEATED, "A document that you declare binding."),
-  PROFILE("FILE", Use.START, "A hand-written profile, as JSON or CSV."),
+  PROFILE("FILE", Use.START, "A profile or trace in any format that `evidence` reads."),
   REV("REV", Use.START, "The commit to read. Default: HEAD."),
   WORKTREE("", Use.START, "Read the files on disk, not a commit."),
   INTENT("optional|any|no", Use.ANY_TIME, "Answer the intent question."),
@@ -24,6 +24,28 @@ public enum Choice {
       Use.ANY_TIME,
       "The representative entry point. It runs in a scratch copy of the target."),
   CHECK("CMD", Use.ANY_TIME, "A command that judges the workload's outcome, by its exit status."),
+  TESTS("CMD", Use.ANY_TIME, "The target's own tests. They run on today's code and on each patch."),
+  BUILD("CMD", Use.ANY_TIME, "A build step, run in each variant's copy before anything else."),
+  ORACLE(
+      "PATH::FUNCTION",
+      Use.ANY_TIME,
+      "A function of the target that takes the seam's arguments and gives the right result."),
+  AUTHOR(
+      "CMD",
+      Use.ANY_TIME,
+      "A command that writes the patches which no recipe can. It reads the brief on standard"
+          + " input."),
+  ATTEMPTS("N", Use.ANY_TIME, "How often an author may try each patch. Default: 3."),
+  WINDOW("N", Use.ANY_TIME, "Stop each run of the workload after N calls of a seam."),
+  BUDGET(
+      "TIME",
+      Use.ANY_TIME,
+      "The time for measuring, such as 30m. What does not fit reads `not measured`."),
+  RUNNER("local|slurm", Use.ANY_TIME, "Where measured work runs. Default: local."),
+  SBATCH(
+      "OPTIONS",
+      Use.ANY_TIME,
+      "Your options for sbatch, such as \"--partition=gpu --gres=gpu:1\"."),
   PYTHON(
       "EXE", Use.ANY_TIME, "An interpreter with the target's dependencies. It is never modified."),
   OBJECTIVE(

@@ -2,6 +2,7 @@ package warpeval.choices;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +13,7 @@ import warpeval.io.Disk;
 import warpeval.io.UserError;
 import warpeval.protocol.Fact;
 import warpeval.protocol.Intent;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Settings;
 
 /**
@@ -59,12 +61,30 @@ public record Choices(Map<Choice, List<String>> values, Path base, @Nullable Pat
             .flatMap(List::stream)
             .distinct()
             .toList(),
-        single(Choice.WORKLOAD, Values::command),
-        single(Choice.CHECK, Values::command),
-        single(Choice.PYTHON, name -> name.contains("/") ? resolve(name).toString() : name),
-        single(Choice.DEVICE, Values::device),
+        plan(),
         single(Choice.TOLERANCE, Values::tolerance),
         parsed(Choice.REQUIRE, Values::requirement));
+  }
+
+  private Plan plan() {
+    Map<Plan.Part, String> parts = new HashMap<>();
+    for (Plan.Part part : Plan.Part.values()) {
+      parsed(Choice.valueOf(part.name()), parser(part)).forEach(value -> parts.put(part, value));
+    }
+    return new Plan(parts);
+  }
+
+  private Function<String, String> parser(Plan.Part part) {
+    return switch (part) {
+      case WORKLOAD, CHECK, TESTS, BUILD, AUTHOR -> Values::command;
+      case ORACLE -> Values::function;
+      case ATTEMPTS, WINDOW -> Values::count;
+      case PYTHON -> name -> name.contains("/") ? resolve(name).toString() : name;
+      case DEVICE -> Values::device;
+      case BUDGET -> Values::seconds;
+      case RUNNER -> Values::runner;
+      case SBATCH -> Function.identity();
+    };
   }
 
   private <T> @Nullable T single(Choice choice, Function<String, T> parser) {

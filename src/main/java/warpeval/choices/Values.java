@@ -29,6 +29,8 @@ public final class Values {
       Pattern.compile("(?i)(time|memory|speed-?up)\\s*([<>])=\\s*(" + NUMBER + ")\\s*(\\S*)");
   private static final Pattern BOUND =
       Pattern.compile("(?i)\\s*([ra]tol)\\s*=\\s*(" + NUMBER + ")\\s*");
+  private static final Pattern SPAN =
+      Pattern.compile("(" + NUMBER + ")\\s*(s|sec|seconds?|m|min|minutes?|h|hours?)");
   private static final Pattern FACT = Pattern.compile("([^=@]+)(?:@([^=]+))?=(.+)", Pattern.DOTALL);
   private static final Map<String, Double> SECONDS =
       Map.of("us", 1e-6, "µs", 1e-6, "ms", 1e-3, "s", 1.0, "min", 60.0);
@@ -65,6 +67,39 @@ public final class Values {
       throw new UserError("give a shell command, such as \"python run.py\".");
     }
     return text;
+  }
+
+  static String function(String text) {
+    if (!text.matches("[^:]+\\.py::[^\\s:]+")) {
+      throw new UserError(
+          "name a function of the target, such as tests/reference.py::exact_pairs.");
+    }
+    return text.replaceFirst("^\\./", "");
+  }
+
+  static String count(String text) {
+    if (!text.matches("[1-9]\\d{0,8}")) {
+      throw new UserError("give a whole number, 1 or more.");
+    }
+    return text;
+  }
+
+  static String seconds(String text) {
+    Matcher span = SPAN.matcher(lower(text));
+    if (!span.matches() || Double.parseDouble(span.group(1)) == 0) {
+      throw new UserError("write it as 90s, 30m or 2h.");
+    }
+    int unit =
+        switch (span.group(2).charAt(0)) {
+          case 'h' -> 3600;
+          case 'm' -> 60;
+          default -> 1;
+        };
+    return String.valueOf((int) Math.ceil(Double.parseDouble(span.group(1)) * unit));
+  }
+
+  static String runner(String text) {
+    return named(new String[] {"local", "slurm"}, Function.identity(), text, "the runners");
   }
 
   static String device(String text) {

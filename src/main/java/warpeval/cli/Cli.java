@@ -29,7 +29,11 @@ public final class Cli {
   private Cli() {}
 
   public static int run(Host host, Terminal terminal, String... arguments) {
-    var commandLine = new CommandLine(new Commands(host, terminal));
+    var common = new CommonOptions();
+    var call = new Invocation(host, terminal, common);
+    var commandLine = new CommandLine(common);
+    CommandFamilies commands = CommandFamilies.of(call);
+    commands.addTo(commandLine);
     for (Choice choice : Choice.values()) {
       spec(commandLine, "start").addOption(option(choice));
       if (!choice.startOnly()) {
@@ -51,6 +55,7 @@ public final class Cli {
                     Cli.class.getPackage().getImplementationVersion(), "(not packaged)"));
     boolean json = List.of(arguments).contains("--json");
     return commandLine
+        .setExecutionStrategy(commands)
         .setOut(terminal.out())
         .setUsageHelpWidth(110)
         .setExpandAtFiles(false)

@@ -15,6 +15,7 @@ import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Fact;
 import warpeval.protocol.Intent;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Scope;
 import warpeval.protocol.Settings;
 import warpeval.protocol.State;
@@ -73,21 +74,12 @@ record Amendment(Session session, Choices typed) {
 
   /** True if no seam was added, and each command was either previewed or typed by the user. */
   private static boolean seen(Optional<Scope> previewed, Optional<Scope> now, Settings typed) {
-    Optional<Settings> known = previewed.map(scope -> typed.over(commands(scope)));
-    return known.isPresent()
-        && previewed.orElseThrow().seams().containsAll(now.orElseThrow().seams())
-        && known.get().equals(typed.over(commands(now.orElseThrow())));
-  }
-
-  private static Settings commands(Scope scope) {
-    return new Settings(
-        List.of(),
-        scope.workload(),
-        scope.check(),
-        scope.python(),
-        scope.device(),
-        null,
-        List.of());
+    return previewed.isPresent()
+        && previewed.get().seams().containsAll(now.orElseThrow().seams())
+        && typed
+            .plan()
+            .over(previewed.get().plan())
+            .equals(typed.plan().over(now.orElseThrow().plan()));
   }
 
   /** What results already rest on cannot change under them. */
@@ -99,14 +91,26 @@ record Amendment(Session session, Choices typed) {
     }
     Map<String, Boolean> changed = new LinkedHashMap<>();
     changed.put("the facts and the intent", newFacts);
-    changed.put("the workload", !Objects.equals(wanted.workload(), present.workload()));
-    changed.put("the check", !Objects.equals(wanted.check(), present.check()));
-    changed.put("the interpreter", !Objects.equals(wanted.python(), present.python()));
+    Map.of(
+            Plan.Part.WORKLOAD,
+            "the workload",
+            Plan.Part.CHECK,
+            "the check",
+            Plan.Part.BUILD,
+            "the build step",
+            Plan.Part.WINDOW,
+            "the window",
+            Plan.Part.PYTHON,
+            "the interpreter")
+        .forEach(
+            (part, what) ->
+                changed.put(what, !wanted.plan().get(part).equals(present.plan().get(part))));
     changed.put("the objectives", !wanted.objectives().equals(present.objectives()));
     changed.put("the thresholds", !wanted.requirements().equals(present.requirements()));
     changed.put(
-        "the tolerance of a frozen contract",
-        !Objects.equals(wanted.tolerance(), present.tolerance())
+        "the tolerance and oracle of a frozen contract",
+        !(Objects.equals(wanted.tolerance(), present.tolerance())
+                && wanted.plan().get(Plan.Part.ORACLE).equals(present.plan().get(Plan.Part.ORACLE)))
             && before.selected().stream().allMatch(work -> work.contract().isPresent()));
     changed.forEach(
         (what, differs) -> {

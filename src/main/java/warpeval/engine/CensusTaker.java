@@ -20,13 +20,14 @@ import warpeval.protocol.Figures;
 import warpeval.protocol.Floor;
 import warpeval.protocol.Gap;
 import warpeval.protocol.Measurement;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Seam;
 import warpeval.protocol.Solution;
 
 /** The runs of the unchanged workload: to capture, to time, to weigh, and with a seam stubbed. */
 record CensusTaker(Work work) {
   Census take() {
-    if (work.evaluation().settings().workload() == null) {
+    if (work.evaluation().settings().plan().get(Plan.Part.WORKLOAD).isEmpty()) {
       throw new Work.Lacking(
           Gap.Artifact.WORKLOAD,
           "no command was given that runs the application as production does, and none is ever"
@@ -104,9 +105,11 @@ record CensusTaker(Work work) {
                   tally.busyS(),
                   tally.within(),
                   Records.measurement(file, record),
-                  noFloor));
+                  noFloor,
+                  null,
+                  null));
         });
-    return new Census(Records.measurement(file, whole), stages, unobserved);
+    return new Census(Records.measurement(file, whole), stages, unobserved, List.of());
   }
 
   private WorkloadRun pass(Workload.Mode mode, List<Seam> seams, String progress) {

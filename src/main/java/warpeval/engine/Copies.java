@@ -1,7 +1,5 @@
 package warpeval.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -16,7 +14,7 @@ import warpeval.io.Hashes;
 import warpeval.measure.Finished;
 import warpeval.measure.Workload;
 import warpeval.measure.WorkloadRun;
-import warpeval.protocol.Scope;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Seam;
 import warpeval.protocol.Solution;
 import warpeval.repo.Patches;
@@ -84,18 +82,19 @@ record Copies(Work work, Path scratch) {
   /** The variables that switch a seam to a variant. */
   Map<String, String> switchedTo(Seam seam, String variant) {
     String name = RoutePatch.switchOf(seam);
-    return Map.of(name, variant, name + "_DEVICE", scope().device());
+    return Map.of(name, variant, name + "_DEVICE", plan().device());
   }
 
   WorkloadRun runWorkload(
       Path copy, Workload.Mode mode, List<Workload.Site> sites, Map<String, String> variables) {
     return workload(copy, variables)
-        .run(redirected(requireNonNull(scope().workload()), copy), mode, sites);
+        .run(redirected(plan().get(Plan.Part.WORKLOAD).orElseThrow(), copy), mode, sites);
   }
 
   /** Why the user's check rejects what the workload left in the copy, if it does. */
   Optional<String> checkFailure(Path copy, Map<String, String> variables) {
-    return Optional.ofNullable(scope().check())
+    return plan()
+        .get(Plan.Part.CHECK)
         .map(command -> workload(copy, variables).check(redirected(command, copy)))
         .filter(finished -> !finished.ok())
         .map(Finished::failure);
@@ -109,8 +108,7 @@ record Copies(Work work, Path scratch) {
     return work.session().placeholders().redirect(command, copy);
   }
 
-  /** Commands come from the approval itself, so nothing else can be run by mistake. */
-  private Scope scope() {
-    return work.evaluation().authorization().orElseThrow().scope();
+  private Plan plan() {
+    return work.plan();
   }
 }

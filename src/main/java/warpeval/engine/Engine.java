@@ -165,7 +165,7 @@ public final class Engine {
         .validate(directory, repo == null ? null : new PinnedRepository(repo));
   }
 
-  private Status change(String id, Consumer<Session> action) {
+  Status change(String id, Consumer<Session> action) {
     EvaluationFolder folder = host.state().byId(id);
     try (var session = new Session(host, folder, folder.places())) {
       action.accept(session);
@@ -173,7 +173,7 @@ public final class Engine {
     }
   }
 
-  private static void proceed(Session session) {
+  static void proceed(Session session) {
     if (EnumSet.of(State.RUNNING, State.INCOMPLETE).contains(session.evaluation().state())) {
       Pipeline.run(session);
     }

@@ -21,6 +21,7 @@ import warpeval.measure.PythonSide;
 import warpeval.protocol.Dependency;
 import warpeval.protocol.Event;
 import warpeval.protocol.Gap;
+import warpeval.protocol.Plan;
 
 /** The target's interpreter, made when first needed and extended only as the preview said. */
 final class Environment {
@@ -49,7 +50,7 @@ final class Environment {
 
   Interpreter interpreter() {
     if (interpreter == null) {
-      String given = lab.authorization().scope().python();
+      String given = plan().get(Plan.Part.PYTHON).orElse(null);
       try {
         if (given == null) {
           say("building a private environment");
@@ -99,7 +100,9 @@ final class Environment {
     interpreter();
     provideExtra(
         Set.of(
-            requireNonNull(lab.authorization().scope().workload())
+            plan()
+                .get(Plan.Part.WORKLOAD)
+                .orElseThrow()
                 .replaceFirst("(?s)^(?:\\w+=\\S*\\s+)*(\\S+).*", "$1")));
   }
 
@@ -119,7 +122,7 @@ final class Environment {
         Preview.extras(session.evaluation()).stream()
             .filter(
                 each ->
-                    lab.authorization().scope().python() == null
+                    plan().get(Plan.Part.PYTHON).isEmpty()
                         && names.contains(each.name())
                         && !has(each.name()))
             .findFirst();
@@ -176,5 +179,9 @@ final class Environment {
 
   private void say(String progress) {
     session.host().progress().accept("  " + progress);
+  }
+
+  private Plan plan() {
+    return lab.authorization().scope().plan();
   }
 }

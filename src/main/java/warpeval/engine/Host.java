@@ -3,7 +3,6 @@ package warpeval.engine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -16,6 +15,7 @@ import warpeval.journal.StateFolder;
 import warpeval.measure.HostProbes;
 import warpeval.measure.LocalRunner;
 import warpeval.measure.Runner;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Settings;
 
 /**
@@ -55,7 +55,7 @@ public record Host(
 
   /** The settings with the interpreter as a path that exists here. */
   Settings located(Settings settings) {
-    String name = settings.python();
+    String name = settings.plan().get(Plan.Part.PYTHON).orElse(null);
     if (name == null) {
       return settings;
     }
@@ -69,8 +69,7 @@ public record Host(
                             + name
                             + " is not an executable file. Name an interpreter, such as"
                             + " .venv/bin/python."));
-    return new Settings(List.of(), null, null, python.toString(), null, null, List.of())
-        .over(settings);
+    return settings.with(settings.plan().with(Plan.Part.PYTHON, python.toString()));
   }
 
   public StateFolder state() {

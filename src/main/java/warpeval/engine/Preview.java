@@ -1,7 +1,5 @@
 package warpeval.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -10,6 +8,7 @@ import java.util.stream.Stream;
 import warpeval.protocol.Dependency;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.PatternClass;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Scope;
 import warpeval.protocol.Seam;
 import warpeval.protocol.Settings;
@@ -29,11 +28,12 @@ final class Preview {
     Settings settings = evaluation.settings();
     Set<PatternClass> served =
         recipes.all().stream().map(Recipe::pattern).collect(Collectors.toSet());
-    List<String> own = settings.python() == null ? required(evaluation) : List.of(NUMPY);
+    boolean builds = settings.plan().get(Plan.Part.PYTHON).isEmpty();
+    List<String> own = builds ? required(evaluation) : List.of(NUMPY);
     Set<String> forRoutes =
         recipes.baselineRoutes().stream().map(Recipe.Route::requires).collect(Collectors.toSet());
     Stream<Dependency> optional =
-        settings.python() == null
+        builds
             ? extras(evaluation).stream()
             : evaluation.screened().dependencies().stream()
                 .filter(each -> forRoutes.contains(each.name()) && !each.name().equals(NUMPY));
@@ -48,12 +48,9 @@ final class Preview {
                         .isPresent())
             .map(Seam::id)
             .toList(),
-        settings.workload(),
-        settings.check(),
-        settings.python(),
+        settings.plan(),
         Stream.concat(own.stream(), warpPackages(evaluation).stream()).distinct().toList(),
-        optional.map(Dependency::name).distinct().sorted().toList(),
-        requireNonNull(settings.device()));
+        optional.map(Dependency::name).distinct().sorted().toList());
   }
 
   /** What a private environment starts with. The recipes' references need NumPy. */

@@ -67,7 +67,8 @@ record RouteTrial(Work work, Seam seam, Recipe.Route route) {
     settle(
         Solution.Status.WRITTEN,
         "",
-        new Solution.Patch(file, draft().routeFile(), enable, added, extra.isPresent()),
+        new Solution.Patch(
+            file, draft().routeFile(), recipe().entry(), enable, null, added, extra.isPresent()),
         null,
         null);
   }
@@ -185,7 +186,7 @@ record RouteTrial(Work work, Seam seam, Recipe.Route route) {
   }
 
   private Optional<String> wrongDevice(List<String> launchedOn) {
-    List<String> wanted = List.of(work.evaluation().scope().orElseThrow().device());
+    List<String> wanted = List.of(work.plan().device());
     return Optional.of("its device: kernels were launched on " + launchedOn + ", not on " + wanted)
         .filter(why -> onWarp() && !launchedOn.equals(wanted));
   }

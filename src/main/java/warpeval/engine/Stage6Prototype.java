@@ -55,7 +55,7 @@ record Stage6Prototype(Work work) {
   }
 
   private Event.DeviceProbed probe() {
-    String name = work.evaluation().scope().orElseThrow().device();
+    String name = work.plan().device();
     JsonNode reply = work.environment().python().ask("device", Map.of("device", name));
     String version = reply.path("warp").asText();
     CudaDevice device =

@@ -17,6 +17,7 @@ import warpeval.io.UserError;
 import warpeval.protocol.Event;
 import warpeval.protocol.Fact;
 import warpeval.protocol.Intent;
+import warpeval.protocol.Plan;
 import warpeval.repo.InstalledPackages;
 import warpeval.repo.Snapshot;
 import warpeval.repo.Snapshots;
@@ -63,7 +64,11 @@ record StartOptions(Host host, Path repo, Choices typed, Choices file, boolean f
 
   List<Path> packages() {
     return InstalledPackages.find(
-        all(Choice.PACKAGE), host.located(typed.settings().over(file.settings())).python());
+        all(Choice.PACKAGE),
+        host.located(typed.settings().over(file.settings()))
+            .plan()
+            .get(Plan.Part.PYTHON)
+            .orElse(null));
   }
 
   /** {@code --rev} and {@code --worktree} are one choice, so typing either overrides the file. */

@@ -67,7 +67,15 @@ record Sweeper(Work work, Seam seam) {
     }
     work.record(
         new Event.Measured(
-            seam.id(), new Sweep(stage, kept, discarded, lock(records.get(0).path("lock")))));
+            seam.id(),
+            new Sweep(
+                stage,
+                kept,
+                List.of(),
+                discarded,
+                Map.of(),
+                false,
+                lock(records.get(0).path("lock")))));
     discarded.forEach(
         (name, why) -> {
           throw new Work.Lacking(
@@ -90,7 +98,7 @@ record Sweeper(Work work, Seam seam) {
                 "--out",
                 out.toString(),
                 "--device",
-                work.evaluation().scope().orElseThrow().device()));
+                work.plan().device()));
     arguments.addAll(Regime.driverCases(variants));
     Finished finished =
         work.environment().interpreter().run("driver", arguments, copies.scratch(), Map.of());

@@ -13,6 +13,7 @@ import warpeval.measure.PythonSide;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Gap;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Seam;
 import warpeval.protocol.SeamWork;
 import warpeval.repo.Snapshot;
@@ -159,5 +160,10 @@ final class Work {
   /** {@code b1} and so on, as the start of a file's name. */
   String fileStem(Seam seam) {
     return "b" + on(seam).number();
+  }
+
+  /** Commands come from the approval itself, so nothing else can be run by mistake. */
+  Plan plan() {
+    return lab.authorization().scope().plan();
   }
 }

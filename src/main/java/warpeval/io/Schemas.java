@@ -23,6 +23,9 @@ public final class Schemas {
 
   /** What is wrong with a document under {@code schemas/<name>.schema.json}. */
   public static List<String> violations(String name, JsonNode document) {
+    if (Schemas.class.getResource(resource(name)) == null) {
+      return List.of("there is no such kind of document");
+    }
     return LOADED.computeIfAbsent(name, Schemas::load).validate(document).stream()
         .map(error -> (error.getInstanceLocation() + " " + error.getMessage()).strip())
         .toList();
@@ -39,11 +42,14 @@ public final class Schemas {
   }
 
   private static Schema load(String name) {
-    try (InputStream in =
-        Schemas.class.getResourceAsStream("/bundle/schemas/" + name + ".schema.json")) {
+    try (InputStream in = Schemas.class.getResourceAsStream(resource(name))) {
       return REGISTRY.getSchema(requireNonNull(in, name));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static String resource(String name) {
+    return "/bundle/schemas/" + name + ".schema.json";
   }
 }

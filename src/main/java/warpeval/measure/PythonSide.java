@@ -44,11 +44,13 @@ public record PythonSide(Interpreter interpreter) {
         file,
         Json.pretty(
             Schemas.require(
-                "request", ((ObjectNode) Json.tree(request)).put("operation", operation))));
+                "operations/" + operation + "-request",
+                ((ObjectNode) Json.tree(request)).put("operation", operation))));
     return file;
   }
 
   static JsonNode read(Path reply) {
-    return Schemas.require("observation", Disk.json(reply));
+    JsonNode answer = Disk.json(reply);
+    return Schemas.require("operations/" + answer.path("operation").asText() + "-reply", answer);
   }
 }

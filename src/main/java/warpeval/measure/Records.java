@@ -54,7 +54,7 @@ public record Records(boolean admitsTestDouble) {
     if (!record.path("null_test").path("pass").asBoolean(true)) {
       return Optional.of("its time did not respond to four times the work");
     }
-    boolean onWarp = Regime.variantOf(record.path("case").asText()).equals(Solution.WARP);
+    boolean onWarp = Solution.isWarp(Regime.variantOf(record.path("case").asText()));
     return onWarp ? warpObjection(timing) : Optional.empty();
   }
 
@@ -86,8 +86,16 @@ public record Records(boolean admitsTestDouble) {
             .path("phases_s")
             .propertyStream()
             .collect(Collectors.toMap(Map.Entry::getKey, phase -> phase.getValue().asDouble())),
+        timing
+            .path("totals_s")
+            .propertyStream()
+            .collect(
+                Collectors.toMap(
+                    total -> Integer.valueOf(total.getKey()),
+                    total -> total.getValue().asDouble())),
         nullRatio.isNumber() ? nullRatio.asDouble() : null,
         bytes(record.path("host").path("peak_bytes")),
+        bytes(record.path("host").path("retained_bytes")),
         timing.path("warp_candidate").asBoolean()
             ? Json.as(timing.path("warp_device"), CudaDevice.class)
             : null,

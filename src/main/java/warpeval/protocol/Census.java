@@ -10,8 +10,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stages the seams that the workload called, costliest first
  * @param unobserved the reason, by seam id, for each seam whose calls could not be seen
+ * @param others the stages with a tenth or more of the time or memory that are no seam in scope
  */
-public record Census(Measurement whole, List<Stage> stages, Map<String, String> unobserved) {
+public record Census(
+    Measurement whole, List<Stage> stages, Map<String, String> unobserved, List<HotSpot> others) {
+  /**
+   * A costly function that was not in scope.
+   *
+   * @param path relative to the target, or else a module's name
+   * @param cost all of its time in the run, and the peak while it ran
+   * @param memoryShare how much of the run's peak it added, if that is known
+   */
+  public record HotSpot(
+      String path,
+      String symbol,
+      int line,
+      boolean inTarget,
+      Measurement cost,
+      double timeShare,
+      @Nullable Double memoryShare) {}
+
   /**
    * One seam's calls.
    *
@@ -19,6 +37,8 @@ public record Census(Measurement whole, List<Stage> stages, Map<String, String> 
    * @param busySeconds the time during which any thread was inside it
    * @param within seconds spent inside each enclosing seam
    * @param noFloor why the seam cannot be stubbed, if it cannot
+   * @param hostFallback what shows that it computes on the host although its data is on a device
+   * @param tinyCalls what shows that its calls are tiny and each waits for the last
    */
   public record Stage(
       String seam,
@@ -28,7 +48,9 @@ public record Census(Measurement whole, List<Stage> stages, Map<String, String> 
       double busySeconds,
       Map<String, Double> within,
       Measurement perCall,
-      @Nullable String noFloor) {
+      @Nullable String noFloor,
+      @Nullable String hostFallback,
+      @Nullable String tinyCalls) {
     /** Whether the seam's own timer says that making it free could not speed this run up 1.5×. */
     public boolean minorIn(Measurement run) {
       return busySeconds / run.seconds() < 1 - 1 / Figures.DIFFERENCE;

@@ -79,6 +79,26 @@ public sealed interface Event {
 
   record Removed(String seam, Removal removal) implements AboutSeam {}
 
+  /** Hot functions that the census found outside the approved scope. They need approval too. */
+  record SeamsFound(List<Seam> seams) implements Event {}
+
+  record Submitted(String seam, Submission submission) implements AboutSeam {}
+
+  /** The census again, with each seam's strongest route applied. */
+  record Retaken(Census census) implements Event {}
+
+  /** Gate F no longer holds for the seam, now that its neighbours are faster. */
+  record Reopened(String seam, String fact) implements AboutSeam {}
+
+  /**
+   * The whole workload with several seams' patches at once, as the variants {@code baseline},
+   * {@code strongest} and {@code warp}.
+   */
+  record Combined(List<String> seams, Sweep sweep) implements Event {}
+
+  /** The work goes on on another host. Nothing that was measured before this counts any more. */
+  record Moved(String date) implements Event {}
+
   /** The work has gone as far as it can. */
   record Concluded(List<Gap> gaps) implements Event {}
 

@@ -3,6 +3,7 @@ package warpeval.protocol;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param file the record's file, relative to the report
  * @param name the record's case: a variant, then a regime's suffix
  * @param samples every timed sample, in seconds
+ * @param phases seconds by {@link Phase#key}
+ * @param totals seconds from the start of a process to the end of its first 1, 10 and 100 calls
  * @param nullRatio how the time grew with four times the work
+ * @param retainedBytes host memory that the calls left allocated
  */
 public record Measurement(
     String file,
@@ -19,14 +23,21 @@ public record Measurement(
     double seconds,
     List<Double> samples,
     Map<String, Double> phases,
+    Map<Integer, Double> totals,
     @Nullable Double nullRatio,
     @Nullable Long hostBytes,
+    @Nullable Long retainedBytes,
     @Nullable CudaDevice device,
     @Nullable Long deviceBytes) {
+
   public Measurement {
-    if (Regime.variantOf(name).equals(Solution.WARP) && device == null) {
+    if (Solution.isWarp(Regime.variantOf(name)) && device == null) {
       throw new IllegalArgumentException("a Warp measurement needs a CUDA device");
     }
+  }
+
+  public Optional<Double> phase(Phase phase) {
+    return Optional.ofNullable(phases.get(phase.key()));
   }
 
   public boolean overlaps(Measurement other) {

@@ -1,7 +1,6 @@
 package warpeval.protocol;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that an approval covers.
@@ -14,9 +13,6 @@ public record Scope(
     String commit,
     List<String> seams,
     List<String> unserved,
-    @Nullable String workload,
-    @Nullable String check,
-    @Nullable String python,
+    Plan plan,
     List<String> packages,
-    List<String> extras,
-    String device) {}
+    List<String> extras) {}

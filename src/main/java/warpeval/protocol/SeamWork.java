@@ -17,7 +17,17 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
   }
 
   public Optional<Removal> removal() {
-    return screenedOut.or(() -> last(Event.Removed.class).map(Event.Removed::removal));
+    return screenedOut.or(
+        () ->
+            last(Event.Removed.class)
+                .filter(
+                    removed ->
+                        last(Event.Reopened.class)
+                            .filter(
+                                reopened ->
+                                    events.lastIndexOf(reopened) > events.lastIndexOf(removed))
+                            .isEmpty())
+                .map(Event.Removed::removal));
   }
 
   /** Zero until the seam is selected. */
@@ -63,6 +73,19 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
     return Stream.concat(Stream.of(Solution.BASELINE), passed).toList();
   }
 
+  /** The Warp variants that passed their checks. */
+  public List<String> prototypes() {
+    return solutions().stream()
+        .filter(route -> route.onWarp() && route.status() == Solution.Status.PASSED)
+        .map(Solution::name)
+        .toList();
+  }
+
+  /** Every variant that may be timed. */
+  public List<String> variants() {
+    return Stream.concat(baselines().stream(), prototypes().stream()).toList();
+  }
+
   public Optional<Sweep> sweep() {
     return last(Event.Measured.class).map(Event.Measured::sweep);
   }
@@ -80,7 +103,8 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
   public boolean measuredEndToEnd() {
     return sweep()
         .filter(sweep -> sweep.stage() == 7 && sweep.discarded().isEmpty())
-        .flatMap(sweep -> sweep.of(Solution.WARP, Regime.WARM))
+        .filter(
+            sweep -> variants().stream().allMatch(name -> sweep.of(name, Regime.WARM).isPresent()))
         .isPresent();
   }
 }

@@ -31,13 +31,26 @@ public record Solution(
   /**
    * A patch in the report.
    *
-   * @param routeFile the file that it adds for the route's own code
+   * @param routeFile the file that holds a recipe's route, or "" for an outside patch
+   * @param entry the function in it, which returns None to leave a call to today's code, or ""
+   * @param build a command to run once it is applied
    * @param enable the setting that switches it on
    */
   public record Patch(
-      String file, String routeFile, String enable, int addedLines, boolean addsExtra) {}
+      String file,
+      String routeFile,
+      String entry,
+      String enable,
+      @Nullable String build,
+      int addedLines,
+      boolean addsExtra) {}
+
+  /** A Warp variant is called {@code warp}, or {@code warp-} and more. No name holds a "_". */
+  public static boolean isWarp(String name) {
+    return name.equals(WARP) || name.startsWith(WARP + "-");
+  }
 
   public boolean onWarp() {
-    return name.equals(WARP);
+    return isWarp(name);
   }
 }

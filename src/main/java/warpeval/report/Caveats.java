@@ -15,6 +15,7 @@ import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Sweep;
 
 /** What bounds the report's numbers, and where they were taken. */
@@ -22,7 +23,7 @@ final class Caveats {
   private Caveats() {}
 
   static List<Claim> of(Evaluation evaluation) {
-    String workload = evaluation.settings().workload();
+    String workload = evaluation.settings().plan().get(Plan.Part.WORKLOAD).orElse(null);
     String noWorkload =
         evaluation
             .missing()
@@ -114,7 +115,7 @@ final class Caveats {
             "concurrent callers, other sizes and devices, the target's own tests, stages that stage"
                 + " 1 did not flag, and side effects or settings that lie deeper than the seam's"
                 + " arguments and globals.");
-    if (evaluation.settings().check() == null) {
+    if (evaluation.settings().plan().get(Plan.Part.CHECK).isEmpty()) {
       text.append(" No --check judged the workload's outcome.");
     }
     evaluation

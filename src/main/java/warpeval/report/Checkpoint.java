@@ -15,7 +15,6 @@ import warpeval.protocol.Figures;
 import warpeval.protocol.Metric;
 import warpeval.protocol.PatternMatch;
 import warpeval.protocol.Profile;
-import warpeval.protocol.Scope;
 import warpeval.protocol.Seam;
 import warpeval.protocol.SeamWork;
 import warpeval.protocol.Source;
@@ -45,7 +44,7 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
     lines.add(contract());
     lines.addAll(gates());
     lines.add("");
-    lines.addAll(scope(evaluation.scope().orElseThrow()));
+    lines.addAll(new ScopeText(evaluation, showsNvidiaDriver).lines());
     lines.add("");
     lines.addAll(new Questions(evaluation, next).lines());
     return lines;
@@ -221,49 +220,7 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
         + doubt;
   }
 
-  private List<String> scope(Scope scope) {
-    List<String> lines = new ArrayList<>();
-    String unserved =
-        scope.unserved().isEmpty()
-            ? ""
-            : " No built-in recipe could serve "
-                + few(scope.unserved().stream().map(id -> id.replaceFirst(".*::", "")).toList())
-                + ".";
-    lines.add(
-        "Scope: stages 2 to 9 on "
-            + Figures.count(scope.seams().size(), "seam")
-            + ", in scratch copies, with your rights."
-            + unserved);
-    lines.add(
-        scope.workload() == null
-            ? "  Runs: nothing yet. Without --workload 'COMMAND' the work stops INCOMPLETE."
-            : "  Runs: "
-                + scope.workload()
-                + "  (3 times, then up to 7 for each seam that it calls), and benchmarks of"
-                + " captured calls");
-    if (scope.check() != null) {
-      lines.add("  Checks: " + scope.check() + "  (once, then once for each patch)");
-    }
-    String extras =
-        scope.extras().isEmpty() ? "" : "; if needed, also declared (" + few(scope.extras()) + ")";
-    String where =
-        scope.python() == null
-            ? "in a private environment"
-            : "beside " + scope.python() + ", if it lacks them";
-    lines.add("  Installs " + where + ": " + String.join(", ", scope.packages()) + extras);
-    lines.add(
-        "  GPU: "
-            + scope.device()
-            + ", locked while it is measured. Cost: unknown until the workload has run.");
-    if (!showsNvidiaDriver) {
-      lines.add(
-          "  Warning: this host shows no NVIDIA driver. Warp would be compiled, not measured, and"
-              + " the run would end INCOMPLETE.");
-    }
-    return lines;
-  }
-
-  private static String few(List<String> items) {
+  static String few(List<String> items) {
     String shown = items.stream().limit(MOST_LISTED).collect(joining(", "));
     return items.size() > MOST_LISTED
         ? shown + " and " + (items.size() - MOST_LISTED) + " more"

@@ -8,6 +8,7 @@ import warpeval.io.Hashes;
 import warpeval.io.Quoting;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Regime;
 import warpeval.protocol.SeamWork;
 import warpeval.protocol.Settings;
@@ -24,10 +25,12 @@ public record Reproduction(String start, List<String> drivers) {
                 "warp-eval start \"$REPO\"",
                 target.inGit() ? "--rev " + target.commit() : "--worktree"));
     evaluation.selected().forEach(work -> start.add(option("seam", work.seam().id())));
-    Optional.ofNullable(settings.workload())
+    settings
+        .plan()
+        .get(Plan.Part.WORKLOAD)
         .ifPresent(command -> start.add(option("workload", command)));
-    Optional.ofNullable(settings.check()).ifPresent(command -> start.add(option("check", command)));
-    Optional.ofNullable(settings.python()).ifPresent(path -> start.add("--python \"$PYTHON\""));
+    settings.plan().get(Plan.Part.CHECK).ifPresent(command -> start.add(option("check", command)));
+    settings.plan().get(Plan.Part.PYTHON).ifPresent(path -> start.add("--python \"$PYTHON\""));
     Optional.ofNullable(settings.tolerance())
         .ifPresent(tolerance -> start.add(option("tolerance", tolerance.text())));
     evaluation.intent().ifPresent(intent -> start.add(option("intent", intent.word())));
@@ -51,7 +54,7 @@ public record Reproduction(String start, List<String> drivers) {
                   .formatted(
                       work.number(),
                       Hashes.brief(work.seam().id()),
-                      settings.device(),
+                      settings.plan().device(),
                       String.join(" ", Regime.driverCases(variants)),
                       sweep.measurements().get(0).file());
             });

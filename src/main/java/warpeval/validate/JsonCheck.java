@@ -7,6 +7,8 @@ import warpeval.io.Schemas;
 
 /** JSON files can be read and, in this tool's own reports, meet their schemas. */
 record JsonCheck(ReportDirectory directory, Results results, Findings findings) {
+  private static final String REPLY = "operations/%s-reply";
+
   /** Which schema a file answers to. The first pattern that matches decides. */
   private static final List<Map.Entry<String, String>> SCHEMAS =
       List.of(
@@ -14,7 +16,7 @@ record JsonCheck(ReportDirectory directory, Results results, Findings findings) 
           Map.entry("results/journal\\.jsonl", "journal"),
           Map.entry("results/[^/]*\\.jsonl", "record"),
           Map.entry("results/[^/]*-contract\\.json", "contract"),
-          Map.entry("results/[^/]*\\.json", "observation"));
+          Map.entry("results/[^/]*\\.json", REPLY));
 
   void run() {
     if (directory.writtenByThisTool()) {
@@ -37,7 +39,15 @@ record JsonCheck(ReportDirectory directory, Results results, Findings findings) 
           file.brokenLines().stream().findFirst().orElse(1),
           "This is not JSON, so it was not checked. Restore the file as it was written.");
     }
-    schema.ifPresent(name -> file.documents().forEach(document -> meets(name, file, document)));
+    schema.ifPresent(
+        name ->
+            file.documents()
+                .forEach(
+                    document ->
+                        meets(
+                            name.formatted(document.json().path("operation").asText()),
+                            file,
+                            document)));
   }
 
   private void meets(String schema, JsonFile file, JsonFile.Document document) {

@@ -21,6 +21,7 @@ import warpeval.io.UserError;
 import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 import warpeval.protocol.Objective;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Requirement;
 import warpeval.protocol.Settings;
 import warpeval.protocol.Tolerance;
@@ -54,10 +55,7 @@ class ChoicesTest {
         .isEqualTo(
             new Settings(
                 List.of(Objective.MEMORY),
-                "python café.py",
-                null,
-                null,
-                null,
+                Plan.NONE.with(Plan.Part.WORKLOAD, "python café.py"),
                 new Tolerance(0, 1e-9),
                 List.of(new Requirement(Requirement.Quantity.TIME, 0.02, "time<=20ms"))));
     assertThat(file.all(Choice.SEAM)).containsExactly("a.py", "b.py::f");

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warpeval.io.Disk;
 import warpeval.protocol.Event;
+import warpeval.protocol.Plan;
 import warpeval.testing.Programs;
 import warpeval.testing.Sandbox;
 
@@ -122,7 +123,7 @@ class CommandsTest {
     follow(paused);
     box.json("resume", "--workload", "python typed.py");
     assertThat(box.evaluation().all(Event.Approved.class))
-        .extracting(each -> each.scope().workload())
+        .extracting(each -> each.scope().plan().get(Plan.Part.WORKLOAD).orElse(null))
         .containsExactly("python first.py", "python second.py", "python typed.py");
   }
 

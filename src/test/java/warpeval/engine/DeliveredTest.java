@@ -24,6 +24,7 @@ import warpeval.protocol.Claim;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Objective;
+import warpeval.protocol.Plan;
 import warpeval.protocol.Settings;
 import warpeval.report.Report;
 import warpeval.testing.Programs;
@@ -174,8 +175,7 @@ class DeliveredTest {
   @Test
   void rule1OnlyANamedObjectiveGetsASectionAndTheRestIsACost() {
     assertThat(box.markdown()).doesNotContain("### Objective").contains("Costs of the Warp patch");
-    var named =
-        new Settings(List.of(Objective.MAINTAINABILITY), null, null, null, null, null, List.of());
+    var named = new Settings(List.of(Objective.MAINTAINABILITY), Plan.NONE, null, List.of());
     Report report = Report.of(box.evaluation().with(new Event.Configured(named, Settings.NONE)));
     assertThat(report.seams().get(0).objectives().get("maintainability"))
         .isNotEmpty()

@@ -139,7 +139,17 @@ class RulesBeforeApprovalTest {
     assertThatThrownBy(
             () ->
                 new Measurement(
-                    "f", "warp_cold", 1, List.of(1.0), Map.of(), null, null, null, null))
+                    "f",
+                    "warp_cold",
+                    1,
+                    List.of(1.0),
+                    Map.of(),
+                    Map.of(),
+                    null,
+                    null,
+                    null,
+                    null,
+                    null))
         .hasMessageContaining("needs a CUDA device");
   }
 

@@ -16,6 +16,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import warpeval.io.Disk;
 import warpeval.protocol.Intent;
+import warpeval.protocol.Plan;
 import warpeval.testing.Sandbox;
 
 class StateMachinePropertyTest {
@@ -60,7 +61,7 @@ class StateMachinePropertyTest {
     List<String> ran = new ArrayList<>();
     box.runner =
         (authorization, job) -> {
-          ran.add(authorization.scope().workload());
+          ran.add(authorization.scope().plan().get(Plan.Part.WORKLOAD).orElse(null));
           Disk.write(job.log(), "");
           return 1;
         };

@@ -40,7 +40,7 @@ class GatesTest {
   }
 
   private static Settings wanting(Objective... objectives) {
-    return new Settings(List.of(objectives), null, null, null, null, null, List.of());
+    return new Settings(List.of(objectives), Plan.NONE, null, List.of());
   }
 
   private static boolean firesF(

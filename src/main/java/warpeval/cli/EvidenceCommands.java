@@ -1,0 +1,4 @@
+package warpeval.cli;
+
+/** The commands on profiles and traces. */
+record EvidenceCommands(Invocation call) {}

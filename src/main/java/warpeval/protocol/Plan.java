@@ -1,0 +1,52 @@
+package warpeval.protocol;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** What will run, where and for how long. An approval covers exactly this. */
+public record Plan(Map<Part, String> parts) {
+  public static final Plan NONE = new Plan(Map.of());
+  public static final Plan DEFAULTS =
+      new Plan(Map.of(Part.DEVICE, "cuda:0", Part.RUNNER, "local", Part.ATTEMPTS, "3"));
+
+  /** Each is named for its option. */
+  public enum Part {
+    WORKLOAD,
+    CHECK,
+    TESTS,
+    BUILD,
+    ORACLE,
+    AUTHOR,
+    ATTEMPTS,
+    PYTHON,
+    DEVICE,
+    WINDOW,
+    /** In seconds. */
+    BUDGET,
+    RUNNER,
+    SBATCH
+  }
+
+  public Optional<String> get(Part part) {
+    return Optional.ofNullable(parts.get(part));
+  }
+
+  public Optional<Integer> number(Part part) {
+    return get(part).map(Integer::valueOf);
+  }
+
+  public String device() {
+    return get(Part.DEVICE).orElseThrow();
+  }
+
+  public Plan with(Part part, String value) {
+    return new Plan(Map.of(part, value)).over(this);
+  }
+
+  public Plan over(Plan weaker) {
+    Map<Part, String> merged = new HashMap<>(weaker.parts);
+    merged.putAll(parts);
+    return new Plan(merged);
+  }
+}
