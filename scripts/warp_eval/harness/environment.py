@@ -32,6 +32,7 @@ def env_fingerprint() -> dict[str, Any]:
     return {
         "python": platform.python_version(),
         "os": f"{platform.system()} {platform.release()} {platform.machine()}",
+        "host": host_token(),
         "cpu": _cpu_model(),
         "cores": _usable_cores(),
         "threads": {name: os.environ[name] for name in _THREAD_SETTINGS if name in os.environ},
@@ -40,6 +41,14 @@ def env_fingerprint() -> dict[str, Any]:
         "versions": {name: str(version) for name, version in versions.items() if version},
         "commit": os.environ.get("WARP_EVAL_COMMIT") or _checked_out_commit(),
     }
+
+
+def host_token() -> str:
+    """Tells two hosts apart without naming either."""
+    import hashlib
+    import platform
+
+    return hashlib.sha256((_read("/etc/machine-id") + platform.node()).encode()).hexdigest()[:12]
 
 
 def _cpu_model() -> str | None:

@@ -145,7 +145,16 @@ public final class Interpreter {
       Path directory,
       List<Path> firstOnPath,
       Map<String, String> variables) {
-    return lab.run(
+    return lab.run(shellJob(runFolder, command, directory, firstOnPath, variables));
+  }
+
+  Runner.Job shellJob(
+      Path runFolder,
+      String command,
+      Path directory,
+      List<Path> firstOnPath,
+      Map<String, String> variables) {
+    return lab.job(
         runFolder, List.of("/bin/sh", "-c", command), directory, variables(firstOnPath, variables));
   }
 

@@ -27,14 +27,22 @@ public record Lab(
         runs.resolve(String.format(Locale.ROOT, "%03d-%s", Disk.list(runs).size() + 1, purpose)));
   }
 
-  Finished run(
+  Runner.Job job(
       Path runFolder, List<String> command, Path directory, Map<String, String> variables) {
     Map<String, String> environment = new HashMap<>(userEnvironment);
     environment.putAll(variables);
-    Path log = runFolder.resolve("output.log");
+    return new Runner.Job(command, directory, environment, runFolder.resolve("output.log"));
+  }
+
+  Finished run(
+      Path runFolder, List<String> command, Path directory, Map<String, String> variables) {
+    return run(job(runFolder, command, directory, variables));
+  }
+
+  Finished run(Runner.Job job) {
     long started = System.nanoTime();
-    int status = runner.run(authorization, new Runner.Job(command, directory, environment, log));
-    return new Finished(status, (System.nanoTime() - started) / 1e9, log);
+    int status = runner.run(authorization, job);
+    return new Finished(status, (System.nanoTime() - started) / 1e9, job.log());
   }
 
   /** The folders, ahead of whatever the user has in a search-path variable. */

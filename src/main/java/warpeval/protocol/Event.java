@@ -82,6 +82,9 @@ public sealed interface Event {
   /** Hot functions that the census found outside the approved scope. They need approval too. */
   record SeamsFound(List<Seam> seams) implements Event {}
 
+  /** Files of the target itself that changed while a command of the user's ran. */
+  record TargetChanged(List<String> paths) implements Event {}
+
   record Submitted(String seam, Submission submission) implements AboutSeam {}
 
   /** The census again, with each seam's strongest route applied. */

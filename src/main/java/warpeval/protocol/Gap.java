@@ -10,6 +10,7 @@ public record Gap(Artifact artifact, int stage, String seam, String detail) {
   public enum Artifact {
     WORKLOAD("a representative workload"),
     ENTRY_POINT("a runnable entry point"),
+    BOUNDARY("an answer on the boundary"),
     MEASUREMENT("a valid measurement"),
     CUDA_DEVICE("a CUDA device"),
     ORACLE("an oracle"),

@@ -50,6 +50,8 @@ public record NextCommands(String program, String id, @Nullable String report) {
               ? command("resume") + " --python EXE"
               : command("resume")
                   + (evaluation.selected().isEmpty() ? " --workload 'COMMAND'" : "");
+      case BOUNDARY ->
+          command("resume") + " --fact " + Quoting.shell("fixed-boundary@" + gap.seam() + "=no");
       case CUDA_DEVICE, MEASUREMENT -> command("resume");
       case ORACLE -> looserTolerance(evaluation, gap).or(this::validate).orElseThrow();
       case PATCH -> validate().orElseThrow();
