@@ -12,6 +12,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jackson.version>2.23.0</jackson.version>
     <commonmark.version>0.33.0</commonmark.version>
+    <mcp.version>2.2.0</mcp.version>
     <!-- These need the Python environment that scripts/test makes. -->
     <excludedGroups>python,heavy</excludedGroups>
   </properties>
@@ -46,6 +47,22 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+        <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-core</artifactId>
+      <version>${mcp.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson2</artifactId>
+      <version>${mcp.version}</version>
+    </dependency>
+        <dependency>
+      <!-- The MCP SDK asks for a release candidate. -->
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.9.1</version>
     </dependency>
     <dependency>
       <groupId>org.commonmark</groupId>
