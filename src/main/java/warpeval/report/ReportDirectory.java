@@ -8,6 +8,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import warpeval.io.Bundle;
 import warpeval.io.Disk;
 import warpeval.io.Json;
@@ -38,11 +39,15 @@ public record ReportDirectory(Path root) {
   }
 
   private static String unused(Path folder, String stem, String suffix) {
-    return Stream.iterate(1, number -> number + 1)
-        .map(number -> stem + (number == 1 ? "" : "-" + number) + suffix)
+    return names(stem, suffix)
         .filter(name -> !Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS))
         .findFirst()
         .orElseThrow();
+  }
+
+  private static Stream<String> names(String stem, String suffix) {
+    return Stream.iterate(1, number -> number + 1)
+        .map(number -> stem + (number == 1 ? "" : "-" + number) + suffix);
   }
 
   /** Returns the new file's path within the report. */
@@ -64,15 +69,35 @@ public record ReportDirectory(Path root) {
     return Disk.bytes(root.resolve(path));
   }
 
-  /** Writes a seam's driver, and the harness that it imports. */
   public Path addDriver(int number, String source, Bundle bundle) {
-    Path driver = root.resolve("benchmarks/driver_b" + number + ".py");
-    if (!Files.exists(driver)) {
-      Stream.of("measure.py", "warp_eval")
-          .forEach(part -> Disk.copy(bundle.path("scripts/" + part), driver.resolveSibling(part)));
-      Disk.write(driver, source);
+    return addDriver(number, source, null, bundle);
+  }
+
+  /**
+   * Writes a seam's driver, the harness that it imports and the recipe's folder, if it has one. A
+   * driver that has run is never replaced: another source gets the next free name.
+   */
+  public Path addDriver(int number, String source, @Nullable Path recipe, Bundle bundle) {
+    Path folder = root.resolve("benchmarks");
+    Stream.of("measure.py", "warp_eval")
+        .forEach(part -> copyOnce(bundle.path("scripts/" + part), folder.resolve(part)));
+    if (recipe != null) {
+      copyOnce(recipe, folder.resolve("recipes").resolve(Disk.name(recipe)));
     }
+    Path driver =
+        names("driver_b" + number, ".py")
+            .map(folder::resolve)
+            .filter(file -> !Files.exists(file) || Disk.text(file).equals(source))
+            .findFirst()
+            .orElseThrow();
+    Disk.write(driver, source);
     return driver;
+  }
+
+  private static void copyOnce(Path from, Path to) {
+    if (!Files.exists(to)) {
+      Disk.copy(from, to);
+    }
   }
 
   /** Writes all that follows from the journal. */
