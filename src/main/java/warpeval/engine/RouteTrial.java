@@ -200,7 +200,16 @@ record RouteTrial(Work work, Seam seam, Recipe.Route route) {
     work.record(
         new Event.SolutionSettled(
             seam.id(),
-            new Solution(route.name(), route.title(), status, note, patch, audit, mutant)));
+            new Solution(
+                route.name(),
+                route.title(),
+                status,
+                note,
+                patch,
+                audit,
+                mutant,
+                Solution.Author.RECIPE,
+                1)));
   }
 
   private boolean onWarp() {

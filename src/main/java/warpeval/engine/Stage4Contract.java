@@ -52,7 +52,11 @@ record Stage4Contract(Work work) {
         new Contract(
             binding,
             recipe.oracle(),
+            Contract.Reference.RECIPE,
             tolerance,
+            Contract.Stated.in(work.evaluation().settings()),
+            new Contract.Incumbent(
+                "", binding.outputs(), binding.wrong(), binding.maxError(), List.of()),
             items(facts, recipe, binding, capture, tolerance),
             new Contract.Limits(recipe.numerics(), recipe.unmeasured(), recipe.untried()));
     work.record(

@@ -1,5 +1,7 @@
 package warpeval.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,12 +54,41 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
     return last(Event.ContractFrozen.class).map(Event.ContractFrozen::contract);
   }
 
+  /** Once a Warp output exists, the contract stays as it is. */
+  public boolean contractLocked() {
+    return all(Event.SolutionSettled.class).stream()
+        .map(Event.SolutionSettled::solution)
+        .anyMatch(route -> route.onWarp() && (route.ran() || route.audit() != null));
+  }
+
   /** Each route as it last stood, in the order in which they were taken up. */
   public List<Solution> solutions() {
     Map<String, Solution> latest = new LinkedHashMap<>();
-    all(Event.SolutionSettled.class)
-        .forEach(settled -> latest.put(settled.solution().name(), settled.solution()));
+    for (Event.AboutSeam event : events) {
+      if (event instanceof Event.SolutionSettled settled) {
+        latest.put(settled.solution().name(), settled.solution());
+      } else if (event instanceof Event.Submitted handed) {
+        latest.put(handed.submission().name(), handed.submission().written());
+      } else if (event instanceof Event.ContractFrozen frozen) {
+        // A verdict holds only under the contract that it was reached by.
+        latest
+            .values()
+            .removeIf(
+                route ->
+                    route.author() == Solution.Author.RECIPE
+                        && frozen.contract().binding() == null);
+        latest.replaceAll(
+            (name, route) -> route.ran() ? route.written(requireNonNull(route.patch())) : route);
+      }
+    }
     return List.copyOf(latest.values());
+  }
+
+  /** The outside patches with Warp, or those without. */
+  public List<Solution> attempts(boolean onWarp) {
+    return solutions().stream()
+        .filter(route -> route.author().outside() && route.onWarp() == onWarp)
+        .toList();
   }
 
   public Optional<Solution> solution(String name) {
@@ -103,6 +134,9 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
   public boolean measuredEndToEnd() {
     return sweep()
         .filter(sweep -> sweep.stage() == 7 && sweep.discarded().isEmpty())
+        .filter(
+            sweep ->
+                solutions().stream().noneMatch(route -> route.status() == Solution.Status.WRITTEN))
         .filter(
             sweep -> variants().stream().allMatch(name -> sweep.of(name, Regime.WARM).isPresent()))
         .isPresent();

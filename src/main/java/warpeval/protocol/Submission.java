@@ -1,12 +1,13 @@
 package warpeval.protocol;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * A patch that an outside author handed in.
  *
  * @param name its variant's name
- * @param file the patch, relative to the report
- * @param enable the setting that switches it on
+ * @param attempt which of the seam's outside patches of its kind it is, counted from 1
  */
-public record Submission(String name, String file, String enable, @Nullable String build) {}
+public record Submission(String name, Solution.Author author, int attempt, Solution.Patch patch) {
+  Solution written() {
+    return Solution.outside(name, author, attempt).written(patch);
+  }
+}

@@ -60,7 +60,8 @@ public final class AuditJudge {
         patch.cases().stream().filter(Case::captured).mapToDouble(Case::maxError).max().orElse(0),
         failures,
         patch.cases().stream().filter(each -> !each.served()).map(Case::name).toList(),
-        incumbent.cases().stream().filter(each -> !each.right()).map(Case::name).toList());
+        incumbent.cases().stream().filter(each -> !each.right()).map(Case::name).toList(),
+        null);
   }
 
   /** The outputs that one side has right and the other has not. */
