@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import importlib
 import importlib.util
 import inspect
@@ -11,12 +10,13 @@ from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
+from types import GeneratorType, ModuleType
 from typing import Any, Callable
 
 from warp_eval.script_module import load_script
 
 Function = Callable[..., Any]
+MAX_DECORATORS = 20
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,45 @@ def plain_function(member: Any) -> Any:
 
 
 def prepare_call(function: Function, arguments: Mapping[str, Any]) -> Callable[[], Any]:
-    bound = inspect.BoundArguments(inspect.signature(function), OrderedDict(arguments))
-    return functools.partial(function, *bound.args, **bound.kwargs)
+    """A generator does its work as it is consumed, so the call gives a list of its items."""
+    bound = inspect.BoundArguments(_signature(function), OrderedDict(arguments))
+    args, kwargs = bound.args, bound.kwargs
+
+    def call() -> Any:
+        result = function(*args, **kwargs)
+        return list(result) if type(result) is GeneratorType else result
+
+    return call
+
+
+class Binder:
+    """Names the arguments of a call, defaults included. None if they do not fit the function."""
+
+    def __init__(self, function: Function) -> None:
+        self._signature = _signature(function)
+
+    def __call__(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any] | None:
+        try:
+            bound = self._signature.bind(*args, **kwargs)
+        except TypeError:
+            return None
+        bound.apply_defaults()
+        return dict(bound.arguments)
+
+
+def source_function(member: Any) -> Any:
+    """The function as it was written, under any decorators and compilers."""
+    for _ in range(MAX_DECORATORS):
+        held = getattr(member, "__dict__", None) if callable(member) else None
+        inner = isinstance(held, dict) and (held.get("__wrapped__") or held.get("py_func"))
+        if not inner:
+            break
+        member = inner
+    return member
+
+
+def _signature(function: Function) -> inspect.Signature:
+    return inspect.signature(source_function(function))
 
 
 class RouteWatch:

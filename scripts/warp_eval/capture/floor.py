@@ -1,39 +1,73 @@
-"""Stands in for a seam and gives back its recorded results, so that the seam costs nothing."""
+"""Stands in for a seam and repeats what its calls did, so that the seam costs nothing."""
 
 from __future__ import annotations
 
-import pickle
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
-from warp_eval.capture.recorder import SPOOL_FILE
+from warp_eval.capture import places
+from warp_eval.capture.mentions import Reach
+from warp_eval.capture.recorder import NAMES_FILE, RAISED, RETURNED, YIELDED
+from warp_eval.capture.spool import SpoolReader, key_of
+from warp_eval.capture.state import Loader, roots_of
+from warp_eval.capture.store import Store
 from warp_eval.capture.values import fingerprint
-from warp_eval.target import Function
+from warp_eval.target import Binder, Function, describe_error
 
 
 class Stub:
-    def __init__(self, function: Function, store: Path) -> None:
-        self._function = function
-        self._spool = (store / SPOOL_FILE).open("rb")
+    """`no_floor` is told why this run is no floor."""
+
+    def __init__(self, function: Function, folder: Path, no_floor: Callable[[str], None]) -> None:
+        self._function, self._folder, self._no_floor = function, folder, no_floor
+        self._bind = Binder(function)
+        self._recorded: tuple[SpoolReader, Reach] | None = None
         self._calls = 0
-        self._problem: str | None = None
+        self._lost = False
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         self._calls += 1
-        if not self._problem:
-            if not self._spool.peek(1):
-                self._problem = f"the workload made more than the {self._calls - 1} recorded calls"
-            else:
-                arguments, result = pickle.load(self._spool)
-                if arguments == fingerprint((args, kwargs)):
-                    return pickle.loads(result)
-                self._problem = f"call {self._calls} had other arguments than the recorded one"
-        # The floor is lost, but a wrong result could send the workload anywhere.
-        return self._function(*args, **kwargs)
+        arguments = None if self._lost else self._bind(args, kwargs)
+        try:
+            done = None if arguments is None else self._repeat(arguments)
+        except Exception as error:
+            done = None
+            self._lose(f"call {self._calls} could not be repeated ({describe_error(error)})")
+        if done is None:
+            # The floor is lost, but a wrong result could send the workload anywhere.
+            return self._function(*args, **kwargs)
+        how, value, roots = done
+        if how == RAISED:
+            raise value
+        return value if how == RETURNED else self._yielding(value, roots, how == YIELDED)
 
-    def finish(self) -> str | None:
-        """Why this run is no floor, if it is not."""
-        with self._spool:
-            if self._calls and not self._problem and self._spool.peek(1):
-                return f"the workload stopped after {self._calls} of the recorded calls"
-        return self._problem
+    def _repeat(self, arguments: dict[str, Any]) -> tuple[int, Any, dict[str, Any]] | None:
+        if self._recorded is None:
+            names = Store(self._folder).read(NAMES_FILE)
+            self._recorded = SpoolReader(self._folder), Reach(self._function, names)
+        spool, reach = self._recorded
+        effect = spool.effect(key_of(fingerprint(arguments)))
+        if effect is None:
+            self._lose(
+                f"the workload made more than the {spool.calls} recorded calls"
+                if self._calls > spool.calls
+                else f"call {self._calls} had other arguments than any recorded one"
+            )
+            return None
+        roots = roots_of(arguments, reach)
+        how, value, writes = Loader(effect, roots).load()
+        targets = [places.resolve(roots, write.place) for write in writes]
+        for write, target in zip(writes, targets):
+            write.apply(target)
+        return how, value, roots
+
+    def _yielding(self, items: list[bytes], roots: dict[str, Any], ended: bool) -> Iterator[Any]:
+        for item in items:
+            yield Loader(item, roots).load()
+        if not ended:
+            self._lose("a generator was asked for more than it had yielded when it was recorded")
+
+    def _lose(self, why: str) -> None:
+        self._lost = True
+        self._no_floor(why)

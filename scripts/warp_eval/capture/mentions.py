@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import inspect
+import os
+import sys
 from collections.abc import Iterable, Iterator
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from warp_eval.target import Function, plain_function
+from warp_eval.target import Function, plain_function, source_function
 
 CALL_DEPTH = 2
+MAX_FUNCTIONS = 2000
+IMPLICIT_CALLS = ("__call__", "__getattr__", "__getitem__", "__iter__", "__setitem__")
 
 
 def mentioned_names(function: Function, holders: Iterable[Any] = ()) -> set[str]:
-    """`holders` are the objects whose methods are followed."""
-    seam = inspect.unwrap(function)
+    """The near ones. `holders` are the objects whose methods are followed."""
+    seam = source_function(function)
     kinds, names = [type(holder) for holder in holders], set(_names(seam.__code__))
     for _ in range(CALL_DEPTH):
         members = [seam.__globals__.get(name) for name in names]
@@ -26,10 +30,79 @@ def mentioned_names(function: Function, holders: Iterable[Any] = ()) -> set[str]
 
 
 def mentioned_globals(function: Function) -> dict[str, Any]:
-    namespace = inspect.unwrap(function).__globals__
+    namespace = source_function(function).__globals__
     return {
         name: namespace[name] for name in sorted(mentioned_names(function)) if name in namespace
     }
+
+
+class Reach:
+    """Every name that a call could touch, however far. It grows with the classes that it meets.
+
+    `recorded` are the names that today's code reached. The globals that a patch adds are its own,
+    so only those are looked up in modules.
+    """
+
+    def __init__(self, function: Function, recorded: Iterable[str] | None = None) -> None:
+        self.seam = source_function(function)
+        self.names = set(recorded or ())
+        self.global_names = self.names if recorded is None else set(self.names)
+        self._kinds: set[type] = set()
+        self._modules = [self.seam.__globals__]
+        self._followed: set[CodeType] = set()
+        self._follow([self.seam])
+
+    def meet(self, kind: type) -> None:
+        if kind not in self._kinds:
+            self._kinds.add(kind)
+            self._follow(list(_methods(kind, {*self.names, *IMPLICIT_CALLS})))
+
+    def modules(self) -> list[dict[str, Any]]:
+        """The seam's own namespace, then those of the project that it names."""
+        return list(self._modules)
+
+    def _follow(self, members: list[Any]) -> None:
+        while members and len(self._followed) < MAX_FUNCTIONS:
+            function = _code_behind(members.pop())
+            if function is None or function.__code__ in self._followed:
+                continue
+            self._followed.add(function.__code__)
+            own = list(dict.fromkeys(_names(function.__code__)))
+            new = set(own) - self.names
+            self.names |= new
+            for kind in self._kinds:
+                members += _methods(kind, new)
+            if self._is_near(function.__globals__):
+                members += self._globals(function.__globals__, own)
+
+    def _globals(self, namespace: dict[str, Any], names: list[str]) -> Iterator[Any]:
+        for member in [namespace[name] for name in names if name in namespace]:
+            if isinstance(member, ModuleType) and self._is_near(vars(member)):
+                if all(vars(member) is not known for known in self._modules):
+                    self._modules.append(vars(member))
+                yield from (vars(member).get(name) for name in names)
+            elif (function := _code_behind(member)) and self._is_near(function.__globals__):
+                yield function
+
+    def _is_near(self, namespace: dict[str, Any]) -> bool:
+        own = self.seam.__globals__
+        if package := (own.get("__package__") or "").partition(".")[0]:
+            return bool(namespace.get("__name__", "").partition(".")[0] == package)
+        folder = os.path.dirname(os.path.abspath(own.get("__file__", "")))
+        file = os.path.abspath(namespace.get("__file__") or os.sep)
+        return file.startswith(folder + os.sep) and not file.startswith(sys.prefix + os.sep)
+
+
+def _methods(kind: type, names: set[str]) -> Iterator[Any]:
+    for base in kind.__mro__:
+        for name in sorted(names.intersection(vars(base))):
+            member = vars(base)[name]
+            yield from (member.fget, member.fset) if isinstance(member, property) else (member,)
+
+
+def _code_behind(member: Any) -> FunctionType | None:
+    function = source_function(plain_function(member))
+    return function if isinstance(function, FunctionType) else None
 
 
 def _names(code: CodeType) -> Iterator[str]:

@@ -1,127 +1,195 @@
-"""Stands in for a seam and saves a few of its calls, and every result for the floor."""
+"""Stands in for a seam, and records what each call was given and what it did."""
 
 from __future__ import annotations
 
 import contextlib
-import inspect
 import os
 import pickle
 import threading
+import time
+from collections.abc import Generator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from types import CoroutineType, GeneratorType
+from typing import Any, Callable
 
-from warp_eval.capture.mentions import mentioned_names
-from warp_eval.capture.samples import COPY_METHODS, Arguments, save_origin
-from warp_eval.capture.values import fingerprint, private_state
-from warp_eval.target import Function, Origin, describe_error
+from warp_eval.capture.arrays import is_foreign
+from warp_eval.capture.mentions import Reach
+from warp_eval.capture.outcome import Branch, Outcome, freeze, outcome_of
+from warp_eval.capture.sampling import Sampler, is_sampled
+from warp_eval.capture.spool import SpoolWriter, key_of
+from warp_eval.capture.state import Change, Snapshot
+from warp_eval.capture.store import SAMPLE_BYTES, Store
+from warp_eval.capture.values import fingerprint, parts
+from warp_eval.target import Binder, Function, Origin, describe_error
 
-SAMPLES_KEPT = 3
-SAMPLE_BYTES = 256 * 2**20
-SPOOL_BYTES = 1024 * 2**20
-SPOOL_CALLS = 200_000
-SPOOL_FILE = "spool"
-WRITES_FILE = "writes-arguments"
+NAMES_FILE = "names"
+RETURNED, RAISED, YIELDED, YIELDED_SO_FAR = range(4)
+SPOOL_SECONDS = 300.0
+"""What recording every call may add to a process."""
+
+
+@dataclass
+class _Call:
+    number: int
+    key: bytes
+    snapshot: Snapshot
+    thorough: bool
+    sampling: bool
 
 
 class Recorder:
-    def __init__(self, function: Function, origin: Origin, store: Path) -> None:
-        self._function, self._origin, self._store = function, origin, store
-        self._names: list[str] = []
-        self._busy = threading.Lock()
-        self._busy_thread = 0
-        self._owner: int | None = None
-        self._calls = 0
-        self._kept: list[int] = []
-        self._spooled = 0
-        self._spool_problem: str | None = None
+    """`no_floor` is told why the spool cannot serve a stub."""
+
+    def __init__(
+        self, function: Function, origin: Origin, folder: Path, no_floor: Callable[[str], None]
+    ) -> None:
+        self._function, self._origin, self._no_floor = function, origin, no_floor
+        self._store = Store(folder)
+        self._bind = Binder(function)
+        self._pid = 0
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        # Calls that overlap, by recursion or from another thread, pass through.
-        if not self._busy.acquire(blocking=False):
-            if self._busy_thread != threading.get_ident():
-                self._spool_problem = "its calls overlap in several threads"
+        call = None
+        with self._recording():
+            call = self._begin(self._bind(args, kwargs))
+        if call is None:
             return self._function(*args, **kwargs)
-        self._busy_thread = threading.get_ident()
         try:
-            return (
-                self._record(args, kwargs)
-                if self._owns_store()
-                else self._function(*args, **kwargs)
-            )
-        finally:
-            self._busy.release()
-
-    def finish(self) -> str | None:
-        """Why the spool cannot serve a floor run, if it cannot."""
-        return self._spool_problem
-
-    def _owns_store(self) -> bool:
-        if self._owner is None:
-            self._owner = 0
-            with contextlib.suppress(FileExistsError):
-                self._store.mkdir(parents=True)
-                save_origin(self._store, self._origin)
-                self._names = sorted(mentioned_names(self._function))
-                self._owner = os.getpid()
-        return self._owner == os.getpid()
-
-    def _record(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        call = self._calls
-        self._calls += 1
-        # Calls 0, 1, 2, 4, 8 and so on spread the samples over a run of unknown length.
-        sampled = call & (call - 1) == 0
-        if not sampled and self._spool_problem:
-            return self._function(*args, **kwargs)
-        before = self._state(args, kwargs)
-        copies = self._copies(args, kwargs) if sampled else {}
-        result = self._function(*args, **kwargs)
-        if self._state(args, kwargs) != before:
-            (self._store / WRITES_FILE).touch()
-            self._spool_problem = "it changes its arguments or globals, which a stub would not"
-        try:
-            saved = pickle.dumps(result)
+            result = self._function(*args, **kwargs)
         except Exception as error:
-            self._spool_problem = f"its result cannot be saved ({describe_error(error)})"
-            return result
-        if copies and len(saved) <= SAMPLE_BYTES:
-            self._keep(call, copies, saved)
-        self._spool(before[0], saved)
+            self._end(call, RAISED, error)
+            raise
+        if type(result) is GeneratorType:
+            return self._following(call, result)
+        self._end(call, RETURNED, result)
         return result
 
-    def _state(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[str, str]:
-        """The arguments, then whatever else a call could write."""
-        namespace = inspect.unwrap(self._function).__globals__
-        shared = [namespace.get(name) for name in self._names]
-        hidden = private_state([*args, *kwargs.values()]), shared
-        return fingerprint((args, kwargs)), fingerprint(hidden, objects=0)
+    def give_up(self, why: str) -> None:
+        """For a seam whose calls are not what they seem, so that no sample may count."""
+        self._enter_process()
+        self._spooling = False
+        self._no_floor(why)
+        if self._sampler:
+            self._store.remove("*.result")
+            self._sampler.give_up(why)
+            self._sampler = None
 
-    def _copies(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Arguments]:
-        copies: dict[str, Arguments] = {}
-        for method, duplicate in COPY_METHODS.items():
-            # A method that fails is left out, and the replay reports if none is left.
-            with contextlib.suppress(Exception):
-                bound = inspect.signature(self._function).bind(*args, **kwargs)
-                bound.apply_defaults()
-                saved = {
-                    name: pickle.dumps(duplicate(value)) for name, value in bound.arguments.items()
-                }
-                if sum(map(len, saved.values())) <= SAMPLE_BYTES and saved not in copies.values():
-                    copies[method] = saved
-        return copies
+    def _enter_process(self) -> None:
+        if self._pid != os.getpid():
+            self._lock = threading.Lock()
+            self._reach = Reach(self._function)
+            owner = self._store.claim(self._origin)
+            self._sampler = Sampler(self._store, self._reach) if owner else None
+            self._spool = SpoolWriter(self._store.folder)
+            self._calls = self._open = self._names_saved = 0
+            self._spooling, self._writes_to_crowds, self._overlapped = True, False, False
+            self._spent = 0.0
+            self._pid = os.getpid()
 
-    def _keep(self, call: int, copies: dict[str, Arguments], result: bytes) -> None:
-        for method, saved in copies.items():
-            (self._store / f"{call}.{method}").write_bytes(pickle.dumps(saved))
-        (self._store / f"{call}.result").write_bytes(result)
-        self._kept.append(call)
-        if len(self._kept) > SAMPLES_KEPT:
-            for file in self._store.glob(f"{self._kept.pop(1)}.*"):
-                file.unlink()
+    @contextlib.contextmanager
+    def _recording(self) -> Generator[None, None, None]:
+        """Whatever goes wrong in here must not reach the workload."""
+        self._enter_process()
+        with self._lock:
+            started = time.perf_counter()
+            try:
+                yield
+            except Exception as error:
+                self.give_up(f"a call could not be recorded ({describe_error(error)})")
+            self._spent += time.perf_counter() - started
 
-    def _spool(self, arguments: str, result: bytes) -> None:
-        self._spooled += len(result)
-        if self._spooled > SPOOL_BYTES or self._calls > SPOOL_CALLS:
-            self._spool_problem = "its results exceed the cap on the replay spool"
-        if not self._spool_problem:
-            with (self._store / SPOOL_FILE).open("ab") as spool:
-                pickle.dump((arguments, result), spool)
+    def _begin(self, arguments: dict[str, Any] | None) -> _Call | None:
+        number = self._calls
+        self._calls += 1
+        sampler = None if self._open else self._sampler
+        sampler = sampler if sampler and sampler.wants(number) else None
+        if arguments is None or not (sampler or self._spooling):
+            return None
+        thorough = bool(sampler) or is_sampled(number) or self._writes_to_crowds
+        snapshot = Snapshot(arguments, self._reach, thorough)
+        if self._sampler and self._names_saved != len(self._reach.names):
+            self._names_saved = len(self._reach.names)
+            self._store.write(NAMES_FILE, self._reach.names)
+        key = key_of(fingerprint(arguments))
+        if sampler:
+            sampler.begin(number, arguments, snapshot)
+        self._overlapped |= self._open > 0
+        self._open += 1
+        return _Call(number, key, snapshot, thorough, bool(sampler))
+
+    def _end(self, call: _Call, how: int, value: Any, frozen: list[Any] | None = None) -> None:
+        with self._recording():
+            self._open -= 1
+            if type(value) is CoroutineType:
+                self.give_up("it is a coroutine, whose work is done after the call")
+                return
+            changes = call.snapshot.changes()
+            self._writes_to_crowds |= any(change.in_crowd for change in changes)
+            outcome = outcome_of(value if how == RETURNED else None, call.snapshot, changes)
+            if frozen is not None:
+                outcome = Outcome(Branch(f"list of {len(frozen)}", frozen), outcome.written)
+            effect = self._effect(call, how, value, changes)
+            complete = how in (RETURNED, YIELDED)
+            if call.sampling and self._sampler and complete:
+                self._sampler.end(call.number, effect, outcome)
+            if not self._spooling:
+                return
+            compared = pickle.dumps((call.thorough, outcome if complete else None))
+            if not self._spool.add(call.key, effect or b"", compared):
+                self._stop_spooling("its results exceed the cap on the replay spool")
+            elif self._spent > SPOOL_SECONDS:
+                self._stop_spooling("recording every call would take too long")
+
+    def _effect(self, call: _Call, how: int, value: Any, changes: list[Change]) -> bytes | None:
+        """What a stub has to do in place of the call."""
+        if changes and self._overlapped:
+            self._no_floor("its calls overlap while its state changes, so no write has one author")
+        elif changes and how in (YIELDED, YIELDED_SO_FAR):
+            self._no_floor("its state changes while it yields")
+        if any(is_foreign(part) and getattr(part, "grad_fn", None) for part in parts(value)):
+            self._no_floor("gradients flow through its result, and a stub would cut them off")
+        # A private structure that does not pickle is left for its next user to build.
+        needed = [each for each in changes if not each.is_built_on_first_use()]
+        problem = ""
+        for kept in (changes, needed):
+            try:
+                return call.snapshot.dumps((how, value, [each.write for each in kept]))
+            except Exception as error:
+                problem = describe_error(error)
+        self._no_floor(f"its result or the state that it writes cannot be saved ({problem})")
+        return None
+
+    def _stop_spooling(self, why: str) -> None:
+        self._spooling = False
+        self._no_floor(why)
+
+    def _following(self, call: _Call, inner: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+        """Copies each item as it is yielded, since the caller may never ask for the next."""
+        saved: list[bytes] = []
+        frozen: list[Any] = []
+        how, size = YIELDED_SO_FAR, 0
+        resume: Function = inner.send
+        sent = None
+        try:
+            while True:
+                try:
+                    item = resume(sent)
+                except StopIteration as stop:
+                    how = YIELDED if stop.value is None else how
+                    return stop.value
+                if self._sampler or self._spooling:
+                    with self._recording():
+                        saved.append(call.snapshot.dumps(item))
+                        frozen.append(freeze(item, call.snapshot))
+                        size += len(saved[-1]) + 100
+                        if sent is not None:
+                            self.give_up("it is a generator that is sent values")
+                        elif size > SAMPLE_BYTES:
+                            self.give_up("what it yields exceeds the cap on captures")
+                try:
+                    resume, sent = inner.send, (yield item)
+                except BaseException as thrown:
+                    resume, sent = inner.throw, thrown
+        finally:
+            self._end(call, how, saved, frozen)

@@ -1,43 +1,85 @@
-"""Calls the unchanged seam on its captures: a capture counts only if it gives the same result."""
+"""Calls the unchanged seam on its captures: a capture counts only if it does the same again."""
 
 from __future__ import annotations
 
-import math
 from pathlib import Path
 from typing import Any
 
-from warp_eval.capture.recorder import WRITES_FILE
-from warp_eval.capture.samples import MODULE, Samples, saved_calls
-from warp_eval.capture.values import describe, difference
-from warp_eval.target import describe_error, prepare_call
+from warp_eval.capture.agreement import compare_but_for_rounding
+from warp_eval.capture.live_run import LiveRun
+from warp_eval.capture.outcome import Outcome
+from warp_eval.capture.samples import MODULE, Samples
+from warp_eval.capture.sampling import PROBLEM_FILE
+from warp_eval.capture.store import Store
+from warp_eval.capture.values import describe
+from warp_eval.target import describe_error
+
+PATHS_NAMED = 12
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
-    store = Path(request["store"])
+    store = Store(Path(request["store"]))
     reply: dict[str, Any] = {
-        "calls": saved_calls(store, request["method"]),
-        "writes_arguments": (store / WRITES_FILE).exists(),
+        "calls": store.calls(request["method"]),
+        "writes_arguments": False,
+        "written": [],
+        "consecutive": 0,
         "spread": None,
         "arguments": "",
         "result": "",
         "problem": None,
     }
     if not reply["calls"]:
-        return {**reply, "problem": "no call could be saved"}
+        return {
+            **reply,
+            "problem": store.read(PROBLEM_FILE, "no call ran to its end and was saved"),
+        }
     try:
-        samples = Samples.of(request)
-        last = samples.calls[-1]
-        arguments = [pair for pair in samples.arguments(last).items() if pair[0] != MODULE]
-        reply["arguments"] = ", ".join(f"{name}: {describe(value)}" for name, value in arguments)
-        reply["result"] = describe(samples.result(last))
-        gap = max(
-            difference(
-                prepare_call(samples.function, samples.arguments(call))(), samples.result(call)
-            )
-            for call in samples.calls
-        )
+        return {**reply, **_replay(Samples.of(request))}
     except Exception as error:
         return {**reply, "problem": describe_error(error)}
-    if math.isinf(gap):
-        return {**reply, "problem": "the replayed result differs from the recorded one"}
-    return {**reply, "spread": gap}
+
+
+def _replay(samples: Samples) -> dict[str, Any]:
+    found: dict[str, Any] = {"spread": 0.0}
+    for call in samples.calls:
+        arguments = samples.arguments(call)
+        passed = [f"{name}: {describe(v)}" for name, v in arguments.items() if name != MODULE]
+        outcome = samples.observe(arguments)
+        agreement = compare_but_for_rounding(samples.outcome(call), outcome)
+        if agreement.differing:
+            where = _without_keys(agreement.paths[0])
+            return {"problem": f"the replayed call differs from the recorded one, at `{where}`"}
+        found["arguments"], found["result"] = ", ".join(passed), describe(outcome.returned)
+        found["spread"] = max(found["spread"], agreement.max_error)
+    written = {
+        _without_keys(w.path) for call in samples.calls for w in samples.outcome(call).state()
+    }
+    found["written"], found["writes_arguments"] = sorted(written)[:PATHS_NAMED], bool(written)
+    found["consecutive"] = _replay_consecutive(samples)
+    return found
+
+
+def _replay_consecutive(samples: Samples) -> int:
+    """How many calls the kept run has. One that does not repeat after a reset is not used."""
+    try:
+        kept = samples.consecutive()
+        if kept and _repeats(samples, *kept) and _repeats(samples, *kept):
+            return len(kept[1])
+    except Exception:
+        pass  # The samples replayed, and serve in its place.
+    samples.reject_consecutive()
+    return 0
+
+
+def _repeats(samples: Samples, run: LiveRun, outcomes: list[Outcome]) -> bool:
+    run.reset()
+    return not any(
+        compare_but_for_rounding(recorded, samples.observe(arguments)).differing
+        for arguments, recorded in zip(run.arguments_in_turn(), outcomes)
+    )
+
+
+def _without_keys(path: str) -> str:
+    """Keys are the user's data, and this text reaches the report."""
+    return path.partition("[")[0].removesuffix(" (type)")

@@ -2,89 +2,121 @@
 
 from __future__ import annotations
 
-import copy
-import io
-import json
-import pickle
 import sys
-from dataclasses import asdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Callable
 
-from warp_eval.capture.mentions import mentioned_globals
-from warp_eval.capture.values import SCALARS
+from warp_eval.capture import state
+from warp_eval.capture.live_run import LiveRun, Step
+from warp_eval.capture.mentions import Reach, mentioned_globals
+from warp_eval.capture.outcome import Outcome, observe
+from warp_eval.capture.recorder import NAMES_FILE, RETURNED
+from warp_eval.capture.saving import restore_globals
+from warp_eval.capture.store import Store
+from warp_eval.capture.values import SCALARS, fingerprint
 from warp_eval.script_module import load_script
-from warp_eval.target import Function, Origin, load_seam
+from warp_eval.target import Function, load_seam
 
 Arguments = dict[str, Any]
-MODULE = "<module>"
-"""Stands among a call's arguments for the seam's module, whose constants are inputs too."""
-
-
-def _own_copy(value: Any) -> Any:
-    return value.copy() if callable(getattr(value, "copy", None)) else value
-
-
-# Objects with native indexes often pickle into something broken, yet copy themselves properly.
-COPY_METHODS: dict[str, Callable[[Any], Any]] = {
-    "pickle": lambda value: value,
-    "deepcopy": copy.deepcopy,
-    "copy": _own_copy,
-}
-
-
-def save_origin(store: Path, origin: Origin) -> None:
-    (store / "origin.json").write_text(json.dumps(asdict(origin)), encoding="utf-8")
-
-
-def saved_calls(store: Path, method: str) -> list[int]:
-    finished = (int(file.stem) for file in store.glob("*.result"))
-    return sorted(call for call in finished if (store / f"{call}.{method}").exists())
+MODULE = state.MODULE
 
 
 class Samples:
     """The seam as loaded from `root`, and fresh copies of the calls saved by one copy method."""
 
     def __init__(self, root: Path, store: Path, method: str) -> None:
-        self.origin = Origin(**json.loads((store / "origin.json").read_text(encoding="utf-8")))
+        self._root, self._store, self._method = root, Store(store), method
+        self.origin = self._store.origin()
         self.function: Function = load_seam(root, self.origin)
-        self.calls = saved_calls(store, method)
+        self.calls = self._store.calls(method)
+        self._reach = Reach(self.function, self._store.read(NAMES_FILE))
+        if self.calls:
+            self._restore_globals(self.calls[-1])
         named = mentioned_globals(self.function)
         self.constants = {name: value for name, value in named.items() if type(value) in SCALARS}
-        self._root, self._store, self._method = root, store, method
 
     @classmethod
     def of(cls, request: dict[str, Any]) -> Samples:
         return cls(Path(request["root"]), Path(request["store"]), request["method"])
 
     def arguments(self, call: int) -> Arguments:
-        """Also puts back the module's constants, which a made-up input may have replaced."""
+        """Also puts back the globals of that moment, which a made-up input may have replaced."""
         module = sys.modules[self.origin.module]
         vars(module).update(self.constants)
-        loaded = {name: self._load(data) for name, data in self._pickles(call).items()}
-        return {**loaded, MODULE: module}
+        self._restore_globals(call)
+        self._forget_results()
+        return {**self._load(self._store.read(f"{call}.{self._method}")), MODULE: module}
+
+    def result(self, call: int, arguments: Arguments | None = None) -> Any:
+        """The return value. Objects that it shared with the arguments are those of `arguments`."""
+        effect, _ = self._store.read(f"{call}.result")
+        if effect is None:
+            raise ValueError("its result could not be saved")
+        roots = _OnDemand(lambda: state.roots_of(arguments or self.arguments(call), self._reach))
+        how, value, _ = self._load(effect, roots)
+        return value if how == RETURNED else [self._load(item, roots) for item in value]
+
+    def outcome(self, call: int) -> Outcome:
+        """What the call did in the workload."""
+        recorded: Outcome = self._store.read(f"{call}.result")[1]
+        return recorded
+
+    def observe(self, arguments: Arguments, function: Function | None = None) -> Outcome:
+        """What the seam, or a function with its parameters, does to these arguments now."""
+        return observe(function or self.function, arguments, self._reach)
+
+    def run(self) -> LiveRun:
+        """Consecutive calls on shared objects if they were kept, and else the samples in turn."""
+        if recorded := self.consecutive():
+            return recorded[0]
+        calls = self.live_arguments()
+        steps = [Step(each, [], each) for each in calls]
+        return LiveRun(self.function, self._reach, steps, self._forget_results)
+
+    def consecutive(self) -> tuple[LiveRun, list[Outcome]] | None:
+        """The run that was kept, with what each of its calls did in the workload."""
+        first, later = self._store.read("run", (None, []))
+        if first not in self.calls or self._store.has(f"run.unfit-{self._method}"):
+            return None
+        arguments = self.arguments(first)
+        roots = state.roots_of(arguments, self._reach)
+        steps = [Step(arguments, [], arguments)]
+        for moves, passed, _ in later:
+            steps.append(Step(arguments, self._load(moves, roots), self._load(passed, roots)))
+        run = LiveRun(self.function, self._reach, steps, self._forget_results)
+        return run, [self.outcome(first), *(each[2] for each in later)]
+
+    def reject_consecutive(self) -> None:
+        self._store.write(f"run.unfit-{self._method}", None)
 
     def live_arguments(self) -> list[Arguments]:
-        """All calls, sharing each argument that did not change, as the application's calls did."""
-        objects: dict[bytes, Any] = {}
-        calls = []
-        for call in self.calls:
-            pickles = self._pickles(call)
-            objects.update({data: self._load(data) for data in {*pickles.values()} - {*objects}})
-            calls.append({name: objects[data] for name, data in pickles.items()})
-        return calls
+        """All samples, sharing each argument that did not change, as the application's did."""
+        objects: dict[tuple[str, str], Any] = {}
+        calls = [self.arguments(call) for call in self.calls]
+        if any(self.outcome(call).state() for call in self.calls):
+            return calls
+        return [
+            {
+                name: objects.setdefault((name, self._identity(value)), value)
+                for name, value in each.items()
+            }
+            for each in calls
+        ]
 
-    def result(self, call: int) -> Any:
-        return self._load((self._store / f"{call}.result").read_bytes())
+    def _identity(self, value: Any) -> str:
+        frozen = observe(lambda: value, {}, self._reach).leaves()
+        return fingerprint(frozen)
 
-    def _pickles(self, call: int) -> dict[str, bytes]:
-        pickles: dict[str, bytes] = pickle.loads(
-            (self._store / f"{call}.{self._method}").read_bytes()
-        )
-        return pickles
+    def _restore_globals(self, call: int) -> None:
+        restore_globals(self._store.read(f"{call}.globals"), self._reach, self._load)
 
-    def _load(self, data: bytes) -> Any:
-        return _Unpickler(io.BytesIO(data), self._main_module).load()
+    def _forget_results(self) -> None:
+        """Under `functools.cache` a repeated call would do no work."""
+        getattr(self.function, "cache_clear", lambda: None)()
+
+    def _load(self, data: bytes, roots: Any = None) -> Any:
+        return _Loader(data, roots, self._main_module).load()
 
     def _main_module(self) -> str:
         """The name under which the workload's own script is loaded here."""
@@ -96,10 +128,22 @@ class Samples:
         return "workload_main"
 
 
-class _Unpickler(pickle.Unpickler):
-    def __init__(self, data: io.BytesIO, main_module: Callable[[], str]) -> None:
-        super().__init__(data)
-        self._main_module = main_module
+class _OnDemand(dict[str, Any]):
+    """Few results point into their arguments, and loading those may be slow."""
+
+    def __init__(self, load: Callable[[], dict[str, Any]]) -> None:
+        self._load = load
+
+    def __missing__(self, name: str) -> Any:
+        self.update(self._load())
+        return dict(self)[name]
+
+
+class _Loader(state.Loader):
+    def __init__(self, data: bytes, roots: Mapping[str, Any], main: Callable[[], str]) -> None:
+        super().__init__(data, roots)
+        self._main = main
 
     def find_class(self, module: str, name: str) -> Any:
-        return super().find_class(self._main_module() if module == "__main__" else module, name)
+        is_main = module in ("__main__", "__mp_main__")
+        return super().find_class(self._main() if is_main else module, name)

@@ -1,107 +1,128 @@
-"""Looks at arguments and results: their fingerprint, their description, their difference."""
+"""Looks at arguments and results: what they hold, their fingerprint and their description."""
 
 from __future__ import annotations
 
+import functools
 import hashlib
-import math
-import sys
+import re
+from collections import deque
 from collections.abc import Iterable, Iterator
-from types import FunctionType, ModuleType
+from enum import Enum
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from warp_eval.capture.arrays import is_array, is_foreign, is_numeric, on_host, raw_bytes
+
 SCALARS = (type(None), bool, int, float, complex, str, bytes)
+CODE = (type, ModuleType, FunctionType, BuiltinFunctionType, MethodType)
+SEQUENCES = (list, tuple, deque)
+SETS = (set, frozenset)
 OBJECT_DEPTH = 2
 CONTAINER_DEPTH = 6
-ROUNDING = 1e-5
+_SCALAR_TYPES: frozenset[type] = frozenset(SCALARS)
+_CACHE_WORD = re.compile(r"cache|memo(?!r)", re.IGNORECASE)
 
 
-def is_array(value: Any) -> bool:
-    numpy = sys.modules.get("numpy")
-    return numpy is not None and isinstance(value, (numpy.ndarray, numpy.generic))
+def all_scalars(values: Iterable[Any]) -> bool:
+    return _SCALAR_TYPES.issuperset(map(type, values))
 
 
 def stored_attributes(value: Any) -> dict[str, Any]:
     """What an object holds itself. No property is evaluated."""
     if isinstance(value, (type, ModuleType, FunctionType)):
         return {}
-    held = dict(getattr(value, "__dict__", {}))
-    for kind in type(value).__mro__:
-        slots = kind.__dict__.get("__slots__", ())
-        for name in [slots] if isinstance(slots, str) else slots:
-            if not name.startswith("__") and hasattr(value, name):
-                held[name] = getattr(value, name)
+    has_dict, slots = _storage(type(value).__mro__)
+    held = dict(getattr(value, "__dict__", ())) if has_dict else {}
+    for name in slots:
+        if hasattr(value, name):
+            held[name] = getattr(value, name)
     return held
 
 
-def _leaves(value: Any, objects: int = OBJECT_DEPTH, depth: int = CONTAINER_DEPTH) -> Iterator[Any]:
+@functools.cache
+def _storage(kinds: tuple[type, ...]) -> tuple[bool, list[str]]:
+    declared = (vars(kind).get("__slots__", ()) for kind in kinds)
+    names = [name for slots in declared for name in ([slots] if isinstance(slots, str) else slots)]
+    has_dict = any("__dict__" in vars(kind) for kind in kinds)
+    return has_dict, [name for name in names if not name.startswith("__")]
+
+
+@functools.cache
+def is_cache(kind: type, name: str) -> bool:
+    """Whether an attribute says of itself that it can be computed again."""
+    return bool(_CACHE_WORD.search(f"{name} {type(_declared(kind, name)).__name__}"))
+
+
+@functools.cache
+def is_private(kind: type, name: str) -> bool:
+    """`_force` is not, if a property `force` shows it."""
+    return name.startswith("_") and not isinstance(_declared(kind, name.lstrip("_")), property)
+
+
+def _declared(kind: type, name: str) -> Any:
+    return next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), None)
+
+
+def parts(value: Any, objects: int = OBJECT_DEPTH, depth: int = CONTAINER_DEPTH) -> Iterator[Any]:
     """Scalars and arrays in a fixed order, with text that marks the structure around them."""
-    if isinstance(value, SCALARS) or (is_array(value) and not value.dtype.hasobject):
+    if isinstance(value, (*SCALARS, Enum)) or is_numeric(value):
         yield value
         return
-    yield type(value).__name__
+    kind: type = type(value)
     members: Any = ()
     if is_array(value):
         members = value.ravel().tolist()
-    elif isinstance(value, (list, tuple)):
+    elif isinstance(value, SEQUENCES):
         members = value
     elif isinstance(value, dict):
-        members = [part for item in value.items() for part in item]
-    elif isinstance(value, (set, frozenset)):
-        members = sorted(fingerprint(member) for member in value)
+        members = [*value, *value.values()]
+    elif isinstance(value, SETS):
+        members = sorted(fingerprint(member, objects) for member in value)
     elif objects:
         # Private attributes are mostly caches, which differ between runs that agree.
-        held = stored_attributes(value)
-        members = [held[name] for name in sorted(held) if not name.startswith("_")]
+        held = sorted(stored_attributes(value).items())
+        members = [v for name, v in held if not is_private(kind, name) and not is_cache(kind, name)]
         objects -= 1
-    yield str(len(members))
-    if depth:
+    yield f"{kind.__name__} of {len(members)}"
+    if all_scalars(members):
+        yield list(members)
+    elif depth and (objects or not are_objects(members)):
         for member in members:
-            yield from _leaves(member, objects, depth - 1)
+            yield from parts(member, objects, depth - 1)
 
 
-def private_state(values: Iterable[Any]) -> list[dict[str, Any]]:
-    """What `fingerprint` passes over, and a call could write all the same."""
-    held = (stored_attributes(value) for value in values if not is_array(value))
-    return [{name: each[name] for name in each if name.startswith("_")} for each in held]
+def are_objects(members: Iterable[Any]) -> bool:
+    """Whether none is a scalar, an array or a container."""
+    one_of_each = dict(zip(map(type, members), members)).values()
+    return all(map(is_object, one_of_each))
+
+
+def is_object(value: Any) -> bool:
+    plain = (*SCALARS, *SEQUENCES, *SETS, dict)
+    return not (isinstance(value, plain) or is_array(value) or is_foreign(value))
 
 
 def fingerprint(value: Any, objects: int = OBJECT_DEPTH) -> str:
     """`objects` is how many objects deep it looks."""
     digest = hashlib.sha256()
-    for leaf in _leaves(value, objects):
-        if is_array(leaf):
-            digest.update(f"{leaf.dtype}{leaf.shape}".encode())
-            digest.update(leaf.tobytes())
+    for part in parts(value, objects):
+        if is_numeric(part):
+            digest.update(f"{part.dtype}{tuple(part.shape)}".encode())
+            digest.update(raw_bytes(on_host(part)))
         else:
-            digest.update(repr(leaf).encode())
+            digest.update(repr(part).encode())
     return digest.hexdigest()
-
-
-def difference(first: Any, second: Any) -> float:
-    """The largest absolute gap between floats; infinite if rounding cannot explain it."""
-    ours, theirs = list(_leaves(first)), list(_leaves(second))
-    if len(ours) != len(theirs):
-        return math.inf
-    return max(_leaf_difference(one, other) for one, other in zip(ours, theirs))
-
-
-def _leaf_difference(one: Any, other: Any) -> float:
-    if fingerprint(one) == fingerprint(other):
-        return 0.0
-    if isinstance(one, float) and isinstance(other, float):
-        gap, scale = abs(one - other), abs(other)
-    elif is_array(one) and is_array(other) and one.shape == other.shape and one.dtype.kind in "fc":
-        gap, scale = (float(abs(each).max(initial=0.0)) for each in (one - other, other))
-    else:
-        return math.inf
-    return gap if gap <= ROUNDING * scale else math.inf
 
 
 def describe(value: Any, sizes: bool = True) -> str:
     """Types and shapes, never content: this text reaches the report."""
-    if is_array(value):
-        shape = value.shape if sizes else ("n", *value.shape[1:])[: value.ndim]
-        return f"{value.dtype}[{', '.join(map(str, shape))}]"
+    if is_array(value) or is_foreign(value):
+        shape = value.shape if sizes else ("n", *value.shape[1:])[: len(value.shape)]
+        text = f"{str(value.dtype).rpartition('.')[2]}[{', '.join(map(str, shape))}]"
+        if is_array(value):
+            return text
+        library = type(value).__module__.partition(".")[0].removesuffix("lib")
+        return f"{library} {text} on {getattr(value, 'device', 'a device')}"
     if isinstance(value, tuple) and len(value) <= 8:
         return f"({', '.join(describe(member, sizes) for member in value)})"
     if isinstance(value, (list, tuple, set, dict)) and sizes:

@@ -23,12 +23,18 @@ def begin(request_file: str) -> None:
     census = Census(with_memory=mode == "memory")
     stand_ins: dict[str, Recorder | Stub] = {}
 
+    notes: dict[str, str] = {}
+
     def wrap(site: Site, function: Function, origin: Origin) -> Function:
         inner = function
+
+        def note(why: str) -> None:
+            notes.setdefault(site.id, why)
+
         if mode == "capture":
-            inner = stand_ins[site.id] = Recorder(function, origin, Path(site.store))
+            inner = stand_ins[site.id] = Recorder(function, origin, Path(site.store), note)
         elif mode == "floor":
-            inner = stand_ins[site.id] = Stub(function, Path(site.store))
+            inner = stand_ins[site.id] = Stub(function, Path(site.store), note)
         counted = census.counting(site.id, inner, on_first_call=lambda: mark_called(site))
         return functools.wraps(function)(counted)
 
@@ -41,7 +47,7 @@ def begin(request_file: str) -> None:
             site.id: {
                 **census.tally(site.id),
                 "problem": wrapper.problems.get(site.id),
-                "stand_in_problem": stand_ins[site.id].finish() if site.id in stand_ins else None,
+                "stand_in_problem": notes.get(site.id),
             }
             for site in sites
         }

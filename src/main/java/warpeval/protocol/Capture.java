@@ -8,6 +8,8 @@ import java.util.List;
  * @param method how the arguments were copied
  * @param calls which calls were kept, counted from 0
  * @param spread the largest difference between a recorded and a replayed float
+ * @param written the arguments, attributes and globals that the calls wrote, caches aside
+ * @param consecutive how many calls in a row repeat on shared objects, or 0 for none
  */
 public record Capture(
     String method,
@@ -15,4 +17,6 @@ public record Capture(
     String arguments,
     String result,
     boolean writesArguments,
-    double spread) {}
+    double spread,
+    List<String> written,
+    int consecutive) {}

@@ -1,0 +1,88 @@
+"""The files that hold one seam's captures, and the cap that all seams and processes share."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import pickle
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from warp_eval.target import Origin
+
+MIB = 2**20
+SAMPLE_BYTES = 256 * MIB
+"""For one call by one copy method."""
+CAPS = {"samples": 2048 * MIB, "spool": 1024 * MIB}
+"""Apart, so that a long spool cannot crowd out the samples."""
+
+
+class Allowance:
+    """Bytes that are counted in one file, for every process that writes captures."""
+
+    def __init__(self, captures: Path, purpose: str) -> None:
+        self._file, self._cap = captures / f"{purpose}.bytes", CAPS[purpose]
+
+    def take(self, size: int) -> bool:
+        """A negative size gives bytes back."""
+        counter = os.open(self._file, os.O_RDWR | os.O_CREAT, 0o600)
+        try:
+            fcntl.flock(counter, fcntl.LOCK_EX)
+            total = int.from_bytes(os.pread(counter, 8, 0), "big") + size
+            if total <= self._cap:
+                os.pwrite(counter, max(total, 0).to_bytes(8, "big"), 0)
+            return total <= self._cap
+        finally:
+            os.close(counter)
+
+
+class Store:
+    """`CALL.METHOD` holds arguments, `CALL.METHOD.run` the calls after it, `CALL.result` the rest.
+
+    The result is written last, so a call that has one is whole.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._allowance = Allowance(folder.parent, "samples")
+
+    def claim(self, origin: Origin) -> bool:
+        """The samples come from the first process that asks."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with (self.folder / "origin.json").open("x", encoding="utf-8") as file:
+                json.dump(asdict(origin), file)
+        except FileExistsError:
+            return False
+        return True
+
+    def origin(self) -> Origin:
+        return Origin(**json.loads((self.folder / "origin.json").read_text(encoding="utf-8")))
+
+    def calls(self, method: str) -> list[int]:
+        finished = (int(file.stem) for file in self.folder.glob("*.result"))
+        return sorted(call for call in finished if self.has(f"{call}.{method}"))
+
+    def has(self, name: str) -> bool:
+        return (self.folder / name).exists()
+
+    def read(self, name: str, otherwise: Any = None) -> Any:
+        return pickle.loads((self.folder / name).read_bytes()) if self.has(name) else otherwise
+
+    def write(self, name: str, content: Any) -> bool:
+        """False if it would pass the cap."""
+        data = pickle.dumps(content, pickle.HIGHEST_PROTOCOL)
+        file = self.folder / name
+        if not self._allowance.take(len(data) - (file.stat().st_size if file.exists() else 0)):
+            return False
+        partial = self.folder / f"partial-{os.getpid()}"
+        partial.write_bytes(data)
+        partial.replace(file)
+        return True
+
+    def remove(self, pattern: str) -> None:
+        for file in list(self.folder.glob(pattern)):
+            self._allowance.take(-file.stat().st_size)
+            file.unlink()
