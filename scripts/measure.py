@@ -7,12 +7,18 @@ from warp_eval.harness.device_memory import device_baseline, device_memory
 from warp_eval.harness.environment import env_fingerprint
 from warp_eval.harness.figures import comparison, sig2
 from warp_eval.harness.gpu_lock import gpu_lock
-from warp_eval.harness.host_memory import host_memory, peak_rss_bytes, reset_peak_rss
-from warp_eval.harness.isolation import run_isolated
+from warp_eval.harness.host_memory import (
+    host_memory,
+    peak_rss_bytes,
+    reset_peak_rss,
+    retained_bytes,
+)
+from warp_eval.harness.isolation import run_interleaved, run_isolated
 from warp_eval.harness.launches import watch_launches
 from warp_eval.harness.null_test import null_test
 from warp_eval.harness.records import emit, isolated_case
 from warp_eval.harness.timing import device_time, time_it, time_phases
+from warp_eval.harness.warp_parts import watch_warp_parts
 from warp_eval.harness.warp_runtime import WarpDeviceError, describe_warp_device, require_warp_cuda
 
 __all__ = [
@@ -31,9 +37,12 @@ __all__ = [
     "peak_rss_bytes",
     "require_warp_cuda",
     "reset_peak_rss",
+    "retained_bytes",
+    "run_interleaved",
     "run_isolated",
     "sig2",
     "time_it",
     "time_phases",
     "watch_launches",
+    "watch_warp_parts",
 ]

@@ -68,6 +68,14 @@ def host_memory() -> dict[str, Any]:
     }
 
 
+def retained_bytes() -> int | None:
+    """What the measured calls left resident, once all that can be freed has been."""
+    gc.collect()
+    rss.release_free_pages()
+    floor, resident = _account.floor, rss.current()
+    return None if floor is None or resident is None else max(0, resident - floor)
+
+
 def watch_workers() -> None:
     if process_tree.IS_VISIBLE:
         polling.add(_sample_workers)

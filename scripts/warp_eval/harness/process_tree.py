@@ -40,7 +40,12 @@ def workers() -> list[int]:
 def proportional_bytes(pid: int) -> int:
     """Resident memory with each shared page split among its users, so that a sum counts it once."""
     shared_out = kib_field(f"/proc/{pid}/smaps_rollup", b"Pss:")
-    return shared_out or kib_field(f"/proc/{pid}/status", b"VmRSS:") or 0
+    return shared_out or resident_bytes(pid)
+
+
+def resident_bytes(pid: int) -> int:
+    """Far cheaper to read than the proportional figure."""
+    return kib_field(f"/proc/{pid}/status", b"VmRSS:") or 0
 
 
 def _below(root: int, table: dict[int, _Process]) -> list[int]:

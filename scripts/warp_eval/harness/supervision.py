@@ -9,42 +9,42 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from typing import IO, NamedTuple
+from typing import IO
 
 from . import process_tree
 
 _STANDARD_ERROR = 2
 
 
-class Exit(NamedTuple):
-    returncode: int
-    timed_out: bool
-
-
-def supervise(
-    command: list[str], env: Mapping[str, str], stderr: IO[bytes], timeout: float | None
-) -> Exit:
-    """The child's output joins our standard error, where nobody takes it for a result."""
+@contextlib.contextmanager
+def supervised(
+    command: list[str],
+    env: Mapping[str, str],
+    stderr: IO[bytes] | int,
+    *,
+    stdout: IO[bytes] | int = _STANDARD_ERROR,
+    cwd: str | None = None,
+    pass_fds: tuple[int, ...] = (),
+) -> Iterator[subprocess.Popen[bytes]]:
+    """By default the child's output joins our standard error, where nobody takes it for a result."""
     with _unwinding_when_terminated():
         child = subprocess.Popen(
             command,
             env=env,
+            cwd=cwd,
             stdin=subprocess.DEVNULL,
-            stdout=_STANDARD_ERROR,
+            stdout=stdout,
             stderr=stderr,
+            pass_fds=pass_fds,
             start_new_session=True,
         )
         try:
-            child.wait(timeout)
-            timed_out = False
-        except subprocess.TimeoutExpired:
-            timed_out = True
+            yield child
         finally:
-            _end_tree(child)
-    return Exit(child.returncode, timed_out)
+            end_tree(child)
 
 
-def _end_tree(child: subprocess.Popen[bytes]) -> None:
+def end_tree(child: subprocess.Popen[bytes]) -> None:
     is_running = child.poll() is None
     if sys.platform == "win32":
         if is_running:

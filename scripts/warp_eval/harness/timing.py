@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any
 
-from . import device_memory, host_memory, polling
+from . import device_memory, host_memory, polling, turns
 from .launches import watch_launches
 from .placement import Placement
 from .stopwatch import Stopwatch
@@ -27,11 +27,13 @@ def time_it(
     calls: int = 1,
     budget_s: float | None = None,
     setup: Callable[[], object] | None = None,
+    least_s: float = 0.0,
 ) -> dict[str, Any]:
     """Time `fn`, which makes `calls` consecutive calls. All figures are per call.
 
     `setup` runs before every run of `fn`, outside the timer. With `budget_s`, sampling stops early
-    once that time is spent and three samples exist.
+    once that time is spent and three samples exist. A sample repeats `fn` until it has lasted
+    `least_s`. Under `run_interleaved`, the parent says when to sample and when to stop.
     """
     _require_at_least(0, warmup=warmup)
     _require_at_least(1, samples=samples, calls=calls)
@@ -42,31 +44,42 @@ def time_it(
         device_memory.begin_measured_calls(placement.cuda_index)
     host_memory.begin_measured_calls()
 
-    def sample() -> tuple[float, int]:
+    def run_once() -> float:
         if setup is not None:
             setup()
-        before = seen.count
         seconds = stopwatch.time(fn)
         seen.reject_cpu()
-        return seconds / calls, seen.count - before
+        return seconds
 
-    taken: list[tuple[float, int]] = []
+    def sample() -> float:
+        end, runs = perf_counter() + least_s, [run_once()]
+        while perf_counter() < end:
+            runs.append(run_once())
+        return sum(runs) / len(runs) / calls
+
     with watch_launches() as seen:
         for _ in range(warmup):
-            sample()
+            run_once()
+        launched_before = seen.count
         # The warm-up was the pass that polled memory. Without one, the timed calls have to be.
         with polling.paused() if warmup else contextlib.nullcontext():
-            start = perf_counter()
-            while len(taken) < samples:
-                taken.append(sample())
-                is_spent = budget_s is not None and perf_counter() - start >= budget_s
-                if is_spent and len(taken) >= _FEWEST_SAMPLES_ON_A_BUDGET:
-                    break
+            taken = turns.take(sample) or _take_alone(sample, samples, budget_s)
     return {
-        **_summary([seconds for seconds, _ in taken], stopwatch, warmup=warmup, calls=calls),
+        **_summary(taken, stopwatch, warmup=warmup, calls=calls),
         **placement.confirm(seen),
-        "launches": sum(launches for _, launches in taken),
+        "launches": seen.count - launched_before,
     }
+
+
+def _take_alone(sample: Callable[[], float], most: int, budget_s: float | None) -> list[float]:
+    taken: list[float] = []
+    start = perf_counter()
+    while len(taken) < most:
+        taken.append(sample())
+        is_spent = budget_s is not None and perf_counter() - start >= budget_s
+        if is_spent and len(taken) >= _FEWEST_SAMPLES_ON_A_BUDGET:
+            break
+    return taken
 
 
 def time_phases(

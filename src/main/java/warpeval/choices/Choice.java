@@ -46,6 +46,10 @@ public enum Choice {
       "OPTIONS",
       Use.ANY_TIME,
       "Your options for sbatch, such as \"--partition=gpu --gres=gpu:1\"."),
+  WAIT(
+      "TIME",
+      Use.ANY_TIME,
+      "How long a command waits for queued sweeps, such as 0s. Default: until they end."),
   PYTHON(
       "EXE", Use.ANY_TIME, "An interpreter with the target's dependencies. It is never modified."),
   OBJECTIVE(

@@ -1,5 +1,6 @@
 package warpeval.choices;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,9 +80,11 @@ public record Choices(Map<Choice, List<String>> values, Path base, @Nullable Pat
       case WORKLOAD, CHECK, TESTS, BUILD, AUTHOR -> Values::command;
       case ORACLE -> Values::function;
       case ATTEMPTS, WINDOW -> Values::count;
-      case PYTHON -> name -> name.contains("/") ? resolve(name).toString() : name;
+      case PYTHON ->
+          name ->
+              name.contains("/") || name.contains(File.separator) ? resolve(name).toString() : name;
       case DEVICE -> Values::device;
-      case BUDGET -> Values::seconds;
+      case BUDGET, WAIT -> Values::seconds;
       case RUNNER -> Values::runner;
       case SBATCH -> Function.identity();
     };

@@ -86,7 +86,7 @@ public final class Values {
 
   static String seconds(String text) {
     Matcher span = SPAN.matcher(lower(text));
-    if (!span.matches() || Double.parseDouble(span.group(1)) == 0) {
+    if (!span.matches()) {
       throw new UserError("write it as 90s, 30m or 2h.");
     }
     int unit =

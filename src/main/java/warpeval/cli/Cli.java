@@ -90,7 +90,7 @@ public final class Cli {
     return wrong.getMessage() + ". See `" + host.command() + name + " --help`.";
   }
 
-  private static String explain(Host host, Exception thrown) {
+  static String explain(Host host, Exception thrown) {
     if (thrown instanceof UserError || thrown instanceof HostError) {
       return String.valueOf(thrown.getMessage());
     }

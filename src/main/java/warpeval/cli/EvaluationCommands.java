@@ -11,6 +11,7 @@ import warpeval.choices.Choice;
 import warpeval.choices.Choices;
 import warpeval.engine.Status;
 import warpeval.io.Quoting;
+import warpeval.io.UserError;
 import warpeval.protocol.State;
 
 /** The commands that take an evaluation through its states. */
@@ -65,11 +66,21 @@ record EvaluationCommands(Invocation call) {
               arity = "0..1",
               description = "Names the evaluation by its report.")
           @Nullable String report,
+      @Option(
+              names = "--repo",
+              paramLabel = "REPO",
+              description = "The repository, for a report that was begun on another machine.")
+          @Nullable String repo,
       @Option(names = "--id", paramLabel = "ID", description = Invocation.ID) @Nullable String id) {
-    return call.show(
-        call.engine.resume(
-            report == null ? call.engine.find(id) : call.engine.findByReport(call.path(report)),
-            call.choices()));
+    if (report == null && repo != null) {
+      throw new UserError("--repo goes with a report directory: resume REPORT_DIR --repo REPO.");
+    }
+    String found =
+        report == null
+            ? call.engine.find(id)
+            : call.engine.findByReport(
+                call.path(report), repo == null ? null : call.path(repo), call.choices());
+    return converse(call.engine.resume(found, call.choices()));
   }
 
   @Command(description = "Show where an evaluation stands, and the next command.")

@@ -66,4 +66,8 @@ final class Invocation {
     }
     return new Choices(values, host.workingDirectory(), null);
   }
+
+  CommandLine program() {
+    return common.spec.commandLine();
+  }
 }

@@ -14,9 +14,11 @@ import warpeval.journal.Places;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Fact;
+import warpeval.protocol.FactKey;
 import warpeval.protocol.Intent;
 import warpeval.protocol.Plan;
 import warpeval.protocol.Scope;
+import warpeval.protocol.SeamWork;
 import warpeval.protocol.Settings;
 import warpeval.protocol.State;
 import warpeval.report.ReportDirectory;
@@ -49,7 +51,7 @@ record Amendment(Session session, Choices typed) {
     requireOpen(
         before,
         now.typed().over(now.file()).overDefaults(),
-        !facts.isEmpty() || answer.isPresent());
+        facts.stream().anyMatch(fact -> !answersOpenQuestion(before, fact)) || answer.isPresent());
     Stage1Screen.requirePlaced(facts, before.screened().seams());
     out.filter(directory -> !directory.toString().equals(places.report()))
         .ifPresent(directory -> moveReport(places, directory));
@@ -70,6 +72,13 @@ record Amendment(Session session, Choices typed) {
     }
     Stage9Deliver.refresh(session);
     return seen;
+  }
+
+  /** Gate B's question comes after other seams have results, and touches none of them. */
+  private static boolean answersOpenQuestion(Evaluation before, Fact fact) {
+    return fact.key() == FactKey.FIXED_BOUNDARY
+        && before.selected().stream()
+            .noneMatch(work -> fact.covers(work.seam()) && fact.value().equals(Fact.YES));
   }
 
   /** True if no seam was added, and each command was either previewed or typed by the user. */
@@ -111,7 +120,7 @@ record Amendment(Session session, Choices typed) {
         "the tolerance and oracle of a frozen contract",
         !(Objects.equals(wanted.tolerance(), present.tolerance())
                 && wanted.plan().get(Plan.Part.ORACLE).equals(present.plan().get(Plan.Part.ORACLE)))
-            && before.selected().stream().allMatch(work -> work.contract().isPresent()));
+            && before.selected().stream().allMatch(SeamWork::contractLocked));
     changed.forEach(
         (what, differs) -> {
           if (differs) {

@@ -17,15 +17,20 @@ import warpeval.measure.WorkloadRun;
 import warpeval.protocol.Plan;
 import warpeval.protocol.Seam;
 import warpeval.protocol.Solution;
-import warpeval.repo.Patches;
-import warpeval.solutions.RoutePatch;
+import warpeval.repo.DataPool;
+import warpeval.repo.PatchMerge;
 
 /** Fresh scratch copies of the target, and the user's commands run in them. */
-record Copies(Work work, Path scratch) {
+record Copies(Work work, Path scratch, Path folder) {
   private static final long PATCHED_EPOCH_SECONDS = 1_000_000_000;
 
-  Path folder() {
-    return scratch.resolve("copies");
+  Copies(Work work, Path scratch) {
+    this(work, scratch, scratch.resolve("copies"));
+  }
+
+  /** The same, with the copies made under another folder. */
+  Copies in(Path other) {
+    return new Copies(work, scratch, other);
   }
 
   Path captures() {
@@ -51,64 +56,84 @@ record Copies(Work work, Path scratch) {
     return fresh(Solution.BASELINE, Map.of());
   }
 
-  /** Today's code, or a route's patch as the report holds it: the delivered file is what runs. */
   Path variant(Seam seam, String name) {
-    return work.on(seam)
-        .solution(name)
-        .map(Solution::patch)
-        .map(patch -> fresh(name, Patches.apply(work.snapshot(), work.report().read(patch.file()))))
-        .orElseGet(this::baseline);
+    return of(Variant.of(work.on(seam), name));
+  }
+
+  /** The patches are read from the report, so that the delivered files are what runs. */
+  Path of(Variant variant) {
+    return fresh(
+        variant.name(),
+        PatchMerge.apply(
+            work.snapshot(),
+            variant.patches().stream().map(patch -> work.report().read(patch.file())).toList()),
+        variant.builds());
   }
 
   Path fresh(String name, Map<String, byte[]> changes) {
-    Path copy = folder().resolve(name);
+    return fresh(name, changes, List.of());
+  }
+
+  private Path fresh(String name, Map<String, byte[]> changes, List<String> builds) {
+    Path copy = folder.resolve(name);
     Disk.delete(copy);
-    work.snapshot().copyTo(copy);
-    changes.forEach(
-        (path, content) -> {
-          // Python trusts a compiled file by its source's time and size, so the time follows the
-          // content.
-          long seconds =
-              PATCHED_EPOCH_SECONDS + Long.parseLong(Hashes.of(content).substring(0, 7), 16);
-          Disk.unchecked(
-              () ->
-                  Files.setLastModifiedTime(
-                      Files.write(copy.resolve(path), content),
-                      FileTime.from(seconds, TimeUnit.SECONDS)));
-        });
+    work.snapshot().copyTo(copy, new DataPool(Disk.folder(scratch.resolve("data"))));
+    changes.forEach((path, content) -> write(copy.resolve(path), content));
+    if (!copy.equals(scratch.resolve("copies").resolve(Solution.BASELINE))) {
+      work.environment()
+          .interpreter()
+          .shareBytecode(scratch.resolve("copies").resolve(Solution.BASELINE), copy);
+    }
+    new Builds(work, scratch.resolve("built")).complete(copy, changes, builds);
     return copy;
+  }
+
+  private static void write(Path file, byte[] content) {
+    boolean executable = Files.isRegularFile(file) && Files.isExecutable(file);
+    Disk.write(file, content);
+    file.toFile().setExecutable(executable);
+    // Python trusts a compiled file by its source's time and size, so the time follows the content.
+    long seconds = PATCHED_EPOCH_SECONDS + Long.parseLong(Hashes.of(content).substring(0, 7), 16);
+    Disk.unchecked(() -> Files.setLastModifiedTime(file, FileTime.from(seconds, TimeUnit.SECONDS)));
   }
 
   /** The variables that switch a seam to a variant. */
   Map<String, String> switchedTo(Seam seam, String variant) {
-    String name = RoutePatch.switchOf(seam);
-    return Map.of(name, variant, name + "_DEVICE", plan().device());
+    return Variant.of(work.on(seam), variant).variables(work.plan().device());
   }
 
   WorkloadRun runWorkload(
       Path copy, Workload.Mode mode, List<Workload.Site> sites, Map<String, String> variables) {
-    return workload(copy, variables)
-        .run(redirected(plan().get(Plan.Part.WORKLOAD).orElseThrow(), copy), mode, sites);
+    WorkloadRun run = workload(copy, variables).run(workloadIn(copy), mode, sites);
+    work.targetWatch().requireUntouched();
+    return run;
   }
 
   /** Why the user's check rejects what the workload left in the copy, if it does. */
   Optional<String> checkFailure(Path copy, Map<String, String> variables) {
-    return plan()
+    return work.plan()
         .get(Plan.Part.CHECK)
-        .map(command -> workload(copy, variables).check(redirected(command, copy)))
+        .map(command -> run(command, copy, variables))
         .filter(finished -> !finished.ok())
         .map(Finished::failure);
   }
 
-  private Workload workload(Path copy, Map<String, String> variables) {
+  /** Runs one of the approved commands in a copy, with nothing wrapped. */
+  Finished run(String command, Path copy, Map<String, String> variables) {
+    Finished finished = workload(copy, variables).check(redirected(command, copy));
+    work.targetWatch().requireUntouched();
+    return finished;
+  }
+
+  Workload workload(Path copy, Map<String, String> variables) {
     return new Workload(work.environment().interpreter(), copy, variables);
+  }
+
+  String workloadIn(Path copy) {
+    return redirected(work.plan().get(Plan.Part.WORKLOAD).orElseThrow(), copy);
   }
 
   private String redirected(String command, Path copy) {
     return work.session().placeholders().redirect(command, copy);
-  }
-
-  private Plan plan() {
-    return work.plan();
   }
 }

@@ -1,9 +1,11 @@
 package warpeval.engine;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +54,37 @@ public final class Engine {
         .id();
   }
 
-  public String findByReport(Path directory) {
-    return host.state().byReport(directory).id();
+  /**
+   * The evaluation that a report belongs to. With {@code repo}, one from elsewhere is taken over.
+   */
+  public String findByReport(Path directory, @Nullable Path repo, Choices typed) {
+    return host.state().all().stream()
+        .filter(folder -> directory.toString().equals(folder.places().report()))
+        .reduce((earlier, later) -> later)
+        // A directory that went away and came back with more in it is a stranger here.
+        .filter(
+            folder ->
+                !Files.exists(directory.resolve("results/journal.jsonl"))
+                    || Disk.text(folder.journal())
+                        .startsWith(Disk.text(directory.resolve("results/journal.jsonl"))))
+        .map(EvaluationFolder::id)
+        .or(
+            () ->
+                Optional.ofNullable(repo)
+                    .map(
+                        code ->
+                            new Arrival(
+                                    host,
+                                    directory,
+                                    Files.exists(code) ? Disk.unchecked(code::toRealPath) : code,
+                                    typed)
+                                .adopt()))
+        .orElseThrow(
+            () ->
+                new UserError(
+                    directory
+                        + " is not the report of an evaluation on this machine. To go on with it"
+                        + " here, name the repository with --repo."));
   }
 
   public Status status(String id) {
@@ -124,6 +155,8 @@ public final class Engine {
                     + " where it stands.");
           }
           session.record(new Event.Declined(words));
+          // A refused hot stage leaves the scope as it was approved.
+          Stage1Screen.settle(session);
           Stage9Deliver.refresh(session);
         });
   }

@@ -42,6 +42,7 @@ final class Environment {
   private final Session session;
   private final Lab lab;
   private @Nullable Interpreter interpreter;
+  private boolean knowsNode;
 
   Environment(Session session, Lab lab) {
     this.session = session;
@@ -79,6 +80,11 @@ final class Environment {
   /** The harness's description of this host and interpreter. */
   Map<String, Object> fingerprint() {
     interpreter();
+    if (lab.onCluster() && !knowsNode) {
+      session.recordChange(
+          Json.as(python().ask("interpreter", Map.of()), Event.EnvironmentReady.class));
+      knowsNode = true;
+    }
     return ready().env();
   }
 
@@ -169,8 +175,17 @@ final class Environment {
   }
 
   private void describe() {
+    var here = Json.as(python().askHere("interpreter"), Event.EnvironmentReady.class);
+    // On a cluster, this host is not the one that is measured.
     session.recordChange(
-        Json.as(python().ask("interpreter", Map.of()), Event.EnvironmentReady.class));
+        new Event.EnvironmentReady(
+            session
+                .evaluation()
+                .last(Event.EnvironmentReady.class)
+                .filter(earlier -> lab.onCluster())
+                .orElse(here)
+                .env(),
+            here.packages()));
   }
 
   private Event.EnvironmentReady ready() {

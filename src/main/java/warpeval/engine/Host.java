@@ -1,5 +1,6 @@
 package warpeval.engine;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -60,7 +61,9 @@ public record Host(
       return settings;
     }
     Path python =
-        (name.contains("/") ? Optional.of(Path.of(name)) : HostProbes.find(name, environment))
+        (name.contains("/") || name.contains(File.separator)
+                ? Optional.of(Path.of(name))
+                : HostProbes.find(name, environment))
             .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
             .orElseThrow(
                 () ->
@@ -74,5 +77,19 @@ public record Host(
 
   public StateFolder state() {
     return StateFolder.of(environment, workingDirectory, userHome);
+  }
+
+  public Host reportingTo(Consumer<String> other) {
+    return new Host(
+        workingDirectory,
+        userHome,
+        environment,
+        command,
+        clock,
+        bundle,
+        runner,
+        showsNvidiaDriver,
+        admitsTestDouble,
+        other);
   }
 }

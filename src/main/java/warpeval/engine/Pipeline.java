@@ -7,21 +7,18 @@ final class Pipeline {
   private Pipeline() {}
 
   static void run(Session session) {
-    try (Snapshot snapshot = session.reopenTarget()) {
-      var work = new Work(session, snapshot);
+    try (Snapshot snapshot = session.reopenTarget();
+        var work = new Work(session, snapshot)) {
       try {
-        work.begin(2, "Profile");
-        new Stage2Profile(work).run();
-        Stage9Deliver.publish(session);
-        work.eachSeam(3, "Hypotheses", new Stage3Hypotheses(work)::run);
-        work.eachSeam(4, "Contract", new Stage4Contract(work)::run);
-        work.eachSeam(5, "Baselines", new Stage5Baselines(work)::run);
-        work.eachSeam(6, "Prototype", new Stage6Prototype(work)::run);
-        work.eachSeam(7, "Benchmark", new Stage7Benchmark(work)::run);
+        measure(work);
         work.begin(8, "Summarize, then deliver");
         Stage8Summarize.run(work);
+      } catch (Work.Paused paused) {
+        Stage9Deliver.refresh(session);
+        return;
       } catch (RuntimeException stopped) {
         try {
+          work.lab().scheduler().cancel();
           Stage9Deliver.refresh(session);
         } catch (RuntimeException also) {
           stopped.addSuppressed(also);
@@ -30,5 +27,19 @@ final class Pipeline {
       }
       Stage9Deliver.run(session);
     }
+  }
+
+  private static void measure(Work work) {
+    work.begin(2, "Profile");
+    new Stage2Profile(work).run();
+    Stage9Deliver.publish(work.session());
+    do {
+      work.eachSeam(3, "Hypotheses", new Stage3Hypotheses(work)::run);
+      work.eachSeam(4, "Contract", new Stage4Contract(work)::run);
+      work.eachSeam(5, "Baselines", new Stage5Baselines(work)::run);
+    } while (false);
+    work.eachSeam(6, "Prototype", new Stage6Prototype(work)::run);
+    var benchmark = new Stage7Benchmark(work);
+    work.eachSeam(7, "Benchmark", benchmark::run);
   }
 }

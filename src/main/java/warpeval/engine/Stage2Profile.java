@@ -3,11 +3,16 @@ package warpeval.engine;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import warpeval.protocol.Census;
+import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
@@ -26,23 +31,67 @@ record Stage2Profile(Work work) {
     work.attempt(
         "",
         () -> {
-          if (work.evaluation().selected().isEmpty()) {
+          if (!work.evaluation().censusIsCurrent()) {
             work.record(new Event.Profiled(new CensusTaker(work).take()));
+          } else if (!Files.isDirectory(work.copies().captures())) {
+            new CensusTaker(work).take();
           }
           Census census = work.evaluation().census().orElseThrow();
-          census.stages().forEach(stage -> decide(census, stage));
+          askAboutHotStages(census);
+          census.stages().forEach(stage -> work.attempt(stage.seam(), () -> decide(census, stage)));
           settleUnseen(census);
         });
+  }
+
+  /** Only a stage that Gate F would leave standing is worth the user's time. */
+  private void askAboutHotStages(Census census) {
+    Evaluation evaluation = work.evaluation();
+    Set<String> known =
+        Stream.concat(
+                evaluation.screened().seams().stream(),
+                evaluation.all(Event.SeamsFound.class).stream()
+                    .flatMap(found -> found.seams().stream()))
+            .map(Seam::id)
+            .collect(Collectors.toSet());
+    List<Seam> hot =
+        census.others().stream()
+            .filter(
+                spot ->
+                    spot.inTarget()
+                        && !spot.symbol().startsWith("<")
+                        && Math.max(spot.timeShare(), requireNonNullElse(spot.memoryShare(), 0.0))
+                            >= 1 - 1 / Figures.DIFFERENCE)
+            .map(spot -> new Seam(spot.path(), spot.symbol(), spot.line(), null))
+            .filter(seam -> !known.contains(seam.id()))
+            .toList();
+    if (!hot.isEmpty() && evaluation.selected().isEmpty()) {
+      work.record(new Event.SeamsFound(hot));
+      Stage1Screen.settle(work.session());
+      if (work.evaluation().authorization().isEmpty()) {
+        throw new Work.Paused();
+      }
+    }
   }
 
   /** Seams that run inside one another are alternatives: one of each chain goes on. */
   private void decide(Census census, Census.Stage stage) {
     Seam seam = seam(stage.seam());
-    if (work.on(seam).removal().isPresent() || work.on(seam).number() > 0) {
+    if (work.on(seam).removal().isPresent()) {
+      return;
+    }
+    if (work.on(seam).number() > 0) {
+      // It was selected on another host, whose floor and captures did not come along.
+      floor(census, stage);
+      if (work.on(seam).contract().isPresent()) {
+        fits(stage);
+      }
       return;
     }
     Optional<Removal> removal =
-        nested(stage).or(() -> enclosing(census, stage)).or(() -> share(census, stage));
+        nested(stage)
+            .or(() -> enclosing(census, stage))
+            .or(() -> gateF(work, seam, stage, floor(census, stage)))
+            .or(() -> gateB(seam, stage));
     work.record(
         removal
             .<Event>map(why -> new Event.Removed(seam.id(), why))
@@ -95,10 +144,46 @@ record Stage2Profile(Work work) {
     return new Removal(Removal.Kind.ALTERNATIVE, name, 2, fact, "one seam of a chain is evaluated");
   }
 
-  private Optional<Removal> share(Census census, Census.Stage stage) {
+  private Event.FloorSettled floor(Census census, Census.Stage stage) {
     Seam seam = seam(stage.seam());
-    Event.FloorSettled floor = new CensusTaker(work).floor(seam, census, stage);
-    work.record(floor);
+    if (work.on(seam).last(Event.FloorSettled.class).isEmpty()) {
+      work.record(new CensusTaker(work).floor(seam, census, stage));
+    }
+    return work.on(seam).last(Event.FloorSettled.class).orElseThrow();
+  }
+
+  /** The census shows that the calls are tiny. Only the user knows whether they must stay so. */
+  private Optional<Removal> gateB(Seam seam, Census.Stage stage) {
+    if (stage.tinyCalls() == null) {
+      return Optional.empty();
+    }
+    Fact answer =
+        work.evaluation()
+            .facts()
+            .stated(seam)
+            .settled(FactKey.FIXED_BOUNDARY)
+            .orElseThrow(
+                () ->
+                    new Work.Lacking(
+                        Gap.Artifact.BOUNDARY,
+                        "%s: %s. Is that boundary fixed? `no` says that the caller could batch the calls or keep the data on a device, and the seam is measured as it is; `yes` ends it at Gate B"
+                            .formatted(seam.symbol(), stage.tinyCalls())));
+    return Optional.of(
+            Removal.gate(
+                "B",
+                2,
+                stage.tinyCalls()
+                    + " ("
+                    + stage.perCall().file()
+                    + "), and "
+                    + answer.source().cite(),
+                "each small call would pay a round trip to the device that the caller cannot"
+                    + " avoid"))
+        .filter(removal -> answer.value().equals(Fact.YES));
+  }
+
+  static Optional<Removal> gateF(
+      Work work, Seam seam, Census.Stage stage, Event.FloorSettled floor) {
     StatedFacts facts = work.evaluation().facts().stated(seam);
     boolean disowned =
         facts

@@ -9,7 +9,6 @@ import warpeval.protocol.Regime;
 import warpeval.protocol.Removal;
 import warpeval.protocol.Requirement;
 import warpeval.protocol.SeamWork;
-import warpeval.protocol.Solution;
 import warpeval.protocol.Sweep;
 
 /** Stage 8: holds each measured seam to its thresholds, and records how far the work got. */
@@ -30,9 +29,18 @@ final class Stage8Summarize {
     work.record(new Event.Concluded(work.gaps()));
   }
 
+  /** A seam stands if any one of its Warp variants meets every threshold. */
   private static Optional<Removal> missed(SeamWork seam, List<Requirement> requirements) {
     Sweep sweep = seam.sweep().orElseThrow();
-    Measurement warp = sweep.of(Solution.WARP, Regime.WARM).orElseThrow();
+    List<Optional<Removal>> misses =
+        seam.prototypes().stream()
+            .map(name -> missed(sweep, sweep.of(name, Regime.WARM).orElseThrow(), requirements))
+            .toList();
+    return misses.contains(Optional.empty()) ? Optional.empty() : misses.get(misses.size() - 1);
+  }
+
+  private static Optional<Removal> missed(
+      Sweep sweep, Measurement warp, List<Requirement> requirements) {
     Measurement strongest = sweep.strongest().orElseThrow();
     return requirements.stream()
         .filter(

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 import warpeval.io.Quoting;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Places;
+import warpeval.measure.Lab;
+import warpeval.measure.SlurmQueue;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Removal;
 import warpeval.protocol.Seam;
@@ -43,7 +45,10 @@ public record Status(
     Places places = folder.places();
     State state = evaluation.state();
     var next = new NextCommands(host.command(), folder.id(), places.report());
-    String message = new StatusText(evaluation, next, host.showsNvidiaDriver(), busy).text();
+    String message =
+        new StatusText(
+                evaluation, next, host.showsNvidiaDriver(), busy, jobs(host, folder, evaluation))
+            .text();
     return new Status(
         "warp-eval/status/v1",
         folder.id(),
@@ -57,6 +62,22 @@ public record Status(
         next.of(evaluation),
         Quoting.printable(host.placeholders(folder, places).reveal(message)),
         evaluation.seams().stream().map(Status::seam).toList());
+  }
+
+  private static List<String> jobs(Host host, EvaluationFolder folder, Evaluation evaluation) {
+    return evaluation.authorization().stream()
+        .map(
+            approved ->
+                new SlurmQueue(
+                    new Lab(
+                        approved,
+                        host.runner(),
+                        folder.scratch(),
+                        host.environment(),
+                        host.progress())))
+        .flatMap(queue -> queue.entries(SlurmQueue.submitted(folder.scratch())).stream())
+        .map(SlurmQueue.Entry::text)
+        .toList();
   }
 
   private static SeamStatus seam(SeamWork work) {

@@ -101,7 +101,13 @@ record Sweeper(Work work, Seam seam) {
                 work.plan().device()));
     arguments.addAll(Regime.driverCases(variants));
     Finished finished =
-        work.environment().interpreter().run("driver", arguments, copies.scratch(), Map.of());
+        work.lab()
+            .scheduler()
+            .run(
+                work.environment()
+                    .interpreter()
+                    .job(
+                        copies.scratch().resolve("driver"), arguments, copies.scratch(), Map.of()));
     if (!finished.ok()) {
       throw new Work.Lacking(
           Gap.Artifact.MEASUREMENT, "the driver ended with " + finished.failure());

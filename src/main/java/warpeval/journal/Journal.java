@@ -7,10 +7,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import warpeval.io.Disk;
 import warpeval.io.Json;
@@ -24,6 +25,9 @@ import warpeval.protocol.Event;
  */
 public final class Journal implements AutoCloseable {
   static final int VERSION = 1;
+
+  /** Closing any channel on a file drops this process's lock on it, so it is never opened twice. */
+  private static final Map<Path, FileChannel> HELD = new HashMap<>();
 
   private final Path file;
   private final FileChannel lock;
@@ -104,24 +108,24 @@ public final class Journal implements AutoCloseable {
     release(lock);
   }
 
-  private static Optional<FileChannel> tryLock(Path file) {
+  private static synchronized Optional<FileChannel> tryLock(Path file) {
     Path path = file.resolveSibling("lock");
+    if (HELD.containsKey(path)) {
+      return Optional.empty();
+    }
     FileChannel channel =
         Disk.unchecked(
             () -> FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
-    boolean held;
-    try {
-      held = Disk.unchecked(() -> Optional.ofNullable(channel.tryLock())).isPresent();
-    } catch (OverlappingFileLockException heldInThisProcess) {
-      held = false;
-    }
-    if (!held) {
+    if (Disk.unchecked(() -> Optional.ofNullable(channel.tryLock())).isEmpty()) {
       release(channel);
+      return Optional.empty();
     }
-    return held ? Optional.of(channel) : Optional.empty();
+    HELD.put(path, channel);
+    return Optional.of(channel);
   }
 
-  private static void release(FileChannel lock) {
+  private static synchronized void release(FileChannel lock) {
+    HELD.values().remove(lock);
     try {
       lock.close();
     } catch (IOException e) {

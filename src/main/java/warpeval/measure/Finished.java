@@ -1,37 +1,28 @@
 package warpeval.measure;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
-/** How a process ended. */
-public record Finished(int status, double seconds, Path log) {
-  private static final int TAIL_BYTES = 4096;
+/**
+ * How a process ended.
+ *
+ * @param tail the end of its output, with no value of the user's variables in it
+ */
+public record Finished(int status, double seconds, Path log, String tail) {
   private static final int LAST_LINE_LENGTH = 300;
 
   public boolean ok() {
     return status == 0;
   }
 
-  public String tail() {
-    try (var file = new RandomAccessFile(log.toFile(), "r")) {
-      byte[] bytes = new byte[(int) Math.min(TAIL_BYTES, file.length())];
-      file.seek(file.length() - bytes.length);
-      file.readFully(bytes);
-      return new String(bytes, UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  /** The same run, counted as a success. */
+  public Finished forgiven() {
+    return new Finished(0, seconds, log, tail);
   }
 
   /** The exit status, the last line of output, and where the rest is. */
   public String failure() {
     String last =
-        tail()
-            .lines()
+        tail.lines()
             .map(String::strip)
             .filter(line -> !line.isEmpty())
             .reduce((earlier, later) -> later)

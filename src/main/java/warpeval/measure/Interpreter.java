@@ -1,11 +1,14 @@
 package warpeval.measure;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
@@ -64,24 +67,14 @@ public final class Interpreter {
         HostProbes.findPython(lab.userEnvironment())
             .orElseThrow(
                 () -> new SetupFailed("there is no python3 on PATH to build an environment from"));
-    var interpreter = new Interpreter(lab, virtualEnvironment(lab, base, "environment"), true);
+    var interpreter =
+        new Interpreter(lab, new Installer(lab).environment(base, "environment"), true);
     interpreter.install(requirements);
     return interpreter;
   }
 
-  private static Path virtualEnvironment(Lab lab, Path base, String name) {
-    Path folder = lab.scratch().resolve(name);
-    if (!Files.exists(folder.resolve("bin/pip"))) {
-      setUp(
-          lab,
-          "making a virtual environment",
-          List.of(base.toString(), "-m", "venv", folder.toString()));
-    }
-    return folder.resolve("bin/python");
-  }
-
   public void install(List<String> requirements) {
-    pip(
+    install(
         owned ? List.of() : List.of("--no-deps", "--target", besideFolder().toString()),
         requirements);
   }
@@ -90,7 +83,7 @@ public final class Interpreter {
   public void share(Path folder, List<String> requirements) {
     if (!Files.isDirectory(folder)) {
       Path partial = lab.newRun("packages");
-      pip(List.of("--no-deps", "--target", partial.toString()), requirements);
+      install(List.of("--no-deps", "--target", partial.toString()), requirements);
       Disk.folder(folder.resolveSibling(""));
       if (!partial.toFile().renameTo(folder.toFile()) && !Files.isDirectory(folder)) {
         throw new SetupFailed("the packages could not be moved to " + folder);
@@ -99,43 +92,19 @@ public final class Interpreter {
     beside.add(folder);
   }
 
-  private void pip(List<String> options, List<String> requirements) {
+  private void install(List<String> options, List<String> requirements) {
+    var installer = new Installer(lab);
     // The user's interpreter need not have pip, so a throwaway environment of it does the work.
-    Path python = owned ? executable : virtualEnvironment(lab, executable, "installer");
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                python.toString(),
-                "-m",
-                "pip",
-                "install",
-                "--quiet",
-                "--disable-pip-version-check"));
-    command.addAll(options);
-    command.add("--");
-    command.addAll(requirements);
-    setUp(lab, "installing " + String.join(", ", requirements), command);
+    installer.install(
+        owned ? executable : installer.environment(executable, "installer"), options, requirements);
   }
 
-  private static void setUp(Lab lab, String doing, List<String> command) {
-    Path folder = lab.newRun("setup");
-    Finished finished = lab.run(folder, command, folder, Map.of("PYTHONDONTWRITEBYTECODE", "1"));
-    if (!finished.ok()) {
-      throw new SetupFailed(doing + " failed: " + finished.failure());
-    }
-  }
-
-  /** Runs this interpreter with the given arguments. */
-  public Finished run(
-      String purpose, List<String> arguments, Path directory, Map<String, String> variables) {
-    return run(lab.newRun(purpose), arguments, directory, variables);
-  }
-
-  Finished run(
+  /** This interpreter with the given arguments, as a job whose log goes into the run's folder. */
+  public Runner.Job job(
       Path runFolder, List<String> arguments, Path directory, Map<String, String> variables) {
     List<String> command =
         Stream.concat(Stream.of(executable.toString()), arguments.stream()).toList();
-    return lab.run(runFolder, command, directory, variables(List.of(), variables));
+    return lab.job(Disk.folder(runFolder), command, directory, variables(List.of(), variables));
   }
 
   /** Runs a shell command in which {@code python} is this interpreter. */
@@ -169,11 +138,26 @@ public final class Interpreter {
     variables.put("PYTHONPATH", path);
     variables.put("WARP_EVAL_PATH", path);
     // Compiled files go to the scratch folder, never into the interpreter or the report.
-    variables.put("PYTHONPYCACHEPREFIX", lab.scratch().resolve("bytecode").toString());
+    variables.put("PYTHONPYCACHEPREFIX", bytecode().toString());
     variables.put("PYTHONDONTWRITEBYTECODE", "");
     variables.put("WARP_CACHE_PATH", lab.scratch().resolve("kernels").toString());
     variables.put("WARP_EVAL_COMMIT", lab.authorization().scope().commit());
     return variables;
+  }
+
+  /**
+   * Gives a new copy of the target the compiled files of an old one, so that no run pays for them.
+   */
+  public void shareBytecode(Path from, Path to) {
+    Function<Path, Path> compiled =
+        copy -> bytecode().resolve(requireNonNull(copy.getRoot()).relativize(copy));
+    if (Files.isDirectory(compiled.apply(from)) && !Files.exists(compiled.apply(to))) {
+      Disk.copy(compiled.apply(from), compiled.apply(to));
+    }
+  }
+
+  private Path bytecode() {
+    return lab.scratch().resolve("bytecode");
   }
 
   public Lab lab() {

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import warpeval.io.Disk;
-import warpeval.io.HostError;
 import warpeval.protocol.Authorization;
 
 /** Runs jobs on this host, and ends their process trees if the tool is stopped. */
 public final class LocalRunner implements Runner {
   private static final int ENDED_BY_CTRL_C = 130;
+  private static final int NOT_STARTED = 127;
+  private static final int LOG_CHECK_MILLISECONDS = 250;
 
   @Override
   public int run(Authorization authorization, Job job) {
@@ -18,35 +21,43 @@ public final class LocalRunner implements Runner {
     var builder = new ProcessBuilder(job.command()).directory(job.directory().toFile());
     builder.environment().clear();
     builder.environment().putAll(job.environment());
-    builder.redirectErrorStream(true).redirectOutput(job.log().toFile());
+    Disk.write(job.log(), "");
+    builder
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.appendTo(job.log().toFile()));
     Process process;
     try {
       process = builder.start();
       process.getOutputStream().close();
     } catch (IOException e) {
       Disk.write(job.log(), e.getMessage() + "\n");
-      return 127;
+      return NOT_STARTED;
     }
-    Thread onShutdown = new Thread(() -> end(process));
-    Runtime.getRuntime().addShutdownHook(onShutdown);
     try {
-      int status = process.waitFor();
-      Runtime.getRuntime().removeShutdownHook(onShutdown);
-      if (status == ENDED_BY_CTRL_C) {
+      var stop = new OnStop(() -> end(process, job));
+      try {
+        while (!process.waitFor(LOG_CHECK_MILLISECONDS, TimeUnit.MILLISECONDS)) {
+          Logs.trim(job.log());
+        }
+      } finally {
+        stop.withdraw();
+      }
+      if (process.exitValue() == ENDED_BY_CTRL_C) {
         throw new InterruptedException();
       }
-      return status;
-    } catch (InterruptedException | IllegalStateException stopped) {
+      return process.exitValue();
+    } catch (InterruptedException stopped) {
       // A job that died because the tool was stopped has not failed, and must not be recorded so.
-      end(process);
-      throw new HostError(
-          "Interrupted. Finished work is kept, and `resume` goes on from there.", stopped);
+      throw OnStop.interrupted(stopped);
+    } finally {
+      end(process, job);
     }
   }
 
-  private static void end(Process process) {
+  private static void end(Process process, Job job) {
     List<ProcessHandle> descendants = process.descendants().toList();
     process.destroyForcibly();
     descendants.forEach(ProcessHandle::destroyForcibly);
+    Optional.ofNullable(job.environment().get(Strays.VARIABLE)).ifPresent(Strays::end);
   }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.Schemas;
@@ -27,15 +28,30 @@ public record PythonSide(Interpreter interpreter) {
 
   public JsonNode ask(
       String operation, Map<String, ?> request, Path directory, Map<String, String> variables) {
+    return ask(operation, request, directory, variables, interpreter.lab()::run);
+  }
+
+  /** For a question that any host can answer, so that it waits in no cluster's queue. */
+  public JsonNode askHere(String operation) {
+    return ask(
+        operation, Map.of(), interpreter.lab().scratch(), Map.of(), interpreter.lab()::runHere);
+  }
+
+  private JsonNode ask(
+      String operation,
+      Map<String, ?> request,
+      Path directory,
+      Map<String, String> variables,
+      Function<Runner.Job, Finished> run) {
     Path folder = interpreter.lab().newRun(operation);
     Path reply = folder.resolve("reply.json");
     List<String> arguments =
         List.of("-m", "warp_eval", write(folder, operation, request).toString(), reply.toString());
-    Finished finished = interpreter.run(folder, arguments, directory, variables);
+    Finished finished = run.apply(interpreter.job(folder, arguments, directory, variables));
     if (!finished.ok() || !Files.exists(reply)) {
       throw new NoReply("the " + operation + " step ended with " + finished.failure());
     }
-    return read(reply);
+    return interpreter.lab().redaction().json(read(reply));
   }
 
   static Path write(Path folder, String operation, Map<String, ?> request) {

@@ -2,6 +2,7 @@ package warpeval.measure;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -18,22 +19,31 @@ public record Records(boolean admitsTestDouble) {
   /** A record in the harness's format, for a figure that the engine timed itself. */
   public static ObjectNode compose(
       String name, double seconds, @Nullable Long peakBytes, Map<String, Object> env) {
+    return compose(name, List.of(seconds), peakBytes, env);
+  }
+
+  public static ObjectNode compose(
+      String name, List<Double> samples, @Nullable Long peakBytes, Map<String, Object> env) {
     ObjectNode record = Json.MAPPER.createObjectNode().put("case", name);
     record
         .putObject("timing")
-        .put("seconds", seconds)
-        .put("samples", 1)
+        .put("seconds", median(samples))
+        .put("samples", samples.size())
         .put("warmup_discarded", 0)
         .put("statistic", "synchronized_wall_clock")
         .put("device", "cpu")
         .put("warp_candidate", false)
-        .putArray("samples_s")
-        .add(seconds);
+        .set("samples_s", Json.tree(samples));
     record
         .putObject("host")
         .put("peak_mb", peakBytes == null ? null : peakBytes / Figures.MIB)
         .put("peak_bytes", peakBytes);
     return record.set("env", Json.tree(env));
+  }
+
+  public static double median(List<Double> samples) {
+    List<Double> sorted = samples.stream().sorted().toList();
+    return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
   }
 
   public Optional<String> objection(JsonNode record) {

@@ -1,5 +1,6 @@
 package warpeval.protocol;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,8 @@ public final class Evaluation {
   /** Throws {@link IllegalStateException} for an event that the protocol does not allow here. */
   public Evaluation with(Event event) {
     Invariants.check(this, event);
-    return new Evaluation(Stream.concat(events.stream(), Stream.of(event)).toList());
+    return new Evaluation(
+        Stream.concat(Outdated.remove(this, events, event), Stream.of(event)).toList());
   }
 
   public <T extends Event> List<T> all(Class<T> type) {
@@ -53,8 +55,66 @@ public final class Evaluation {
     return last(Event.Started.class).orElseThrow();
   }
 
+  /** What stage 1 found, with the seams that the census added and the user did not refuse. */
   public Event.Screened screened() {
-    return last(Event.Screened.class).orElseThrow();
+    Event.Screened read = last(Event.Screened.class).orElseThrow();
+    List<Seam> seams = new ArrayList<>();
+    List<Seam> pending = List.of();
+    for (Event event : events) {
+      if (event instanceof Event.SeamsFound found) {
+        pending = found.seams();
+      } else if (event instanceof Event.Approved || event instanceof Event.Declined) {
+        seams.addAll(event instanceof Event.Approved ? pending : List.of());
+        pending = List.of();
+      }
+    }
+    seams.addAll(pending);
+    return seams.isEmpty()
+        ? read
+        : new Event.Screened(
+            Stream.concat(read.seams().stream(), seams.stream()).toList(),
+            read.coverage(),
+            read.dependencies(),
+            read.importedPackages(),
+            read.notices(),
+            read.profile());
+  }
+
+  /** The hot stages that wait for the user's word. */
+  public List<Seam> pendingSeams() {
+    return last(Event.SeamsFound.class)
+        .filter(
+            found ->
+                since(Event.SeamsFound.class, Event.Approved.class).isEmpty()
+                    && since(Event.SeamsFound.class, Event.Declined.class).isEmpty())
+        .map(Event.SeamsFound::seams)
+        .orElse(List.of());
+  }
+
+  /** Whether it came from another host, and has not been approved on this one. */
+  public boolean hasJustMoved() {
+    return last(Event.Moved.class).isPresent() && last(Event.Approved.class).isEmpty();
+  }
+
+  /** False once the scope has changed, or the census has been found wanting. */
+  public boolean censusIsCurrent() {
+    return census().isPresent()
+        && (!selected().isEmpty()
+            || (since(Event.Profiled.class, Event.Approved.class).isEmpty()
+                && since(Event.Profiled.class, Event.Concluded.class).stream()
+                    .flatMap(concluded -> concluded.gaps().stream())
+                    .allMatch(gap -> gap.artifact() == Gap.Artifact.BOUNDARY)));
+  }
+
+  public boolean retakenIsCurrent() {
+    return last(Event.Retaken.class).isPresent()
+        && since(Event.Retaken.class, Event.Measured.class).stream()
+            .noneMatch(measured -> measured.sweep().stage() == 5);
+  }
+
+  public boolean combinedIsCurrent() {
+    return last(Event.Combined.class).isPresent()
+        && since(Event.Combined.class, Event.Measured.class).isEmpty();
   }
 
   public Settings settings() {
@@ -102,9 +162,8 @@ public final class Evaluation {
   }
 
   public SeamWork work(Seam seam) {
-    // A new census starts the seams afresh. None is taken once a seam has been selected.
     List<Event.AboutSeam> own =
-        since(Event.Profiled.class, Event.AboutSeam.class).stream()
+        all(Event.AboutSeam.class).stream()
             .filter(event -> event.seam().equals(seam.id()))
             .toList();
     return new SeamWork(seam, Optional.ofNullable(screenedOut().get(seam.id())), own);

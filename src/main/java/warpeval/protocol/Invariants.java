@@ -15,13 +15,17 @@ final class Invariants {
     }
     if (event instanceof Event.StageBegan
         || event instanceof Event.Profiled
+        || event instanceof Event.Retaken
+        || event instanceof Event.Combined
         || event instanceof Event.AboutSeam) {
       require(
           before.authorization().isPresent(),
           "measured work needs an approval of the present scope");
     }
     if (event instanceof Event.Profiled) {
-      require(before.selected().isEmpty(), "the workload is fixed once a seam has been selected");
+      require(
+          before.selected().isEmpty() || before.census().isEmpty(),
+          "the workload is fixed once a seam has been selected");
     }
     if (event instanceof Event.AboutSeam about) {
       checkSeam(
@@ -41,7 +45,7 @@ final class Invariants {
 
   private static void checkSeam(SeamWork work, Event event) {
     if (event instanceof Event.ContractFrozen) {
-      require(work.contract().isEmpty(), "a frozen contract cannot be replaced");
+      require(!work.contractLocked(), "a contract cannot be replaced once a Warp output exists");
     }
     if (event instanceof Event.SolutionSettled settled) {
       require(work.contract().isPresent(), "the contract comes before any solution");

@@ -1,6 +1,7 @@
 package warpeval.protocol;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -25,7 +26,9 @@ public record Plan(Map<Part, String> parts) {
     /** In seconds. */
     BUDGET,
     RUNNER,
-    SBATCH
+    SBATCH,
+    /** In seconds. */
+    WAIT
   }
 
   public Optional<String> get(Part part) {
@@ -48,5 +51,11 @@ public record Plan(Map<Part, String> parts) {
     Map<Part, String> merged = new HashMap<>(weaker.parts);
     merged.putAll(parts);
     return new Plan(merged);
+  }
+
+  public Plan without(List<Part> dropped) {
+    Map<Part, String> kept = new HashMap<>(parts);
+    dropped.forEach(kept::remove);
+    return new Plan(kept);
   }
 }

@@ -34,7 +34,7 @@ final class FolderSnapshot implements Snapshot {
 
   @Override
   public Target target() {
-    return new Target(Disk.name(folder), Hashes.of(pins.toString()), false, "");
+    return new Target(Disk.name(folder), Hashes.of(pins.toString()), false, "", List.of());
   }
 
   @Override
@@ -63,9 +63,9 @@ final class FolderSnapshot implements Snapshot {
   }
 
   @Override
-  public void copyTo(Path destination) {
+  public void copyTo(Path destination, DataPool pool) {
     try {
-      new WorkingFiles(folder).copyTo(destination, path -> true);
+      new WorkingFiles(folder).copyTo(destination, pool, path -> true);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

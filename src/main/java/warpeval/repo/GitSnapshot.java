@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
@@ -16,6 +17,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.eclipse.jgit.dircache.DirCache;
 import org.eclipse.jgit.dircache.DirCacheEntry;
 import org.eclipse.jgit.errors.MissingObjectException;
@@ -36,6 +40,10 @@ import warpeval.protocol.Target;
 
 /** One commit of a repository, or of a folder in it. Hooks and filters never run. */
 final class GitSnapshot implements Snapshot {
+  private static final int LONGEST_LFS_POINTER = 1024;
+  private static final Pattern LFS_POINTER =
+      Pattern.compile("version \\S*git-lfs\\S*\n.*\nsize (\\d+)\n", Pattern.DOTALL);
+
   private record Blob(ObjectId id, FileMode mode) {}
 
   private final Repository repository;
@@ -52,7 +60,11 @@ final class GitSnapshot implements Snapshot {
     String prefix = inside.isEmpty() || inside.equals(".git") ? "" : inside + "/";
     target =
         new Target(
-            Disk.name(folder).replaceFirst("(?<=.)\\.git$", ""), commit.name(), true, prefix);
+            Disk.name(folder).replaceFirst("(?<=.)\\.git$", ""),
+            commit.name(),
+            true,
+            prefix,
+            List.of());
     blobs = blobsOf(commit);
     paths =
         blobs.keySet().stream()
@@ -195,12 +207,16 @@ final class GitSnapshot implements Snapshot {
   }
 
   @Override
-  public void copyTo(Path destination) {
+  public void copyTo(Path destination, DataPool pool) {
     try {
       var written =
           FileTime.fromMillis(
               1000L * repository.parseCommit(ObjectId.fromString(target.commit())).getCommitTime());
+      Set<String> fetched = paths.stream().filter(this::isFetchedByLfs).collect(Collectors.toSet());
       for (String path : paths) {
+        if (fetched.contains(path)) {
+          continue;
+        }
         Path file =
             Disk.folder(destination.resolve(path).resolveSibling(""))
                 .resolve(Disk.name(Path.of(path)));
@@ -215,7 +231,11 @@ final class GitSnapshot implements Snapshot {
       if (!repository.isBare()) {
         ObjectId head = repository.resolve("HEAD^{commit}");
         Set<String> tracked = head == null ? Set.of() : blobsOf(head).keySet();
-        working.copyTo(destination, path -> !blobs.containsKey(path) && !tracked.contains(path));
+        working.copyTo(
+            destination,
+            pool,
+            path ->
+                fetched.contains(path) || (!blobs.containsKey(path) && !tracked.contains(path)));
       }
       for (String path : blobs.keySet()) {
         if (blob(path).mode().equals(FileMode.SYMLINK)) {
@@ -225,6 +245,19 @@ final class GitSnapshot implements Snapshot {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /**
+   * Whether the commit holds a Git LFS pointer, and the working tree a file of the size it names.
+   */
+  private boolean isFetchedByLfs(String path) {
+    if (repository.isBare() || size(path) > LONGEST_LFS_POINTER) {
+      return false;
+    }
+    Matcher pointer = LFS_POINTER.matcher(new String(read(path), UTF_8));
+    return pointer.matches()
+        && Files.isRegularFile(folder.resolve(path), LinkOption.NOFOLLOW_LINKS)
+        && pointer.group(1).equals(String.valueOf(folder.resolve(path).toFile().length()));
   }
 
   @Override

@@ -48,7 +48,13 @@ final class PackageOverlay implements Snapshot {
 
   @Override
   public Target target() {
-    return base.target();
+    Target plain = base.target();
+    return new Target(
+        plain.name(),
+        plain.commit(),
+        plain.inGit(),
+        plain.prefix(),
+        packages.stream().map(Disk::name).toList());
   }
 
   @Override
@@ -81,13 +87,15 @@ final class PackageOverlay implements Snapshot {
   }
 
   @Override
-  public void copyTo(Path destination) {
-    base.copyTo(destination);
+  public void copyTo(Path destination, DataPool pool) {
+    base.copyTo(destination, pool);
     try {
       for (Path installed : packages) {
         Path copy = destination.resolve(Disk.name(installed));
         if (Files.isDirectory(installed)) {
-          new WorkingFiles(installed).copyTo(copy, path -> true);
+          new WorkingFiles(installed)
+              .copyTo(
+                  copy, new DataPool(pool.folder().resolve(Disk.name(installed))), path -> true);
         } else {
           Files.copy(installed, copy, StandardCopyOption.COPY_ATTRIBUTES);
         }

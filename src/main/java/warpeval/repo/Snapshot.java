@@ -16,7 +16,7 @@ public interface Snapshot extends SourceTree, AutoCloseable {
   Map<String, String> pins();
 
   /** Fills a new folder with the pinned files, and with the untracked and ignored ones. */
-  void copyTo(Path destination);
+  void copyTo(Path destination, DataPool pool);
 
   @Override
   void close();

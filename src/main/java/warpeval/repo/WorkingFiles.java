@@ -60,13 +60,21 @@ final class WorkingFiles {
     return files;
   }
 
-  void copyTo(Path destination, Predicate<String> wanted) throws IOException {
+  void copyTo(Path destination, DataPool pool, Predicate<String> wanted) throws IOException {
     Files.createDirectories(destination);
     for (String path : folders.stream().filter(wanted).toList()) {
       Files.createDirectories(destination.resolve(path));
     }
+    long copied = 0;
     for (String path : files.stream().filter(wanted).toList()) {
-      Files.copy(root.resolve(path), destination.resolve(path), StandardCopyOption.COPY_ATTRIBUTES);
+      Path file = root.resolve(path);
+      long size = DataPool.takes(path) ? Files.size(file) : 0;
+      if (size > 0 && copied + size > DataPool.COPIED_BYTES) {
+        pool.link(file, path, destination.resolve(path));
+      } else {
+        copied += size;
+        Files.copy(file, destination.resolve(path), StandardCopyOption.COPY_ATTRIBUTES);
+      }
     }
     // An environment is large, and does not work from another path.
     for (String path :

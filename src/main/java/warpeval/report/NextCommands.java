@@ -1,12 +1,17 @@
 package warpeval.report;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Quoting;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Gap;
+import warpeval.protocol.Plan;
 
 /**
  * The exact commands that take an evaluation further.
@@ -23,7 +28,7 @@ public record NextCommands(String program, String id, @Nullable String report) {
       case DECLINED ->
           List.of(authorize(evaluation, evaluation.intent().isEmpty() ? " --intent optional" : ""));
       case RUNNING -> List.of(command("resume"));
-      case INCOMPLETE -> List.of(supply(evaluation, evaluation.missing().orElseThrow()));
+      case INCOMPLETE -> supply(evaluation, evaluation.missing().orElseThrow());
       case ABORT, NO_CANDIDATE, DELIVERED -> validate().stream().toList();
     };
   }
@@ -43,31 +48,58 @@ public record NextCommands(String program, String id, @Nullable String report) {
             + intent);
   }
 
-  private String supply(Evaluation evaluation, Gap gap) {
+  private List<String> supply(Evaluation evaluation, Gap gap) {
+    String resume = command("resume");
     return switch (gap.artifact()) {
       case WORKLOAD, ENTRY_POINT ->
-          gap.detail().contains("--python")
-              ? command("resume") + " --python EXE"
-              : command("resume")
-                  + (evaluation.selected().isEmpty() ? " --workload 'COMMAND'" : "");
+          List.of(
+              resume
+                  + (gap.detail().contains("--python")
+                      ? " --python EXE"
+                      : evaluation.selected().isEmpty() ? " --workload 'COMMAND'" : ""));
       case BOUNDARY ->
-          command("resume") + " --fact " + Quoting.shell("fixed-boundary@" + gap.seam() + "=no");
-      case CUDA_DEVICE, MEASUREMENT -> command("resume");
-      case ORACLE -> looserTolerance(evaluation, gap).or(this::validate).orElseThrow();
-      case PATCH -> validate().orElseThrow();
+          Stream.of("no", "yes")
+              .map(
+                  answer ->
+                      resume
+                          + " --fact "
+                          + Quoting.shell("fixed-boundary@" + gap.seam() + "=" + answer))
+              .toList();
+      case MEASUREMENT -> List.of(resume);
+      case CUDA_DEVICE ->
+          List.of(
+              program + " resume " + Quoting.shell(requireNonNull(report)) + " --repo REPO",
+              resume + " --runner slurm --sbatch '--gres=gpu:1'");
+      case ORACLE ->
+          Stream.concat(
+                  Stream.of(resume + " --tolerance rtol=R,atol=A")
+                      .filter(command -> gap.detail().contains("--tolerance")),
+                  Stream.of(resume + " --oracle PATH::FUNCTION"))
+              .toList();
+      case PATCH -> patch(evaluation, gap);
     };
   }
 
-  /** Only a near miss in float results can be settled by stating what counts as right. */
-  private Optional<String> looserTolerance(Evaluation evaluation, Gap gap) {
-    return evaluation.selected().stream()
-        .filter(
-            work ->
-                work.seam().id().equals(gap.seam())
-                    && work.contract().isEmpty()
-                    && work.fit().filter(fit -> fit.maxError() > 0).isPresent())
-        .findFirst()
-        .map(work -> command("resume") + " --tolerance rtol=R,atol=A");
+  private List<String> patch(Evaluation evaluation, Gap gap) {
+    String seam = " --seam " + Quoting.shell(gap.seam());
+    boolean baseline = gap.stage() <= 5;
+    List<String> commands =
+        new ArrayList<>(
+            List.of(
+                command("brief" + seam),
+                command(
+                    "solution add PATCH"
+                        + seam
+                        + " --kind "
+                        + (baseline ? "baseline" : "warp")
+                        + " --enable VAR=VALUE")));
+    if (baseline) {
+      commands.add(command("waive baseline --say 'REASON'"));
+    }
+    if (evaluation.settings().plan().get(Plan.Part.AUTHOR).isEmpty()) {
+      commands.add(command("resume") + " --author 'COMMAND'");
+    }
+    return commands;
   }
 
   private Optional<String> validate() {

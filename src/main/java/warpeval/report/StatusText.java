@@ -13,36 +13,52 @@ import warpeval.protocol.Gap;
  * What a person reads when a command ends.
  *
  * @param busy whether another command is working on the evaluation now
+ * @param jobs how each of its jobs on a cluster stands
  */
 public record StatusText(
-    Evaluation evaluation, NextCommands next, boolean showsNvidiaDriver, boolean busy) {
+    Evaluation evaluation,
+    NextCommands next,
+    boolean showsNvidiaDriver,
+    boolean busy,
+    List<String> jobs) {
   private static final int MOST_PACKAGES_SUGGESTED = 5;
 
   public String text() {
     List<String> lines =
         switch (evaluation.state()) {
           case AWAITING_INTENT, AWAITING_AUTHORIZATION ->
-              new Checkpoint(evaluation, next, showsNvidiaDriver).lines();
+              FreshApproval.applies(evaluation)
+                  ? new FreshApproval(evaluation, next, showsNvidiaDriver).lines()
+                  : new Checkpoint(evaluation, next, showsNvidiaDriver).lines();
           case ABORT -> withReport(List.of(evaluation.abort().orElseThrow().abortSentence()));
           case NO_CANDIDATE -> noCandidate();
           case DECLINED ->
               List.of(
                   "DECLINED — the scope was refused, so Warp was not tested. This is no abort.",
                   "To approve it after all: " + nextCommand());
-          case RUNNING ->
-              busy
-                  ? List.of(
-                      "RUNNING — another command is at stage " + evaluation.stage() + ".",
-                      "Next: " + next.command("status"))
-                  : List.of(
-                      "RUNNING — the work is approved, and stopped at stage "
-                          + evaluation.stage()
-                          + ". Finished steps are kept.",
-                      "Next: " + nextCommand());
+          case RUNNING -> running();
           case INCOMPLETE -> incomplete();
           case DELIVERED -> delivered();
         };
     return lines.stream().map(Quoting::oneLine).collect(joining("\n"));
+  }
+
+  private List<String> running() {
+    String stage = " stage " + evaluation.stage();
+    String head =
+        busy
+            ? "another command is at" + stage + "."
+            : jobs.isEmpty()
+                ? "the work is approved, and stopped at" + stage + ". Finished steps are kept."
+                : "the sweeps of"
+                    + stage
+                    + " are with the cluster. `resume` collects them and goes on.";
+    return Stream.of(
+            List.of("RUNNING — " + head),
+            jobs.stream().map(job -> "  " + job + ".").toList(),
+            List.of("Next: " + (busy ? next.command("status") : nextCommand())))
+        .flatMap(List::stream)
+        .toList();
   }
 
   private List<String> noCandidate() {
@@ -96,13 +112,13 @@ public record StatusText(
                         + each.detail()
                         + "."));
     List<String> all = new ArrayList<>(withReport(lines));
-    String lead =
-        switch (gap.artifact()) {
-          case CUDA_DEVICE -> "Next, where this state folder and a GPU are both present: ";
-          case PATCH -> "The evaluation can go no further without one. To check the report: ";
-          default -> "Next: ";
-        };
-    all.add(lead + nextCommand());
+    List<String> commands = next.of(evaluation);
+    all.add(
+        (gap.artifact() == Gap.Artifact.CUDA_DEVICE
+                ? "Next, on a machine with a GPU, with the report and the repository: "
+                : "Next: ")
+            + commands.get(0));
+    commands.stream().skip(1).forEach(command -> all.add("  or: " + command));
     return all;
   }
 

@@ -156,7 +156,7 @@ class CommandsTest {
     assertThat(box.refusal("start", "sim", "--python", "no/python")).contains("not an executable");
     assertThat(box.refusal("start", "sim", "--rev", "v9")).contains("names no commit");
     assertThat(box.refusal("start", "sim", "--out", "sim")).contains("never overwrites");
-    assertThat(box.refusal("start", "sim", "--window", "3")).contains("start --help");
+    assertThat(box.refusal("start", "sim", "--windows", "3")).contains("start --help");
     assertThat(box.refusal("authorize")).contains("Run `start REPO` first");
     assertThat(box.refusal("status", "--id", "sim-0000")).contains("`list`");
     assertThat(box.json("list").path("evaluations")).isEmpty();

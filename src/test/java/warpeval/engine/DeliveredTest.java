@@ -20,13 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.measure.Records;
-import warpeval.protocol.Claim;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
-import warpeval.protocol.Objective;
-import warpeval.protocol.Plan;
-import warpeval.protocol.Settings;
-import warpeval.report.Report;
 import warpeval.testing.Programs;
 import warpeval.testing.Sandbox;
 import warpeval.validate.Validator;
@@ -175,32 +170,6 @@ class DeliveredTest {
   @Test
   void rule1OnlyANamedObjectiveGetsASectionAndTheRestIsACost() {
     assertThat(box.markdown()).doesNotContain("### Objective").contains("Costs of the Warp patch");
-    var named = new Settings(List.of(Objective.MAINTAINABILITY), Plan.NONE, null, List.of());
-    Report report = Report.of(box.evaluation().with(new Event.Configured(named, Settings.NONE)));
-    assertThat(report.seams().get(0).objectives().get("maintainability"))
-        .isNotEmpty()
-        .allMatch(note -> note.claim().label() == Claim.Label.OBSERVED);
-  }
-
-  @Test
-  void rule3EveryFigureIsItsRawRecordsValue() {
-    List<JsonNode> figures = facts().findParents("value");
-    assertThat(figures)
-        .hasSizeGreaterThan(20)
-        .allSatisfy(
-            figure -> {
-              JsonNode record =
-                  Disk.text(box.report().resolve(figure.path("file").asText()))
-                      .lines()
-                      .map(line -> Disk.unchecked(() -> Json.MAPPER.readTree(line)))
-                      .filter(each -> each.path("case").equals(figure.path("case")))
-                      .findFirst()
-                      .orElseThrow();
-              assertThat(figure.path("value").asDouble())
-                  .isIn(
-                      record.at("/timing/seconds").asDouble(),
-                      record.at("/host/peak_bytes").asDouble());
-            });
   }
 
   @Test

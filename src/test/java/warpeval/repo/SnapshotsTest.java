@@ -77,7 +77,7 @@ class SnapshotsTest {
         .file("new.py", "untracked");
     Path copy = box.folder.resolve("copy");
     try (Snapshot snapshot = Snapshots.open(box.repo, null, false)) {
-      snapshot.copyTo(copy);
+      snapshot.copyTo(copy, new DataPool(box.folder.resolve("pool")));
     }
     assertThat(copy.resolve("link/a.py")).hasContent("first");
     assertThat(copy.resolve("data/big.dat")).hasContent("ignored");

@@ -1,0 +1,67 @@
+"""Runs the steps of one sweep on one host, under one GPU lock: ``python -m warp_eval.batch DIR``.
+
+DIR holds the plan. Each step leaves its ending beside its log, and one that has is not run again.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import math
+import os
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from warp_eval.harness.environment import env_fingerprint
+from warp_eval.harness.gpu_lock import gpu_lock
+from warp_eval.harness.supervision import end_tree, supervised
+
+SECONDS_VARIABLE = "WARP_EVAL_SECONDS"
+
+
+def main(folder: Path) -> None:
+    plan = json.loads((folder / "plan.json").read_text(encoding="utf-8"))
+    env = env_fingerprint()
+    with gpu_lock(plan["device"]) if plan["device"] else contextlib.nullcontext() as held:
+        deadline = time.monotonic() + (math.inf if plan["seconds"] is None else plan["seconds"])
+        for step in plan["steps"]:
+            file = Path(step["log"]).with_name("ending.json")
+            if not file.exists():
+                (folder / "progress").write_text(step["title"], encoding="utf-8")
+                _write(file, {**_run(step, max(0.0, deadline - time.monotonic())), "env": env})
+    _write(folder / "done.json", {"lock": held})
+
+
+def _run(step: dict[str, Any], seconds_left: float) -> dict[str, Any]:
+    if step["optional"] and not seconds_left:
+        return {"status": 0, "seconds": 0.0, "left_out": True}
+    variables = {**os.environ, **step["variables"], SECONDS_VARIABLE: str(seconds_left)}
+    limit = seconds_left if step["optional"] else math.inf
+    with open(step["log"], "wb") as log:
+        start = time.perf_counter()
+        with supervised(
+            step["command"], variables, subprocess.STDOUT, stdout=log, cwd=step["directory"]
+        ) as process:
+            # A wait with a time limit polls, and would add up to 50 ms to the figure.
+            timer = threading.Timer(min(limit, threading.TIMEOUT_MAX), end_tree, [process])
+            timer.start()
+            try:
+                status = process.wait()
+            finally:
+                timer.cancel()
+            seconds = time.perf_counter() - start
+    return {"status": status, "seconds": seconds, "left_out": seconds >= limit}
+
+
+def _write(file: Path, content: dict[str, Any]) -> None:
+    partial = file.with_suffix(".partial")
+    partial.write_text(json.dumps(content), encoding="utf-8")
+    partial.replace(file)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,46 @@
+package warpeval.engine;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Solution;
+
+/** The target with some patches applied and switched on. Today's code has none. */
+record Variant(String name, List<Solution.Patch> patches) {
+  static Variant of(SeamWork seam, String name) {
+    return new Variant(name, seam.solution(name).map(Solution::patch).stream().toList());
+  }
+
+  /** One route of each of several seams at once. */
+  static Variant together(String name, List<SeamWork> seams, Function<SeamWork, String> route) {
+    return new Variant(
+        name,
+        seams.stream().flatMap(seam -> of(seam, route.apply(seam)).patches().stream()).toList());
+  }
+
+  Variant named(String other) {
+    return new Variant(other, patches);
+  }
+
+  boolean onWarp() {
+    return Solution.isWarp(name);
+  }
+
+  List<String> builds() {
+    return patches.stream().flatMap(patch -> Stream.ofNullable(patch.build())).distinct().toList();
+  }
+
+  /** A patch learns its device from its own switch's name with {@code _DEVICE} added. */
+  Map<String, String> variables(String device) {
+    Map<String, String> variables = new TreeMap<>();
+    for (Solution.Patch patch : patches) {
+      String[] setting = patch.enable().split("=", 2);
+      variables.put(setting[0], setting[1]);
+      variables.put(setting[0] + "_DEVICE", device);
+    }
+    return variables;
+  }
+}
