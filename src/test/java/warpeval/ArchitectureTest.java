@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,14 +40,25 @@ class ArchitectureTest {
     "report, protocol io",
     "screen, protocol io repo",
     "solutions, protocol io repo",
-    "cli, protocol io choices engine journal validate"
+    "mcp, protocol io choices engine journal repo validate evidence",
+    "cli, protocol io choices engine journal validate evidence mcp"
   })
   void theFlowGoesOneWay(String name, String allowed) {
     Stream<String> own =
         Stream.of((name + " " + allowed).strip().split(" ", -1))
             .map(each -> "warpeval." + each + "..");
     String[] packages =
-        Stream.concat(own, Stream.of("java..", "com..", "org..", "freemarker..", "picocli..", ""))
+        Stream.concat(
+                own,
+                Stream.of(
+                    "java..",
+                    "com..",
+                    "org..",
+                    "freemarker..",
+                    "picocli..",
+                    "io.modelcontextprotocol..",
+                    "reactor..",
+                    ""))
             .toArray(String[]::new);
     classes()
         .that()
@@ -86,7 +98,7 @@ class ArchitectureTest {
         .that()
         .doNotBelongToAnyOf(Doctor.class)
         .should()
-        .callMethod(HostProbes.class, "ask", Path.class, HostProbes.Probe.class)
+        .callMethod(HostProbes.class, "ask", Path.class, HostProbes.Probe.class, Map.class)
         .check(SOURCE);
   }
 

@@ -21,6 +21,8 @@ public final class Terminal {
   private final PrintWriter err;
   private final @Nullable BufferedReader keyboard;
   private final long startedNanos = System.nanoTime();
+  private boolean working;
+  private boolean stopped;
 
   /** {@code keyboard} is null where no person can answer a prompt. */
   public Terminal(PrintWriter out, PrintWriter err, @Nullable BufferedReader keyboard) {
@@ -57,17 +59,34 @@ public final class Terminal {
     out.flush();
   }
 
-  void error(String message) {
-    err.println("warp-eval: " + Quoting.printable(message));
+  synchronized void error(String message) {
+    working = false;
+    if (!stopped) {
+      err.println("warp-eval: " + Quoting.printable(message));
+    }
   }
 
-  public void progress(String message) {
-    err.println(
-        String.format(
-            Locale.ROOT,
-            "[%3d s] %s",
-            Duration.ofNanos(System.nanoTime() - startedNanos).toSeconds(),
-            Quoting.oneLine(message)));
+  public synchronized void progress(String message) {
+    working = true;
+    if (!stopped) {
+      long seconds = Duration.ofNanos(System.nanoTime() - startedNanos).toSeconds();
+      err.println(String.format(Locale.ROOT, "[%3d s] %s", seconds, Quoting.oneLine(message)));
+    }
+  }
+
+  synchronized void finished() {
+    working = false;
+  }
+
+  /**
+   * The process is ending. Work that a signal cut short gets one line, and what it then throws
+   * none.
+   */
+  synchronized void stopped() {
+    if (working) {
+      error("Interrupted. Finished work is kept, and `resume` goes on from there.");
+    }
+    stopped = true;
   }
 
   /** Asks until one of the answers is typed. Empty with no keyboard, or on an empty line. */

@@ -18,19 +18,34 @@ import warpeval.io.UserError;
 public record StateFolder(Path path) {
   public static StateFolder of(
       Map<String, String> environment, Path workingDirectory, Path userHome) {
-    Function<String, Optional<Path>> variable =
-        name ->
-            Optional.ofNullable(environment.get(name))
-                .filter(value -> !value.isBlank())
-                .map(workingDirectory::resolve);
-    boolean mac = System.getProperty("os.name", "").startsWith("Mac");
+    return on(System.getProperty("os.name", ""), environment, workingDirectory, userHome);
+  }
+
+  static StateFolder on(
+      String system, Map<String, String> environment, Path workingDirectory, Path userHome) {
+    Function<String, Optional<String>> variable =
+        name -> Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+    boolean windows = system.startsWith("Windows");
+    String usual =
+        windows
+            ? "AppData/Local"
+            : system.startsWith("Mac") ? "Library/Application Support" : ".local/state";
     Path platform =
         variable
-            .apply("XDG_STATE_HOME")
-            .or(() -> variable.apply("LOCALAPPDATA"))
-            .orElse(userHome.resolve(mac ? "Library/Application Support" : ".local/state"));
-    return new StateFolder(
-        variable.apply("WARP_EVAL_HOME").orElse(platform.resolve("warp-eval")).normalize());
+            .apply(windows ? "LOCALAPPDATA" : "XDG_STATE_HOME")
+            .map(Path::of)
+            .filter(Path::isAbsolute)
+            .orElse(userHome.resolve(usual));
+    // No shell expands the ~ of a variable that is set in an MCP client's settings.
+    Optional<Path> chosen =
+        variable
+            .apply("WARP_EVAL_HOME")
+            .map(
+                path ->
+                    path.startsWith("~/")
+                        ? userHome.resolve(path.substring(2))
+                        : workingDirectory.resolve(path));
+    return new StateFolder(chosen.orElse(platform.resolve("warp-eval")).normalize());
   }
 
   public EvaluationFolder create(String project) {
@@ -68,16 +83,6 @@ public record StateFolder(Path path) {
                 new UserError(
                     "No evaluation was started from this folder. Run `start REPO` first, or pass an"
                         + " --id from `list`."));
-  }
-
-  public EvaluationFolder byReport(Path report) {
-    return latest(folder -> report.toString().equals(folder.places().report()))
-        .orElseThrow(
-            () ->
-                new UserError(
-                    report
-                        + " is not the report directory of an evaluation on this machine. `list`"
-                        + " shows those that are."));
   }
 
   private Optional<EvaluationFolder> latest(Predicate<EvaluationFolder> wanted) {
