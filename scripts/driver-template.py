@@ -1,63 +1,87 @@
 """Measures the variants of one seam on its captured calls, each case in a fresh process.
 
-    python driver.py --captures DIR --copies DIR --out FILE.jsonl [--device cuda:0] CASE...
+    python driver.py --captures DIR --copies DIR --out FILE.jsonl [--device cuda:0] VARIANT...
 
 `--copies` holds one copy of the target per variant, named for it and with its patch applied.
-A case is a variant's name (warm calls), NAME_cold (a new process with an empty kernel cache) or
-NAME_cached (a new process that loads the kernels which an earlier case compiled).
+This file says what each case times; warp_eval/sweep.py says which cases run.
 """
 
 from __future__ import annotations
 
 import argparse
 import contextlib
+import json
 import os
-import shutil
-import tempfile
 from pathlib import Path
+from time import perf_counter
 from typing import Any, Callable
 
 import measure
+from warp_eval import sweep
 from warp_eval.capture.samples import Samples
 from warp_eval.target import RouteWatch, prepare_call
 
 # --- Fill in for the seam ---
-COPY_METHOD = "pickle"
-SIZE = 0
-SWITCH = "PROJECT_FUNCTION"
-ENTRY = "route_function"
-ROUTE_FILES: dict[str, str] = {"warp": "package/_function_warp.py"}
+SEAM = json.loads("""
+{
+  "copy_method": "pickle",
+  "calls_per_run": 100,
+  "binding": null,
+  "patches": {"warp": {"enable": "PROJECT_ROUTE=warp", "route_file": "", "entry": ""}}
+}
+""")
 # --- End ---
 
-SAMPLES = 7
-SECONDS_PER_CASE = 3.0
+SIZES = {axis["name"]: axis["count"] for axis in (SEAM["binding"] or {}).get("size", [])}
+HERE = Path(__file__).resolve().parent
+# Longer than a scheduler's time slice, so that a busy neighbour slows every sample alike.
+SAMPLE_S = 0.05
+SLOWEST_FOR_A_NULL_TEST_S = 0.25
 
 
 class Variant:
-    """One copy of the target with its route switched on."""
+    """One copy of the target with its patch switched on."""
 
     def __init__(self, name: str, options: argparse.Namespace) -> None:
-        self.name, self.options, self.root = name, options, options.copies / name
-        self.on_warp = name == "warp"
+        self.options, self.root = options, options.copies / name
+        self.patch = SEAM["patches"].get(name, {})
+        self.on_warp = sweep.is_warp(name)
         self.timer: dict[str, Any] = {
             "device": options.device if self.on_warp else None,
             "warp_candidate": self.on_warp,
         }
+        self.calls: list[Callable[[], Any]] = []
+        self.reset: Callable[[], None] = lambda: None
         self.calls_made = 0
         os.chdir(self.root)
 
     def import_target(self) -> None:
-        self.samples = Samples(self.root, self.options.captures, COPY_METHOD)
+        self.samples = Samples(self.root, self.options.captures, SEAM["copy_method"])
+        file = self.patch.get("route_file")
+        self.watch = RouteWatch(self.root / file, self.patch["entry"]) if file else None
 
-    def load_calls(self) -> list[Callable[[], Any]]:
-        route_file = ROUTE_FILES.get(self.name)
-        self.watch = RouteWatch(self.root / route_file, ENTRY) if route_file else None
-        return [prepare_call(self.samples.function, each) for each in self.samples.live_arguments()]
+    def load_calls(self) -> None:
+        run = self.samples.run()
+        self.calls, self.reset = run.calls[: SEAM["calls_per_run"]], run.reset
 
-    def run(self, calls: list[Callable[[], Any]]) -> None:
-        for call in calls:
-            call()
-        self.calls_made += len(calls)
+    def run(self, count: int | None = None, start: int = 0) -> object:
+        results = None
+        for call in self.calls[start:][:count]:
+            results = call()
+            self.calls_made += 1
+        return results
+
+    def time(self) -> dict[str, Any]:
+        if self.on_warp:
+            measure.device_baseline(self.device_index())
+        return measure.time_it(
+            self.run,
+            samples=7,
+            calls=len(self.calls),
+            setup=self.reset,
+            least_s=SAMPLE_S,
+            **self.timer,
+        )
 
     def observations(self) -> dict[str, Any]:
         served = self.watch.served if self.watch else None
@@ -73,69 +97,93 @@ class Variant:
 
 def warm(variant: Variant) -> dict[str, Any]:
     variant.import_target()
-    calls = variant.load_calls()
+    variant.load_calls()
+    record = {"timing": variant.time(), **variant.observations()}
+    record["host"]["retained_bytes"] = measure.retained_bytes()
+
+    def first_call_again(times: int) -> Callable[[], object]:
+        return lambda: [(variant.reset(), variant.run(1)) for _ in range(times)]
+
+    # A slow call on the host cannot be one that only dispatched its work.
+    if variant.on_warp or record["timing"]["seconds"] < SLOWEST_FOR_A_NULL_TEST_S:
+        record["null_test"] = measure.null_test(first_call_again, **variant.timer)
     if variant.on_warp:
-        measure.device_baseline(variant.device_index())
-    timing = measure.time_it(
-        lambda: variant.run(calls),
-        samples=SAMPLES,
-        calls=len(calls),
-        budget_s=SECONDS_PER_CASE,
-        **variant.timer,
-    )
-    null_test = measure.null_test(
-        lambda scale: lambda: variant.run(calls[-1:] * scale), **variant.timer
-    )
-    return {"timing": timing, "null_test": null_test, **variant.observations()}
+        variant.reset()
+        with measure.watch_warp_parts() as parts:
+            whole = measure.time_phases({"run": variant.run}, **variant.timer)["seconds"]
+        parts["wrapper"] = max(0.0, whole - sum(parts.values()))
+        record["timing"]["phases_s"] = {name: parts[name] / len(variant.calls) for name in parts}
+    return record
 
 
 def one_shot(variant: Variant) -> dict[str, Any]:
-    calls: list[Callable[[], Any]] = []
     phases = {
         "import": variant.import_target,
-        "load_inputs": lambda: calls.extend(variant.load_calls()),
-        "first_call": lambda: variant.run(calls[:1]),
+        "load_inputs": variant.load_calls,
+        "first_call": lambda: variant.run(1),
     }
-    return {"timing": measure.time_phases(phases, **variant.timer), **variant.observations()}
+    with measure.watch_warp_parts(one_time=True) as parts:
+        timing = measure.time_phases(phases, **variant.timer)
+    timing["phases_s"].update(parts)
+    record = {"timing": timing, **variant.observations()}
+    if seconds := os.environ.get(sweep.TOTALS_VARIABLE):
+        timing["totals_s"] = totals(variant, timing["seconds"], float(seconds))
+    return record
+
+
+def totals(variant: Variant, first_s: float, limit_s: float) -> dict[int, float]:
+    """Goes on calling in the cold process, for as long as the next total looks within reach."""
+    total, reached, started = first_s, {1: first_s}, perf_counter()
+    for done in range(1, 100):
+        spent = perf_counter() - started
+        if not limit_s or (
+            done in (2, 10) and spent / (done - 1) * (9 if done < 10 else 99) > limit_s
+        ):
+            break
+        if (place := done % len(variant.calls)) == 0:
+            variant.reset()
+        call = {"call": lambda place=place: variant.run(1, place)}
+        total += measure.time_phases(call, **variant.timer)["seconds"]
+        if done + 1 in (10, 100):
+            reached[done + 1] = total
+    return reached
+
+
+def resized(variant: Variant, axis: str, size: int) -> dict[str, Any]:
+    from warp_eval.binding.resizing import NotResizable, resized_arguments
+
+    variant.import_target()
+    binding = SEAM["binding"]
+    recipe = str(HERE / "recipes" / binding["recipe"])
+    try:
+        inputs = [resized_arguments(variant.samples, recipe, binding, axis, size, seed=0)]
+    except NotResizable as why:
+        return {"error": str(why), "left_out": True, sweep.CANNOT_RESIZE: True}
+    variant.calls = [prepare_call(variant.samples.function, each) for each in inputs]
+    return {"timing": variant.time(), **variant.observations()}
 
 
 def run_case(case: str, options: argparse.Namespace) -> None:
     name, _, regime = case.partition("_")
-    record = (one_shot if regime else warm)(Variant(name, options))
-    measure.emit(None, {"case": case, "size": SIZE, **record})
+    variant = Variant(name, options)
+    axis, _, size = regime.rpartition("-")
+    record = resized(variant, axis, int(size)) if axis else (one_shot if regime else warm)(variant)
+    captured = {"size": next(iter(SIZES.values()))} if SIZES else {}
+    measure.emit(None, {"case": case, **captured, **record})
 
 
 def run_sweep(options: argparse.Namespace) -> None:
-    on_gpu = any(case.startswith("warp") for case in options.cases)
-    lock = measure.gpu_lock(options.device) if on_gpu else contextlib.nullcontext(None)
-    with lock as held, tempfile.TemporaryDirectory() as caches:
-        for case in options.cases:
-            name, _, regime = case.partition("_")
-            cache = Path(caches, name)
-            variables = {
-                SWITCH: name,
-                f"{SWITCH}_DEVICE": options.device,
-                "WARP_CACHE_PATH": str(cache),
-            }
-            if regime == "cold":
-                shutil.rmtree(cache, ignore_errors=True)
-                variables["CUDA_CACHE_DISABLE"] = "1"
-            record = measure.run_isolated(case, extra_env=variables)
-            measure.emit(options.out, {**record, "lock": held})
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("--captures", "--copies", "--out"):
-        parser.add_argument(name, required=True, type=lambda path: Path(path).resolve())
-    parser.add_argument("--device", default="cuda:0")
-    parser.add_argument("cases", nargs="+")
-    options = parser.parse_args()
-    if case := measure.isolated_case():
-        run_case(case, options)
-    else:
-        run_sweep(options)
+    variables = {}
+    for name, patch in SEAM["patches"].items():
+        switch, _, value = patch["enable"].partition("=")
+        variables[name] = {switch: value, f"{switch}_DEVICE": options.device}
+    on_gpu = any(map(sweep.is_warp, options.variants))
+    with measure.gpu_lock(options.device) if on_gpu else contextlib.nullcontext():
+        sweep.Sweep(options, variables).run(SIZES)
 
 
 if __name__ == "__main__":
-    main()
+    if case := measure.isolated_case():
+        run_case(case, sweep.parse_options(__doc__))
+    else:
+        run_sweep(sweep.parse_options(__doc__))

@@ -26,7 +26,7 @@ def supervised(
     cwd: str | None = None,
     pass_fds: tuple[int, ...] = (),
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """By default the child's output joins our standard error, where nobody takes it for a result."""
+    """By default its output joins our standard error, where nobody takes it for a result."""
     with _unwinding_when_terminated():
         child = subprocess.Popen(
             command,

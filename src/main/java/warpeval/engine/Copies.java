@@ -126,7 +126,13 @@ record Copies(Work work, Path scratch, Path folder) {
   }
 
   Workload workload(Path copy, Map<String, String> variables) {
-    return new Workload(work.environment().interpreter(), copy, variables);
+    return new Workload(
+        work.environment().interpreter(),
+        copy,
+        variables,
+        new Workload.Scope(
+            work.evaluation().candidates().stream().map(this::site).toList(),
+            work.plan().number(Plan.Part.WINDOW).orElse(null)));
   }
 
   String workloadIn(Path copy) {

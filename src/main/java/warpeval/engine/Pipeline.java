@@ -1,5 +1,6 @@
 package warpeval.engine;
 
+import java.util.List;
 import warpeval.repo.Snapshot;
 
 /** Stages 2 to 9, in the only order that they run in. Each skips what the journal already holds. */
@@ -41,5 +42,6 @@ final class Pipeline {
     work.eachSeam(6, "Prototype", new Stage6Prototype(work)::run);
     var benchmark = new Stage7Benchmark(work);
     work.eachSeam(7, "Benchmark", benchmark::run);
+    work.untilDone(List.of(""), all -> benchmark.together());
   }
 }

@@ -22,6 +22,8 @@ import warpeval.io.Json;
 import warpeval.measure.Records;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
+import warpeval.protocol.SizeSeries;
+import warpeval.protocol.Sweep;
 import warpeval.testing.Programs;
 import warpeval.testing.Sandbox;
 import warpeval.validate.Validator;
@@ -62,6 +64,8 @@ class DeliveredTest {
         "sim",
         "--python",
         Sandbox.PYTHON,
+        "--budget",
+        "1s",
         "--objective",
         "latency,memory",
         "--require",
@@ -140,6 +144,18 @@ class DeliveredTest {
   }
 
   @Test
+  void whatDidNotFitTheBudgetIsNotMeasured() {
+    Sweep sweep = box.evaluation().selected().get(0).sweep().orElseThrow();
+    assertThat(sweep.unmeasured())
+        .containsEntry("baseline_cold", "the time budget was spent")
+        .containsKey("the whole workload");
+    assertThat(sweep.sizes().get(0).points())
+        .isNotEmpty()
+        .allMatch(point -> point.result() == SizeSeries.Result.NOT_MEASURED);
+    assertThat(box.markdown()).contains("not measured", "the time budget was spent");
+  }
+
+  @Test
   void theReportIsAFunctionOfTheJournal() {
     String before = box.markdown();
     Disk.delete(box.report().resolve("warp-evaluation-report.md"));
@@ -185,11 +201,16 @@ class DeliveredTest {
   void rule7TheColdTimerCoversImportAndCompilation() {
     assertThat(warpRecords())
         .extracting(record -> record.path("case").asText())
-        .containsExactly("warp_cold", "warp", "warp_cached", "warp_workload");
+        .startsWith("warp_cold", "warp");
     JsonNode cold = warpRecords().get(0).path("timing");
     assertThat(cold.path("warmup_discarded").asInt()).isZero();
-    assertThat(cold.path("phases_s").fieldNames()).toIterable().contains("import", "first_call");
-    assertThat(cold.path("phases_s").valueStream().mapToDouble(JsonNode::asDouble).sum())
+    assertThat(cold.path("phases_s").fieldNames())
+        .toIterable()
+        .contains("initialization", "kernels");
+    assertThat(
+            Stream.of("import", "load_inputs", "first_call")
+                .mapToDouble(phase -> cold.path("phases_s").path(phase).asDouble())
+                .sum())
         .isCloseTo(cold.path("seconds").asDouble(), Offset.offset(1e-9));
     assertThat(warpRecords().get(1).at("/null_test/synchronized").asBoolean()).isTrue();
   }

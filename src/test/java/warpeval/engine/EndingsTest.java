@@ -14,19 +14,13 @@ import warpeval.io.Disk;
 import warpeval.io.HostError;
 import warpeval.measure.LocalRunner;
 import warpeval.protocol.Event;
+import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
 
 /** The ways in which measured work ends short of a complete report. */
 @Tag("python")
 class EndingsTest {
   private static final String SMALL_DEMO = "python drop.py --spheres 1300 --steps 4";
-  private static final String CALLER =
-      """
-      import numpy as np
-      from contacts import close_pairs
-      for seed in range(3):
-          close_pairs(np.random.default_rng(seed).uniform(size=(1500, 3)), 0.05)
-      """;
 
   private Sandbox box;
 
@@ -43,6 +37,8 @@ class EndingsTest {
                     "sim",
                     "--intent",
                     "any",
+                    "--budget",
+                    "1s",
                     "--python",
                     Sandbox.PYTHON,
                     "--workload",
@@ -89,7 +85,8 @@ class EndingsTest {
 
   @Test
   void rule2AnIncumbentThatIsWrongOnItsOwnInputsIsReportedAndNotCompared() {
-    box.file("contacts.py", Sandbox.ALL_PAIRS.replace("k=1))", "k=1))[1:]")).file("run.py", CALLER);
+    box.file("contacts.py", Sandbox.ALL_PAIRS.replace("k=1))", "k=1))[1:]"))
+        .file("run.py", Projects.CALLER);
     JsonNode status = evaluate("python run.py");
     assertThat(status.path("missing").asText()).isEqualTo("an oracle");
     assertThat(box.markdown()).contains("3 of 4500 outputs on the workload's own inputs disagree");
@@ -126,7 +123,7 @@ class EndingsTest {
   @Test
   void aMissedThresholdAbortsAndKeepsItsMeasurements() {
     box.withCandidate()
-        .file("run.py", CALLER)
+        .file("run.py", Projects.CALLER)
         .file("requirements.txt", "numpy\nscipy\n")
         .withCudaDouble(true);
     JsonNode status = evaluate("python run.py", "--require", "time<=1us");
@@ -144,7 +141,7 @@ class EndingsTest {
             Sandbox.ALL_PAIRS.replace(
                 "np.argwhere(np.triu(distances < cutoff, k=1))",
                 "np.exp(-distances[distances < cutoff]).sum()"))
-        .file("run.py", CALLER);
+        .file("run.py", Projects.CALLER);
     JsonNode failed =
         evaluate(
             "python -c 'raise KeyError(\"no such scene\")'", "--seam", "contacts.py::close_pairs");
@@ -180,7 +177,7 @@ class EndingsTest {
 
   @Test
   void aRouteThatFailsTheUsersCheckKeepsItsRowAndIsNoBaseline() {
-    box.withCandidate().file("run.py", CALLER);
+    box.withCandidate().file("run.py", Projects.CALLER);
     evaluate(
         "PYTHONPATH=. python run.py",
         "--check",
@@ -192,7 +189,7 @@ class EndingsTest {
 
   @Test
   void anInterruptedRunLeavesAValidReportAndResumesWhereItStopped() {
-    box.withCandidate().file("run.py", CALLER);
+    box.withCandidate().file("run.py", Projects.CALLER);
     start("python run.py");
     box.runner =
         (authorization, job) -> {

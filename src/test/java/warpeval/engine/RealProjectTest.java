@@ -34,6 +34,8 @@ class RealProjectTest {
     box.json(
         "start",
         "sim",
+        "--budget",
+        "1s",
         "--package",
         "trimesh",
         "--python",

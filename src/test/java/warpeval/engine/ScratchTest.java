@@ -1,0 +1,153 @@
+package warpeval.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import warpeval.io.Disk;
+import warpeval.testing.Sandbox;
+
+/** What a run finds in its copy, and what it can and cannot reach from there. */
+@Tag("python")
+class ScratchTest {
+  private static final String SEAM = "def total(values):\n    return sum(values)\n";
+
+  private Sandbox box;
+
+  @BeforeEach
+  void sandbox(@TempDir Path root) {
+    box = new Sandbox(root).file("lib.py", SEAM);
+  }
+
+  private JsonNode evaluate(String script, String... options) {
+    box.file("run.py", "import lib, os, time\nlib.total([1.0])\ntime.sleep(0.2)\n" + script)
+        .commit();
+    box.json(
+        Stream.concat(
+                Stream.of(
+                    "start",
+                    "sim",
+                    "--intent",
+                    "any",
+                    "--seam",
+                    "lib.py::total",
+                    "--workload",
+                    "python run.py",
+                    "--objective",
+                    "latency"),
+                Stream.of(options))
+            .toArray(String[]::new));
+    return box.json("authorize");
+  }
+
+  @Test
+  void largeIgnoredDataIsCopiedOnceAndAWriteToItReachesNeitherTheTargetNorTheNextRun() {
+    box.file(".gitignore", "data/\n")
+        .file("data/read.bin", "r".repeat(17 << 20))
+        .file("data/spoiled.bin", "s".repeat(17 << 20));
+    Path inodes = box.folder.resolve("inodes");
+    box.environment.put("INODES", inodes.toString());
+    JsonNode status =
+        evaluate(
+            """
+            assert os.stat("data/read.bin").st_nlink == 2
+            print(os.stat("data/read.bin").st_ino, file=open(os.environ["INODES"], "a"))
+            assert open("data/spoiled.bin").read(1) == "s"
+            open("data/spoiled.bin", "w").write("spoiled")
+            """,
+            "--python",
+            Sandbox.PYTHON);
+    assertThat(status.path("missing").asText())
+        .as(status.path("message").asText())
+        .isNotEqualTo("a runnable entry point");
+    assertThat(Disk.text(inodes).lines())
+        .hasSizeGreaterThan(2)
+        .containsOnly(Disk.text(inodes).lines().findFirst().orElseThrow());
+    assertThat(box.repo.resolve("data/spoiled.bin")).hasSize(17 << 20);
+  }
+
+  @Test
+  void aWriteThatReachesTheTargetStopsTheWorkAtOnce() {
+    box.environment.put("RESULTS", box.repo.resolve("results.txt").toString());
+    JsonNode status =
+        evaluate("open(os.environ['RESULTS'], 'a').write('run')\n", "--python", Sandbox.PYTHON);
+    assertThat(status.path("message").asText())
+        .contains("INCOMPLETE", "results.txt changed in the target itself");
+    assertThat(box.repo.resolve("results.txt")).hasContent("run");
+    assertThat(box.markdown()).contains("results.txt");
+  }
+
+  @Test
+  void theBuildStepRunsOnceForAVariantAndEveryCopyHasWhatItMade() {
+    Path builds = box.folder.resolve("builds");
+    box.environment.put("BUILDS", builds.toString());
+    JsonNode status =
+        evaluate(
+            "import made\n",
+            "--python",
+            Sandbox.PYTHON,
+            "--build",
+            "echo 'X = 1' > made.py && echo built >> \"$BUILDS\"");
+    assertThat(box.evaluation().census()).as(status.path("message").asText()).isPresent();
+    assertThat(builds).hasContent("built");
+    assertThat(box.repo.resolve("made.py")).doesNotExist();
+  }
+
+  @Test
+  void aVariableReachesTheWorkloadButNotTheReportEvenInAnError() {
+    box.environment.put("SERVICE_KEY", "k3y-of-the-service");
+    evaluate(
+        "raise SystemExit('refused: ' + os.environ['SERVICE_KEY'])\n", "--python", Sandbox.PYTHON);
+    assertThat(Disk.text(box.report().resolve("results/journal.jsonl")))
+        .contains("refused: ${SERVICE_KEY}")
+        .doesNotContain("k3y-of");
+  }
+
+  @Test
+  void aWorkloadThatReadsInputPrintsTooMuchAndLeavesAChildLeavesNothingBehind() {
+    Path children = box.folder.resolve("children");
+    box.environment.put("CHILDREN", children.toString());
+    evaluate(
+        """
+        import sys
+        assert sys.stdin.read() == ""
+        os.system('sleep 600 & echo $! >> "$CHILDREN"')
+        print("x" * (80 << 20), flush=True)
+        time.sleep(1)
+        raise SystemExit("the end")
+        """,
+        "--python",
+        Sandbox.PYTHON);
+    assertThat(box.markdown()).contains("the end");
+    assertThat(box.jobs)
+        .allSatisfy(job -> assertThat(job.log().toFile().length()).isLessThan(64 << 20));
+    assertThat(Disk.text(children).lines())
+        .isNotEmpty()
+        .allSatisfy(
+            id ->
+                assertThat(
+                        ProcessHandle.of(Long.parseLong(id))
+                            .flatMap(child -> child.info().command()))
+                    .isEmpty());
+  }
+
+  @Test
+  @Tag("heavy")
+  void withoutAnInterpreterUvBuildsOneFromTheManifestAndTheReportFreezesIt() throws IOException {
+    Path bin = Disk.folder(box.folder.resolve("bin"));
+    Files.createSymbolicLink(bin.resolve("uv"), Sandbox.PROJECT.resolve(".venv/bin/uv"));
+    box.environment.put("PATH", bin + ":" + box.environment.get("PATH"));
+    box.file("requirements.txt", "six==1.16.0\n");
+    evaluate("import six\n");
+    assertThat(box.jobs).anyMatch(job -> job.command().get(0).equals(bin.resolve("uv").toString()));
+    assertThat(Disk.text(box.report().resolve("benchmarks/requirements.txt")))
+        .contains("six==1.16.0", "numpy==");
+  }
+}

@@ -1,0 +1,46 @@
+package warpeval.testing;
+
+/** Small targets that several tests evaluate. */
+public final class Projects {
+  /** Calls {@link Sandbox#ALL_PAIRS}. */
+  public static final String CALLER =
+      """
+      import numpy as np
+      from contacts import close_pairs
+
+      for seed in range(3):
+          close_pairs(np.random.default_rng(seed).uniform(size=(1500, 3)), 0.05)
+      """;
+
+  private Projects() {}
+
+  /** Two seams in one file. Their pauses fix their shares, however busy the machine is. */
+  public static Sandbox twoSeams(Sandbox box) {
+    return box.file(
+            "contacts.py",
+            slow(0.3)
+                + "\n\n"
+                + slow(0.3)
+                    .replace("close_pairs", "touching")
+                    .replace("distances < cutoff", "distances <= cutoff")
+                    .replaceFirst("(?s).*?def ", "def "))
+        .file(
+            "run.py",
+            """
+            import numpy as np
+            from contacts import close_pairs, touching
+
+            for seed in range(2):
+                points = np.random.default_rng(seed).uniform(size=(300, 3))
+                close_pairs(points, 0.1)
+                touching(points, 0.2)
+            """);
+  }
+
+  /** {@link Sandbox#ALL_PAIRS} with a pause in it. */
+  public static String slow(double seconds) {
+    return "import time\n"
+        + Sandbox.ALL_PAIRS.replace(
+            "    offsets =", "    time.sleep(" + seconds + ")\n    offsets =");
+  }
+}
