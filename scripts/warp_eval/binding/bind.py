@@ -2,89 +2,94 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from warp_eval.binding.access import reachable_values, read
+from warp_eval.binding.access import read
+from warp_eval.binding.containers import as_array, container_of
+from warp_eval.binding.first_look import FirstLook, Look, NoFit
+from warp_eval.binding.literals import LITERAL
 from warp_eval.binding.patch_site import patch_site
-from warp_eval.binding.recipe import (
-    Case,
-    Inputs,
-    Score,
-    Tolerance,
-    UnreadableResult,
-    load_recipe,
-)
-from warp_eval.binding.settings import guarded_settings, is_setting
+from warp_eval.binding.questions import Questions
+from warp_eval.binding.recipe import Access, Score, Tolerance, UnreadableResult, load_recipe
+from warp_eval.binding.settings import guarded_settings
 from warp_eval.binding.trial import Trial
-from warp_eval.capture.samples import MODULE, Samples
+from warp_eval.capture.samples import Arguments, Samples
+from warp_eval.target import describe_error
 
-FIRST_LOOK_BUDGET = 200_000
-WORTH_A_SECOND_LOOK = 0.5
 NEAR_MISSES_TRIED = 8
-SMALL_ERROR = 100
-"""In units of the recipe's own tolerance."""
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
     """Reports the closest fit with its disagreements. The engine decides whether that binds."""
     samples = Samples.of(request)
-    looks = sorted(_first_looks(samples, request), key=lambda look: look[0])
-    exact = [trial for wrong, trial in looks if wrong == 0 and not _misses_ordinary_case(trial)]
-    near = [trial for wrong, trial in looks if 0 < wrong <= WORTH_A_SECOND_LOOK]
-    best: tuple[Trial, Score] | None = None
-    # The captures leave options open; the seam's answers on made-up inputs settle them.
-    trials = [*sorted(exact, key=_cases_missed), *near[:NEAR_MISSES_TRIED]]
-    contradicted = [_misses_decisive_case(trial) for trial in trials]
-    for trial in [each for each, wrong in zip(trials, contradicted) if not wrong] or trials:
-        score = _score_captures(trial)
-        if score and (best is None or len(score.wrong) < len(best[1].wrong)):
-            best = trial, score
+    stated = Tolerance(**request["tolerance"]) if request["tolerance"] else None
+    first_look, looks, reasons = FirstLook(samples, stated), [], {}
+    for folder in map(Path, request["recipes"]):
+        try:
+            looks += first_look.at(folder.name, load_recipe(folder))
+        except NoFit as reason:
+            reasons[folder.name] = str(reason)
+        except Exception as error:
+            reasons[folder.name] = f"it failed on these arguments with {describe_error(error)}"
+    best: tuple[Look, Score] | None = None
+    for look in _worth_scoring(looks, reasons):
+        score = _score_captures(look.trial)
+        # The first look may have scored other rows, and what it found wrong stays wrong.
+        if score is None or (look.share_wrong and not score.wrong):
+            reasons[look.name] = "it fits only some of the captured calls"
+        elif best is None or len(score.wrong) < len(best[1].wrong):
+            best = look, score
             if not score.wrong:
                 break
-    return {"fit": _describe(*best, Path(request["root"])) if best else None}
+    return {"fit": _describe(*best, Path(request["root"])) if best else None, "reasons": reasons}
 
 
-def _first_looks(samples: Samples, request: dict[str, Any]) -> Iterator[tuple[float, Trial]]:
-    recipe = load_recipe(request["recipe"])
-    arguments, result = samples.arguments(samples.calls[-1]), samples.result(samples.calls[-1])
-    values = reachable_values(arguments, samples.constants)
-    for roles in recipe.assignments(values):
-        used = {MODULE, *(access[0] for access in roles.values())}
-        # Data with no role may matter on other inputs, and a patch could not guard against it.
-        if any(name not in used and not is_setting(value) for name, value in arguments.items()):
-            continue
-        inputs = {role: values[access] for role, access in roles.items()}
-        tolerance = recipe.tolerance(inputs)
-        # Discrete results are exact, whatever the user allows for floats.
-        if request["tolerance"] and tolerance != Tolerance(0, 0):
-            tolerance = Tolerance(**request["tolerance"])
-        for options in recipe.readings(inputs, result):
-            trial = Trial(samples, recipe, roles, options, tolerance)
-            with contextlib.suppress(UnreadableResult):
-                yield _share_wrong(trial, inputs, result), trial
+def _worth_scoring(looks: list[Look], reasons: dict[str, str]) -> Iterator[Look]:
+    """The captures leave options open; the seam's answers on made-up inputs settle them."""
+    questions = Questions()
 
+    def stands(look: Look) -> bool:
+        data = questions.reads_other_data(look.trial)
+        if data:
+            reasons[look.name] = f"the seam also reads {data}, which has no role"
+        elif not look.share_wrong and questions.misses_ordinary_case(look.trial):
+            reasons.setdefault(look.name, "it fits the captured result, but not fresh inputs")
+        else:
+            return True
+        return False
 
-def _share_wrong(trial: Trial, inputs: Inputs, result: Any) -> float:
-    score = trial.score(inputs, result, FIRST_LOOK_BUDGET)
-    share = len(score.wrong) / max(score.outputs, 1)
-    # Many small errors are as near a miss as a few large ones.
-    small = 0 < score.max_error <= SMALL_ERROR * trial.recipe.tolerance(inputs).atol
-    return min(share, WORTH_A_SECOND_LOOK) if small else share
+    def missed(look: Look, only_decisive: bool) -> int:
+        cases = [case for case in look.trial.cases() if not case.ordinary]
+        return questions.misses(look.trial, (c for c in cases if c.decisive or not only_decisive))
+
+    exact = [look for look in looks if not look.share_wrong and stands(look)]
+    near = sorted((look for look in looks if look.share_wrong), key=lambda look: look.share_wrong)
+    confirmed = [look for look in exact if not missed(look, True)]
+    yield from sorted(confirmed, key=lambda look: missed(look, False))
+    near = list(filter(stands, near[:NEAR_MISSES_TRIED]))
+    close = [look for look in near if not missed(look, True)]
+    yield from close
+    if not confirmed and not close:
+        yield from sorted(exact, key=lambda look: missed(look, False))
+        yield from near
 
 
 def _score_captures(trial: Trial) -> Score | None:
     samples = trial.samples
     try:
+        calls = [samples.arguments(call) for call in samples.calls]
+        # A patch serves one container, dtype and rank for each role.
+        if any(_roles(trial, arguments) != _roles(trial, calls[-1]) for arguments in calls):
+            return None
         scores = [
-            trial.score(trial.inputs(samples.arguments(call)), samples.result(call))
-            for call in samples.calls
+            trial.score(trial.inputs(arguments), samples.result(call))
+            for call, arguments in zip(samples.calls, calls)
         ]
-    except UnreadableResult:
+    except (UnreadableResult, AttributeError, LookupError):
         return None
     return Score(
         sum(score.outputs for score in scores),
@@ -93,45 +98,17 @@ def _score_captures(trial: Trial) -> Score | None:
     )
 
 
-def _misses(trial: Trial, case: Case) -> bool:
-    try:
-        arguments = trial.arguments_for(case)
-        return bool(trial.score(trial.inputs(arguments), trial.call(arguments)).wrong)
-    except Exception:
-        return True
-
-
-def _misses_ordinary_case(trial: Trial) -> bool:
-    return any(_misses(trial, case) for case in trial.cases() if case.ordinary)
-
-
-def _misses_decisive_case(trial: Trial) -> bool:
-    return any(_misses(trial, case) for case in trial.cases() if case.decisive)
-
-
-def _cases_missed(trial: Trial) -> int:
-    return sum(_misses(trial, case) for case in trial.cases() if not case.ordinary)
-
-
-def _describe(trial: Trial, score: Score, root: Path) -> dict[str, Any]:
-    samples = trial.samples
+def _describe(look: Look, score: Score, root: Path) -> dict[str, Any]:
+    trial, samples = look.trial, look.trial.samples
     last = samples.arguments(samples.calls[-1])
-    inputs = trial.inputs(last)
+    size = trial.recipe.size(trial.inputs(last))
     return {
-        "roles": {
-            role: {
-                "access": access,
-                "container": _container(read(last, access)),
-                "dtype": np.asarray(inputs[role]).dtype.name,
-            }
-            for role, access in trial.roles.items()
-        },
+        "recipe": look.name,
+        "roles": _roles(trial, last),
         "options": trial.options,
         "settings": guarded_settings(samples, trial.roles),
         "tolerance": {"rtol": trial.tolerance.rtol, "atol": trial.tolerance.atol},
-        "size": [
-            {"name": name, "count": count} for name, count in trial.recipe.size(inputs).items()
-        ],
+        "size": [{"name": name, "count": count} for name, count in size.items()],
         "outputs": score.outputs,
         "wrong": len(score.wrong),
         "max_error": score.max_error,
@@ -139,7 +116,16 @@ def _describe(trial: Trial, score: Score, root: Path) -> dict[str, Any]:
     }
 
 
-def _container(value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        return "array"
-    return "sequence" if isinstance(value, (list, tuple)) else "number"
+def _roles(trial: Trial, arguments: Arguments) -> dict[str, Any]:
+    return {role: _role(arguments, access) for role, access in trial.roles.items()}
+
+
+def _role(arguments: Arguments, access: Access) -> dict[str, Any]:
+    value = read(arguments, access)
+    container, array = container_of(value), np.asarray(as_array(value))
+    return {
+        "access": access,
+        "container": "literal" if access[0] == LITERAL else container,
+        "dtype": "float64" if container == "number" else array.dtype.name,
+        "rank": array.ndim,
+    }

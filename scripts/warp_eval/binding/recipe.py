@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, cast
 
@@ -14,10 +15,12 @@ from warp_eval.target import import_file
 
 Array = NDArray[Any]
 Access = tuple[str, ...]
-"""A parameter's name, then the attributes that lead from it to a value."""
+"""A parameter's name, then the attributes and subscripts that lead from it to a value."""
 Inputs = dict[str, Any]
 """Arrays and numbers by role."""
 Options = dict[str, Any]
+Found = dict[str, Array]
+"""The parts of a result by name, whatever its layout."""
 
 FULL_BUDGET = 50_000_000
 """Pair tests that the reference may spend on one call. Past it, a seeded sample is scored."""
@@ -27,6 +30,9 @@ FULL_BUDGET = 50_000_000
 class Tolerance:
     rtol: float
     atol: float
+
+    def exact(self) -> bool:
+        return self.rtol == self.atol == 0
 
 
 @dataclass(frozen=True)
@@ -50,33 +56,72 @@ class Score:
     max_error: float = 0.0
 
 
+@dataclass(frozen=True)
+class Part:
+    """An array that an operation can give: NumPy's dtype kinds, and a shape with None for any."""
+
+    kinds: str
+    shape: tuple[int | None, ...]
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """What an operation can give.
+
+    `pairs` names the roles that the parts `row` and `column` index. The shapes in `per_pair` leave
+    out the axis of the pairs. A result that only counts them is read as `count` or `any`. With
+    `groups`, a list of any number of groups is read as `row`, the group, and `column`, the member.
+    """
+
+    parts: Mapping[str, Part] = field(default_factory=dict)
+    pairs: tuple[str, str] | None = None
+    per_pair: Mapping[str, Part] = field(default_factory=dict)
+    groups: bool = False
+
+
 class UnreadableResult(Exception):
     """The result does not have the layout that the options describe."""
+
+
+class NotResizable(Exception):
+    """No input of the wanted size can be made from the captures. The message says why."""
 
 
 class Recipe(Protocol):
     def assignments(self, values: Mapping[Access, Any]) -> Iterator[dict[str, Access]]:
         """Every plausible way to give the roles to these values."""
 
-    def readings(self, inputs: Inputs, result: Any) -> Iterator[Options]:
-        """Every set of options, the result's layout included, that could explain a result."""
+    def outputs(self, inputs: Inputs) -> Outputs:
+        """The parts that a result may be made of."""
+
+    def readings(self, inputs: Inputs, found: Found) -> Iterator[Options]:
+        """Every set of options that could explain these parts. This is the place to say no fast."""
 
     def tolerance(self, inputs: Inputs) -> Tolerance:
         """The default tolerance for data like this."""
 
     def score(
-        self, inputs: Inputs, options: Options, result: Any, tolerance: Tolerance, budget: int
+        self, inputs: Inputs, options: Options, found: Found, tolerance: Tolerance, budget: int
     ) -> Score:
         """Compares a result with the exact reference, by the operation's notion of equal."""
 
     def cases(self, inputs: Inputs, options: Options) -> Iterator[Case]:
         """Adversarial inputs, and those that tell the options apart."""
 
+    def moved(self, inputs: Inputs, options: Options) -> Inputs:
+        """Inputs of the same shapes that have another answer."""
+
+    def resized(self, inputs: Inputs, options: Options, axis: str, size: int, seed: int) -> Inputs:
+        """Inputs like these, with `size` along one of the axes that `size` names."""
+
     def size(self, inputs: Inputs) -> dict[str, int]:
         """The quantities that drive the cost, the main one first."""
 
 
-def load_recipe(folder: str) -> Recipe:
+def load_recipe(folder: str | Path) -> Recipe:
+    """A recipe may import the other files of its folder."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
     return cast(Recipe, import_file(Path(folder, "recipe.py")))
 
 
@@ -90,3 +135,18 @@ def scored_rows(rows: int, columns: int, budget: int) -> Array:
 def strided(array: Array) -> Array:
     """The same values in memory that is not contiguous."""
     return np.repeat(array, 2, axis=0)[::2]
+
+
+def awkward_cases(plain: Inputs) -> Iterator[Case]:
+    """The same problem in strided memory, and in the other precision."""
+
+    def other(value: Any) -> Any:
+        if np.ndim(value) and value.dtype.kind == "f":
+            return value.astype(np.float32 if value.dtype == np.float64 else np.float64)
+        return value
+
+    yield Case("another dtype", {role: other(value) for role, value in plain.items()})
+    yield Case(
+        "non-contiguous arrays",
+        {role: strided(value) if np.ndim(value) else value for role, value in plain.items()},
+    )

@@ -7,18 +7,40 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from warp_eval.binding.access import read
+import numpy as np
+
+from warp_eval.binding.access import members, read
+from warp_eval.binding.literals import LITERAL
 from warp_eval.binding.recipe import Access
 from warp_eval.capture.mentions import mentioned_names
 from warp_eval.capture.samples import MODULE, Arguments, Samples
-from warp_eval.capture.values import SCALARS, stored_attributes
+from warp_eval.capture.values import SCALARS
+
+MAX_ITEMS = 9
+UNREAD = "..."
+"""Stands for data that the seam does not read, of which only its presence can matter."""
 
 
-def is_setting(value: Any) -> bool:
-    """A value that a patch can spell out and compare."""
+def setting_source(value: Any) -> str | None:
+    """A small value as Python source that a patch can compare with; None for any other."""
+    if isinstance(value, (np.ndarray, np.generic)) and value.size <= MAX_ITEMS:
+        value = value.tolist()
     if type(value) is float:
-        return math.isfinite(value)
-    return type(value) in SCALARS or (type(value) in (tuple, dict) and not value)
+        return repr(value) if math.isfinite(value) else f'float("{value}")'
+    return ascii(value) if _is_small(value) else None
+
+
+def _is_small(value: Any) -> bool:
+    if type(value) in (tuple, list, dict):
+        items = [*value, *value.values()] if type(value) is dict else value
+        return len(value) <= MAX_ITEMS and all(map(_is_small, items))
+    return math.isfinite(value) if type(value) is float else type(value) in SCALARS
+
+
+def holders_of(arguments: Arguments, roles: Mapping[str, Access]) -> dict[Access, Any]:
+    """The objects on the way to the roles."""
+    paths = {access[:end] for access in roles.values() for end in range(1, len(access))}
+    return {path: read(arguments, path) for path in sorted(paths) if path != (LITERAL,)}
 
 
 def guarded_settings(samples: Samples, roles: Mapping[str, Access]) -> dict[str, list[str]]:
@@ -26,8 +48,9 @@ def guarded_settings(samples: Samples, roles: Mapping[str, Access]) -> dict[str,
     seen: dict[Access, set[str]] = defaultdict(set)
     for call in samples.calls:
         for access, value in _candidates(samples, samples.arguments(call), roles).items():
-            if access not in roles.values() and is_setting(value):
-                seen[access].add(repr(value))
+            source = setting_source(value) or (UNREAD if len(access) == 1 else None)
+            if source and not any(role[: len(access)] == access for role in roles.values()):
+                seen[access].add(source)
     # An attribute that varied without changing the answer, such as a step count, is no setting.
     steady = {access: values for access, values in seen.items() if 1 in (len(access), len(values))}
     return {".".join(access): sorted(values) for access, values in steady.items()}
@@ -36,13 +59,16 @@ def guarded_settings(samples: Samples, roles: Mapping[str, Access]) -> dict[str,
 def _candidates(
     samples: Samples, arguments: Arguments, roles: Mapping[str, Access]
 ) -> dict[Access, Any]:
-    """Parameters, and the constants and attributes that the seam's code mentions."""
+    """Parameters, and the constants and members that the seam's code mentions."""
     found: dict[Access, Any] = {(name,): value for name, value in arguments.items()}
+    del found[(MODULE,)]
     found.update({(MODULE, name): value for name, value in samples.constants.items()})
-    paths = {access[:end] for access in roles.values() for end in range(1, len(access))}
-    holders = {path: read(arguments, path) for path in paths}
+    holders = holders_of(arguments, roles)
     names = mentioned_names(samples.function, holders.values())
     for path, holder in holders.items():
-        held = stored_attributes(holder)
-        found.update({(*path, name): held[name] for name in names & held.keys()})
+        for step, value in members(holder).items():
+            shown = step.removeprefix("_")
+            stores_role = shown != step and (*path, shown) in roles.values()
+            if (step in names or step.startswith("[")) and not stores_role:
+                found[(*path, step)] = value
     return found

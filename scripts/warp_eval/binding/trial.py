@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from warp_eval.binding.access import read_inputs, write_inputs
+from warp_eval.binding.layouts import read_result
 from warp_eval.binding.recipe import (
     FULL_BUDGET,
     Access,
@@ -35,10 +36,16 @@ class Trial:
         inputs = self.inputs(self.samples.arguments(self.samples.calls[-1]))
         return list(self.recipe.cases(inputs, self.options))
 
-    def arguments_for(self, case: Case) -> Arguments:
-        arguments = self.samples.arguments(self.samples.calls[-1])
+    def arguments_for(self, case: Case, call: int | None = None) -> Arguments:
+        """The arguments of a captured call, by default the last, with the case's inputs."""
+        arguments = self.samples.arguments(self.samples.calls[-1] if call is None else call)
         write_inputs(arguments, self.roles, case.inputs)
         return arguments
+
+    def move(self, arguments: Arguments) -> None:
+        """Changes the inputs in place, so that they have another answer."""
+        moved = self.recipe.moved(self.inputs(arguments), self.options)
+        write_inputs(arguments, self.roles, moved, in_place=True)
 
     def inputs(self, arguments: Arguments) -> Inputs:
         return read_inputs(arguments, self.roles)
@@ -50,6 +57,7 @@ class Trial:
 
     def score(self, inputs: Inputs, result: Any, budget: int = FULL_BUDGET) -> Score:
         try:
-            return self.recipe.score(inputs, self.options, result, self.tolerance, budget)
+            found = read_result(self.options["layout"], result, inputs)
+            return self.recipe.score(inputs, self.options, found, self.tolerance, budget)
         except (UnreadableResult, TypeError, ValueError, IndexError) as error:
             raise UnreadableResult(f"the result has another layout: {error}") from error

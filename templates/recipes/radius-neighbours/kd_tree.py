@@ -1,30 +1,30 @@
 """Neighbours within a radius, with SciPy's k-d tree."""
 
-from __future__ import annotations
-
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Optional
 
 import numpy as np
-from numpy.typing import NDArray
+from arrays import Array
+from neighbour_rules import Search, search_for
+from periodic_images import neighbours_among
 from scipy.spatial import cKDTree
 
-Array = NDArray[Any]
 
-SLACK = 1 + 1e-5
-
-
-def neighbours(queries: Array, points: Array, limit: Any, keep: str) -> tuple[Array, Array] | None:
-    """The tree selects with some slack, and `limit` then bounds the squared distance exactly."""
-    if not (np.isfinite(queries).all() and np.isfinite(points).all()):
-        return None
-    tree, reach = cKDTree(points), float(limit) ** 0.5 * SLACK
-    if keep == "all":
+def _candidates(queries: Array, points: Array, search: Search) -> Iterator[tuple[Array, Array]]:
+    tree, reach, keep = cKDTree(points), search.reach, search.options["keep"]
+    if queries is not points:
         found = cKDTree(queries).sparse_distance_matrix(tree, reach, output_type="ndarray")
-        rows, columns = found["i"], found["j"]
-    else:
-        rows, columns = tree.query_pairs(reach, output_type="ndarray").T
-    near = ((queries[rows] - points[columns]) ** 2).sum(axis=1) <= limit
-    keys = rows[near] * len(points) + columns[near]
-    if keep == "others":
-        keys = np.concatenate([keys, columns[near] * len(points) + rows[near]])
-    return np.divmod(np.sort(keys), len(points))
+        yield found["i"], found["j"]
+        return
+    first, second = tree.query_pairs(reach, output_type="ndarray").T
+    if keep != "earlier":
+        yield first, second
+    if keep != "later":
+        yield second, first
+    if keep == "all":
+        yield np.arange(len(points)), np.arange(len(points))
+
+
+def neighbours(**call: Any) -> Optional[dict[str, Any]]:
+    search = search_for(**call)
+    return None if search is None else neighbours_among(_candidates, search)

@@ -1,4 +1,4 @@
-"""Neighbours within one radius, in 2D or 3D: roles, exact reference and adversarial inputs."""
+"""Neighbours within a radius, in 2D or 3D, in the open or in a periodic cell."""
 
 from __future__ import annotations
 
@@ -7,211 +7,180 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from all_pairs import cell_of, cells_in_reach, image_counts, reference
+from neighbour_cases import cases as cases
 
+from warp_eval.binding.clouds import point_sets, regrown, resampled, tiled
+from warp_eval.binding.pairs import KEEPS, check_pairs, order_of, possible_keeps, score_pairs
 from warp_eval.binding.recipe import (
     Access,
-    Array,
-    Case,
+    Found,
     Inputs,
+    NotResizable,
     Options,
+    Outputs,
+    Part,
     Score,
     Tolerance,
-    UnreadableResult,
     scored_rows,
-    strided,
 )
 
-BLOCK_PAIRS = 1_000_000
+MAX_IMAGES = 4096
 
 
 def assignments(values: Mapping[Access, Any]) -> Iterator[dict[str, Access]]:
-    clouds = [
+    for sets in point_sets(values, (2, 3)):
+        counts = [len(values[access]) for access in sets.values()]
+        for radius, value in values.items():
+            per_point = np.ndim(value) == 1 and len(value) in counts and value.dtype.kind == "f"
+            if (per_point or not np.ndim(value)) and np.min(value) >= 0 and np.max(value) > 0:
+                for cell in _cells(values, values[sets["points"]], {radius, *sets.values()}):
+                    yield {**sets, "radius": radius, **cell}
+
+
+def _cells(values: Mapping[Access, Any], points: Any, taken: set[Access]) -> Iterator[Any]:
+    """Cells with flags first, since they explain the most; a cell without, after no cell."""
+    dimensions, extent = points.shape[1], float(np.ptp(points, axis=0).max())
+    shapes = {access: np.shape(value) for access, value in values.items() if access not in taken}
+    flags = [
         access
-        for access, value in values.items()
-        if np.shape(value)[1:] in ((2,), (3,))
-        and value.dtype.name in ("float32", "float64")
-        and len(value)
+        for access, shape in shapes.items()
+        if shape == (dimensions,) and np.isin(values[access], (0, 1)).all()
     ]
-    for radius in (access for access, value in values.items() if np.ndim(value) == 0 and value > 0):
-        for points in clouds:
-            yield {"points": points, "radius": radius}
-        for queries, points in itertools.permutations(clouds, 2):
-            first, second = values[queries], values[points]
-            if first.shape[1] == second.shape[1] and first.dtype == second.dtype:
-                yield {"queries": queries, "points": points, "radius": radius}
+    cells = [
+        access
+        for access, shape in shapes.items()
+        if shape == (dimensions,) * 2
+        or (shape in ((), (dimensions,)) and extent / 4 < np.max(values[access]) < extent * 4)
+    ]
+    for cell, periodic in itertools.product(cells, flags):
+        if cell != periodic:
+            yield {"cell": cell, "periodic": periodic}
+    yield {}
+    yield from ({"cell": cell} for cell in cells)
 
 
-def readings(inputs: Inputs, result: Any) -> Iterator[Options]:
-    keeps = ["all"] if "queries" in inputs else ["later", "others", "all"]
-    # A reach of 2 is for spheres that touch, where the stored number is one sphere's radius.
+def outputs(inputs: Inputs) -> Outputs:
+    wide = inputs["points"].shape[1:]
+    per_pair = {"distance": Part("f", ()), "square": Part("f", ()), "vector": Part("f", wide)}
+    if "cell" in inputs:
+        per_pair["shift"] = Part("if", wide)
+    rows = "queries" if "queries" in inputs else "points"
+    return Outputs(pairs=(rows, "points"), per_pair=per_pair)
+
+
+def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
+    points, cell = inputs["points"], cell_of(inputs)
+    queries = inputs.get("queries", points)
+    check_pairs(found, len(queries), len(points))
+    axes = np.count_nonzero(inputs.get("periodic", [1] * len(cell))) if "cell" in inputs else 0
+    if not np.isfinite(cell).all() or np.linalg.matrix_rank(cell) != axes:
+        return
+    lengths = found.get("distance", found.get("square"))
+    if lengths is None and "row" in found:
+        gaps = points[found["column"]].astype(float) - queries[found["row"]]
+        lengths = np.linalg.norm(gaps - np.rint(gaps @ np.linalg.pinv(cell)) @ cell, axis=1)
+    order = order_of(found, lengths)
+    if order is None:
+        return
     # Libraries such as SciPy compute in float64, whatever they are given.
-    precisions = dict.fromkeys((inputs["points"].dtype.name, "float64"))
-    for layout, dtype in _layouts(result):
-        order = _order(inputs, result, layout)
-        if order == "by distance":
-            continue
-        for keep, reach, closed, squared, precision in itertools.product(
-            keeps, (1, 2), (False, True), (False, True), precisions
-        ):
-            shape = {"layout": layout, "dtype": dtype, "keep": keep, "order": order}
-            yield {
-                **shape,
-                "reach": reach,
-                "closed": closed,
-                "squared": squared,
-                "precision": precision,
-            }
+    arithmetic = [(name, "exact") for name in dict.fromkeys((points.dtype.name, "float64"))]
+    if points.dtype == np.float32:
+        arithmetic.append(("float32", "as it falls"))
+    for broad in _broad_readings(inputs, found):
+        variants = [
+            {**broad, "order": order, "closed": closed, "squared": squared}
+            | {"precision": precision, "rounding": rounding}
+            for (precision, rounding), squared, closed in itertools.product(
+                arithmetic, (True,) if broad["reach"] == "root" else (False, True), (False, True)
+            )
+        ]
+        glances = (score(inputs, each, found, tolerance(inputs), 0) for each in variants[:2])
+        if any(2 * len(glance.wrong) <= glance.outputs for glance in glances):
+            yield from variants
 
 
-def _order(inputs: Inputs, result: Any, layout: str) -> str:
-    """The routes sort by index, so a result in order of distance is another operation."""
-    if layout in ("counts", "pair set"):
-        return "none"
-    points: Array = inputs["points"]
-    queries: Array = inputs.get("queries", points)
-    try:
-        rows, columns = _pairs(result, layout, len(queries)).T
-        steps = np.diff(np.linalg.norm(queries[rows] - points[columns].astype(float), axis=1))
-    except (UnreadableResult, IndexError, TypeError, ValueError):
-        return "none"
-    if (np.diff(rows * len(points) + columns) > 0).all():
-        return "by index"
-    slack = 1e-5 * np.abs(steps).max()
-    within_rows = steps[np.diff(rows) == 0] if (np.diff(rows) >= 0).all() else steps
-    monotonic = (within_rows >= -slack).all() or (within_rows <= slack).all()
-    return "by distance" if monotonic else "not kept"
-
-
-def _layouts(result: Any) -> Iterator[tuple[str, str]]:
-    def indexes(value: Any) -> bool:
-        return isinstance(value, np.ndarray) and value.dtype.kind in "iu"
-
-    if indexes(result):
-        yield ("pair array" if result.ndim == 2 else "counts"), result.dtype.name
-    elif type(result) is tuple and len(result) == 2 and all(map(indexes, result)):
-        yield "index arrays", result[0].dtype.name
-    elif type(result) is set:
-        yield "pair set", "int64"
-    elif type(result) is list:
-        if all(type(member) is tuple for member in result):
-            yield "pair list", "int64"
-        elif all(type(member) is list for member in result):
-            yield "lists", "int64"
-        elif all(map(indexes, result)):
-            yield "arrays", result[0].dtype.name
+def _broad_readings(inputs: Inputs, found: Found) -> Iterator[Options]:
+    """The options that matter for more than the pairs on the very edge."""
+    one_set, count = "queries" not in inputs, np.size(inputs["radius"])
+    if not np.ndim(inputs["radius"]):
+        reaches = ["radius", "diameter", "root"]
+    elif one_set:
+        reaches = ["sum", "query", "point", "larger"]
+    else:
+        roles = {"query": "queries", "point": "points"}
+        reaches = [rule for rule, role in roles.items() if len(inputs[role]) == count]
+    keeps = possible_keeps(found, one_set)
+    if one_set and "cell" in inputs and keeps == ["all"]:
+        keeps = list(KEEPS)
+    keeps += ["apart"] if {"others", "all"} & {*keeps} else []
+    directions = (1, -1) if {"vector", "shift"} & found.keys() else (1,)
+    for reach, keep, direction in itertools.product(reaches, keeps, directions):
+        options = {"reach": reach, "keep": keep, "direction": direction}
+        if "cell" not in inputs:
+            yield {**options, "images": "none"}
+        elif np.prod(2 * np.ceil(cells_in_reach(inputs, options)) + 1) <= MAX_IMAGES:
+            if cells_in_reach(inputs, options).max() < 0.5:
+                yield {**options, "images": "nearest"}
+            yield {**options, "images": "all"}
 
 
 def tolerance(inputs: Inputs) -> Tolerance:
-    return Tolerance(0.0, 0.0)
+    """For distances and vectors. A float32 distance often comes from a product of matrices."""
+    size = float(np.abs(inputs["points"]).max(initial=0.0))
+    share = 1e-3 if inputs["points"].dtype == np.float32 else 1e-12
+    return Tolerance(share / 100, float(f"{share * size:.1e}"))
+
+
+def score(
+    inputs: Inputs, options: Options, found: Found, tolerance: Tolerance, budget: int
+) -> Score:
+    points = inputs["points"]
+    count = len(inputs.get("queries", points))
+    check_pairs(found, count, len(points))
+    if not count or not len(points):
+        return Score(0, [])
+    images = int(np.prod(2 * image_counts(inputs, options) + 1))
+    rows = scored_rows(count, len(points) * images, budget)
+    expected, doubtful = reference(inputs, options, rows)
+    return score_pairs(found, expected, np.setdiff1d(rows, doubtful), options["order"], tolerance)
 
 
 def size(inputs: Inputs) -> dict[str, int]:
     return {role: len(inputs[role]) for role in ("queries", "points") if role in inputs}
 
 
-def score(
-    inputs: Inputs, options: Options, result: Any, tolerance: Tolerance, budget: int
-) -> Score:
-    points: Array = inputs["points"]
-    queries: Array = inputs.get("queries", points)
-    rows = scored_rows(len(queries), len(points), budget)
-    expected = _reference(queries, points, rows, options["reach"] * inputs["radius"], options)
-    if options["layout"] == "counts":
-        if np.shape(result) != (len(queries),):
-            raise UnreadableResult("there is not one count per point")
-        counts = np.bincount(expected // max(len(points), 1), minlength=len(queries))
-        return Score(len(rows), rows[counts[rows] != result[rows]].tolist())
-    pairs = _pairs(result, options["layout"], len(queries))
-    if len(pairs) and (pairs.min() < 0 or (pairs.max(axis=0) >= (len(queries), len(points))).any()):
-        raise UnreadableResult("an index is out of range")
-    pairs = pairs[np.isin(pairs[:, 0], rows)]
-    keys = pairs[:, 0] * len(points) + pairs[:, 1]
-    found, repeats = np.unique(keys, return_counts=True)
-    misplaced = keys[1:][np.diff(keys) < 0] if options["order"] == "by index" else keys[:0]
-    disputed = np.concatenate([np.setxor1d(found, expected), found[repeats > 1], misplaced])
-    return Score(len(rows), np.unique(disputed // max(len(points), 1)).tolist())
+def moved(inputs: Inputs, options: Options) -> Inputs:
+    return {**inputs, "points": np.roll(inputs["points"], 1, axis=0)}
 
 
-def _reference(queries: Array, points: Array, rows: Array, reach: float, options: Options) -> Array:
-    """Each pair that is in reach, as ``row * len(points) + column``."""
-    if options["precision"] == "float64":
-        queries, points = queries.astype(np.float64), points.astype(np.float64)
-    keys = [np.empty(0, dtype=np.int64)]
-    step = max(1, BLOCK_PAIRS // max(len(points), 1))
-    for start in range(0, len(rows), step):
-        block = rows[start : start + step]
-        squares: Any = sum(
-            (queries[block, None, axis] - points[:, axis]) ** 2 for axis in range(points.shape[1])
-        )
-        gaps, bound = (squares, reach * reach) if options["squared"] else (np.sqrt(squares), reach)
-        at, columns = np.nonzero(gaps <= bound if options["closed"] else gaps < bound)
-        owners = block[at]
-        kept = {"later": columns > owners, "others": columns != owners, "all": columns >= 0}
-        keys.append((owners * len(points) + columns)[kept[options["keep"]]])
-    return np.concatenate(keys)
-
-
-def _pairs(result: Any, layout: str, count: int) -> Array:
-    if layout in ("lists", "arrays"):
-        if len(result) != count:
-            raise UnreadableResult("there is not one list per point")
-        result = [(row, column) for row, columns in enumerate(result) for column in columns]
-    elif layout == "index arrays":
-        result = np.column_stack(result)
-    pairs = np.asarray(list(result) if layout == "pair set" else result)
-    if pairs.size and (pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iu"):
-        raise UnreadableResult("these are not pairs of indexes")
-    return pairs.astype(np.int64).reshape(-1, 2)
-
-
-def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
-    random = np.random.default_rng(0)
-    real, dimensions = inputs["points"], inputs["points"].shape[1]
-
-    def case(
-        name: str, points: Array, reach: float, dtype: Any = real.dtype, ordinary: bool = False
-    ) -> Case:
-        made = {"points": points.astype(dtype), "radius": reach / options["reach"]}
+def resized(inputs: Inputs, options: Options, axis: str, size: int, seed: int) -> Inputs:
+    """The points keep their density, and so each query keeps its number of neighbours."""
+    made, points, cell = dict(inputs), inputs["points"], cell_of(inputs)
+    owner = "queries" if options["reach"] == "query" and "queries" in inputs else "points"
+    if axis == "queries":
+        made["queries"], source = resampled(inputs["queries"], size, seed), None
+    elif not cell.any():
+        made["points"], source, growth = regrown(points, size, seed)
+        low = points.min(axis=0)
         if "queries" in inputs:
-            made["queries"] = points[::-1][: len(points) // 2 + 1].astype(dtype)
-        return Case(name, made, ordinary)
-
-    # Points on opposite walls expose a periodic cell; close copies expose another metric.
-    reach, low, high = options["reach"] * inputs["radius"], real.min(axis=0), real.max(axis=0)
-    seeds = np.vstack(
-        [real[random.integers(len(real), size=60)], *itertools.product(*zip(low, high))]
-    )
-    copies = np.tile(seeds, (4, 1)) + random.uniform(-reach, reach, (4 * len(seeds), dimensions))
-    yield case("fresh points", np.clip(copies, low, high), reach, ordinary=True)
-
-    cloud = random.uniform(0, 4, (200, dimensions))
-    lattice = np.array(list(itertools.product(range(5), repeat=dimensions)), dtype=float)
-    half = real.dtype.type(0.5)
-    steps = np.array([0, np.nextafter(half, -half), half, np.nextafter(half, 2 * half)])
-    directions = random.normal(size=(150, dimensions))
-    shell = directions / np.linalg.norm(directions, axis=1, keepdims=True)
-    yield case("no points", cloud[:0], 0.5)
-    yield case("one point", cloud[:1], 0.5)
-    yield case("no neighbours", lattice, 0.25)
-    yield case("repeated points", np.tile(cloud[:20], (3, 1)), 0.5)
-    yield Case("exact ties", case("", lattice / 2, 0.5).inputs, decisive=True)
-    yield case("one step either side of the radius", np.outer(steps, np.eye(dimensions)[0]), 0.5)
-    for radius in (0.3, 0.7):
-        yield case(
-            f"within rounding of the radius {radius}",
-            np.vstack([0 * shell[0], shell * radius, 0 * shell[0]]),
-            radius,
+            made["queries"] = (low + (inputs["queries"] - low) * growth).astype(points.dtype)
+        if np.ndim(inputs.get("cell")):
+            made["cell"] = (inputs["cell"] * growth.max()).astype(inputs["cell"].dtype)
+    elif cell.any(axis=1).all():
+        fractions, source, growth = tiled(
+            points @ np.linalg.inv(cell) % 1, size, seed, np.ones(len(cell))
         )
-    yield case("every pair is in reach", cloud / 100, 0.5)
-    yield case("points on a line", cloud * np.eye(dimensions)[0], 0.1)
-    yield case("negative coordinates", cloud - 3, 0.5)
-    yield case("far from the origin", cloud + 1e6, 0.5)
-    yield case("one distant point", np.vstack([cloud, cloud[0] + 1e9]), 0.5)
-    yield case("a tiny scale", cloud * 1e-9, 0.5e-9)
-    yield case("a huge scale", cloud * 1e9, 0.5e9)
-    yield case("another dtype", cloud, 0.5, np.float32 if real.dtype == np.float64 else np.float64)
-    plain = case("", cloud, 0.5).inputs
-    yield Case(
-        "non-contiguous arrays",
-        {role: strided(v) if np.ndim(v) else v for role, v in plain.items()},
-    )
+        made["points"] = (fractions @ cell).astype(points.dtype)
+        for role in {"cell", "queries"} & inputs.keys():
+            made[role] = inputs[role] * float(growth.max())
+        if options["images"] == "nearest" and cells_in_reach(made, options).max() >= 0.5:
+            raise NotResizable("at that density the cell is narrower than twice the radius")
+    else:
+        raise NotResizable("the cell is periodic along only some of its axes")
+    if np.ndim(inputs["radius"]) and axis == owner:
+        radii = inputs["radius"]
+        made["radius"] = (
+            np.random.default_rng(seed).choice(radii, size) if source is None else radii[source]
+        )
+    return made

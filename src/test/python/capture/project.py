@@ -51,7 +51,7 @@ class Project:
 
     def fit(self, recipe, tolerance=None):
         self.run("capture")
-        return self.ask("bind", recipe=str(RECIPES / recipe), tolerance=tolerance)["fit"]
+        return self.ask("bind", recipes=[str(RECIPES / recipe)], tolerance=tolerance)["fit"]
 
     def python(self, arguments, env):
         done = subprocess.run(

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,11 +38,7 @@ record Binder(Work work) {
           work.on(seam)
               .capture()
               .filter(capture -> !capture.writesArguments())
-              .flatMap(
-                  capture ->
-                      work.recipes().all().stream()
-                          .flatMap(recipe -> bind(seam, copy, capture, recipe).stream())
-                          .min(Comparator.comparingInt(Binding::wrong)));
+              .flatMap(capture -> bind(seam, copy, capture));
       work.record(new Event.Fitted(seam.id(), best.orElse(null), stated));
     }
     return work.on(seam).fit();
@@ -70,13 +65,21 @@ record Binder(Work work) {
     return new Event.Replayed(seam.id(), null, problems.get(0));
   }
 
-  private Optional<Binding> bind(Seam seam, Path copy, Capture capture, Recipe recipe) {
+  private Optional<Binding> bind(Seam seam, Path copy, Capture capture) {
+    List<Recipe> recipes = work.recipes().all();
     Map<String, @Nullable Object> request = work.copies().request(seam, copy, capture.method());
-    request.put("recipe", work.recipeFolder(recipe.name()));
+    request.put("recipes", recipes.stream().map(each -> work.recipeFolder(each.name())).toList());
     request.put("tolerance", work.evaluation().settings().tolerance());
-    JsonNode fit = work.environment().python().ask("bind", request, copy, Map.of()).path("fit");
-    return Optional.of(fit)
-        .filter(JsonNode::isObject)
-        .map(found -> Json.as(((ObjectNode) found).put("recipe", recipe.name()), Binding.class));
+    JsonNode reply = work.environment().python().ask("bind", request, copy, Map.of());
+    if (reply.path("fit").isObject()) {
+      return Optional.of(Json.as(reply.path("fit"), Binding.class));
+    }
+    for (Recipe recipe : recipes) {
+      if (seam.match() == null || recipe.patterns().contains(seam.match().pattern())) {
+        work.say(
+            "not " + recipe.title() + ": " + reply.path("reasons").path(recipe.name()).asText());
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -22,7 +22,7 @@ public record Binding(
     double maxError,
     Site site) {
   /** A parameter, and the attributes that lead from it to an array or a number. */
-  public record Role(List<String> access, String container, String dtype) {}
+  public record Role(List<String> access, String container, String dtype, int rank) {}
 
   /** A quantity that drives the cost. */
   public record Size(String name, long count) {}

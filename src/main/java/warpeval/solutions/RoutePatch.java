@@ -15,8 +15,8 @@ import warpeval.protocol.Solution;
 import warpeval.repo.SourceTree;
 
 /**
- * The files that put one route behind a seam: the route's own code, an adapter that is off by
- * default, and a decorator on the seam.
+ * The files that put one route behind a seam: the route's code with its adapter, a switch that is
+ * off by default, and a decorator on the seam.
  */
 public record RoutePatch(
     Recipes recipes, SourceTree base, Seam seam, Binding binding, Recipe.Route route) {
@@ -39,25 +39,29 @@ public record RoutePatch(
   }
 
   private String source() {
-    return recipes.source(binding.recipe(), route);
+    return StandaloneFile.of(
+        recipes.source(binding.recipe(), route),
+        render("adapter.py.ftl"),
+        module -> recipes.sharedSource(binding.recipe(), module));
   }
 
   private SortedMap<String, byte[]> files(String routeSource) {
     String decorator = "with_" + identifier(route.name());
-    String from = (binding.site().inPackage() ? "." : "") + adapterModule();
+    String from = (binding.site().inPackage() ? "." : "") + switchModule();
     var edit = new SourceEdit(base.read(seam.path()));
     edit.insertLike(binding.site().decoratorLine(), "@" + decorator);
     edit.insert(binding.site().importLine(), "from " + from + " import " + decorator);
     SortedMap<String, byte[]> files = new TreeMap<>();
     files.put(seam.path(), edit.bytes());
-    files.put(beside(adapterModule()), adapter().getBytes(UTF_8));
+    files.put(beside(switchModule()), render("switch.py.ftl").getBytes(UTF_8));
     files.put(routeFile(), routeSource.getBytes(UTF_8));
     return files;
   }
 
-  private String adapter() {
+  private String render(String template) {
     Map<String, Object> model = new HashMap<>();
-    model.put("recipe", binding.recipe());
+    model.put("function", recipes.named(binding.recipe()).function());
+    model.put("requires", route.requires());
     model.put("symbol", seam.symbol());
     model.put("title", route.title());
     model.put("switch", switchOf(seam));
@@ -69,11 +73,10 @@ public record RoutePatch(
     model.put("roles", binding.roles());
     model.put("options", binding.options());
     model.put("settings", binding.settings());
-    return new Templates(recipes.folder(), PlainTextOutputFormat.INSTANCE)
-        .render("adapter.py.ftl", model);
+    return new Templates(recipes.folder(), PlainTextOutputFormat.INSTANCE).render(template, model);
   }
 
-  private String adapterModule() {
+  private String switchModule() {
     return routeModule() + "_switch";
   }
 

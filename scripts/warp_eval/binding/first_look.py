@@ -1,0 +1,79 @@
+"""Scores every way in which a recipe could fit on a sample of one call. The seam is not run."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from warp_eval.binding.access import reachable_values
+from warp_eval.binding.layouts import layouts_of
+from warp_eval.binding.recipe import Inputs, Options, Recipe, Tolerance, UnreadableResult
+from warp_eval.binding.trial import Trial
+from warp_eval.capture.samples import Samples
+from warp_eval.capture.values import fingerprint
+
+BUDGET = 200_000
+NEAR = 0.5
+"""The share of wrong outputs up to which a fit is a near miss."""
+SMALL_ERROR = 100
+"""In units of the recipe's own tolerance."""
+
+
+class NoFit(Exception):
+    """The message says how far the recipe got."""
+
+
+@dataclass(frozen=True)
+class Look:
+    name: str
+    trial: Trial
+    share_wrong: float
+
+
+class FirstLook:
+    def __init__(self, samples: Samples, stated: Tolerance | None) -> None:
+        self._samples, self._stated = samples, stated
+        self._values = reachable_values(samples, samples.arguments(samples.calls[-1]))
+        self._digests = {access: fingerprint(value) for access, value in self._values.items()}
+        self._result = samples.result(samples.calls[-1])
+
+    def at(self, name: str, recipe: Recipe) -> list[Look]:
+        """The fits that are exact or near."""
+        looks: list[Look] = []
+        scored: dict[str, list[tuple[Options, Tolerance, float]]] = {}
+        for roles in recipe.assignments(self._values):
+            # One array is often reachable by several ways, and need be scored only once.
+            key = repr([(role, self._digests[access]) for role, access in roles.items()])
+            if key not in scored:
+                inputs = {role: self._values[access] for role, access in roles.items()}
+                scored[key] = list(self._scores(recipe, inputs))
+            looks += [
+                Look(name, Trial(self._samples, recipe, roles, options, tolerance), wrong)
+                for options, tolerance, wrong in scored[key]
+                if wrong <= NEAR
+            ]
+        if not scored:
+            raise NoFit("the arguments do not hold its inputs")
+        if not looks:
+            raise NoFit("the result is not one that it gives for any of the arguments")
+        return looks
+
+    def _scores(self, recipe: Recipe, inputs: Inputs) -> Iterator[tuple[Options, Tolerance, float]]:
+        module = sys.modules[self._samples.origin.module]
+        outputs = recipe.outputs(inputs)
+        for layout, found in layouts_of(self._result, outputs, inputs, module):
+            own = recipe.tolerance(inputs)
+            if outputs.pairs and all(part.dtype.kind != "f" for part in found.values()):
+                own = Tolerance(0.0, 0.0)
+            # Discrete results are exact, whatever the user allows for floats.
+            tolerance = own if own.exact() else self._stated or own
+            with contextlib.suppress(UnreadableResult, IndexError, ValueError):
+                for reading in recipe.readings(inputs, found):
+                    options = {**reading, "layout": layout}
+                    score = recipe.score(inputs, options, found, tolerance, BUDGET)
+                    share = len(score.wrong) / max(score.outputs, 1)
+                    # Many small errors are as near a miss as a few large ones.
+                    small = 0 < score.max_error <= SMALL_ERROR * own.atol
+                    yield options, tolerance, min(share, NEAR) if small else share

@@ -1,0 +1,58 @@
+"""Puts made-up inputs to today's code, to settle what the captures leave open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from warp_eval.binding.access import write
+from warp_eval.binding.recipe import Case, Inputs, UnreadableResult
+from warp_eval.binding.trial import Trial
+from warp_eval.binding.unread import Tripped, data_without_role, tripwire
+from warp_eval.capture.values import fingerprint
+
+
+class Questions:
+    """Trials that differ only in their options share the seam's answers."""
+
+    def __init__(self) -> None:
+        self._answers: dict[str, tuple[Inputs, Any] | BaseException] = {}
+
+    def reads_other_data(self, trial: Trial) -> str | None:
+        """The name of data that has no role, and that the seam reads."""
+        answers = (self._answer(trial, case, call) for case, call in self._ordinary(trial))
+        return next((str(answer) for answer in answers if isinstance(answer, Tripped)), None)
+
+    def misses_ordinary_case(self, trial: Trial) -> bool:
+        return any(self._misses(trial, case, call) for case, call in self._ordinary(trial))
+
+    def misses(self, trial: Trial, cases: Iterable[Case]) -> int:
+        return sum(self._misses(trial, case, None) for case in cases)
+
+    def _ordinary(self, trial: Trial) -> list[tuple[Case, int]]:
+        """Under the settings of the first and the last captured call."""
+        calls = dict.fromkeys((trial.samples.calls[-1], trial.samples.calls[0]))
+        return [(case, call) for case in trial.cases() if case.ordinary for call in calls]
+
+    def _misses(self, trial: Trial, case: Case, call: int | None) -> bool:
+        answer = self._answer(trial, case, call)
+        try:
+            return isinstance(answer, BaseException) or bool(trial.score(*answer).wrong)
+        except UnreadableResult:
+            return True
+
+    def _answer(
+        self, trial: Trial, case: Case, call: int | None
+    ) -> tuple[Inputs, Any] | BaseException:
+        key = fingerprint([dict(trial.roles), case.inputs, call])
+        if key not in self._answers:
+            try:
+                arguments = trial.arguments_for(case, call)
+                inputs = trial.inputs(arguments)
+                if call is not None:
+                    for access in data_without_role(trial.samples.arguments(call), trial.roles):
+                        write(arguments, access, tripwire(access))
+                self._answers[key] = inputs, trial.call(arguments)
+            except (Exception, Tripped) as error:
+                self._answers[key] = error
+        return self._answers[key]

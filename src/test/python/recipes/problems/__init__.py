@@ -1,0 +1,1 @@
+"""One module per recipe, whose `problem(seed)` gives random inputs and options."""

@@ -1,0 +1,32 @@
+"""Hands NumPy arrays and PyTorch tensors to Warp."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import warp as wp
+from arrays import is_tensor
+
+REALS = {"float32": (wp.float32, wp.vec3f, wp.mat33f), "float64": (wp.float64, wp.vec3d, wp.mat33d)}
+
+
+def to_device(value: Any, dtype: Any, device: Any) -> Any:
+    """A contiguous tensor of this type that is already on the device is not copied."""
+    scalar = getattr(dtype, "_wp_scalar_type_", dtype)
+    if is_tensor(value):
+        tensor = value.detach().to(wp.dtype_to_torch(scalar)).contiguous()
+        return wp.from_torch(tensor, dtype=dtype, requires_grad=False).to(device)
+    array = np.ascontiguousarray(value, dtype=wp.dtype_to_numpy(scalar))
+    return wp.array(array, dtype=dtype, device=device)
+
+
+@contextlib.contextmanager
+def callers_device(values: Iterable[Any], default: Any) -> Iterator[Any]:
+    """The device of the caller's CUDA tensors, with PyTorch's current stream; or the default."""
+    tensor = next((value for value in values if is_tensor(value) and value.is_cuda), None)
+    if tensor is None:
+        yield default
+    else:
+        with wp.ScopedStream(wp.stream_from_torch(tensor.device)):
+            yield wp.device_from_torch(tensor.device)
