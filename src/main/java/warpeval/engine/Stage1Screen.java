@@ -8,13 +8,13 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import warpeval.evidence.HandWrittenProfile;
+import warpeval.evidence.packet.Costs;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.UserError;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Places;
-import warpeval.protocol.Ceiling;
+import warpeval.protocol.BroughtShare;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Fact;
@@ -77,7 +77,7 @@ final class Stage1Screen {
   private static List<Event> read(Snapshot snapshot, StartOptions options) {
     List<Fact> stated = options.facts();
     List<Document> context = options.context();
-    Optional<HandWrittenProfile> profile = options.profile();
+    Optional<Costs> profile = options.profile();
     Screening found = Screener.screen(snapshot, options.scope());
     requirePlaced(stated, found.seams());
     Manifests manifests = Manifests.read(snapshot);
@@ -88,7 +88,7 @@ final class Stage1Screen {
                 found.facts(),
                 manifests.facts(),
                 policy,
-                profile.map(HandWrittenProfile::facts).orElse(List.of()),
+                profile.map(Costs::facts).orElse(List.of()),
                 stated)
             .flatMap(List::stream)
             .toList();
@@ -104,7 +104,7 @@ final class Stage1Screen {
             manifests.dependencies(),
             found.importedPackages(),
             notices,
-            profile.map(HandWrittenProfile::profile).orElse(null)),
+            profile.map(costs -> costs.profile().reducedTo(found.seams())).orElse(null)),
         new Event.FactsLearned(facts));
   }
 
@@ -132,7 +132,8 @@ final class Stage1Screen {
           .check()
           .or(
               () ->
-                  broughtCeiling(evaluation, seam)
+                  BroughtShare.of(evaluation, seam)
+                      .flatMap(BroughtShare::forGate)
                       .flatMap(
                           ceiling ->
                               new ShareGate(seam, stated, evaluation.settings()).check(ceiling, 1)))
@@ -144,11 +145,5 @@ final class Stage1Screen {
           new Event.Previewed(
               Preview.scope(session.evaluation(), Recipes.of(session.host().bundle()))));
     }
-  }
-
-  private static Optional<Ceiling> broughtCeiling(Evaluation evaluation, Seam seam) {
-    return Optional.ofNullable(evaluation.screened().profile())
-        .filter(profile -> evaluation.facts().doubtOnProfile(seam).isEmpty())
-        .flatMap(profile -> profile.ceiling(seam));
   }
 }

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
 import warpeval.choices.ConfigFile;
-import warpeval.evidence.HandWrittenProfile;
+import warpeval.evidence.Evidence;
+import warpeval.evidence.input.Allowance;
+import warpeval.evidence.packet.Costs;
 import warpeval.io.Disk;
 import warpeval.io.TextFiles;
 import warpeval.io.UserError;
@@ -98,24 +100,23 @@ record StartOptions(Host host, Path repo, Choices typed, Choices file, boolean f
   }
 
   List<Document> context() {
-    return documents(Choice.CONTEXT);
-  }
-
-  Optional<HandWrittenProfile> profile() {
-    return documents(Choice.PROFILE).stream()
-        .findFirst()
-        .map(read -> HandWrittenProfile.read(read.name(), read.text()));
-  }
-
-  private List<Document> documents(Choice choice) {
-    return all(choice).stream()
-        .map(from(choice)::resolve)
-        .map(
-            path ->
-                new Document(
-                    path.startsWith(repo) ? repo.relativize(path).toString() : Disk.name(path),
-                    TextFiles.read(path, "--" + choice.key())))
+    return paths(Choice.CONTEXT)
+        .map(path -> new Document(cited(path), TextFiles.read(path, "--context")))
         .toList();
+  }
+
+  Optional<Costs> profile() {
+    return paths(Choice.PROFILE)
+        .findFirst()
+        .map(path -> new Evidence(Allowance.ofHeap()).read(path, cited(path)).costs());
+  }
+
+  private Stream<Path> paths(Choice choice) {
+    return all(choice).stream().map(from(choice)::resolve);
+  }
+
+  private String cited(Path path) {
+    return path.startsWith(repo) ? repo.relativize(path).toString() : Disk.name(path);
   }
 
   private List<String> all(Choice choice) {

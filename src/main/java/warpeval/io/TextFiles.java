@@ -6,13 +6,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Reads text as people really save it. */
 public final class TextFiles {
+  private static final Charset WINDOWS = Charset.forName("windows-1252");
+  private static final long MOST_BYTES = 32 << 20;
+
   private TextFiles() {}
 
   /** Reads a file that the user named; {@code role} says what it was given as. */
@@ -21,6 +26,15 @@ public final class TextFiles {
       throw new UserError(role + " " + file + " is not a file. Check the path.");
     }
     try {
+      if (Files.size(file) > MOST_BYTES) {
+        throw new UserError(
+            role
+                + " "
+                + file
+                + " is larger than "
+                + (MOST_BYTES >> 20)
+                + " MiB. Give a text file.");
+      }
       return decode(Files.readAllBytes(file));
     } catch (IOException e) {
       throw new UserError(role + " " + file + " cannot be read. Check its permissions.", e);
@@ -34,21 +48,43 @@ public final class TextFiles {
     return body.replace("\r\n", "\n").replace('\r', '\n');
   }
 
+  /**
+   * The encoding of a text that starts with these bytes, of which the last may be half a character.
+   */
+  public static Charset charset(byte[] start) {
+    return utf16(start)
+        .orElseGet(
+            () ->
+                UTF_8
+                        .newDecoder()
+                        .decode(ByteBuffer.wrap(start), CharBuffer.allocate(start.length), false)
+                        .isError()
+                    ? WINDOWS
+                    : UTF_8);
+  }
+
   private static String characters(byte[] bytes) {
-    if (bytes.length >= 2) {
-      int first = bytes[0] & 0xFF;
-      int second = bytes[1] & 0xFF;
-      if ((first == 0xFF && second == 0xFE) || (first != 0 && second == 0)) {
-        return new String(bytes, UTF_16LE);
-      }
-      if ((first == 0xFE && second == 0xFF) || (first == 0 && second != 0)) {
-        return new String(bytes, UTF_16BE);
-      }
-    }
     try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      Optional<Charset> wide = utf16(bytes);
+      return wide.isPresent()
+          ? new String(bytes, wide.get())
+          : UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException notUtf8) {
-      return new String(bytes, Charset.forName("windows-1252"));
+      return new String(bytes, WINDOWS);
     }
+  }
+
+  private static Optional<Charset> utf16(byte[] bytes) {
+    if (bytes.length < 2) {
+      return Optional.empty();
+    }
+    int first = bytes[0] & 0xFF;
+    int second = bytes[1] & 0xFF;
+    if ((first == 0xFF && second == 0xFE) || (first != 0 && second == 0)) {
+      return Optional.of(UTF_16LE);
+    }
+    return (first == 0xFE && second == 0xFF) || (first == 0 && second != 0)
+        ? Optional.of(UTF_16BE)
+        : Optional.empty();
   }
 }

@@ -9,8 +9,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the whole workload costs with a stage, and would cost if the stage were free. This is all
  * that Gate F sees, whether the figures were measured here or brought by the user.
+ *
+ * @param inSamples whether {@code seconds} counts samples, whose rate is not known
  */
-public record Ceiling(String source, @Nullable Span seconds, @Nullable Span bytes) {
+public record Ceiling(
+    String source, @Nullable Span seconds, @Nullable Span bytes, boolean inSamples) {
+  public Ceiling(String source, @Nullable Span seconds, @Nullable Span bytes) {
+    this(source, seconds, bytes, false);
+  }
+
   /** One metric, with the stage and without it. */
   public record Span(double whole, double floor) {
     public double ratio() {
@@ -24,7 +31,9 @@ public record Ceiling(String source, @Nullable Span seconds, @Nullable Span byte
 
   public String arithmetic(Metric metric) {
     Span span = of(metric).orElseThrow();
-    Function<Double, String> print = metric == Metric.TIME ? Figures::time : Figures::memory;
+    Function<Double, String> time =
+        inSamples ? count -> Figures.count(Math.round(count), "sample") : Figures::time;
+    Function<Double, String> print = metric == Metric.TIME ? time : Figures::memory;
     // Three digits, so that 1.46 cannot pass for the threshold.
     String ratio =
         span.ratio() < Figures.DIFFERENCE

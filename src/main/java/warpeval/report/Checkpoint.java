@@ -3,16 +3,18 @@ package warpeval.report;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import warpeval.protocol.BroughtShare;
 import warpeval.protocol.Coverage;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 import warpeval.protocol.Figures;
-import warpeval.protocol.Metric;
 import warpeval.protocol.PatternMatch;
 import warpeval.protocol.Profile;
 import warpeval.protocol.Seam;
@@ -142,7 +144,7 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
                   evaluation.facts().about(seam).stream()
                       .filter(
                           fact -> fact.key() == key && fact.standing() == Fact.Standing.INFERRED)
-                      .findFirst()
+                      .reduce((earlier, later) -> later)
                       .map(fact -> fact.value() + " (assumed)"))
           .ifPresentOrElse(
               value -> known.add(key.key() + "=" + value), () -> unknown.add(key.key()));
@@ -179,45 +181,44 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
     if (removed.size() > MOST_LISTED) {
       lines.add("Screened out: " + (removed.size() - MOST_LISTED) + " more.");
     }
-    lines.add(
+    String others =
         "Gates: none of A to E fires on "
             + (removed.isEmpty() ? "what is stated" : "the rest")
-            + ". "
-            + share());
+            + ". ";
+    Profile profile = evaluation.screened().profile();
+    if (profile == null) {
+      lines.add(others + "F waits for a profile: each seam's share is unknown.");
+    } else {
+      lines.addAll(shares(others, profile));
+    }
     return lines;
   }
 
-  private String share() {
-    Profile profile = evaluation.screened().profile();
-    if (profile == null) {
-      return "F waits for a profile: each seam's share is unknown.";
-    }
-    List<String> shares =
+  private List<String> shares(String others, Profile profile) {
+    List<BroughtShare> shares =
         evaluation.candidates().stream()
-            .flatMap(
-                seam ->
-                    profile.ceiling(seam).stream()
-                        .map(
-                            ceiling ->
-                                seam.symbol()
-                                    + " free: "
-                                    + Stream.of(Metric.values())
-                                        .filter(metric -> ceiling.of(metric).isPresent())
-                                        .map(ceiling::arithmetic)
-                                        .collect(joining(", "))))
+            .flatMap(seam -> BroughtShare.of(evaluation, seam).stream())
+            .sorted(Comparator.comparingDouble(share -> -share.share().orElse(0.0)))
             .toList();
-    String doubt =
-        evaluation.candidates().stream()
-            .flatMap(seam -> evaluation.facts().doubtOnProfile(seam).stream())
+    String why =
+        shares.stream()
+            .flatMap(share -> share.reservation().stream())
             .findFirst()
-            .map(fact -> " It may not stand for production: " + fact.source().cite() + ".")
+            .or(() -> Optional.ofNullable(profile.unfit()))
+            .map(reason -> ": " + reason)
             .orElse("");
-    return "F does not fire on "
-        + profile.file()
-        + (shares.isEmpty()
-            ? ", where no stage is named for a seam."
-            : " (observed, with " + few(shares) + ").")
-        + doubt;
+    List<String> lines =
+        new ArrayList<>(List.of(others + "F does not fire on " + profile.file() + why + "."));
+    shares.stream()
+        .limit(MOST_SEAMS)
+        .forEach(
+            share -> lines.add("  observed for " + share.seam().symbol() + ": " + share.text()));
+    int absent = evaluation.candidates().size() - shares.size();
+    if (absent > 0) {
+      lines.add(
+          "  It has no entry for " + Figures.count(absent, "seam") + ", whose share is unknown.");
+    }
+    return lines;
   }
 
   static String few(List<String> items) {

@@ -1,0 +1,74 @@
+package warpeval.evidence.input;
+
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+
+/** A file's bytes, through gzip if they begin that way. A stream that stops short just ends. */
+final class Unpacked extends InputStream {
+  private static final int BUFFER = 1 << 16;
+
+  private final InputStream source;
+  private final Input input;
+  private final long most;
+  private long count;
+
+  private Unpacked(InputStream source, Input input, long fileSize) {
+    this.source = source;
+    this.input = input;
+    most =
+        Math.min(Limits.BYTES, Math.max(Limits.BYTES_AT_ANY_RATIO, fileSize * Limits.GZIP_RATIO));
+  }
+
+  static InputStream open(Path path, Input input) throws IOException {
+    long size = Files.size(path);
+    if (size > Limits.BYTES) {
+      throw input.error("is larger than " + (Limits.BYTES >> 30) + " GiB. Record a shorter run.");
+    }
+    var file = new BufferedInputStream(Files.newInputStream(path), BUFFER);
+    try {
+      file.mark(2);
+      boolean gzip = file.read() == 0x1f && file.read() == 0x8b;
+      file.reset();
+      return gzip
+          ? new BufferedInputStream(
+              new Unpacked(new GZIPInputStream(file, BUFFER), input, size), BUFFER)
+          : file;
+    } catch (IOException e) {
+      file.close();
+      throw e instanceof EOFException ? new java.util.zip.ZipException("no header") : e;
+    }
+  }
+
+  @Override
+  public int read() throws IOException {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+  }
+
+  @Override
+  public int read(byte[] into, int offset, int length) throws IOException {
+    try {
+      int got = source.read(into, offset, length);
+      count += Math.max(got, 0);
+      if (count > most) {
+        throw input.error(
+            "unpacks to more than %d times its size or %d GiB, as no real trace does. If it is one, unpack it first."
+                .formatted(Limits.GZIP_RATIO, Limits.BYTES >> 30));
+      }
+      return got;
+    } catch (EOFException stoppedShort) {
+      input.markCutOff();
+      return -1;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    source.close();
+  }
+}

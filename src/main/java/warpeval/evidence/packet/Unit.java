@@ -1,0 +1,40 @@
+package warpeval.evidence.packet;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+import warpeval.protocol.Figures;
+
+/** The units of facts. */
+public enum Unit {
+  NS("ns"),
+  BYTES("bytes"),
+  CYCLES("cycles"),
+  COUNT("count"),
+  BYTE_NS("byte-ns"),
+  BYTE_CYCLES("byte-cycles");
+
+  private final String key;
+
+  Unit(String key) {
+    this.key = key;
+  }
+
+  @JsonValue
+  public String key() {
+    return key;
+  }
+
+  /** Every digit. */
+  public String exact(Number value) {
+    String digits = String.format(Locale.ROOT, value instanceof Double ? "%,.1f" : "%,d", value);
+    return this == COUNT ? digits : digits + " " + key;
+  }
+
+  /** For a sentence. */
+  public String rounded(long value) {
+    if (this == NS && value >= 1000) {
+      return Figures.time(value / 1e9);
+    }
+    return this == BYTES && value >= Figures.MIB ? Figures.memory((double) value) : exact(value);
+  }
+}
