@@ -62,7 +62,7 @@ class ArchiveIT {
   void theShellCompletesCommandsAndOptions() {
     String complete =
         ". \"$0\"; COMP_WORDS=(warp-eval \"$@\"); COMP_CWORD=$#; COMP_LINE=\"warp-eval $*\";"
-            + " _complete_warp-eval; echo \"${COMPREPLY[@]}\"";
+            + " _complete_warp-eval 2>&-; echo \"${COMPREPLY[@]}\"";
     String script = installed.resolve("share/bash-completion/completions/warp-eval").toString();
     assertThat(Programs.run(root, Map.of(), "bash", "-c", complete, script, "auth"))
         .isEqualTo("authorize\n");

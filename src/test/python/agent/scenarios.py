@@ -35,7 +35,7 @@ def persons_word(desk):
 
 
 async def test_a_model_and_a_person_take_an_evaluation_from_start_to_report(desk):
-    workload = "python drop.py --spheres 400 --steps 3"
+    workload = "python drop.py --steps 3"
     async with desk.connected():
         started = await desk.call(
             "start", repo="sim", workload=workload, python=sys.executable, budget="1s"

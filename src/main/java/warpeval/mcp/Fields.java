@@ -30,7 +30,7 @@ final class Fields {
   }
 
   static Map<String, Object> list(Map<String, Object> item, String description) {
-    return Map.of("type", "array", "items", item, "description", description);
+    return Map.of("type", "array", "items", item, "minItems", 1, "description", description);
   }
 
   Fields optional(String name, Map<String, Object> type) {

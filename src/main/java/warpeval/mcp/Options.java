@@ -79,6 +79,8 @@ final class Options {
     if (choice.label().equals("N")) {
       return Map.of("type", "integer", "minimum", 1, "description", help);
     }
-    return choice.repeatable() ? Fields.list(Map.of("type", "string"), help) : Fields.text(help);
+    return choice.repeatable()
+        ? Map.of("type", "array", "items", Map.of("type", "string"), "description", help)
+        : Fields.text(help);
   }
 }

@@ -183,9 +183,7 @@ final class PersonTools {
   private static Status proposeFacts(Call call) {
     Delegate evaluation = call.claim(call.id());
     List<JsonNode> given = call.arguments.path("facts").valueStream().toList();
-    if (given.isEmpty()) {
-      throw new UserError("Give at least one fact.");
-    }
+
     Choices stated = call.choice(Choice.FACT, given.stream().map(PersonTools::spelled).toList());
     List<Fact> facts = stated.facts(Fact.Rank.USER);
     List<String> reasons = given.stream().map(fact -> fact.path("reason").asText()).toList();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.json.schema.jackson2.DefaultJsonSchemaValidator;
 import io.modelcontextprotocol.server.McpServer;
@@ -105,7 +106,10 @@ public final class Server {
   }
 
   private SyncToolSpecification specification(Tool tool) {
-    JsonNode output = Disk.json(host.bundle().path("schemas/" + tool.output() + ".schema.json"));
+    var output =
+        (ObjectNode) Disk.json(host.bundle().path("schemas/" + tool.output() + ".schema.json"));
+    // Clients want this said at the top, where a schema may only imply it.
+    output.put("type", "object");
     return new SyncToolSpecification(
         McpSchema.Tool.builder(tool.name(), tool.input().schema())
             .description(tool.description())
