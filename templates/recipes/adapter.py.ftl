@@ -78,7 +78,7 @@ from warp_arrays import callers_device
 
 
 def serve(call, module<#if warp>, device</#if>):
-    """The result of `${symbol}` for these arguments, or None to leave them to the present code."""
+    """The result for these arguments, or None to leave them to the present code."""
     try:
 <#list settings as name, values>
         require_setting(${value(name?split("."))}, ${values?join(", ")})

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from all_pairs import cell_of, cells_in_reach, image_counts, reference
+from all_pairs import cell_of, cells_in_reach, furthest_reach, image_counts, reference
 from neighbour_cases import cases as cases
 
 from warp_eval.binding.clouds import point_sets, regrown, resampled, tiled
@@ -117,12 +117,28 @@ def _broad_readings(inputs: Inputs, found: Found) -> Iterator[Options]:
     directions = (1, -1) if {"vector", "shift"} & found.keys() else (1,)
     for reach, keep, direction in itertools.product(reaches, keeps, directions):
         options = {"reach": reach, "keep": keep, "direction": direction}
-        if "cell" not in inputs:
-            yield {**options, "images": "none"}
-        elif np.prod(2 * np.ceil(cells_in_reach(inputs, options)) + 1) <= MAX_IMAGES:
-            if cells_in_reach(inputs, options).max() < 0.5:
-                yield {**options, "images": "nearest"}
+        if not _about_as_many(inputs, options, found):
+            continue
+        if "cell" not in inputs or cells_in_reach(inputs, options).max() < 0.5:
+            yield {**options, "images": "nearest" if "cell" in inputs else "none"}
+        if "cell" in inputs:
             yield {**options, "images": "all"}
+
+
+def _about_as_many(inputs: Inputs, options: Options, found: Found) -> bool:
+    """Rules out a reach for which even a glance would go through far more pairs than were found."""
+    widths = 2 * cells_in_reach(inputs, options)
+    if widths.max() <= 1:
+        return True
+    if np.prod(2 * np.ceil(widths / 2) + 1) > MAX_IMAGES or not {"row", "count"} & found.keys():
+        return False
+    points, cell = inputs["points"], cell_of(inputs)
+    queries = inputs.get("queries", points)
+    gaps = points - queries[scored_rows(len(queries), 1, 0), None]
+    gaps = gaps - np.rint(gaps @ np.linalg.pinv(cell)) @ cell
+    nearest = (np.linalg.norm(gaps, axis=2) < furthest_reach(inputs, options)).sum(axis=1).mean()
+    total = len(found["row"]) if "row" in found else found["count"].sum()
+    return bool((nearest * np.prod(widths.clip(1)) - 8) * len(queries) < 50 * total)
 
 
 def tolerance(inputs: Inputs) -> Tolerance:
