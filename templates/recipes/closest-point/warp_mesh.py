@@ -1,23 +1,23 @@
-"""Closest points on a triangle mesh with NVIDIA Warp.
+"""Closest points and signed distances on a triangle mesh with NVIDIA Warp.
 
-Warp's mesh queries are single precision, so they only choose the face, in coordinates that are
-centred on the mesh and scaled to it. The point on that face is then computed in float64.
+Warp's mesh queries are single precision, so they only choose faces, in coordinates that are centred
+on the mesh and scaled to it. The point on the face and the side are then computed in float64.
 """
 
+import functools
 from typing import Any, Optional
 
-import numpy as np
 import warp as wp
-from numpy.typing import NDArray
+from device_mesh import MAX_REACH, PADDING, DeviceMesh, Surface, corner, in_tree_units, within_reach
+from triangle_mesh import indexed
+from warp_arrays import to_device
 
-wp.set_module_options({"enable_backward": False})
+# Fused arithmetic would let the two faces of an edge disagree about which of them a ray crosses.
+wp.set_module_options({"enable_backward": False, "fuse_fp": False})
 
-Array = NDArray[Any]
-
-MAX_REACH = 1e6
-"""How far a query may lie from the mesh, in mesh sizes."""
 SLIVER_SHAPE = 1e-4
 MAX_SLIVERS = 1024
+SIGN_INSIDE = {"negative inside": -1, "positive inside": 1}
 
 
 @wp.func
@@ -37,12 +37,10 @@ def _nearer(first: wp.vec3d, second: wp.vec3d) -> wp.vec3d:
 
 
 @wp.func
-def _offset_to_face(
-    query: wp.vec3d, vertices: wp.array[wp.vec3d], indices: wp.array[wp.int32], face: int
-) -> wp.vec3d:
-    a = vertices[indices[3 * face]] - query
-    b = vertices[indices[3 * face + 1]] - query
-    c = vertices[indices[3 * face + 2]] - query
+def _offset_to_face(surface: Surface, face: int, query: wp.vec3d) -> wp.vec3d:
+    a = corner(surface, face, 0) - query
+    b = corner(surface, face, 1) - query
+    c = corner(surface, face, 2) - query
     normal = wp.cross(b - a, c - a)
     area = wp.length_sq(normal)
     span = wp.length_sq(b - a) + wp.length_sq(c - a)
@@ -53,81 +51,161 @@ def _offset_to_face(
     return _nearer(_on_edge(a, b), _nearer(_on_edge(b, c), _on_edge(c, a)))
 
 
+@wp.func
+def _side(start: wp.vec3d, end: wp.vec3d) -> int:
+    """A ray through the edge is nudged sideways, the same way for both faces of that edge."""
+    area = wp.cross(start, end)[2]
+    if area == wp.float64(0.0):
+        area = start[1] - end[1]
+    if area == wp.float64(0.0):
+        area = end[0] - start[0]
+    return int(area > wp.float64(0.0)) - int(area < wp.float64(0.0))
+
+
+@wp.func
+def _winding(tree: wp.uint64, surface: Surface, query: wp.vec3d) -> int:
+    """How many more times an upward ray leaves the mesh than it enters."""
+    at = in_tree_units(surface, query)
+    winding = wp.int32(0)
+    top = wp.vec3(at[0] + PADDING, at[1] + PADDING, wp.max(at[2], 1.0))
+    for face in wp.mesh_query_aabb(tree, at - wp.vec3(PADDING), top):
+        a = corner(surface, face, 0) - query
+        b = corner(surface, face, 1) - query
+        c = corner(surface, face, 2) - query
+        side = _side(a, b)
+        if side == _side(b, c) and side == _side(c, a):
+            height = wp.cross(b, c)[2] * a[2] + wp.cross(c, a)[2] * b[2] + wp.cross(a, b)[2] * c[2]
+            if wp.float64(side) * height > wp.float64(0.0):
+                winding += side
+    return winding
+
+
+@wp.kernel
+def _place_vertices(surface: Surface, placed: wp.array[wp.vec3]) -> None:
+    vertex = wp.tid()
+    placed[vertex] = in_tree_units(surface, surface.vertices[vertex])
+
+
+@wp.kernel
+def _list_slivers(surface: Surface, count: wp.array[wp.int32], slivers: wp.array[wp.int32]) -> None:
+    """Warp's query passes over faces that have almost no area, so they are tried one by one."""
+    face = wp.tid()
+    a = in_tree_units(surface, corner(surface, face, 0))
+    b = in_tree_units(surface, corner(surface, face, 1))
+    c = in_tree_units(surface, corner(surface, face, 2))
+    span = wp.length_sq(b - a) + wp.length_sq(c - b) + wp.length_sq(a - c)
+    if wp.length(wp.cross(b - a, c - a)) <= SLIVER_SHAPE * span:
+        slot = wp.atomic_add(count, 0, 1)
+        if slot < slivers.shape[0]:
+            slivers[slot] = face
+
+
 @wp.kernel
 def _query(
-    mesh: wp.uint64,
-    centre: wp.vec3d,
-    size: wp.float64,
-    vertices: wp.array[wp.vec3d],
-    indices: wp.array[wp.int32],
+    tree: wp.uint64,
+    surface: Surface,
     slivers: wp.array[wp.int32],
+    sliver_count: int,
     queries: wp.array[wp.vec3d],
+    squared: bool,
+    sign_inside: int,
+    declined: wp.array[wp.int32],
     points: wp.array[wp.vec3d],
     distances: wp.array[wp.float64],
     faces: wp.array[wp.int32],
+    inside: wp.array[wp.bool],
 ) -> None:
+    """An output of length 0 is not wanted."""
     row = wp.tid()
     query = queries[row]
-    hit = wp.mesh_query_point_no_sign(mesh, wp.vec3((query - centre) / size), 4.0 * MAX_REACH)
+    if not within_reach(surface, query):
+        declined[0] = 1
+        return
+    winding = wp.int32(0)
+    if sign_inside != 0 or inside.shape[0] > 0:
+        winding = _winding(tree, surface, query)
+    if inside.shape[0] > 0:
+        inside[row] = winding > 0
+    unclear = winding < 0 or winding > 1
+    if not unclear and points.shape[0] == 0 and distances.shape[0] == 0 and faces.shape[0] == 0:
+        return
+    hit = wp.mesh_query_point_no_sign(tree, in_tree_units(surface, query), 4.0 * MAX_REACH)
     best = wp.int32(0)
     if hit.result:
         best = hit.face
-    offset = _offset_to_face(query, vertices, indices, best)
-    # Warp's query passes over faces that have almost no area.
-    for sliver in range(slivers.shape[0]):
-        other = _offset_to_face(query, vertices, indices, slivers[sliver])
-        if wp.length_sq(other) < wp.length_sq(offset):
-            best = slivers[sliver]
+    offset = _offset_to_face(surface, best, query)
+    for slot in range(sliver_count):
+        other = _offset_to_face(surface, slivers[slot], query)
+        gain = wp.length_sq(offset) - wp.length_sq(other)
+        # The slivers' order varies from build to build, so it must not settle a tie.
+        if gain > wp.float64(0.0) or (gain == wp.float64(0.0) and slivers[slot] < best):
+            best = slivers[slot]
             offset = other
-    points[row] = query + offset
-    distances[row] = wp.length(offset)
-    faces[row] = best
+    distance = wp.length(offset)
+    if unclear and distance > wp.float64(PADDING) * surface.size:
+        declined[0] = 1
+    if squared:
+        distance = wp.length_sq(offset)
+    if sign_inside != 0:
+        distance *= wp.float64(wp.where(winding > 0, sign_inside, -sign_inside))
+    if points.shape[0] > 0:
+        points[row] = query + offset
+    if distances.shape[0] > 0:
+        distances[row] = distance
+    if faces.shape[0] > 0:
+        faces[row] = best
 
 
-class _DeviceMesh:
-    def __init__(self, vertices: Array, faces: Array, device: Any) -> None:
-        self.source = (vertices.copy(), faces.copy())
-        self.device = device
-        low, high = vertices.min(axis=0).astype(float), vertices.max(axis=0).astype(float)
-        self.centre, self.size = (low + high) / 2, float((high - low).max()) or 1.0
-        scaled = ((vertices - self.centre) / self.size).astype(np.float32)
-        self.slivers = wp.array(_slivers(scaled[faces]), dtype=wp.int32, device=device)
-        self.vertices = wp.array(vertices.astype(np.float64), dtype=wp.vec3d, device=device)
-        self.indices = wp.array(faces.astype(np.int32).ravel(), dtype=wp.int32, device=device)
-        self.mesh = wp.Mesh(wp.array(scaled, dtype=wp.vec3, device=device), self.indices)
-
-    def holds(self, vertices: Array, faces: Array, device: Any) -> bool:
-        return self.device == device and all(map(np.array_equal, self.source, (vertices, faces)))
-
-
-def _slivers(corners: Array) -> Array:
-    edges = (np.roll(corners, -1, axis=1) - corners).astype(np.float64)
-    areas = np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1)
-    return np.flatnonzero(areas <= SLIVER_SHAPE * (edges**2).sum(axis=(1, 2))).astype(np.int32)
+class _SearchableMesh(DeviceMesh):
+    def fit_tree(self) -> None:
+        surface, device = self.surface, self.device
+        if self.tree is None:
+            self.placed = wp.empty(len(surface.vertices), dtype=wp.vec3, device=device)
+            self.slivers = wp.empty(MAX_SLIVERS, dtype=wp.int32, device=device)
+        wp.launch(_place_vertices, len(self.placed), [surface, self.placed], device=device)
+        if self.tree is None:
+            self.tree = wp.Mesh(self.placed, surface.indices)
+        else:
+            self.tree.refit()
+        count = wp.zeros(1, dtype=wp.int32, device=device)
+        faces = len(surface.indices) // 3
+        wp.launch(_list_slivers, faces, [surface, count, self.slivers], device=device)
+        self.sliver_count = int(count.numpy()[0])
 
 
-_kept: Optional[_DeviceMesh] = None
+@functools.cache
+def _mesh_on(device: str) -> _SearchableMesh:
+    return _SearchableMesh(device)
 
 
 def closest_points(
-    vertices: Array, faces: Array, queries: Array, device: Any
-) -> Optional[tuple[Array, Array, Array]]:
-    """The point, distance and face for each query, or None for input outside the envelope."""
-    global _kept
-    if not np.isfinite(vertices).all():
+    queries: Any,
+    measure: str,
+    parts: tuple[str, ...],
+    device: Any,
+    vertices: Any = None,
+    faces: Any = None,
+    triangles: Any = None,
+    **_: Any,
+) -> Optional[dict[str, Any]]:
+    """None for input outside the envelope, and for a side where the mesh has no clear inside."""
+    given, mesh = indexed(vertices, faces, triangles), _mesh_on(str(device))
+    if given is None or queries.shape[1] != 3:
         return None
-    mesh = _kept
-    if mesh is None or not mesh.holds(vertices, faces, device):
-        mesh = _kept = _DeviceMesh(vertices, faces, device)
-    within_reach = np.abs(queries - mesh.centre).max() <= MAX_REACH * mesh.size
-    if not within_reach or len(mesh.slivers) > MAX_SLIVERS:
-        return None
-    points, distances, chosen = outputs = [
-        wp.empty(len(queries), dtype=dtype, device=device)
-        for dtype in (wp.vec3d, wp.float64, wp.int32)
-    ]
-    frame = [mesh.mesh.id, wp.vec3d(*mesh.centre), mesh.size]
-    uploaded = wp.array(np.ascontiguousarray(queries, np.float64), dtype=wp.vec3d, device=device)
-    inputs = [*frame, mesh.vertices, mesh.indices, mesh.slivers, uploaded]
-    wp.launch(_query, dim=len(queries), inputs=inputs, outputs=outputs, device=device)
-    return points.numpy(), distances.numpy(), chosen.numpy()
+    sign_inside = SIGN_INSIDE.get(measure, 0)
+    types = {"point": wp.vec3d, "distance": wp.float64, "face": wp.int32, "inside": wp.bool}
+    with mesh.lock:
+        if not mesh.follow(*given) or mesh.sliver_count > MAX_SLIVERS:
+            return None
+        if (sign_inside or "inside" in parts) and not mesh.encloses(*given):
+            return None
+        found = {
+            part: wp.empty(len(queries) if part in parts else 0, dtype=dtype, device=device)
+            for part, dtype in types.items()
+        }
+        declined = wp.zeros(1, dtype=wp.int32, device=device)
+        inputs = [mesh.tree.id, mesh.surface, mesh.slivers, mesh.sliver_count]
+        inputs += [to_device(queries, wp.vec3d, device), measure == "squared", sign_inside]
+        wp.launch(_query, len(queries), inputs, [declined, *found.values()], device=device)
+        # Reading the flag waits for the kernel, so the next caller may refit the tree.
+        return None if declined.numpy()[0] else {part: found[part] for part in parts}

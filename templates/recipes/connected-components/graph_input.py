@@ -1,0 +1,60 @@
+"""Reads the graph or the grid to label, whether it is held in arrays or in tensors."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import Any, Optional
+
+from edge_list import MAX_INDEX, count_for, ends_of
+
+
+def graph_of(
+    ends: str,
+    edges: Any = None,
+    sources: Any = None,
+    targets: Any = None,
+    nodes: Any = None,
+    per_node: Any = None,
+    **_: Any,
+) -> Optional[tuple[Any, Any, int]]:
+    """The two ends of each edge and the number of nodes, or None if they do not fit together."""
+    both = ends_of(edges, sources, targets, ends)
+    if both is None:
+        return None
+    first, second = (count_for(end, nodes if per_node is None else len(per_node)) for end in both)
+    return None if first is None or second is None else (*both, max(first, second))
+
+
+def classes_of(
+    grid: Any, foreground: str, axes: int, single: Any, level: Any = None, **_: Any
+) -> Optional[Any]:
+    """By image, slice, row and column: 0 for background, and equal values where cells may join.
+
+    `single` names the axes that had length 1, where nothing shows how cells join along them.
+    """
+    if any(grid.shape[axis] != 1 for axis in single) or not 0 < math.prod(grid.shape) <= MAX_INDEX:
+        return None
+    cells = grid.reshape(-1, grid.shape[-3] if axes == 3 else 1, *grid.shape[-2:])
+    if foreground == "equal values":
+        return cells
+    if foreground in ("above level", "from level"):
+        return cells > level if foreground == "above level" else cells >= level
+    return cells == 1 if foreground == "one" else cells > 0 if foreground == "positive" else cells != 0
+
+
+def earlier_neighbours(axes: int, steps: int) -> list[tuple[int, ...]]:
+    """Offsets (slice, row, column) along at most `steps` axes, one of each opposite pair."""
+    offsets = itertools.product((-1, 0, 1) if axes == 3 else (0,), (-1, 0, 1), (-1, 0, 1))
+    return [each for each in offsets if each < (0, 0, 0) and sum(map(abs, each)) <= steps]
+
+
+def links_between_runs(classes: Any, starts: Any, runs: Any, axes: int, steps: int) -> Iterator[Any]:
+    """Pairs of runs that touch. A run is a stretch of equal cells along the last axis."""
+    windows = {-1: slice(1, None), 0: slice(None), 1: slice(None, -1)}
+    for offset in earlier_neighbours(axes, steps):
+        if offset != (0, 0, -1):
+            here = (slice(None), *(windows[step] for step in offset))
+            there = (slice(None), *(windows[-step] for step in offset))
+            # Where neither run has just begun, the cells before have made the same link.
+            new = (classes[here] == classes[there]) & (starts[here] | starts[there])
+            yield runs[here][new], runs[there][new]

@@ -1,0 +1,52 @@
+"""Connected components in PyTorch, on the input's device, by hooking roots and jumping pointers."""
+
+from typing import Any, Optional
+
+import torch
+from graph_input import classes_of, graph_of, links_between_runs
+
+
+def components(
+    numbering: str, first: int, background: int, **given: Any
+) -> Optional[dict[str, Any]]:
+    """None for malformed input."""
+    if "grid" in given:
+        classes = classes_of(**given)
+        if classes is None:
+            return None
+        members = classes != 0
+        starts = members.clone()
+        starts[..., 1:] &= classes[..., 1:] != classes[..., :-1]
+        runs = starts.flatten().cumsum(0).reshape(classes.shape) - 1
+        links = links_between_runs(classes, starts, runs, given["axes"], given["steps"])
+        sources, targets = (torch.cat(end) for end in zip(*links))
+        groups, count = _torch_groups(sources, targets, int(starts.sum()))
+        groups, members = groups[runs[members]], members.reshape(given["grid"].shape)
+    else:
+        graph = graph_of(**given)
+        if graph is None:
+            return None
+        groups, count = _torch_groups(graph[0].long(), graph[1].long(), graph[2])
+        members = torch.ones_like(groups, dtype=torch.bool)
+    if numbering != "consecutive":
+        nodes = members.flatten().nonzero()[:, 0]
+        extreme = "amin" if numbering == "least member" else "amax"
+        names = nodes.new_zeros(count).scatter_reduce_(0, groups, nodes, extreme, include_self=False)
+        groups = names[groups]
+    labels = groups.new_full(members.shape, background)
+    labels[members] = groups + first
+    return {"labels": labels, "count": count}
+
+
+def _torch_groups(sources: Any, targets: Any, nodes: int) -> tuple[Any, int]:
+    parents = torch.arange(nodes, device=sources.device)
+    while len(sources):
+        low, high = torch.minimum(sources, targets), torch.maximum(sources, targets)
+        parents.scatter_reduce_(0, high, low, "amin")
+        while not torch.equal(above := parents[parents], parents):
+            parents = above
+        low, high = parents[low], parents[high]
+        apart = (low != high).nonzero()[:, 0]
+        sources, targets = low[apart], high[apart]
+    is_root = parents == torch.arange(nodes, device=parents.device)
+    return (is_root.cumsum(0) - 1)[parents], int(is_root.sum())

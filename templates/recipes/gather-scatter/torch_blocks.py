@@ -1,0 +1,29 @@
+"""Gather-scatter in PyTorch, a block of edges at a time, so that no edge-sized tensor is made."""
+
+from typing import Any, Optional
+
+import torch
+from edge_input import messages_of, rows_needed
+from torch_rows import finished, neutral_rows, scatter_into
+
+VALUES_PER_HOST_BLOCK = 2**19
+VALUES_PER_DEVICE_BLOCK = 2**24
+
+
+def gather_scatter(reduce: str, empty: str, **given: Any) -> Optional[dict[str, Any]]:
+    """None for malformed input."""
+    messages = messages_of(**given)
+    count = messages and rows_needed(messages)
+    if not (messages and count):
+        return None
+    table, sources, targets, weights = messages[:4]
+    result, targets = neutral_rows(messages, count, reduce), targets.long()
+    limit = VALUES_PER_DEVICE_BLOCK if table.is_cuda else VALUES_PER_HOST_BLOCK
+    step = max(1, limit // table.shape[1])
+    for start in range(0, len(targets), step):
+        block = slice(start, start + step)
+        terms = table[block] if sources is None else table.index_select(0, sources[block].long())
+        scales = None if weights is None else weights[block]
+        scatter_into(result, terms, targets[block], scales, reduce)
+    degrees = torch.bincount(targets, minlength=count)
+    return finished(result, degrees, reduce, empty, given["values"])

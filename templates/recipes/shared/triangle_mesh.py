@@ -1,0 +1,41 @@
+"""What the mesh routes ask of a mesh, whether it is held in arrays or in tensors."""
+
+from typing import Any, Optional
+
+import numpy as np
+from arrays import bounds
+
+MAX_FACES = 2**29
+"""Corners are counted in 32 bits."""
+
+
+def indexed(vertices: Any, faces: Any, triangles: Any) -> Optional[tuple[Any, Any]]:
+    """Vertices and faces, from themselves or from loose triangles. None for another shape."""
+    if triangles is not None:
+        if tuple(triangles.shape[1:]) != (3, 3):
+            return None
+        return triangles.reshape(-1, 3), np.arange(3 * len(triangles)).reshape(-1, 3)
+    return (vertices, faces) if vertices.shape[1] == faces.shape[1] == 3 else None
+
+
+def frame_of(vertices: Any, faces: Any) -> Optional[tuple[Any, float]]:
+    """The centre and longest side of the mesh's box. None for a bad index or coordinate."""
+    low, high = bounds(vertices)
+    if not (np.isfinite(high - low).all() and len(faces) <= MAX_FACES):
+        return None
+    if int(faces.min()) < 0 or int(faces.max()) >= len(vertices):
+        return None
+    return (low + high) / 2, float((high - low).max()) or 1.0
+
+
+def is_closed(faces: Any) -> bool:
+    """Whether each edge is walked as often in one direction as in the other."""
+    starts = faces.astype(np.int64)
+    ends, count = np.roll(starts, -1, axis=1), starts.max() + 1
+    there, back = starts * count + ends, ends * count + starts
+    return bool(np.array_equal(np.sort(there, axis=None), np.sort(back, axis=None)))
+
+
+def welded(vertices: Any, faces: Any) -> Any:
+    """The faces, with one index for all the vertices that coincide."""
+    return np.unique(vertices + 0.0, axis=0, return_inverse=True)[1].ravel()[faces]
