@@ -36,9 +36,13 @@ def count_roles(
 ) -> Iterator[dict[str, Access]]:
     """The number of nodes may be a number, or nothing, or the length of an array."""
     free = {access: value for access, value in values.items() if access not in taken.values()}
-    yield from ({"nodes": at} for at, value in free.items() if type(value) is int and value >= least)
+    yield from (
+        {"nodes": at} for at, value in free.items() if type(value) is int and value >= least
+    )
     yield {}
-    yield from ({"per_node": at} for at, value in free.items() if np.ndim(value) and len(value) >= least)
+    yield from (
+        {"per_node": at} for at, value in free.items() if np.ndim(value) and len(value) >= least
+    )
 
 
 def stated_count(inputs: Inputs) -> int | None:

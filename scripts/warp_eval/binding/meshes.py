@@ -62,7 +62,7 @@ def with_mesh(inputs: Inputs, vertices: Array, faces: Array, **others: Array) ->
 
 
 def octahedron_like(inputs: Inputs) -> tuple[Array, float]:
-    """Tips about as far apart as the mesh is wide, so that a tolerance means the same, and exact."""
+    """Exact tips, about as far apart as the mesh is wide, so that a tolerance means the same."""
     scale = float(2 ** np.round(np.log2(box_of(inputs)[1] / 2)))
     return np.vstack([np.eye(3), -np.eye(3)]) * scale, scale
 

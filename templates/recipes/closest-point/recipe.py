@@ -96,7 +96,10 @@ def score(
         errors.append(exact * np.abs(found["inside"][rows] - inside))
     if "face" in found:
         faces = found["face"][rows].astype(np.int64)
-        chosen, exists = corners.take(faces, axis=0, mode="clip"), (faces >= 0) & (faces < len(corners))
+        chosen, exists = (
+            corners.take(faces, axis=0, mode="clip"),
+            (faces >= 0) & (faces < len(corners)),
+        )
         errors.append(np.where(exists, _distances(queries, chosen) - exact, np.inf))
     if "point" in found:
         points = np.nan_to_num(found["point"][rows] - centre, nan=1e60, posinf=1e60, neginf=1e60)
@@ -105,7 +108,7 @@ def score(
             _distances(points, chosen) if "face" in found else _least_distances(points, corners)
         )
     allowed = tolerance.atol + tolerance.rtol * exact
-    # On the surface, either side is right.
+
     error = np.abs(errors).max(axis=0)
     wrong = rows[~(error <= allowed)]
     return Score(len(rows), wrong.tolist(), float(error[np.isfinite(error)].max(initial=0.0)))
@@ -121,7 +124,7 @@ def _blocks(points: Array, faces: int) -> Iterator[slice]:
 
 
 def _inside(points: Array, corners: Array) -> Array:
-    """1 or 0, by the solid angle of all faces. NaN where the mesh is open, or its shells overlap."""
+    """1 or 0, by the solid angle of all faces. NaN for an open mesh, or where shells overlap."""
     windings = np.empty(len(points))
     for block in _blocks(points, WINDING_COST * len(corners)):
         a, b, c = (corners[:, which] - points[block, None] for which in range(3))
@@ -179,7 +182,7 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
         return Case(name, meshes.with_mesh(inputs, vertices, triangles, queries=queries))
 
     on_surface = np.vstack([tips, tips[faces].mean(axis=1), tips[faces[:, :2]].mean(axis=1)])
-    either_way = np.array([0, np.inf])[:, None, None] * np.ones(1)
+    either_way = np.array([0, np.inf])[:, None, None]
     needle = np.vstack([tips, np.outer([2.0, 3.0, 4.0], [scale, 0, 0])])
     slivers = np.vstack([faces, [[6, 7, 8], [8, 7, 6], [0, 0, 1], [2, 2, 2]]])
     dented = np.vstack([tips[:5], tips[2] / 2])
@@ -190,7 +193,9 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
         yield case("one face", around, tips, faces[:1])
         yield case("repeated faces", around, tips, np.tile(faces, (2, 1)))
     yield case("exact ties", np.vstack([np.zeros(3), tips * 2, tips / 4]))
-    yield case("in line with edges and vertices", (np.indices((7, 7, 7)).T.reshape(-1, 3) - 3) * scale / 2)
+    yield case(
+        "in line with edges and vertices", (np.indices((7, 7, 7)).T.reshape(-1, 3) - 3) * scale / 2
+    )
     yield case("on the surface", on_surface)
     yield case("one step off the surface", np.nextafter(on_surface, either_way).reshape(-1, 3))
     yield case("a mesh with a hollow", around, dented)

@@ -8,9 +8,17 @@ import functools
 from typing import Any, Optional
 
 import warp as wp
-from device_mesh import MAX_REACH, PADDING, DeviceMesh, Surface, corner, in_tree_units, within_reach
 from triangle_mesh import indexed
 from warp_arrays import to_device
+from warp_surface import (
+    MAX_REACH,
+    PADDING,
+    DeviceMesh,
+    Surface,
+    corner,
+    in_tree_units,
+    within_reach,
+)
 
 # Fused arithmetic would let the two faces of an edge disagree about which of them a ray crosses.
 wp.set_module_options({"enable_backward": False, "fuse_fp": False})

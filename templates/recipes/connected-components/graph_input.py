@@ -39,7 +39,9 @@ def classes_of(
         return cells
     if foreground in ("above level", "from level"):
         return cells > level if foreground == "above level" else cells >= level
-    return cells == 1 if foreground == "one" else cells > 0 if foreground == "positive" else cells != 0
+    return (
+        cells == 1 if foreground == "one" else cells > 0 if foreground == "positive" else cells != 0
+    )
 
 
 def earlier_neighbours(axes: int, steps: int) -> list[tuple[int, ...]]:
@@ -48,7 +50,9 @@ def earlier_neighbours(axes: int, steps: int) -> list[tuple[int, ...]]:
     return [each for each in offsets if each < (0, 0, 0) and sum(map(abs, each)) <= steps]
 
 
-def links_between_runs(classes: Any, starts: Any, runs: Any, axes: int, steps: int) -> Iterator[Any]:
+def links_between_runs(
+    classes: Any, starts: Any, runs: Any, axes: int, steps: int
+) -> Iterator[Any]:
     """Pairs of runs that touch. A run is a stretch of equal cells along the last axis."""
     windows = {-1: slice(1, None), 0: slice(None), 1: slice(None, -1)}
     for offset in earlier_neighbours(axes, steps):

@@ -200,7 +200,9 @@ def score(
     return Score(outputs, np.flatnonzero(wrong).tolist())
 
 
-def _rightly_named(given: Array, nodes: Array, groups: Array, least: Array, options: Options) -> Any:
+def _rightly_named(
+    given: Array, nodes: Array, groups: Array, least: Array, options: Options
+) -> Any:
     if options["order"] != "not kept":
         greatest = least.copy()
         np.maximum.at(greatest, groups, nodes)
@@ -256,12 +258,16 @@ def _grid_cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     noise, at = random.uniform(size=shape), np.indices(shape[-axes:])
     yield Case("fresh cells", grid(noise < 0.9 / axes**2), ordinary=True)
     yield Case("fresh cells, closer together", grid(noise < 0.6), ordinary=True)
+    # A mask of two values shows neither a threshold nor what other values count as.
     if "level" in inputs:
-        values = random.choice([inputs["level"], (inputs["level"] + on) / 2, on], shape)
-        yield Case("values at the level", grid(noise < 0.6, values), decisive=True)
+        level = held.dtype.type((inputs["level"] + float(on)) / 2)
+        values = random.choice([level, inputs["level"], off, on], shape)
+        yield Case("values at the level", grid(noise < 0.7, values), ordinary=True)
+        other = {**grid(noise < 0.7, values), "level": type(inputs["level"])(level)}
+        yield Case("another level", other, ordinary=True)
     elif held.dtype != bool:
-        values = random.choice([1, 2, 3] if held.dtype.kind == "u" else [-1, 1, 2], shape)
-        yield Case("other values", grid(noise < 0.6, values), decisive=True)
+        possible = {"u": [1, 2, 3], "i": [-1, 1, 2]}.get(held.dtype.kind, [-1, 1e-4, 0.7, 1, 2])
+        yield Case("other values", grid(noise < 0.6, random.choice(possible, shape)), ordinary=True)
     winding = (at[-2] % 2 == 0) | (at[-1] == np.where(at[-2] % 4 == 1, shape[-1] - 1, 0))
     yield Case("all background", grid(noise < 0))
     yield Case("all foreground", grid(noise >= 0))

@@ -38,7 +38,9 @@ def _label_grid(classes: Any, axes: int, steps: int) -> tuple[Any, int]:
     labels, total = np.zeros(classes.shape, dtype=np.int32), 0
     shape = classes.shape[-axes:]
     for image, into in zip(classes.reshape(-1, *shape), labels.reshape(-1, *shape)):
-        masks = [image] if image.dtype == bool else (image == each for each in np.unique(image) if each)
+        masks = (
+            [image] if image.dtype == bool else (image == each for each in np.unique(image) if each)
+        )
         for mask in masks:
             found, count = ndimage.label(mask, structure)
             np.add(found, total, out=into, where=mask)

@@ -31,7 +31,9 @@ def components(
     if numbering != "consecutive":
         nodes = members.flatten().nonzero()[:, 0]
         extreme = "amin" if numbering == "least member" else "amax"
-        names = nodes.new_zeros(count).scatter_reduce_(0, groups, nodes, extreme, include_self=False)
+        names = nodes.new_zeros(count).scatter_reduce_(
+            0, groups, nodes, extreme, include_self=False
+        )
         groups = names[groups]
     labels = groups.new_full(members.shape, background)
     labels[members] = groups + first

@@ -42,7 +42,7 @@ def _join(parents: wp.array[wp.int32], one: int, other: int) -> None:
         seen = wp.atomic_cas(parents, high, high, second)
         if seen == high:
             return
-        # Another thread linked that root first. What the swap saw is current, where a read may not be.
+        # Another thread linked that root first. The swap saw its parent, which a read may not.
         first = _root(parents, seen)
 
 
@@ -62,7 +62,10 @@ def _join_edges(
 
 @wp.kernel
 def _join_cells(
-    classes: wp.array[Any], shape: wp.vec3i, offsets: wp.array[wp.vec3i], parents: wp.array[wp.int32]
+    classes: wp.array[Any],
+    shape: wp.vec3i,
+    offsets: wp.array[wp.vec3i],
+    parents: wp.array[wp.int32],
 ) -> None:
     cell = wp.tid()
     if classes[cell] == classes.dtype(0):

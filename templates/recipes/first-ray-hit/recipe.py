@@ -205,7 +205,9 @@ class _Reference:
     def _possible_hits(self, rays: Array) -> tuple[Array, ...]:
         """The faces that may be hit first, with the depths at which the ray is close to each."""
         origins, headings, margins = self.origins[rays], self.headings[rays], self.margins[rays]
-        across = _unit(np.cross(headings, np.eye(3)[np.abs(np.nan_to_num(headings)).argmin(axis=1)]))
+        across = _unit(
+            np.cross(headings, np.eye(3)[np.abs(np.nan_to_num(headings)).argmin(axis=1)])
+        )
         sideways = np.stack([across, np.cross(headings, across)])
         seen = sideways @ self.spheres[0].T - _dot(sideways, origins)[..., None]
         owners, faces = np.nonzero(np.hypot(*seen) <= self.spheres[1] + margins[:, None])
@@ -248,7 +250,7 @@ def _is(values: Array, marker: str) -> Any:
 
 def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     random = np.random.default_rng(0)
-    corners, (centre, diagonal) = meshes.corners_of(inputs), meshes.box_of(inputs)
+    corners, diagonal = meshes.corners_of(inputs), meshes.box_of(inputs)[1]
     lengths = np.linalg.norm(_rays(inputs)[1], axis=1)
     headings = _unit(random.normal(size=(96, 3)))
     aims = random.choice(corners, 96).mean(axis=1) + random.normal(size=(96, 3)) * diagonal / 50
@@ -285,13 +287,25 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     yield case("no rays", starts[:0], ways[:0])
     yield case("one ray", starts[:1], ways[:1])
     yield case("one face", starts, ways, tips, faces[:1])
-    yield case("repeated rays and faces", starts[[0, 1] * 4], ways[[0, 1] * 4], tips, np.tile(faces, (2, 1)))
+    yield case(
+        "repeated rays and faces",
+        starts[[0, 1] * 4],
+        ways[[0, 1] * 4],
+        tips,
+        np.tile(faces, (2, 1)),
+    )
     yield case("every ray misses", starts, -ways)
     yield case("from inside, through edges and vertices", seams * 0, seams)
     yield case("along an axis", lattice, np.array([0.0, 0, 1]))
-    yield case("in the plane of a face", tips[:3] * 2 - tips[[1, 2, 0]], _unit(tips[[1, 2, 0]] - tips[:3]))
+    yield case(
+        "in the plane of a face", tips[:3] * 2 - tips[[1, 2, 0]], _unit(tips[[1, 2, 0]] - tips[:3])
+    )
     yield case("origins on the surface", on_faces, -_unit(on_faces + scale / 16))
-    yield case("origins a step either side of the surface", np.vstack([on_faces * 0.999, on_faces * 1.001]), np.tile(_unit(on_faces), (2, 1)))
+    yield case(
+        "origins a step either side of the surface",
+        np.vstack([on_faces * 0.999, on_faces * 1.001]),
+        np.tile(_unit(on_faces), (2, 1)),
+    )
     yield case("directions of other lengths", starts, ways * 2.0 ** random.integers(1, 4, (96, 1)))
     yield case("zero-area faces", starts, ways, needle, slivers)
     yield case("negative coordinates", starts - 10 * scale, ways, tips - 10 * scale)

@@ -42,7 +42,9 @@ def assignments(values: Mapping[Access, Any]) -> Iterator[dict[str, Access]]:
     for edges, table in itertools.product([*graphs.edge_roles(values), *scatters], floats):
         indices = values[edges.get("edges") or edges["targets"]]
         count = indices.size // indices.ndim
-        if not values[table].size or (len(edges) == indices.ndim == 1 and len(values[table]) != count):
+        if not values[table].size or (
+            len(edges) == indices.ndim == 1 and len(values[table]) != count
+        ):
             continue
         per_edge = [each for each in floats if len(values[each]) == values[each].size == count]
         for weights in [*({"weights": each} for each in per_edge if each != table), {}]:
@@ -105,7 +107,9 @@ def resized(inputs: Inputs, options: Options, axis: str, size: int, seed: int) -
     ends, rows = graphs.ends_of(inputs, options["ends"]), _rows(inputs, options)
     if not _gathers(inputs):
         ends = ends[1], ends[1]
-    grown, copied, counts = graphs.regrown(ends, (len(values) if _gathers(inputs) else rows, rows), size)
+    grown, copied, counts = graphs.regrown(
+        ends, (len(values) if _gathers(inputs) else rows, rows), size
+    )
     made = graphs.with_edges(inputs, options["ends"], *grown, counts[1])
     made["values"] = values[np.arange(counts[0]) % len(values) if _gathers(inputs) else copied]
     return {**made, "weights": inputs["weights"][copied]} if "weights" in inputs else made
@@ -172,6 +176,6 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     spoilt = plain["values"].copy()
     spoilt[1::7], spoilt[2::7] = np.inf, np.nan
     yield Case("infinities and NaN", {**plain, "values": spoilt})
-        # Rounding to float32 would exceed a tolerance that was set for float64.
+    # Rounding to float32 would exceed a tolerance that was set for float64.
     narrows = held.dtype == np.float64 or inputs.get("weights", held).dtype == np.float64
     yield from (c for c in awkward_cases(plain) if not (narrows and c.name == "another dtype"))

@@ -76,11 +76,19 @@ def _reduce(
 
 wp.overload(
     _reduce,
-    {"table": wp.array2d[wp.float32], "weights": wp.array[wp.float32], "result": wp.array2d[wp.float32]},
+    {
+        "table": wp.array2d[wp.float32],
+        "weights": wp.array[wp.float32],
+        "result": wp.array2d[wp.float32],
+    },
 )
 wp.overload(
     _reduce,
-    {"table": wp.array2d[wp.float64], "weights": wp.array[wp.float64], "result": wp.array2d[wp.float64]},
+    {
+        "table": wp.array2d[wp.float64],
+        "weights": wp.array[wp.float64],
+        "result": wp.array2d[wp.float64],
+    },
 )
 
 

@@ -21,7 +21,7 @@ def indexed(vertices: Any, faces: Any, triangles: Any) -> Optional[tuple[Any, An
 def frame_of(vertices: Any, faces: Any) -> Optional[tuple[Any, float]]:
     """The centre and longest side of the mesh's box. None for a bad index or coordinate."""
     low, high = bounds(vertices)
-    if not (np.isfinite(high - low).all() and len(faces) <= MAX_FACES):
+    if not (np.isfinite([low, high]).all() and len(faces) <= MAX_FACES):
         return None
     if int(faces.min()) < 0 or int(faces.max()) >= len(vertices):
         return None

@@ -18,7 +18,8 @@ def lumpy_torus(random, around=12, across=7):
     ring = 1 + tube * np.cos(v)
     vertices = np.column_stack([ring * np.cos(u), ring * np.sin(u), tube * np.sin(v)])
     a, b, c, d = (
-        (i + di) % around * across + (j + dj) % across for di, dj in ((0, 0), (1, 0), (1, 1), (0, 1))
+        (i + di) % around * across + (j + dj) % across
+        for di, dj in ((0, 0), (1, 0), (1, 1), (0, 1))
     )
     return vertices, np.vstack([np.column_stack([a, b, c]), np.column_stack([a, c, d])])
 

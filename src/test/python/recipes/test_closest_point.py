@@ -39,7 +39,12 @@ def test_the_reference_knows_the_sides_of_a_closed_mesh_and_none_of_an_open_one(
     inputs = {"vertices": TIPS, "faces": meshes.OCTAHEDRON, "queries": queries}
     found = {"distance": np.array([-(3**-0.5), 3**-0.5, 2, -2])}
     assert BENCH.score(inputs, SIGNED, found).wrong == [1, 3]
-    assert BENCH.score({**inputs, "faces": meshes.OCTAHEDRON[1:]}, SIGNED, found).wrong == [0, 1, 2, 3]
+    assert BENCH.score({**inputs, "faces": meshes.OCTAHEDRON[1:]}, SIGNED, found).wrong == [
+        0,
+        1,
+        2,
+        3,
+    ]
 
 
 @each_sided_route
@@ -93,14 +98,9 @@ def test_warp_declines_more_slivers_than_it_has_room_for():
 def test_warp_keeps_its_tree_refits_it_when_vertices_move_and_rebuilds_for_new_faces(monkeypatch):
     import warp as wp
 
-    steps = []
-    for name in ("__init__", "refit"):
-
-        def noted(*args, name=name, method=getattr(wp.Mesh, name), **kwargs):
-            steps.append(name)
-            return method(*args, **kwargs)
-
-        monkeypatch.setattr(wp.Mesh, name, noted)
+    steps, build, refit = [], wp.Mesh.__init__, wp.Mesh.refit
+    monkeypatch.setattr(wp.Mesh, "__init__", lambda *args: steps.append("build") or build(*args))
+    monkeypatch.setattr(wp.Mesh, "refit", lambda mesh: steps.append("refit") or refit(mesh))
     vertices, faces = lumpy_torus(np.random.default_rng(1), around=9)
     inputs = {"vertices": vertices, "faces": faces, "queries": vertices[:20] * 1.1}
     for change in (None, None, "vertices", "faces"):
@@ -108,7 +108,7 @@ def test_warp_keeps_its_tree_refits_it_when_vertices_move_and_rebuilds_for_new_f
             inputs[change][:] = inputs[change][::-1].copy()
         found = BENCH.run(BENCH.route("warp"), inputs, PLAIN)
         assert BENCH.score(inputs, PLAIN, found).wrong == []
-    assert steps == ["__init__", "refit", "__init__"]
+    assert steps == ["build", "refit", "build"]
 
 
 @pytest.mark.parametrize("count", [200, 700, 2701])

@@ -67,7 +67,9 @@ def test_an_outline_is_as_sharp_as_float64_makes_it(route):
 @pytest.mark.parametrize(("touching", "face"), [(True, 0), (False, 2)])
 def test_a_face_at_the_origin_is_hit_or_passed_as_the_seam_does(route, touching, face):
     inputs = {"triangles": TWO_FLOORS, "origins": np.array([[3.0, 1, 0]])}
-    found = BENCH.run(route, {**inputs, "directions": -np.eye(3)[2]}, OPTIONS | {"touching": touching})
+    found = BENCH.run(
+        route, {**inputs, "directions": -np.eye(3)[2]}, OPTIONS | {"touching": touching}
+    )
     assert found["face"].tolist() == [face]
 
 

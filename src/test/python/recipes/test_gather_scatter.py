@@ -118,7 +118,11 @@ def test_seams_bind_by_example_and_their_look_alikes_do_not(tmp_path):
     roles = {"values": "heat", "edges": "graph.pairs", "weights": "graph.strength"}
     assert seams.roles(fits["diffuse"]) == roles
     assert seams.options(fits["diffuse"], "ends", "rows") == ("columns reversed", "as values")
-    assert seams.roles(fits["pooled"]) == {"values": "items", "targets": "owners", "nodes": "groups"}
+    assert seams.roles(fits["pooled"]) == {
+        "values": "items",
+        "targets": "owners",
+        "nodes": "groups",
+    }
     assert seams.options(fits["pooled"], "reduce", "empty") == ("mean", "0")
     assert seams.options(fits["strongest"], "reduce", "empty") == ("max", "-inf")
 
@@ -126,5 +130,9 @@ def test_seams_bind_by_example_and_their_look_alikes_do_not(tmp_path):
 @pytest.mark.heavy
 def test_tensors_bind_unless_gradients_cross_the_seam(tmp_path):
     fits = seams.fits(tmp_path, BENCH.name, WITH_TENSORS)
-    assert seams.roles(fits["propagate"]) == {"values": "x", "edges": "edge_index", "weights": "norm"}
+    assert seams.roles(fits["propagate"]) == {
+        "values": "x",
+        "edges": "edge_index",
+        "weights": "norm",
+    }
     assert fits["training"] is None

@@ -29,7 +29,9 @@ def grid(random):
     axes = int(random.integers(2, 4))
     shape = (*random.integers(1, 3, random.integers(3)), *random.integers(4, 50 // axes, axes))
     rule = str(random.choice(["nonzero", "positive", "one", "equal values", "above level"]))
-    cells = random.choice([-1, 1, 2], shape) * (random.uniform(size=shape) < random.uniform(0.3, 0.9))
+    cells = random.choice([-1, 1, 2], shape) * (
+        random.uniform(size=shape) < random.uniform(0.3, 0.9)
+    )
     inputs = {"grid": cells != 0 if rule == "nonzero" else cells}
     if rule == "above level":
         inputs = {"grid": cells.astype(np.float32), "level": 0.5}

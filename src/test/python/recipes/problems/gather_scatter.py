@@ -16,10 +16,18 @@ def problem(seed):
         inputs, way, rows = {"targets": targets}, "apart", "stated"
     elif "edges" in inputs and random.integers(2):
         way += " reversed"
-    inputs["values"] = random.normal(size=(edges if seed % 4 == 3 else nodes, *channels)).astype(dtype)
+    inputs["values"] = random.normal(size=(edges if seed % 4 == 3 else nodes, *channels)).astype(
+        dtype
+    )
     if random.integers(3):
         inputs["weights"] = random.normal(size=(edges, *[1] * random.integers(2))).astype(dtype)
     if rows == "stated":
         inputs["nodes"] = nodes + 2
     reduce, empty = REDUCTIONS[seed % 5]
-    return inputs, {"ends": way, "rows": rows, "reduce": reduce, "empty": empty, "parts": ["result"]}
+    return inputs, {
+        "ends": way,
+        "rows": rows,
+        "reduce": reduce,
+        "empty": empty,
+        "parts": ["result"],
+    }
