@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import importlib.util
 import inspect
@@ -13,6 +14,7 @@ from pathlib import Path
 from types import GeneratorType, ModuleType
 from typing import Any, Callable
 
+from warp_eval.capture.own_copy import prefer_copy
 from warp_eval.script_module import load_script
 
 Function = Callable[..., Any]
@@ -54,6 +56,7 @@ def import_file(file: Path) -> ModuleType:
 def load_seam(root: Path, origin: Origin) -> Function:
     """The plain function behind a seam: a method takes its object as the first argument."""
     sys.path[:0] = [str(root / entry) for entry in origin.search_path]
+    prefer_copy(str(root), [origin.path])
     holder: Any
     if origin.is_script():
         holder = load_script(root / origin.path, origin.module, origin.symbol.split(".")[0])
@@ -70,12 +73,17 @@ def load_seam(root: Path, origin: Origin) -> Function:
 def plain_function(member: Any) -> Any:
     if isinstance(member, (staticmethod, classmethod)):
         return member.__func__
+    if isinstance(member, functools.cached_property):
+        return member.func
     return member.fget if isinstance(member, property) else member
 
 
 def prepare_call(function: Function, arguments: Mapping[str, Any]) -> Callable[[], Any]:
     """A generator does its work as it is consumed, so the call gives a list of its items."""
-    bound = inspect.BoundArguments(_signature(function), OrderedDict(arguments))
+    signature = _signature(function)
+    bound = inspect.BoundArguments(signature, OrderedDict(arguments))
+    if function is not source_function(function):
+        _drop_defaults(bound)
     args, kwargs = bound.args, bound.kwargs
 
     def call() -> Any:
@@ -85,17 +93,28 @@ def prepare_call(function: Function, arguments: Mapping[str, Any]) -> Callable[[
     return call
 
 
+def _drop_defaults(bound: inspect.BoundArguments) -> None:
+    """A compiler treats a default otherwise than the same value when it is passed."""
+    for name, parameter in reversed(bound.signature.parameters.items()):
+        value, default = bound.arguments.get(name), parameter.default
+        if (
+            isinstance(default, (type(None), int, float, str))
+            and type(value) is type(default)
+            and value == default
+        ):
+            bound.arguments.pop(name, None)
+        elif parameter.kind not in (parameter.KEYWORD_ONLY, parameter.VAR_KEYWORD):
+            return
+
+
 class Binder:
-    """Names the arguments of a call, defaults included. None if they do not fit the function."""
+    """Names the arguments of a call, defaults included."""
 
     def __init__(self, function: Function) -> None:
         self._signature = _signature(function)
 
-    def __call__(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any] | None:
-        try:
-            bound = self._signature.bind(*args, **kwargs)
-        except TypeError:
-            return None
+    def __call__(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+        bound = self._signature.bind(*args, **kwargs)
         bound.apply_defaults()
         return dict(bound.arguments)
 

@@ -1,133 +1,160 @@
-"""Counts calls, time and peak memory per seam, and which seams run inside which."""
+"""Counts calls and time per seam, and which seams run inside which.
+
+Tiny seams are called by the million, so `_timed` does nothing that it need not.
+"""
 
 from __future__ import annotations
 
-import os
 import sys
 import threading
 import time
-from collections import defaultdict
+import types
 from collections.abc import Generator
-from dataclasses import asdict, dataclass, field
-from types import GeneratorType
-from typing import Any, Callable
+from typing import Any, Callable, NamedTuple
 
-from warp_eval.harness.host_memory import peak_rss_bytes, reset_peak_rss
-from warp_eval.harness.runtimes import live_runtimes
-from warp_eval.target import Function
+from warp_eval.capture import ledger as fields
+from warp_eval.capture.frameworks import Frameworks
+from warp_eval.capture.ledger import BUSY, CALLS, DECLINED, INCLUSIVE, LAST, SELF, WITHIN, Ledger
+from warp_eval.capture.window import Window
 
-ASYNCHRONOUS = ("cupy", "jax", "numba.cuda", "torch", "warp")
-
-
-def _synchronize() -> None:
-    if not sys.modules.keys().isdisjoint(ASYNCHRONOUS):
-        for runtime in live_runtimes().values():
-            runtime.wait()
+Function = Callable[..., Any]
+TRACED = (
+    "JAX traces it (under jit, grad, vmap or the like), so its calls hold no data, and code that"
+    " is compiled from it runs outside its timer"
+)
+_LAZY = (types.GeneratorType, types.CoroutineType)
 
 
-@dataclass
-class Tally:
-    calls: int = 0
-    declined: int = 0
-    inclusive_s: float = 0.0
-    busy_s: float = 0.0
-    """The time during which any thread was inside the seam."""
-    self_s: float = 0.0
-    peak_bytes: int | None = None
-    within: dict[str, float] = field(default_factory=dict)
+class Hooks(NamedTuple):
+    on_traced: Callable[[str], None]
+    on_result: Callable[[Any, Any], Any] | None = None
+    """Takes the result and the positional arguments, and gives what the caller gets."""
 
 
-class _OpenCalls(threading.local):
-    def __init__(self) -> None:
-        self.seams: list[str] = []
+class _Thread(threading.local):
+    def __init__(self, everyone: dict[int, list[int]]) -> None:
+        self.open = everyone[threading.get_ident()] = []
 
 
 class Census:
-    def __init__(self, with_memory: bool) -> None:
-        self._tallies: dict[str, Tally] = defaultdict(Tally)
-        self._open = _OpenCalls()
-        self._with_memory = with_memory and reset_peak_rss()
-        self._process_peak = 0
-        self._busy_lock = threading.Lock()
-        self._busy: dict[str, tuple[int, float]] = {}
-        if hasattr(os, "register_at_fork"):
-            os.register_at_fork(after_in_child=self._tallies.clear)
+    def __init__(self, ledger: Ledger, seams: int, window: Window | None) -> None:
+        self.open_by_thread: dict[int, list[int]] = {}
+        self.at_boundary: Callable[[], None] | None = None
+        self._thread = _Thread(self.open_by_thread)
+        self._ledger, self._seams, self._window = ledger, seams, window
+        self.frameworks = Frameworks(ledger)
+        self._epoch = time.time() - time.perf_counter()
+        self.start_over()
 
-    def counting(
-        self, seam: str, function: Function, on_first_call: Callable[[], None]
-    ) -> Function:
+    def start_over(self) -> None:
+        """A forked child stays inside the seams that were open, but they are its parent's calls."""
+        self._lock = threading.Lock()
+        self._inside = [0] * self._seams
+        self._since = [0.0] * self._seams
+        own = self._thread.open
+        self.open_by_thread.clear()
+        self.open_by_thread[threading.get_ident()] = own
+
+    def counting(self, seam: int, function: Function, hooks: Hooks) -> Function:
+        thread, frameworks, timed = self._thread, self.frameworks, self._timed
+        row, on_result = self._ledger.row(seam), hooks.on_result
+
         def counted(*args: Any, **kwargs: Any) -> Any:
-            if seam in self._open.seams:
+            if "torch" in sys.modules and _is_compiling():
                 return function(*args, **kwargs)
-            tally = self._tallies[seam]
-            if not tally.calls:
-                on_first_call()
-            tally.calls += 1
-            result = self._timed(seam, function, args, kwargs)
-            tally.declined += result is None
-            return self._resumptions(seam, result) if type(result) is GeneratorType else result
+            if seam in thread.open:
+                return function(*args, **kwargs)
+            may_be_traced = "jax" in sys.modules
+            if may_be_traced and frameworks.is_traced((args, kwargs)):
+                hooks.on_traced(TRACED)
+            result = timed(seam, row, function, args, kwargs, True)
+            if may_be_traced and frameworks.is_traced(result):
+                hooks.on_traced(TRACED)
+            if type(result) in _LAZY:
+                steps = self._resumptions(seam, row, result)
+                return steps if type(result) is types.GeneratorType else _awaiting(steps)
+            return on_result(result, args) if on_result else result
 
         return counted
 
-    def tally(self, seam: str) -> dict[str, Any]:
-        return asdict(self._tallies[seam])
-
-    def process_peak(self) -> int | None:
-        return max(self._process_peak, peak_rss_bytes() or 0) or None
-
-    def _timed(self, seam: str, function: Function, args: Any, kwargs: Any) -> Any:
-        enclosing = self._open.seams
-        self._settle_peak()
-        enclosing.append(seam)
-        _synchronize()
+    def _timed(
+        self, seam: int, row: int, function: Function, args: Any, kwargs: Any, is_call: bool
+    ) -> Any:
+        enclosing, frameworks, result = self._thread.open, self.frameworks, self
+        if self.at_boundary:
+            self.at_boundary()
         started = time.perf_counter()
-        self._count_threads(seam, +1, started)
+        if started >= frameworks.due:
+            started = frameworks.synchronize()
+        enclosing.append(seam)
+        with self._lock:
+            self._inside[seam] += 1
+            if self._inside[seam] > 1:
+                self._ledger.numbers[row + fields.OVERLAPS] += 1
+            else:
+                if not self._since[seam]:
+                    self._ledger.numbers[row + fields.FIRST] = self._epoch + started
+                self._since[seam] = started
         try:
-            return function(*args, **kwargs)
+            result = function(*args, **kwargs)
+            return result
         finally:
-            _synchronize()
-            elapsed = time.perf_counter() - started
-            self._count_threads(seam, -1, started + elapsed)
-            self._settle_peak()
+            ended = time.perf_counter()
+            if ended >= frameworks.due:
+                ended = frameworks.synchronize()
+            if self.at_boundary:
+                self.at_boundary()
             enclosing.pop()
-            tally = self._tallies[seam]
-            tally.inclusive_s += elapsed
-            tally.self_s += elapsed
-            for outer in enclosing:
-                tally.within[outer] = tally.within.get(outer, 0.0) + elapsed
-            if enclosing:
-                self._tallies[enclosing[-1]].self_s -= elapsed
+            window = self._window if is_call and type(result) not in _LAZY else None
+            closes = window is not None and window.is_closed_by(seam, enclosing)
+            numbers, elapsed = self._ledger.numbers, ended - started
+            with self._lock:
+                numbers[row + CALLS] += is_call
+                numbers[row + INCLUSIVE] += elapsed
+                numbers[row + SELF] += elapsed
+                numbers[row + LAST] = self._epoch + ended
+                if result is None:
+                    numbers[row + DECLINED] += is_call
+                self._inside[seam] -= 1
+                if not self._inside[seam] or closes:
+                    numbers[row + BUSY] += ended - self._since[seam]
+                if enclosing:
+                    for outer in enclosing:
+                        numbers[row + WITHIN + outer] += elapsed
+                    numbers[self._ledger.row(enclosing[-1]) + SELF] -= elapsed
+            if window and closes:
+                window.close()
 
-    def _count_threads(self, seam: str, change: int, now: float) -> None:
-        with self._busy_lock:
-            inside, since = self._busy.get(seam, (0, now))
-            if inside:
-                self._tallies[seam].busy_s += now - since
-            self._busy[seam] = inside + change, now
+    def _resumptions(self, seam: int, row: int, inner: Any) -> Generator[Any, Any, Any]:
+        resume, value = inner.send, None
+        try:
+            while True:
+                try:
+                    if seam in self._thread.open:
+                        item = resume(value)
+                    else:
+                        item = self._timed(seam, row, resume, (value,), {}, False)
+                except StopIteration as stop:
+                    return stop.value
+                try:
+                    resume, value = inner.send, (yield item)
+                except BaseException as thrown:
+                    resume, value = inner.throw, thrown
+        finally:
+            if self._window and self._window.is_closed_by(seam, self._thread.open):
+                self._window.close()
 
-    def _resumptions(self, seam: str, inner: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
-        resume: Function = inner.send
-        value = None
-        while True:
-            try:
-                if seam in self._open.seams:
-                    item = resume(value)
-                else:
-                    item = self._timed(seam, resume, (value,), {})
-            except StopIteration as stop:
-                return stop.value
-            try:
-                resume, value = inner.send, (yield item)
-            except BaseException as thrown:
-                resume, value = inner.throw, thrown
 
-    def _settle_peak(self) -> None:
-        """Credits the high-water mark since the last boundary to every call that is open."""
-        if not self._with_memory:
-            return
-        peak = peak_rss_bytes() or 0
-        self._process_peak = max(self._process_peak, peak)
-        for seam in self._open.seams:
-            tally = self._tallies[seam]
-            tally.peak_bytes = max(tally.peak_bytes or 0, peak)
-        reset_peak_rss()
+def _is_compiling() -> bool:
+    """torch.compile reads this code in place of running it, and cannot take in a timer."""
+    compiler = getattr(sys.modules["torch"], "compiler", None)
+    return hasattr(compiler, "is_dynamo_compiling") and bool(compiler.is_dynamo_compiling())  # type: ignore[union-attr]
+
+
+@types.coroutine
+def _delegate(steps: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+    return (yield from steps)
+
+
+async def _awaiting(steps: Generator[Any, Any, Any]) -> Any:
+    return await _delegate(steps)

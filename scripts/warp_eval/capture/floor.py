@@ -28,9 +28,8 @@ class Stub:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         self._calls += 1
-        arguments = None if self._lost else self._bind(args, kwargs)
         try:
-            done = None if arguments is None else self._repeat(arguments)
+            done = None if self._lost else self._repeat(self._bind(args, kwargs))
         except Exception as error:
             done = None
             self._lose(f"call {self._calls} could not be repeated ({describe_error(error)})")

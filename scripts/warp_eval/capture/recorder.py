@@ -21,7 +21,7 @@ from warp_eval.capture.spool import SpoolWriter, key_of
 from warp_eval.capture.state import Change, Snapshot
 from warp_eval.capture.store import SAMPLE_BYTES, Store
 from warp_eval.capture.values import fingerprint, parts
-from warp_eval.target import Binder, Function, Origin, describe_error
+from warp_eval.target import Binder, Function, Origin, describe_error, source_function
 
 NAMES_FILE = "names"
 RETURNED, RAISED, YIELDED, YIELDED_SO_FAR = range(4)
@@ -38,6 +38,12 @@ class _Call:
     sampling: bool
 
 
+def is_loadable(function: Function, origin: Origin) -> bool:
+    """Whether the seam's name leads to this very callable, and not to the plain function in it."""
+    member = source_function(function).__globals__.get(origin.symbol, function)
+    return hasattr(member, "py_func") or not hasattr(function, "py_func")
+
+
 class Recorder:
     """`no_floor` is told why the spool cannot serve a stub."""
 
@@ -52,7 +58,8 @@ class Recorder:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         call = None
         with self._recording():
-            call = self._begin(self._bind(args, kwargs))
+            if self._sampler or self._spooling:
+                call = self._begin(self._bind(args, kwargs))
         if call is None:
             return self._function(*args, **kwargs)
         try:
@@ -68,8 +75,7 @@ class Recorder:
     def give_up(self, why: str) -> None:
         """For a seam whose calls are not what they seem, so that no sample may count."""
         self._enter_process()
-        self._spooling = False
-        self._no_floor(why)
+        self._stop_spooling(why)
         if self._sampler:
             self._store.remove("*.result")
             self._sampler.give_up(why)
@@ -99,12 +105,15 @@ class Recorder:
                 self.give_up(f"a call could not be recorded ({describe_error(error)})")
             self._spent += time.perf_counter() - started
 
-    def _begin(self, arguments: dict[str, Any] | None) -> _Call | None:
+    def _begin(self, arguments: dict[str, Any]) -> _Call | None:
         number = self._calls
         self._calls += 1
         sampler = None if self._open else self._sampler
         sampler = sampler if sampler and sampler.wants(number) else None
-        if arguments is None or not (sampler or self._spooling):
+        if not (sampler or self._spooling):
+            return None
+        if not number and not is_loadable(self._function, self._origin):
+            self.give_up("it is compiled under another name, which a fresh process would not call")
             return None
         thorough = bool(sampler) or is_sampled(number) or self._writes_to_crowds
         snapshot = Snapshot(arguments, self._reach, thorough)
@@ -121,6 +130,8 @@ class Recorder:
     def _end(self, call: _Call, how: int, value: Any, frozen: list[Any] | None = None) -> None:
         with self._recording():
             self._open -= 1
+            if not (self._sampler or self._spooling):
+                return
             if type(value) is CoroutineType:
                 self.give_up("it is a coroutine, whose work is done after the call")
                 return

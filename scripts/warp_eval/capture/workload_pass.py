@@ -1,67 +1,152 @@
-"""One pass over the workload: wraps the seams, and leaves what it saw in a file at exit."""
+"""One pass over the workload, as one of its Python processes takes part in it.
+
+Each mode imports its own modules, since the pass that is timed pays for every import.
+"""
 
 from __future__ import annotations
 
 import atexit
 import functools
+import importlib
 import json
 import os
 from pathlib import Path
-from typing import Any
+from types import FunctionType
+from typing import Any, Callable
 
-from warp_eval.capture.census import Census
-from warp_eval.capture.floor import Stub
-from warp_eval.capture.recorder import Recorder
-from warp_eval.capture.wrapping import SeamWrapper, Site
-from warp_eval.harness.launches import watch_launches
-from warp_eval.target import Function, Origin
+from warp_eval.capture import closures
+from warp_eval.capture.census import Census, Hooks
+from warp_eval.capture.disguise import disguise
+from warp_eval.capture.ledger import Ledger
+from warp_eval.capture.own_copy import prefer_copy
+from warp_eval.capture.sites import wrapped_sites
+from warp_eval.capture.window import Window
+from warp_eval.capture.wrapping import SeamWrapper
+from warp_eval.target import Function, Origin, source_function
+
+IN_COMPILED_CODE = "Numba compiles it, and calls from other compiled code cannot be seen"
+CLOSURES = "it hands out inner functions that do its work, and a function cannot be saved"
+
+_current: Pass | None = None
 
 
 def begin(request_file: str) -> None:
-    request = json.loads(Path(request_file).read_text(encoding="utf-8"))
-    mode, folder = request["mode"], Path(request["observations"])
-    census = Census(with_memory=mode == "memory")
-    stand_ins: dict[str, Recorder | Stub] = {}
+    global _current
+    with open(request_file, encoding="utf-8") as file:
+        _current = Pass(json.load(file))
 
-    notes: dict[str, str] = {}
 
-    def wrap(site: Site, function: Function, origin: Origin) -> Function:
-        inner = function
+def wrap_in_worker(seam: int, function: Function, origin: Origin) -> Function:
+    """For a script's function that reached this process as a pickle."""
+    return _current.wrap(seam, function, origin) if _current else function
 
-        def note(why: str) -> None:
-            notes.setdefault(site.id, why)
 
-        if mode == "capture":
-            inner = stand_ins[site.id] = Recorder(function, origin, Path(site.store), note)
-        elif mode == "floor":
-            inner = stand_ins[site.id] = Stub(function, Path(site.store), note)
-        counted = census.counting(site.id, inner, on_first_call=lambda: mark_called(site))
-        return functools.wraps(function)(counted)
+class Pass:
+    def __init__(self, request: dict[str, Any]) -> None:
+        self._request, self._mode = request, request["mode"]
+        self._sites, counted = wrapped_sites(request)
+        self._watched, folder = len(request["seams"]), request["observations"]
+        self._ledger = Ledger(folder, len(self._sites))
+        window = Window(folder, request["window"], counted, self._flush) if counted else None
+        self._census = Census(self._ledger, len(self._sites), window)
+        self._sampler: Any = None
+        if self._mode == "memory":
+            from warp_eval.capture.stack_sampler import StackSampler
 
-    def mark_called(site: Site) -> None:
-        # A worker process may end without running its exit handlers, but this mark stays.
-        (folder / f"{os.getpid()}.{sites.index(site)}.called").touch()
+            self._sampler = StackSampler(
+                request["root"], folder, self._ledger, self._census, self._watched
+            )
+        prefer_copy(request["root"], [each["path"] for each in request["seams"] + request["scope"]])
+        if self._sites:
+            SeamWrapper(Path(request["root"]), self._sites, self.wrap, self._ledger.note).install()
+        atexit.register(self._flush)
+        os._exit = functools.partial(self._flush_and, os._exit)  # type: ignore[assignment]
+        os.register_at_fork(after_in_child=self._start_over)
 
-    def write_observation() -> None:
-        seams: dict[str, dict[str, Any]] = {
-            site.id: {
-                **census.tally(site.id),
-                "problem": wrapper.problems.get(site.id),
-                "stand_in_problem": notes.get(site.id),
-            }
-            for site in sites
-        }
-        observation = {
-            "operation": "workload",
-            "peak_bytes": census.process_peak(),
-            "seams": seams,
-            "launches": launches.count,
-            "devices": sorted(launches.devices),
-        }
-        (folder / f"{os.getpid()}.json").write_text(json.dumps(observation), encoding="utf-8")
+    def wrap(self, seam: int, function: Function, origin: Origin) -> Function:
+        note = functools.partial(self._ledger.note, seam)
+        inner = self._stand_in(seam, function, origin) if seam < self._watched else function
+        give_up: Callable[[str], None] = getattr(inner, "give_up", lambda why: None)
 
-    sites = [Site(**seam) for seam in request["seams"]]
-    launches = watch_launches().__enter__()
-    wrapper = SeamWrapper(Path(request["root"]), sites, wrap)
-    wrapper.install()
-    atexit.register(write_observation)
+        def untimed(why: str) -> None:
+            note("untimed", why)
+            give_up(why)
+
+        def counting(closure: Function) -> Function:
+            give_up(CLOSURES)
+            return self._census.counting(seam, closure, hooks)
+
+        def disguised(
+            original: Function, call: Function, again: Callable[[Function], Function]
+        ) -> Function:
+            return disguise(
+                original,
+                call,
+                again,
+                lambda: note("untimed", IN_COMPILED_CODE),
+                lambda: (wrap_in_worker, (seam, original, origin)),
+            )
+
+        def wrap_closure(closure: Function) -> Function:
+            return disguised(closure, counting(closure), wrap_closure)
+
+        def wrap_compiled(compiled: Function) -> Function:
+            return self.wrap(seam, compiled, origin)
+
+        def follow(result: Any, args: tuple[Any, ...]) -> Any:
+            return closures.follow(result, args[:1], inner_code, counting, wrap_closure)
+
+        inner_code = closures.inner_functions(function)
+        hooks = Hooks(untimed, follow if inner_code else None)
+        if hasattr(type(function), "_numba_type_"):
+            note("problem", IN_COMPILED_CODE)
+        return disguised(function, self._census.counting(seam, inner, hooks), wrap_compiled)
+
+    def _stand_in(self, seam: int, function: Function, origin: Origin) -> Function:
+        store = Path(self._sites[seam].store)
+        no_floor = functools.partial(self._ledger.note, seam, "stand_in_problem")
+        if self._mode == "time":
+            return function
+        if self._mode == "memory":
+            from warp_eval.capture.host_fallback import watching
+
+            found = functools.partial(self._ledger.note, seam, "host_fallback")
+            return watching(function, self._census.frameworks.launches, found)
+        if self._mode == "visit":
+            visitor = self._request["visitor"]
+            stand_in = importlib.import_module(visitor["module"]).stand_in
+            visiting: Function = stand_in(visitor["request"], function, origin)
+            return visiting
+        if not isinstance(source_function(function), FunctionType):
+            no_floor(f"a {type(function).__name__} hides its parameters")
+            return function
+        if self._mode == "capture":
+            from warp_eval.capture.recorder import Recorder
+
+            return Recorder(function, origin, store, no_floor)
+        if self._mode == "floor":
+            from warp_eval.capture.floor import Stub
+
+            return Stub(function, store, no_floor)
+        from warp_eval.capture.comparison import Comparison
+
+        return Comparison(function, store, self._request["tolerance"], self._ledger, seam)
+
+    def _start_over(self) -> None:
+        self._ledger.open()
+        self._census.start_over()
+        self._census.frameworks.start_over()
+        if self._sampler:
+            self._sampler.start()
+
+    def _flush(self) -> None:
+        self._census.frameworks.note_launches()
+        self._ledger.note_peak()
+        if self._sampler:
+            self._sampler.save()
+
+    def _flush_and(self, leave: Callable[[int], None], status: int) -> None:
+        try:
+            self._flush()
+        finally:
+            leave(status)

@@ -7,31 +7,30 @@ directly, and comes before any alias or ``from x import f`` can take the bare fu
 from __future__ import annotations
 
 import builtins
+import contextlib
+import functools
 import inspect
 import os
 import sys
-from dataclasses import dataclass
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType
+from types import CodeType, FrameType
 from typing import Any, Callable
 
-from warp_eval.target import Function, Origin, plain_function
-
-
-@dataclass(frozen=True)
-class Site:
-    id: str
-    path: str
-    symbol: str
-    line: int
-    store: str
+from warp_eval.capture.sites import Site
+from warp_eval.target import Function, Origin, plain_function, source_function
 
 
 class SeamWrapper:
+    """Seams go by their position in `sites`. `note` takes one, the name of a note and its text."""
+
     def __init__(
-        self, root: Path, sites: list[Site], wrap: Callable[[Site, Function, Origin], Function]
+        self,
+        root: Path,
+        sites: list[Site],
+        wrap: Callable[[int, Function, Origin], Function],
+        note: Callable[[int, str, str], None],
     ) -> None:
-        self.problems: dict[str, str] = {}
+        self._note = note
         self._root = root.resolve()
         self._sites = sites
         self._file_names = {Path(site.path).name for site in sites}
@@ -67,10 +66,10 @@ class SeamWrapper:
             sys.settrace(tracer)
 
     def _sites_in(self, file: Path) -> list[Site]:
-        for site in self._sites:
+        for seam, site in enumerate(self._sites):
             tail = Path(site.path).parts[-2:]
             if len(tail) == 2 and file.parts[-2:] == tail and not file.is_relative_to(self._root):
-                self.problems[site.id] = "its module was imported from outside the scratch copy"
+                self._note(seam, "problem", "its module was imported from outside the scratch copy")
         return [site for site in self._sites if (self._root / site.path).resolve() == file]
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -102,17 +101,21 @@ class SeamWrapper:
             holder, member = member, inspect.getattr_static(member, name, None)
         if member is None:
             return False
-        function = plain_function(member)
-        if not isinstance(function, FunctionType):
-            self.problems[site.id] = f"it is a {type(function).__name__}, which cannot be wrapped"
-            return True
+        function, seam = plain_function(member), self._sites.index(site)
         # Until the real definition runs, the name may hold an overload stub or an import.
-        code = getattr(inspect.unwrap(function), "__code__", function.__code__)
-        if code.co_filename != frame.f_code.co_filename and not ended:
-            return False
-        wrapped = self._wrap(site, function, self._origin(site, frame.f_globals))
+        code = getattr(source_function(function), "__code__", None)
+        if code and code.co_filename != frame.f_code.co_filename and not ended:
+            if not _is_defined_over(function, frame.f_code.co_filename):
+                return False
+        if not callable(function) or isinstance(function, type):
+            self._note(seam, "problem", f"it is a {type(function).__name__}, which is never called")
+            return True
+        self._note(seam, "file", self._relative(frame.f_code.co_filename))
+        wrapped = self._wrap(seam, function, self._origin(site, frame.f_globals))
         if holder is None:
             frame.f_globals[first] = wrapped
+        elif isinstance(member, functools.cached_property):
+            member.func = wrapped
         elif isinstance(member, property):
             setattr(holder, rest[-1], member.getter(wrapped))
         else:
@@ -121,7 +124,8 @@ class SeamWrapper:
 
     def _origin(self, site: Site, namespace: dict[str, Any]) -> Origin:
         spec = namespace.get("__spec__")
-        main_file = getattr(sys.modules["__main__"], "__file__", None)
+        main = sys.modules.get("__mp_main__")
+        main_file = getattr(sys.modules["__main__"], "__file__", getattr(main, "__file__", None))
         return Origin(
             path=site.path,
             symbol=site.symbol,
@@ -137,3 +141,12 @@ class SeamWrapper:
     def _relative(self, path: str) -> str:
         resolved = Path(path).resolve()
         return str(resolved.relative_to(self._root) if self._inside(path) else resolved)
+
+
+def _is_defined_over(function: Any, file: str) -> bool:
+    """A decorator from elsewhere that does not say what it wraps still closes over it."""
+    for cell in getattr(function, "__closure__", None) or ():
+        with contextlib.suppress(AttributeError, ValueError):
+            if source_function(cell.cell_contents).__code__.co_filename == file:
+                return True
+    return False

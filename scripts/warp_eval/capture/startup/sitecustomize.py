@@ -16,4 +16,5 @@ def _run_shadowed_sitecustomize() -> None:
 
 
 _run_shadowed_sitecustomize()
-workload_pass.begin(os.environ["WARP_EVAL_PASS"])
+if "WARP_EVAL_PASS" in os.environ:
+    workload_pass.begin(os.environ["WARP_EVAL_PASS"])

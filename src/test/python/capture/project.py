@@ -1,6 +1,7 @@
 """A small target on disk, run and questioned the way that the engine does it."""
 
 import json
+import shlex
 import subprocess
 import sys
 import textwrap
@@ -26,21 +27,35 @@ class Project:
         store = str(self.folder / "captures" / symbol)
         return {"id": symbol, "path": path, "symbol": symbol, "line": line, "store": store}
 
-    def run(self, mode, *arguments):
-        """The tallies of the process that made the most calls."""
+    def run(self, mode, *arguments, command=None, seams=None, window=None, **settings):
+        """The tallies of the process that made the most calls. `self.reply` holds the rest."""
         self.runs += 1
         self.observations = self.folder / f"run{self.runs}"
         self.observations.mkdir()
-        request = self.folder / "request.json"
-        where = {"root": str(self.root), "observations": str(self.observations)}
-        request.write_text(json.dumps({"mode": mode, "seams": self.sites, **where}))
-        env = child_env(WARP_EVAL_PASS=str(request))
+        request, reply = self.folder / "request.json", self.folder / "reply.json"
+        whole = {
+            "mode": mode,
+            "command": command or shlex.join([sys.executable, *(arguments or ["main.py"])]),
+            "root": str(self.root),
+            "observations": str(self.observations),
+            "seams": [site for site in self.sites if seams is None or site["id"] in seams],
+            "scope": self.sites,
+            "window": window,
+        }
+        request.write_text(json.dumps({**whole, **settings}))
+        env = child_env()
         env["PYTHONPATH"] = f"{SCRIPTS}/warp_eval/capture/startup:{env['PYTHONPATH']}"
-        self.output = self.python(arguments or ["main.py"], env)
-        seen = [json.loads(file.read_text()) for file in self.observations.glob("*.json")]
-        return max(
-            (each["seams"] for each in seen), key=lambda s: sum(t["calls"] for t in s.values())
-        )
+        self.output = self.python(["-S", "-m", "warp_eval.capture.supervisor", request, reply], env)
+        self.reply = json.loads(reply.read_text())
+        seen = [process["seams"] for process in self.reply["processes"]]
+        return max(seen, key=lambda seams: sum(tally["calls"] for tally in seams.values()))
+
+    def total(self, seam, field="calls"):
+        """Over all processes of the last run."""
+        return sum(process["seams"][seam][field] for process in self.reply["processes"])
+
+    def notes(self, seam, name):
+        return {process["seams"][seam][name] for process in self.reply["processes"]} - {None}
 
     def ask(self, operation, method="pickle", **request):
         request |= {"operation": operation, "root": str(self.root), "method": method}

@@ -197,19 +197,3 @@ def test_an_installed_copy_of_the_module_is_noticed(tmp_path):
     }
     seen = Project(tmp_path, files, "pack/core.py::f").run("time")["f"]
     assert (seen["calls"], "outside the scratch copy" in seen["problem"]) == (0, True)
-
-
-@linux_only
-def test_a_call_in_a_forked_worker_leaves_a_mark(tmp_path):
-    main = """
-        import os
-        def f():
-            pass
-        if os.fork() == 0:
-            f()
-            os._exit(0)
-        os.wait()
-    """
-    project = Project(tmp_path, {"main.py": main}, "main.py::f")
-    assert project.run("time")["f"]["calls"] == 0
-    assert len(list(project.observations.glob("*.called"))) == 1

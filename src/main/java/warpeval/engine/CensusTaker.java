@@ -1,16 +1,12 @@
 package warpeval.engine;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import warpeval.io.Disk;
-import warpeval.io.Json;
 import warpeval.measure.Records;
 import warpeval.measure.Workload;
 import warpeval.measure.WorkloadRun;
@@ -24,105 +20,147 @@ import warpeval.protocol.Plan;
 import warpeval.protocol.Seam;
 import warpeval.protocol.Solution;
 
-/** The runs of the unchanged workload: to capture, to time, to weigh, and with a seam stubbed. */
+/** The runs of a workload: to capture, to time, to weigh, and with a seam stubbed. */
 record CensusTaker(Work work) {
+  /** The code that runs: a fresh copy of it each time, and the variables that switch it. */
+  private record Code(Supplier<Path> freshCopy, Map<String, String> variables) {}
+
   Census take() {
+    List<Seam> seams = work.evaluation().candidates();
+    // Capturing comes first because its time does not matter, and it warms Python's own caches.
+    WorkloadRun captured = capture();
+    List<Workload.Site> called =
+        sites(seams).stream().filter(site -> captured.tally(site.id()).calls() > 0).toList();
+    WorkloadRun timed = pass(today(), Workload.Mode.TIME, called, "timing the workload");
+    if (!timed.windowClosed()) {
+      work.copies()
+          .checkFailure(work.copies().folder().resolve(Solution.BASELINE), Map.of())
+          .ifPresent(
+              failure -> {
+                throw new Work.Lacking(
+                    Gap.Artifact.ENTRY_POINT, "--check fails on today's code with " + failure);
+              });
+    }
+    WorkloadRun weighed = pass(today(), Workload.Mode.MEMORY, called, "measuring its memory");
+    return new CensusSheet(work, captured, timed, weighed).write("census", seams);
+  }
+
+  WorkloadRun capture() {
     if (work.evaluation().settings().plan().get(Plan.Part.WORKLOAD).isEmpty()) {
       throw new Work.Lacking(
           Gap.Artifact.WORKLOAD,
           "no command was given that runs the application as production does, and none is ever"
               + " invented");
     }
-    List<Seam> seams = work.evaluation().candidates();
-    // Capturing comes first because its time does not matter, and it warms Python's own caches.
-    WorkloadRun captured = pass(Workload.Mode.CAPTURE, seams, "capturing real calls");
-    if (captured.processes().isEmpty() && captured.callers().isEmpty()) {
+    List<Workload.Site> sites = sites(work.evaluation().candidates());
+    WorkloadRun captured = pass(today(), Workload.Mode.CAPTURE, sites, "capturing real calls");
+    if (captured.processes().isEmpty()) {
       throw new Work.Lacking(
           Gap.Artifact.ENTRY_POINT,
           "the workload ran, but no Python process in it could be observed. Start it with plain"
               + " `python`, without -I, -E or -S");
     }
-    List<Seam> watched =
-        seams.stream().filter(seam -> captured.callers().containsKey(seam.id())).toList();
-    WorkloadRun timed = pass(Workload.Mode.TIME, watched, "timing the workload");
-    work.copies()
-        .checkFailure(work.copies().folder().resolve(Solution.BASELINE), Map.of())
-        .ifPresent(
-            failure -> {
-              throw new Work.Lacking(
-                  Gap.Artifact.ENTRY_POINT, "--check fails on today's code with " + failure);
-            });
-    WorkloadRun weighed = pass(Workload.Mode.MEMORY, watched, "measuring its memory");
-
-    Map<String, String> unobserved = new TreeMap<>();
-    seams.forEach(
-        seam ->
-            timed
-                .blindSpot(seam.id())
-                .or(() -> captured.blindSpot(seam.id()))
-                .ifPresent(why -> unobserved.put(seam.id(), why)));
-    List<String> called =
-        seams.stream()
-            .map(Seam::id)
-            .filter(id -> timed.tally(id).calls() > 0 && !unobserved.containsKey(id))
-            .sorted(Comparator.comparingDouble(id -> -timed.tally(id).inclusiveS()))
-            .toList();
-
-    Map<String, Object> env = work.environment().fingerprint();
-    ObjectNode whole = wholeRecord(timed);
-    Map<String, ObjectNode> perCall = new LinkedHashMap<>();
-    for (String id : called) {
-      WorkloadRun.Tally tally = timed.tally(id);
-      ObjectNode record =
-          Records.compose(
-              "stage:" + id,
-              tally.inclusiveS() / (double) tally.calls(),
-              weighed.tally(id).peakBytes(),
-              env);
-      perCall.put(id, record.set("census", Json.tree(tally)));
-    }
-    String file =
-        work.saveRecords(
-            "census", Stream.concat(Stream.of(whole), perCall.values().stream()).toList());
-
-    List<Census.Stage> stages = new ArrayList<>();
-    perCall.forEach(
-        (id, record) -> {
-          WorkloadRun.Tally tally = timed.tally(id);
-          boolean steady =
-              captured.tally(id).calls() == tally.calls()
-                  && weighed.tally(id).calls() == tally.calls();
-          String noFloor =
-              steady
-                  ? captured.tally(id).standInProblem()
-                  : "the number of calls differs from run to run";
-          stages.add(
-              new Census.Stage(
-                  id,
-                  tally.calls(),
-                  steady,
-                  tally.inclusiveS(),
-                  tally.busyS(),
-                  tally.within(),
-                  Records.measurement(file, record),
-                  noFloor,
-                  null,
-                  null));
-        });
-    return new Census(Records.measurement(file, whole), stages, unobserved, List.of());
+    return captured;
   }
 
-  private WorkloadRun pass(Workload.Mode mode, List<Seam> seams, String progress) {
-    Copies copies = work.copies();
+  /** The census of other code than today's, with no capture pass. */
+  Census retake(Supplier<Path> freshCopy, Map<String, String> variables) {
+    var code = new Code(freshCopy, variables);
+    Census first = work.evaluation().census().orElseThrow();
+    List<Seam> seams =
+        work.evaluation().candidates().stream()
+            .filter(seam -> first.stage(seam).isPresent())
+            .toList();
+    // This order lets the untimed pass warm the caches.
+    WorkloadRun weighed = pass(code, Workload.Mode.MEMORY, sites(seams), "measuring its memory");
+    WorkloadRun timed = pass(code, Workload.Mode.TIME, sites(seams), "timing the workload");
+    return new CensusSheet(work, timed, timed, weighed).write("census-retaken", seams);
+  }
+
+  Event.FloorSettled floor(Seam seam, Census census, Census.Stage stage) {
+    return stage.noFloor() == null
+        ? stubbed(today(), work.copies().site(seam), census, stage)
+        : new Event.FloorSettled(seam.id(), null, stage.noFloor());
+  }
+
+  /** Other code passes the seam slightly other arguments, so its calls are recorded anew. */
+  Event.FloorSettled floor(
+      Seam seam,
+      Census census,
+      Census.Stage stage,
+      Supplier<Path> freshCopy,
+      Map<String, String> variables) {
+    if (stage.noFloor() != null) {
+      return new Event.FloorSettled(seam.id(), null, stage.noFloor());
+    }
+    var code = new Code(freshCopy, variables);
+    Path store = work.copies().captures().resolveSibling("captures-retaken").resolve("seam");
+    var site =
+        new Workload.Site(seam.id(), seam.path(), seam.symbol(), seam.line(), store.toString());
+    try {
+      String problem =
+          pass(code, Workload.Mode.CAPTURE, List.of(site), "recording " + seam.symbol())
+              .tally(seam.id())
+              .standInProblem();
+      return problem == null
+          ? stubbed(code, site, census, stage)
+          : new Event.FloorSettled(seam.id(), null, problem);
+    } finally {
+      Disk.delete(store.resolveSibling(""));
+    }
+  }
+
+  private Event.FloorSettled stubbed(
+      Code code, Workload.Site site, Census census, Census.Stage stage) {
+    work.say("running it with " + site.symbol() + " stubbed");
+    WorkloadRun run = run(code, Workload.Mode.FLOOR, List.of(site));
+    WorkloadRun.Tally stub = run.tally(site.id());
+    Optional<String> problem = whyNoFloor(run, stub, stage);
+    if (problem.isPresent()) {
+      return new Event.FloorSettled(site.id(), null, problem.get());
+    }
+    // Reading the spool is the stub's cost, not the application's, so the clock stops for it.
+    double seconds = Math.max(run.finished().seconds() - stub.busyS(), 1e-6);
+    ObjectNode record =
+        Records.compose(
+                "floor:" + site.id(), seconds, run.peakBytes(), work.environment().fingerprint())
+            .put("stub_s", stub.busyS());
+    Measurement stubbed = saved("floor", record);
+    Measurement whole = census.whole();
+    if (stage.minorIn(whole) && whole.seconds() / seconds >= Figures.DIFFERENCE) {
+      // The two timers disagree, most often because something else slowed the first run.
+      WorkloadRun again =
+          pass(code, Workload.Mode.TIME, List.of(site), "timing the workload again");
+      Measurement second =
+          saved("workload", CensusSheet.wholeRecord(work, again, again.peakBytes()));
+      whole = second.seconds() < whole.seconds() ? second : whole;
+    }
+    return new Event.FloorSettled(site.id(), new Floor(whole, stubbed), "");
+  }
+
+  private static Optional<String> whyNoFloor(
+      WorkloadRun run, WorkloadRun.Tally stub, Census.Stage stage) {
+    if (stub.standInProblem() != null) {
+      return Optional.of(stub.standInProblem());
+    }
+    if (!run.finished().ok()) {
+      return Optional.of("the stubbed workload failed");
+    }
+    return Optional.of(
+            "the stubbed workload made " + stub.calls() + " of " + stage.calls() + " calls")
+        .filter(why -> stub.calls() != stage.calls());
+  }
+
+  private WorkloadRun pass(
+      Code code, Workload.Mode mode, List<Workload.Site> sites, String progress) {
     work.environment().provideCommand();
     work.say(progress);
     while (true) {
       if (mode == Workload.Mode.CAPTURE) {
-        Disk.delete(copies.captures());
+        sites.forEach(site -> Disk.delete(Path.of(site.store()).resolveSibling("")));
+        Disk.folder(work.copies().captures());
       }
-      WorkloadRun run =
-          copies.runWorkload(
-              copies.baseline(), mode, seams.stream().map(copies::site).toList(), Map.of());
+      WorkloadRun run = run(code, mode, sites);
       if (run.finished().ok()) {
         return run;
       }
@@ -137,53 +175,16 @@ record CensusTaker(Work work) {
     }
   }
 
-  Event.FloorSettled floor(Seam seam, Census census, Census.Stage stage) {
-    if (stage.noFloor() != null) {
-      return new Event.FloorSettled(seam.id(), null, stage.noFloor());
-    }
-    work.say("running it with " + seam.symbol() + " stubbed");
-    Copies copies = work.copies();
-    WorkloadRun run =
-        copies.runWorkload(
-            copies.baseline(), Workload.Mode.FLOOR, List.of(copies.site(seam)), Map.of());
-    WorkloadRun.Tally stub = run.tally(seam.id());
-    Optional<String> problem =
-        Optional.ofNullable(stub.standInProblem())
-            .or(
-                () ->
-                    Optional.of("the stubbed workload failed").filter(why -> !run.finished().ok()))
-            .or(
-                () ->
-                    Optional.of(
-                            "the stubbed workload made "
-                                + stub.calls()
-                                + " of "
-                                + stage.calls()
-                                + " calls")
-                        .filter(why -> stub.calls() != stage.calls()));
-    if (problem.isPresent()) {
-      return new Event.FloorSettled(seam.id(), null, problem.get());
-    }
-    // Reading the spool is the stub's cost, not the application's, so the clock stops for it.
-    double seconds = Math.max(run.finished().seconds() - stub.busyS(), 1e-6);
-    ObjectNode record =
-        Records.compose(
-                "floor:" + seam.id(), seconds, run.peakBytes(), work.environment().fingerprint())
-            .put("stub_s", stub.busyS());
-    Measurement stubbed = saved("floor", record);
-    Measurement whole = census.whole();
-    if (stage.minorIn(whole) && whole.seconds() / seconds >= Figures.DIFFERENCE) {
-      // The two timers disagree, most often because something else slowed the first run.
-      WorkloadRun again = pass(Workload.Mode.TIME, List.of(seam), "timing the workload again");
-      Measurement second = saved("workload", wholeRecord(again));
-      whole = second.seconds() < whole.seconds() ? second : whole;
-    }
-    return new Event.FloorSettled(seam.id(), new Floor(whole, stubbed), "");
+  private WorkloadRun run(Code code, Workload.Mode mode, List<Workload.Site> sites) {
+    return work.copies().runWorkload(code.freshCopy().get(), mode, sites, code.variables());
   }
 
-  private ObjectNode wholeRecord(WorkloadRun run) {
-    return Records.compose(
-        "workload", run.finished().seconds(), run.peakBytes(), work.environment().fingerprint());
+  private Code today() {
+    return new Code(work.copies()::baseline, Map.of());
+  }
+
+  private List<Workload.Site> sites(List<Seam> seams) {
+    return seams.stream().map(work.copies()::site).toList();
   }
 
   private Measurement saved(String stem, ObjectNode record) {

@@ -1,5 +1,6 @@
 package warpeval.measure;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,10 +11,35 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
 import warpeval.io.Json;
+import warpeval.io.Quoting;
+import warpeval.protocol.Tolerance;
 
 /** Runs the user's commands in a scratch copy, with seams wrapped from outside. */
-public record Workload(
-    Interpreter interpreter, Path copy, Map<String, String> variables, Scope scope) {
+public final class Workload {
+  private static final String REPLY = "reply.json";
+
+  private final Interpreter interpreter;
+  private final Path copy;
+  private final Map<String, String> variables;
+  private final Scope scope;
+  private final Map<String, Object> settings;
+
+  /** Time and memory are taken in separate passes, since watching one disturbs the other. */
+  public enum Mode {
+    CAPTURE,
+    TIME,
+    /** Also samples the stacks, and looks for a host fallback. */
+    MEMORY,
+    FLOOR,
+    /** See {@link #comparing}. */
+    COMPARE,
+    /** See {@link #visiting}. */
+    VISIT
+  }
+
+  /** A function to wrap, and the folder for its captures. */
+  public record Site(String id, String path, String symbol, int line, String store) {}
+
   /**
    * What every run of one evaluation has in common, whichever seams it watches.
    *
@@ -26,65 +52,89 @@ public record Workload(
     this(interpreter, copy, variables, new Scope(List.of(), null));
   }
 
-  /** Time and memory are taken in separate passes, since watching one disturbs the other. */
-  public enum Mode {
-    CAPTURE,
-    TIME,
-    MEMORY,
-    FLOOR
+  public Workload(Interpreter interpreter, Path copy, Map<String, String> variables, Scope scope) {
+    this(interpreter, copy, variables, scope, Map.of());
   }
 
-  /** A function to wrap, and the folder for its captures. */
-  public record Site(String id, String path, String symbol, int line, String store) {}
+  private Workload(
+      Interpreter interpreter,
+      Path copy,
+      Map<String, String> variables,
+      Scope scope,
+      Map<String, Object> settings) {
+    this.interpreter = interpreter;
+    this.copy = copy;
+    this.variables = variables;
+    this.scope = scope;
+    this.settings = settings;
+  }
+
+  /** For a pass that compares each call whose arguments were recorded with what it did then. */
+  public Workload comparing(Tolerance tolerance) {
+    return new Workload(interpreter, copy, variables, scope, Map.of("tolerance", tolerance));
+  }
+
+  /** For a pass in which a module's {@code stand_in(request, function, origin)} takes the calls. */
+  public Workload visiting(String module, Map<String, ?> request) {
+    Map<String, Object> visitor = Map.of("module", module, "request", request);
+    return new Workload(interpreter, copy, variables, scope, Map.of("visitor", visitor));
+  }
 
   public WorkloadRun run(String command, Mode mode, List<Site> sites) {
-    String name = mode.name().toLowerCase(Locale.ROOT);
-    Path folder = interpreter.lab().newRun("workload-" + name);
+    Path folder = interpreter.lab().newRun("workload-" + nameOf(mode));
     return read(folder, sites, interpreter.lab().run(job(folder, command, mode, sites)));
   }
 
   /** Prepares a run in its own folder. Nothing in it needs the engine until {@link #read}. */
   public Runner.Job job(Path folder, String command, Mode mode, List<Site> sites) {
-    String name = mode.name().toLowerCase(Locale.ROOT);
-    Path observations = Disk.folder(folder.resolve("observations"));
-    Map<String, ?> request =
-        Map.of(
-            "mode",
-            name,
-            "root",
-            copy.toString(),
-            "seams",
-            sites,
-            "observations",
-            observations.toString());
-    Map<String, String> withPass = new HashMap<>(variables);
-    withPass.put("WARP_EVAL_PASS", PythonSide.write(folder, "workload", request).toString());
+    Map<String, @Nullable Object> request = new HashMap<>();
+    request.put("tolerance", null);
+    request.put("visitor", null);
+    request.putAll(settings);
+    request.put("mode", nameOf(mode));
+    request.put("command", command);
+    request.put("root", copy.toString());
+    request.put("observations", Disk.folder(folder.resolve("observations")).toString());
+    request.put("seams", sites);
+    request.put("scope", scope.seams());
+    request.put("window", scope.window());
+    String supervised =
+        "exec python -S -m warp_eval.capture.supervisor %s %s"
+            .formatted(
+                Quoting.shell(PythonSide.write(folder, "workload", request).toString()),
+                Quoting.shell(folder.resolve(REPLY).toString()));
     List<Path> path = new ArrayList<>(importRoots());
     path.add(0, interpreter.lab().tools().resolve("warp_eval/capture/startup"));
-    return interpreter.shellJob(folder, command, copy, path, withPass);
+    return interpreter.shellJob(folder, supervised, copy, path, variables);
   }
 
+  /** The time is that of the command alone, without the start of its supervisor. */
   public WorkloadRun read(Path folder, List<Site> sites, Finished finished) {
-    List<WorkloadRun.Observation> processes = new ArrayList<>();
-    Map<String, Integer> callers = new HashMap<>();
-    for (Path file : Disk.list(folder.resolve("observations"))) {
-      List<String> parts = List.of(Disk.name(file).split("\\.", -1));
-      if (parts.contains("called")) {
-        callers.merge(sites.get(Integer.parseInt(parts.get(1))).id(), 1, Integer::sum);
-      } else {
-        processes.add(Json.as(PythonSide.read(file), WorkloadRun.Observation.class));
-      }
+    Path file = folder.resolve(REPLY);
+    if (!Files.exists(file)) {
+      return new WorkloadRun(finished, false, null, List.of(), List.of());
     }
-    return new WorkloadRun(finished, processes, callers);
+    ObjectNode reply = (ObjectNode) PythonSide.read(file);
+    WorkloadRun.Reply seen = Json.as(reply, WorkloadRun.Reply.class);
+    return new WorkloadRun(
+        new Finished(finished.status(), seen.seconds(), finished.log(), finished.tail()),
+        seen.windowClosed(),
+        seen.peakBytes(),
+        seen.processes(),
+        seen.stacks());
   }
 
-  /** Runs a command that judges what the workload left in the copy. */
+  /** Runs a command to its end, with nothing wrapped and the copy ahead of installed packages. */
   public Finished check(String command) {
-    return interpreter.shell(
-        interpreter.lab().newRun("check"), command, copy, importRoots(), variables);
+    Path folder = interpreter.lab().newRun("check");
+    var unbounded = new Workload(interpreter, copy, variables, new Scope(scope.seams(), null));
+    return interpreter.lab().run(unbounded.job(folder, command, Mode.TIME, List.of()));
   }
 
-  /** Ahead of installed packages, so that the copy is what runs. */
+  private static String nameOf(Mode mode) {
+    return mode.name().toLowerCase(Locale.ROOT);
+  }
+
   private List<Path> importRoots() {
     Path source = copy.resolve("src");
     boolean sourceLayout =

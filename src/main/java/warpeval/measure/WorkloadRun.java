@@ -1,30 +1,50 @@
 package warpeval.measure;
 
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one pass over the workload showed.
  *
- * @param callers how many processes called each seam, whether or not they lived to report
+ * @param windowClosed whether it was stopped after the window's calls, short of its end
+ * @param peakBytes of the whole process tree
+ * @param stacks from a memory pass only
  */
 public record WorkloadRun(
-    Finished finished, List<Observation> processes, Map<String, Integer> callers) {
+    Finished finished,
+    boolean windowClosed,
+    @Nullable Long peakBytes,
+    List<Observation> processes,
+    List<Stack> stacks) {
+  record Reply(
+      double seconds,
+      boolean windowClosed,
+      @Nullable Long peakBytes,
+      List<Observation> processes,
+      List<Stack> stacks) {}
+
   /** What one Python process saw. */
-  public record Observation(
-      @Nullable Long peakBytes, Map<String, Tally> seams, long launches, List<String> devices) {}
+  public record Observation(Map<String, Tally> seams, long launches, List<String> devices) {}
 
   /**
-   * One seam's calls in one process.
+   * One seam's calls, in one process or in all.
    *
    * @param declined the calls that returned None
    * @param busyS the time during which any thread was inside it
-   * @param problem why it could not be wrapped
+   * @param firstS when its first call began, in seconds since 1970
+   * @param overlaps the calls that began while another was running
+   * @param problem why calls may have gone unseen
+   * @param untimed why its timer misses some of its work
    * @param standInProblem why its recording or its stub cannot give a floor
+   * @param file the file of the copy whose definition was wrapped
    */
   public record Tally(
       long calls,
@@ -33,34 +53,105 @@ public record WorkloadRun(
       double busyS,
       double selfS,
       @Nullable Long peakBytes,
+      double firstS,
+      double lastS,
+      long overlaps,
+      long compared,
+      long differing,
+      long unmatched,
+      double maxError,
       Map<String, Double> within,
       @Nullable String problem,
-      @Nullable String standInProblem) {
-    private static final Tally NONE = new Tally(0, 0, 0, 0, 0, null, Map.of(), null, null);
-  }
-
-  public Tally tally(String seam) {
-    return tallies(seam).max(Comparator.comparingLong(Tally::calls)).orElse(Tally.NONE);
-  }
-
-  /** Why the tally does not tell the whole story of a seam. */
-  public Optional<String> blindSpot(String seam) {
-    int calling = callers.getOrDefault(seam, 0);
-    if (calling > 1 || (calling == 1 && tally(seam).calls() == 0)) {
-      return Optional.of(
-          "it runs in worker processes or in several processes, and the census follows one");
+      @Nullable String untimed,
+      @Nullable String standInProblem,
+      @Nullable String hostFallback,
+      @Nullable String firstDifference,
+      @Nullable String file) {
+    public Comparison comparison() {
+      return new Comparison(compared, differing, unmatched, maxError, firstDifference);
     }
-    return calling == 1
-        ? Optional.empty()
-        : tallies(seam).flatMap(tally -> Stream.ofNullable(tally.problem())).findFirst();
   }
 
-  /** The largest peak of any of its Python processes. */
-  public @Nullable Long peakBytes() {
-    return processes.stream()
-        .flatMap(process -> Stream.ofNullable(process.peakBytes()))
-        .max(Long::compare)
-        .orElse(null);
+  /**
+   * A patched seam's live calls against the recorded ones.
+   *
+   * @param unmatched the calls whose arguments no recorded call had
+   */
+  public record Comparison(
+      long compared, long differing, long unmatched, double maxError, @Nullable String firstPath) {}
+
+  /**
+   * Where one process was found, and what it did there.
+   *
+   * @param kind {@code code}, {@code seam} or {@code start_up}
+   * @param frames the target's functions, outermost first, then the library function they called
+   * @param seconds its part of the wall time, which threads and processes at work share
+   * @param highBytes the most memory that it held at once
+   * @param atPeakBytes what it held at the run's peak
+   */
+  public record Stack(
+      String kind,
+      List<Frame> frames,
+      double seconds,
+      long highBytes,
+      long atPeakBytes,
+      long peakBytes) {}
+
+  /** A function. Its path is a module's name unless it is in the target. */
+  public record Frame(String path, String symbol, int line, boolean inTarget) {}
+
+  /** Over all processes. */
+  public Tally tally(String seam) {
+    List<Tally> all =
+        processes.stream()
+            .flatMap(process -> Stream.ofNullable(process.seams().get(seam)))
+            .toList();
+    List<Tally> calling = all.stream().filter(tally -> tally.firstS() > 0).toList();
+    Map<String, Double> within = new HashMap<>();
+    all.forEach(each -> each.within().forEach((id, time) -> within.merge(id, time, Double::sum)));
+    long sideBySide =
+        calling.stream()
+            .filter(one -> runningAt(calling, one.firstS()).limit(2).count() > 1)
+            .count();
+    return new Tally(
+        count(all, Tally::calls),
+        count(all, Tally::declined),
+        sum(all, Tally::inclusiveS),
+        busy(calling),
+        sum(all, Tally::selfS),
+        all.stream()
+            .flatMap(each -> Stream.ofNullable(each.peakBytes()))
+            .max(Long::compare)
+            .orElse(null),
+        calling.stream().mapToDouble(Tally::firstS).min().orElse(0),
+        calling.stream().mapToDouble(Tally::lastS).max().orElse(0),
+        count(all, Tally::overlaps) + sideBySide,
+        count(all, Tally::compared),
+        count(all, Tally::differing),
+        count(all, Tally::unmatched),
+        all.stream().mapToDouble(Tally::maxError).max().orElse(0),
+        within,
+        note(all, Tally::problem),
+        note(all, Tally::untimed),
+        note(all, Tally::standInProblem),
+        note(all, Tally::hostFallback),
+        note(all, Tally::firstDifference),
+        note(all, Tally::file));
+  }
+
+  /** Why a seam that shows no call may have run all the same. */
+  public Optional<String> blindSpot(String seam) {
+    Tally tally = tally(seam);
+    if (tally.calls() > 0) {
+      return Optional.empty();
+    }
+    if (tally.firstS() > 0) {
+      return Optional.of(
+          windowClosed
+              ? "the window closed during its first call"
+              : "its process ended during its first call");
+    }
+    return Optional.ofNullable(tally.problem());
   }
 
   /** The devices on which Warp kernels were launched. */
@@ -76,7 +167,48 @@ public record WorkloadRun(
     return processes.stream().mapToLong(Observation::launches).sum();
   }
 
-  private Stream<Tally> tallies(String seam) {
-    return processes.stream().flatMap(process -> Stream.ofNullable(process.seams().get(seam)));
+  /**
+   * Processes that follow one another add up. Of those side by side the busiest counts, each taken
+   * as evenly busy from its first call to its last.
+   */
+  private static double busy(List<Tally> calling) {
+    if (calling.size() < 2) {
+      return sum(calling, Tally::busyS);
+    }
+    double[] edges =
+        calling.stream()
+            .flatMapToDouble(each -> DoubleStream.of(each.firstS(), each.lastS()))
+            .filter(edge -> edge > 0)
+            .sorted()
+            .toArray();
+    double busy = 0;
+    for (int i = 1; i < edges.length; i++) {
+      busy +=
+          (edges[i] - edges[i - 1])
+              * runningAt(calling, edges[i - 1])
+                  .mapToDouble(each -> each.busyS() / (each.lastS() - each.firstS()))
+                  .max()
+                  .orElse(0);
+    }
+    return busy;
+  }
+
+  private static Stream<Tally> runningAt(List<Tally> calling, double moment) {
+    return calling.stream().filter(each -> each.firstS() <= moment && moment < each.lastS());
+  }
+
+  private static long count(List<Tally> all, ToLongFunction<Tally> field) {
+    return all.stream().mapToLong(field).sum();
+  }
+
+  private static double sum(List<Tally> all, ToDoubleFunction<Tally> field) {
+    return all.stream().mapToDouble(field).sum();
+  }
+
+  private static @Nullable String note(List<Tally> all, Function<Tally, @Nullable String> field) {
+    return all.stream()
+        .flatMap(each -> Stream.ofNullable(field.apply(each)))
+        .findFirst()
+        .orElse(null);
   }
 }

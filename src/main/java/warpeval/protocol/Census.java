@@ -11,9 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param stages the seams that the workload called, costliest first
  * @param unobserved the reason, by seam id, for each seam whose calls could not be seen
  * @param others the stages with a tenth or more of the time or memory that are no seam in scope
+ * @param windowClosed whether the runs were stopped at the window, short of the workload's end
  */
 public record Census(
-    Measurement whole, List<Stage> stages, Map<String, String> unobserved, List<HotSpot> others) {
+    Measurement whole,
+    List<Stage> stages,
+    Map<String, String> unobserved,
+    List<HotSpot> others,
+    boolean windowClosed) {
   /**
    * A costly function that was not in scope.
    *
@@ -39,6 +44,7 @@ public record Census(
    * @param noFloor why the seam cannot be stubbed, if it cannot
    * @param hostFallback what shows that it computes on the host although its data is on a device
    * @param tinyCalls what shows that its calls are tiny and each waits for the last
+   * @param untimed why its time leaves out some of its work, if it does
    */
   public record Stage(
       String seam,
@@ -50,7 +56,8 @@ public record Census(
       Measurement perCall,
       @Nullable String noFloor,
       @Nullable String hostFallback,
-      @Nullable String tinyCalls) {
+      @Nullable String tinyCalls,
+      @Nullable String untimed) {
     /** Whether the seam's own timer says that making it free could not speed this run up 1.5×. */
     public boolean minorIn(Measurement run) {
       return busySeconds / run.seconds() < 1 - 1 / Figures.DIFFERENCE;

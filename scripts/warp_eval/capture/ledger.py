@@ -1,0 +1,106 @@
+"""What one process has seen so far, in files that outlive it however it ends.
+
+Workers are often killed or leave by `os._exit`, so numbers go straight into a mapped file and
+notes are appended as they arise.
+"""
+
+from __future__ import annotations
+
+import json
+import mmap
+import os
+import time
+from typing import Any
+
+from warp_eval.harness import rss
+
+FIELDS = (
+    "calls",
+    "declined",
+    "inclusive_s",
+    "busy_s",
+    "self_s",
+    "peak_bytes",
+    "first_s",
+    "last_s",
+    "overlaps",
+    "compared",
+    "differing",
+    "unmatched",
+    "max_error",
+)
+CALLS, DECLINED, INCLUSIVE, BUSY, SELF, PEAK, FIRST, LAST, OVERLAPS = range(9)
+COMPARED, DIFFERING, UNMATCHED, MAX_ERROR = range(9, 13)
+WITHIN = len(FIELDS)
+"""From here on, the seconds spent inside each seam."""
+NOTES = ("problem", "untimed", "stand_in_problem", "host_fallback", "first_difference", "file")
+LAUNCHES, PROCESS_PEAK = -2, -1
+
+
+def mapped_numbers(file: str, count: int) -> Any:
+    """Floats that every process which maps the file shares."""
+    descriptor = os.open(file, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        os.ftruncate(descriptor, 8 * count)
+        return memoryview(mmap.mmap(descriptor, 8 * count)).cast("d")
+    finally:
+        os.close(descriptor)
+
+
+class Ledger:
+    def __init__(self, folder: str, seams: int) -> None:
+        self._folder, self._seams = folder, seams
+        self.open()
+
+    def open(self) -> None:
+        """Also for a forked child, which must not write into its parent's."""
+        self.stem = os.path.join(self._folder, f"{os.getpid()}-{time.time_ns()}")
+        self.numbers = mapped_numbers(f"{self.stem}.numbers", self.row(self._seams) + 2)
+        self._noted: set[tuple[int | None, str]] = set()
+
+    def row(self, seam: int) -> int:
+        return seam * (WITHIN + self._seams)
+
+    def note_peak(self) -> None:
+        self.numbers[PROCESS_PEAK] = rss.peak() or 0
+
+    def note(self, seam: int | None, name: str, value: Any) -> None:
+        """The first note of a name stands."""
+        if (seam, name) not in self._noted:
+            self._noted.add((seam, name))
+            with open(f"{self.stem}.notes", "a", encoding="utf-8") as notes:
+                notes.write(json.dumps([seam, name, value]) + "\n")
+
+
+def read_ledger(stem: str, ids: list[str]) -> dict[str, Any]:
+    width = WITHIN + len(ids)
+    numbers = mapped_numbers(f"{stem}.numbers", width * len(ids) + 2).tolist()
+    tallies = []
+    for at in range(0, width * len(ids), width):
+        row = numbers[at : at + width]
+        tally: dict[str, Any] = {
+            name: value if name.endswith(("_s", "_error")) else int(value)
+            for name, value in zip(FIELDS, row)
+        }
+        tally["peak_bytes"] = tally["peak_bytes"] or None
+        tally["within"] = {outer: spent for outer, spent in zip(ids, row[WITHIN:]) if spent}
+        tallies.append({**tally, **dict.fromkeys(NOTES)})
+    devices = []
+    for seam, name, value in _notes(f"{stem}.notes"):
+        if seam is None:
+            devices.append(value)
+        else:
+            tallies[seam][name] = value
+    return {
+        "seams": dict(zip(ids, tallies)),
+        "launches": int(numbers[LAUNCHES]),
+        "devices": devices,
+        "peak_bytes": int(numbers[PROCESS_PEAK]),
+    }
+
+
+def _notes(file: str) -> list[Any]:
+    if not os.path.exists(file):
+        return []
+    with open(file, encoding="utf-8") as notes:
+        return [json.loads(line) for line in notes if line.endswith("\n")]

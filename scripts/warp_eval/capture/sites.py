@@ -1,0 +1,23 @@
+"""The functions that a pass wraps."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+
+class Site(NamedTuple):
+    id: str
+    path: str
+    symbol: str
+    line: int
+    store: str
+
+
+def wrapped_sites(request: dict[str, Any]) -> tuple[list[Site], set[int]]:
+    """Those that are watched, then those that only the window needs; and which ones it counts."""
+    sites = [Site(**seam) for seam in request["seams"]]
+    scope = [Site(**seam) for seam in request["scope"] if request["window"]]
+    watched = [(site.path, site.symbol) for site in sites]
+    sites += [site for site in scope if (site.path, site.symbol) not in watched]
+    in_scope = {(site.path, site.symbol) for site in scope}
+    return sites, {at for at, site in enumerate(sites) if (site.path, site.symbol) in in_scope}

@@ -1,0 +1,176 @@
+"""Samples every thread's stack, to find the time and memory that lie outside the seams."""
+
+from __future__ import annotations
+
+import _thread
+import functools
+import json
+import os
+import sys
+import threading
+import time
+from collections import defaultdict
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+from warp_eval.capture.census import Census
+from warp_eval.capture.ledger import Ledger, mapped_numbers
+from warp_eval.capture.memory_watch import MemoryWatch
+
+INTERVAL_S = 0.004
+SWITCH_S = 0.0001
+"""The longer a sampler waits for the interpreter's lock, the more it favours code that drops it."""
+SAVE_S = 0.2
+PROCESS_SLOTS = 64
+WAITING_IN = ("threading", "selectors", "queue", "subprocess", "multiprocessing", "concurrent")
+_OWN_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+class Frame(NamedTuple):
+    path: str
+    symbol: str
+    line: int
+    in_target: bool
+
+
+class Stack(NamedTuple):
+    """The target's functions, outermost first, then the library function that the last called."""
+
+    kind: str
+    frames: tuple[Frame, ...] = ()
+
+
+START_UP = Stack("start_up")
+
+
+class StackSampler:
+    def __init__(
+        self, root: str, folder: str, ledger: Ledger, census: Census, watched: int
+    ) -> None:
+        """The first `watched` seams are those whose cost has a row of its own."""
+        self._root, self._folder = os.path.realpath(root) + os.sep, folder
+        self._ledger, self._census, self._watched = ledger, census, watched
+        self._active_at = mapped_numbers(os.path.join(folder, "active"), PROCESS_SLOTS)
+        self._frame_of = functools.cache(self._describe)
+        sys.setswitchinterval(SWITCH_S)
+        self.start()
+        self._memory.inherit(START_UP)
+        self._seconds[START_UP] += time.process_time()
+
+    def start(self) -> None:
+        """Also in a forked child, which has no thread but the one that forked."""
+        self._seconds: dict[Stack, float] = defaultdict(float)
+        self._lock = threading.RLock()
+        self._memory = MemoryWatch(self._ledger, self._folder, self._open_seams)
+        self._census.at_boundary = lambda: self._memory.settle(self._own_stack)
+        with open(os.path.join(self._folder, "slots"), "ab", buffering=0) as slots:
+            slots.write(b".")
+            self._slot = slots.tell() % PROCESS_SLOTS
+        # Not through `threading`, where the workload would see it.
+        _thread.start_new_thread(self._sample_for_ever, ())
+
+    def save(self) -> None:
+        self._memory.settle(self._own_stack)
+        self._write()
+
+    def _write(self) -> None:
+        with self._lock:
+            memory = self._memory
+            stacks = [
+                {
+                    "kind": stack.kind,
+                    "frames": [frame._asdict() for frame in stack.frames],
+                    "seconds": self._seconds.get(stack, 0.0),
+                    "high_bytes": memory.high[stack],
+                    "at_peak_bytes": memory.at_peak[stack],
+                    "peak_bytes": memory.seen[stack],
+                }
+                for stack in {*self._seconds, *memory.seen.copy()}
+                if isinstance(stack, Stack)
+            ]
+            with open(f"{self._ledger.stem}.partial", "w", encoding="utf-8") as file:
+                file.write(json.dumps({"peak_bytes": memory.peak, "stacks": stacks}))
+            os.replace(file.name, f"{self._ledger.stem}.stacks")
+
+    def _sample_for_ever(self) -> None:
+        last = save_at = time.perf_counter()
+        while True:
+            time.sleep(INTERVAL_S)
+            with self._lock:
+                now = time.perf_counter()
+                self._sample(now - last)
+                last = now
+                if now > save_at:
+                    self._write()
+                    save_at = now + max(SAVE_S, 50 * (time.perf_counter() - now))
+
+    def _sample(self, seconds: float) -> None:
+        """Splits the wall time among the threads and processes that are at work."""
+        frames = sys._current_frames()
+        del frames[threading.get_ident()]
+        working = {thread: frame for thread, frame in frames.items() if not _is_waiting(frame)}
+        stacks = [self._stack(*each) for each in (working or frames).items()]
+        now = time.time()
+        self._active_at[self._slot] = now if working else 0.0
+        processes = sum(now - each < max(10 * INTERVAL_S, seconds) for each in self._active_at)
+        if working or not processes:
+            for stack in stacks:
+                self._seconds[stack] += seconds / len(stacks) / max(processes, 1)
+        if stacks:
+            self._memory.settle(lambda: min(stacks, key=lambda stack: stack.kind != "seam"))
+
+    def _open_seams(self) -> set[int]:
+        return {seam for each in list(self._census.open_by_thread.values()) for seam in each}
+
+    def _own_stack(self) -> Stack:
+        frame = sys._getframe()
+        while frame.f_back and frame.f_code.co_filename.startswith(_OWN_FOLDER):
+            frame = frame.f_back
+        return self._stack(threading.get_ident(), frame)
+
+    def _stack(self, thread: int, innermost: FrameType) -> Stack:
+        in_seam = any(seam < self._watched for seam in self._census.open_by_thread.get(thread, ()))
+        frames: list[Frame] = []
+        is_own_work = False
+        library: Frame | None = None
+        frame: FrameType | None = innermost
+        while frame is not None:
+            code = frame.f_code
+            if code.co_filename.startswith("<frozen importlib") and not in_seam:
+                return START_UP
+            if code.co_filename.startswith(_OWN_FOLDER):
+                is_own_work |= not frames and library is None
+            elif described := self._frame_of(code, frame.f_globals.get("__name__")):
+                if described.in_target:
+                    frames.append(described)
+                elif not frames:
+                    library = described
+            frame = frame.f_back
+        frames = list(dict.fromkeys(reversed(frames)))
+        if in_seam or is_own_work:
+            return Stack("seam", tuple(frames))
+        return (
+            Stack("code", (*frames, *([library] if library else ())))
+            if frames or library
+            else START_UP
+        )
+
+    def _describe(self, code: CodeType, module: Any) -> Frame | None:
+        """Inner functions and comprehensions go by the outermost function, as seams do."""
+        symbol = getattr(code, "co_qualname", code.co_name).partition(".<locals>")[0]
+        if symbol.startswith("<") and symbol != "<module>":
+            return None
+        file = os.path.abspath(code.co_filename)
+        file = file if file.startswith(self._root) else os.path.realpath(file)
+        if (
+            file.startswith(self._root)
+            and "site-packages" not in file[len(self._root) :]
+            and file.endswith(".py")
+        ):
+            return Frame(file[len(self._root) :], symbol, code.co_firstlineno, True)
+        is_launcher = module in ("runpy", "threading", "multiprocessing.process")
+        return None if is_launcher else Frame(str(module), symbol, code.co_firstlineno, False)
+
+
+def _is_waiting(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] in WAITING_IN
