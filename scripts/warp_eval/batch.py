@@ -21,6 +21,7 @@ from warp_eval.harness.gpu_lock import gpu_lock
 from warp_eval.harness.supervision import end_tree, supervised
 
 SECONDS_VARIABLE = "WARP_EVAL_SECONDS"
+TIMED_OUT = 124
 
 
 def main(folder: Path) -> None:
@@ -32,29 +33,36 @@ def main(folder: Path) -> None:
             file = Path(step["log"]).with_name("ending.json")
             if not file.exists():
                 (folder / "progress").write_text(step["title"], encoding="utf-8")
-                _write(file, {**_run(step, max(0.0, deadline - time.monotonic())), "env": env})
+                _write(
+                    file,
+                    {
+                        **_run(step, max(0.0, deadline - time.monotonic()), plan["timeout"]),
+                        "env": env,
+                    },
+                )
     _write(folder / "done.json", {"lock": held})
 
 
-def _run(step: dict[str, Any], seconds_left: float) -> dict[str, Any]:
+def _run(step: dict[str, Any], seconds_left: float, timeout: float) -> dict[str, Any]:
     if step["optional"] and not seconds_left:
         return {"status": 0, "seconds": 0.0, "left_out": True}
     variables = {**os.environ, **step["variables"], SECONDS_VARIABLE: str(seconds_left)}
-    limit = seconds_left if step["optional"] else math.inf
+    budget = seconds_left if step["optional"] else math.inf
     with open(step["log"], "wb") as log:
         start = time.perf_counter()
         with supervised(
             step["command"], variables, subprocess.STDOUT, stdout=log, cwd=step["directory"]
         ) as process:
             # A wait with a time limit polls, and would add up to 50 ms to the figure.
-            timer = threading.Timer(min(limit, threading.TIMEOUT_MAX), end_tree, [process])
+            timer = threading.Timer(min(budget, timeout), end_tree, [process])
             timer.start()
             try:
                 status = process.wait()
             finally:
                 timer.cancel()
             seconds = time.perf_counter() - start
-    return {"status": status, "seconds": seconds, "left_out": seconds >= limit}
+    status = TIMED_OUT if seconds >= timeout else status if status >= 0 else 128 - status
+    return {"status": status, "seconds": seconds, "left_out": seconds >= budget}
 
 
 def _write(file: Path, content: dict[str, Any]) -> None:

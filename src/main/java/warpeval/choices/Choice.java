@@ -41,6 +41,7 @@ public enum Choice {
       "TIME",
       Use.ANY_TIME,
       "The time for measuring, such as 30m. What does not fit reads `not measured`."),
+  TIMEOUT("TIME", Use.ANY_TIME, "When any one run counts as hung, and is ended. Default: 4h."),
   RUNNER("local|slurm", Use.ANY_TIME, "Where measured work runs. Default: local."),
   SBATCH(
       "OPTIONS",

@@ -84,7 +84,7 @@ public record Choices(Map<Choice, List<String>> values, Path base, @Nullable Pat
           name ->
               name.contains("/") || name.contains(File.separator) ? resolve(name).toString() : name;
       case DEVICE -> Values::device;
-      case BUDGET, WAIT -> Values::seconds;
+      case BUDGET, WAIT, TIMEOUT -> Values::seconds;
       case RUNNER -> Values::runner;
       case SBATCH -> Function.identity();
     };

@@ -1,6 +1,7 @@
 package warpeval.engine;
 
 import java.util.List;
+import warpeval.measure.HostProbes;
 import warpeval.repo.Snapshot;
 
 /** Stages 2 to 9, in the only order that they run in. Each skips what the journal already holds. */
@@ -8,6 +9,7 @@ final class Pipeline {
   private Pipeline() {}
 
   static void run(Session session) {
+    HostProbes.requireShell();
     try (Snapshot snapshot = session.reopenTarget();
         var work = new Work(session, snapshot)) {
       try {

@@ -27,7 +27,9 @@ final class Preview {
   static Scope scope(Evaluation evaluation, Recipes recipes) {
     Settings settings = evaluation.settings();
     Set<PatternClass> served =
-        recipes.all().stream().map(Recipe::pattern).collect(Collectors.toSet());
+        recipes.all().stream()
+            .flatMap(recipe -> recipe.patterns().stream())
+            .collect(Collectors.toSet());
     boolean builds = settings.plan().get(Plan.Part.PYTHON).isEmpty();
     List<String> own = builds ? required(evaluation) : List.of(NUMPY);
     Set<String> forRoutes =

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import warpeval.measure.Interpreter;
 import warpeval.protocol.SeamWork;
 import warpeval.protocol.Solution;
 
@@ -40,6 +41,9 @@ record Variant(String name, List<Solution.Patch> patches) {
       String[] setting = patch.enable().split("=", 2);
       variables.put(setting[0], setting[1]);
       variables.put(setting[0] + "_DEVICE", device);
+    }
+    if (onWarp()) {
+      variables.put(Interpreter.LOCK, device);
     }
     return variables;
   }

@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.protocol.Figures;
+import warpeval.protocol.Plan;
 
 /** Steps that run as one job, so that they share a host and hold the GPU's lock together. */
 public record Batch(Lab lab, Path folder) {
+  static final String MODULE = "warp_eval.batch";
   static final String DONE = "done.json";
   static final String PROGRESS = "progress";
   private static final String ENDING = "ending.json";
@@ -44,7 +46,14 @@ public record Batch(Lab lab, Path folder) {
       List<Step> steps,
       @Nullable String device,
       @Nullable Double seconds) {
-    ObjectNode plan = Json.MAPPER.createObjectNode().put("device", device).put("seconds", seconds);
+    ObjectNode plan =
+        Json.MAPPER
+            .createObjectNode()
+            .put("device", device)
+            .put("seconds", seconds)
+            .put(
+                "timeout",
+                lab.authorization().scope().plan().number(Plan.Part.TIMEOUT).orElseThrow());
     ArrayNode planned = plan.putArray("steps");
     for (Step step : steps) {
       Runner.Job job = step.job();
@@ -61,8 +70,7 @@ public record Batch(Lab lab, Path folder) {
     lab.scheduler()
         .submit(
             folder,
-            interpreter.job(
-                folder, List.of("-m", "warp_eval.batch", folder.toString()), folder, Map.of()));
+            interpreter.job(folder, List.of("-m", MODULE, folder.toString()), folder, Map.of()));
   }
 
   public Ending ending(Path stepFolder) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
  * @param tail the end of its output, with no value of the user's variables in it
  */
 public record Finished(int status, double seconds, Path log, String tail) {
+  private static final int KILLED = 137;
   private static final int LAST_LINE_LENGTH = 300;
 
   public boolean ok() {
@@ -27,7 +28,12 @@ public record Finished(int status, double seconds, Path log, String tail) {
             .filter(line -> !line.isEmpty())
             .reduce((earlier, later) -> later)
             .orElse("no output");
-    return "exit status %d, %s (log: %s)"
-        .formatted(status, last.substring(0, Math.min(last.length(), LAST_LINE_LENGTH)), log);
+    String meaning =
+        status == Runner.TIMED_OUT
+            ? " (ended by --timeout)"
+            : status == KILLED ? " (killed, most often for lack of memory)" : "";
+    return "exit status %d%s, %s (log: %s)"
+        .formatted(
+            status, meaning, last.substring(0, Math.min(last.length(), LAST_LINE_LENGTH)), log);
   }
 }

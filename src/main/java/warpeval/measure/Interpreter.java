@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import warpeval.io.Disk;
@@ -22,6 +23,9 @@ public final class Interpreter {
   /** A workload may set PYTHONPATH itself, which would drop the hook and the tool's packages. */
   private static final String RESTORE_PATH =
       "export PYTHONPATH=\"$WARP_EVAL_PATH${PYTHONPATH:+:$PYTHONPATH}\"";
+
+  /** Set to a device, it has a command run under that GPU's lock. */
+  public static final String LOCK = "WARP_EVAL_LOCK";
 
   private final Lab lab;
   private final Path executable;
@@ -114,7 +118,7 @@ public final class Interpreter {
       Path directory,
       List<Path> firstOnPath,
       Map<String, String> variables) {
-    return lab.run(shellJob(runFolder, command, directory, firstOnPath, variables));
+    return run(shellJob(runFolder, command, directory, firstOnPath, variables));
   }
 
   Runner.Job shellJob(
@@ -140,7 +144,7 @@ public final class Interpreter {
     // Compiled files go to the scratch folder, never into the interpreter or the report.
     variables.put("PYTHONPYCACHEPREFIX", bytecode().toString());
     variables.put("PYTHONDONTWRITEBYTECODE", "");
-    variables.put("WARP_CACHE_PATH", lab.scratch().resolve("kernels").toString());
+    variables.put("WARP_CACHE_PATH", cache("WARP_CACHE_PATH", "kernels").toString());
     variables.put("WARP_EVAL_COMMIT", lab.authorization().scope().commit());
     return variables;
   }
@@ -157,7 +161,34 @@ public final class Interpreter {
   }
 
   private Path bytecode() {
-    return lab.scratch().resolve("bytecode");
+    return cache("PYTHONPYCACHEPREFIX", "bytecode");
+  }
+
+  /** A cache that the user has named is used, and spares each evaluation from filling its own. */
+  private Path cache(String variable, String name) {
+    return Optional.ofNullable(lab.userEnvironment().get(variable))
+        .map(Path::of)
+        .filter(Path::isAbsolute)
+        .orElse(lab.scratch().resolve(name));
+  }
+
+  /** Runs a step that is no part of a sweep. */
+  Finished run(Runner.Job job) {
+    String device = job.environment().get(LOCK);
+    Stream<String> locker =
+        device == null
+            ? Stream.empty()
+            : Stream.of(
+                executable.toString(),
+                "-I",
+                lab.tools().resolve("warp_eval/locked.py").toString(),
+                device);
+    return lab.run(
+        new Runner.Job(
+            Stream.concat(locker, job.command().stream()).toList(),
+            job.directory(),
+            job.environment(),
+            job.log()));
   }
 
   public Lab lab() {

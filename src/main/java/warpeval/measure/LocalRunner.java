@@ -1,13 +1,12 @@
 package warpeval.measure;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import warpeval.io.Disk;
 import warpeval.protocol.Authorization;
+import warpeval.protocol.Plan;
 
 /** Runs jobs on this host, and ends their process trees if the tool is stopped. */
 public final class LocalRunner implements Runner {
@@ -17,7 +16,10 @@ public final class LocalRunner implements Runner {
 
   @Override
   public int run(Authorization authorization, Job job) {
-    requireNonNull(authorization);
+    long deadline =
+        System.nanoTime()
+            + TimeUnit.SECONDS.toNanos(
+                authorization.scope().plan().number(Plan.Part.TIMEOUT).orElseThrow());
     var builder = new ProcessBuilder(job.command()).directory(job.directory().toFile());
     builder.environment().clear();
     builder.environment().putAll(job.environment());
@@ -38,6 +40,9 @@ public final class LocalRunner implements Runner {
       try {
         while (!process.waitFor(LOG_CHECK_MILLISECONDS, TimeUnit.MILLISECONDS)) {
           Logs.trim(job.log());
+          if (job.limited() && System.nanoTime() > deadline) {
+            return TIMED_OUT;
+          }
         }
       } finally {
         stop.withdraw();

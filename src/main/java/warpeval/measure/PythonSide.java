@@ -28,7 +28,7 @@ public record PythonSide(Interpreter interpreter) {
 
   public JsonNode ask(
       String operation, Map<String, ?> request, Path directory, Map<String, String> variables) {
-    return ask(operation, request, directory, variables, interpreter.lab()::run);
+    return ask(operation, request, directory, variables, interpreter::run);
   }
 
   /** For a question that any host can answer, so that it waits in no cluster's queue. */

@@ -68,6 +68,10 @@ final class Slurm implements Scheduler {
             script.toString());
     Finished step =
         lab.runHere(lab.job(job.log().resolveSibling(""), command, lab.scratch(), Map.of()));
+    if (step.status() == Runner.TIMED_OUT) {
+      release();
+      return step;
+    }
     if (!step.ok() || !Files.exists(ending)) {
       String fate = queue.entries(List.of(allocation)).get(0).text();
       release();

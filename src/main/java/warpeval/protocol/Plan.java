@@ -9,7 +9,16 @@ import java.util.Optional;
 public record Plan(Map<Part, String> parts) {
   public static final Plan NONE = new Plan(Map.of());
   public static final Plan DEFAULTS =
-      new Plan(Map.of(Part.DEVICE, "cuda:0", Part.RUNNER, "local", Part.ATTEMPTS, "3"));
+      new Plan(
+          Map.of(
+              Part.DEVICE,
+              "cuda:0",
+              Part.RUNNER,
+              "local",
+              Part.ATTEMPTS,
+              "3",
+              Part.TIMEOUT,
+              "14400"));
 
   /** Each is named for its option. */
   public enum Part {
@@ -28,7 +37,9 @@ public record Plan(Map<Part, String> parts) {
     RUNNER,
     SBATCH,
     /** In seconds. */
-    WAIT
+    WAIT,
+    /** In seconds. */
+    TIMEOUT
   }
 
   public Optional<String> get(Part part) {

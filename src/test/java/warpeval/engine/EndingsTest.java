@@ -63,7 +63,9 @@ class EndingsTest {
     Disk.copy(box.bundle.root(), bundle);
     Path kernel = bundle.resolve("templates/recipes/radius-neighbours/warp_grid.py");
     Disk.write(
-        kernel, Disk.text(kernel).replace("wp.dot(gap, gap) <= limit", "wp.dot(gap, gap) < limit"));
+        kernel,
+        Disk.text(kernel)
+            .replace("length < limit or (rules.closed and length == limit)", "length <= limit"));
     box.bundle = new Bundle(bundle);
     box.withDemo().withCudaDouble(true);
     start(SMALL_DEMO, "--seam", "touching_pairs");

@@ -150,4 +150,13 @@ class ScratchTest {
     assertThat(Disk.text(box.report().resolve("benchmarks/requirements.txt")))
         .contains("six==1.16.0", "numpy==");
   }
+
+  @Test
+  void aWorkloadThatHangsIsEndedAtTheTimeLimit() {
+    assertThat(
+            evaluate("time.sleep(600)\n", "--python", Sandbox.PYTHON, "--timeout", "5s")
+                .path("message")
+                .asText())
+        .contains("a runnable entry point", "ended by --timeout");
+  }
 }

@@ -42,10 +42,10 @@ class SlurmTest {
                 "--runner",
                 "slurm",
                 "--sbatch",
-                "--time=20 --comment='two words'")
+                "--exclusive --comment='two words'")
             .path("message")
             .asText();
-    assertThat(preview).contains("Slurm: sbatch --time=20 --comment='two words'");
+    assertThat(preview).contains("Slurm: sbatch --exclusive --comment='two words'");
   }
 
   private String slurm(String... command) {

@@ -68,6 +68,9 @@ public final class Sandbox {
     environment.put("WARP_EVAL_HOME", real.resolve("state folder").toString());
     environment.put("GPU_LOCK", real.resolve("gpu.lock").toString());
     environment.put("CUDA_VISIBLE_DEVICES", "");
+    // Shared, so that NumPy and the kernels are not compiled again for every test.
+    environment.put("PYTHONPYCACHEPREFIX", PROJECT.resolve("target/test-bytecode").toString());
+    environment.put("WARP_CACHE_PATH", PROJECT.resolve("target/test-kernels").toString());
   }
 
   /** Puts the pretend CUDA device on Python's path. The engine admits it only if told to here. */
