@@ -58,7 +58,7 @@ def bounding_spheres(corners: Array) -> tuple[Array, Array]:
 def with_mesh(inputs: Inputs, vertices: Array, faces: Array, **others: Array) -> Inputs:
     """The inputs with another mesh and other arrays, each in the dtype that its role has."""
     made = {"vertices": vertices, "faces": faces, "triangles": vertices[faces], **others}
-    return {role: made.get(role, held).astype(held.dtype) for role, held in inputs.items()}
+    return {role: (inputs | made)[role].astype(held.dtype) for role, held in inputs.items()}
 
 
 def octahedron_like(inputs: Inputs) -> tuple[Array, float]:

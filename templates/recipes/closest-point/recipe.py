@@ -108,7 +108,6 @@ def score(
             _distances(points, chosen) if "face" in found else _least_distances(points, corners)
         )
     allowed = tolerance.atol + tolerance.rtol * exact
-
     error = np.abs(errors).max(axis=0)
     wrong = rows[~(error <= allowed)]
     return Score(len(rows), wrong.tolist(), float(error[np.isfinite(error)].max(initial=0.0)))

@@ -39,4 +39,4 @@ def closest_points(
         found = describe_nearest(_tree.corners, queries, near_faces(_tree, queries), measure)
     if inside is not None and measure in SIGN_INSIDE:
         found["distance"] *= np.where(inside, SIGN_INSIDE[measure], -SIGN_INSIDE[measure])
-        return found if inside is None else {**found, "inside": inside}
+    return found if inside is None else {**found, "inside": inside}

@@ -85,7 +85,7 @@ def _winding(tree: wp.uint64, surface: Surface, query: wp.vec3d) -> int:
             height = wp.cross(b, c)[2] * a[2] + wp.cross(c, a)[2] * b[2] + wp.cross(a, b)[2] * c[2]
             if wp.float64(side) * height > wp.float64(0.0):
                 winding += side
-    return winding
+    return int(winding)
 
 
 @wp.kernel

@@ -5,8 +5,10 @@ from typing import Any, Optional
 import numpy as np
 from graph_input import classes_of, graph_of, links_between_runs
 from host_labels import renumbered
+from member_lists import listing_members
 
 
+@listing_members
 def components(
     numbering: str, first: int, background: int, **given: Any
 ) -> Optional[dict[str, Any]]:

@@ -56,10 +56,14 @@ def assignments(values: Mapping[Access, Any]) -> Iterator[dict[str, Access]]:
 
 def outputs(inputs: Inputs) -> Outputs:
     shape = inputs["grid"].shape if "grid" in inputs else (None,)
-    return Outputs(parts={"labels": Part("iuf", shape), "count": Part("iu", ())})
+    parts = {"labels": Part("iuf", shape), "count": Part("iu", ())}
+    return Outputs(parts=parts, groups="grid" not in inputs)
 
 
 def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
+    if "row" in found:
+        yield from _list_readings(inputs) if len(found) == 2 else ()
+        return
     labels = found.get("labels")
     if labels is not None and not (labels == np.round(labels)).all():
         return
@@ -71,6 +75,16 @@ def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
             if labels is None or np.array_equal(labels.ravel() != background, members):
                 numbers = {"numbering": numbering, "first": first, "background": background}
                 yield {**graph, **numbers, "order": order}
+
+
+def _list_readings(inputs: Inputs) -> Iterator[Options]:
+    numbers = {"numbering": "consecutive", "first": 0, "background": -1}
+    for graph, order, listed in itertools.product(
+        _graph_readings(inputs),
+        ("by first member", "not kept"),
+        ("all", "with an edge", "not alone"),
+    ):
+        yield {**graph, **numbers, "listed": listed, "order": order}
 
 
 def _graph_readings(inputs: Inputs) -> Iterator[Options]:
@@ -132,8 +146,8 @@ def _members(inputs: Inputs, options: Options) -> Array:
     test, value = {
         "positive": (np.greater, 0),
         "one": (np.equal, 1),
-        "above level": (np.greater, inputs.get("level")),
-        "from level": (np.greater_equal, inputs.get("level")),
+        "above level": (np.greater, inputs.get("level", 0)),
+        "from level": (np.greater_equal, inputs.get("level", 0)),
     }.get(options["foreground"], (np.not_equal, 0))
     members: Array = test(inputs["grid"].ravel(), value)
     return members
@@ -183,6 +197,9 @@ def score(
     members = _members(inputs, options)
     links, nodes = list(_links(inputs, options, members)), np.flatnonzero(members)
     labels = found["labels"].ravel() if "labels" in found else None
+    if "row" in found:
+        labels = _labels_of_lists(found, len(members), options)
+        nodes = _listed_nodes(len(members), *links[0], options["listed"])
     if labels is not None and len(labels) != len(members):
         raise UnreadableResult("there is not one label per node")
     wrong = np.zeros(len(members) + 1, dtype=bool)
@@ -200,6 +217,30 @@ def score(
     return Score(outputs, np.flatnonzero(wrong).tolist())
 
 
+def _labels_of_lists(found: Found, count: int, options: Options) -> Array:
+    rows, columns = found["row"], found["column"].astype(np.int64)
+    if len(np.unique(columns)) < len(columns) or not ((columns >= 0) & (columns < count)).all():
+        raise UnreadableResult("these are not lists of distinct nodes")
+    if options["order"] != "not kept" and (np.diff(rows * count + columns) < 0).any():
+        raise UnreadableResult("the members are not in order")
+    labels = np.full(count, -1)
+    labels[columns] = rows
+    return labels
+
+
+def _listed_nodes(count: int, sources: Array, targets: Array, listed: str) -> Array:
+    counted = (sources != targets) | (listed == "with an edge")
+    return np.arange(count) if listed == "all" else np.union1d(sources[counted], targets[counted])
+
+
+def _follows_size(names: Array, groups: Array) -> bool:
+    """Callers rely on such an order, so it cannot be given up."""
+    sizes = np.bincount(groups)[np.argsort(names)]
+    steps = np.sign(np.diff(sizes))
+    by_size = np.count_nonzero(steps) > 1 and abs(steps.sum()) == np.count_nonzero(steps)
+    return bool(by_size and len(sizes) > 8 and (np.diff(names) < 0).any())
+
+
 def _rightly_named(
     given: Array, nodes: Array, groups: Array, least: Array, options: Options
 ) -> Any:
@@ -212,6 +253,7 @@ def _rightly_named(
     if options["numbering"] == "consecutive":
         names_seen, uses = np.unique(chosen, return_counts=True)
         fitting = np.isin(chosen, names_seen[uses == 1]) & (chosen >= 0) & (chosen < len(least))
+        fitting &= not _follows_size(chosen, groups)
     else:
         at = np.minimum(np.searchsorted(nodes, chosen), len(nodes) - 1)
         fitting = (nodes[at] == chosen) & (groups[at] == np.arange(len(least)))
@@ -239,6 +281,11 @@ def _graph_cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     sources, targets = random.integers(max(1, used - 1), size=(2, max(3, used // 2)))
     yield Case("fresh edges", graph(sources, targets), ordinary=True)
     yield Case("more nodes", graph(targets, sources, count + 3), ordinary=True)
+    yield Case(
+        "a node with only a loop",
+        graph(np.array([0, 1]) % used, np.array([0, 2]) % used),
+        ordinary=True,
+    )
     for name, ends in graphs.awkward_graphs(used, random).items():
         yield Case(name, graph(*ends))
 

@@ -5,9 +5,11 @@ from typing import Any, Optional
 import numpy as np
 from graph_input import classes_of, graph_of
 from host_labels import renumbered
+from member_lists import listing_members
 from scipy import ndimage, sparse
 
 
+@listing_members
 def components(
     numbering: str, first: int, background: int, **given: Any
 ) -> Optional[dict[str, Any]]:

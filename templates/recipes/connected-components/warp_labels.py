@@ -9,6 +9,7 @@ from typing import Any, Optional
 import warp as wp
 from arrays import dtype_name, is_tensor
 from graph_input import classes_of, earlier_neighbours, graph_of
+from member_lists import listing_members
 from warp_arrays import to_device
 from warp_launch import launch_and_wait
 
@@ -129,6 +130,7 @@ def _number(
         labels[node] = first + root
 
 
+@listing_members
 def components(
     numbering: str, first: int, background: int, parts: tuple[str, ...], device: Any, **given: Any
 ) -> Optional[dict[str, Any]]:

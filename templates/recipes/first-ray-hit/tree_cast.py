@@ -87,8 +87,8 @@ def _depths(corners: Any, frames: Any) -> Any:
     Faces are seen down the ray. Those that share an edge get the same number for it, with opposite
     signs, so no ray slips between them.
     """
-    by_axis = corners.T
-    x, y, z = (sum(by_axis[axis] * frame[:, axis] for axis in range(3)) for frame in frames)
+    i, j, k = corners.T
+    x, y, z = (i * frame[:, 0] + j * frame[:, 1] + k * frame[:, 2] for frame in frames)
     weights = x[[1, 2, 0]] * y[[2, 0, 1]] - y[[1, 2, 0]] * x[[2, 0, 1]]
     area = weights.sum(axis=0)
     crossed = (weights >= 0).all(axis=0) | (weights <= 0).all(axis=0)

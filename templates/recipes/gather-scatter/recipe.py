@@ -177,5 +177,7 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     spoilt[1::7], spoilt[2::7] = np.inf, np.nan
     yield Case("infinities and NaN", {**plain, "values": spoilt})
     # Rounding to float32 would exceed a tolerance that was set for float64.
-    narrows = held.dtype == np.float64 or inputs.get("weights", held).dtype == np.float64
+    narrows = any(
+        np.asarray(plain.get(role, held)).dtype == float for role in ("values", "weights")
+    )
     yield from (c for c in awkward_cases(plain) if not (narrows and c.name == "another dtype"))

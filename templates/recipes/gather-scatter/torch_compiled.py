@@ -7,10 +7,14 @@ from edge_input import messages_of, rows_needed
 from torch_rows import finished, neutral_rows, scatter_into
 
 
-@torch.compile(dynamic=True)
-def _fused(result: Any, table: Any, sources: Any, targets: Any, weights: Any, reduce: str) -> None:
+def _scatter_all(
+    result: Any, table: Any, sources: Any, targets: Any, weights: Any, reduce: str
+) -> None:
     terms = table if sources is None else table[sources.long()]
     scatter_into(result, terms, targets.long(), weights, reduce)
+
+
+_fused = torch.compile(_scatter_all, dynamic=True)
 
 
 def gather_scatter(reduce: str, empty: str, **given: Any) -> Optional[dict[str, Any]]:

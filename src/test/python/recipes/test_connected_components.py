@@ -71,6 +71,12 @@ def union_find(count, pairs):
     return [find(node) for node in range(count)]
 def blobs(image, cut):
     return ndimage.label(image >= cut, np.ones((3, 3)))[0]
+def islands(ends):
+    labels = sparse.csgraph.connected_components(matrix(*ends, ends.max() + 1), directed=False)[1]
+    return [set(np.flatnonzero(labels == each).tolist()) for each in np.unique(labels[ends])]
+def largest_first(ends):
+    labels = sparse.csgraph.connected_components(matrix(*ends, ends.max() + 1), directed=False)[1]
+    return sorted((np.flatnonzero(labels == each) for each in set(labels)), key=len, reverse=True)
 def strong(a, b, n):
     return sparse.csgraph.connected_components(matrix(a, b, n), connection="strong")[1]
 def heavy_only(a, b, weights, n):
@@ -96,6 +102,8 @@ def main():
     molecules(np.ones(64), ends)
     union_find(60, list(map(tuple, ends.T.tolist())))
     blobs(squares * 0.75, 0.5)
+    islands(ends)
+    largest_first(ends)
     strong(ends.ravel(), ends[::-1].ravel(), 60)
     heavy_only(*ends, np.ones(35), 60)
     hexagonal(squares)
@@ -106,7 +114,13 @@ def main():
 
 def test_seams_bind_by_example_and_their_look_alikes_do_not(tmp_path):
     fits = seams.fits(tmp_path, BENCH.name, LIBRARY)
-    assert [name for name, fit in fits.items() if fit] == ["molecules", "union_find", "blobs"]
+    assert [name for name, fit in fits.items() if fit] == [
+        "molecules",
+        "union_find",
+        "blobs",
+        "islands",
+    ]
+    assert seams.options(fits["islands"], "listed") == ("with an edge",)
     assert seams.roles(fits["molecules"]) == {"edges": "bonds", "per_node": "masses"}
     assert seams.options(fits["molecules"], "ends", "order") == ("rows", "by first member")
     assert seams.roles(fits["union_find"]) == {"edges": "pairs", "nodes": "count"}

@@ -6,6 +6,13 @@ from recipes.shapes import edges_held_as
 def problem(seed):
     random = np.random.default_rng(seed)
     inputs, options = (grid if seed % 2 else graph)(random)
+    if seed % 4 == 2:
+        numbers = {"numbering": "consecutive", "first": 0, "background": -1}
+        lists = {
+            "listed": ["all", "with an edge", "not alone"][seed % 3],
+            "parts": ["column", "row"],
+        }
+        return inputs, {**options, **numbers, **lists, "order": "by first member"}
     first = int(random.integers(2))
     return inputs, {
         **options,
