@@ -1,15 +1,78 @@
 package warpeval.cli;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import warpeval.engine.Authors;
+import warpeval.engine.Brief;
 import warpeval.engine.Status;
+import warpeval.io.Disk;
 import warpeval.io.UserError;
 
 /** The commands about routes and patches. */
 record SolutionCommands(Invocation call) {
-  @Command(description = "Skip a baseline route, on the record.")
+  private static final String SEAM =
+      "B1, a symbol or PATH::SYMBOL. Needless if only one seam lacks a patch.";
+
+  @Command(description = "Print all that an author needs to write a seam's patch.")
+  int brief(
+      @Option(names = "--seam", paramLabel = "SEAM", description = SEAM) @Nullable String seam,
+      @Option(
+              names = "--kind",
+              paramLabel = "baseline|warp",
+              description = "Default: the one that is due.")
+          @Nullable String kind,
+      @Option(names = "--id", paramLabel = "ID", description = Invocation.ID) @Nullable String id) {
+    Brief brief = new Authors(call.host).brief(call.engine.find(id), seam, kind);
+    call.print("brief", brief, List.of(brief.text().stripTrailing()));
+    return ExitStatus.OK;
+  }
+
+  @Command(description = "Hand in a patch, which is then checked and measured.")
+  int solution(
+      @Parameters(index = "0", paramLabel = "add") String verb,
+      @Parameters(
+              index = "1",
+              paramLabel = "PATCH",
+              description = "A diff against the pinned commit.")
+          String patch,
+      @Option(names = "--seam", paramLabel = "SEAM", description = SEAM) @Nullable String seam,
+      @Option(
+              names = "--kind",
+              paramLabel = "baseline|warp",
+              required = true,
+              description = "Whether it uses Warp.")
+          String kind,
+      @Option(names = "--name", paramLabel = "NAME", description = "Its row's name.")
+          @Nullable String name,
+      @Option(
+              names = "--enable",
+              paramLabel = "VAR=VALUE",
+              description = "What switches it on. Default: what the brief names.")
+          @Nullable String enable,
+      @Option(names = "--build", paramLabel = "CMD", description = "Runs once it is applied.")
+          @Nullable String build,
+      @Option(names = "--id", paramLabel = "ID", description = Invocation.ID) @Nullable String id) {
+    if (!verb.equals("add")) {
+      throw new UserError(
+          "There is no `solution " + verb + "`. Hand in a patch with `solution add PATCH`.");
+    }
+    Path file = call.path(patch);
+    if (Files.isDirectory(file) || !Files.isReadable(file)) {
+      throw new UserError("The patch " + file + " is not a file that can be read. Check the path.");
+    }
+    return call.show(
+        new Authors(call.host)
+            .add(
+                call.engine.find(id),
+                new Authors.HandIn(Disk.bytes(file), seam, kind, name, enable, build)));
+  }
+
+  @Command(description = "Skip a baseline route, on the record. `baseline` is an outside author's.")
   int waive(
       @Parameters(paramLabel = "ROUTE") String route,
       @Option(names = "--say", paramLabel = "TEXT", required = true, description = "Your reason.")

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Optional;
 import warpeval.protocol.Claim;
+import warpeval.protocol.Contract;
 import warpeval.protocol.Event;
 import warpeval.protocol.Objective;
 import warpeval.protocol.PatternMatch;
@@ -16,7 +17,7 @@ import warpeval.solutions.Recipe;
 /** Stage 3: writes down why Warp might matter for a seam, and how that could turn out false. */
 record Stage3Hypotheses(Work work) {
   void run(Seam seam) {
-    if (work.on(seam).contract().isPresent()) {
+    if (work.on(seam).contractHolds(Contract.Stated.in(work.evaluation().settings()))) {
       return;
     }
     Optional<Recipe> recipe =
@@ -39,7 +40,10 @@ record Stage3Hypotheses(Work work) {
             .orElse(
                 Claim.unknown(
                     "What Warp would do",
-                    "no built-in recipe fits this seam; the objectives are " + objectives + "."));
+                    "no built-in recipe fits this seam, so that is for a patch's author to say; the"
+                        + " objectives are "
+                        + objectives
+                        + "."));
     String risk =
         recipe
             .map(Recipe::risk)

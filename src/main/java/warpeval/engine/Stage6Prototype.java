@@ -4,54 +4,70 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import warpeval.io.Disk;
 import warpeval.io.Json;
+import warpeval.protocol.Contract;
 import warpeval.protocol.CudaDevice;
 import warpeval.protocol.Event;
 import warpeval.protocol.Gap;
 import warpeval.protocol.Removal;
 import warpeval.protocol.Seam;
 import warpeval.protocol.Solution;
-import warpeval.solutions.Recipe;
 
-/** Stage 6: the Warp patch is written and compiled, and then proven on a CUDA device. */
+/** Stage 6: each Warp patch, a recipe's or an outside author's, is proven on a CUDA device. */
 record Stage6Prototype(Work work) {
   /** The oldest architecture that current CUDA compilers accept; its PTX runs on all later ones. */
   private static final int ARCHITECTURE = 75;
 
   void run(Seam seam) {
-    Recipe recipe = work.recipes().named(work.on(seam).contract().orElseThrow().binding().recipe());
-    var trial = new RouteTrial(work, seam, recipe.warpRoute());
     work.environment().provideWarp();
     Event.DeviceProbed probe = probe();
-    if (work.on(seam).solution(Solution.WARP).isEmpty()) {
-      trial.write();
+    boolean bound = work.on(seam).contract().flatMap(Contract::bound).isPresent();
+    if (bound && work.on(seam).solution(Solution.WARP).isEmpty()) {
+      new RecipeRoutes(work, seam).write(Solution.WARP);
     }
-    if (work.on(seam).last(Event.Compiled.class).isEmpty()) {
-      compile(seam);
+    var outside = new OutsidePatches(work, seam, true);
+    do {
+      for (Solution written : warpRoutes(seam, Solution.Status.WRITTEN)) {
+        prove(seam, written, probe);
+      }
+    } while (!bound && work.on(seam).prototypes().isEmpty() && outside.askAuthor());
+    if (!work.on(seam).prototypes().isEmpty()) {
+      return;
+    }
+    if (!bound && outside.attemptsLeft() > 0) {
+      throw outside.lacking();
+    }
+    List<Solution> failed = warpRoutes(seam, Solution.Status.FAILED);
+    work.record(
+        new Event.Removed(
+            seam.id(),
+            new Removal(
+                Removal.Kind.CRITERION,
+                "Contract",
+                6,
+                failed.get(failed.size() - 1).note(),
+                "a prototype that fails a required check is not timed")));
+  }
+
+  /** An outside patch is not even imported without a device, since it might launch on the CPU. */
+  private void prove(Seam seam, Solution written, Event.DeviceProbed probe) {
+    if (written.author() == Solution.Author.RECIPE
+        && work.on(seam).last(Event.Compiled.class).isEmpty()) {
+      compile(seam, requireNonNull(written.patch()));
     }
     if (probe.device() == null) {
       throw new Work.Lacking(Gap.Artifact.CUDA_DEVICE, probe.problem());
     }
-    if (warp(seam).status() == Solution.Status.WRITTEN) {
-      trial.prove();
-    }
-    if (warp(seam).status() == Solution.Status.FAILED) {
-      work.record(
-          new Event.Removed(
-              seam.id(),
-              new Removal(
-                  Removal.Kind.CRITERION,
-                  "Contract",
-                  6,
-                  warp(seam).note(),
-                  "a prototype that fails a required check is not timed")));
-    }
+    new RouteTrial(work, seam, written.name()).prove();
   }
 
-  private Solution warp(Seam seam) {
-    return work.on(seam).solution(Solution.WARP).orElseThrow();
+  private List<Solution> warpRoutes(Seam seam, Solution.Status status) {
+    return work.on(seam).solutions().stream()
+        .filter(route -> route.onWarp() && route.status() == status)
+        .toList();
   }
 
   private Event.DeviceProbed probe() {
@@ -74,12 +90,12 @@ record Stage6Prototype(Work work) {
     return probe;
   }
 
-  private void compile(Seam seam) {
+  private void compile(Seam seam, Solution.Patch patch) {
     work.say("compiling the Warp patch for CUDA");
     Path copy = work.copies().variant(seam, Solution.WARP);
     Path output = work.copies().scratch().resolve("ptx");
     Disk.delete(output);
-    Path file = copy.resolve(requireNonNull(warp(seam).patch()).routeFile());
+    Path file = copy.resolve(patch.routeFile());
     JsonNode reply =
         work.environment()
             .python()

@@ -61,6 +61,24 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
         .anyMatch(route -> route.onWarp() && (route.ran() || route.audit() != null));
   }
 
+  /** Whether there is a contract that what the user now states leaves as it is. */
+  public boolean contractHolds(Contract.Stated stated) {
+    return contract()
+        .filter(frozen -> frozen.stated().equals(stated) || contractLocked())
+        .isPresent();
+  }
+
+  /** Without a recipe, only an outside patch or a waiver settles what a better algorithm gives. */
+  public boolean owesBaseline() {
+    return contract().flatMap(Contract::bound).isEmpty()
+        && solutions().stream()
+            .filter(route -> route.author().outside() && !route.onWarp())
+            .noneMatch(
+                route ->
+                    route.status() == Solution.Status.PASSED
+                        || route.status() == Solution.Status.WAIVED);
+  }
+
   /** Each route as it last stood, in the order in which they were taken up. */
   public List<Solution> solutions() {
     Map<String, Solution> latest = new LinkedHashMap<>();
@@ -88,6 +106,7 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
   public List<Solution> attempts(boolean onWarp) {
     return solutions().stream()
         .filter(route -> route.author().outside() && route.onWarp() == onWarp)
+        .filter(route -> route.status() != Solution.Status.WAIVED)
         .toList();
   }
 

@@ -15,6 +15,7 @@ import java.util.TreeSet;
 import org.eclipse.jgit.diff.DiffAlgorithm;
 import org.eclipse.jgit.diff.DiffEntry.ChangeType;
 import org.eclipse.jgit.diff.DiffFormatter;
+import org.eclipse.jgit.diff.EditList;
 import org.eclipse.jgit.diff.RawText;
 import org.eclipse.jgit.diff.RawTextComparator;
 import org.eclipse.jgit.dircache.DirCache;
@@ -39,11 +40,11 @@ import org.eclipse.jgit.util.QuotedString;
 public final class Patches {
   private Patches() {}
 
-  /** A patch that does not apply. */
+  /** A patch that does not apply, or may not be applied. */
   public static final class Rejected extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    Rejected(String reason) {
+    public Rejected(String reason) {
       super(reason);
     }
   }
@@ -61,14 +62,17 @@ public final class Patches {
             ("diff --git " + from + " " + to + "\n" + old + "\n+++ " + to + "\n").getBytes(UTF_8));
         var before = new RawText(added ? new byte[0] : base.read(file.getKey()));
         var after = new RawText(file.getValue());
-        DiffAlgorithm algorithm =
-            DiffAlgorithm.getAlgorithm(DiffAlgorithm.SupportedAlgorithm.HISTOGRAM);
-        formatter.format(algorithm.diff(RawTextComparator.DEFAULT, before, after), before, after);
+        formatter.format(edits(before, after), before, after);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return out.toByteArray();
+  }
+
+  static EditList edits(RawText before, RawText after) {
+    return DiffAlgorithm.getAlgorithm(DiffAlgorithm.SupportedAlgorithm.HISTOGRAM)
+        .diff(RawTextComparator.DEFAULT, before, after);
   }
 
   private static String quoted(String path) {

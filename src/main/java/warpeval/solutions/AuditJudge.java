@@ -1,52 +1,40 @@
 package warpeval.solutions;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.Audit;
+import warpeval.protocol.Figures;
 
-/** Compares a patch's scores with those of today's code, case by case. */
-public final class AuditJudge {
-  private AuditJudge() {}
-
-  /**
-   * One case as the Python side scored it against the oracle.
-   *
-   * @param served whether the patch's own route gave the answer
-   * @param wrong the outputs that disagree with the oracle
-   */
-  public record Case(
-      String name,
-      boolean captured,
-      boolean served,
-      @Nullable String error,
-      int outputs,
-      List<Integer> wrong,
-      double maxError,
-      String layout,
-      boolean mutated) {
-    boolean right() {
-      return error == null && wrong.isEmpty();
-    }
+/**
+ * Compares a patch's scores with those of today's code, case by case.
+ *
+ * @param served whether the patch answered a case itself, and did not hand it to today's code
+ * @param ownRoute true for a recipe's route, which owes nothing to today's code. Another patch may
+ *     share its defects on made-up inputs
+ */
+public record AuditJudge(Scores incumbent, Predicate<Scores.Case> served, boolean ownRoute) {
+  public static AuditJudge ofRecipe(Scores incumbent) {
+    return new AuditJudge(incumbent, Scores.Case::served, true);
   }
 
-  /** One variant's cases. */
-  public record Scores(List<Case> cases) {}
-
-  public static Audit judge(String file, Scores incumbent, Scores patch) {
-    Map<String, Case> today =
-        incumbent.cases().stream().collect(Collectors.toMap(Case::name, each -> each));
+  public Audit judge(String file, Scores patch) {
+    Map<String, Scores.Case> today =
+        incumbent.cases().stream().collect(Collectors.toMap(Scores.Case::name, each -> each));
     List<String> failures = new ArrayList<>();
     int corrected = 0;
     int regressed = 0;
-    for (Case ours : patch.cases()) {
-      Case theirs = requireNonNull(today.get(ours.name()));
+    for (Scores.Case ours : patch.cases()) {
+      Scores.Case theirs = today.get(ours.name());
+      if (theirs == null) {
+        failures.add(ours.name() + ": today's code was given no such case");
+        continue;
+      }
       corrected += gained(ours, theirs);
       regressed += gained(theirs, ours);
       fault(ours, theirs).ifPresent(fault -> failures.add(ours.name() + ": " + fault));
@@ -54,18 +42,18 @@ public final class AuditJudge {
     return new Audit(
         file,
         patch.cases().size(),
-        patch.cases().stream().mapToInt(Case::outputs).sum(),
+        patch.cases().stream().mapToInt(Scores.Case::outputs).sum(),
         corrected,
         regressed,
-        patch.cases().stream().filter(Case::captured).mapToDouble(Case::maxError).max().orElse(0),
+        patch.maxErrorOnReal(),
         failures,
-        patch.cases().stream().filter(each -> !each.served()).map(Case::name).toList(),
-        incumbent.cases().stream().filter(each -> !each.right()).map(Case::name).toList(),
+        patch.cases().stream().filter(served.negate()).map(Scores.Case::name).toList(),
+        incumbent.defects(),
         null);
   }
 
   /** The outputs that one side has right and the other has not. */
-  private static int gained(Case side, Case other) {
+  private static int gained(Scores.Case side, Scores.Case other) {
     if (side.error() != null) {
       return 0;
     }
@@ -76,24 +64,43 @@ public final class AuditJudge {
     return (int) other.wrong().stream().filter(output -> !stillWrong.contains(output)).count();
   }
 
-  private static Optional<String> fault(Case ours, Case theirs) {
+  private Optional<String> fault(Scores.Case ours, Scores.Case theirs) {
     if (ours.error() != null) {
-      return Optional.of(ours.error()).filter(error -> !error.equals(theirs.error()));
+      return Optional.of(ours.error()).filter(error -> !sameType(error, theirs.error()));
     }
-    if (!ours.served()) {
+    if (ownRoute && !served.test(ours)) {
       return Optional.of("the patch handed a real call to the present code")
-          .filter(fault -> ours.captured());
+          .filter(fault -> ours.real());
     }
-    if (!ours.wrong().isEmpty()) {
-      return Optional.of(
-          ours.wrong().size() + " of " + ours.outputs() + " outputs disagree with the oracle");
+    boolean inherited =
+        !ownRoute && !ours.real() && theirs.error() == null && gained(theirs, ours) == 0;
+    if (!ours.wrong().isEmpty() && !inherited) {
+      return Optional.of(disagreement(ours));
     }
     if (ours.mutated() && !theirs.mutated()) {
       return Optional.of("it changed its inputs");
     }
-    boolean sameLayout = !theirs.right() || ours.layout().equals(theirs.layout());
-    return sameLayout
+    return !theirs.right() || ours.layout().equals(theirs.layout())
         ? Optional.empty()
-        : Optional.of("it returns " + ours.layout() + " for " + theirs.layout());
+        : Optional.of("it gives " + only(ours, theirs) + " for " + only(theirs, ours));
+  }
+
+  private static boolean sameType(String error, @Nullable String other) {
+    return other != null && other.startsWith(error.replaceFirst("(?s):.*", ":"));
+  }
+
+  private static String disagreement(Scores.Case scored) {
+    return "%d of %d outputs disagree with the oracle%s%s"
+        .formatted(
+            scored.wrong().size(),
+            scored.outputs(),
+            scored.where().isEmpty() ? "" : ", in " + String.join(", ", scored.where()),
+            scored.maxError() > 0 ? ", by up to " + Figures.scientific(scored.maxError()) : "");
+  }
+
+  private static String only(Scores.Case side, Scores.Case other) {
+    List<String> parts =
+        side.layout().stream().filter(part -> !other.layout().contains(part)).toList();
+    return parts.isEmpty() ? "nothing" : String.join(", ", parts);
   }
 }

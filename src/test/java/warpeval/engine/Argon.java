@@ -1,0 +1,88 @@
+package warpeval.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import warpeval.io.Disk;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Solution;
+import warpeval.testing.Edits;
+import warpeval.testing.Sandbox;
+
+/** A small molecular-dynamics run whose seam no recipe fits, and patches for it. */
+record Argon(Sandbox box) {
+  static final Path FILES = Sandbox.PROJECT.resolve("src/test/resources/warpeval/authors");
+  static final String DENSE = Disk.text(FILES.resolve("dense.py"));
+  static final String KERNEL = Disk.text(FILES.resolve("kernel.py"));
+  static final String SWITCH = "os.environ.get('FAST') == '1'";
+  static final String SUPPORTED = "getattr(positions, 'dtype', '') == 'float64' and len(positions)";
+  private static final String FIRST_LINE = "        if self.neighbours is None:\n";
+
+  static Argon in(Path root) {
+    var box = new Sandbox(root);
+    Disk.copy(FILES.resolve("argon"), box.repo);
+    return new Argon(box);
+  }
+
+  /** The workload is too short for Gate F to mean anything, so it is disowned. */
+  static JsonNode evaluate(Sandbox box, String seam, String... options) {
+    box.commit();
+    List<String> start =
+        new ArrayList<>(
+            List.of(
+                "start",
+                "sim",
+                "--intent",
+                "optional",
+                "--python",
+                Sandbox.PYTHON,
+                "--seam",
+                seam));
+    start.addAll(
+        List.of("--workload", "python run.py", "--budget", "1s", "--fact", "representative=no"));
+    start.addAll(List.of(options));
+    box.json(start.toArray(String[]::new));
+    return box.json("authorize");
+  }
+
+  JsonNode evaluate(String... options) {
+    return evaluate(box, "potential.py::LennardJones.calculate", options);
+  }
+
+  Edits routed(String module) {
+    return Edits.of(box.repo)
+        .write("fast.py", module)
+        .replace("potential.py", "import numpy", "import os\n\nimport numpy")
+        .replace(
+            "potential.py",
+            FIRST_LINE,
+            """
+                    if %s and %s:
+                        import fast
+
+                        self.results["energy"], self.results["forces"] = fast.pair_terms(positions)
+                        return
+            """
+                    .formatted(SWITCH, SUPPORTED)
+                + FIRST_LINE);
+  }
+
+  /** Hands the edits in, and gives the row that they end as. */
+  Solution add(String kind, Edits edits) {
+    box.json("solution", "add", edits.saved(), "--kind", kind, "--enable", "FAST=1");
+    List<Solution> attempts = state().attempts(kind.equals("warp"));
+    return attempts.get(attempts.size() - 1);
+  }
+
+  SeamWork state() {
+    return box.evaluation().selected().get(0);
+  }
+
+  static void assertValid(Sandbox box) {
+    assertThat(box.run("validate", "warp-evaluation-report", "--repo", "sim").out())
+        .endsWith("The report is valid.\n");
+  }
+}

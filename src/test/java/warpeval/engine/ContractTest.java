@@ -1,0 +1,192 @@
+package warpeval.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import warpeval.io.Disk;
+import warpeval.protocol.Contract;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Solution;
+import warpeval.testing.Edits;
+import warpeval.testing.Sandbox;
+
+/** Stage 4's oracles and tolerances, and the routes of stage 5 that need no recipe. */
+@Tag("python")
+class ContractTest {
+  private static final String CALLER =
+      """
+      import numpy as np
+      from lib import seam
+      for seed in range(2):
+          seam(np.random.default_rng(seed).uniform(size=(200, 3)), 0.2)
+      """;
+  private static final String PAIRS = Sandbox.ALL_PAIRS.replace("close_pairs", "seam");
+
+  private Sandbox box;
+
+  @BeforeEach
+  void sandbox(@TempDir Path root) {
+    box = new Sandbox(root).file("run.py", CALLER);
+  }
+
+  private JsonNode evaluate(String source, String... options) {
+    return Argon.evaluate(box.file("lib.py", source), "lib.py::seam", options);
+  }
+
+  private SeamWork state() {
+    return box.evaluation().selected().get(0);
+  }
+
+  private Contract contract() {
+    return state().contract().orElseThrow();
+  }
+
+  private Solution route(String name) {
+    return state().solution(name).orElseThrow();
+  }
+
+  private static String message(JsonNode status) {
+    return status.path("message").asText();
+  }
+
+  @Test
+  @Tag("heavy")
+  void rule2AWrongIncumbentIsComparedOnlyOnceAnOracleExistsAndThenItsOutputsAreCorrected() {
+    box.file("exact.py", PAIRS);
+    assertThat(evaluate(PAIRS.replace("k=1))", "k=1))[1:]")).path("missing").asText())
+        .isEqualTo("an oracle");
+    assertThat(state().solutions()).isEmpty();
+
+    box.json("resume", "--oracle", "exact.py::seam");
+    assertThat(contract().incumbent().wrong()).isPositive();
+    assertThat(route("cell-list").status()).isEqualTo(Solution.Status.PASSED);
+    assertThat(route("cell-list").audit().corrected())
+        .isGreaterThanOrEqualTo(contract().incumbent().wrong());
+    Argon.assertValid(box);
+  }
+
+  @Test
+  void anOracleOrAToleranceCanBeStatedUntilAWarpOutputExists() {
+    box.file(
+        "exact.py",
+        "def total(x, r):\n  return (x**3).sum(0) * r\ndef other(x, r):\n  return x[0]\n");
+    evaluate("def seam(x, r):\n  return (x**3).sum(0) * r / (len(x) and 1)\n");
+    assertThat(contract().reference()).isEqualTo(Contract.Reference.INCUMBENT);
+    assertThat(contract().item("values").basis()).isEqualTo(Contract.Basis.ASSUMED);
+
+    assertThat(message(box.json("resume", "--oracle", "exact.py::absent")))
+        .contains("no such function");
+    assertThat(message(box.json("resume", "--oracle", "exact.py::other")))
+        .contains("agree on none of 6 outputs");
+    assertThat(
+            message(box.json("resume", "--oracle", "exact.py::total", "--tolerance", "rtol=0.5")))
+        .contains("would prove nothing");
+    assertThat(box.json("resume", "--tolerance", "rtol=1e-3").path("missing").asText())
+        .isEqualTo("a patch");
+    assertThat(contract().item("values").basis()).isEqualTo(Contract.Basis.STATED);
+    assertThat(contract().incumbent().wrong()).isZero();
+    assertThat(contract().incumbent().defects()).containsExactly("empty");
+    Argon.assertValid(box);
+  }
+
+  @Test
+  @Tag("heavy")
+  void aSeamWhoseCallsCannotBeSavedIsCheckedInsideTheWorkload(@TempDir Path root) {
+    Argon argon = Argon.in(root);
+    Sandbox own = argon.box();
+    Path file = own.repo.resolve("potential.py");
+    own.file(
+        "potential.py",
+        Disk.text(file)
+            .replace(
+                "self.results = {}", "self.results, self.feed = {}, (step for step in range(99))")
+            .replace(
+                "        energy, forces = 0.0,",
+                "        next(self.feed)\n        energy, forces = 0.0,"));
+    argon.evaluate();
+    assertThat(argon.state().capture()).isEmpty();
+    assertThat(argon.add("baseline", argon.routed(Argon.DENSE.replace("24 *", "25 *"))).note())
+        .contains("disagree with the oracle");
+    Solution honest = argon.add("baseline", argon.routed(Argon.DENSE));
+    assertThat(honest.status()).as(honest.note()).isEqualTo(Solution.Status.PASSED);
+  }
+
+  @ParameterizedTest
+  @Tag("heavy")
+  @ValueSource(
+      strings = {
+        "def seam(x, r):\n"
+            + "  return len(max(KDTree(x).query_ball_point(\n"
+            + "    x, (r),\n"
+            + "  ), key=len, default=[]))",
+        "def seam(x, r, workers=1):\n  return KDTree(x).query(x, k=2, workers=workers)[0].std() * r"
+      })
+  void switchedOffParallelismIsARoute(String seam) {
+    evaluate("from scipy.spatial import KDTree\n" + seam + "\n");
+    assertThat(route("threads").status())
+        .as(route("threads").note())
+        .isEqualTo(Solution.Status.PASSED);
+    assertThat(state().baselinesMeasured()).isTrue();
+    Argon.assertValid(box);
+  }
+
+  @ParameterizedTest
+  @Tag("heavy")
+  @CsvSource({"numba, numba, np.asarray", "jax-jit, jax.numpy, jax.numpy.asarray"})
+  void theFrameworksCompilerIsARoute(String route, String module, String convert) {
+    box.file("requirements.txt", "numba\n")
+        .file(
+            "run.py",
+            "import "
+                + module
+                + "\n"
+                + CALLER.replace("seam(np", "seam(" + convert + "(np").replace("3)), ", "3))), "));
+    evaluate("def seam(x, r):\n  return x * x * r\n");
+    assertThat(route(route).status()).as(route(route).note()).isEqualTo(Solution.Status.PASSED);
+  }
+
+  @Test
+  @Tag("heavy")
+  void gradientsAreComparedWhereACapturedTensorRequiresThem() {
+    box.file(
+            "run.py",
+            "import torch, lib\n"
+                + "lib.seam(torch.linspace(1, 2, 9, requires_grad=True)).sum().backward()\n")
+        .file("lib.py", "def seam(x):\n  return x * x\n")
+        .commit();
+    box.json(
+        "start",
+        "sim",
+        "--intent",
+        "any",
+        "--python",
+        Sandbox.PYTHON,
+        "--seam",
+        "lib.py::seam",
+        "--workload",
+        "python run.py",
+        "--fact",
+        "representative=no");
+    box.json("waive", "torch-compile", "--say", "It is slow to start.");
+    box.json("authorize");
+    assertThat(route("torch-compile").status()).isEqualTo(Solution.Status.WAIVED);
+    assertThat(contract().item("gradients").basis()).isEqualTo(Contract.Basis.OBSERVED);
+
+    Edits detached =
+        Edits.of(box.repo)
+            .replace(
+                "lib.py",
+                "  return",
+                "  if 'F' in __import__('os').environ:\n    return x * x.detach()\n  return");
+    box.json("solution", "add", detached.saved(), "--kind", "baseline", "--enable", "F=1");
+    assertThat(route("outside").note()).contains("in the gradient of x");
+  }
+}
