@@ -1,5 +1,6 @@
 """The official MCP client against the real server. PythonClientTest runs this with its build."""
 
+import difflib
 import json
 import shutil
 import subprocess
@@ -34,6 +35,19 @@ def persons_word(desk):
     return [event for event in PERSONS_WORD if f'"event":"{event}"' in desk.journals()]
 
 
+def finds_no_pairs(switch, value):
+    before = (DEMO / "particles/contacts.py").read_text()
+    first = "    offsets = positions[:, None"
+    shortcut = (
+        f"    if os.environ.get({switch!r}) == {value!r}:\n        return np.empty((0, 2), int)\n"
+    )
+    after = before.replace(first, shortcut + first).replace(
+        "import numpy", "import os\nimport numpy"
+    )
+    names = ("a/particles/contacts.py", "b/particles/contacts.py")
+    return "".join(difflib.unified_diff(before.splitlines(True), after.splitlines(True), *names))
+
+
 async def test_a_model_and_a_person_take_an_evaluation_from_start_to_report(desk):
     workload = "python drop.py --steps 3"
     async with desk.connected():
@@ -41,8 +55,8 @@ async def test_a_model_and_a_person_take_an_evaluation_from_start_to_report(desk
             "start", repo="sim", workload=workload, python=sys.executable, budget="1s"
         )
         assert started["state"] == "AWAITING_INTENT"
-        fact = {"key": "process", "value": "one run", "reason": "drop.py:9"}
-        assert "one run (assumed)" in (await desk.call("propose_facts", facts=[fact]))["message"]
+        fact = {"key": "packaging", "value": "a wheel", "reason": "pyproject.toml:1"}
+        assert "a wheel (assumed)" in (await desk.call("propose_facts", facts=[fact]))["message"]
 
         ended = await desk.call("request_approval", says("optional"), says("yes", words="go on"))
         assert f"workload = {workload}\n" in desk.asked[-1]
@@ -51,7 +65,19 @@ async def test_a_model_and_a_person_take_an_evaluation_from_start_to_report(desk
         assert persons_word(desk) == ["intent_answered", "approved"]
         assert "go on" in desk.journals()
         assert any(line.startswith("Stage 2") for line in desk.progress)
-        assert Path(ended["report"], "warp-evaluation-report.md").is_file()
+        assert ended["missing"] == "a CUDA device"
+
+        brief = await desk.call("brief", seam="touching_pairs", kind="baseline")
+        (desk.folder / "mine.patch").write_text(finds_no_pairs(*brief["enable"].split("=")))
+        patch = {"patch": "mine.patch", "kind": "baseline", "seam": "B1", "name": "careless"}
+        assert "solution add" in await desk.refused("add_solution", CANCEL, **patch, build="make")
+        assert "build = make\n" in desk.asked[-1]
+        assert "| +        return np.empty" in desk.asked[-1]
+        assert "careless" not in desk.journals()
+        await desk.call("add_solution", says("yes"), **patch)
+        assert "careless" in str((await desk.call("brief", seam="B1", kind="baseline"))["failures"])
+
+        assert "careless" in Path(ended["report"], "warp-evaluation-report.md").read_text()
         assert (await desk.call("validate", report=ended["report"], repo="sim"))["valid"]
         assert [each["id"] for each in (await desk.call("list"))["evaluations"]] == [ended["id"]]
 
@@ -159,6 +185,12 @@ async def test_what_the_model_wrote_is_not_the_persons_word(desk):
             place.write_text("authorize = true")
             assert "cannot authorize" in await desk.refused("start", repo="sim")
             place.unlink()
+        (desk.folder / "before.txt").write_text("main;step;touching_pairs 90\nmain;step 10\n")
+        (desk.folder / "after.txt").write_text("main;step;touching_pairs 290\nmain;step 10\n")
+        assert "touching_pairs" in str(await desk.call("evidence", files=["before.txt"]))
+        compared = await desk.call("compare", baseline="before.txt", candidate="after.txt", ratio=2)
+        assert (compared["baseline"], compared["threshold"]) == ("before.txt", 2)
+        assert (await desk.call("doctor"))["abilities"][0]["ok"]
         assert not desk.state.exists()
 
         await desk.call("start", repo="sim")

@@ -159,17 +159,12 @@ final class PersonTools {
   private static List<String> exactly(Scope scope) {
     List<String> lines = new ArrayList<>(List.of("  commit = " + scope.commit()));
     for (Plan.Part part : Plan.Part.values()) {
+      Choice option = Choice.valueOf(part.name());
+      String unit = option.label().equals("TIME") ? "s" : "";
       scope
           .plan()
           .get(part)
-          .ifPresent(
-              value ->
-                  lines.add(
-                      "  "
-                          + Choice.valueOf(part.name()).key()
-                          + " = "
-                          + value
-                          + (part == Plan.Part.BUDGET || part == Plan.Part.WAIT ? "s" : "")));
+          .ifPresent(value -> lines.add("  " + option.key() + " = " + value + unit));
     }
     lines.add("  packages = " + String.join(", ", scope.packages()));
     if (!scope.extras().isEmpty()) {

@@ -3,7 +3,10 @@ package warpeval.mcp;
 import static warpeval.mcp.Fields.text;
 
 import java.util.List;
+import java.util.Map;
 import warpeval.engine.Doctor;
+import warpeval.engine.EvidenceDesk;
+import warpeval.protocol.Figures;
 
 /** The tools that read a file or this host, and belong to no evaluation. */
 final class ReadingTools {
@@ -11,6 +14,52 @@ final class ReadingTools {
 
   static List<Tool> all() {
     return List.of(
+        new Tool(
+            "evidence",
+            "Say what profiles or traces show, and what they cannot. To let one decide a gate, pass"
+                + " it to start as `profile`.",
+            Tool.Effect.READS,
+            new Fields()
+                .required(
+                    "files",
+                    Fields.list(
+                        Map.of("type", "string"),
+                        "cProfile, speedscope, collapsed stacks, PyTorch, Nsight stats and others."
+                            + " The format is recognized.")),
+            "evidence",
+            call ->
+                new EvidenceDesk(call.host)
+                    .evidence(
+                        call.arguments
+                            .path("files")
+                            .valueStream()
+                            .map(file -> call.noChoices().resolve(file.asText()))
+                            .toList())
+                    .document()),
+        new Tool(
+            "compare",
+            "Compare two traces, or two report directories, and say whether they are comparable.",
+            Tool.Effect.READS,
+            new Fields()
+                .required("baseline", text("The earlier one."))
+                .required("candidate", text("The later one."))
+                .optional(
+                    "ratio",
+                    Map.of(
+                        "type",
+                        "number",
+                        "description",
+                        "The rise that counts as a regression. Default: "
+                            + Figures.DIFFERENCE
+                            + ".")),
+            "comparison",
+            call ->
+                new EvidenceDesk(call.host)
+                    .compare(
+                        call.path("baseline"),
+                        call.path("candidate"),
+                        call.arguments.path("ratio").asDouble(Figures.DIFFERENCE))
+                    .document()),
         new Tool(
             "validate",
             "Check that a report directory is whole, and that each of its figures traces to a raw"
