@@ -15,6 +15,9 @@ public final class Figures {
   private Figures() {}
 
   public static String number(double value) {
+    if (value == 0) {
+      return "0";
+    }
     BigDecimal rounded = rounded(value);
     return (rounded.precision() < 2
             ? rounded.setScale(rounded.scale() + 1, RoundingMode.UNNECESSARY)
@@ -32,7 +35,23 @@ public final class Figures {
 
   public static String memory(double bytes) {
     double mib = bytes / MIB;
+    if (Math.abs(mib) < 0.1) {
+      return number(mib * 1024) + " KiB";
+    }
     return mib >= 1024 ? number(mib / 1024) + " GiB" : number(mib) + " MiB";
+  }
+
+  /** Below the threshold it has three digits, so that 1.46 cannot pass for 1.5. */
+  public static String factor(double factor) {
+    return (factor < DIFFERENCE
+            ? BigDecimal.valueOf(factor).setScale(2, RoundingMode.DOWN).toPlainString()
+            : number(factor))
+        + "×";
+  }
+
+  /** An exact count. */
+  public static String whole(long count) {
+    return String.format(Locale.ROOT, count < 10_000 ? "%d" : "%,d", count);
   }
 
   /** For errors, which may be of any size. */

@@ -2,25 +2,33 @@ package warpeval.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import freemarker.core.HTMLOutputFormat;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Bundle;
 import warpeval.io.Disk;
+import warpeval.io.Hashes;
 import warpeval.io.Json;
 import warpeval.io.Schemas;
 import warpeval.io.Templates;
+import warpeval.io.TextFiles;
 import warpeval.io.UserError;
 import warpeval.protocol.Evaluation;
+import warpeval.protocol.Event;
 
 /** The deliverable on disk. A raw record or a patch, once written, is never replaced. */
 public record ReportDirectory(Path root) {
   static final String NAME = "warp-evaluation-report";
   static final String JOURNAL = "results/journal.jsonl";
+  static final String COMMANDS = "benchmarks/README.md";
+  static final String REQUIREMENTS = "benchmarks/requirements.txt";
 
   /** The usual name, or the first numbered one that is free. */
   public static Path defaultIn(Path folder) {
@@ -102,14 +110,42 @@ public record ReportDirectory(Path root) {
 
   /** Writes all that follows from the journal. */
   public void render(Evaluation evaluation, byte[] journal, Bundle bundle) {
-    JsonNode facts = Schemas.require("report", Json.tree(Report.of(evaluation)));
-    var templates = new Templates(bundle.path("templates/report"), Markdown.FORMAT);
+    Path folder = bundle.path("templates/report");
+    var markdown = new Templates(folder, Markdown.FORMAT);
+    List<String> drivers =
+        Disk.list(root.resolve("benchmarks")).stream()
+            .map(file -> "benchmarks/" + Disk.name(file))
+            .filter(file -> file.matches("benchmarks/driver_.*\\.py"))
+            .toList();
+    Report report = Report.of(evaluation, drivers);
+    Report text = report.withoutExhibits();
     Disk.write(root.resolve(JOURNAL), journal);
-    Disk.write(root.resolve("report.json"), Json.pretty(facts));
     Disk.write(
-        root.resolve(NAME + ".md"), templates.render("report.md.ftl", Map.of("report", facts)));
+        root.resolve(COMMANDS), markdown.render("benchmarks.md.ftl", Reproduction.of(evaluation)));
+    evaluation
+        .last(Event.EnvironmentReady.class)
+        .ifPresent(
+            ready -> Disk.write(root.resolve(REQUIREMENTS), Reproduction.requirements(ready)));
     Disk.write(
-        root.resolve("benchmarks/README.md"),
-        templates.render("benchmarks.md.ftl", Reproduction.of(evaluation)));
+        root.resolve(NAME + ".md"), markdown.render("report.md.ftl", Map.of("report", text)));
+    Map<String, Object> page =
+        Map.of("report", report, "attachments", Attachments.of(root, report.files()));
+    Disk.write(
+        root.resolve(NAME + ".html"),
+        new Templates(folder, HTMLOutputFormat.INSTANCE)
+            .render("report.html.ftl", page)
+            .stripLeading());
+    ObjectNode facts = (ObjectNode) Json.tree(text);
+    facts.set(
+        "digests",
+        Json.tree(digests(Stream.concat(Stream.of(NAME + ".html"), report.files().stream()))));
+    Disk.write(root.resolve("report.json"), Json.pretty(Schemas.require("report", facts)));
+  }
+
+  /** With these, neither the HTML nor a file that it shows can change unnoticed. */
+  private Map<String, String> digests(Stream<String> files) {
+    return files
+        .filter(file -> !file.equals(COMMANDS) && Files.isRegularFile(root.resolve(file)))
+        .collect(Collectors.toMap(file -> file, file -> Hashes.of(TextFiles.decode(read(file)))));
   }
 }

@@ -3,6 +3,8 @@ package warpeval.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.io.Hashes;
 import warpeval.io.Quoting;
@@ -39,6 +41,13 @@ public record Reproduction(String start, List<String> drivers) {
         evaluation.selected().stream().flatMap(work -> drivers(settings, work)).toList());
   }
 
+  static String requirements(Event.EnvironmentReady ready) {
+    return new TreeMap<>(ready.packages())
+        .entrySet().stream()
+            .map(each -> Quoting.oneLine(each.getKey() + "==" + each.getValue()) + "\n")
+            .collect(Collectors.joining());
+  }
+
   private static Stream<String> drivers(Settings settings, SeamWork work) {
     return work.all(Event.Measured.class).stream()
         .map(Event.Measured::sweep)
@@ -55,7 +64,7 @@ public record Reproduction(String start, List<String> drivers) {
                       work.number(),
                       Hashes.brief(work.seam().id()),
                       settings.plan().device(),
-                      String.join(" ", Regime.driverCases(variants)),
+                      String.join(" ", variants),
                       sweep.measurements().get(0).file());
             });
   }

@@ -11,15 +11,33 @@ import org.eclipse.jgit.patch.FormatError;
 import org.eclipse.jgit.patch.Patch;
 import org.jspecify.annotations.Nullable;
 
-/** Links lead to files inside the directory, and patches are patches. */
+/**
+ * Links lead to files inside the directory, and patches are patches.
+ *
+ * @param packages the paths that came from installed packages, and so are in no commit
+ */
 record ArtifactCheck(
-    Report report, ReportDirectory files, @Nullable PatchTarget repo, Findings findings) {
+    Report report,
+    ReportDirectory files,
+    @Nullable PatchTarget repo,
+    List<String> packages,
+    Findings findings) {
 
   void run() {
     // A seam's heading holds a path of the target, whatever folder that starts with.
     List<Link> links =
         report.sections().stream().flatMap(Section::texts).flatMap(Link::in).toList();
     links.forEach(this::link);
+    Stream.of(Ledger.FILE, PageCheck.FILE, Results.JOURNAL)
+        .filter(file -> files.writtenByThisTool() && !files.has(file))
+        .forEach(
+            file ->
+                findings.addIn(
+                    file,
+                    Code.LINK_BROKEN,
+                    1,
+                    "This tool's reports have this file. Run `warp-eval report` to write it"
+                        + " again."));
     for (String escape : files.escapes()) {
       findings.addIn(
           escape,
@@ -63,6 +81,13 @@ record ArtifactCheck(
           1,
           "This is no usable patch: %s. Write it again with `git diff`.",
           defect.get());
+    } else if (repo != null && changesAPackage(file)) {
+      findings.addIn(
+          file,
+          Code.PATCH_UNCHECKED,
+          1,
+          "The patch changes an installed package (--package), which the commit does not hold, so"
+              + " it was not tried. Apply it where that package is installed.");
     } else if (repo != null && commit.isPresent()) {
       repo.refusal(commit.get(), files.bytes(file))
           .ifPresent(
@@ -75,6 +100,22 @@ record ArtifactCheck(
                       commit.get(),
                       reason));
     }
+  }
+
+  private boolean changesAPackage(String file) {
+    var patch = new Patch();
+    byte[] bytes = files.text(file).getBytes(UTF_8);
+    patch.parse(bytes, 0, bytes.length);
+    return patch.getFiles().stream()
+        .map(FileHeader::getOldPath)
+        .anyMatch(
+            path ->
+                packages.stream()
+                    .anyMatch(
+                        name ->
+                            path.startsWith(name + "/")
+                                || path.equals(name + ".py")
+                                || path.equals(name)));
   }
 
   private static Optional<String> defect(String text) {

@@ -88,7 +88,8 @@ final class Cells {
         : Optional.empty();
   }
 
-  private static double seconds(String unit) {
+  /** NaN for any other unit. */
+  static double seconds(String unit) {
     return switch (unit) {
       case "ns", "nsec", "nanoseconds" -> 1e-9;
       // The micro sign and the Greek letter look alike.
@@ -101,7 +102,7 @@ final class Cells {
     };
   }
 
-  private static double bytes(String unit) {
+  static double bytes(String unit) {
     Matcher parts = BYTES.matcher(unit.toLowerCase(Locale.ROOT));
     if (!parts.matches()) {
       return Double.NaN;

@@ -104,13 +104,15 @@ final class Claims {
     List<RawRecord> records = results.in(files).stream().filter(variant::mayBeNamed).toList();
     // A regime's row serves two variants, so a case that it announces may be the other one's.
     Set<String> announced = regime ? Set.of() : announcedCases(row);
-    Set<String> cases = announced.isEmpty() ? mentionedCases(row, records) : announced;
+    // Our own regimes name variants, and report.json gives their cases.
+    boolean tied = regime && directory.writtenByThisTool();
+    Set<String> cases = announced.isEmpty() && !tied ? mentionedCases(row, records) : announced;
     List<RawRecord> candidates =
         records.stream()
             .filter(r -> cases.isEmpty() ? variant.includes(r) : cases.contains(r.caseName()))
             .toList();
     String owner = cases.isEmpty() ? variant.toString() : variant.named(String.join("`, `", cases));
-    return new Claim(cost, variant, regime, candidates, owner + where(files), opaque);
+    return new Claim(cost, variant, regime, candidates, owner + where(records, files), opaque);
   }
 
   /** The label of a regime may give its size, and says whether the process was cold. */
@@ -170,7 +172,11 @@ final class Claims {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  private static String where(Set<String> files) {
+  private static String where(List<RawRecord> records, Set<String> linked) {
+    List<String> files =
+        records.isEmpty()
+            ? List.copyOf(linked)
+            : records.stream().map(RawRecord::file).distinct().toList();
     return files.isEmpty() ? " in a linked file" : " in " + String.join(", ", files);
   }
 }

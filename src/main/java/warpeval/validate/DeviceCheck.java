@@ -7,8 +7,17 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Figures come from runs that succeeded, and Warp's from synchronized runs on a CUDA device. */
-record DeviceCheck(Claims claims, Results results, boolean admitsTestDouble, Findings findings) {
+/**
+ * Figures come from runs that succeeded, and Warp's from synchronized runs on a CUDA device.
+ *
+ * @param tied the records that report.json takes figures from
+ */
+record DeviceCheck(
+    Claims claims,
+    List<RawRecord> tied,
+    Results results,
+    boolean admitsTestDouble,
+    Findings findings) {
   private static final Pattern CUDA = Pattern.compile("cuda(:\\d+)?");
   private static final String SYNCHRONIZED = "synchronized_wall_clock";
 
@@ -16,6 +25,9 @@ record DeviceCheck(Claims claims, Results results, boolean admitsTestDouble, Fin
 
   void run() {
     claims.all().forEach(this::inspect);
+    List<RawRecord> inRows =
+        claims.all().stream().flatMap(claim -> claim.records().stream()).toList();
+    tied.stream().filter(record -> !inRows.contains(record)).forEach(this::inspect);
     for (RawRecord record : results.records()) {
       String device = record.text("/timing/warp_device/name").toLowerCase(Locale.ROOT);
       if (device.contains("test double") && !admitsTestDouble) {
@@ -38,6 +50,18 @@ record DeviceCheck(Claims claims, Results results, boolean admitsTestDouble, Fin
     soundest.ifPresent(record -> flaws(claim, record).forEach(flaw -> add(claim, record, flaw)));
   }
 
+  private void inspect(RawRecord record) {
+    for (Flaw flaw :
+        flaws(record, record.isWarp() || Variant.namesWarp(record.caseName()), false)) {
+      findings.addIn(
+          record.file(),
+          flaw.code(),
+          record.line(),
+          "The report takes a figure from this record, which %s. Measure again.",
+          flaw.what());
+    }
+  }
+
   private void add(Claim claim, RawRecord record, Flaw flaw) {
     findings.add(
         flaw.code(),
@@ -55,15 +79,19 @@ record DeviceCheck(Claims claims, Results results, boolean admitsTestDouble, Fin
   }
 
   private static List<Flaw> flaws(Claim claim, RawRecord record) {
+    // A cold process or a whole workload has no size to scale, so it needs no null test.
+    return flaws(record, claim.variant() == Variant.WARP, !claim.regime());
+  }
+
+  private static List<Flaw> flaws(RawRecord record, boolean warp, boolean needsNullTest) {
     var flaws = new ArrayList<Flaw>();
     if (record.failed()) {
       flaws.add(new Flaw(Code.RECORD_FAILED, "is of a run that failed"));
     }
-    if (claim.variant() == Variant.WARP) {
+    if (warp) {
       device(record).ifPresent(flaws::add);
       synchronization(record).ifPresent(flaws::add);
-      // A cold process or a whole workload has no size to scale, so it needs no null test.
-      nullTest(record, !claim.regime()).ifPresent(flaws::add);
+      nullTest(record, needsNullTest).ifPresent(flaws::add);
     }
     return flaws;
   }

@@ -1,6 +1,7 @@
 package warpeval.validate;
 
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -12,11 +13,22 @@ import java.util.regex.Pattern;
 final class Findings {
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}]");
 
+  private static final Set<Code> WRONG_FIGURE =
+      Set.of(Code.TIME_MISMATCH, Code.MEMORY_MISMATCH, Code.RATIO_MISMATCH);
+
   private final Set<Finding> found = new LinkedHashSet<>();
+  private final Set<Integer> settled = new HashSet<>();
 
   /** A finding about the Markdown file. */
   void add(Code code, int line, String format, Object... arguments) {
-    addIn(Report.FILE, code, line, format, arguments);
+    if (!(settled.contains(line) && WRONG_FIGURE.contains(code))) {
+      addIn(Report.FILE, code, line, format, arguments);
+    }
+  }
+
+  /** These lines have had their wrong figures named exactly, so a search for them adds nothing. */
+  void settleFigures(Set<Integer> lines) {
+    settled.addAll(lines);
   }
 
   void addIn(String file, Code code, int line, String format, Object... arguments) {

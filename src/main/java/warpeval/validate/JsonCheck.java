@@ -15,12 +15,12 @@ record JsonCheck(ReportDirectory directory, Results results, Findings findings) 
           Map.entry("report\\.json", "report"),
           Map.entry("results/journal\\.jsonl", "journal"),
           Map.entry("results/[^/]*\\.jsonl", "record"),
-          Map.entry("results/[^/]*-contract\\.json", "contract"),
+          Map.entry("results/[^/]*-contract(-\\d+)?\\.json", "contract"),
           Map.entry("results/[^/]*\\.json", REPLY));
 
   void run() {
-    if (directory.writtenByThisTool()) {
-      inspect(JsonFile.parse("report.json", directory.text("report.json")));
+    if (directory.has(Ledger.FILE)) {
+      inspect(JsonFile.parse(Ledger.FILE, directory.text(Ledger.FILE)));
     }
     results.files().forEach(this::inspect);
   }

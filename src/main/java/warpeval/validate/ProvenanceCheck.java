@@ -5,13 +5,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** The records were taken on the commit that the report names. */
-record ProvenanceCheck(Report report, Claims claims, Results results, Findings findings) {
+record ProvenanceCheck(
+    Report report, Claims claims, List<RawRecord> tied, Results results, Findings findings) {
   void run() {
     report.commit().ifPresent(this::compareWith);
   }
 
   private void compareWith(String pinned) {
-    var cited = new HashSet<RawRecord>();
+    var cited = new HashSet<RawRecord>(tied);
     for (Claim claim : claims.all()) {
       for (List<RawRecord> records : List.of(claim.timeRecords(), claim.memoryRecords())) {
         cited.addAll(Claim.preferring(records, record -> isOf(pinned, record)));

@@ -1,17 +1,18 @@
 package warpeval.validate;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/**
- * Each ratio follows from the records of the two cells that it compares.
- *
- * @param hostMemoryOnly the memory ratio is known to be of the host figures
- */
-record RatioCheck(Claims claims, boolean hostMemoryOnly, Findings findings) {
-  private record Values(double baseline, double variant) {}
+/** Each ratio follows from the records of the two cells that it compares, taken on one host. */
+record RatioCheck(Claims claims, Findings findings) {
+  private record Values(double baseline, double variant, RawRecord from, RawRecord to) {
+    Optional<String> apart() {
+      return from.apartFrom(to);
+    }
+  }
 
   void run() {
     for (Claims.Comparison comparison : claims.comparisons()) {
@@ -30,15 +31,19 @@ record RatioCheck(Claims claims, boolean hostMemoryOnly, Findings findings) {
     List<RawRecord> variants = records(comparison.variant(), scale);
     List<Values> values = values(baselines, variants, scale);
     if (ratio instanceof Ratio.None) {
-      if (!values.isEmpty() && !comparison.baseline().equals(comparison.variant())) {
+      if (values.stream().anyMatch(pair -> pair.apart().isEmpty())
+          && !comparison.baseline().equals(comparison.variant())) {
         wrong(Code.RATIO_OMITTED, cell, scale, values.get(0));
       }
     } else if (isMissing(comparison.baseline(), scale) || isMissing(comparison.variant(), scale)) {
       unfounded(cell, "one of its two figures is missing. Write `—`");
     } else if (!values.isEmpty()) {
-      if (values.stream().noneMatch(pair -> ratio.holdsFor(pair.baseline(), pair.variant()))) {
-        wrong(Code.RATIO_MISMATCH, cell, scale, values.get(0));
-      }
+      values.stream()
+          .filter(pair -> ratio.holdsFor(pair.baseline(), pair.variant()))
+          .min(Comparator.comparing(pair -> pair.apart().isPresent()))
+          .ifPresentOrElse(
+              pair -> oneHost(cell, pair),
+              () -> wrong(Code.RATIO_MISMATCH, cell, scale, values.get(0)));
     } else if (!baselines.isEmpty() && !variants.isEmpty()) {
       unfounded(
           cell,
@@ -48,6 +53,20 @@ record RatioCheck(Claims claims, boolean hostMemoryOnly, Findings findings) {
         && factor.figure().number().doubleValue() < Ratio.THRESHOLD) {
       unfounded(cell, "a factor below 1.5 is no difference. Write `same`");
     }
+  }
+
+  private void oneHost(Text cell, Values pair) {
+    pair.apart()
+        .ifPresent(why -> unfounded(cell, why + ". Measure both in one sweep, or write `—`"));
+    pair.from()
+        .doubtOnHost(pair.to())
+        .ifPresent(
+            why ->
+                findings.add(
+                    Code.HOST_UNCHECKED,
+                    cell.line(),
+                    "This ratio may be of two hosts: %s. Measure both in one sweep.",
+                    why));
   }
 
   private static boolean isMissing(Claim claim, Ratio.Scale scale) {
@@ -70,7 +89,11 @@ record RatioCheck(Claims claims, boolean hostMemoryOnly, Findings findings) {
         for (Function<RawRecord, Optional<Double>> measure : measures(scale)) {
           measure
               .apply(baseline)
-              .flatMap(first -> measure.apply(variant).map(second -> new Values(first, second)))
+              .flatMap(
+                  first ->
+                      measure
+                          .apply(variant)
+                          .map(second -> new Values(first, second, baseline, variant)))
               .ifPresent(values::add);
         }
       }
@@ -86,15 +109,17 @@ record RatioCheck(Claims claims, boolean hostMemoryOnly, Findings findings) {
     Function<RawRecord, Optional<Double>> device = record -> record.bytes(Cells.Domain.DEVICE);
     Function<RawRecord, Optional<Double>> both =
         record -> host.apply(record).map(bytes -> bytes + device.apply(record).orElse(0.0));
-    return hostMemoryOnly ? List.of(host) : List.of(host, device, both);
+    return List.of(host, device, both);
   }
 
   private void wrong(Code code, Text cell, Ratio.Scale scale, Values values) {
     findings.add(
         code,
         cell.line(),
-        "`%s` is not what the records give. Write `%s`.",
+        "`%s` is not what %s and %s give. Write `%s`.",
         cell.words(),
+        values.from().place(),
+        values.to().place(),
         scale.write(values.baseline(), values.variant()));
   }
 

@@ -44,6 +44,38 @@ record RawRecord(String file, int line, JsonNode json) {
     return size.isEmpty() || other.text("/size").isEmpty() || size.equals(other.text("/size"));
   }
 
+  /** Why no ratio may be taken between the two, if they are of different hosts or commits. */
+  Optional<String> apartFrom(RawRecord other) {
+    return differing(other, "host", "hostname")
+        .or(() -> differing(other, "commit").filter(why -> !sharesCommitWith(other)));
+  }
+
+  /** What suggests, and does not prove, that the two are of different hosts. */
+  Optional<String> doubtOnHost(RawRecord other) {
+    return text("/env/host").isEmpty()
+        ? differing(other, "os", "cpu", "cores", "gpu", "driver")
+        : Optional.empty();
+  }
+
+  private boolean sharesCommitWith(RawRecord other) {
+    String ours = Report.hashAtStart(text("/env/commit")).orElse("");
+    String theirs = Report.hashAtStart(other.text("/env/commit")).orElse("");
+    return ours.startsWith(theirs) || theirs.startsWith(ours);
+  }
+
+  private Optional<String> differing(RawRecord other, String... fields) {
+    for (String field : fields) {
+      String ours = text("/env/" + field);
+      String theirs = other.text("/env/" + field);
+      if (!ours.isEmpty() && !theirs.isEmpty() && !ours.equals(theirs)) {
+        return Optional.of(
+            "`env.%s` is %s in %s and %s in %s"
+                .formatted(field, ours, place(), theirs, other.place()));
+      }
+    }
+    return Optional.empty();
+  }
+
   /** Time and memory may be taken in separate passes over one case. */
   boolean isSameCaseAs(RawRecord other) {
     return caseName().equals(other.caseName()) && hasSizeOf(other);

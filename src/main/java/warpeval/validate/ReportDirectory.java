@@ -90,7 +90,7 @@ final class ReportDirectory {
 
   /** The stricter rules for this tool's own reports apply. */
   boolean writtenByThisTool() {
-    return has("report.json");
+    return has(Ledger.FILE) || has(Results.JOURNAL);
   }
 
   boolean has(String file) {

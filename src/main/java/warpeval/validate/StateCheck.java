@@ -18,7 +18,10 @@ record StateCheck(Report report, Findings findings) {
               + "|evidence|scope|pending|unknown|tbd|n/a)\\b|\\P{L}");
 
   private static final Pattern DENIAL =
-      Pattern.compile("(?i)(no|never|none|not \\w+|unknown|n/a)\\b ?([.,;:(]|" + Text.DASH + "|$)");
+      Pattern.compile(
+          "(?i)(?:\\(\\w+\\) )?(no|never|none|not \\w+|unknown|n/a)\\b ?([.,;:(]|"
+              + Text.DASH
+              + "|$)");
   private static final Pattern FAILED_CONTRACT =
       Pattern.compile("(?i)\\bcontract:? fail|(?<!not |never )\\bfail(ed|s) (the |its )?contract");
 

@@ -1,6 +1,9 @@
 package warpeval.validate;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a {@code warp-evaluation/v1} report directory. It only reads, and only inside it. */
@@ -32,17 +35,36 @@ public final class Validator {
     Results results = Results.read(files);
     Claims claims = new Claims(report, files, results);
 
+    Optional<Ledger> ledger = Ledger.read(files, results);
+    List<RawRecord> tied =
+        ledger.stream()
+            .flatMap(own -> own.figures().stream())
+            .flatMap(TiedFigure::records)
+            .distinct()
+            .toList();
+    List<String> packages =
+        ledger.stream()
+            .flatMap(own -> own.json().path("packages").valueStream())
+            .map(JsonNode::asText)
+            .toList();
+    ledger.ifPresent(
+        own -> {
+          new FigureCheck(own, findings).run();
+          new MarkdownCheck(report, own, findings).run();
+          new PageCheck(files, own, findings).run();
+          new JournalCheck(files, results, own, findings).run();
+        });
     new StructureCheck(report, findings).run();
     new TableCheck(report, findings).run();
     new PlaceholderCheck(report, findings).run();
     new TruthCheck(claims, findings).run();
-    new RatioCheck(claims, files.writtenByThisTool(), findings).run();
-    new DeviceCheck(claims, results, admitsTestDouble, findings).run();
-    new ProvenanceCheck(report, claims, results, findings).run();
+    new RatioCheck(claims, findings).run();
+    new DeviceCheck(claims, tied, results, admitsTestDouble, findings).run();
+    new ProvenanceCheck(report, claims, tied, results, findings).run();
     new JsonCheck(files, results, findings).run();
-    new ArtifactCheck(report, files, repo, findings).run();
+    new ArtifactCheck(report, files, repo, packages, findings).run();
     new StateCheck(report, findings).run();
-    new NeutralityCheck(report, findings).run();
+    new NeutralityCheck(report, results, findings).run();
     return findings.validation();
   }
 }

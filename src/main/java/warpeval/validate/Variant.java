@@ -22,6 +22,11 @@ enum Variant {
     };
   }
 
+  /** Whether a variant or a case of this tool is Warp's. */
+  static boolean namesWarp(String name) {
+    return name.matches("warp([-_].*)?");
+  }
+
   boolean includes(RawRecord record) {
     return switch (this) {
       case BASELINE -> record.isBaseline();

@@ -1,0 +1,92 @@
+package warpeval.report;
+
+import java.util.Optional;
+import java.util.function.Function;
+import warpeval.protocol.Measurement;
+import warpeval.protocol.Regime;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Solution;
+
+/** Time, memory and ratios, as every table prints them. */
+final class Cells {
+  private Cells() {}
+
+  static Prose of(Optional<Figure> figure, Prose missing) {
+    return figure.map(found -> Prose.of("{}", found)).orElse(missing);
+  }
+
+  static Prose time(Optional<Measurement> measured) {
+    return of(measured.map(Figure::time), Prose.NOT_MEASURED);
+  }
+
+  static Prose memory(Optional<Measurement> measured) {
+    return measured.map(Cells::memory).orElse(Prose.NOT_MEASURED);
+  }
+
+  static Prose memory(Measurement measured) {
+    Prose host = of(Figure.host(measured), Prose.NOT_AVAILABLE);
+    Optional<Figure> device = Figure.device(measured);
+    if (device.isPresent()) {
+      return Prose.of("{} host / {} device", host, device.get());
+    }
+    return Figure.host(measured).isEmpty()
+        ? host
+        : Prose.of(
+            "{} host{}",
+            host,
+            Prose.of(" / device {}", Prose.NOT_AVAILABLE).onlyIf(measured.device() != null));
+  }
+
+  static Prose timeRatio(Optional<Measurement> baseline, Optional<Measurement> other) {
+    return baseline
+        .flatMap(first -> other.map(second -> timeRatio(first, second)))
+        .orElse(Prose.DASH);
+  }
+
+  static Prose timeRatio(Measurement baseline, Measurement other) {
+    Figure ratio = Figure.time(other).against(Figure.time(baseline));
+    return Prose.of("{}{}", ratio, overlap(ratio, baseline, other));
+  }
+
+  /** The ratio within a sentence, where the baseline is named. */
+  static Prose compared(Measurement baseline, Measurement other, String preposition) {
+    Figure ratio = Figure.time(other).against(Figure.time(baseline));
+    return Prose.of(
+        ratio.differs() ? "{} than {}{}{}" : "the {} as {}{}{}",
+        ratio,
+        preposition,
+        variant(baseline),
+        overlap(ratio, baseline, other));
+  }
+
+  private static String overlap(Figure ratio, Measurement baseline, Measurement other) {
+    return ratio.differs() && baseline.overlaps(other) ? " (ranges overlap)" : "";
+  }
+
+  static Prose memoryRatio(Optional<Measurement> baseline, Optional<Measurement> other) {
+    Function<Measurement, Optional<Figure>> peak =
+        baseline.filter(Cells::livesOnDevice).isPresent() ? Figure::device : Figure::host;
+    return of(
+        baseline
+            .flatMap(peak)
+            .flatMap(first -> other.flatMap(peak).map(second -> second.against(first))),
+        Prose.DASH);
+  }
+
+  /** A memory ratio is of the domain where the baseline keeps its data. */
+  static boolean livesOnDevice(Measurement baseline) {
+    return Figure.device(baseline).isPresent();
+  }
+
+  static Prose variant(Measurement measured) {
+    return variant(Regime.variantOf(measured.name()));
+  }
+
+  static Prose variant(String name) {
+    return name.equals(Solution.BASELINE) ? Prose.of("today's code") : Prose.code(name);
+  }
+
+  static Prose seam(SeamWork work) {
+    return work.number() > 0 ? Prose.of("{}", work.label()) : Prose.code(work.seam().symbol());
+  }
+}

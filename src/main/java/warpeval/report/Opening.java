@@ -1,0 +1,77 @@
+package warpeval.report;
+
+import java.util.List;
+import warpeval.protocol.Evaluation;
+import warpeval.protocol.Event;
+import warpeval.protocol.Figures;
+import warpeval.protocol.Target;
+
+/** The lines above the first section: what was evaluated, what was approved and how it ended. */
+record Opening(Evaluation evaluation) {
+  Section section() {
+    Target target = evaluation.start().target();
+    var outcome = new Outcome(evaluation);
+    Prose subsystem =
+        Prose.join(", ", evaluation.selected().stream().map(work -> work.seam().symbol()))
+            .or(Prose.of("screened seams"));
+    return new Section(
+        "opening",
+        Prose.EMPTY,
+        List.of(
+            line("schema", "Report schema:", Prose.code(Report.SCHEMA)),
+            new Block.Heading(
+                1, Prose.of("{} Warp evaluation evidence — {}", target.name(), subsystem)),
+            line(
+                "pin",
+                "Commit",
+                Prose.of(
+                    "{}{} · {} {} · {} nothing was applied to the target.",
+                    Prose.code(target.commit()),
+                    target.inGit() ? "" : " (a content hash)",
+                    Prose.strong("Date"),
+                    evaluation.start().date(),
+                    Prose.strong("Status"))),
+            line("pin", "Authorization:", authorization()),
+            line(
+                "state",
+                "Evaluation state:",
+                Prose.of("{}{}", outcome.state(), outcome.detail().within(" — {}"))),
+            new Block.Paragraph(
+                "summary", Prose.join(" ", new Summary(evaluation).sentences().stream()))));
+  }
+
+  private static Block line(String role, String label, Prose text) {
+    return new Block.Paragraph(role, Prose.of("{} {}", Prose.strong(label), text));
+  }
+
+  private Prose authorization() {
+    String scope =
+        evaluation
+            .last(Event.Approved.class)
+            .map(
+                approved ->
+                    "Approved: stages 2 to 9 on "
+                        + Figures.count(approved.scope().seams().size(), "seam"))
+            .orElse("Nothing has been approved on this host");
+    String intent =
+        evaluation
+            .answer()
+            .map(answer -> answer.word() + " (" + answer.meaning() + ")")
+            .or(
+                () ->
+                    evaluation
+                        .intentQuestion()
+                        .permission()
+                        .map(fact -> "optional, as stated in " + fact.source().cite()))
+            .orElse("not settled");
+    Prose words =
+        Prose.join(
+            " ",
+            evaluation.all(Event.Approved.class).stream()
+                .map(Event.Approved::words)
+                .filter(said -> !said.isBlank())
+                .distinct()
+                .map(Prose::quoted));
+    return Prose.of("intent {}. {}.{}", intent, scope, words.within(" In the user's words: {}"));
+  }
+}

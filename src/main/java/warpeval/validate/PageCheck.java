@@ -1,0 +1,61 @@
+package warpeval.validate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import warpeval.io.Hashes;
+
+/** The HTML, and the files that it shows, are those that {@code report.json} was written with. */
+record PageCheck(ReportDirectory directory, Ledger ledger, Findings findings) {
+  static final String FILE = "warp-evaluation-report.html";
+  private static final Pattern FIGURE = Pattern.compile("<a class=\"figure\"[^>]*>([^<]*)<");
+
+  void run() {
+    JsonNode digests = ledger.json().path("digests");
+    boolean explained = directory.has(FILE) && hasWrongFigures();
+    Stream.concat(Stream.of(FILE), digests.propertyStream().map(Map.Entry::getKey))
+        .distinct()
+        .filter(file -> directory.has(file) && !(explained && file.equals(FILE)))
+        .filter(file -> !Hashes.of(directory.text(file)).equals(digests.path(file).asText()))
+        .forEach(
+            file ->
+                findings.addIn(
+                    file,
+                    Code.FILE_CHANGED,
+                    1,
+                    "This file is not the one that report.json was written with. Restore it%s.",
+                    file.equals(FILE) ? " with `warp-eval report`" : ""));
+  }
+
+  private boolean hasWrongFigures() {
+    List<TiedFigure> due =
+        ledger
+            .passages()
+            .flatMap(JsonNode::valueStream)
+            .flatMap(span -> ledger.figure(span).stream())
+            .toList();
+    String page = directory.text(FILE);
+    List<MatchResult> found = FIGURE.matcher(page).results().toList();
+    boolean wrong = false;
+    // With a figure added or lost the rest cannot be paired, and the digest tells of it.
+    for (int at = 0; due.size() == found.size() && at < due.size(); at++) {
+      TiedFigure figure = due.get(at);
+      if (!found.get(at).group(1).equals(figure.due())) {
+        wrong = true;
+        int line = (int) page.substring(0, found.get(at).end()).lines().count();
+        findings.addIn(
+            FILE,
+            figure.mismatch(),
+            line,
+            "`%s` is wrong. Write `%s`, as given by %s.",
+            found.get(at).group(1),
+            figure.due(),
+            figure.origin());
+      }
+    }
+    return wrong;
+  }
+}
