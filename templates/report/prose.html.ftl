@@ -13,7 +13,7 @@
 
 <#function provenance figure>
   <#if figure.of??><#return figure.of?map(each -> provenance(each))?join(" and ")></#if>
-  <#return figure.field + " of " + printable(figure.case) + " in " + figure.file>
+  <#return figure.field + " of " + printable(figure.case!"") + " in " + figure.file>
 </#function>
 
 <#-- `validate` compares each link of the class "figure" with report.json. A plot only repeats them. -->

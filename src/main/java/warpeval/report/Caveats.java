@@ -87,14 +87,10 @@ record Caveats(Evaluation evaluation) {
         command(Plan.Part.BUILD, ", after the build step {}"),
         command(Plan.Part.CHECK, ", and judged by {}"),
         command(Plan.Part.TESTS, "; the target's tests are {}"),
-        part(Plan.Part.WINDOW)
-            .map(
-                calls ->
-                    " Each run was stopped after a window of "
-                        + calls
-                        + " seam calls, so shares and whole-workload figures are of that window"
-                        + " alone.")
-            .orElse(""),
+        CensusSection.window(evaluation)
+            .within(
+                " Each run was stopped after {}, so shares and whole-workload figures are of that"
+                    + " part alone, and no --check judged it."),
         stated(FactKey.PROVENANCE));
   }
 

@@ -14,6 +14,7 @@ import warpeval.protocol.Claim;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Figures;
 import warpeval.protocol.Measurement;
+import warpeval.protocol.Plan;
 import warpeval.protocol.SeamWork;
 
 /** Where the time goes. */
@@ -54,6 +55,16 @@ record CensusSection(Evaluation evaluation) {
 
   static Figure share(Census.HotSpot spot) {
     return Figure.Source.journal(spot.symbol()).share("/time_share", spot.timeShare());
+  }
+
+  /** What the runs were cut to, or nothing if they went to their end. */
+  static Prose window(Evaluation evaluation) {
+    return evaluation
+        .census()
+        .filter(Census::windowClosed)
+        .flatMap(census -> evaluation.settings().plan().get(Plan.Part.WINDOW))
+        .map(calls -> Prose.of("its first {} seam calls (--window)", calls))
+        .orElse(Prose.EMPTY);
   }
 
   Section section() {
@@ -121,7 +132,7 @@ record CensusSection(Evaluation evaluation) {
             Prose.of("Whole workload"),
             Cells.time(whole),
             Cells.memory(whole),
-            Prose.of("start-up included"));
+            Prose.of("start-up included{}", window(evaluation).within("; stopped after {}")));
     page.add(
         Block.Table.of(
             HEADER,
@@ -134,10 +145,11 @@ record CensusSection(Evaluation evaluation) {
     Figure share = share(census, stage);
     Prose status =
         Prose.of(
-            "{} of the workload in {} call{}; {}",
+            "{} of the workload in {} call{}{}; {}",
             share,
             Figure.Source.journal(stage.seam()).count("/calls", stage.calls()),
             stage.calls() == 1 ? "" : "s",
+            stage.untimed() == null ? "" : " (which leaves out some work: " + stage.untimed() + ")",
             standing(work, "not yet decided"));
     return row(
         work,
@@ -152,7 +164,7 @@ record CensusSection(Evaluation evaluation) {
             .map(part -> Figure.Source.journal(spot.symbol()).share("/memory_share", part));
     Prose status =
         Prose.of(
-            "all its calls together: {} of the workload's time{}; {}",
+            "over the whole run, and net of the other rows: {} of the workload's time{}; {}",
             share(spot),
             Cells.of(memory, Prose.EMPTY).within(" and {} of its peak"),
             known

@@ -1,6 +1,6 @@
 package warpeval.report;
 
-import java.util.List;
+import java.util.stream.Stream;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Figures;
@@ -14,10 +14,8 @@ record Opening(Evaluation evaluation) {
     Prose subsystem =
         Prose.join(", ", evaluation.selected().stream().map(work -> work.seam().symbol()))
             .or(Prose.of("screened seams"));
-    return new Section(
-        "opening",
-        Prose.EMPTY,
-        List.of(
+    Stream<Block> head =
+        Stream.of(
             line("schema", "Report schema:", Prose.code(Report.SCHEMA)),
             new Block.Heading(
                 1, Prose.of("{} Warp evaluation evidence — {}", target.name(), subsystem)),
@@ -35,9 +33,11 @@ record Opening(Evaluation evaluation) {
             line(
                 "state",
                 "Evaluation state:",
-                Prose.of("{}{}", outcome.state(), outcome.detail().within(" — {}"))),
-            new Block.Paragraph(
-                "summary", Prose.join(" ", new Summary(evaluation).sentences().stream()))));
+                Prose.of("{}{}", outcome.state(), outcome.detail().within(" — {}"))));
+    Stream<Block> summary =
+        new Summary(evaluation)
+            .sentences().stream().map(sentence -> new Block.Paragraph("summary", sentence));
+    return new Section("opening", Prose.EMPTY, Stream.concat(head, summary).toList());
   }
 
   private static Block line(String role, String label, Prose text) {

@@ -11,7 +11,6 @@ import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Figures;
 import warpeval.protocol.Measurement;
-import warpeval.protocol.Plan;
 import warpeval.protocol.Regime;
 import warpeval.protocol.SeamWork;
 import warpeval.protocol.Solution;
@@ -68,12 +67,7 @@ record Summary(Evaluation evaluation) {
     return Prose.of(
         "Measured: the workload takes {}{}{}{}.",
         Figure.time(census.whole()),
-        evaluation
-            .settings()
-            .plan()
-            .get(Plan.Part.WINDOW)
-            .map(calls -> " in a window of " + calls + " calls")
-            .orElse(""),
+        CensusSection.window(evaluation).within(" for {}"),
         shares.within(", and spends {}").or(Prose.of(", and no seam has gone on to a prototype")),
         selected.size() > MOST_SEAMS ? ", with the other seams left to their sections" : "");
   }

@@ -160,7 +160,17 @@ final class Study {
         saved.get(0),
         List.of(
             new Census.Stage(
-                seam.id(), 24, true, inSeam, inSeam, Map.of(), saved.get(1), null, null, null),
+                seam.id(),
+                24,
+                true,
+                inSeam,
+                inSeam,
+                Map.of(),
+                saved.get(1),
+                null,
+                null,
+                null,
+                null),
             new Census.Stage(
                 neighbour.id(),
                 7,
@@ -171,11 +181,12 @@ final class Study {
                 saved.get(2),
                 null,
                 "no device memory was allocated",
+                null,
                 null)),
         Map.of(),
         List.of(
-            new Census.HotSpot(
-                "numpy.lib", "loadtxt", 0, false, saved.get(3), 0.95 / total, 0.13)));
+            new Census.HotSpot("numpy.lib", "loadtxt", 0, false, saved.get(3), 0.95 / total, 0.13)),
+        evaluation.settings().plan().get(Plan.Part.WINDOW).isPresent());
   }
 
   Study gated(Seam minor) {
