@@ -1,12 +1,106 @@
 package warpeval.mcp;
 
+import static warpeval.mcp.Fields.oneOf;
+import static warpeval.mcp.Fields.text;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import warpeval.engine.Authors;
+import warpeval.engine.Status;
+import warpeval.io.Disk;
+import warpeval.io.TextFiles;
+import warpeval.io.UserError;
+import warpeval.protocol.Solution;
 
 /** The tools for a model that writes a patch. */
 final class AuthorTools {
+  /** More than this nobody reads in a form. */
+  private static final int MOST_BYTES = 200_000;
+
+  private static final List<String> KINDS = List.of(Solution.BASELINE, Solution.WARP);
+  private static final Map<String, Object> SEAM =
+      text("B1, a symbol or PATH::SYMBOL. Needless if only one seam lacks a patch.");
+
   private AuthorTools() {}
 
   static List<Tool> all() {
-    return List.of();
+    return List.of(
+        new Tool(
+            "brief",
+            "All that you need to write a seam's patch: its source, the frozen contract, real"
+                + " calls, the switch, and why earlier patches failed.",
+            Tool.Effect.READS,
+            Fields.withId()
+                .optional("seam", SEAM)
+                .optional("kind", oneOf(KINDS, "Default: the one that is due.")),
+            "brief",
+            call ->
+                new Authors(call.host)
+                    .brief(call.id(), call.textOrNull("seam"), call.textOrNull("kind"))),
+        new Tool(
+            "add_solution",
+            "Hand in a patch. The person is shown it, and on a yes it is checked against the"
+                + " contract and measured, which may take many minutes.",
+            Tool.Effect.RUNS,
+            Fields.withId()
+                .required(
+                    "patch",
+                    text(
+                        "The path of a diff against the pinned commit. Keep the file outside the"
+                            + " repository."))
+                .required("kind", oneOf(KINDS, "Whether it uses Warp."))
+                .optional("seam", SEAM)
+                .optional("name", text("Its row's name."))
+                .optional(
+                    "enable",
+                    text("VAR=VALUE, which switches it on. Default: what the brief names."))
+                .optional("build", text("A command that runs once it is applied.")),
+            "status",
+            call -> Call.shortened(add(call))));
+  }
+
+  /** The file is read once, so the bytes that run are those that were shown. */
+  private static Status add(Call call) {
+    String id = call.claim(call.id()).id();
+    Path file = call.path("patch");
+    if (!Files.isRegularFile(file)) {
+      throw new UserError(
+          "The patch " + file + " is not a file. Write the diff to one, and give its path.");
+    }
+    List<String> words = new ArrayList<>(List.of("solution", "add", file.toString(), "--id", id));
+    List<String> lines = new ArrayList<>();
+    for (String name : List.of("kind", "seam", "name", "enable", "build")) {
+      if (call.arguments.has(name)) {
+        words.add("--" + name + "=" + call.text(name));
+        lines.add("  " + name + " = " + call.text(name));
+      }
+    }
+    String command = Options.command(call.host, words, call.noChoices());
+    if (file.toFile().length() > MOST_BYTES) {
+      throw call.person.unanswered("The patch is too long to show them in a form", command);
+    }
+    byte[] diff = Disk.bytes(file);
+    TextFiles.decode(diff).lines().forEach(line -> lines.add("  | " + line));
+    call.person.confirm(
+        () ->
+            Statements.under(
+                "The agent hands in this patch for the evaluation "
+                    + id
+                    + ". It would run with your rights, in scratch copies of the target.",
+                lines),
+        command);
+    return new Authors(call.host)
+        .add(
+            id,
+            new Authors.HandIn(
+                diff,
+                call.textOrNull("seam"),
+                call.text("kind"),
+                call.textOrNull("name"),
+                call.textOrNull("enable"),
+                call.textOrNull("build")));
   }
 }
