@@ -78,7 +78,9 @@ def plain_function(member: Any) -> Any:
     return member.fget if isinstance(member, property) else member
 
 
-def prepare_call(function: Function, arguments: Mapping[str, Any]) -> Callable[[], Any]:
+def prepare_call(
+    function: Function, arguments: Mapping[str, Any], consume: Function = list
+) -> Callable[[], Any]:
     """A generator does its work as it is consumed, so the call gives a list of its items."""
     signature = _signature(function)
     bound = inspect.BoundArguments(signature, OrderedDict(arguments))
@@ -88,7 +90,7 @@ def prepare_call(function: Function, arguments: Mapping[str, Any]) -> Callable[[
 
     def call() -> Any:
         result = function(*args, **kwargs)
-        return list(result) if type(result) is GeneratorType else result
+        return consume(result) if type(result) is GeneratorType else result
 
     return call
 

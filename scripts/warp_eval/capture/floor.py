@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, Callable
 
 from warp_eval.capture import places
+from warp_eval.capture.live_pickle import Loader
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.recorder import NAMES_FILE, RAISED, RETURNED, YIELDED
 from warp_eval.capture.spool import SpoolReader, key_of
-from warp_eval.capture.state import Loader, roots_of
+from warp_eval.capture.state import roots_of
 from warp_eval.capture.store import Store
 from warp_eval.capture.values import fingerprint
 from warp_eval.target import Binder, Function, describe_error

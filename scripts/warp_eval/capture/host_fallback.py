@@ -55,6 +55,7 @@ class _Copies:
         self.method, self.share_after = "", 0.0
         self._missing = input_bytes / 2
         self._open: tuple[Any, int] | None = None
+        self._endings: tuple[str, ...] = ()
         self._copied_at: float | None = None
 
     def __enter__(self) -> _Copies:
@@ -71,13 +72,12 @@ class _Copies:
     def _on_event(self, frame: FrameType, event: str, argument: Any) -> None:
         if self._open is None and event in ("call", "c_call"):
             self._begin(frame, argument if event == "c_call" else None)
-        elif self._open and self._open[0] is frame and event.endswith(("return", "exception")):
-            if (event != "return") == self._is_native:
-                self._missing -= self._open[1]
-                self._open = None
-                if self._missing <= 0:
-                    self._copied_at = time.perf_counter()
-                    sys.setprofile(self._outer)
+        elif self._open and self._open[0] is frame and event in self._endings:
+            self._missing -= self._open[1]
+            self._open = None
+            if self._missing <= 0:
+                self._copied_at = time.perf_counter()
+                sys.setprofile(self._outer)
 
     def _begin(self, frame: FrameType, native: Any) -> None:
         code = frame.f_code
@@ -87,7 +87,8 @@ class _Copies:
         first = frame.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
         array = getattr(native, "__self__", None) if native else first
         if device_of(array):
-            self._open, self._is_native, self.method = (frame, _size(array)), bool(native), name
+            self._open, self.method = (frame, _size(array)), name
+            self._endings = ("c_return", "c_exception") if native else ("return",)
 
 
 def _device_arrays(value: Any) -> list[Any]:

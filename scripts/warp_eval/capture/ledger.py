@@ -24,16 +24,11 @@ FIELDS = (
     "first_s",
     "last_s",
     "overlaps",
-    "compared",
-    "differing",
-    "unmatched",
-    "max_error",
 )
-CALLS, DECLINED, INCLUSIVE, BUSY, SELF, PEAK, FIRST, LAST, OVERLAPS = range(9)
-COMPARED, DIFFERING, UNMATCHED, MAX_ERROR = range(9, 13)
+CALLS, DECLINED, INCLUSIVE, BUSY, SELF, PEAK, FIRST, LAST, OVERLAPS = range(len(FIELDS))
 WITHIN = len(FIELDS)
 """From here on, the seconds spent inside each seam."""
-NOTES = ("problem", "untimed", "stand_in_problem", "host_fallback", "first_difference", "file")
+NOTES = ("problem", "untimed", "stand_in_problem", "host_fallback", "file")
 LAUNCHES, PROCESS_PEAK = -2, -1
 
 
@@ -79,8 +74,7 @@ def read_ledger(stem: str, ids: list[str]) -> dict[str, Any]:
     for at in range(0, width * len(ids), width):
         row = numbers[at : at + width]
         tally: dict[str, Any] = {
-            name: value if name.endswith(("_s", "_error")) else int(value)
-            for name, value in zip(FIELDS, row)
+            name: value if name.endswith("_s") else int(value) for name, value in zip(FIELDS, row)
         }
         tally["peak_bytes"] = tally["peak_bytes"] or None
         tally["within"] = {outer: spent for outer, spent in zip(ids, row[WITHIN:]) if spent}

@@ -71,10 +71,21 @@ def observe(
 ) -> Outcome:
     """Calls the function. A generator is run to its end, and gives a list."""
     snapshot = Snapshot(arguments, reach or Reach(function))
-    return outcome_of(prepare_call(function, arguments)(), snapshot, snapshot.changes())
+    yielded: list[list[Any]] = []
+
+    def consume(items: Iterator[Any]) -> list[Any]:
+        both = [(item, freeze(item, snapshot)) for item in items]
+        yielded.append([frozen for _, frozen in both])
+        return [item for item, _ in both]
+
+    returned = prepare_call(function, arguments, consume)()
+    return outcome_of(returned, snapshot, snapshot.changes(), *yielded)
 
 
-def outcome_of(returned: Any, snapshot: Snapshot, changes: list[Change]) -> Outcome:
+def outcome_of(
+    returned: Any, snapshot: Snapshot, changes: list[Change], yielded: list[Any] | None = None
+) -> Outcome:
+    """`yielded` holds a generator's items, each frozen as it came."""
     written = []
     for (place, step, value), _, before, private, _ in changes:
         sides = [freeze(side, snapshot) for side in (before, value)]
@@ -87,6 +98,8 @@ def outcome_of(returned: Any, snapshot: Snapshot, changes: list[Change]) -> Outc
             path += places.name_of((step,))
         if not path.endswith("random>"):
             written.append(Written(path, sides[0], sides[1], private))
+    if yielded is not None:
+        return Outcome(Branch(f"list of {len(yielded)}", yielded), written, returned)
     return Outcome(freeze(returned, snapshot), written, returned)
 
 

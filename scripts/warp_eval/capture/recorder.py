@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import pickle
 import threading
 import time
 from collections.abc import Generator
@@ -15,7 +14,7 @@ from typing import Any, Callable
 
 from warp_eval.capture.arrays import is_foreign
 from warp_eval.capture.mentions import Reach
-from warp_eval.capture.outcome import Branch, Outcome, freeze, outcome_of
+from warp_eval.capture.outcome import freeze, outcome_of
 from warp_eval.capture.sampling import Sampler, is_sampled
 from warp_eval.capture.spool import SpoolWriter, key_of
 from warp_eval.capture.state import Change, Snapshot
@@ -34,7 +33,6 @@ class _Call:
     number: int
     key: bytes
     snapshot: Snapshot
-    thorough: bool
     sampling: bool
 
 
@@ -125,7 +123,7 @@ class Recorder:
             sampler.begin(number, arguments, snapshot)
         self._overlapped |= self._open > 0
         self._open += 1
-        return _Call(number, key, snapshot, thorough, bool(sampler))
+        return _Call(number, key, snapshot, bool(sampler))
 
     def _end(self, call: _Call, how: int, value: Any, frozen: list[Any] | None = None) -> None:
         with self._recording():
@@ -137,17 +135,15 @@ class Recorder:
                 return
             changes = call.snapshot.changes()
             self._writes_to_crowds |= any(change.in_crowd for change in changes)
-            outcome = outcome_of(value if how == RETURNED else None, call.snapshot, changes)
-            if frozen is not None:
-                outcome = Outcome(Branch(f"list of {len(frozen)}", frozen), outcome.written)
             effect = self._effect(call, how, value, changes)
-            complete = how in (RETURNED, YIELDED)
-            if call.sampling and self._sampler and complete:
+            if call.sampling and self._sampler and how in (RETURNED, YIELDED):
+                outcome = outcome_of(value, call.snapshot, changes, frozen)
                 self._sampler.end(call.number, effect, outcome)
             if not self._spooling:
                 return
-            compared = pickle.dumps((call.thorough, outcome if complete else None))
-            if not self._spool.add(call.key, effect or b"", compared):
+            if effect is None:
+                self._spooling = False
+            elif not self._spool.add(call.key, effect):
                 self._stop_spooling("its results exceed the cap on the replay spool")
             elif self._spent > SPOOL_SECONDS:
                 self._stop_spooling("recording every call would take too long")
@@ -192,7 +188,8 @@ class Recorder:
                 if self._sampler or self._spooling:
                     with self._recording():
                         saved.append(call.snapshot.dumps(item))
-                        frozen.append(freeze(item, call.snapshot))
+                        if call.sampling:
+                            frozen.append(freeze(item, call.snapshot))
                         size += len(saved[-1]) + 100
                         if sent is not None:
                             self.give_up("it is a generator that is sent values")

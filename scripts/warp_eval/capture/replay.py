@@ -48,12 +48,12 @@ def _replay(samples: Samples) -> dict[str, Any]:
         outcome = samples.observe(arguments)
         agreement = compare_but_for_rounding(samples.outcome(call), outcome)
         if agreement.differing:
-            where = without_keys(agreement.paths[0])
+            where = _without_keys(agreement.paths[0])
             return {"problem": f"the replayed call differs from the recorded one, at `{where}`"}
         found["arguments"], found["result"] = ", ".join(passed), describe(outcome.returned)
         found["spread"] = max(found["spread"], agreement.max_error)
     written = {
-        without_keys(w.path) for call in samples.calls for w in samples.outcome(call).state()
+        _without_keys(w.path) for call in samples.calls for w in samples.outcome(call).state()
     }
     found["written"], found["writes_arguments"] = sorted(written)[:PATHS_NAMED], bool(written)
     found["consecutive"] = _replay_consecutive(samples)
@@ -80,6 +80,6 @@ def _repeats(samples: Samples, run: LiveRun, outcomes: list[Outcome]) -> bool:
     )
 
 
-def without_keys(path: str) -> str:
+def _without_keys(path: str) -> str:
     """Keys are the user's data, and this text reaches the report."""
     return path.partition("[")[0].removesuffix(" (type)")

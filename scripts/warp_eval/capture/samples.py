@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 from warp_eval.capture import state
+from warp_eval.capture.live_pickle import Loader
 from warp_eval.capture.live_run import LiveRun, Step
 from warp_eval.capture.mentions import Reach, mentioned_globals
 from warp_eval.capture.outcome import Outcome, observe
@@ -139,7 +140,7 @@ class _OnDemand(dict[str, Any]):
         return dict(self)[name]
 
 
-class _Loader(state.Loader):
+class _Loader(Loader):
     def __init__(self, data: bytes, roots: Mapping[str, Any], main: Callable[[], str]) -> None:
         super().__init__(data, roots)
         self._main = main

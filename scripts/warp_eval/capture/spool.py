@@ -10,7 +10,7 @@ from pathlib import Path
 from warp_eval.capture.store import Allowance
 
 SPOOL_CALLS = 200_000
-_HEADER = struct.Struct("<16sQQ")
+_HEADER = struct.Struct("<16sQ")
 _GRANT = 64 * 1024
 
 
@@ -25,9 +25,9 @@ class SpoolWriter:
         self._granted = self._calls = 0
         self._lock = threading.Lock()
 
-    def add(self, key: bytes, effect: bytes, outcome: bytes) -> bool:
+    def add(self, key: bytes, effect: bytes) -> bool:
         """False once the cap is reached."""
-        entry = _HEADER.pack(key, len(effect), len(outcome)) + effect + outcome
+        entry = _HEADER.pack(key, len(effect)) + effect
         with self._lock:
             self._calls += 1
             if len(entry) > self._granted and self._allowance.take(len(entry) + _GRANT):
@@ -44,29 +44,23 @@ class SpoolReader:
     """Calls with the same arguments come back in their order."""
 
     def __init__(self, store: Path) -> None:
-        self._entries: dict[bytes, list[tuple[Path, int, int, int]]] = {}
+        self._entries: dict[bytes, list[tuple[Path, int, int]]] = {}
         self.calls = 0
         for path in sorted(store.glob("*.spool"), key=lambda each: each.stat().st_mtime_ns):
             with path.open("rb") as file:
                 while len(header := file.read(_HEADER.size)) == _HEADER.size:
-                    key, effect, outcome = _HEADER.unpack(header)
-                    self._entries.setdefault(key, []).append((path, file.tell(), effect, outcome))
-                    file.seek(effect + outcome, os.SEEK_CUR)
+                    key, size = _HEADER.unpack(header)
+                    self._entries.setdefault(key, []).append((path, file.tell(), size))
+                    file.seek(size, os.SEEK_CUR)
                     self.calls += 1
         for entries in self._entries.values():
             entries.reverse()
 
     def effect(self, key: bytes) -> bytes | None:
-        return self._next(key, outcome=False)
-
-    def outcome(self, key: bytes) -> bytes | None:
-        return self._next(key, outcome=True)
-
-    def _next(self, key: bytes, outcome: bool) -> bytes | None:
         try:
-            path, start, effect_size, outcome_size = self._entries[key].pop()
+            path, start, size = self._entries[key].pop()
         except LookupError:
             return None
         with path.open("rb") as file:
-            file.seek(start + effect_size * outcome)
-            return file.read(outcome_size if outcome else effect_size)
+            file.seek(start)
+            return file.read(size)

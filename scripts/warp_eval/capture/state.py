@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import io
 import operator
-import pickle
 import random
 import sys
 from collections import deque
@@ -12,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
-from warp_eval.capture import places
+from warp_eval.capture import live_pickle, places
 from warp_eval.capture.arrays import is_numeric, is_writable, on_host, raw_bytes
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.places import MISSING, Place, Step, Write
@@ -111,9 +109,7 @@ class Snapshot:
 
     def dumps(self, value: Any) -> bytes:
         """Saves the objects that were already there as their places, so that they stay live."""
-        data = io.BytesIO()
-        _PlacePickler(data, self).dump(value)
-        return data.getvalue()
+        return live_pickle.dumps(value, self.place_of)
 
     def _walk(self) -> None:
         queue: deque[tuple[Any, Place, bool, bool]] = deque(
@@ -213,26 +209,3 @@ def _identical(first: Any, second: Any) -> bool:
 
 def _is_same(old: Any, new: Any) -> bool:
     return old is new or (type(old) is type(new) and type(old) in SCALARS and old == new)
-
-
-class _PlacePickler(pickle.Pickler):
-    def __init__(self, file: io.BytesIO, snapshot: Snapshot) -> None:
-        super().__init__(file, pickle.HIGHEST_PROTOCOL)
-        self._snapshot = snapshot
-
-    def persistent_id(self, value: Any) -> str | None:
-        if type(value) in SCALARS or isinstance(value, tuple):
-            return None
-        place = self._snapshot.place_of(value)
-        return None if place is None else pickle.dumps(place).hex()
-
-
-class Loader(pickle.Unpickler):
-    """Reads what `Snapshot.dumps` wrote, against the objects that are live now."""
-
-    def __init__(self, data: bytes, roots: Mapping[str, Any]) -> None:
-        super().__init__(io.BytesIO(data))
-        self._roots = roots
-
-    def persistent_load(self, place: str) -> Any:
-        return places.resolve(self._roots, pickle.loads(bytes.fromhex(place)))

@@ -58,16 +58,18 @@ class Tree:
             self.ended = time.time()
         finally:
             self._end()
+        with contextlib.suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
         code = os.waitstatus_to_exitcode(status)
         return 0 if self.closed_at else code if code >= 0 else 128 - code
 
     def _watch(self) -> None:
-        weigh_at = 0.0
+        weigh_at, mark = 0.0, os.path.join(self._folder, CLOSED_FILE)
         while not self.closed_at:
             time.sleep(POLL_S)
-            with contextlib.suppress(OSError, ValueError):
-                with open(os.path.join(self._folder, CLOSED_FILE), encoding="utf-8") as mark:
-                    self.closed_at = float(mark.readline())
+            with contextlib.suppress(OSError, ValueError), open(mark, "rb") as file:
+                self.closed_at = float(file.readline())
             if time.perf_counter() > weigh_at or self.closed_at:
                 spent = time.thread_time()
                 self._weigh()

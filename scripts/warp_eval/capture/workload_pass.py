@@ -124,13 +124,9 @@ class Pass:
             from warp_eval.capture.recorder import Recorder
 
             return Recorder(function, origin, store, no_floor)
-        if self._mode == "floor":
-            from warp_eval.capture.floor import Stub
+        from warp_eval.capture.floor import Stub
 
-            return Stub(function, store, no_floor)
-        from warp_eval.capture.comparison import Comparison
-
-        return Comparison(function, store, self._request["tolerance"], self._ledger, seam)
+        return Stub(function, store, no_floor)
 
     def _start_over(self) -> None:
         self._ledger.open()

@@ -104,13 +104,13 @@ class SeamWrapper:
         function, seam = plain_function(member), self._sites.index(site)
         # Until the real definition runs, the name may hold an overload stub or an import.
         code = getattr(source_function(function), "__code__", None)
-        if code and code.co_filename != frame.f_code.co_filename and not ended:
-            if not _is_defined_over(function, frame.f_code.co_filename):
-                return False
+        file = frame.f_code.co_filename
+        if code and code.co_filename != file and not (ended or _is_defined_over(function, file)):
+            return False
         if not callable(function) or isinstance(function, type):
             self._note(seam, "problem", f"it is a {type(function).__name__}, which is never called")
             return True
-        self._note(seam, "file", self._relative(frame.f_code.co_filename))
+        self._note(seam, "file", self._relative(file))
         wrapped = self._wrap(seam, function, self._origin(site, frame.f_globals))
         if holder is None:
             frame.f_globals[first] = wrapped

@@ -1,6 +1,5 @@
 package warpeval.measure;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.Quoting;
-import warpeval.protocol.Tolerance;
 
 /** Runs the user's commands in a scratch copy, with seams wrapped from outside. */
 public final class Workload {
@@ -22,7 +20,7 @@ public final class Workload {
   private final Path copy;
   private final Map<String, String> variables;
   private final Scope scope;
-  private final Map<String, Object> settings;
+  private final @Nullable Visitor visitor;
 
   /** Time and memory are taken in separate passes, since watching one disturbs the other. */
   public enum Mode {
@@ -31,8 +29,6 @@ public final class Workload {
     /** Also samples the stacks, and looks for a host fallback. */
     MEMORY,
     FLOOR,
-    /** See {@link #comparing}. */
-    COMPARE,
     /** See {@link #visiting}. */
     VISIT
   }
@@ -48,12 +44,10 @@ public final class Workload {
    */
   public record Scope(List<Site> seams, @Nullable Integer window) {}
 
-  public Workload(Interpreter interpreter, Path copy, Map<String, String> variables) {
-    this(interpreter, copy, variables, new Scope(List.of(), null));
-  }
+  private record Visitor(String module, Map<String, ?> request) {}
 
   public Workload(Interpreter interpreter, Path copy, Map<String, String> variables, Scope scope) {
-    this(interpreter, copy, variables, scope, Map.of());
+    this(interpreter, copy, variables, scope, null);
   }
 
   private Workload(
@@ -61,36 +55,28 @@ public final class Workload {
       Path copy,
       Map<String, String> variables,
       Scope scope,
-      Map<String, Object> settings) {
+      @Nullable Visitor visitor) {
     this.interpreter = interpreter;
     this.copy = copy;
     this.variables = variables;
     this.scope = scope;
-    this.settings = settings;
-  }
-
-  /** For a pass that compares each call whose arguments were recorded with what it did then. */
-  public Workload comparing(Tolerance tolerance) {
-    return new Workload(interpreter, copy, variables, scope, Map.of("tolerance", tolerance));
+    this.visitor = visitor;
   }
 
   /** For a pass in which a module's {@code stand_in(request, function, origin)} takes the calls. */
   public Workload visiting(String module, Map<String, ?> request) {
-    Map<String, Object> visitor = Map.of("module", module, "request", request);
-    return new Workload(interpreter, copy, variables, scope, Map.of("visitor", visitor));
+    return new Workload(interpreter, copy, variables, scope, new Visitor(module, request));
   }
 
   public WorkloadRun run(String command, Mode mode, List<Site> sites) {
     Path folder = interpreter.lab().newRun("workload-" + nameOf(mode));
-    return read(folder, sites, interpreter.lab().run(job(folder, command, mode, sites)));
+    return read(folder, sites, interpreter.run(job(folder, command, mode, sites)));
   }
 
   /** Prepares a run in its own folder. Nothing in it needs the engine until {@link #read}. */
   public Runner.Job job(Path folder, String command, Mode mode, List<Site> sites) {
     Map<String, @Nullable Object> request = new HashMap<>();
-    request.put("tolerance", null);
-    request.put("visitor", null);
-    request.putAll(settings);
+    request.put("visitor", visitor);
     request.put("mode", nameOf(mode));
     request.put("command", command);
     request.put("root", copy.toString());
@@ -114,8 +100,7 @@ public final class Workload {
     if (!Files.exists(file)) {
       return new WorkloadRun(finished, false, null, List.of(), List.of());
     }
-    ObjectNode reply = (ObjectNode) PythonSide.read(file);
-    WorkloadRun.Reply seen = Json.as(reply, WorkloadRun.Reply.class);
+    WorkloadRun.Reply seen = Json.as(PythonSide.read(file), WorkloadRun.Reply.class);
     return new WorkloadRun(
         new Finished(finished.status(), seen.seconds(), finished.log(), finished.tail()),
         seen.windowClosed(),
@@ -128,7 +113,7 @@ public final class Workload {
   public Finished check(String command) {
     Path folder = interpreter.lab().newRun("check");
     var unbounded = new Workload(interpreter, copy, variables, new Scope(scope.seams(), null));
-    return interpreter.lab().run(unbounded.job(folder, command, Mode.TIME, List.of()));
+    return interpreter.run(unbounded.job(folder, command, Mode.TIME, List.of()));
   }
 
   private static String nameOf(Mode mode) {

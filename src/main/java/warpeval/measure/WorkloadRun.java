@@ -56,29 +56,12 @@ public record WorkloadRun(
       double firstS,
       double lastS,
       long overlaps,
-      long compared,
-      long differing,
-      long unmatched,
-      double maxError,
       Map<String, Double> within,
       @Nullable String problem,
       @Nullable String untimed,
       @Nullable String standInProblem,
       @Nullable String hostFallback,
-      @Nullable String firstDifference,
-      @Nullable String file) {
-    public Comparison comparison() {
-      return new Comparison(compared, differing, unmatched, maxError, firstDifference);
-    }
-  }
-
-  /**
-   * A patched seam's live calls against the recorded ones.
-   *
-   * @param unmatched the calls whose arguments no recorded call had
-   */
-  public record Comparison(
-      long compared, long differing, long unmatched, double maxError, @Nullable String firstPath) {}
+      @Nullable String file) {}
 
   /**
    * Where one process was found, and what it did there.
@@ -126,16 +109,11 @@ public record WorkloadRun(
         calling.stream().mapToDouble(Tally::firstS).min().orElse(0),
         calling.stream().mapToDouble(Tally::lastS).max().orElse(0),
         count(all, Tally::overlaps) + sideBySide,
-        count(all, Tally::compared),
-        count(all, Tally::differing),
-        count(all, Tally::unmatched),
-        all.stream().mapToDouble(Tally::maxError).max().orElse(0),
         within,
         note(all, Tally::problem),
         note(all, Tally::untimed),
         note(all, Tally::standInProblem),
         note(all, Tally::hostFallback),
-        note(all, Tally::firstDifference),
         note(all, Tally::file));
   }
 

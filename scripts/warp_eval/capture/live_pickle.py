@@ -1,0 +1,57 @@
+"""Pickles that point at live objects by their places, and that can hold an inner function."""
+
+from __future__ import annotations
+
+import io
+import marshal
+import pickle
+import sys
+from collections.abc import Mapping
+from types import CellType, FunctionType
+from typing import Any, Callable
+
+from warp_eval.capture.places import Place, resolve
+from warp_eval.capture.values import SCALARS
+
+
+def dumps(value: Any, place_of: Callable[[Any], Place | None]) -> bytes:
+    data = io.BytesIO()
+    _Saver(data, place_of).dump(value)
+    return data.getvalue()
+
+
+class _Saver(pickle.Pickler):
+    def __init__(self, file: io.BytesIO, place_of: Callable[[Any], Place | None]) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self._place_of = place_of
+
+    def persistent_id(self, value: Any) -> str | None:
+        if type(value) in SCALARS or isinstance(value, tuple):
+            return None
+        place = self._place_of(value)
+        return None if place is None else pickle.dumps(place).hex()
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is not FunctionType or "<" not in value.__qualname__:
+            return NotImplemented
+        cells = [cell.cell_contents for cell in value.__closure__ or ()]
+        code, module = marshal.dumps(value.__code__), value.__globals__["__name__"]
+        return _function, (code, module, value.__defaults__, value.__kwdefaults__, cells)
+
+
+def _function(code: bytes, module: str, defaults: Any, by_keyword: Any, cells: list[Any]) -> Any:
+    closure = tuple(map(CellType, cells))
+    made = FunctionType(marshal.loads(code), vars(sys.modules[module]), None, defaults, closure)
+    made.__kwdefaults__ = by_keyword
+    return made
+
+
+class Loader(pickle.Unpickler):
+    """Reads what `dumps` wrote, against the objects that are live now."""
+
+    def __init__(self, data: bytes, roots: Mapping[str, Any]) -> None:
+        super().__init__(io.BytesIO(data))
+        self._roots = roots
+
+    def persistent_load(self, place: str) -> Any:
+        return resolve(self._roots, pickle.loads(bytes.fromhex(place)))
