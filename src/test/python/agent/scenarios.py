@@ -55,8 +55,8 @@ async def test_a_model_and_a_person_take_an_evaluation_from_start_to_report(desk
             "start", repo="sim", workload=workload, python=sys.executable, budget="1s"
         )
         assert started["state"] == "AWAITING_INTENT"
-        fact = {"key": "packaging", "value": "a wheel", "reason": "pyproject.toml:1"}
-        assert "a wheel (assumed)" in (await desk.call("propose_facts", facts=[fact]))["message"]
+        fact = {"key": "process", "value": "one run", "reason": "drop.py:9"}
+        assert "one run (assumed)" in (await desk.call("propose_facts", facts=[fact]))["message"]
 
         ended = await desk.call("request_approval", says("optional"), says("yes", words="go on"))
         assert f"workload = {workload}\n" in desk.asked[-1]
