@@ -40,7 +40,7 @@ final class Pipeline {
       work.eachSeam(3, "Hypotheses", new Stage3Hypotheses(work)::run);
       work.eachSeam(4, "Contract", new Stage4Contract(work)::run);
       work.eachSeam(5, "Baselines", new Stage5Baselines(work)::run);
-    } while (false);
+    } while (new SecondCensus(work).reopensASeam());
     work.eachSeam(6, "Prototype", new Stage6Prototype(work)::run);
     var benchmark = new Stage7Benchmark(work);
     work.eachSeam(7, "Benchmark", benchmark::run);
