@@ -13,11 +13,6 @@ import warpeval.protocol.SeamWork;
 record SecondCensus(Work work) {
   boolean reopensASeam() {
     int before = work.evaluation().selected().size();
-    work.attempt("", this::retake);
-    return work.evaluation().selected().size() > before;
-  }
-
-  private void retake() {
     List<SeamWork> gated =
         work.evaluation().seams().stream()
             .filter(
@@ -26,8 +21,16 @@ record SecondCensus(Work work) {
                         .filter(why -> why.stage() == 2 && why.title().equals("Gate F"))
                         .isPresent())
             .toList();
+    // What this lacks leaves a gate in doubt, and must not hold up the other seams.
+    gated.stream()
+        .findFirst()
+        .ifPresent(first -> work.attempt(first.seam().id(), () -> retake(gated)));
+    return work.evaluation().selected().size() > before;
+  }
+
+  private void retake(List<SeamWork> gated) {
     Variant faster = Variant.together("strongest", work.measured(), Stage7Benchmark::strongest);
-    if (gated.isEmpty() || faster.patches().isEmpty() || work.evaluation().retakenIsCurrent()) {
+    if (faster.patches().isEmpty() || work.evaluation().retakenIsCurrent()) {
       return;
     }
     work.say("taking the census again, with the strongest routes applied");

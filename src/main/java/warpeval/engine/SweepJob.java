@@ -54,6 +54,9 @@ record SweepJob(Work work, Batch batch) {
   void run(Supplier<List<Batch.Step>> steps, boolean onGpu, Optional<Double> seconds) {
     Scheduler scheduler = work.lab().scheduler();
     if (scheduler.waiting(folder()).isEmpty() && !batch.done()) {
+      if (onGpu) {
+        work.environment().provideWarp();
+      }
       batch.submit(
           work.environment().interpreter(),
           steps.get(),

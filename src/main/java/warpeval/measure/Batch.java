@@ -46,6 +46,10 @@ public record Batch(Lab lab, Path folder) {
       List<Step> steps,
       @Nullable String device,
       @Nullable Double seconds) {
+    if (steps.isEmpty()) {
+      Disk.write(folder.resolve(DONE), "{}");
+      return;
+    }
     ObjectNode plan =
         Json.MAPPER
             .createObjectNode()

@@ -15,11 +15,6 @@ public record Finished(int status, double seconds, Path log, String tail) {
     return status == 0;
   }
 
-  /** The same run, counted as a success. */
-  public Finished forgiven() {
-    return new Finished(0, seconds, log, tail);
-  }
-
   /** The exit status, the last line of output, and where the rest is. */
   public String failure() {
     String last =

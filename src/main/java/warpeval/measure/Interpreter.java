@@ -111,16 +111,7 @@ public final class Interpreter {
     return lab.job(Disk.folder(runFolder), command, directory, variables(List.of(), variables));
   }
 
-  /** Runs a shell command in which {@code python} is this interpreter. */
-  Finished shell(
-      Path runFolder,
-      String command,
-      Path directory,
-      List<Path> firstOnPath,
-      Map<String, String> variables) {
-    return run(shellJob(runFolder, command, directory, firstOnPath, variables));
-  }
-
+  /** A shell command in which {@code python} is this interpreter. */
   Runner.Job shellJob(
       Path runFolder,
       String command,
