@@ -60,18 +60,30 @@ public final class ConfigFile {
   }
 
   private static JsonNode parse(Path file) {
+    String text = TextFiles.read(file, "The config file");
     try {
-      return new TomlMapper().readTree(TextFiles.read(file, "The config file"));
+      return new TomlMapper().readTree(text);
     } catch (JsonProcessingException e) {
-      String line = e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr();
+      int line = e.getLocation() == null ? 0 : Math.max(0, e.getLocation().getLineNr());
       throw new UserError(
-          file
-              + line
-              + " is not valid TOML ("
-              + e.getOriginalMessage()
-              + "). Write each line as key = \"value\".",
+          "%s%s is not valid TOML (%s). %s"
+              .formatted(
+                  file,
+                  line == 0 ? "" : ":" + line,
+                  e.getOriginalMessage(),
+                  fix(text.lines().skip(Math.max(0, line - 1)).findFirst().orElse(""))),
           e);
     }
+  }
+
+  /** Text pasted from a document or typed on Windows fails in ways that are hard to see. */
+  private static String fix(String line) {
+    if (line.matches(".*[\\u00A0\\u202F“”‘’].*")) {
+      return "The line has a no-break space or a curly quote. Type it again with plain ones.";
+    }
+    return line.contains("\\")
+        ? "Put a value that holds a backslash in single quotes."
+        : "Write each line as key = \"value\".";
   }
 
   private static Choice choice(Path file, String key) {

@@ -38,10 +38,13 @@ final class Importers {
   private static final Map<String, String> NEEDS_EXPORT =
       Map.of(
           "NVIDIA Tegra Profiler",
-              "is Nsight's own recording. Give the output of `nsys stats` on it.",
+          "is Nsight's own recording. Give the output of `nsys stats` on it.",
           "SQLite format 3",
-              "is an SQLite database. If it is Nsight's, give the output of `nsys stats` on it.",
-          "PK\3\4", "is a zip archive or a workbook. Unpack it, or save the sheet as CSV.");
+          "is an SQLite database. If it is Nsight's, give the output of `nsys stats` on it.",
+          "```",
+          "is wrapped in a Markdown fence. Remove the lines of backticks.",
+          "PK\3\4",
+          "is a zip archive or a workbook. Unpack it, or save the sheet as CSV.");
 
   private Importers() {}
 

@@ -37,7 +37,7 @@ final class TraceReader {
     Lines.each(
         input,
         (line, lines) -> {
-          if (!line.isBlank()) {
+          if (!line.isBlank() && !line.startsWith("//")) {
             input.keep(300 + 2L * line.length());
             JsonStream.line(line, input, lines).ifPresent(record -> reader.add(record, lines));
           }
@@ -96,7 +96,7 @@ final class TraceReader {
                   record.text("dtype"),
                   record.text("device"),
                   record.flag("requires_grad"),
-                  record.word("category").equals("activation"),
+                  isActivation(record),
                   denseBytes(record, old ? "storage_bytes" : "dense_bytes")));
       case "memory" ->
           into.memory.add(
@@ -109,7 +109,7 @@ final class TraceReader {
                   record.required("device"),
                   record.amount("bytes"),
                   record.oneOf("action", "alloc", "free").equals("alloc"),
-                  record.word("category").equals("activation")));
+                  isActivation(record)));
       case "device_memory" ->
           into.deviceMemory.add(
               new Trace.Sample(
@@ -188,6 +188,13 @@ final class TraceReader {
                   + Limits.brief(span.id())
                   + " starts twice. Export the trace again.");
     }
+  }
+
+  private static boolean isActivation(Fields record) {
+    return record.has("category")
+        && record
+            .oneOf("category", "parameter", "activation", "gradient", "optimizer", "other")
+            .equals("activation");
   }
 
   private List<Long> shape(Fields record) {

@@ -21,6 +21,9 @@ import warpeval.evidence.packet.Importer;
 public final class HandWrittenTableImporter implements Importer {
   private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?total:?|sum");
 
+  /** Not a spreadsheet's error, such as #REF!, in the first column. */
+  private static final Pattern COMMENT = Pattern.compile("\\s*+#(?![A-Z/0]++[!?,;\\t])");
+
   private record Row(long line, String name, String latency, String peak) {}
 
   @Override
@@ -101,7 +104,7 @@ public final class HandWrittenTableImporter implements Importer {
             .anyMatch(key -> keys.indexOf(key) != keys.lastIndexOf(key))) {
           throw lines.error("a column is given twice. Keep one.");
         }
-      } else if (header == null || line.stripLeading().startsWith("#")) {
+      } else if (header == null || COMMENT.matcher(line).lookingAt()) {
         costs.callsItself(line);
       } else if (!line.isBlank()) {
         row(header.row(line, lines), lines);

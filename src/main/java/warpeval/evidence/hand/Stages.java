@@ -42,12 +42,15 @@ final class Stages {
   }
 
   void total(@Nullable Double ms) {
-    totalMs = ms;
+    if (totalMs != null && ms != null && !totalMs.equals(ms)) {
+      throw input.error("gives two different totals. Keep the one for the whole workload.");
+    }
+    totalMs = ms == null ? totalMs : ms;
   }
 
   void describe(Draft draft) {
     if (stages.isEmpty() && !input.isCutOff()) {
-      throw input.error("lists no stages. Give each a name and latency_ms, under \"stages\".");
+      throw input.error("lists no stages. Give each a name and latency_ms.");
     }
     List<Tally.Entry> times = entries(Profile.StageCost::time, 1e9);
     List<Tally.Entry> peaks = entries(Profile.StageCost::peakBytes, 1);

@@ -58,7 +58,7 @@ public record Fields(JsonNode node, Function<String, UserError> errors) {
       throw errors.apply(
           key + " must be one of " + String.join(", ", words) + ". Export the file again.");
     }
-    return word(key).intern();
+    return word(key);
   }
 
   public boolean flag(String key) {

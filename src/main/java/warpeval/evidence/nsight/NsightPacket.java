@@ -126,7 +126,9 @@ public record NsightPacket(NsightStats stats, Draft draft) {
     if (!table.copies.entries().isEmpty() && !has(StatsReport.MEMORY_TIME)) {
       summary(StatsReport.MEMORY_TIME.subject, table.copies.entries(), Unit.NS, source);
     }
-    if (table.copiedBytes != null && !has(StatsReport.MEMORY_SIZE)) {
+    if (table.copiedBytes != null
+        && !table.copies.entries().isEmpty()
+        && !has(StatsReport.MEMORY_SIZE)) {
       draft.fact("total_memory_operation_bytes", "all rows", table.copiedBytes, Unit.BYTES, source);
     }
     List<Tally.Entry> busy =

@@ -116,13 +116,13 @@ final class StatsReader {
 
   private void row(StatsTable open, String line, Lines lines) throws IOException {
     List<String> cells = delimited == null ? aligned(line) : delimited.row(line, lines);
-    if (cells.stream().allMatch(String::isEmpty) || line.startsWith("#")) {
+    if (cells.stream().allMatch(String::isEmpty) || line.startsWith("# ")) {
       afterBlank = true;
       return;
     }
     if (!open.add(cells, lines.number())) {
       if (cells.stream().anyMatch(Numbers::isNumber) && (!afterBlank || delimited != null)) {
-        lines.reject("the row lacks its name or its total. Export the report again.");
+        lines.reject("the row has no name, or its total is not a number. Export the report again.");
       } else if (delimited == null) {
         endTable();
       }

@@ -1,12 +1,11 @@
 package warpeval.evidence.nsight;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import warpeval.evidence.input.Input;
 import warpeval.evidence.input.Limits;
@@ -19,6 +18,8 @@ final class StatsTable {
   /** Rows are held back until this many can show which mark is the decimal one. */
   private static final int SAMPLE_ROWS = 200;
 
+  private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?total:?|sum");
+
   final List<Tally.Entry> rows = new ArrayList<>();
 
   /** Of the trace report: kernels and other work by name, and the intervals of each device. */
@@ -26,7 +27,9 @@ final class StatsTable {
 
   final Tally copies;
   final Map<String, LongRows> busy = new TreeMap<>();
-  @Nullable Long copiedBytes;
+
+  /** Unknown as soon as one copy has no size. */
+  @Nullable Long copiedBytes = 0L;
 
   private final Input input;
   private final Columns columns;
@@ -59,8 +62,11 @@ final class StatsTable {
   /** False if the cells are no row of this table. */
   boolean add(List<String> cells, long line) {
     var row = new Row(line, cells);
+    if (isSpreadsheetTotal(row)) {
+      return true;
+    }
     if (!Numbers.isNumber(row.at(columns.position(columns.amount())))
-        || columns.name() >= cells.size()) {
+        || row.at(columns.name()).isEmpty()) {
       return false;
     }
     input.keep(numbers == null ? 2L * cells.toString().length() : 0);
@@ -80,7 +86,7 @@ final class StatsTable {
     for (Row row : held) {
       if (columns.count() < 0) {
         addWork(row, style);
-      } else if (!isSpreadsheetTotal(row)) {
+      } else {
         addSummary(row, style);
       }
     }
@@ -96,11 +102,12 @@ final class StatsTable {
     return percents > 150 + 0.05 * rows.size();
   }
 
-  private boolean isSpreadsheetTotal(Row row) {
-    boolean labelled =
-        row.cells.stream().anyMatch(cell -> cell.matches("(?i)(grand )?total:?|sum"));
-    return row.at(columns.name()).isEmpty()
-        || (labelled && !rows.isEmpty() && !row.cells.stream().allMatch(cell -> !cell.isEmpty()));
+  /** A kernel or a range may be called "total" too, but then nsys fills in every cell. */
+  private static boolean isSpreadsheetTotal(Row row) {
+    return row.cells.contains("")
+        && row.cells.stream().anyMatch(TOTAL.asMatchPredicate())
+        && row.cells.stream().filter(cell -> !cell.isEmpty() && !Numbers.isNumber(cell)).count()
+            == 1;
   }
 
   private void addSummary(Row row, Numbers style) {
@@ -109,7 +116,7 @@ final class StatsTable {
     rows.add(new Tally.Entry(input.keep(Limits.name(row.at(columns.name()))), count, total));
     String percent = row.at(columns.position("time")).replace("%", "");
     if (Numbers.isNumber(percent)) {
-      double share = Double.parseDouble(parse(row, percent, false, style).toString());
+      double share = parse(row, percent, false, style).doubleValue();
       percents += share;
       hasTenths |= share != Math.rint(share);
       leastTotal = Math.max(leastTotal, total * 100.0 / (share + 0.1));
@@ -118,9 +125,6 @@ final class StatsTable {
   }
 
   private void addWork(Row row, Numbers style) {
-    if (row.at(columns.name()).isEmpty()) {
-      return;
-    }
     long start = amount(row, "start", style);
     long duration = amount(row, "duration", style);
     String name = Limits.name(row.at(columns.name()));
@@ -129,8 +133,12 @@ final class StatsTable {
             ? !name.startsWith("[")
             : !Numbers.isAbsent(row.at(columns.position("grdx")));
     (isKernel ? kernels : copies).add(name, 1, duration);
-    if (!isKernel && !Numbers.isAbsent(row.at(columns.position("bytes")))) {
-      copiedBytes = Math.addExact(requireNonNullElse(copiedBytes, 0L), amount(row, "bytes", style));
+    if (!isKernel) {
+      boolean sized = !Numbers.isAbsent(row.at(columns.position("bytes")));
+      copiedBytes =
+          copiedBytes == null || !sized
+              ? null
+              : (Long) Math.addExact(copiedBytes, amount(row, "bytes", style));
     }
     busy.computeIfAbsent(
             Limits.brief(row.at(columns.position("device"))),

@@ -1,13 +1,11 @@
 package warpeval.evidence.pypto;
 
-import static java.util.stream.Collectors.joining;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import warpeval.evidence.input.Fields;
 import warpeval.evidence.input.Input;
 import warpeval.evidence.input.Limits;
@@ -97,7 +95,7 @@ final class Schedule {
     free(event.integer("memId"), cycle);
     pool.spills++;
     pool.evictedBytes = Math.addExact(pool.evictedBytes, extent(event));
-    if (!event.text("spillCopyoutOpMagic").equals("-1")) {
+    if (event.integer("spillCopyoutOpMagic") != -1) {
       pool.writtenBytes = Math.addExact(pool.writtenBytes, event.amount("spillCopyoutSize"));
       pool.copyCycles =
           Math.addExact(
@@ -129,7 +127,11 @@ final class Schedule {
 
   private Pool pool(Fields event) {
     String name =
-        Stream.of("coreType", "coreIdx", "memType").map(event::required).collect(joining(" "));
+        event.oneOf("coreType", "aic", "aiv", "unknown")
+            + " "
+            + event.integer("coreIdx")
+            + " "
+            + event.required("memType").strip();
     return pools.computeIfAbsent(
         Limits.brief(name).toUpperCase(Locale.ROOT),
         key -> {

@@ -24,9 +24,7 @@ public final class PstatsTextImporter implements Importer {
 
   /** pstats leaves a percall blank where it would divide by zero. */
   private static final Pattern ROW =
-      Pattern.compile(
-          "\\h*+([\\d.,]++)(?:/([\\d.,]++))?\\h++([\\d.,]++)\\h++(?:[\\d.,]++\\h++)??([\\d.,]++)\\h++"
-              + "(?:[\\d.,]++\\h++)?+([^\\d.,\\h].*|[\\d.,]++\\H.*)");
+      Pattern.compile("\\h*+([\\d.,]++)(?:/([\\d.,]++))?\\h++((?:[\\d.,]++\\h++){2,4}+)(.+)");
 
   private static final Pattern REDUCED = Pattern.compile("(?i)List reduced from (\\d{1,12})");
 
@@ -83,8 +81,8 @@ public final class PstatsTextImporter implements Importer {
       table = new CallTable(input);
     }
 
-    void line(String whole, Lines lines) {
-      String line = Limits.name(whole).stripTrailing();
+    void line(String text, Lines lines) {
+      String line = Limits.name(text).stripTrailing();
       Matcher totals = TOTALS.matcher(line);
       Matcher reduced = REDUCED.matcher(line);
       Matcher row = ROW.matcher(line);
@@ -98,7 +96,9 @@ public final class PstatsTextImporter implements Importer {
         inTable = true;
       } else if (line.contains("was called by...") || line.endsWith("called...")) {
         inTable = false;
-      } else if (this.whole == null) {
+      } else if (inTable && lines.isUnfinished() && line.matches("\\h*\\d.*")) {
+        lines.reject("the row is unfinished.");
+      } else if (whole == null) {
         draft.costs.callsItself(line);
       }
     }
@@ -118,8 +118,8 @@ public final class PstatsTextImporter implements Importer {
     }
 
     private void row(Matcher found, Lines lines) {
-      String[] figures = found.group().substring(0, found.start(5)).strip().split("\\h+", -1);
-      String name = found.group(5);
+      String[] figures = found.group(3).split("\\h+", -1);
+      String name = found.group(4);
       if (lines.isUnfinished() && !name.endsWith(")") && !name.endsWith("}")) {
         lines.reject("the row is unfinished.");
         return;
@@ -130,8 +130,8 @@ public final class PstatsTextImporter implements Importer {
           new CallTable.Row(
               count(found.group(1), lines),
               count(requireNonNullElse(found.group(2), found.group(1)), lines),
-              time(figures[1], lines),
-              time(figures[hasPercall ? 3 : 2], lines)));
+              time(figures[0], lines),
+              time(figures[hasPercall ? 2 : 1], lines)));
     }
 
     private static long count(String text, Lines lines) {

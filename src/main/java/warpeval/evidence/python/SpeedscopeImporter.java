@@ -92,8 +92,9 @@ public final class SpeedscopeImporter implements Importer {
                   Fields frame = json.record();
                   input.keep(16);
                   // With --subprocesses, py-spy makes a frame of each command line.
-                  String name = frame.text("name").replaceFirst("(?s)^(process \\d+):.*", "$1");
-                  frames.add(stacks.of(new FunctionName(frame.text("file"), 0, name)));
+                  String name =
+                      frame.text("name").strip().replaceFirst("(?s)^(process \\d+):.*", "$1");
+                  frames.add(stacks.of(new FunctionName(frame.text("file").strip(), 0, name)));
                 });
           }
         });

@@ -55,8 +55,8 @@ public final class PyTorchImporter implements Importer {
                   case "distributedinfo" ->
                       json.eachMember(
                           inner -> {
-                            if (inner.equals("rank") && json.text().matches("\\d{1,9}")) {
-                              draft.provenance.put("rank", Integer.valueOf(json.text()));
+                            if (inner.equals("rank") && json.text().matches("\\d{1,9}(\\.0)?")) {
+                              draft.provenance.put("rank", (int) json.number());
                             }
                           });
                   default -> {}
