@@ -1,7 +1,5 @@
 package warpeval.protocol;
 
-import java.util.List;
-import java.util.stream.Stream;
 
 /** The conditions under which a variant is timed. */
 public enum Regime {
@@ -24,17 +22,6 @@ public enum Regime {
 
   public String title() {
     return title;
-  }
-
-  /** The cold case comes first: it fills the kernel cache that the others then load. */
-  public static List<String> driverCases(List<String> variants) {
-    return Stream.of(COLD, WARM, CACHED)
-        .flatMap(
-            regime ->
-                variants.stream()
-                    .filter(variant -> regime != CACHED || variant.equals(Solution.WARP))
-                    .map(regime::caseOf))
-        .toList();
   }
 
   public static String variantOf(String caseName) {
