@@ -80,9 +80,7 @@ record CensusNotes(Evaluation evaluation) {
                     .map(
                         spot ->
                             Prose.of(
-                                "{} in {}",
-                                CensusSection.share(spot),
-                                Prose.code(spot.symbol())))));
+                                "{} in {}", CensusSection.share(spot), CensusSection.name(spot)))));
     page.bullet(
         Note.measured(
             "With each seam's fastest route without Warp applied",

@@ -25,15 +25,15 @@ record CensusSection(Evaluation evaluation) {
   /** A stage of the workload. One that was timed has a share. */
   private record Row(
       String id,
-      String symbol,
-      String place,
+      Prose name,
+      Prose place,
       Optional<Measurement> cost,
       Optional<Figure> share,
       Prose status) {
     List<Prose> cells() {
       return List.of(
           Prose.of("{}", id),
-          Prose.of("{} ({})", Prose.code(symbol), Prose.code(place)),
+          Prose.of("{}{}", name, place.within(" ({})")),
           Cells.time(cost),
           Cells.memory(cost),
           status);
@@ -41,7 +41,7 @@ record CensusSection(Evaluation evaluation) {
 
     BarPlot.Row bar() {
       return new BarPlot.Row(
-          Prose.of("{}{}", id.startsWith("B") ? id + " " : "", Prose.code(symbol)),
+          Prose.of("{}{}", id.startsWith("B") ? id + " " : "", name),
           Cells.of(share, Prose.NOT_MEASURED),
           share.map(Figure::value).stream().toList());
     }
@@ -55,6 +55,17 @@ record CensusSection(Evaluation evaluation) {
 
   static Figure share(Census.HotSpot spot) {
     return Figure.Source.journal(spot.symbol()).share("/time_share", spot.timeShare());
+  }
+
+  static Prose name(Census.HotSpot spot) {
+    return isCode(spot)
+        ? Prose.code(spot.symbol())
+        : Prose.of("{}", spot.symbol().replaceAll("[<>]", ""));
+  }
+
+  /** Start-up and the like are words in angle brackets, and have no place. */
+  private static boolean isCode(Census.HotSpot spot) {
+    return !spot.symbol().matches("<.* .*>");
   }
 
   /** What the runs were cut to, or nothing if they went to their end. */
@@ -119,8 +130,8 @@ record CensusSection(Evaluation evaluation) {
               "Share of the workload's time", List.of(), 1, rows.stream().map(Row::bar).toList()));
     }
     page.caption(
-        "A seam's row gives one call, and the peak of the process during it. A share includes the"
-            + " stages called inside, so shares overlap.{}{}",
+        "A seam's row gives one call, and the peak of the process during it. Its share includes"
+            + " the seams that it calls, so shares can overlap.{}{}",
         idle == 0
             ? ""
             : " Not exercised by the workload: " + Figures.count(idle, "seam") + " in scope.",
@@ -164,16 +175,19 @@ record CensusSection(Evaluation evaluation) {
             .map(part -> Figure.Source.journal(spot.symbol()).share("/memory_share", part));
     Prose status =
         Prose.of(
-            "over the whole run, and net of the other rows: {} of the workload's time{}; {}",
+            "all its time, net of the other rows: {} of the workload's time{}; {}",
             share(spot),
             Cells.of(memory, Prose.EMPTY).within(" and {} of its peak"),
             known
                 .map(work -> standing(work, "outside the approved scope"))
-                .orElse(spot.inTarget() ? "not in scope" : "not in the target's source"));
+                .orElse(
+                    spot.inTarget()
+                        ? "not in scope"
+                        : isCode(spot) ? "not in the target's source" : "no seam"));
     return new Row(
         "—",
-        spot.symbol(),
-        spot.path() + (spot.line() > 0 ? ":" + spot.line() : ""),
+        name(spot),
+        Prose.code(spot.path() + (spot.line() > 0 ? ":" + spot.line() : "")).onlyIf(isCode(spot)),
         Optional.of(spot.cost()),
         Optional.of(share(spot)),
         status);
@@ -183,8 +197,8 @@ record CensusSection(Evaluation evaluation) {
       SeamWork work, Optional<Measurement> cost, Optional<Figure> share, Prose status) {
     return new Row(
         work.number() > 0 ? work.label() : "—",
-        work.seam().symbol(),
-        work.seam().location(),
+        Prose.code(work.seam().symbol()),
+        Prose.code(work.seam().location()),
         cost,
         share,
         status);

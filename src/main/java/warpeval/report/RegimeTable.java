@@ -44,19 +44,25 @@ record RegimeTable(SeamWork work, boolean complete) {
     if (row.measured() || complete) {
       return row.measured();
     }
-    return row.regime() != Regime.CACHED && row.strongest().isPresent();
+    return row.regime() == Regime.COLD
+        || (row.regime() != Regime.CACHED && row.strongest().isPresent());
   }
 
   private List<Prose> cells(Matchup row, boolean named) {
     Optional<Measurement> route = row.strongest();
     Optional<Measurement> warp = row.warp();
     boolean live = row.regime() == Regime.WARM && work.sweep().orElseThrow().live();
+    Prose sides =
+        Prose.join(
+            " ",
+            Stream.of(
+                Prose.code(row.variant()).onlyIf(named),
+                route.map(Cells::variant).orElse(Prose.EMPTY).within("against {}")));
     return List.of(
         Prose.of(
-            "{} ({}against {})",
+            "{}{}",
             live ? "Inside the workload, per call" : row.regime().title(),
-            Prose.code(row.variant()).onlyIf(named).within("{} "),
-            Cells.variant(route.orElseThrow())),
+            sides.within(" ({})")),
         Cells.time(route),
         Cells.time(warp),
         Cells.timeRatio(route, warp),

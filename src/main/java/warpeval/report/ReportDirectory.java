@@ -77,10 +77,6 @@ public record ReportDirectory(Path root) {
     return Disk.bytes(root.resolve(path));
   }
 
-  public Path addDriver(int number, String source, Bundle bundle) {
-    return addDriver(number, source, null, bundle);
-  }
-
   /**
    * Writes a seam's driver, the harness that it imports and the recipe's folder, if it has one. A
    * driver that has run is never replaced: another source gets the next free name.
@@ -121,7 +117,8 @@ public record ReportDirectory(Path root) {
     Report text = report.withoutExhibits();
     Disk.write(root.resolve(JOURNAL), journal);
     Disk.write(
-        root.resolve(COMMANDS), markdown.render("benchmarks.md.ftl", Reproduction.of(evaluation)));
+        root.resolve(COMMANDS),
+        markdown.render("benchmarks.md.ftl", Reproduction.of(evaluation, drivers)));
     evaluation
         .last(Event.EnvironmentReady.class)
         .ifPresent(

@@ -72,7 +72,11 @@ record SeamNotes(Evaluation evaluation, SeamWork work) {
                     Prose.join(
                         ", ",
                         entry.getValue().stream()
-                            .map(what -> what.contains("_") ? Prose.code(what) : what)),
+                            .map(
+                                what ->
+                                    what.contains("_")
+                                        ? Prose.code(what)
+                                        : what.replaceFirst("^totals$", "some totals"))),
                     entry.getKey()));
   }
 

@@ -159,25 +159,23 @@ record SizeTable(SeamWork work, SizeSeries series) {
   }
 
   private void leftOut(Section.Builder page) {
-    Map<String, List<Prose>> byReason = new LinkedHashMap<>();
+    Map<List<String>, List<String>> sizes = new LinkedHashMap<>();
     series.points().stream()
         .filter(point -> point.result() == SizeSeries.Result.NOT_MEASURED)
         .forEach(
             point ->
-                byReason
-                    .computeIfAbsent(point.note(), why -> new ArrayList<>())
-                    .add(
-                        Prose.of(
-                            "{} at {}",
-                            Cells.variant(point.variant()),
-                            Figures.whole(point.size()))));
-    byReason.forEach(
-        (why, points) ->
+                sizes
+                    .computeIfAbsent(
+                        List.of(point.variant(), point.note()), key -> new ArrayList<>())
+                    .add(Figures.whole(point.size())));
+    sizes.forEach(
+        (key, at) ->
             page.bullet(
                 Note.unknown(
                     "Not measured",
-                    "{}{}.",
-                    Prose.join(", ", points.stream()),
-                    why.isEmpty() ? "" : ": " + why)));
+                    "{} at {}{}.",
+                    Cells.variant(key.get(0)),
+                    String.join(" and ", at),
+                    key.get(1).isEmpty() ? "" : ": " + key.get(1))));
   }
 }

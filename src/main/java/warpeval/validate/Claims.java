@@ -104,8 +104,8 @@ final class Claims {
     List<RawRecord> records = results.in(files).stream().filter(variant::mayBeNamed).toList();
     // A regime's row serves two variants, so a case that it announces may be the other one's.
     Set<String> announced = regime ? Set.of() : announcedCases(row);
-    // Our own regimes name variants, and report.json gives their cases.
-    boolean tied = regime && directory.writtenByThisTool();
+    // In our own rows a code span may be any name, and report.json gives the cases.
+    boolean tied = directory.writtenByThisTool();
     Set<String> cases = announced.isEmpty() && !tied ? mentionedCases(row, records) : announced;
     List<RawRecord> candidates =
         records.stream()

@@ -162,4 +162,29 @@ class StatesTest {
         .contains(
             "### Objective: maintainability\n\n- **Patch:** (observed) `cell-list` adds 1 line");
   }
+
+  @Test
+  void aRegimeThatTheBudgetLeftOutKeepsItsRow() {
+    List<Measurement> warm =
+        study
+            .withBaselines()
+            .save(
+                "b1-brief",
+                List.of(study.raw("baseline", 0.3, 400, 5), study.raw("cell-list", 0.009, 50, 5)));
+    study.record(
+        new Event.Measured(
+            study.seam.id(),
+            new Sweep(
+                5,
+                warm,
+                List.of(),
+                Map.of(),
+                Map.of("baseline_cold", "the budget was spent"),
+                false,
+                "")));
+    assertThat(markdown())
+        .contains(
+            "empty kernel cache | not measured | not measured | — |",
+            "`baseline_cold`: the budget was spent");
+  }
 }

@@ -155,7 +155,8 @@ final class Study {
                 raw("workload", total, 410, 1),
                 raw("stage:" + seam.id(), inSeam / 24, 400, 1),
                 raw("stage:refine", 0.031, 60, 1),
-                raw("hot:loadtxt", 0.95, 72, 1)));
+                raw("hot:loadtxt", 0.95, 72, 1),
+                raw("hot:end", 0.2, 30, 1)));
     return new Census(
         saved.get(0),
         List.of(
@@ -185,7 +186,10 @@ final class Study {
                 null)),
         Map.of(),
         List.of(
-            new Census.HotSpot("numpy.lib", "loadtxt", 0, false, saved.get(3), 0.95 / total, 0.13)),
+            new Census.HotSpot("numpy.lib", "loadtxt", 0, false, saved.get(3), 0.95 / total, 0.13),
+            new Census.HotSpot(
+                "workload", "<other programs>", 0, false, saved.get(4), 0.2 / total, null),
+            new Census.HotSpot("workload", "<module>", 0, true, saved.get(4), 0.2 / total, null)),
         evaluation.settings().plan().get(Plan.Part.WINDOW).isPresent());
   }
 
@@ -346,10 +350,7 @@ final class Study {
   }
 
   private String audit(String name) {
-    return directory.addResult(
-        "b1-" + name + "-audit",
-        ".json",
-        "{\"operation\": \"audit\", \"cases\": [], \"launches\": 0, \"devices\": []}");
+    return directory.addResult("b1-" + name + "-audit", ".log", "It was checked.");
   }
 
   private Sweep sweep(int stage, List<String> variants) {

@@ -101,4 +101,12 @@ class TruthTest extends SampleTest {
         .extracting(finding -> finding.code() + ":" + finding.line())
         .containsExactly("json-unreadable:2");
   }
+
+  @Test
+  void aRatioOfTwoHostsIsRefusedAndOneThatMayBeIsSaid() {
+    sample.set("warp", "/env/cores", 64).set("baseline", "/env/cores", 4);
+    assertThat(sample.codes()).containsExactly("host-unchecked");
+    sample.set("warp", "/env/host", "north").set("baseline", "/env/host", "south");
+    assertThat(sample.codes()).containsExactly("ratio-unfounded");
+  }
 }
