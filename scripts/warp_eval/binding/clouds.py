@@ -34,13 +34,19 @@ def point_sets(
 
 def resampled(points: Array, size: int, seed: int) -> Array:
     """Points in the same region, so the density changes with the size."""
+    return resampled_rows(points, size, seed)[0]
+
+
+def resampled_rows(points: Array, size: int, seed: int) -> tuple[Array, Array]:
+    """As `resampled`, with the row that each point came from."""
     random = np.random.default_rng(seed)
     if size <= len(points):
-        return points[np.sort(random.choice(len(points), size, replace=False))]
-    drawn = points[random.integers(len(points), size=size - len(points))]
+        source = np.sort(random.choice(len(points), size, replace=False))
+        return points[source], source
+    drawn = random.integers(len(points), size=size - len(points))
     spacing = np.ptp(points, axis=0) / len(points) ** (1 / points.shape[1])
-    jittered = drawn + random.uniform(-0.5, 0.5, drawn.shape) * spacing
-    return np.vstack([points, jittered]).astype(points.dtype)
+    jittered = points[drawn] + random.uniform(-0.5, 0.5, (len(drawn), points.shape[1])) * spacing
+    return np.vstack([points, jittered]).astype(points.dtype), np.r_[: len(points), drawn]
 
 
 def regrown(points: Array, size: int, seed: int) -> tuple[Array, Array, Array]:

@@ -65,7 +65,7 @@ class FirstLook:
         outputs = recipe.outputs(inputs)
         for layout, found in layouts_of(self._result, outputs, inputs, module):
             own = recipe.tolerance(inputs)
-            if outputs.pairs and all(part.dtype.kind != "f" for part in found.values()):
+            if not outputs.parts and all(part.dtype.kind != "f" for part in found.values()):
                 own = Tolerance(0.0, 0.0)
             # Discrete results are exact, whatever the user allows for floats.
             tolerance = own if own.exact() else self._stated or own

@@ -29,7 +29,7 @@ def leaves_for(value: Any, outputs: Outputs, sizes: Sizes) -> Iterator[Leaf]:
     held, array = _holding(value), _regular(value)
     if held and array is not None:
         held["dtype"] = array.dtype.name
-        for name, part in outputs.parts.items():
+        for name, part in (*outputs.parts.items(), *outputs.also.items()):
             if _fits(array, part.kinds, part.shape) and held["container"] != "set":
                 yield {"form": "plain", "parts": [name], **held}
         if outputs.pairs:

@@ -77,6 +77,8 @@ class Outputs:
     pairs: tuple[str, str] | None = None
     per_pair: Mapping[str, Part] = field(default_factory=dict)
     groups: bool = False
+    also: Mapping[str, Part] = field(default_factory=dict)
+    """A second shape for some of `parts`."""
 
 
 class UnreadableResult(Exception):

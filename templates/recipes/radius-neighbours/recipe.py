@@ -10,7 +10,7 @@ import numpy as np
 from all_pairs import cell_of, cells_in_reach, furthest_reach, image_counts, reference
 from neighbour_cases import cases as cases
 
-from warp_eval.binding.clouds import point_sets, regrown, resampled, tiled
+from warp_eval.binding.clouds import point_sets, regrown, resampled_rows, tiled
 from warp_eval.binding.pairs import KEEPS, check_pairs, order_of, possible_keeps, score_pairs
 from warp_eval.binding.recipe import (
     Access,
@@ -175,7 +175,7 @@ def resized(inputs: Inputs, options: Options, axis: str, size: int, seed: int) -
     made, points, cell = dict(inputs), inputs["points"], cell_of(inputs)
     owner = "queries" if options["reach"] == "query" and "queries" in inputs else "points"
     if axis == "queries":
-        made["queries"], source = resampled(inputs["queries"], size, seed), None
+        made["queries"], source = resampled_rows(inputs["queries"], size, seed)
     elif not cell.any():
         made["points"], source, growth = regrown(points, size, seed)
         low = points.min(axis=0)
@@ -195,8 +195,5 @@ def resized(inputs: Inputs, options: Options, axis: str, size: int, seed: int) -
     else:
         raise NotResizable("the cell is periodic along only some of its axes")
     if np.ndim(inputs["radius"]) and axis == owner:
-        radii = inputs["radius"]
-        made["radius"] = (
-            np.random.default_rng(seed).choice(radii, size) if source is None else radii[source]
-        )
+        made["radius"] = inputs["radius"][source]
     return made

@@ -1,0 +1,19 @@
+import numpy as np
+
+
+def problem(seed):
+    random = np.random.default_rng(seed)
+    dimensions, dtype = 2 + seed % 2, random.choice(["float64", "float32"])
+    scale = 10 ** random.uniform(-4, 4)
+
+    def cloud():
+        spread = random.normal(size=(random.integers(40, 400), dimensions)) ** (
+            1 + seed % 4 // 3 * 2
+        )
+        return ((spread + random.uniform(-1, 1)) * scale).astype(dtype)
+
+    inputs = {"points": cloud(), "k": int(random.integers(2, 12))}
+    if seed % 3:
+        inputs["queries"] = cloud()
+    options = {"extra": int(random.integers(2)), "others": seed % 6 == 0, "order": "by distance"}
+    return inputs, {**options, "shape": str(random.choice(["rows", "pairs"])), "keeps_axis": False}

@@ -1,0 +1,69 @@
+"""What a search for the nearest points is asked, and how its answer is put together."""
+
+from dataclasses import dataclass
+from typing import Any, Optional
+
+import numpy as np
+from arrays import bounds, cast_to, dtype_name, is_tensor, library_of, on_host
+
+SAMPLED_POINTS = 256
+
+
+@dataclass
+class Nearest:
+    """One call. With `others`, a point is not its own neighbour."""
+
+    queries: Any
+    points: Any
+    count: int
+    others: bool
+    flat: bool
+    parts: tuple[str, ...]
+
+
+def nearest_for(points: Any, queries: Any = None, k: Any = 1, **options: Any) -> Optional[Nearest]:
+    """None for a call outside the envelope."""
+    points = cast_to(points, dtype_name(points))
+    queries = points if queries is None else cast_to(queries, dtype_name(points))
+    if points.shape[1] not in (2, 3) or queries.shape[1] != points.shape[1]:
+        return None
+    count, others = k + options["extra"], options["others"]
+    if not isinstance(k, int) or not 1 <= count <= len(points) - others:
+        return None
+    # Libraries drop the axis of the neighbours when there is one, and only then.
+    if options["shape"] == ("rows" if count == 1 else "single") and not options["keeps_axis"]:
+        return None
+    if not np.abs([*bounds(points), *bounds(queries)]).max() < 1e15:
+        return None
+    return Nearest(queries, points, count, others, options["shape"] != "rows", options["parts"])
+
+
+def usual_reach(search: Nearest) -> float:
+    """About how far the last neighbour of a point is, judged from a sample."""
+    sample = on_host(search.points[:: -(-len(search.points) // SAMPLED_POINTS)]).astype(np.float64)
+    gaps = np.linalg.norm(sample[:, None] - sample, axis=2)
+    spacing = float(np.median(np.where(gaps > 0, gaps, gaps.max()).min(axis=1)))
+    share = (search.count + 1) * len(sample) / len(search.points)
+    return float(spacing * share ** (1 / sample.shape[1])) or 1.0
+
+
+def nearest_parts(search: Nearest, index: Any) -> dict[str, Any]:
+    """The wanted parts, from each query's neighbours, with distances computed in float64."""
+    library = library_of(index)
+    found = {"index": index, "column": index}
+    if "row" in search.parts:
+        found["row"] = library.ones_like(index).cumsum(0) - 1
+    if "point" in search.parts:
+        found["point"] = search.points[index]
+    if "distance" in search.parts or "square" in search.parts:
+        gaps = cast_to(search.points[index], "float64") - search.queries[:, None]
+        square = found["square"] = (gaps * gaps).sum(2)
+        found["distance"] = square.sqrt() if is_tensor(square) else np.sqrt(square)
+    return flattened(search, found)
+
+
+def flattened(search: Nearest, found: dict[str, Any]) -> dict[str, Any]:
+    wanted = {name: part for name, part in found.items() if name in search.parts}
+    if not search.flat:
+        return wanted
+    return {name: part.reshape((-1, *part.shape[2:])) for name, part in wanted.items()}

@@ -1,0 +1,28 @@
+"""The nearest points with SciPy's k-d tree, on all cores. It is kept while the points are equal."""
+
+from typing import Any, Optional
+
+import numpy as np
+from arrays import snapshot, unchanged
+from nearest_rules import nearest_for, nearest_parts
+from scipy.spatial import cKDTree
+
+_kept: Optional[tuple[Any, Any]] = None
+
+
+def nearest(**call: Any) -> Optional[dict[str, Any]]:
+    global _kept
+    search, kept = nearest_for(**call), _kept
+    if search is None:
+        return None
+    if kept is None or not unchanged(kept[0], search.points):
+        points = snapshot(search.points)
+        kept = _kept = points, cKDTree(points)
+    ranks = np.arange(search.count + search.others) + 1
+    _, index = kept[1].query(search.queries, ranks, workers=-1)
+    if search.others:
+        # Among points that coincide, a point itself may come anywhere, or not at all.
+        own = index == np.arange(len(index))[:, None]
+        own[:, -1] |= ~own.any(axis=1)
+        index = index[~own].reshape(len(index), -1)
+    return nearest_parts(search, index)

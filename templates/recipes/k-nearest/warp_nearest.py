@@ -1,0 +1,126 @@
+"""The nearest points with NVIDIA Warp.
+
+Each thread searches a cube around its query, and widens it until the last neighbour lies inside.
+The tree is single precision and only selects; distances are compared in the caller's precision.
+"""
+
+from typing import Any, Optional
+
+import numpy as np
+import warp as wp
+from arrays import bounds, dtype_name, in_three_dimensions
+from nearest_rules import flattened, nearest_for, usual_reach
+from warp_arrays import REALS, to_device
+from warp_tree import MAX_REACH, in_tree_units, tree_of
+
+wp.set_module_options({"enable_backward": False})
+
+MAX_NEIGHBOURS = 256
+"""A row is kept in order by insertion, which is quadratic in its length."""
+
+
+@wp.func
+def _insert(
+    indexes: wp.array[wp.int32], squares: wp.array[Any], found: int, column: int, square: Any
+) -> int:
+    at = wp.int32(found)
+    while at > 0:
+        if squares[at - 1] <= square:
+            break
+        if at < indexes.shape[0]:
+            indexes[at] = indexes[at - 1]
+            squares[at] = squares[at - 1]
+        at -= 1
+    if at < indexes.shape[0]:
+        indexes[at] = column
+        squares[at] = square
+    return wp.min(found + 1, indexes.shape[0])
+
+
+@wp.kernel
+def _search(
+    tree: wp.uint64,
+    centre: wp.vec3d,
+    unit: wp.float64,
+    first_reach: float,
+    others: bool,
+    queries: wp.array[Any],
+    points: wp.array[Any],
+    indexes: wp.array2d[wp.int32],
+    squares: wp.array2d[Any],
+) -> None:
+    row = wp.tid()
+    query, wanted = queries[row], indexes.shape[1]
+    low, high = in_tree_units(query, centre, unit, -1.0), in_tree_units(query, centre, unit, 1.0)
+    reach = first_reach + wp.max(wp.max(wp.abs(low)) - 1.0, 0.0)
+    while reach >= 0.0:
+        half = wp.vec3(reach * 1.00001)
+        boxes = wp.bvh_query_aabb(tree, low - half, high + half)
+        found = wp.int32(0)
+        column = wp.int32(0)
+        while wp.bvh_query_next(boxes, column):
+            if not others or column != row:
+                square = wp.length_sq(points[column] - query)
+                found = _insert(indexes[row], squares[row], found, column, square)
+        if found < wanted:
+            reach *= 2.0
+        else:
+            furthest = wp.float32(wp.sqrt(wp.float64(squares[row, wanted - 1])) / unit)
+            reach = wp.where(furthest <= reach, -1.0, furthest)
+
+
+@wp.kernel
+def _describe(
+    points: wp.array[Any],
+    indexes: wp.array2d[wp.int32],
+    squares: wp.array2d[Any],
+    rows: wp.array2d[wp.int64],
+    distances: wp.array2d[Any],
+    chosen: wp.array3d[Any],
+) -> None:
+    """Fills those of the last three arrays that are not empty."""
+    row, rank = wp.tid()
+    if rows.shape[0] > 0:
+        rows[row, rank] = wp.int64(row)
+    if distances.shape[0] > 0:
+        distances[row, rank] = wp.sqrt(squares[row, rank])
+    for axis in range(chosen.shape[2]):
+        chosen[row, rank, axis] = points[indexes[row, rank]][axis]
+
+
+for _real, _vector, _ in REALS.values():
+    _shared = {"points": wp.array[_vector], "squares": wp.array2d[_real]}
+    wp.overload(_search, {**_shared, "queries": wp.array[_vector]})
+    wp.overload(_describe, {**_shared, "distances": wp.array2d[_real], "chosen": wp.array3d[_real]})
+
+
+def nearest(device: Any, **call: Any) -> Optional[dict[str, Any]]:
+    """Each query's neighbours, nearest first, or None for a call outside the envelope."""
+    search = nearest_for(**call)
+    if search is None or search.count > MAX_NEIGHBOURS:
+        return None
+    precision, dimensions = dtype_name(search.points), search.points.shape[1]
+    (real, vector, _), shape = REALS[precision], (len(search.queries), search.count)
+
+    def room(part: str, dtype: Any, *more: int) -> Any:
+        extent = (*shape, *more) if part in search.parts else (0,) * (2 + len(more))
+        return wp.empty(extent, dtype=dtype, device=device)
+
+    with tree_of(search.points, search.points, precision, device) as tree:
+        away = np.abs(np.array(bounds(search.queries)) - np.array(tree.centre)[:dimensions]).max()
+        if away > MAX_REACH * tree.unit:
+            return None
+        queries = tree.lows
+        if search.queries is not search.points:
+            queries = to_device(in_three_dimensions(search.queries), vector, device)
+        index, square = (wp.empty(shape, dtype=each, device=device) for each in (wp.int32, real))
+        first_reach = max(usual_reach(search) / tree.unit, 1e-7)
+        frame = [wp.uint64(tree.bvh.id), tree.centre, wp.float64(tree.unit), first_reach, search.others]
+        inputs = [*frame, queries, tree.lows, index, square]
+        wp.launch(_search, dim=len(queries), inputs=inputs, device=device)
+        found = {"row": room("row", wp.int64), "distance": room("distance", real)}
+        found["point"] = room("point", real, dimensions)
+        if found.keys() & search.parts:
+            inputs = [tree.lows, index, square, *found.values()]
+            wp.launch(_describe, dim=shape, inputs=inputs, device=device)
+    return flattened(search, {**found, "index": index, "column": index, "square": square})
