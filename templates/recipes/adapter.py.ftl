@@ -1,6 +1,7 @@
 <#-- Ends a route's file: it guards a call, passes it to the route and lays out the result.
      Only the imports that it comes to use are kept. -->
 <#function value access>
+<#if access?last == "__len__()"><#return "len(" + value(access[0..<access?size - 1]) + ")"></#if>
 <#local text = (access?first == "<module>")?then("module", 'call["' + access?first + '"]')>
 <#list access[1..] as step><#local text += step?starts_with("[")?then("", ".") + step></#list>
 <#return text>
@@ -107,7 +108,7 @@ def serve(call, module<#if warp>, device</#if>):
 </#if>
     options = {
 <#list options as name, option>
-<#if !["layout", "order"]?seq_contains(name)>
+<#if !["layout", "order", "too_costly"]?seq_contains(name)>
         "${name}": <#if option??>${python(option)}<#else>None</#if>,
 </#if>
 </#list>

@@ -23,7 +23,15 @@ MAX_MEMBERS = 32
 
 def reachable_values(samples: Samples, arguments: Arguments) -> dict[Access, Any]:
     """Arguments and their members, nearest first; then the module's constants; then literals."""
-    passed = [pair for name, value in arguments.items() for pair in _walk((name,), value)]
+    passed = []
+    for name, value in arguments.items():
+        packed = name in packed_parameters(samples)
+        starts = (
+            [((name, step), each) for step, each in members(value).items()]
+            if packed
+            else [((name,), value)]
+        )
+        passed += [pair for access, each in starts for pair in _walk(access, each)]
     found = sorted(passed, key=lambda pair: len(pair[0]))
     for name, value in samples.constants.items():
         found += _walk((MODULE, name), value)
@@ -31,14 +39,22 @@ def reachable_values(samples: Samples, arguments: Arguments) -> dict[Access, Any
     return dict(found)
 
 
-def _walk(access: Access, value: Any) -> Iterator[tuple[Access, Any]]:
+def packed_parameters(samples: Samples) -> list[str]:
+    """`*args` and `**kwargs`, whose members count as parameters."""
+    parameters = inspect.signature(samples.function).parameters.values()
+    return [
+        each.name for each in parameters if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    ]
+
+
+def _walk(access: Access, value: Any, depth: int = ATTRIBUTE_DEPTH) -> Iterator[tuple[Access, Any]]:
     numeric = as_input(value)
     if numeric is not None:
         yield access, numeric
-    elif len(access) <= ATTRIBUTE_DEPTH and not isinstance(value, (*SCALARS, ModuleType)):
+    elif depth and not isinstance(value, (*SCALARS, ModuleType)):
         for step in (*_properties(value), *members(value)):
             with contextlib.suppress(Exception):
-                yield from _walk((*access, step), _member(value, step))
+                yield from _walk((*access, step), _member(value, step), depth - 1)
 
 
 def members(holder: Any) -> dict[str, Any]:

@@ -36,7 +36,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         except Exception as error:
             reasons[folder.name] = f"it failed on these arguments with {describe_error(error)}"
     best: tuple[Look, Score] | None = None
-    for look in _worth_scoring(looks, reasons):
+    questions = Questions()
+    for look in _worth_scoring(looks, questions, reasons):
         score = _score_captures(look.trial)
         # The first look may have scored other rows, and what it found wrong stays wrong.
         if score is None or (look.share_wrong and not score.wrong):
@@ -45,12 +46,15 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
             best = look, score
             if not score.wrong:
                 break
+    if best and (costly := questions.too_costly(best[0].trial)):
+        best[0].trial.options["too_costly"] = costly
     return {"fit": _describe(*best, Path(request["root"])) if best else None, "reasons": reasons}
 
 
-def _worth_scoring(looks: list[Look], reasons: dict[str, str]) -> Iterator[Look]:
+def _worth_scoring(
+    looks: list[Look], questions: Questions, reasons: dict[str, str]
+) -> Iterator[Look]:
     """The captures leave options open; the seam's answers on made-up inputs settle them."""
-    questions = Questions()
 
     def stands(look: Look) -> bool:
         data = questions.reads_other_data(look.trial)

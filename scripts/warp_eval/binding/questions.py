@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable
 from typing import Any
 
 from warp_eval.binding.access import write
+from warp_eval.binding.limits import TooCostly, bounded
 from warp_eval.binding.recipe import Case, Inputs, UnreadableResult
 from warp_eval.binding.trial import Trial
 from warp_eval.binding.unread import Tripped, data_without_role, tripwire
@@ -28,6 +30,10 @@ class Questions:
 
     def misses(self, trial: Trial, cases: Iterable[Case]) -> int:
         return sum(self._misses(trial, case, None) for case in cases)
+
+    def too_costly(self, trial: Trial) -> list[str]:
+        cases = [case for case in trial.cases() if not case.ordinary]
+        return [c.name for c in cases if isinstance(self._answer(trial, c, None), TooCostly)]
 
     def _ordinary(self, trial: Trial) -> list[tuple[Case, int]]:
         """Under the settings of the first and the last captured call."""
@@ -52,7 +58,10 @@ class Questions:
                 if call is not None:
                     for access in data_without_role(trial.samples.arguments(call), trial.roles):
                         write(arguments, access, tripwire(access))
-                self._answers[key] = inputs, trial.call(arguments)
-            except (Exception, Tripped) as error:
-                self._answers[key] = error
+                with bounded() if call is None else contextlib.nullcontext():
+                    self._answers[key] = inputs, trial.call(arguments)
+            except (Exception, Tripped, TooCostly) as error:
+                # The traceback would keep the seam's arrays alive.
+                error.__cause__ = error.__context__ = None
+                self._answers[key] = error.with_traceback(None)
         return self._answers[key]

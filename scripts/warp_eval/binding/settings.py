@@ -71,4 +71,6 @@ def _candidates(
             stores_role = shown != step and (*path, shown) in roles.values()
             if (step in names or step.startswith("[")) and not stores_role:
                 found[(*path, step)] = value
+        if isinstance(holder, (dict, tuple)) and len(path) == 1:
+            found[(*path, "__len__()")] = len(holder)
     return found

@@ -33,8 +33,10 @@ class Trial:
     tolerance: Tolerance
 
     def cases(self) -> list[Case]:
+        """Without those on which today's code ran out of time or memory."""
         inputs = self.inputs(self.samples.arguments(self.samples.calls[-1]))
-        return list(self.recipe.cases(inputs, self.options))
+        costly = self.options.get("too_costly", ())
+        return [case for case in self.recipe.cases(inputs, self.options) if case.name not in costly]
 
     def arguments_for(self, case: Case, call: int | None = None) -> Arguments:
         """The arguments of a captured call, by default the last, with the case's inputs."""

@@ -47,7 +47,8 @@ def data_without_role(arguments: Arguments, roles: Mapping[str, Access]) -> list
         for step, value in members(holder).items():
             access = (*path, step)
             leads_to_role = any(role[: len(access)] == access for role in roles.values())
-            if path != (MODULE,) and not leads_to_role and _is_other_data(value, bound):
+            passed = len(path) == 1 and step.startswith("[") and setting_source(value) is None
+            if path != (MODULE,) and not leads_to_role and (passed or _is_other_data(value, bound)):
                 spare.append(access)
     return spare
 

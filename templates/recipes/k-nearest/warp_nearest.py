@@ -115,7 +115,13 @@ def nearest(device: Any, **call: Any) -> Optional[dict[str, Any]]:
             queries = to_device(in_three_dimensions(search.queries), vector, device)
         index, square = (wp.empty(shape, dtype=each, device=device) for each in (wp.int32, real))
         first_reach = max(usual_reach(search) / tree.unit, 1e-7)
-        frame = [wp.uint64(tree.bvh.id), tree.centre, wp.float64(tree.unit), first_reach, search.others]
+        frame = [
+            wp.uint64(tree.bvh.id),
+            tree.centre,
+            wp.float64(tree.unit),
+            first_reach,
+            search.others,
+        ]
         inputs = [*frame, queries, tree.lows, index, square]
         wp.launch(_search, dim=len(queries), inputs=inputs, device=device)
         found = {"row": room("row", wp.int64), "distance": room("distance", real)}

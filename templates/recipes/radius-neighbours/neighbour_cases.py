@@ -46,10 +46,10 @@ class _Maker:
 
     def in_the_open(self, points: Array, reach: float = 1.0, scale: float = 1.0) -> Inputs:
         """Lengths are in units. A cell that cannot be switched off is made wide."""
-        wide = np.eye(self.dimensions) * 32 * self.unit * scale
-        off = np.zeros(self.dimensions, bool)
-        unit = self.unit * scale
-        return self.made(points * unit, reach * unit, cell=wide, periodic=off)
+        unit, off = self.unit * scale, np.zeros(self.dimensions, bool)
+        extent = np.ptp(points) if len(points) and "periodic" not in self.inputs else 0
+        cell = np.eye(self.dimensions) * (np.ceil(extent) + 3) * unit
+        return self.made(points * unit, reach * unit, cell=cell, periodic=off)
 
     def like_captured(self) -> Inputs:
         """Points on opposite walls expose a periodic cell; close copies expose another metric."""
