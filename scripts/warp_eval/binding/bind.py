@@ -70,9 +70,14 @@ def _worth_scoring(
         cases = [case for case in look.trial.cases() if not case.ordinary]
         return questions.misses(look.trial, (c for c in cases if c.decisive or not only_decisive))
 
-    exact = [look for look in looks if not look.share_wrong and stands(look)]
+    exact: list[Look] = []
+    confirmed: list[Look] = []
+    for look in looks:
+        covered = look.share_wrong or any(_covers(each, look) for each in confirmed)
+        if not covered and stands(look):
+            exact.append(look)
+            confirmed += [] if missed(look, True) else [look]
     near = sorted((look for look in looks if look.share_wrong), key=lambda look: look.share_wrong)
-    confirmed = [look for look in exact if not missed(look, True)]
     yield from sorted(confirmed, key=lambda look: missed(look, False))
     near = list(filter(stands, near[:NEAR_MISSES_TRIED]))
     close = [look for look in near if not missed(look, True)]
@@ -80,6 +85,14 @@ def _worth_scoring(
     if not confirmed and not close:
         yield from sorted(exact, key=lambda look: missed(look, False))
         yield from near
+
+
+def _covers(first: Look, later: Look) -> bool:
+    """Whether the later one only takes another way to the same values, or to fewer of them."""
+    ours, theirs = first.trial, later.trial
+    if first.name != later.name or ours.roles == theirs.roles:
+        return False
+    return first.values == later.values or theirs.roles.keys() < ours.roles.keys()
 
 
 def _score_captures(trial: Trial) -> Score | None:

@@ -30,6 +30,8 @@ class Look:
     name: str
     trial: Trial
     share_wrong: float
+    values: str
+    """Equal for looks whose roles reach equal values."""
 
 
 class FirstLook:
@@ -50,7 +52,7 @@ class FirstLook:
                 inputs = {role: self._values[access] for role, access in roles.items()}
                 scored[key] = list(self._scores(recipe, inputs))
             looks += [
-                Look(name, Trial(self._samples, recipe, roles, options, tolerance), wrong)
+                Look(name, Trial(self._samples, recipe, roles, options, tolerance), wrong, key)
                 for options, tolerance, wrong in scored[key]
                 if wrong <= NEAR
             ]
