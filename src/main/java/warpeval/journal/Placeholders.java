@@ -24,9 +24,12 @@ import warpeval.io.Quoting;
 public final class Placeholders {
   public static final String REPO = "$REPO";
 
+  private static final String USER = "$USER";
+
   private static final Pattern PATH =
       Pattern.compile("(?<![\\w./}-])(?:~|\\$HOME|\\$\\{HOME})?/[^\\s'\"`;&|<>():]*");
 
+  private final String user = System.getProperty("user.name");
   private final Map<String, String> folders = new LinkedHashMap<>();
 
   public Placeholders(Path repo, Path scratch, Path state, Path userHome) {
@@ -47,7 +50,17 @@ public final class Placeholders {
         hidden = hidden.replaceAll(whole, Matcher.quoteReplacement(named.getKey()));
       }
     }
-    return hidden;
+    // Clusters keep a user's files in folders of their name outside the home folder too.
+    return !hidden.contains("/" + user)
+        ? hidden
+        : PATH.matcher(hidden)
+            .replaceAll(
+                path ->
+                    Matcher.quoteReplacement(
+                        path.group()
+                            .replaceAll(
+                                "(?<=/)" + Pattern.quote(user) + "(?=/|$)",
+                                Matcher.quoteReplacement(USER))));
   }
 
   public JsonNode hide(JsonNode node) {
@@ -72,7 +85,7 @@ public final class Placeholders {
           shown.replaceAll(
               Pattern.quote(named.getKey()) + "\\b", Matcher.quoteReplacement(named.getValue()));
     }
-    return shown;
+    return shown.replaceAll("(?<=/)" + Pattern.quote(USER) + "\\b", Matcher.quoteReplacement(user));
   }
 
   /** A shell command in which the target's path leads to a scratch copy instead. */

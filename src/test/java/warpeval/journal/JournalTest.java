@@ -117,4 +117,19 @@ class JournalTest {
                 Path.of("/copy")))
         .isEqualTo("cd /copy && cat \"/copy/a\" /copy/b /copy/data/c ~/other x/sim /bin/sh");
   }
+
+  @Test
+  void theUsersNameIsHiddenInAbsolutePathsAndComesBack(@TempDir Path folder) {
+    var placeholders =
+        new Placeholders(
+            folder.resolve("repo"),
+            folder.resolve("scratch"),
+            folder.resolve("state"),
+            folder.resolve("home"));
+    String user = System.getProperty("user.name");
+    String command = "/data/" + user + "/env/bin/python tools/" + user + "/run.py";
+    assertThat(placeholders.hide(command))
+        .isEqualTo("/data/$USER/env/bin/python tools/" + user + "/run.py");
+    assertThat(placeholders.reveal(placeholders.hide(command))).isEqualTo(command);
+  }
 }
