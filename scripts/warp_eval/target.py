@@ -97,7 +97,7 @@ def prepare_call(
 
 def _drop_defaults(bound: inspect.BoundArguments) -> None:
     """A compiler treats a default otherwise than the same value when it is passed."""
-    for name, parameter in reversed(bound.signature.parameters.items()):
+    for name, parameter in reversed(list(bound.signature.parameters.items())):
         value, default = bound.arguments.get(name), parameter.default
         if (
             isinstance(default, (type(None), int, float, str))

@@ -2,31 +2,49 @@
 
 from __future__ import annotations
 
-import functools
 import sys
 from typing import Any
 
+NUMPY_BASES = ("ndarray", "generic")
 PROTOCOLS = ("__dlpack__", "__cuda_array_interface__")
+
+
+class _Families(dict[type, str]):
+    def __missing__(self, kind: type) -> str:
+        if any(
+            each.__module__ == "numpy" and each.__name__ in NUMPY_BASES for each in kind.__mro__
+        ):
+            family = "numpy"
+        elif any(
+            each.__name__ == "Tracer" and "jax" in str(each.__module__) for each in kind.__mro__
+        ):
+            family = "tracer"
+        else:
+            family = "foreign" if any(hasattr(kind, name) for name in PROTOCOLS) else ""
+        return self.setdefault(kind, family)
+
+
+_FAMILIES = _Families()
 
 
 def is_array(value: Any) -> bool:
     """NumPy's own."""
-    numpy = sys.modules.get("numpy")
-    return numpy is not None and isinstance(value, (numpy.ndarray, numpy.generic))
+    return _FAMILIES[type(value)] == "numpy"
 
 
 def is_foreign(value: Any) -> bool:
     """An array of PyTorch, JAX, CuPy or the like."""
-    return _protocol_of(type(value).__mro__) == "array" and not is_array(value)
+    return _FAMILIES[type(value)] == "foreign"
 
 
 def is_tracer(value: Any) -> bool:
     """What JAX passes in place of an array while it records a function."""
-    return _protocol_of(type(value).__mro__) == "tracer"
+    return _FAMILIES[type(value)] == "tracer"
 
 
 def is_numeric(value: Any) -> bool:
-    return not value.dtype.hasobject if is_array(value) else is_foreign(value)
+    family = _FAMILIES[type(value)]
+    return not value.dtype.hasobject if family == "numpy" else family == "foreign"
 
 
 def is_writable(array: Any) -> bool:
@@ -46,15 +64,15 @@ def device_of(array: Any) -> str | None:
 
 def on_host(array: Any) -> Any:
     """As a plain NumPy array, which may share its memory."""
-    import numpy
-
+    if is_array(array):
+        return sys.modules["numpy"].asarray(array)
     if hasattr(array, "detach"):
         tensor = array.detach().cpu().to_dense().resolve_conj()
         return (tensor.float() if "bfloat" in str(tensor.dtype) else tensor).numpy()
-    for method in () if is_array(array) else ("get", "copy_to_host", "numpy"):
+    for method in ("get", "copy_to_host", "numpy"):
         if hasattr(array, method):
             return getattr(array, method)()
-    return numpy.asarray(array)
+    return sys.modules["numpy"].asarray(array)
 
 
 def fill(array: Any, values: Any) -> None:
@@ -72,10 +90,3 @@ def fill(array: Any, values: Any) -> None:
 def raw_bytes(array: Any) -> Any:
     """The content in C order, copied only if it lies otherwise."""
     return sys.modules["numpy"].ascontiguousarray(array).reshape(-1).view("uint8").data
-
-
-@functools.cache
-def _protocol_of(kinds: tuple[type, ...]) -> str | None:
-    if any(kind.__name__ == "Tracer" and kind.__module__.startswith("jax") for kind in kinds):
-        return "tracer"
-    return "array" if any(hasattr(kinds[0], name) for name in PROTOCOLS) else None

@@ -5,6 +5,7 @@ Tiny seams are called by the million, so `_timed` does nothing that it need not.
 
 from __future__ import annotations
 
+import contextlib
 import sys
 import threading
 import time
@@ -22,10 +23,13 @@ TRACED = (
     "JAX traces it (under jit, grad, vmap or the like), so its calls hold no data, and code that"
     " is compiled from it runs outside its timer"
 )
+_RAISED = object()
 _LAZY = (types.GeneratorType, types.CoroutineType)
 
 
 class Hooks(NamedTuple):
+    bare: Function
+    """The seam without a stand-in, for the calls that are not counted."""
     on_traced: Callable[[str], None]
     on_result: Callable[[Any, Any], Any] | None = None
     """Takes the result and the positional arguments, and gives what the caller gets."""
@@ -55,15 +59,22 @@ class Census:
         self.open_by_thread.clear()
         self.open_by_thread[threading.get_ident()] = own
 
+    @contextlib.contextmanager
+    def looking_away(self) -> Generator[None, None, None]:
+        """Copying an argument may call seams, which the workload itself would not have."""
+        own, self._thread.open = self._thread.open, list(range(self._seams))
+        try:
+            yield
+        finally:
+            self._thread.open = own
+
     def counting(self, seam: int, function: Function, hooks: Hooks) -> Function:
         thread, frameworks, timed = self._thread, self.frameworks, self._timed
-        row, on_result = self._ledger.row(seam), hooks.on_result
+        row, bare, on_result = self._ledger.row(seam), hooks.bare, hooks.on_result
 
         def counted(*args: Any, **kwargs: Any) -> Any:
-            if "torch" in sys.modules and _is_compiling():
-                return function(*args, **kwargs)
-            if seam in thread.open:
-                return function(*args, **kwargs)
+            if ("torch" in sys.modules and _is_compiling()) or seam in thread.open:
+                return bare(*args, **kwargs)
             may_be_traced = "jax" in sys.modules
             if may_be_traced and frameworks.is_traced((args, kwargs)):
                 hooks.on_traced(TRACED)
@@ -80,7 +91,8 @@ class Census:
     def _timed(
         self, seam: int, row: int, function: Function, args: Any, kwargs: Any, is_call: bool
     ) -> Any:
-        enclosing, frameworks, result = self._thread.open, self.frameworks, self
+        enclosing, frameworks = self._thread.open, self.frameworks
+        result: Any = _RAISED
         if self.at_boundary:
             self.at_boundary()
         started = time.perf_counter()
@@ -147,8 +159,8 @@ class Census:
 
 def _is_compiling() -> bool:
     """torch.compile reads this code in place of running it, and cannot take in a timer."""
-    compiler = getattr(sys.modules["torch"], "compiler", None)
-    return hasattr(compiler, "is_dynamo_compiling") and bool(compiler.is_dynamo_compiling())  # type: ignore[union-attr]
+    ask = getattr(getattr(sys.modules["torch"], "compiler", None), "is_dynamo_compiling", None)
+    return ask is not None and bool(ask())
 
 
 @types.coroutine

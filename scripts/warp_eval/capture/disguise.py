@@ -106,7 +106,7 @@ def _hook_numba() -> None:
         compile_ = jit(*args, **kwargs)
 
         def decorate(function: Any) -> Any:
-            wrapper, original, wrap_again = getattr(function, _UNWRAP, (None, None, None))
+            wrapper, original, wrap_again = getattr(function, _UNWRAP, (None, None, compile_))
             return wrap_again(compile_(original)) if wrapper is function else compile_(function)
 
         return decorate

@@ -13,7 +13,6 @@ from warp_eval.capture.recorder import NAMES_FILE, RAISED, RETURNED, YIELDED
 from warp_eval.capture.spool import SpoolReader, key_of
 from warp_eval.capture.state import roots_of
 from warp_eval.capture.store import Store
-from warp_eval.capture.values import fingerprint
 from warp_eval.target import Binder, Function, describe_error
 
 
@@ -47,7 +46,7 @@ class Stub:
             names = Store(self._folder).read(NAMES_FILE)
             self._recorded = SpoolReader(self._folder), Reach(self._function, names)
         spool, reach = self._recorded
-        effect = spool.effect(key_of(fingerprint(arguments)))
+        effect = spool.effect(key_of(arguments))
         if effect is None:
             self._lose(
                 f"the workload made more than the {spool.calls} recorded calls"

@@ -138,7 +138,7 @@ def freeze(value: Any, snapshot: Snapshot, inside: tuple[int, ...] = ()) -> Any:
         items = {_key(key, snapshot): freeze(v, snapshot, inside) for key, v in value.items()}
         return Branch(kind.__name__, items)
     if isinstance(value, (*SEQUENCES, *SETS)) or is_array(value):
-        members = list(value.flat if is_array(value) else value)  # type: ignore[union-attr]
+        members = list(value.flat if is_array(value) else value)
         if not all_scalars(members):
             members = [freeze(member, snapshot, inside) for member in members]
         if isinstance(value, SETS):

@@ -107,7 +107,7 @@ def set_content(target: Any, content: Any) -> None:
     elif isinstance(target, (set, deque)):
         target.clear()
         (target.update if isinstance(target, set) else target.extend)(content)
-    elif isinstance(target, FLAT_CONTAINERS):
+    elif isinstance(target, (bytearray, array.array)):
         target[:] = content
     elif isinstance(target, random.Random):
         target.setstate(content)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 import threading
 import time
 from collections.abc import Generator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from types import CoroutineType, GeneratorType
@@ -19,13 +21,13 @@ from warp_eval.capture.sampling import Sampler, is_sampled
 from warp_eval.capture.spool import SpoolWriter, key_of
 from warp_eval.capture.state import Change, Snapshot
 from warp_eval.capture.store import SAMPLE_BYTES, Store
-from warp_eval.capture.values import fingerprint, parts
+from warp_eval.capture.values import parts
 from warp_eval.target import Binder, Function, Origin, describe_error, source_function
 
 NAMES_FILE = "names"
 RETURNED, RAISED, YIELDED, YIELDED_SO_FAR = range(4)
 SPOOL_SECONDS = 300.0
-"""What recording every call may add to a process."""
+"""The CPU time that recording every call may add to a process."""
 
 
 @dataclass
@@ -42,16 +44,29 @@ def is_loadable(function: Function, origin: Origin) -> bool:
     return hasattr(member, "py_func") or not hasattr(function, "py_func")
 
 
+def _has_gradients(value: Any) -> bool:
+    return any(
+        is_foreign(part) and getattr(part, "grad_fn", None) for part in parts(value, quick=True)
+    )
+
+
 class Recorder:
-    """`no_floor` is told why the spool cannot serve a stub."""
+    """`no_floor` is told why the spool cannot serve a stub. Recording happens within `aside`."""
 
     def __init__(
-        self, function: Function, origin: Origin, folder: Path, no_floor: Callable[[str], None]
+        self,
+        function: Function,
+        origin: Origin,
+        folder: Path,
+        no_floor: Callable[[str], None],
+        aside: Callable[[], AbstractContextManager[None]],
     ) -> None:
         self._function, self._origin, self._no_floor = function, origin, no_floor
         self._store = Store(folder)
         self._bind = Binder(function)
-        self._pid = 0
+        self._aside = aside
+        self._pid, self._entering = 0, threading.Lock()
+        self._sampler: Sampler | None = None
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         call = None
@@ -80,8 +95,13 @@ class Recorder:
             self._sampler = None
 
     def _enter_process(self) -> None:
-        if self._pid != os.getpid():
-            self._lock = threading.Lock()
+        if self._pid == os.getpid():
+            return
+        with self._entering:
+            if self._pid == os.getpid():
+                return
+            # The collector may end a generator's call while another is being recorded.
+            self._lock = threading.RLock()
             self._reach = Reach(self._function)
             owner = self._store.claim(self._origin)
             self._sampler = Sampler(self._store, self._reach) if owner else None
@@ -95,13 +115,13 @@ class Recorder:
     def _recording(self) -> Generator[None, None, None]:
         """Whatever goes wrong in here must not reach the workload."""
         self._enter_process()
-        with self._lock:
-            started = time.perf_counter()
+        with self._lock, self._aside():
+            started = time.thread_time()
             try:
                 yield
             except Exception as error:
                 self.give_up(f"a call could not be recorded ({describe_error(error)})")
-            self._spent += time.perf_counter() - started
+            self._spent += time.thread_time() - started
 
     def _begin(self, arguments: dict[str, Any]) -> _Call | None:
         number = self._calls
@@ -118,7 +138,7 @@ class Recorder:
         if self._sampler and self._names_saved != len(self._reach.names):
             self._names_saved = len(self._reach.names)
             self._store.write(NAMES_FILE, self._reach.names)
-        key = key_of(fingerprint(arguments))
+        key = key_of(arguments)
         if sampler:
             sampler.begin(number, arguments, snapshot)
         self._overlapped |= self._open > 0
@@ -154,7 +174,9 @@ class Recorder:
             self._no_floor("its calls overlap while its state changes, so no write has one author")
         elif changes and how in (YIELDED, YIELDED_SO_FAR):
             self._no_floor("its state changes while it yields")
-        if any(is_foreign(part) and getattr(part, "grad_fn", None) for part in parts(value)):
+        if "torch" in sys.modules and _has_gradients(
+            [value, *(each.write.value for each in changes)]
+        ):
             self._no_floor("gradients flow through its result, and a stub would cut them off")
         # A private structure that does not pickle is left for its next user to build.
         needed = [each for each in changes if not each.is_built_on_first_use()]

@@ -86,6 +86,8 @@ class Sampler:
                     copies[method] = saved
             except Exception as error:
                 problems.append(describe_error(error))
+                if isinstance(error, OverflowError):
+                    break  # A copy would be as large.
         if problems:
             self.give_up(f"{_unsaved(arguments)} cannot be saved ({problems[0]})")
         return copies and {**copies, "globals": save_globals(self._reach)}

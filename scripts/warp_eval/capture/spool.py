@@ -6,16 +6,18 @@ import os
 import struct
 import threading
 from pathlib import Path
+from typing import Any
 
 from warp_eval.capture.store import Allowance
+from warp_eval.capture.values import fingerprint
 
 SPOOL_CALLS = 200_000
 _HEADER = struct.Struct("<16sQ")
 _GRANT = 64 * 1024
 
 
-def key_of(fingerprint: str) -> bytes:
-    return bytes.fromhex(fingerprint)[:16]
+def key_of(arguments: dict[str, Any]) -> bytes:
+    return bytes.fromhex(fingerprint(arguments, quick=True))[:16]
 
 
 class SpoolWriter:

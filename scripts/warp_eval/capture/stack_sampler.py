@@ -13,16 +13,15 @@ from collections import defaultdict
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
+from warp_eval.capture.activity import Activity
 from warp_eval.capture.census import Census
-from warp_eval.capture.ledger import Ledger, mapped_numbers
+from warp_eval.capture.ledger import Ledger
 from warp_eval.capture.memory_watch import MemoryWatch
 
 INTERVAL_S = 0.004
 SWITCH_S = 0.0001
 """The longer a sampler waits for the interpreter's lock, the more it favours code that drops it."""
 SAVE_S = 0.2
-PROCESS_SLOTS = 64
-WAITING_IN = ("threading", "selectors", "queue", "subprocess", "multiprocessing", "concurrent")
 _OWN_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
@@ -50,7 +49,6 @@ class StackSampler:
         """The first `watched` seams are those whose cost has a row of its own."""
         self._root, self._folder = os.path.realpath(root) + os.sep, folder
         self._ledger, self._census, self._watched = ledger, census, watched
-        self._active_at = mapped_numbers(os.path.join(folder, "active"), PROCESS_SLOTS)
         self._frame_of = functools.cache(self._describe)
         sys.setswitchinterval(SWITCH_S)
         self.start()
@@ -63,15 +61,14 @@ class StackSampler:
         self._lock = threading.RLock()
         self._memory = MemoryWatch(self._ledger, self._folder, self._open_seams)
         self._census.at_boundary = lambda: self._memory.settle(self._own_stack)
-        with open(os.path.join(self._folder, "slots"), "ab", buffering=0) as slots:
-            slots.write(b".")
-            self._slot = slots.tell() % PROCESS_SLOTS
+        self._activity = Activity(self._folder)
         # Not through `threading`, where the workload would see it.
         _thread.start_new_thread(self._sample_for_ever, ())
 
     def save(self) -> None:
         self._memory.settle(self._own_stack)
         self._write()
+        self._activity.leave()
 
     def _write(self) -> None:
         with self._lock:
@@ -105,17 +102,12 @@ class StackSampler:
                     save_at = now + max(SAVE_S, 50 * (time.perf_counter() - now))
 
     def _sample(self, seconds: float) -> None:
-        """Splits the wall time among the threads and processes that are at work."""
         frames = sys._current_frames()
         del frames[threading.get_ident()]
-        working = {thread: frame for thread, frame in frames.items() if not _is_waiting(frame)}
-        stacks = [self._stack(*each) for each in (working or frames).items()]
-        now = time.time()
-        self._active_at[self._slot] = now if working else 0.0
-        processes = sum(now - each < max(10 * INTERVAL_S, seconds) for each in self._active_at)
-        if working or not processes:
-            for stack in stacks:
-                self._seconds[stack] += seconds / len(stacks) / max(processes, 1)
+        threads, share = self._activity.foremost(frames, seconds)
+        stacks = [self._stack(thread, frames[thread]) for thread in threads]
+        for stack in stacks:
+            self._seconds[stack] += seconds * share / len(stacks)
         if stacks:
             self._memory.settle(lambda: min(stacks, key=lambda stack: stack.kind != "seam"))
 
@@ -170,7 +162,3 @@ class StackSampler:
             return Frame(file[len(self._root) :], symbol, code.co_firstlineno, True)
         is_launcher = module in ("runpy", "threading", "multiprocessing.process")
         return None if is_launcher else Frame(str(module), symbol, code.co_firstlineno, False)
-
-
-def _is_waiting(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).partition(".")[0] in WAITING_IN

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import operator
 import random
 import sys
@@ -11,14 +12,17 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from warp_eval.capture import live_pickle, places
-from warp_eval.capture.arrays import is_numeric, is_writable, on_host, raw_bytes
+from warp_eval.capture.arrays import is_numeric, is_writable, on_host
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.places import MISSING, Place, Step, Write
+from warp_eval.capture.store import SAMPLE_BYTES
 from warp_eval.capture.values import (
     CODE,
+    CROWD,
     SCALARS,
     all_scalars,
     are_objects,
+    fingerprint,
     is_cache,
     is_private,
     stored_attributes,
@@ -26,8 +30,6 @@ from warp_eval.capture.values import (
 
 MODULE = "<module>"
 """Stands among a call's arguments for the seam's module, whose globals are inputs too."""
-CROWD = 32
-"""A collection of more objects than this is looked into only by a thorough snapshot."""
 
 
 class Change(NamedTuple):
@@ -61,7 +63,10 @@ def roots_of(arguments: Mapping[str, Any], reach: Reach) -> dict[str, Any]:
 
 
 class Snapshot:
-    """All attributes of the arguments, and further away those that the seam's code names."""
+    """All attributes of the arguments, and further away those that the seam's code names.
+
+    Only a thorough one looks into the members of a crowd.
+    """
 
     def __init__(
         self,
@@ -78,15 +83,17 @@ class Snapshot:
             known = len(reach.names)
             self.roots = roots_of(arguments, reach)
             self._nodes: dict[int, _Node] = {}
-            self._crowds: dict[int, tuple[Place, str, int]] = {}
+            self._crowds: list[tuple[Place, str, dict[int, int]]] = []
             self._walk()
 
     def place_of(self, value: Any) -> Place | None:
         """Where an object was, if it was there."""
         if node := self._nodes.get(id(value)):
             return node.place
-        place, kind, at = self._crowds.get(id(value), ((), "", 0))
-        return (*place, (kind, at)) if place else None
+        for place, kind, positions in self._crowds:
+            if id(value) in positions:
+                return (*place, (kind, positions[id(value)]))
+        return None
 
     def changes(self) -> list[Change]:
         return [
@@ -132,8 +139,7 @@ class Snapshot:
             crowd = kind in (places.INDEX, places.KEY) and len(members) > CROWD
             if crowd and are_objects(members) and not self._thorough:
                 how = places.INDEX if kind == places.INDEX else places.NTH
-                for at, member in enumerate(members):
-                    self._crowds.setdefault(id(member), (place, how, at))
+                self._crowds.append((place, how, dict(zip(map(id, members), itertools.count()))))
                 continue
             for step, member in _steps(kind, content):
                 hidden = private or _is_private(value, step)
@@ -142,7 +148,7 @@ class Snapshot:
     def _read(self, value: Any, place: Place) -> tuple[str | None, Any]:
         """How its members are reached, and a shallow copy of them."""
         if is_numeric(value):
-            return None, on_host(value).copy() if is_writable(value) else None
+            return None, _remember(on_host(value)) if is_writable(value) else None
         if isinstance(value, places.FLAT_CONTAINERS) or places.is_generator_of_numbers(value):
             return None, places.content_of(value)
         if isinstance(value, (list, tuple)):
@@ -164,7 +170,7 @@ class Snapshot:
             return
         if is_numeric(node.value):
             now = on_host(node.value)
-            if now.shape != before.shape or bytes(raw_bytes(now)) != bytes(raw_bytes(before)):
+            if not _is_unchanged(before, now):
                 yield None, before, now.copy()
             return
         kind, now = self._read(node.value, node.place)
@@ -182,6 +188,17 @@ class Snapshot:
                 old, new = before.get(key, MISSING), now.get(key, MISSING)
                 if not _is_same(old, new):
                     yield (kind, key), old, new
+
+
+def _remember(array: Any) -> Any:
+    """One that is too large to be in a sample never has to be restored."""
+    return array.copy() if array.nbytes <= SAMPLE_BYTES else fingerprint(array)
+
+
+def _is_unchanged(before: Any, now: Any) -> bool:
+    if isinstance(before, str):
+        return before == fingerprint(now)
+    return bool(now.shape == before.shape and now.tobytes() == before.tobytes())
 
 
 def _steps(kind: str, content: Any) -> Iterable[tuple[Step, Any]]:

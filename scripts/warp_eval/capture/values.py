@@ -19,7 +19,11 @@ SEQUENCES = (list, tuple, deque)
 SETS = (set, frozenset)
 OBJECT_DEPTH = 2
 CONTAINER_DEPTH = 6
+CROWD = 32
+"""A collection of more objects than this takes too long to look into at every call."""
+CROWD_SAMPLE = 2
 _SCALAR_TYPES: frozenset[type] = frozenset(SCALARS)
+_LEAVES = (*SCALARS, Enum)
 _CACHE_WORD = re.compile(r"cache|memo(?!r)", re.IGNORECASE)
 
 
@@ -63,9 +67,11 @@ def _declared(kind: type, name: str) -> Any:
     return next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), None)
 
 
-def parts(value: Any, objects: int = OBJECT_DEPTH, depth: int = CONTAINER_DEPTH) -> Iterator[Any]:
+def parts(
+    value: Any, objects: int = OBJECT_DEPTH, depth: int = CONTAINER_DEPTH, quick: bool = False
+) -> Iterator[Any]:
     """Scalars and arrays in a fixed order, with text that marks the structure around them."""
-    if isinstance(value, (*SCALARS, Enum)) or is_numeric(value):
+    if isinstance(value, _LEAVES) or is_numeric(value):
         yield value
         return
     kind: type = type(value)
@@ -86,9 +92,13 @@ def parts(value: Any, objects: int = OBJECT_DEPTH, depth: int = CONTAINER_DEPTH)
     yield f"{kind.__name__} of {len(members)}"
     if all_scalars(members):
         yield list(members)
-    elif depth and (objects or not are_objects(members)):
-        for member in members:
-            yield from parts(member, objects, depth - 1)
+        return
+    if not objects and are_objects(members):
+        return
+    if quick and len(members) > CROWD and are_objects(members):
+        members = list(members)[:: len(members) // CROWD_SAMPLE]
+    for member in members if depth else ():
+        yield from parts(member, objects, depth - 1, quick)
 
 
 def are_objects(members: Iterable[Any]) -> bool:
@@ -102,13 +112,14 @@ def is_object(value: Any) -> bool:
     return not (isinstance(value, plain) or is_array(value) or is_foreign(value))
 
 
-def fingerprint(value: Any, objects: int = OBJECT_DEPTH) -> str:
-    """`objects` is how many objects deep it looks."""
+def fingerprint(value: Any, objects: int = OBJECT_DEPTH, quick: bool = False) -> str:
+    """`objects` is how many objects deep it looks. A quick one takes a few members of a crowd."""
     digest = hashlib.sha256()
-    for part in parts(value, objects):
+    for part in parts(value, objects, quick=quick):
         if is_numeric(part):
-            digest.update(f"{part.dtype}{tuple(part.shape)}".encode())
-            digest.update(raw_bytes(on_host(part)))
+            array = on_host(part)
+            digest.update(f"{array.dtype.str}{array.shape}".encode())
+            digest.update(raw_bytes(array))
         else:
             digest.update(repr(part).encode())
     return digest.hexdigest()

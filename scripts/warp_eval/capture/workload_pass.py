@@ -74,7 +74,7 @@ class Pass:
 
         def counting(closure: Function) -> Function:
             give_up(CLOSURES)
-            return self._census.counting(seam, closure, hooks)
+            return self._census.counting(seam, closure, hooks._replace(bare=closure))
 
         def disguised(
             original: Function, call: Function, again: Callable[[Function], Function]
@@ -97,7 +97,7 @@ class Pass:
             return closures.follow(result, args[:1], inner_code, counting, wrap_closure)
 
         inner_code = closures.inner_functions(function)
-        hooks = Hooks(untimed, follow if inner_code else None)
+        hooks = Hooks(function, untimed, follow if inner_code else None)
         if hasattr(type(function), "_numba_type_"):
             note("problem", IN_COMPILED_CODE)
         return disguised(function, self._census.counting(seam, inner, hooks), wrap_compiled)
@@ -123,7 +123,7 @@ class Pass:
         if self._mode == "capture":
             from warp_eval.capture.recorder import Recorder
 
-            return Recorder(function, origin, store, no_floor)
+            return Recorder(function, origin, store, no_floor, self._census.looking_away)
         from warp_eval.capture.floor import Stub
 
         return Stub(function, store, no_floor)

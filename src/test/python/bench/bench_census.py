@@ -116,9 +116,7 @@ def shares(folder, command):
         for stage in stages
     }
     seconds = whole["timing"]["seconds"]
-    print(
-        f"Shares of a run of {seconds:.1f} s, in points: by its own timers, by the census, the gap"
-    )
+    print(f"Shares of a run of {seconds:.1f} s, in points: own timers, census, gap")
     for name, spent in own.items():
         true = 100 * spent / seconds
         seen = 100 * found[name] / seconds if name in found else None

@@ -146,3 +146,31 @@ def test_the_copy_runs_although_its_package_is_installed(tmp_path, install):
     seen = project.run("capture")["f"]
     assert (project.output, seen["file"]) == ("copy\n", "python/pack/core.py")
     assert project.ask("replay")["problem"] is None
+
+
+@linux_only
+def test_a_heartbeat_and_a_polling_parent_take_no_time_from_the_work(tmp_path):
+    main = """
+        import os, threading, time
+        def heartbeat():
+            while True:
+                time.sleep(0.05)
+        def work():
+            while time.process_time() < 0.5:
+                sum(range(1000))
+        def poll(pid):
+            while not os.waitpid(pid, os.WNOHANG)[0]:
+                time.sleep(0.05)
+        if pid := os.fork():
+            poll(pid)
+        else:
+            threading.Thread(target=heartbeat, daemon=True).start()
+            work()
+    """
+    project = Project(tmp_path, {"main.py": main})
+    project.run("memory")
+    seconds = dict.fromkeys(["heartbeat", "work", "poll"], 0.0)
+    for stack in project.reply["stacks"]:
+        for name in seconds.keys() & {frame["symbol"] for frame in stack["frames"]}:
+            seconds[name] += stack["seconds"]
+    assert seconds["work"] > seconds["heartbeat"] + seconds["poll"]

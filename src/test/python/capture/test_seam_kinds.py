@@ -41,7 +41,8 @@ def test_decorated_seams_are_counted_and_keep_their_interface(tmp_path):
             from lib import *
             shape = Shape()
             print(cached(1), cached(1), cached.cache_info().hits, bare(3), shape.area, shape.area)
-            print(shape.side(2), asyncio.run(later(5)), pickle.loads(pickle.dumps(cached)) is cached)
+            print(shape.side(2), asyncio.run(later(5)), end=" ")
+            print(pickle.loads(pickle.dumps(cached)) is cached)
         """,
     }
     project = Project(tmp_path, files, *seams("lib.py", "cached bare Shape.area Shape.side later"))
@@ -146,7 +147,12 @@ def test_numba_compiles_the_seam_itself_whenever_it_is_asked_to(tmp_path):
             return -i
         fast = numba.njit(plain)
     """
-    main = "import numpy, lib\nout = numpy.zeros(3)\nlib.fill(out)\nprint(out, lib.fast(1), lib.rebound(2))"
+    main = """
+        import numpy, lib
+        out = numpy.zeros(3)
+        lib.fill(out)
+        print(out, lib.fast(1), lib.rebound(2))
+    """
     project = Project(
         tmp_path, {"lib.py": library, "main.py": main}, *seams("lib.py", "fill inner rebound plain")
     )

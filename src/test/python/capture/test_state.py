@@ -217,3 +217,34 @@ def test_one_cap_holds_for_all_seams_and_processes(tmp_path):
         "its results exceed the cap on the replay spool"
     }
     assert sum(store.CAPS.values()) == 3 * 2**30
+
+
+def test_calls_that_only_the_recording_causes_are_not_counted(tmp_path):
+    main = """
+        def size(mesh):
+            return 3
+        class Mesh:
+            def copy(self):
+                return size(self) and Mesh()
+        def query(mesh):
+            return 0
+        query(Mesh()), size(Mesh())
+    """
+    seen = Project(tmp_path, {"main.py": main}, "main.py::query", "main.py::size").run("capture")
+    assert (seen["query"]["calls"], seen["size"]["calls"]) == (1, 1)
+
+
+def test_a_recursive_seam_is_one_call_with_one_effect(tmp_path):
+    main = """
+        def fill(seen, n):
+            seen.append(n)
+            return n and fill(seen, n - 1)
+        seen = []
+        fill(seen, 3)
+        print(seen)
+    """
+    project = Project(tmp_path, {"main.py": main}, "main.py::fill")
+    for mode in ("capture", "floor"):
+        seen = project.run(mode)["fill"]
+        assert (seen["calls"], seen["stand_in_problem"]) == (1, None)
+        assert project.output == "[3, 2, 1, 0]\n"
