@@ -16,7 +16,14 @@ final class Cells {
   }
 
   static Prose time(Optional<Measurement> measured) {
-    return of(measured.map(Figure::time), Prose.NOT_MEASURED);
+    // A stage that no sample fell on has a time that is too short to know, which is not zero.
+    return measured
+        .map(
+            each ->
+                of(
+                    Optional.of(Figure.time(each)).filter(time -> time.value() > 0),
+                    Prose.NOT_AVAILABLE))
+        .orElse(Prose.NOT_MEASURED);
   }
 
   static Prose memory(Optional<Measurement> measured) {

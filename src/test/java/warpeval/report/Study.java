@@ -156,7 +156,7 @@ final class Study {
                 raw("stage:" + seam.id(), inSeam / 24, 400, 1),
                 raw("stage:refine", 0.031, 60, 1),
                 raw("hot:loadtxt", 0.95, 72, 1),
-                raw("hot:end", 0.2, 30, 1)));
+                raw("hot:end", 0, 30, 1)));
     return new Census(
         saved.get(0),
         List.of(
@@ -187,9 +187,8 @@ final class Study {
         Map.of(),
         List.of(
             new Census.HotSpot("numpy.lib", "loadtxt", 0, false, saved.get(3), 0.95 / total, 0.13),
-            new Census.HotSpot(
-                "workload", "<other programs>", 0, false, saved.get(4), 0.2 / total, null),
-            new Census.HotSpot("workload", "<module>", 0, true, saved.get(4), 0.2 / total, null)),
+            new Census.HotSpot("workload", "<other programs>", 0, false, saved.get(4), 0, 0.1),
+            new Census.HotSpot("workload", "<module>", 0, true, saved.get(4), 0, 0.1)),
         evaluation.settings().plan().get(Plan.Part.WINDOW).isPresent());
   }
 
