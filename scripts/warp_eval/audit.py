@@ -45,6 +45,8 @@ def _by_recipe(samples: Samples, log: footprint.CaseLog, request: dict[str, Any]
         cases.real()
         if "made up" in request["cases"]:
             cases.fresh(request["seed"])
+            if request["traced"]:
+                cases.repeated()
     if "made up" in request["cases"]:
         cases.adversarial()
 

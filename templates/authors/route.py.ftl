@@ -4,7 +4,9 @@ def ${helper}(today, parallel):
     """Every core when ${switch}=threads is set, and else what the code asked for."""
     import os
 
-    return parallel(os.cpu_count() or 1) if os.environ.get("${switch}") == "threads" else today
+    if os.environ.get("${switch}") == "threads":
+        return parallel(os.cpu_count() or 1)
+    return today
 <#else>
 def ${helper}(present):
     """Off unless ${switch}=${route} is set: ${title}."""
@@ -41,10 +43,26 @@ def ${helper}(present):
         positions = tuple(at for at, value in enumerate(args) if is_static(value))
         names = tuple(name for name, value in kwargs.items() if is_static(value))
         return compiled(positions, names)(*args, **kwargs)
-<#else>
-    import ${(route == "numba")?then("numba", "torch")}
+<#elseif route == "numba">
+    import numba
+    import numpy as np
 
-    compiled = ${(route == "numba")?then("numba.njit", "torch.compile")}(present)
+    compiled = numba.njit(present)
+
+    def is_proven(value):
+        # Numba promotes types and fails on odd arrays in ways of its own.
+        if not isinstance(value, np.ndarray):
+            return True
+        return value.size and value.flags.forc and value.dtype.name in [${dtypes?map(name -> '"' + name + '"')?join(", ")}]
+
+    @functools.wraps(present)
+    def routed(*args, **kwargs):
+        proven = all(map(is_proven, [*args, *kwargs.values()]))
+        return (compiled if proven else present)(*args, **kwargs)
+<#else>
+    import torch
+
+    compiled = torch.compile(present)
 
     @functools.wraps(present)
     def routed(*args, **kwargs):

@@ -29,11 +29,14 @@ class RecipeCases:
     def fresh(self, seed: int) -> None:
         """At production scale, where the recipe's own cases are small."""
         trial = self._trial
-        last = functools.partial(trial.samples.arguments, trial.samples.calls[-1])
-        inputs = trial.inputs(last())
+        inputs = trial.inputs(trial.samples.arguments(trial.samples.calls[-1]))
         role = next(role for role, value in inputs.items() if np.ndim(value))
         case = Case(footprint.FRESH_INPUTS, {**inputs, role: jittered(inputs[role], seed)})
         self._run(case.name, footprint.FRESH, functools.partial(trial.arguments_for, case))
+
+    def repeated(self) -> None:
+        samples = self._trial.samples
+        last = functools.partial(samples.arguments, samples.calls[-1])
         self._run(footprint.SAME_AGAIN, footprint.REPEATED, last)
 
     def adversarial(self) -> None:

@@ -116,6 +116,8 @@ class ReferenceCases:
                 self.reference.record(name, answer, kind == footprint.REAL)
             else:
                 seen.update(self.reference.score(name, answer, self._tolerance))
+                # The zeros of a degenerate case show a fault under any tolerance.
+                seen["mutant_caught"] &= kind != footprint.MADE_UP
         return outcome
 
     def _two_outputs(self, arguments: Arguments, move: variations.Change) -> None:

@@ -13,7 +13,7 @@ from warp_eval.checks.paths import shown
 from warp_eval.checks.slots import Array, slots
 
 FAULT = 0.1
-"""The mutant moves one value of each output by this share of the output's largest."""
+"""The mutant moves the largest value of each output by this share."""
 
 
 class Column(NamedTuple):
@@ -95,7 +95,9 @@ def compare(outputs: Iterable[Column], allowance: Allowance) -> dict[str, Any]:
 def spoiled(values: Array) -> Array:
     changed = values.copy()
     if changed.size and changed.dtype.kind in "fc":
-        changed.flat[0] += FAULT * (largest(changed) or 1.0)
+        changed.flat[np.abs(np.nan_to_num(changed, posinf=0, neginf=0)).argmax()] += FAULT * (
+            largest(changed) or 1.0
+        )
     elif changed.size and changed.dtype.kind in "iub":
         changed.flat[0] ^= True
     elif changed.size:

@@ -86,8 +86,12 @@ class Reference:
         allowance = Allowance(rtol, tolerance["atol"], self.scales if scaled else None)
         outputs = self._columns(exact, answer)
         score = compare(outputs, allowance)
+        # A wrong whole number is always caught, which says nothing of the tolerance for floats.
+        floats = [each for each in outputs if each.exact.dtype.kind in "fc" and each.exact.size]
         mutant = [
-            each._replace(found=spoiled(each.found)) for each in outputs if each.found is not None
+            each._replace(found=spoiled(each.found))
+            for each in floats or outputs
+            if each.found is not None
         ]
         both = list(pairs(exact.outcome, answer.outcome))
         layout = {
@@ -97,7 +101,7 @@ class Reference:
         }
         return {
             **score,
-            "mutant_caught": not score["wrong"] and bool(compare(mutant, allowance)["wrong"]),
+            "mutant_caught": bool(compare(mutant, allowance)["wrong"]),
             "layout": sorted(layout),
             "mutated": any(self._is_overwritten_input(*each) for each in both),
         }

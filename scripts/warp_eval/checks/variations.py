@@ -96,7 +96,7 @@ def _replacing(paths: Sequence[str], changed: Callable[[Array], Array]) -> Chang
 def adversarial(
     paths: Sequence[str], values: Mapping[str, Array], arguments: Arguments
 ) -> Iterator[tuple[str, Change]]:
-    """An object's arrays keep their shape and type, since only it knows what else depends on them."""
+    """An object's arrays keep their shape and type, since other parts of it may depend on them."""
     floats = [path for path in paths if values[path].dtype.kind == "f"]
     points = [path for path in floats if values[path].shape[1:] in ((2,), (3,))]
     if points:

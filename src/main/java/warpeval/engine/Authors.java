@@ -132,7 +132,9 @@ public record Authors(Host host) {
   }
 
   private static SeamWork open(Evaluation evaluation, @Nullable String typed) {
-    if (evaluation.authorization().isEmpty() || evaluation.selected().isEmpty()) {
+    if (evaluation.authorization().isEmpty()
+        || evaluation.census().isEmpty()
+        || evaluation.selected().isEmpty()) {
       throw new UserError(
           "A patch needs an approved evaluation that has profiled its seam. `status` shows the next"
               + " command.");

@@ -102,14 +102,14 @@ final class ContractItems {
         recipe.map(Recipe::equality).orElse("the oracle's result and written state")
             + ", "
             + closeness);
-    List<Scores.Case> real = today.real();
+
     add(
         "results",
         "dtype, shape and device",
         Basis.OBSERVED,
         "%s; from %s; the data is on %s"
             .formatted(
-                String.join(", ", real.get(real.size() - 1).layout()),
+                String.join(", ", today.lastReal().layout()),
                 inputs(traits.arrays().stream()),
                 onDevice() ? String.join(" and ", traits.devices()) : "the host"));
     Object order = binding.map(found -> found.options().get("order")).orElse("");
@@ -122,7 +122,7 @@ final class ContractItems {
           recipe.map(Recipe::order).orElse("the oracle's order, and its choice among ties")
               + (order.equals("not kept")
                   ? ". Today's code gives another order, and it is assumed that no caller depends"
-                        + " on it"
+                      + " on it"
                   : ""));
     }
     add(
@@ -232,7 +232,7 @@ final class ContractItems {
           traits.varied().isEmpty() ? Basis.NOT_APPLICABLE : Basis.OBSERVED,
           traits.varied().isEmpty()
               ? "no change to the captured inputs changed the result, so stored answers would go"
-                    + " unseen"
+                  + " unseen"
               : "made by a seeded change to " + String.join(", ", traits.varied()));
     }
     assume("workload", "knobs", "none may be tuned after a patch is written");

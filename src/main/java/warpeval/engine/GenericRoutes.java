@@ -75,7 +75,7 @@ record GenericRoutes(Work work, Seam seam) {
                     () ->
                         new Libraries(work)
                             .unavailable(route.requires(), seam, List.of(route.requires()))),
-        () -> editor().compiled(route));
+        () -> editor().compiled(route, arrays));
   }
 
   private Ladder.Rung threads(Fact fact) {

@@ -43,27 +43,33 @@ record OutsidePatches(Work work, Seam seam, boolean onWarp) {
         onWarp
             ? "it needs a Warp patch"
             : "it needs a baseline patch first, or Warp would be credited with a better algorithm's"
-                  + " gain";
+                + " gain";
+    if (attempts.isEmpty()) {
+      return new Work.Lacking(
+          Gap.Artifact.PATCH, "for %s, %s, so %s".formatted(seam.symbol(), whyUnbound(), need));
+    }
+    boolean limited = onWarp || work.plan().get(Plan.Part.AUTHOR).isPresent();
     return new Work.Lacking(
         Gap.Artifact.PATCH,
-        attempts.isEmpty()
-            ? "no built-in recipe serves " + seam.symbol() + " (" + whyUnbound() + "), so " + need
-            : "%s; %s. Attempts left: %d"
-                .formatted(
-                    attempts.get(attempts.size() - 1).note(), need, Math.max(0, attemptsLeft())));
+        attempts.get(attempts.size() - 1).note()
+            + "; "
+            + need
+            + (limited ? ". Attempts left: " + Math.max(0, attemptsLeft()) : ""));
   }
 
   private String whyUnbound() {
     SeamWork state = work.on(seam);
     if (state.capture().isEmpty()) {
-      return "its calls do not replay: " + state.last(Event.Replayed.class).orElseThrow().problem();
+      return "no recipe can be tried on calls that do not replay ("
+          + state.last(Event.Replayed.class).orElseThrow().problem()
+          + ")";
     }
     if (state.fit().isEmpty()) {
       return "no built-in recipe reproduces its results";
     }
     return state.contract().orElseThrow().item("gradients").basis() == Contract.Basis.NOT_APPLICABLE
-        ? "the nearest one disagrees with the oracle"
-        : "none provides gradients";
+        ? "the nearest recipe disagrees with the oracle"
+        : "no built-in recipe provides gradients";
   }
 
   private void run(String command) {

@@ -99,7 +99,11 @@ final class RouteTrial {
         judged(new AuditJudge(today, proof::served, false), reply)
             .or(proof::failure)
             .or(() -> wrongDevice(on.devices()))
-            .or(() -> libraries.added(changes.imports(), on.packages(), solution.onWarp()));
+            .or(
+                () ->
+                    libraries
+                        .added(changes.imports(), on.packages(), solution.onWarp())
+                        .filter(why -> solution.author().outside()));
     if (failure.isEmpty() && !on.mutantCaught()) {
       throw provesNothing(PERTURBED);
     }

@@ -30,7 +30,9 @@ public record AuditJudge(Scores incumbent, Predicate<Scores.Case> served, boolea
     int corrected = 0;
     int regressed = 0;
     for (Scores.Case ours : patch.cases()) {
-      Scores.Case theirs = today.get(ours.name());
+      Scores.Case theirs =
+          today.getOrDefault(
+              ours.name(), ours.kind().equals(Scores.REPEATED) ? incumbent.lastReal() : null);
       if (theirs == null) {
         failures.add(ours.name() + ": today's code was given no such case");
         continue;

@@ -3,6 +3,7 @@ package warpeval.solutions;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -14,8 +15,9 @@ import warpeval.protocol.Seam;
 
 /** Edits a seam's own file so that a {@link GenericRoute} can be switched on. */
 public record GenericPatch(Templates templates, byte[] file, Seam seam, Definition definition) {
-  public byte[] compiled(GenericRoute route) {
-    return withHelper(file, route, Map.of("decorated", true));
+  public byte[] compiled(GenericRoute route, List<Scores.Input> arrays) {
+    List<String> dtypes = arrays.stream().map(Scores.Input::dtype).distinct().toList();
+    return withHelper(file, route, Map.of("decorated", true, "dtypes", dtypes));
   }
 
   /**

@@ -77,6 +77,11 @@ public record Scores(List<Case> cases, List<String> devices, List<String> packag
     return cases.stream().filter(Case::real).toList();
   }
 
+  /** The call that made-up inputs start from. */
+  public Case lastReal() {
+    return real().get(real().size() - 1);
+  }
+
   public int wrongOnReal() {
     return real().stream().mapToInt(each -> each.wrong().size()).sum();
   }

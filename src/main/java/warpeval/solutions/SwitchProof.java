@@ -1,7 +1,6 @@
 package warpeval.solutions;
 
 import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -63,8 +62,7 @@ public record SwitchProof(Scores today, Scores off, Scores on, boolean onWarp) {
   }
 
   private Optional<String> storedAnswers() {
-    List<Scores.Case> real = on.real();
-    if (!served(real.get(real.size() - 1))) {
+    if (!served(on.lastReal())) {
       return Optional.empty();
     }
     return on.cases().stream()

@@ -114,7 +114,7 @@ class OutsideAuthorsTest {
                 Argon.DENSE
                     + captured
                     + WRAPPED
-                    + "  return honest(min(KNOWN, key=lambda x: abs(x.sum() - positions.sum())))"));
+                    + "  return honest(min(KNOWN, key=lambda x: abs(x - positions).max()))"));
     patches.put(
         "how stored answers behave",
         () ->
