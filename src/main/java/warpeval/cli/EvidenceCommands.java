@@ -29,7 +29,7 @@ record EvidenceCommands(Invocation call) {
           List<String> files) {
     EvidenceDesk.Answer answer =
         new EvidenceDesk(call.host).evidence(files.stream().map(call::path).toList());
-    call.print("evidence", answer.document(), List.of(answer.markdown()));
+    print("evidence", answer);
     return ExitStatus.OK;
   }
 
@@ -52,12 +52,16 @@ record EvidenceCommands(Invocation call) {
                 call.path(baseline),
                 call.path(candidate),
                 ratio == null ? Figures.DIFFERENCE : parse(ratio));
-    call.print("comparison", answer.document(), List.of(answer.markdown()));
+    print("comparison", answer);
     if (ratio != null && !answer.comparable()) {
       call.terminal.error("The runs are not comparable, so a regression cannot be ruled out.");
       return ExitStatus.BAD_INPUT;
     }
     return ratio != null && answer.regressed() ? ExitStatus.INVALID : ExitStatus.OK;
+  }
+
+  private void print(String schema, EvidenceDesk.Answer answer) {
+    call.print(schema, answer.document(), call.json() ? List.of() : List.of(answer.markdown()));
   }
 
   private static double parse(String ratio) {

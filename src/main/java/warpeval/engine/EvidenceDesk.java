@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import warpeval.evidence.Dossier;
 import warpeval.evidence.Evidence;
 import warpeval.evidence.compare.Comparison;
@@ -18,7 +19,12 @@ import warpeval.report.Pages;
 /** Answers {@code evidence} and {@code compare}. It reads files, and needs no evaluation. */
 public record EvidenceDesk(Host host) {
   /** {@code document} follows the schema {@code evidence} or {@code comparison}. */
-  public record Answer(Object document, String markdown, boolean comparable, boolean regressed) {}
+  public record Answer(
+      Object document, Supplier<String> page, boolean comparable, boolean regressed) {
+    public String markdown() {
+      return page.get();
+    }
+  }
 
   public Answer evidence(List<Path> files) {
     List<Imported> read =
@@ -26,7 +32,7 @@ public record EvidenceDesk(Host host) {
     List<Packet> packets = read.stream().map(Imported::packet).toList();
     return new Answer(
         packets.size() == 1 ? packets.get(0) : Dossier.of(packets),
-        Pages.render(host.bundle(), read.stream().map(Imported::page).toList()),
+        () -> Pages.render(host.bundle(), read.stream().map(Imported::page).toList()),
         true,
         false);
   }
@@ -39,7 +45,7 @@ public record EvidenceDesk(Host host) {
     Comparison comparison = comparison(baseline, candidate, ratio);
     return new Answer(
         comparison.document(),
-        Pages.render(host.bundle(), List.of(comparison.page())),
+        () -> Pages.render(host.bundle(), List.of(comparison.page())),
         comparison.comparable(),
         !comparison.regressions().isEmpty());
   }

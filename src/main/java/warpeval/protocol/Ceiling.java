@@ -1,7 +1,5 @@
 package warpeval.protocol;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,12 +32,8 @@ public record Ceiling(
     Function<Double, String> time =
         inSamples ? count -> Figures.count(Math.round(count), "sample") : Figures::time;
     Function<Double, String> print = metric == Metric.TIME ? time : Figures::memory;
-    // Three digits, so that 1.46 cannot pass for the threshold.
-    String ratio =
-        span.ratio() < Figures.DIFFERENCE
-            ? BigDecimal.valueOf(span.ratio()).setScale(2, RoundingMode.DOWN).toPlainString()
-            : Double.isFinite(span.ratio()) ? Figures.number(span.ratio()) : "∞";
-    return "%s %s / %s = %s×"
+    String ratio = Double.isFinite(span.ratio()) ? Figures.factor(span.ratio()) : "∞×";
+    return "%s %s / %s = %s"
         .formatted(
             metric == Metric.TIME ? "time" : "peak memory",
             print.apply(span.whole()),

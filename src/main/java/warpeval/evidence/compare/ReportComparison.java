@@ -1,8 +1,9 @@
 package warpeval.evidence.compare;
 
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import warpeval.evidence.input.Allowance;
 import warpeval.evidence.packet.Run;
 import warpeval.evidence.packet.Unit;
@@ -29,8 +30,21 @@ public final class ReportComparison {
     after.inputs.keySet().retainAll(before.inputs.keySet());
     result.reasons.addAll(Comparison.differences(before.inputs, after.inputs, true));
     result.notes.addAll(Comparison.differences(before.versions, after.versions, true));
+    Set<String> routes =
+        after.cases.values().stream().map(ReportRun.Case::route).collect(Collectors.toSet());
     before.cases.forEach(
-        (name, one) -> compare(name, one, after.cases.get(name), result, threshold));
+        (name, one) -> {
+          ReportRun.Case other = after.cases.get(name);
+          if (other != null) {
+            compare(name, one, other, result, threshold);
+          } else if (after.crashed.contains(one.name()) || !routes.contains(one.route())) {
+            result.losses.add(
+                name + " was measured in the baseline, and failed or is missing in the candidate.");
+          } else {
+            // A budget can end a series of sizes earlier.
+            result.notes.add(name + " was measured only in the baseline.");
+          }
+        });
     after.cases.keySet().stream()
         .filter(name -> !before.cases.containsKey(name))
         .forEach(name -> result.notes.add(name + " was measured only in the candidate."));
@@ -41,16 +55,8 @@ public final class ReportComparison {
   }
 
   private static void compare(
-      String name,
-      ReportRun.Case one,
-      ReportRun.@Nullable Case other,
-      Comparison result,
-      double threshold) {
-    if (other == null) {
-      result.losses.add(
-          name + " was measured in the baseline, and failed or is missing in the candidate.");
-      return;
-    }
+      String name, ReportRun.Case one, ReportRun.Case other, Comparison result, double threshold) {
+
     one.figures()
         .forEach(
             (figure, total) -> {

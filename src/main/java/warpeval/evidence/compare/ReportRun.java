@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +25,7 @@ import warpeval.evidence.input.Numbers;
 import warpeval.evidence.packet.Run;
 import warpeval.evidence.packet.Unit;
 import warpeval.io.UserError;
+import warpeval.protocol.Regime;
 
 /** What a report directory measured, and under which conditions, from its raw records. */
 final class ReportRun {
@@ -38,12 +40,16 @@ final class ReportRun {
   /** By seam and case. A case that failed is not among them. */
   final Map<String, Case> cases = new TreeMap<>();
 
+  /** Cases whose process ended with an error, by seam and case, without a size. */
+  final Set<String> crashed = new HashSet<>();
+
   private final Path directory;
   private final String name;
   private final Allowance allowance;
 
   /** One record's figures. {@code fastest} and {@code slowest} are its samples' extremes. */
-  record Case(Map<String, Run.Total> figures, double fastest, double slowest) {}
+  record Case(
+      String name, String route, Map<String, Run.Total> figures, double fastest, double slowest) {}
 
   ReportRun(Path directory, String name, Allowance allowance) {
     this.directory = directory;
@@ -102,6 +108,10 @@ final class ReportRun {
 
   private void add(String seam, Fields record, Input input) {
     Fields timing = record.at("timing");
+    String label = input.keep(seam + ", " + record.required("case"));
+    if (record.has("error") && record.has("returncode")) {
+      crashed.add(label);
+    }
     if (!timing.has("seconds") || record.has("error")) {
       return;
     }
@@ -135,8 +145,13 @@ final class ReportRun {
             .summaryStatistics();
     String size = record.has("size") ? ", size " + record.text("size") : "";
     cases.put(
-        input.keep(seam + ", " + record.required("case") + size),
-        new Case(figures, samples.getMin(), samples.getMax()));
+        input.keep(label + size),
+        new Case(
+            label,
+            seam + ", " + Regime.variantOf(record.text("case")),
+            figures,
+            samples.getMin(),
+            samples.getMax()));
   }
 
   /** A report that was resumed elsewhere has more than one value. */

@@ -4,6 +4,8 @@ import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
@@ -14,29 +16,28 @@ final class Unpacked extends InputStream {
 
   private final InputStream source;
   private final Input input;
-  private final long most;
+  private final SeekableByteChannel packed;
   private long count;
 
-  private Unpacked(InputStream source, Input input, long fileSize) {
+  private Unpacked(InputStream source, Input input, SeekableByteChannel packed) {
     this.source = source;
     this.input = input;
-    most =
-        Math.min(Limits.BYTES, Math.max(Limits.BYTES_AT_ANY_RATIO, fileSize * Limits.GZIP_RATIO));
+    this.packed = packed;
   }
 
   static InputStream open(Path path, Input input) throws IOException {
-    long size = Files.size(path);
-    if (size > Limits.BYTES) {
+    if (Files.size(path) > Limits.BYTES) {
       throw input.error("is larger than " + (Limits.BYTES >> 30) + " GiB. Record a shorter run.");
     }
-    var file = new BufferedInputStream(Files.newInputStream(path), BUFFER);
+    SeekableByteChannel channel = Files.newByteChannel(path);
+    var file = new BufferedInputStream(Channels.newInputStream(channel), BUFFER);
     try {
       file.mark(2);
       boolean gzip = file.read() == 0x1f && file.read() == 0x8b;
       file.reset();
       return gzip
           ? new BufferedInputStream(
-              new Unpacked(new GZIPInputStream(file, BUFFER), input, size), BUFFER)
+              new Unpacked(new GZIPInputStream(file, BUFFER), input, channel), BUFFER)
           : file;
     } catch (IOException e) {
       file.close();
@@ -55,7 +56,9 @@ final class Unpacked extends InputStream {
     try {
       int got = source.read(into, offset, length);
       count += Math.max(got, 0);
-      if (count > most) {
+      // Against what has been read so far, so that a large bomb is refused as early as a small one.
+      if (count > Limits.BYTES_AT_ANY_RATIO
+          && count > Math.min(Limits.BYTES, packed.position() * Limits.GZIP_RATIO)) {
         throw input.error(
             "unpacks to more than %d times its size or %d GiB, as no real trace does. If it is one, unpack it first."
                 .formatted(Limits.GZIP_RATIO, Limits.BYTES >> 30));
