@@ -17,6 +17,8 @@ MAX_PAIRS = 40_000
 def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     maker = _Maker(inputs, options)
     yield Case("fresh points", maker.like_captured(), ordinary=True)
+    # This tells the radius from another number that happens to be equal to it.
+    yield Case("another radius", maker.like_captured(0.8), ordinary=True)
     yield from _open_cases(maker)
     if "cell" in inputs:
         yield from _periodic_cases(maker)
@@ -51,7 +53,7 @@ class _Maker:
         cell = np.eye(self.dimensions) * (np.ceil(extent) + 3) * unit
         return self.made(points * unit, reach * unit, cell=cell, periodic=off)
 
-    def like_captured(self) -> Inputs:
+    def like_captured(self, share: float = 1.0) -> Inputs:
         """Points on opposite walls expose a periodic cell; close copies expose another metric."""
         real, cell = self.inputs["points"], cell_of(self.inputs)
         low, high = real.min(axis=0), real.max(axis=0)
@@ -68,7 +70,7 @@ class _Maker:
             points = np.clip(points, low, high)
         images = np.prod(np.maximum(2 * cells_in_reach(self.inputs, self.options), 1))
         count = max(4, int((2 * MAX_PAIRS / images) ** 0.5))
-        return self.made(self.random.permutation(points)[:count], self.reach, vary=True)
+        return self.made(self.random.permutation(points)[:count], share * self.reach, vary=True)
 
     def at_walls(self, count: int) -> Array:
         """Fractions of a cell, near its corners."""
@@ -120,10 +122,9 @@ def _periodic_cases(maker: _Maker) -> Iterator[Case]:
     def made(fractions: Array, cell: Array, periodic: Array = on) -> Inputs:
         return maker.made(fractions @ cell, unit, vary=True, cell=cell, periodic=periodic)
 
-    # Flags that the captures never set must be shown to do what their role says.
-    flagged = "periodic" in maker.inputs
-    yield Case("another cell", made(inside, 5 * box), ordinary=flagged)
-    if flagged:
+    # A cell and flags that the captures never vary must be shown to do what their roles say.
+    yield Case("another cell", made(inside, 5 * box), ordinary=True)
+    if "periodic" in maker.inputs:
         slab = np.arange(dimensions) != 1
         yield Case("one open axis", made(inside, 5 * box, slab), ordinary=True)
     yield Case("a slanted cell", made(inside, 4 * slanted))

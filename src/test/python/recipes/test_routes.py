@@ -83,6 +83,7 @@ def test_inputs_changed_in_place_get_a_fresh_answer_and_leave_the_last_one_alone
 
 
 @each_route
+@pytest.mark.heavy
 def test_the_mutant_is_caught(bench, route, tmp_path):
     broken = bench.mutant(route, tmp_path)
     real, options = problems(bench, route)[0]
