@@ -79,3 +79,6 @@ class FirstLook:
                     # Many small errors are as near a miss as a few large ones.
                     small = 0 < score.max_error <= SMALL_ERROR * own.atol
                     yield options, tolerance, min(share, NEAR) if small else share
+                    if options.get("order") == "by index" and not share:
+                        # One call may come out sorted by chance.
+                        yield {**options, "order": "not kept"}, tolerance, share

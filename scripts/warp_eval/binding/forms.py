@@ -36,7 +36,7 @@ def leaves_for(value: Any, outputs: Outputs, sizes: Sizes) -> Iterator[Leaf]:
             yield from ({**leaf, **held} for leaf in _regular_pairs(array, held, outputs, sizes))
     rows = _rows(value)
     if rows is not None and (outputs.groups or (outputs.pairs and len(rows) == sizes[0])):
-        filled = next((row for row in rows if np.ndim(_regular(row)) and len(row)), None)
+        filled = next((row for row in rows if getattr(_regular(row), "ndim", 0) and len(row)), None)
         held, array = _holding(filled), _regular(filled)
         for name, part in {"column": INDEX, **outputs.per_pair}.items():
             if held and array is not None and _fits(array, part.kinds, (None, *part.shape)):

@@ -52,7 +52,7 @@ def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
     if not found.keys() <= {"index", "row", "column", "distance", "square", "point"}:
         return
     name, part = next(iter(found.items()))
-    queries = len(inputs.get("queries", inputs["points"]))
+    queries = len(inputs["queries" if "queries" in inputs else "points"])
     shape = (
         "pairs" if "row" in found else "rows" if part.ndim == 2 + (name == "point") else "single"
     )
@@ -81,7 +81,7 @@ def score(
     inputs: Inputs, options: Options, found: Found, tolerance: Tolerance, budget: int
 ) -> Score:
     points = inputs["points"].astype(np.float64)
-    queries = inputs.get("queries", points).astype(np.float64)
+    queries = inputs["queries" if "queries" in inputs else "points"].astype(np.float64)
     count = inputs.get("k", 1) + options["extra"]
     if count > len(points) - options["others"]:
         raise UnreadableResult("there are fewer than k points")

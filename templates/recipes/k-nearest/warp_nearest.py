@@ -34,7 +34,7 @@ def _insert(
     if at < indexes.shape[0]:
         indexes[at] = column
         squares[at] = square
-    return wp.min(found + 1, indexes.shape[0])
+    return int(wp.min(found + 1, indexes.shape[0]))
 
 
 @wp.kernel

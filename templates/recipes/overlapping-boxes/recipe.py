@@ -68,7 +68,9 @@ def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
     if "scores" in inputs:
         keeps, order = ["others"], "by score"
     else:
-        check_pairs(found, len(inputs.get("queries", inputs["boxes"])), len(inputs["boxes"]))
+        check_pairs(
+            found, len(inputs["queries" if "queries" in inputs else "boxes"]), len(inputs["boxes"])
+        )
         keeps, order = (
             possible_keeps(found, "queries" not in inputs),
             order_of(found, found.get("iou")) or "",
@@ -97,7 +99,7 @@ def tolerance(inputs: Inputs) -> Tolerance:
 def score(
     inputs: Inputs, options: Options, found: Found, tolerance: Tolerance, budget: int
 ) -> Score:
-    count, boxes = len(inputs.get("queries", inputs["boxes"])), len(inputs["boxes"])
+    count, boxes = len(inputs["queries" if "queries" in inputs else "boxes"]), len(inputs["boxes"])
     rows = scored_rows(count, boxes, budget)
     if "scores" in inputs:
         return _score_survivors(

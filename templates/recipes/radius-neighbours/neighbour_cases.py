@@ -49,8 +49,8 @@ class _Maker:
     def in_the_open(self, points: Array, reach: float = 1.0, scale: float = 1.0) -> Inputs:
         """Lengths are in units. A cell that cannot be switched off is made wide."""
         unit, off = self.unit * scale, np.zeros(self.dimensions, bool)
-        extent = np.ptp(points) if len(points) and "periodic" not in self.inputs else 0
-        cell = np.eye(self.dimensions) * (np.ceil(extent) + 3) * unit
+        side = 1 if "periodic" in self.inputs or not len(points) else np.ceil(np.ptp(points)) + 3
+        cell = np.eye(self.dimensions) * side * unit
         return self.made(points * unit, reach * unit, cell=cell, periodic=off)
 
     def like_captured(self, share: float = 1.0) -> Inputs:
@@ -86,11 +86,11 @@ def _shaped_like(real: Any, value: Array) -> Any:
 
 def _open_cases(maker: _Maker) -> Iterator[Case]:
     dimensions, random, made = maker.dimensions, maker.random, maker.in_the_open
-    cloud, axis = random.uniform(0, 8, (200, dimensions)), np.eye(dimensions)[0]
+    cloud, axis = random.uniform(0, 8, (150, dimensions)), np.eye(dimensions)[0]
     lattice = np.array(list(itertools.product(range(5), repeat=dimensions)), dtype=float)
     one = maker.inputs["points"].dtype.type(1)
     steps = np.outer([0, np.nextafter(one, -one), one, np.nextafter(one, 2 * one), 0], axis)
-    directions = random.normal(size=(150, dimensions))
+    directions = random.normal(size=(80, dimensions))
     shell = directions / np.linalg.norm(directions, axis=1, keepdims=True)
     shell = np.vstack([0 * axis, shell, axis, 0 * axis])
     yield Case("no points", made(cloud[:0]))

@@ -71,7 +71,7 @@ def outputs(inputs: Inputs) -> Outputs:
 
 def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
     points, cell = inputs["points"], cell_of(inputs)
-    queries = inputs.get("queries", points)
+    queries = inputs["queries" if "queries" in inputs else "points"]
     check_pairs(found, len(queries), len(points))
     axes = np.count_nonzero(inputs.get("periodic", [1] * len(cell))) if "cell" in inputs else 0
     if not np.isfinite(cell).all() or np.linalg.matrix_rank(cell) != axes:
@@ -133,7 +133,7 @@ def _about_as_many(inputs: Inputs, options: Options, found: Found) -> bool:
     if np.prod(2 * np.ceil(widths / 2) + 1) > MAX_IMAGES or not {"row", "count"} & found.keys():
         return False
     points, cell = inputs["points"], cell_of(inputs)
-    queries = inputs.get("queries", points)
+    queries = inputs["queries" if "queries" in inputs else "points"]
     gaps = points - queries[scored_rows(len(queries), 1, 0), None]
     gaps = gaps - np.rint(gaps @ np.linalg.pinv(cell)) @ cell
     nearest = (np.linalg.norm(gaps, axis=2) < furthest_reach(inputs, options)).sum(axis=1).mean()
@@ -152,7 +152,7 @@ def score(
     inputs: Inputs, options: Options, found: Found, tolerance: Tolerance, budget: int
 ) -> Score:
     points = inputs["points"]
-    count = len(inputs.get("queries", points))
+    count = len(inputs["queries" if "queries" in inputs else "points"])
     check_pairs(found, count, len(points))
     if not count or not len(points):
         return Score(0, [])
@@ -181,7 +181,7 @@ def resized(inputs: Inputs, options: Options, axis: str, size: int, seed: int) -
         low = points.min(axis=0)
         if "queries" in inputs:
             made["queries"] = (low + (inputs["queries"] - low) * growth).astype(points.dtype)
-        if np.ndim(inputs.get("cell")):
+        if np.ndim(inputs.get("cell", 0)):
             made["cell"] = (inputs["cell"] * growth.max()).astype(inputs["cell"].dtype)
     elif cell.any(axis=1).all():
         fractions, source, growth = tiled(

@@ -234,7 +234,11 @@ def neighbours(device: Any, **call: Any) -> Optional[dict[str, Any]]:
 def _values(search: Search, geometry: list[Any], pairs: list[Any], device: Any) -> dict[str, Any]:
     options, total = search.options, len(pairs[0])
     real, wide = REALS[options["precision"]][0], (total, len(search.cell))
-    kinds = {"shift": (wide, wp.int32), "vector": (wide, real), "square": (total, real)}
+    kinds: dict[str, Any] = {
+        "shift": (wide, wp.int32),
+        "vector": (wide, real),
+        "square": (total, real),
+    }
     kinds["distance"] = (total, real)
     values = {
         part: wp.empty(shape, dtype=dtype, device=device)

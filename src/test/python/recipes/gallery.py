@@ -72,7 +72,9 @@ BINDING = {
     "pair_array": near("np.argwhere(np.triu(d < r, 1))"),
     "index_arrays": near("np.nonzero(d <= r)", "r, verbose, p", "0.25, False, p"),
     "pair_list": near("[tuple(x) for x in np.argwhere(np.tril(d < r, -1)).tolist()]"),
-    "pair_set": near("{tuple(x) for x in np.argwhere(d < r).tolist()}", arguments="p.tolist(), 0.25"),
+    "pair_set": near(
+        "{tuple(x) for x in np.argwhere(d < r).tolist()}", arguments="p.tolist(), 0.25"
+    ),
     "counts": near("((d < r).sum(axis=1) - 1).astype(np.int32)"),
     "lists": near("[np.flatnonzero(row <= r).tolist() for row in d]"),
     "mask_of_literal": near("(d < 0.3) & (d > 0)", "p", "p"),
@@ -105,6 +107,7 @@ BINDING = {
         WRAPPED + "i, j = np.nonzero(np.triu(d < r, 1)); return i, j, v[i, j]",
     ),
     "tree_order": ("p, r", "p, 0.25", "return cKDTree(p).query_pairs(r, output_type='ndarray')"),
+    "sorted_by_chance": near("np.argwhere(d < r)[:: 1 if len(p) == 90 else -1]"),
     "nearest": ("k, p, q", "5, p, q", "return cKDTree(p).query(q, k)"),
     "nearest_one": ("p, q", "p, q", "return p[gaps(q, p).argmin(axis=1)]"),
     "nearest_others": near("np.argsort(d, axis=1)[:, 1:7]", "p", "p"),
@@ -124,7 +127,9 @@ LOOK_ALIKES = {
         "np.round(p * 4) + p / 100, 0.25",
         "return np.argwhere(cdist(p, p, 'chebyshev') < r)",
     ),
-    "a_filter": near("np.argwhere((d < r) & (kinds == 0))", "p, r, kinds", "p, 0.25, np.arange(90) % 9 // 8"),
+    "a_filter": near(
+        "np.argwhere((d < r) & (kinds == 0))", "p, r, kinds", "p, 0.25, np.arange(90) % 9 // 8"
+    ),
     "a_filter_that_agrees": near(
         "np.argwhere((d < r) & (kinds[0] == kinds[-1]))", "p, r, kinds", "p, 0.25, np.zeros(90)"
     ),
@@ -135,7 +140,11 @@ LOOK_ALIKES = {
     ),
     "nearest_first": near("[[j for j in np.argsort(row).tolist() if row[j] < r] for row in d]"),
     "nearest_by_another_metric": ("p, q", "p, q", "return cKDTree(p).query(q, 4, p=3)[1]"),
-    "another_ratio": ("b, t", "b, 0.2", IOU + "return np.argwhere(i / np.maximum(a[:, None], a) > t)"),
+    "another_ratio": (
+        "b, t",
+        "b, 0.2",
+        IOU + "return np.argwhere(i / np.maximum(a[:, None], a) > t)",
+    ),
 }
 
 TENSORS = {
