@@ -50,10 +50,11 @@ record SolutionTable(Evaluation evaluation, SeamWork work) {
     }
     if (today.isPresent()) {
       page.caption(
-          "One call {}, copies and synchronization included.",
+          "One call {}{}.",
           warm(work, Solution.BASELINE).isEmpty() || work.sweep().orElseThrow().live()
               ? "inside the workload"
-              : "in a warm process");
+              : "in a warm process",
+          work.prototypes().isEmpty() ? "" : ", with Warp's copies and synchronization");
     }
     page.add(
         Block.Table.of(

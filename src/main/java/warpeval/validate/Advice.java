@@ -45,10 +45,40 @@ final class Advice {
   private static final String VARIANT =
       "(?:Warp(?! \\d)|baseline|current code|incumbent|prototype|solution|route)";
 
+  /** What turns the mention of a step into counsel. */
+  private static final String URGING =
+      "(?:wise|sensible|prudent|best|better|advised|encouraged|urged|makes (?:\\w+ )?sense|next"
+          + " step is|(?:no|good|every|little) reason|justif(?:y|ies)|warrants?|argues?"
+          + " for|(?:I|we|you) would|you (?:must|need))";
+
+  private static final String TAKING =
+      "(?:adopt(?:ing)?|(?:switch|mov|migrat|port)(?:e|ing)? to|go(?:ing)? with|stick(?:ing)?"
+          + " with|stay(?:ing)?"
+          + " with|keep(?:ing)?|us(?:e|ing)|tak(?:e|ing)|enabl(?:e|ing)|merg(?:e|ing)|choos(?:e|ing))(?:(?<=adopt|adopting|go"
+          + " with)|(?: the)? "
+          + VARIANT
+          + ")";
+  private static final String APPROVED =
+      "(?:advised|preferred|justified|warranted|sensible|unnecessary|overkill|(?<=not )needed(?!"
+          + " (?:to|for|by|at|when)\\b))";
+
   private static final Pattern ADVICE =
       any(
           "recommend(?:s|ed|ing|ations?)?|(?:in)?advisable|preferable|no-brainer",
-          "(?:we|I) (?:would |\\w+ly |therefore )?(?:advise|suggest|propose|urge|favou?r|prefer)",
+          "(?:we|I) (?:would |\\w+ly |therefore"
+              + " )?(?:advise|suggest|propose|urge|favou?r|prefer|encourage|endorse)",
+          URGING + " (?:\\w+ ){0,3}?" + TAKING,
+          TAKING
+              + " (?:\\w+ ){0,3}?(?:makes (?:\\w+ )?sense|pays off|is (?:\\w+ )?"
+              + APPROVED
+              + ")",
+          VARIANT
+              + " (?:\\w+ )?(?:is|are|seems|looks) (?:not |\\w+ly )?(?:"
+              + APPROVED
+              + "|a (?:\\w+ )?(?:good|great|poor|bad) (?:fit|choice|option|idea)|the one to)",
+          VARIANT
+              + " (?:deserves|merits|(?:beats|outclasses) (?:all|every\\w*|the (?:rest|others)))",
+          "(?:must|needs? to|that \\w+) be (?:adopted|chosen|preferred)",
           "(?:our|my) (?:advice|suggestion|pick|choice)",
           SENTENCE_START + "(?:verdict|decision|advice|ranking)(?=:|$)",
           "(?:should|ought to)(?: not| \\w+ly| therefore)? (?:"
@@ -59,8 +89,8 @@ final class Advice {
               + VARIANT
               + ")",
           "should(?: not| \\w+ly)? (?:be|become)"
-              + " (?:adopted|chosen|preferred|shipped|merged|avoided|replaced|ported|rejected|the"
-              + " default)",
+              + " (?:adopted|chosen|preferred|shipped|merged|avoided|replaced|ported|rejected|enabled"
+              + " by default|the default)",
           VARIANT + " (?:\\w+ ){0,2}should(?: not| \\w+ly)? (?:replace|be used|be kept)",
           SENTENCE_START
               + "(?:do not |don['’]t )?(?:adopt|"
@@ -72,8 +102,9 @@ final class Advice {
           "winners?|losers?|winning (?:\\w+ )?(?:option|solution|route|variant|approach)",
           VARIANT + " (?:\\w+ ){0,2}(?:wins|won(?!['’])|loses(?! \\w+ion| \\d))",
           "(?:clear|big|easy|obvious) win|c[ao]mes? out (?:on top|ahead)|the way (?:to go|forward)",
-          "(?:best|better|worst|right|wrong|preferred|superior|obvious|top|ideal|optimal|clear)"
-              + " (?:overall )?(?:choice|option|solution|approach|pick|bet)",
+          "(?:best|better|worst|right|wrong|preferred|superior|obvious|top|ideal|optimal|clear|strongest(?="
+              + " (?:choice|option))) (?:overall"
+              + " )?(?:choice|option|solution|approach|pick|bet|tool)",
           "(?:is|are|was|performs|performed) (?:\\w+ly |by far )?(?:the"
               + " )?(?:best|worst|superior|inferior)(?! of \\w+ (?:runs|samples)| of \\d|[-"
               + " ](?:case|effort))",

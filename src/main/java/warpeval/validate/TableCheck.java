@@ -36,6 +36,11 @@ record TableCheck(Report report, Findings findings) {
       cost(stage.cost());
       if (!stage.isSeam()) {
         cell(stage.row().cell(0), stage.id().matches(Text.DASH), "a seam's ID such as B1, or `—`");
+        Text status = stage.row().cell(4);
+        cell(
+            status,
+            !status.words().matches("(?i)screened.out\\W*"),
+            "the gate and the fact that screened it out");
       } else if (ids.add(stage.id())) {
         repeatsItsSeam(stage);
       } else {

@@ -54,6 +54,9 @@ public final class Validator {
           new PageCheck(files, own, findings).run();
           new JournalCheck(files, results, own, findings).run();
         });
+    if (ledger.isEmpty()) {
+      new SummaryCheck(report, results, findings).run();
+    }
     new StructureCheck(report, findings).run();
     new TableCheck(report, findings).run();
     new PlaceholderCheck(report, findings).run();

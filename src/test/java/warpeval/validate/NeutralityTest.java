@@ -16,6 +16,10 @@ class NeutralityTest extends SampleTest {
         "You should use Warp for large towns.",
         "Warp should be used for large towns.",
         "Keep the current code.",
+        "It would be sensible to move to the Warp mesh.",
+        "Adopting Warp makes good sense.",
+        "Warp is overkill.",
+        "I would go with sorting.",
         "Sorting is the best option.",
         "Warp is clearly superior.",
         "The Warp mesh wins.",
@@ -47,6 +51,8 @@ class NeutralityTest extends SampleTest {
         "Each time is the best of 5 samples.",
         "Adopting Warp adds a compiled dependency.",
         "A rerun should use the same lock.",
+        "Warp is not needed to run the baseline.",
+        "Warp must be installed separately.",
         "Use Warp 1.8 to reproduce this.",
         "The seam is `recommend` in winner.py, of a recommendation engine."
       })

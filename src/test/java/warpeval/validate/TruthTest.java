@@ -109,4 +109,10 @@ class TruthTest extends SampleTest {
     sample.set("warp", "/env/host", "north").set("baseline", "/env/host", "south");
     assertThat(sample.codes()).containsExactly("ratio-unfounded");
   }
+
+  @Test
+  void aTimeInTheSummaryThatNoRecordGivesIsPointedOut() {
+    assertThat(sample.saying("A call took 45 ms.").codes()).isEmpty();
+    assertThat(sample.saying("Then it took 31 ms.").codes()).containsExactly("figure-unchecked");
+  }
 }

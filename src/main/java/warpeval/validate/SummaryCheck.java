@@ -1,0 +1,33 @@
+package warpeval.validate;
+
+import java.util.List;
+
+/** A time in the skill's summary names no record, and may be a target: a doubt, never an error. */
+record SummaryCheck(Report report, Results results, Findings findings) {
+  void run() {
+    int from = StateLine.of(report).map(StateLine::line).orElse(Integer.MAX_VALUE);
+    report
+        .opening()
+        .texts()
+        .forEach(
+            text ->
+                Word.in(text.prose())
+                    .filter(word -> text.lineAt(word.start()) > from)
+                    .forEach(word -> inspect(word.text(), text.lineAt(word.start()))));
+  }
+
+  private void inspect(String word, int line) {
+    Cells.time(new Text(line, word, word, List.of()))
+        .filter(
+            time ->
+                results.records().stream()
+                    .noneMatch(record -> record.seconds().filter(time::shows).isPresent()))
+        .ifPresent(
+            time ->
+                findings.add(
+                    Code.FIGURE_UNCHECKED,
+                    line,
+                    "%s is in no record. If it was measured, write the recorded figure.",
+                    word));
+  }
+}
