@@ -93,7 +93,7 @@ class ArchiveIT {
       var path = type.getMethod("path", String.class);
       var before = (Path) path.invoke(bundle, "schemas/list.schema.json");
       Thread.currentThread().interrupt();
-      catchThrowable(() -> Disk.text(before));
+      var unused = catchThrowable(() -> Disk.text(before));
       assertThat(Thread.interrupted()).isTrue();
       assertThat(Disk.text((Path) path.invoke(bundle, "schemas/list.schema.json")))
           .contains("evaluations");
