@@ -53,11 +53,13 @@ class Questions:
         key = fingerprint([dict(trial.roles), case.inputs, call])
         if key not in self._answers:
             try:
+                # Loading a call puts the module's constants back, so it must come first.
+                captured = {} if call is None else trial.samples.arguments(call)
+                spare = data_without_role(captured, trial.roles) if captured else []
                 arguments = trial.arguments_for(case, call)
                 inputs = trial.inputs(arguments)
-                if call is not None:
-                    for access in data_without_role(trial.samples.arguments(call), trial.roles):
-                        write(arguments, access, tripwire(access))
+                for access in spare:
+                    write(arguments, access, tripwire(access))
                 with bounded() if call is None else contextlib.nullcontext():
                     self._answers[key] = inputs, trial.call(arguments)
             except (Exception, Tripped, TooCostly) as error:
