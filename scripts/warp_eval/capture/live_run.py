@@ -20,6 +20,8 @@ class Step(NamedTuple):
     moves: list[places.Write]
     """What the application wrote to them since the last call."""
     arguments: Arguments
+    writes: bool
+    """Whether the call wrote anything when it was recorded."""
 
     def inputs(self) -> Arguments:
         return {**self.arguments, "moved values": [write.value for write in self.moves]}
@@ -36,10 +38,13 @@ class LiveRun:
         self, function: Function, reach: Reach, steps: list[Step], on_reset: Callable[[], None]
     ) -> None:
         self._function, self._steps, self._on_reset = function, steps, on_reset
-        groups = {id(step.shared): step.shared for step in steps}
+        # Copies that nothing needs would only add to the memory that is measured.
+        changing = steps if any(step.writes or step.moves for step in steps) else []
+        groups = {id(step.shared): step.shared for step in changing}
         self._shared = {key: Snapshot(group, reach) for key, group in groups.items()}
         self._own = [
-            Snapshot(step.inputs(), reach, beside=self._shared[id(step.shared)]) for step in steps
+            Snapshot(step.inputs(), reach, beside=self._shared[id(step.shared)])
+            for step in changing
         ]
         self.calls = [self._call(index) for index in range(len(steps))]
 
@@ -51,13 +56,14 @@ class LiveRun:
 
     def arguments_in_turn(self) -> Iterator[Arguments]:
         for index, step in enumerate(self._steps):
-            self._advance(index)
+            if step.moves:
+                self._advance(index)
             yield step.arguments
 
     def _call(self, index: int) -> Callable[[], Any]:
-        _, moves, arguments = self._steps[index]
-        call = prepare_call(self._function, arguments)
-        return functools.partial(self._advance_and, index, call) if moves else call
+        step = self._steps[index]
+        call = prepare_call(self._function, step.arguments)
+        return functools.partial(self._advance_and, index, call) if step.moves else call
 
     def _advance_and(self, index: int, call: Callable[[], Any]) -> Any:
         self._advance(index)

@@ -47,7 +47,7 @@ def _replay(samples: Samples) -> dict[str, Any]:
         passed = [f"{name}: {describe(v)}" for name, v in arguments.items() if name != MODULE]
         outcome = samples.observe(arguments)
         agreement = compare_but_for_rounding(samples.outcome(call), outcome)
-        if agreement.differing:
+        if agreement.paths:
             where = _without_keys(agreement.paths[0])
             return {"problem": f"the replayed call differs from the recorded one, at `{where}`"}
         found["arguments"], found["result"] = ", ".join(passed), describe(outcome.returned)
@@ -75,7 +75,7 @@ def _replay_consecutive(samples: Samples) -> int:
 def _repeats(samples: Samples, run: LiveRun, outcomes: list[Outcome]) -> bool:
     run.reset()
     return not any(
-        compare_but_for_rounding(recorded, samples.observe(arguments)).differing
+        compare_but_for_rounding(recorded, samples.observe(arguments)).paths
         for arguments, recorded in zip(run.arguments_in_turn(), outcomes)
     )
 

@@ -71,8 +71,8 @@ class Samples:
         """Consecutive calls on shared objects if they were kept, and else the samples in turn."""
         if recorded := self.consecutive():
             return recorded[0]
-        calls = self.live_arguments()
-        steps = [Step(each, [], each) for each in calls]
+        writes = any(self.outcome(call).written for call in self.calls)
+        steps = [Step(each, [], each, writes) for each in self._live_arguments()]
         return LiveRun(self.function, self._reach, steps, self._forget_results)
 
     def consecutive(self) -> tuple[LiveRun, list[Outcome]] | None:
@@ -82,16 +82,19 @@ class Samples:
             return None
         arguments = self.arguments(first)
         roots = state.roots_of(arguments, self._reach)
-        steps = [Step(arguments, [], arguments)]
+        outcomes = [self.outcome(first), *(each[2] for each in later)]
+        writes = any(outcome.written for outcome in outcomes)
+        steps = [Step(arguments, [], arguments, writes)]
         for moves, passed, _ in later:
-            steps.append(Step(arguments, self._load(moves, roots), self._load(passed, roots)))
-        run = LiveRun(self.function, self._reach, steps, self._forget_results)
-        return run, [self.outcome(first), *(each[2] for each in later)]
+            steps.append(
+                Step(arguments, self._load(moves, roots), self._load(passed, roots), writes)
+            )
+        return LiveRun(self.function, self._reach, steps, self._forget_results), outcomes
 
     def reject_consecutive(self) -> None:
         self._store.write(f"run.unfit-{self._method}", None)
 
-    def live_arguments(self) -> list[Arguments]:
+    def _live_arguments(self) -> list[Arguments]:
         """All samples, sharing each argument that did not change, as the application's did."""
         objects: dict[tuple[str, str], Any] = {}
         calls = [self.arguments(call) for call in self.calls]

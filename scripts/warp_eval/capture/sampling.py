@@ -10,12 +10,14 @@ from warp_eval.capture.mentions import Reach
 from warp_eval.capture.outcome import Outcome
 from warp_eval.capture.saving import COPY_METHODS, Arguments, capped_pickle, save_globals
 from warp_eval.capture.state import Snapshot
-from warp_eval.capture.store import SAMPLE_BYTES, Store
+from warp_eval.capture.store import MIB, Store
 from warp_eval.target import describe_error
 
 SAMPLES_KEPT = 3
 RUN_CALLS = 16
 RUN_SECONDS = 1.0
+RUN_BYTES = 16 * MIB
+"""A benchmark holds all of a run's inputs, which the application did not."""
 PROBLEM_FILE = "problem"
 
 
@@ -114,7 +116,7 @@ class Sampler:
             moves = [change.write for change in run.idle.changes()]
             run.next = run.start.dumps(moves), run.start.dumps(arguments)
             run.size += sum(map(len, run.next))
-            self._run = run if run.size <= SAMPLE_BYTES else None
+            self._run = run if run.size <= RUN_BYTES or not run.steps else None
 
     def _save_run(self, run: _OpenRun) -> None:
         """The longest run is kept, and of equals the latest, when the application has settled."""

@@ -20,7 +20,7 @@ from typing import Any
 from warp_eval.capture.ledger import mapped_numbers, read_ledger
 from warp_eval.capture.memory_watch import TREE_FILE
 from warp_eval.capture.sites import wrapped_sites
-from warp_eval.capture.window import CLOSED_FILE
+from warp_eval.capture.window import CLOSED_FILE, shared_clock
 from warp_eval.harness import process_tree, rss
 
 POLL_S = 0.02
@@ -43,7 +43,7 @@ class Tree:
         if sys.platform == "linux":
             # Orphans then stay our descendants.
             ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-        self.started = time.time()
+        self.started = shared_clock()
         self._shell = os.posix_spawn(
             "/bin/sh",
             ["/bin/sh", "-c", command],
@@ -55,7 +55,7 @@ class Tree:
             pid, status = os.wait()
             while pid != self._shell:
                 pid, status = os.wait()
-            self.ended = time.time()
+            self.ended = shared_clock()
         finally:
             self._end()
         with contextlib.suppress(ChildProcessError):

@@ -17,6 +17,11 @@ from typing import Callable
 CLOSED_FILE = "window-closed"
 
 
+def shared_clock() -> float:
+    """The same in every process, and never set back."""
+    return time.clock_gettime(time.CLOCK_MONOTONIC)
+
+
 class Window:
     def __init__(
         self, folder: str, size: int, counted: set[int], flush: Callable[[], None]
@@ -47,7 +52,7 @@ class Window:
 
     def close(self) -> None:
         """The supervisor ends the processes, so no handler of the workload can carry on."""
-        closed = time.time()
+        closed = shared_clock()
         self._flush()
         for stream in (sys.stdout, sys.stderr):
             with contextlib.suppress(Exception):

@@ -125,9 +125,8 @@ def shares(folder, command):
 
 
 def captures(folder):
-    print(
-        f"Captures of a seam that takes and gives 256 KiB; the cap is {sum(CAPS.values()) // MIB} MiB"
-    )
+    cap = sum(CAPS.values()) // MIB
+    print(f"Captures of a seam that takes and gives 256 KiB; the cap is {cap} MiB")
     for calls in (10, 1_000, 5_000, 100_000):
         project = Project(folder / str(calls), {"work.py": CAPTURED}, "work.py::scaled")
         project.run("capture", "work.py", str(calls))

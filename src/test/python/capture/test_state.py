@@ -6,7 +6,7 @@ import pytest
 from capture.project import Project
 from harness.children import child_env
 from warp_eval.capture import store
-from warp_eval.capture.agreement import compare
+from warp_eval.capture.agreement import compare_but_for_rounding
 from warp_eval.capture.outcome import observe
 
 SIMULATION = """
@@ -42,7 +42,9 @@ MAIN = """
     import random
     import numpy as np
     import lib
+    from warp_eval.capture import sampling
 
+    sampling.RUN_SECONDS = 600
     random.seed(1)
     lib.STIFFNESS = 3.0
     world, out = lib.World(), np.zeros(4)
@@ -117,7 +119,7 @@ class Holder:
 
 def differences(first, second):
     outcomes = [observe(each, {"holder": Holder()}) for each in (first, second)]
-    return compare(*outcomes, absolute=1e-9, relative=0).paths
+    return compare_but_for_rounding(*outcomes).paths
 
 
 def test_outcomes_agree_however_the_state_was_written():

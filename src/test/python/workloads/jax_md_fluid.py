@@ -1,7 +1,10 @@
 """A soft-sphere fluid with a neighbour list, stepped in compiled blocks."""
 
 import jax
-from jax_md import energy, simulate, space
+
+jax.random.KeyArray = jax.Array  # JAX MD 0.2.8 still names it, and JAX has dropped it.
+
+from jax_md import energy, simulate, space  # noqa: E402
 
 COUNT, SIDE = 2000, 13.0
 displacement, shift = space.periodic(SIDE)
