@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.protocol.SeamWork;
 import warpeval.protocol.Solution;
 import warpeval.testing.Sandbox;
@@ -25,28 +24,49 @@ class NeighbourListTest {
 
       crystal = bulk("Cu").repeat(6)
       crystal.rattle(0.05)
-      for atoms in (Icosahedron("Cu", 4), crystal):
+      for atoms in (Icosahedron("Cu", %d), crystal):
           %s
       """;
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "neighborlist.py::primitive_neighbor_list neighbor_list('ijdDS', atoms, 3.0)",
-        "geometry/geometry.py::get_duplicate_atoms get_duplicate_atoms(atoms, 2.5)"
-      })
-  void aSearchPassesItsContractInAPeriodicCellAndInTheOpen(String seamAndCall, @TempDir Path root) {
-    String[] parts = seamAndCall.split(" ", 2);
+  /** The cluster is large enough for its memory to pass Gate F. */
+  @Test
+  void theNeighbourListPassesItsContractInAPeriodicCellAndInTheOpen(@TempDir Path root) {
+    passes(
+        root, "neighborlist.py::primitive_neighbor_list", 7, "neighbor_list('ijdDS', atoms, 3.0)");
+  }
+
+  @Test
+  void theSearchForDuplicatesPassesItsContract(@TempDir Path root) {
+    passes(root, "geometry/geometry.py::get_duplicate_atoms", 4, "get_duplicate_atoms(atoms, 2.5)");
+  }
+
+  private static void passes(Path root, String symbol, int shells, String call) {
     Sandbox box = new Sandbox(root).withCudaDouble(true);
-    box.file("workload.py", CRYSTAL_AND_CLUSTER.formatted(parts[1])).commit();
-    box.json("start", "sim", "--package", "ase", "--seam", "ase/" + parts[0], "--python", Sandbox.PYTHON,
-        "--workload", "python workload.py", "--intent", "optional", "--budget", "1s");
+    box.file("workload.py", CRYSTAL_AND_CLUSTER.formatted(shells, call)).commit();
+    box.json(
+        "start",
+        "sim",
+        "--package",
+        "ase",
+        "--seam",
+        "ase/" + symbol,
+        "--python",
+        Sandbox.PYTHON,
+        "--workload",
+        "python workload.py",
+        "--intent",
+        "optional",
+        "--budget",
+        "1s");
     box.json("waive", "kd-tree", "--say", "The tests of the routes cover it.");
 
     JsonNode status = box.json("authorize");
-    assertThat(status.path("state").asText()).as(status.path("message").asText()).isEqualTo("DELIVERED");
+    assertThat(status.path("state").asText())
+        .as(status.path("message").asText())
+        .isEqualTo("DELIVERED");
     SeamWork seam = box.evaluation().selected().get(0);
-    assertThat(seam.fit().orElseThrow().roles()).containsOnlyKeys("points", "radius", "cell", "periodic");
+    assertThat(seam.fit().orElseThrow().roles())
+        .containsOnlyKeys("points", "radius", "cell", "periodic");
     assertThat(seam.baselines()).contains("cell-list");
     assertThat(seam.solution(Solution.WARP).orElseThrow().audit().regressed()).isZero();
   }
