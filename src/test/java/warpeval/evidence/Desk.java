@@ -113,6 +113,7 @@ record Desk(Path folder) {
   }
 
   /** JSON written with single quotes. */
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
   static String json(String text, Object... values) {
     return text.formatted(values).replace('\'', '"');
   }

@@ -1,6 +1,7 @@
 package warpeval.evidence.packet;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.math.BigInteger;
 import java.util.Locale;
 import warpeval.protocol.Figures;
 
@@ -26,7 +27,10 @@ public enum Unit {
 
   /** Every digit. */
   public String exact(Number value) {
-    String digits = String.format(Locale.ROOT, value instanceof Double ? "%,.1f" : "%,d", value);
+    String digits =
+        value instanceof Double
+            ? String.format(Locale.ROOT, "%,.1f", value.doubleValue())
+            : String.format(Locale.ROOT, "%,d", new BigInteger(value.toString()));
     return this == COUNT ? digits : digits + " " + key;
   }
 
