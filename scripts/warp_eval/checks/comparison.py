@@ -75,7 +75,7 @@ def compare(outputs: Iterable[Column], allowance: Allowance) -> dict[str, Any]:
     where: dict[str, None] = {}
     for column in outputs:
         name, exact, found = column
-        bad = np.ones(max(len(exact), 1), dtype=bool)
+        bad: Any = np.ones(max(len(exact), 1), dtype=bool)
         if found is not None:
             agrees = np.broadcast_to(found == exact, exact.shape)
             if exact.dtype.kind in "fc" and found.dtype.kind in "fciu":

@@ -109,8 +109,15 @@ final class ContractItems {
         Basis.OBSERVED,
         "%s; from %s; the data is on %s"
             .formatted(
-                String.join(", ", today.lastReal().layout()),
-                inputs(traits.arrays().stream()),
+                today.lastReal().layout().stream()
+                    .filter(part -> !part.contains("._"))
+                    .collect(joining(", ")),
+                inputs(
+                    traits.arrays().stream()
+                        .filter(
+                            input ->
+                                traits.kept().stream()
+                                    .noneMatch(kept -> input.name().startsWith(kept + ".")))),
                 onDevice() ? String.join(" and ", traits.devices()) : "the host"));
     Object order = binding.map(found -> found.options().get("order")).orElse("");
     if (order.equals("none")) {
