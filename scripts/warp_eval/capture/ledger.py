@@ -51,7 +51,7 @@ class Ledger:
         """Also for a forked child, which must not write into its parent's."""
         self.stem = os.path.join(self._folder, f"{os.getpid()}-{time.time_ns()}")
         self.numbers = mapped_numbers(f"{self.stem}.numbers", self.row(self._seams) + 2)
-        self._noted: set[tuple[int | None, str]] = set()
+        self._noted: set[tuple[int | None, str, bool]] = set()
 
     def row(self, seam: int) -> int:
         return seam * (WITHIN + self._seams)
@@ -59,10 +59,10 @@ class Ledger:
     def note_peak(self) -> None:
         self.numbers[PROCESS_PEAK] = rss.peak() or 0
 
-    def note(self, seam: int | None, name: str, value: Any) -> None:
-        """The first note of a name stands."""
-        if (seam, name) not in self._noted:
-            self._noted.add((seam, name))
+    def note(self, seam: int | None, name: str, value: Any, weighty: bool = False) -> None:
+        """The first note of a name stands, unless a weighty one follows."""
+        if (seam, name, weighty) not in self._noted:
+            self._noted.update([(seam, name, False), (seam, name, weighty)])
             with open(f"{self.stem}.notes", "a", encoding="utf-8") as notes:
                 notes.write(json.dumps([seam, name, value]) + "\n")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import functools
+import inspect
 import json
 import os
 import sys
@@ -135,7 +136,7 @@ class StackSampler:
             elif described := self._frame_of(code, frame.f_globals.get("__name__")):
                 if described.in_target:
                     frames.append(described)
-                elif not frames:
+                elif not frames and not (library and _is_inner(code)):
                     library = described
             frame = frame.f_back
         frames = list(dict.fromkeys(reversed(frames)))
@@ -162,3 +163,8 @@ class StackSampler:
             return Frame(file[len(self._root) :], symbol, code.co_firstlineno, True)
         is_launcher = module in ("runpy", "threading", "multiprocessing.process")
         return None if is_launcher else Frame(str(module), symbol, code.co_firstlineno, False)
+
+
+def _is_inner(code: CodeType) -> bool:
+    """In a library that is mostly a decorator's wrapper, whose name says nothing."""
+    return bool(code.co_flags & inspect.CO_NESTED)

@@ -65,8 +65,12 @@ class Pass:
 
     def wrap(self, seam: int, function: Function, origin: Origin) -> Function:
         note = functools.partial(self._ledger.note, seam)
-        inner = self._stand_in(seam, function, origin) if seam < self._watched else function
-        give_up: Callable[[str], None] = getattr(inner, "give_up", lambda why: None)
+        inner: Any = self._stand_in(seam, function, origin) if seam < self._watched else function
+
+        def give_up(why: str) -> None:
+            if self._mode == "capture" and inner is not function:
+                note("stand_in_problem", why, True)
+                inner.give_up(why)
 
         def untimed(why: str) -> None:
             note("untimed", why)

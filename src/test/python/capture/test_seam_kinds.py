@@ -71,7 +71,7 @@ def test_the_work_of_a_closure_belongs_to_the_function_that_made_it(tmp_path):
     assert project.output == "1 2 (times=1) [2, 1]\n"
     assert (seen["make"]["calls"], seen["make"]["busy_s"] >= 0.06) == (3, True)
     seen = project.run("capture")
-    assert seen["make"]["stand_in_problem"]
+    assert "inner functions" in seen["make"]["stand_in_problem"]
     assert seen["keeps_its_own"]["stand_in_problem"] is None
     assert "inner functions" in project.ask("replay")["problem"]
 

@@ -5,6 +5,6 @@ import torch
 
 torch.manual_seed(0)
 for batch in range(6):
-    images = kornia.filters.gaussian_blur2d(torch.rand(4, 1, 256, 256), (9, 9), (2.0, 2.0))
+    images = kornia.filters.gaussian_blur2d(torch.rand(2, 1, 128, 128), (9, 9), (2.0, 2.0))
     labels = kornia.contrib.connected_components((images > 0.53).float(), num_iterations=150)
     print(batch, [len(image.unique()) - 1 for image in labels])

@@ -158,7 +158,11 @@ class CensusTest {
             List.of("start", "sim", "--intent", "optional", "--python", Sandbox.PYTHON));
     start.addAll(List.of(options));
     box.commit().json(start.toArray(String[]::new));
-    box.json("authorize", "--stage", "2");
+    if (box.state("authorize", "--stage", "2").startsWith("AWAITING")) {
+      // A hot stage outside the scope asks for fresh approval.
+      box.json("authorize", "--decline");
+      box.json("resume");
+    }
     return box.evaluation();
   }
 
