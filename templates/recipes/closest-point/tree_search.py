@@ -4,6 +4,7 @@ from typing import Any, Optional
 
 import numpy as np
 from box_tree import BoxTree
+from closed_mesh import encloses
 from face_search import describe_nearest, lie_inside, near_faces
 from triangle_mesh import indexed
 
@@ -31,7 +32,7 @@ def closest_points(
             return None
         inside = None
         if "inside" in parts or measure in SIGN_INSIDE:
-            inside = lie_inside(_tree, queries) if _tree.encloses(*mesh) else None
+            inside = lie_inside(_tree, queries) if encloses(_tree, *mesh) else None
             if inside is None:
                 return None
         if parts == ("inside",):

@@ -8,6 +8,7 @@ import functools
 from typing import Any, Optional
 
 import warp as wp
+from closed_mesh import encloses
 from triangle_mesh import indexed
 from warp_arrays import to_device
 from warp_surface import (
@@ -205,7 +206,7 @@ def closest_points(
     with mesh.lock:
         if not mesh.follow(*given) or mesh.sliver_count > MAX_SLIVERS:
             return None
-        if (sign_inside or "inside" in parts) and not mesh.encloses(*given):
+        if (sign_inside or "inside" in parts) and not encloses(mesh, *given):
             return None
         found = {
             part: wp.empty(len(queries) if part in parts else 0, dtype=dtype, device=device)

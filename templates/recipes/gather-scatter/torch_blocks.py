@@ -4,7 +4,7 @@ from typing import Any, Optional
 
 import torch
 from edge_input import messages_of, rows_needed
-from torch_rows import finished, neutral_rows, scatter_into
+from torch_rows import NEUTRAL, finished
 
 VALUES_PER_HOST_BLOCK = 2**19
 VALUES_PER_DEVICE_BLOCK = 2**24
@@ -17,13 +17,19 @@ def gather_scatter(reduce: str, empty: str, **given: Any) -> Optional[dict[str, 
     if not (messages and count):
         return None
     table, sources, targets, weights = messages[:4]
-    result, targets = neutral_rows(messages, count, reduce), targets.long()
+    dtype, targets = getattr(torch, messages.precision), targets.long()
+    result = table.new_full((count, table.shape[1]), NEUTRAL[reduce], dtype=dtype)
     limit = VALUES_PER_DEVICE_BLOCK if table.is_cuda else VALUES_PER_HOST_BLOCK
     step = max(1, limit // table.shape[1])
     for start in range(0, len(targets), step):
         block = slice(start, start + step)
         terms = table[block] if sources is None else table.index_select(0, sources[block].long())
-        scales = None if weights is None else weights[block]
-        scatter_into(result, terms, targets[block], scales, reduce)
+        terms, rows = terms.to(dtype), targets[block]
+        if weights is not None:
+            terms = terms * weights[block, None]
+        if reduce in ("max", "min"):
+            result.scatter_reduce_(0, rows[:, None].expand_as(terms), terms, f"a{reduce}")
+        else:
+            result.index_add_(0, rows, terms)
     degrees = torch.bincount(targets, minlength=count)
     return finished(result, degrees, reduce, empty, given["values"])

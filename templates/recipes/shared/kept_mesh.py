@@ -3,8 +3,8 @@
 import threading
 from typing import Any, Optional
 
-from arrays import on_host, snapshot, unchanged
-from triangle_mesh import frame_of, is_closed, welded
+from arrays import snapshot, unchanged
+from triangle_mesh import frame_of
 
 REFITS_PER_BUILD = 16
 """A refitted tree stays correct, but grows slower as the mesh drifts from the shape it had."""
@@ -17,8 +17,9 @@ class KeptMesh:
         self.lock = threading.Lock()
         self._seen: Optional[tuple[Any, Any]] = None
         self._refits = 0
-        self._closed_by_index: Optional[bool] = None
-        self._closed: Optional[bool] = None
+        # What a route has worked out about the mesh, by how long it holds.
+        self.until_moved: dict[str, bool] = {}
+        self.until_rebuilt: dict[str, bool] = {}
 
     def build(self, vertices: Any, faces: Any) -> None:
         raise NotImplementedError
@@ -37,23 +38,13 @@ class KeptMesh:
         if frame is None:
             return False
         # If what follows fails half way, the next call starts afresh.
-        self._seen = self._closed = None
+        self._seen, self.until_moved = None, {}
         self.centre, self.size = frame
         if seen and len(seen[0]) == len(vertices) and self._refits < REFITS_PER_BUILD:
             self._refits += 1
             self.refit(vertices)
         else:
-            self._refits, self._closed_by_index = 0, None
+            self._refits, self.until_rebuilt = 0, {}
             self.build(vertices, faces)
         self._seen = snapshot(vertices), seen[1] if seen else snapshot(faces)
         return True
-
-    def encloses(self, vertices: Any, faces: Any) -> bool:
-        """Whether the mesh last followed has an inside."""
-        if self._closed_by_index is None:
-            self._closed_by_index = is_closed(on_host(faces))
-        if self._closed is None:
-            self._closed = self._closed_by_index or is_closed(
-                welded(on_host(vertices), on_host(faces))
-            )
-        return self._closed

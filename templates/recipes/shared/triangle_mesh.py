@@ -26,16 +26,3 @@ def frame_of(vertices: Any, faces: Any) -> Optional[tuple[Any, float]]:
     if int(faces.min()) < 0 or int(faces.max()) >= len(vertices):
         return None
     return (low + high) / 2, float((high - low).max()) or 1.0
-
-
-def is_closed(faces: Any) -> bool:
-    """Whether each edge is walked as often in one direction as in the other."""
-    starts = faces.astype(np.int64)
-    ends, count = np.roll(starts, -1, axis=1), starts.max() + 1
-    there, back = starts * count + ends, ends * count + starts
-    return bool(np.array_equal(np.sort(there, axis=None), np.sort(back, axis=None)))
-
-
-def welded(vertices: Any, faces: Any) -> Any:
-    """The faces, with one index for all the vertices that coincide."""
-    return np.unique(vertices + 0.0, axis=0, return_inverse=True)[1].ravel()[faces]

@@ -1,0 +1,73 @@
+package warpeval.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Solution;
+import warpeval.testing.Sandbox;
+
+/** Recipes bind to trimesh's own code, and their patches pass its contracts on the CUDA double. */
+@Tag("python")
+@Tag("heavy")
+class MeshAndGraphSeamsTest {
+  private static final List<String> SEAMS =
+      List.of(
+          "trimesh/ray/ray_triangle.py::RayMeshIntersector.intersects_first",
+          "trimesh/graph.py::connected_component_labels",
+          "trimesh/proximity.py::signed_distance",
+          "trimesh/proximity.py::closest_point_naive");
+  private static final String WORKLOAD =
+      """
+      import numpy as np
+      import trimesh
+
+      mesh = trimesh.creation.torus(2.0, 0.7, major_sections=16, minor_sections=8)
+      random = np.random.default_rng(0)
+      for _ in range(2):
+          points = random.normal(size=(100, 3))
+          mesh.ray.intersects_first(points + (0, 0, 5), random.normal(size=(100, 3)) - (0, 0, 5))
+          trimesh.graph.connected_component_labels(random.integers(300, size=(200, 2)), 300)
+          trimesh.proximity.signed_distance(mesh, points)
+          trimesh.proximity.closest_point_naive(mesh, points[:30])
+      """;
+
+  @Test
+  void fourSeamsGetWarpPatchesThatPassWithNoRegression(@TempDir Path root) {
+    Sandbox box = new Sandbox(root).withCudaDouble(true).file("workload.py", WORKLOAD).commit();
+    // A workload that is not representative leaves Gate F open, so it can be small.
+    Stream<String> options =
+        Stream.of(
+            "start",
+            "sim",
+            "--package=trimesh",
+            "--python=" + Sandbox.PYTHON,
+            "--workload=python workload.py",
+            "--fact=representative=no",
+            "--budget=1s",
+            "--intent=optional");
+    box.json(
+        Stream.concat(options, SEAMS.stream().map(seam -> "--seam=" + seam))
+            .toArray(String[]::new));
+    for (String route : List.of("box-tree", "kd-tree", "hook-and-jump", "scipy")) {
+      box.json("waive", route, "--say", "The tests of the routes cover it.");
+    }
+    String ending = box.json("authorize").path("message").asText();
+
+    List<SeamWork> selected = box.evaluation().selected();
+    assertThat(selected.stream().map(each -> each.seam().id()))
+        .as(ending)
+        .containsExactlyInAnyOrderElementsOf(SEAMS);
+    for (SeamWork seam : selected) {
+      Solution warp = seam.solution(Solution.WARP).orElseThrow(() -> new AssertionError(ending));
+      assertThat(warp.status()).as(warp.note()).isEqualTo(Solution.Status.PASSED);
+      assertThat(warp.author()).isEqualTo(Solution.Author.RECIPE);
+      assertThat(warp.audit().regressed()).isZero();
+    }
+  }
+}
