@@ -27,7 +27,14 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     """Reports the closest fit with its disagreements. The engine decides whether that binds."""
     samples = Samples.of(request)
     stated = Tolerance(**request["tolerance"]) if request["tolerance"] else None
-    first_look, looks, reasons = FirstLook(samples, stated), [], {}
+    try:
+        first_look = FirstLook(samples, stated)
+    except ValueError as unsaved:
+        return {
+            "fit": None,
+            "reasons": {Path(each).name: str(unsaved) for each in request["recipes"]},
+        }
+    looks, reasons = [], {}
     for folder in map(Path, request["recipes"]):
         try:
             looks += first_look.at(folder.name, load_recipe(folder))

@@ -79,3 +79,9 @@ def test_a_slightly_wrong_incumbent_is_a_near_miss_until_the_tolerance_allows_it
     assert fit["wrong"] > 80
     assert fit["max_error"] == pytest.approx(9e-3, rel=0.05)
     assert project.fit("closest-point", {"rtol": 0.02, "atol": 0.05})["wrong"] == 0
+
+
+def test_a_result_that_cannot_be_saved_fits_nothing(tmp_path):
+    reply = gallery.bound(tmp_path, {"view": ("p", "p", "return {0: len(p)}.values()")})["view"]
+    assert reply["fit"] is None
+    assert set(reply["reasons"].values()) == {"its result could not be saved"}
