@@ -22,6 +22,7 @@ from warp_eval.capture.values import (
     all_scalars,
     describe,
     is_cache,
+    is_object,
     stored_attributes,
 )
 from warp_eval.target import Function, prepare_call
@@ -135,7 +136,10 @@ def freeze(value: Any, snapshot: Snapshot, inside: tuple[int, ...] = ()) -> Any:
         return kind.__name__
     inside = (*inside, id(value))
     if isinstance(value, dict):
-        items = {_key(key, snapshot): freeze(v, snapshot, inside) for key, v in value.items()}
+        items = {
+            _key(key, snapshot, position): freeze(member, snapshot, inside)
+            for position, (key, member) in enumerate(value.items())
+        }
         return Branch(kind.__name__, items)
     if isinstance(value, (*SEQUENCES, *SETS)) or is_array(value):
         members = list(value.flat if is_array(value) else value)
@@ -166,10 +170,17 @@ def _attributes(value: Any, snapshot: Snapshot, inside: tuple[int, ...]) -> dict
     }
 
 
-def _key(key: Any, snapshot: Snapshot) -> str:
+def _key(key: Any, snapshot: Snapshot, position: int = 0) -> str:
+    """An object is not looked into, since it often holds the dictionary in turn."""
     key = key.item() if is_array(key) else key
-    plain = isinstance(key, SCALARS) or (isinstance(key, tuple) and all_scalars(key))
-    return f"[{key if plain else freeze(key, snapshot)!r}]"
+    if not is_object(key) or isinstance(key, Enum):
+        return f"[{key if isinstance(key, SCALARS) or _is_flat(key) else freeze(key, snapshot)!r}]"
+    place = snapshot.place_of(key)
+    return f"[{places.name_of(place) if place else f'{type(key).__name__} #{position}'}]"
+
+
+def _is_flat(key: Any) -> bool:
+    return isinstance(key, tuple) and all_scalars(key)
 
 
 def _from_index(start: int, members: list[Any]) -> Branch:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from warp_eval.capture.arrays import fill, is_numeric
 
 ROOT, ATTRIBUTE, GLOBAL, KEY, INDEX, NTH = "root", "attribute", "global", "key", "index", "nth"
+NTH_KEY = "nth key"
 Step = tuple[str, Any]
 Place = tuple[Step, ...]
 FLAT_CONTAINERS = (set, deque, bytearray, array.array)
@@ -67,6 +68,8 @@ def resolve(roots: Any, place: Place) -> Any:
     for kind, key in place:
         if kind == ATTRIBUTE:
             value = object.__getattribute__(value, key)
+        elif kind == NTH_KEY:
+            value = list(value)[key]
         else:
             value = list(value.values())[key] if kind == NTH else value[key]
     return value
@@ -74,7 +77,7 @@ def resolve(roots: Any, place: Place) -> Any:
 
 def name_of(place: Place) -> str:
     """As it would be written in code."""
-    forms = {ROOT: "{}", ATTRIBUTE: ".{}", GLOBAL: ".{}", NTH: "[#{}]"}
+    forms = {ROOT: "{}", ATTRIBUTE: ".{}", GLOBAL: ".{}", NTH: "[#{}]", NTH_KEY: "[key #{}]"}
     return "".join(forms.get(kind, "[{!r}]").format(key) for kind, key in place)
 
 

@@ -133,6 +133,9 @@ class Snapshot:
             self._nodes[id(value)] = _Node(value, place, kind, content, private, in_crowd)
             if kind is None:
                 continue
+            if kind == places.KEY and not all_scalars(content):
+                keys = dict(zip(map(id, content), itertools.count()))
+                self._crowds.append((place, places.NTH_KEY, keys))
             members = content if kind == places.INDEX else content.values()
             if all_scalars(members):
                 continue

@@ -250,3 +250,23 @@ def test_a_recursive_seam_is_one_call_with_one_effect(tmp_path):
         seen = project.run(mode)["fill"]
         assert (seen["calls"], seen["stand_in_problem"]) == (1, None)
         assert project.output == "[3, 2, 1, 0]\n"
+
+
+def test_objects_that_are_only_keys_come_back_live(tmp_path):
+    main = """
+        class Agent:
+            def __init__(self, space):
+                self.space = space
+        class Space:
+            def first(self):
+                return next(iter(self.index))
+        if __name__ == "__main__":
+            space = Space()
+            space.index = {Agent(space): number for number in range(100)}
+            print(space.index[space.first()])
+    """
+    project = Project(tmp_path, {"main.py": main}, "main.py::Space.first")
+    for mode in ("capture", "floor"):
+        assert project.run(mode)["Space.first"]["stand_in_problem"] is None
+        assert project.output == "0\n"
+    assert project.ask("replay")["problem"] is None
