@@ -92,7 +92,7 @@ public record NextCommands(String program, String id, @Nullable String report) {
                         + seam
                         + " --kind "
                         + (baseline ? "baseline" : "warp")
-                        + " --enable VAR=VALUE")));
+                       )));
     if (baseline) {
       commands.add(command("waive baseline --say 'REASON'"));
     }
