@@ -55,6 +55,8 @@ class Sampler:
     def begin(self, call: int, arguments: Arguments, snapshot: Snapshot) -> None:
         self._continue_run(call, arguments)
         self._pending = self._inputs(arguments) if is_sampled(call) else {}
+        if is_sampled(call) and not self._pending:
+            self._drop_early_calls()
         if self._pending and self._run is None:
             self._run = _OpenRun(call, arguments, snapshot)
         self._started = time.perf_counter()
@@ -77,6 +79,13 @@ class Sampler:
 
     def give_up(self, why: str) -> None:
         self._store.write(PROBLEM_FILE, why)
+
+    def _drop_early_calls(self) -> None:
+        """An object that can be saved only until it has been used would be measured setting up."""
+        for call in self._kept:
+            self._store.remove(f"{call}.*")
+        self._store.remove("run")
+        self._kept, self._run, self._best_run = [], None, None
 
     def _inputs(self, arguments: Arguments) -> dict[str, Any]:
         copies: dict[str, Any] = {}

@@ -180,6 +180,20 @@ def test_an_argument_that_cannot_be_saved_is_named_and_still_has_a_floor(tmp_pat
     assert project.output == "8\n"
 
 
+def test_an_object_that_can_be_saved_only_before_its_first_call_is_not_replayed(tmp_path):
+    main = """
+        class Calculator:
+            def calculate(self, x):
+                self._rule = lambda x: 2 * x
+                return self._rule(x)
+        calculator = Calculator()
+        print(calculator.calculate(4), calculator.calculate(5))
+    """
+    project = Project(tmp_path, {"main.py": main}, "main.py::Calculator.calculate")
+    project.run("capture")
+    assert "the argument `self` cannot be saved" in project.ask("replay")["problem"]
+
+
 def test_a_replay_that_writes_something_else_does_not_count(tmp_path):
     main = """
         import os

@@ -69,7 +69,8 @@ record SolutionCommands(Invocation call) {
         new Authors(call.host)
             .add(
                 call.engine.find(id),
-                new Authors.HandIn(Disk.bytes(file), seam, kind, name, enable, build)));
+                Disk.bytes(file),
+                new Authors.HandIn(seam, kind, name, enable, build)));
   }
 
   @Command(description = "Skip a baseline route, on the record. `baseline` is an outside author's.")

@@ -22,7 +22,7 @@ import warpeval.solutions.Recipes;
 /** The commands for an outside author: the brief, and handing in a patch. */
 public record Authors(Host host) {
   /**
-   * A patch as it is handed in.
+   * What is said of a patch as it is handed in.
    *
    * @param seam a label such as B1, a symbol or PATH::SYMBOL; needless if only one seam could be
    *     meant
@@ -30,7 +30,6 @@ public record Authors(Host host) {
    * @param enable VAR=VALUE; by default what the brief names
    */
   public record HandIn(
-      byte[] diff,
       @Nullable String seam,
       String kind,
       @Nullable String name,
@@ -49,7 +48,7 @@ public record Authors(Host host) {
   }
 
   /** Takes the patch as approved, and goes on with the evaluation. */
-  public Status add(String id, HandIn handed) {
+  public Status add(String id, byte[] diff, HandIn handed) {
     boolean onWarp = isWarp(handed.kind());
     String name = checkedName(handed.name(), onWarp);
     requireSwitch(handed.enable());
@@ -62,7 +61,7 @@ public record Authors(Host host) {
                 String kept =
                     new Submissions(session, snapshot, seam, onWarp)
                         .add(
-                            HandedDiff.apply(snapshot, handed.diff()),
+                            HandedDiff.apply(snapshot, diff),
                             Solution.Author.PERSON,
                             name,
                             handed.enable(),

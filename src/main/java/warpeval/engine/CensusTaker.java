@@ -110,7 +110,18 @@ record CensusTaker(Work work) {
     }
   }
 
+  /** A stub cannot slow the workload much, so such a run was disturbed and is made once more. */
   private Event.FloorSettled stubbed(
+      Code code, Workload.Site site, Census census, Census.Stage stage) {
+    Event.FloorSettled first = stubbedOnce(code, site, census, stage);
+    Floor floor = first.floor();
+    return floor != null
+            && floor.stubbed().seconds() / floor.whole().seconds() >= Figures.DIFFERENCE
+        ? stubbedOnce(code, site, census, stage)
+        : first;
+  }
+
+  private Event.FloorSettled stubbedOnce(
       Code code, Workload.Site site, Census census, Census.Stage stage) {
     work.say("running it with " + site.symbol() + " stubbed");
     WorkloadRun run = run(code, Workload.Mode.FLOOR, List.of(site));

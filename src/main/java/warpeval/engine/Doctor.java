@@ -171,7 +171,7 @@ public final class Doctor {
             host.showsNvidiaDriver() ? "present, but nvidia-smi does not answer" : "not found"),
         version.isPresent()
             ? "Warp's wheels on PyPI need driver 580 or later. Upgrade it, or pass a --python that"
-                  + " has a CUDA 12 build of Warp."
+                + " has a CUDA 12 build of Warp."
             : "Install NVIDIA's driver, 580 or later, with nvidia-smi on PATH.");
   }
 

@@ -93,10 +93,7 @@ record WholeRuns(SweepJob job, List<Variant> variants, List<Seam> seams) {
       Path folder = folder(variant, round);
       Batch.Ending ending = job.batch().ending(folder);
       if (!ending.leftOut()) {
-        Path copy = job.copies().folder().resolve(Disk.name(folder));
-        runs.add(
-            new Run(
-                workload(variant, copy).read(folder, sites(), ending.finished()), ending.env()));
+        runs.add(new Run(Workload.read(folder, ending.finished()), ending.env()));
       }
     }
     return runs;

@@ -95,8 +95,8 @@ final class AuthorTools {
     return new Authors(call.host)
         .add(
             id,
+            diff,
             new Authors.HandIn(
-                diff,
                 call.textOrNull("seam"),
                 call.text("kind"),
                 call.textOrNull("name"),

@@ -70,7 +70,7 @@ public final class Workload {
 
   public WorkloadRun run(String command, Mode mode, List<Site> sites) {
     Path folder = interpreter.lab().newRun("workload-" + nameOf(mode));
-    return read(folder, sites, interpreter.run(job(folder, command, mode, sites)));
+    return read(folder, interpreter.run(job(folder, command, mode, sites)));
   }
 
   /** Prepares a run in its own folder. Nothing in it needs the engine until {@link #read}. */
@@ -95,7 +95,7 @@ public final class Workload {
   }
 
   /** The time is that of the command alone, without the start of its supervisor. */
-  public WorkloadRun read(Path folder, List<Site> sites, Finished finished) {
+  public static WorkloadRun read(Path folder, Finished finished) {
     Path file = folder.resolve(REPLY);
     if (!Files.exists(file)) {
       return new WorkloadRun(finished, false, null, List.of(), List.of());

@@ -1,6 +1,5 @@
 package warpeval.protocol;
 
-
 /** The conditions under which a variant is timed. */
 public enum Regime {
   WARM("", "Warm process, per call"),

@@ -74,7 +74,7 @@ record CorrectnessSection(List<SeamWork> checked) {
         independent
             ? "; it scores today's code too"
             : "; no independent oracle exists, so a patch can be shown only to agree with today's"
-                  + " code");
+                + " code");
   }
 
   private static Prose mutants(SeamWork work) {

@@ -88,11 +88,7 @@ public record NextCommands(String program, String id, @Nullable String report) {
             List.of(
                 command("brief" + seam),
                 command(
-                    "solution add PATCH"
-                        + seam
-                        + " --kind "
-                        + (baseline ? "baseline" : "warp")
-                       )));
+                    "solution add PATCH" + seam + " --kind " + (baseline ? "baseline" : "warp"))));
     if (baseline) {
       commands.add(command("waive baseline --say 'REASON'"));
     }

@@ -1,6 +1,5 @@
 package warpeval.evidence.pypto;
 
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
