@@ -74,8 +74,9 @@ class Sweep:
         self._together({each: each for each in variants}, budget_s=self._within(SAMPLING_S))
         for variant in variants:
             self._one_shot(variant, "cached" if is_warp(variant) else "cold")
-        for later, (axis, size) in reversed(list(enumerate(reversed(sizes.items())))):
-            self._along(axis, size, min(SECONDS_PER_AXIS, self._within(math.inf) / (later + 1)))
+        for done, (axis, size) in enumerate(sizes.items()):
+            share = self._within(math.inf) / (len(sizes) - done)
+            self._along(axis, size, min(SECONDS_PER_AXIS, share))
 
     def _one_shot(self, variant: str, regime: str, required: bool = False) -> None:
         case, left = f"{variant}_{regime}", self._within(math.inf)

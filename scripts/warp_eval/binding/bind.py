@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,7 @@ def _worth_scoring(
     looks: list[Look], questions: Questions, reasons: dict[str, str]
 ) -> Iterator[Look]:
     """The captures leave options open; the seam's answers on made-up inputs settle them."""
+    doubted: list[Look] = []
 
     def stands(look: Look) -> bool:
         data = questions.reads_other_data(look.trial)
@@ -69,6 +71,7 @@ def _worth_scoring(
             reasons[look.name] = f"the seam also reads {data}, which has no role"
         elif not look.share_wrong and questions.misses_ordinary_case(look.trial):
             reasons.setdefault(look.name, "it fits the captured result, but not fresh inputs")
+            doubted.append(look)
         else:
             return True
         return False
@@ -84,7 +87,10 @@ def _worth_scoring(
         if not covered and stands(look):
             exact.append(look)
             confirmed += [] if missed(look, True) else [look]
-    near = sorted((look for look in looks if look.share_wrong), key=lambda look: look.share_wrong)
+    # The first look scores few rows, and a rare defect may have been in none of them.
+    rescored = [] if confirmed else [_fully_scored(look) for look in doubted[:NEAR_MISSES_TRIED]]
+    near = [look for look in (*rescored, *looks) if look.share_wrong]
+    near.sort(key=lambda look: look.share_wrong)
     yield from sorted(confirmed, key=lambda look: missed(look, False))
     near = list(filter(stands, near[:NEAR_MISSES_TRIED]))
     close = [look for look in near if not missed(look, True)]
@@ -92,6 +98,11 @@ def _worth_scoring(
     if not confirmed and not close:
         yield from sorted(exact, key=lambda look: missed(look, False))
         yield from near
+
+
+def _fully_scored(look: Look) -> Look:
+    score = _score_captures(look.trial)
+    return replace(look, share_wrong=len(score.wrong) / max(1, score.outputs)) if score else look
 
 
 def _covers(first: Look, later: Look) -> bool:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import sys
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from time import perf_counter
 from typing import Any
@@ -35,7 +35,7 @@ PER_CALL = {
 
 class _Clock:
     def __init__(self, waits: bool) -> None:
-        self.seconds: dict[str, float] = Counter()
+        self.seconds: dict[str, float] = defaultdict(float)
         self.is_running, self._waits, self._inside = True, waits, False
 
     def wrap(self, part: str, function: Callable[..., Any]) -> Callable[..., Any]:

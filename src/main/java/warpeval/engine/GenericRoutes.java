@@ -118,7 +118,7 @@ record GenericRoutes(Work work, Seam seam) {
         new Templates(
             work.session().host().bundle().path("templates/authors"),
             PlainTextOutputFormat.INSTANCE),
-        work.snapshot().read(seam.path()),
+        work.snapshot(),
         seam,
         Definitions.of(work.snapshot(), seam));
   }

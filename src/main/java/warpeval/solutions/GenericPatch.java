@@ -12,12 +12,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import warpeval.io.Templates;
 import warpeval.protocol.Seam;
+import warpeval.repo.SourceTree;
 
 /** Edits a seam's own file so that a {@link GenericRoute} can be switched on. */
-public record GenericPatch(Templates templates, byte[] file, Seam seam, Definition definition) {
+public record GenericPatch(
+    Templates templates, SourceTree target, Seam seam, Definition definition) {
   public byte[] compiled(GenericRoute route, List<Scores.Input> arrays) {
     List<String> dtypes = arrays.stream().map(Scores.Input::dtype).distinct().toList();
-    return withHelper(file, route, Map.of("decorated", true, "dtypes", dtypes));
+    return withHelper(file(), route, Map.of("decorated", true, "dtypes", dtypes));
   }
 
   /**
@@ -35,7 +37,7 @@ public record GenericPatch(Templates templates, byte[] file, Seam seam, Definiti
     if (definition.parameters().contains(name)) {
       return Optional.of(
           withHelper(
-              file,
+              file(),
               GenericRoute.THREADS,
               Map.of("decorated", true, "parameter", name, "serial", serial)));
     }
@@ -71,7 +73,7 @@ public record GenericPatch(Templates templates, byte[] file, Seam seam, Definiti
 
   /** The edit is given the file from the start of the line on. */
   private Optional<byte[]> edited(int line, UnaryOperator<String> edit) {
-    String text = new String(file, ISO_8859_1);
+    String text = new String(file(), ISO_8859_1);
     int start = 0;
     for (int at = 1; at < line; at++) {
       start = text.indexOf('\n', start) + 1;
@@ -108,5 +110,9 @@ public record GenericPatch(Templates templates, byte[] file, Seam seam, Definiti
     return ("_" + route.word() + "_for_" + seam.symbol())
         .toLowerCase(Locale.ROOT)
         .replaceAll("[^a-z0-9]+", "_");
+  }
+
+  private byte[] file() {
+    return target.read(seam.path());
   }
 }

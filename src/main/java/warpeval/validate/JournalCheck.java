@@ -49,10 +49,16 @@ record JournalCheck(ReportDirectory directory, Results results, Ledger ledger, F
 
   private void authorization() {
     boolean approved = false;
+    JsonNode approvedScope = null;
     for (JsonFile.Document entry : results.journal()) {
       String event = event(entry);
+      JsonNode scope = entry.json().at("/data/scope");
+      approvedScope =
+          event.equals("approved") ? scope : event.equals("moved") ? null : approvedScope;
+      // Refusing a scope that grew brings back the one that was approved.
       approved =
           event.equals("approved")
+              || (event.equals("previewed") && scope.equals(approvedScope))
               || (approved && !event.equals("declined") && !event.equals("moved"));
       if (!approved && WORK.contains(event)) {
         add(

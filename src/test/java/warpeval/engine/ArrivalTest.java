@@ -30,7 +30,7 @@ class ArrivalTest {
   static void begin(@TempDir Path root) {
     Sandbox home =
         new Sandbox(root.resolve("laptop"))
-            .file("contacts.py", Projects.slow(0.1))
+            .file("contacts.py", Sandbox.ALL_PAIRS)
             .file("run.py", Projects.CALLER)
             .commit();
     home.json(

@@ -90,7 +90,7 @@ class CensusDecisionsTest {
             "import random\n\n"
                 + "def step(x):\n"
                 + "    return sum(x * k for k in range(400)) % 7 + random.random()\n")
-        .file("run.py", "import lib\nx = 1.0\nfor _ in range(20000):\n    x = lib.step(x)\n");
+        .file("run.py", "import lib\nx = 1.0\nfor _ in range(3000):\n    x = lib.step(x)\n");
     JsonNode asked =
         evaluate("--seam", "lib.py::step", "--fact", "serial=no", "--fact", "representative=no");
     assertThat(asked.path("missing").asText()).isEqualTo("an answer on the boundary");

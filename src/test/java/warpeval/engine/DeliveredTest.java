@@ -88,10 +88,6 @@ class DeliveredTest {
     delivered = box.json("resume", "warp-evaluation-report");
   }
 
-  private static JsonNode facts() {
-    return Disk.json(box.report().resolve("report.json"));
-  }
-
   private static List<JsonNode> warpRecords() {
     return Disk.text(box.report().resolve("results/b1-stage7.jsonl"))
         .lines()

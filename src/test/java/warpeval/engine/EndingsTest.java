@@ -202,7 +202,7 @@ class EndingsTest {
         };
     assertThat(box.run("authorize").exit()).isEqualTo(3);
     assertThat(box.run("status").out())
-        .contains("stopped at stage 5", "Next: warp-eval resume --id");
+        .contains("stopped at stage 4", "Next: warp-eval resume --id");
     assertValid();
 
     box.runner = new LocalRunner();

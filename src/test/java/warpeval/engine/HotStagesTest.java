@@ -21,14 +21,14 @@ class HotStagesTest {
         rows(
             100,
             30,
-            stack("start_up", 12, 0),
+            stack("start_up", 14, 0),
             stack("seam", 30, 0, "<module>", "main", "step", "pairs"),
             stack("code", 20, 0, "<module>", "main", "save", "encode", "lib.dumps"),
             stack("code", 2, 0, "<module>", "main", "save"),
             stack("code", 15, 0, "<module>", "main", "step", "lib.solve"),
             stack("code", 6, 0, "<module>", "main", "report", "plot"),
             stack("code", 6, 0, "<module>", "main", "report", "table"),
-            stack("code", 9, 0, "<module>", "main"));
+            stack("code", 7, 0, "<module>", "main"));
     assertThat(found).containsOnlyKeys("<imports and start-up>", "encode", "lib.solve", "report");
     assertThat(found.get("report").timeShare()).isCloseTo(0.12, within(1e-9));
     assertThat(found.get("lib.solve").function().inTarget()).isFalse();

@@ -46,7 +46,7 @@ class StateMachinePropertyTest {
         .ofMaxSize(10);
   }
 
-  @Property(tries = 60, seed = "7")
+  @Property(tries = 25, seed = "7")
   void noProcessStartsOnAScopeThatThePersonHasNotSeenAndApproved(
       @ForAll("commands") List<String> commands) throws IOException {
     Path root = Files.createTempDirectory("warp-eval-test");

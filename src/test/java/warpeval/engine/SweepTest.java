@@ -29,7 +29,7 @@ class SweepTest {
     // Without their pauses the seams are small, so the workload is disowned to keep Gate F open.
     box.file(
         "contacts.py",
-        Disk.text(box.repo.resolve("contacts.py")).replace("sleep(0.3)", "sleep(0.01)"));
+        Disk.text(box.repo.resolve("contacts.py")).replace("sleep(0.3 ", "sleep(0.01 "));
     box.json(
         "start",
         "sim",

@@ -37,10 +37,14 @@ public final class Projects {
             """);
   }
 
-  /** {@link Sandbox#ALL_PAIRS} with a pause in it. */
+  /**
+   * {@link Sandbox#ALL_PAIRS} with a pause on 300 points, so that the checks' other inputs stay
+   * quick.
+   */
   public static String slow(double seconds) {
     return "import time\n"
         + Sandbox.ALL_PAIRS.replace(
-            "    offsets =", "    time.sleep(" + seconds + ")\n    offsets =");
+            "    offsets =",
+            "    time.sleep(" + seconds + " * (len(positions) == 300))\n    offsets =");
   }
 }
