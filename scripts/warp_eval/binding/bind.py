@@ -35,16 +35,19 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
             "fit": None,
             "reasons": {Path(each).name: str(unsaved) for each in request["recipes"]},
         }
-    looks, reasons = [], {}
+    looks, reasons, questions = [], {}, Questions()
     for folder in map(Path, request["recipes"]):
         try:
-            looks += first_look.at(folder.name, load_recipe(folder))
+            found = first_look.at(folder.name, load_recipe(folder))
+            looks += found
+            # An object with many arrays gives the other recipes many costly ways to be wrong.
+            if any(_holds(look, questions) for look in found):
+                break
         except NoFit as reason:
             reasons[folder.name] = str(reason)
         except Exception as error:
             reasons[folder.name] = f"it failed on these arguments with {describe_error(error)}"
     best: tuple[Look, Score] | None = None
-    questions = Questions()
     for look in _worth_scoring(looks, questions, reasons):
         score = _score_captures(look.trial)
         # The first look may have scored other rows, and what it found wrong stays wrong.
@@ -57,6 +60,15 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     if best and (costly := questions.too_costly(best[0].trial)):
         best[0].trial.options["too_costly"] = costly
     return {"fit": _describe(*best, Path(request["root"])) if best else None, "reasons": reasons}
+
+
+def _holds(look: Look, questions: Questions) -> bool:
+    trial = look.trial
+    return not (
+        look.share_wrong
+        or questions.reads_other_data(trial)
+        or questions.misses_ordinary_case(trial)
+    )
 
 
 def _worth_scoring(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from warp_eval.capture.values import fingerprint
 
 BUDGET = 200_000
 NEAR = 0.5
+SECONDS_PER_RECIPE = 30
 """The share of wrong outputs up to which a fit is a near miss."""
 SMALL_ERROR = 100
 """In units of the recipe's own tolerance."""
@@ -45,7 +47,12 @@ class FirstLook:
         """The fits that are exact or near."""
         looks: list[Look] = []
         scored: dict[str, list[tuple[Options, Tolerance, float]]] = {}
+        deadline = time.process_time() + SECONDS_PER_RECIPE
         for roles in recipe.assignments(self._values):
+            if time.process_time() > deadline:
+                if not looks:
+                    raise NoFit(f"no fit turned up in {SECONDS_PER_RECIPE} s of trying")
+                break
             # One array is often reachable by several ways, and need be scored only once.
             key = repr([(role, self._digests[access]) for role, access in roles.items()])
             if key not in scored:

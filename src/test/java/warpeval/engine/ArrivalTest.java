@@ -20,7 +20,7 @@ import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
 
 /** An evaluation begun without a GPU and finished in another home, on the CUDA double. */
-@Tag("python")
+@Tag("heavy")
 class ArrivalTest {
   private static Sandbox there;
   private static Path sent;

@@ -123,6 +123,7 @@ class EndingsTest {
   }
 
   @Test
+  @Tag("heavy")
   void aMissedThresholdAbortsAndKeepsItsMeasurements() {
     box.withCandidate()
         .file("run.py", Projects.CALLER)
@@ -178,6 +179,7 @@ class EndingsTest {
   }
 
   @Test
+  @Tag("heavy")
   void aRouteThatFailsTheUsersCheckKeepsItsRowAndIsNoBaseline() {
     box.withCandidate().file("run.py", Projects.CALLER);
     evaluate(

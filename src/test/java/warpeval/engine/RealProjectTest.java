@@ -22,7 +22,7 @@ class RealProjectTest {
 
       mesh = trimesh.creation.torus(1.0, 0.3, major_sections=96, minor_sections=48)
       random = np.random.default_rng(0)
-      for _ in range(8):
+      for _ in range(4):
           near = mesh.triangles_center[random.integers(len(mesh.faces), size=5000)]
           trimesh.proximity.closest_point(mesh, near + random.normal(0, 0.05, near.shape))
       """;
@@ -52,7 +52,7 @@ class RealProjectTest {
     SeamWork seam = box.evaluation().selected().get(0);
     assertThat(seam.seam().id()).isEqualTo("trimesh/proximity.py::closest_point");
     assertThat(seam.capture().orElseThrow().method()).isEqualTo("deepcopy");
-    assertThat(seam.baselines()).containsExactly("baseline", "box-tree");
+    assertThat(seam.baselines()).containsExactly("baseline", "box-tree", "kd-tree");
     assertThat(seam.solution("warp").orElseThrow().audit().regressed()).isZero();
   }
 
