@@ -73,7 +73,7 @@ class CensusTest {
   void aStageOutsideTheScopeHasARowAndARawRecord() {
     Sandbox box = new Sandbox(root).file("app.py", ENDLESS_POOL);
     Census census =
-        stageTwo(box, "--workload", "python app.py", "--window", "2", "--seam", "solve")
+        stageTwo(box, "--workload", "python app.py", "--window", "20", "--seam", "solve")
             .census()
             .orElseThrow();
     Census.HotSpot load =
