@@ -299,7 +299,7 @@ final class Study {
         save(
             "combined",
             List.of(
-                raw("baseline_workload", 8.5, 410, 1),
+                raw("baseline_workload", 8.6, 410, 1),
                 raw("strongest_workload", 2.0, 90, 1),
                 raw("warp_workload", 3.1, 520, 1)));
     return record(
