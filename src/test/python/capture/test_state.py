@@ -182,10 +182,11 @@ def test_an_argument_that_cannot_be_saved_is_named_and_still_has_a_floor(tmp_pat
 
 def test_an_object_that_can_be_saved_only_before_its_first_call_is_not_replayed(tmp_path):
     main = """
+        import threading
         class Calculator:
             def calculate(self, x):
-                self._rule = lambda x: 2 * x
-                return self._rule(x)
+                self._lock = threading.Lock()
+                return 2 * x
         calculator = Calculator()
         print(calculator.calculate(4), calculator.calculate(5))
     """
