@@ -6,38 +6,33 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from warp_eval.binding.recipe import Tolerance, load_recipe
+from warp_eval.binding.recipe import Tolerance, load_recipe, roles_in
 from warp_eval.binding.trial import Trial
 from warp_eval.capture.samples import Samples
-from warp_eval.checks import footprint
 from warp_eval.checks.by_recipe import RecipeCases
 from warp_eval.checks.by_reference import ReferenceCases
+from warp_eval.checks.footprint import CaseLog
 from warp_eval.checks.oracle import in_place_of
 from warp_eval.checks.traits import traits_of
-from warp_eval.harness.launches import watch_launches
 from warp_eval.target import RouteWatch
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
-    if request["without_warp"]:
-        footprint.hide_warp()
-    root, route = Path(request["root"]), request["route"]
-    with watch_launches() as launches:
-        samples = Samples.of(request)
-        samples.function = in_place_of(samples.function, root, request["oracle"])
-        watch = RouteWatch(root / route["path"], route["entry"]) if route else None
-        log = footprint.CaseLog(root, request["traced"], watch)
-        traits = traits_of(samples.arguments(samples.calls[-1]))
-        if request["binding"]:
-            _by_recipe(samples, log, request)
-        else:
-            traits.update(_by_reference(samples, log, request))
-    return footprint.reply(log, launches, traits)
+    root, route, log = Path(request["root"]), request["route"], CaseLog(request)
+    samples = Samples.of(request)
+    samples.function = in_place_of(samples.function, root, request["oracle"])
+    log.route = RouteWatch(root / route["path"], route["entry"]) if route else None
+    traits = traits_of(samples.arguments(samples.calls[-1]))
+    if request["binding"]:
+        _by_recipe(samples, log, request)
+    else:
+        traits.update(_by_reference(samples, log, request))
+    return log.reply(traits)
 
 
-def _by_recipe(samples: Samples, log: footprint.CaseLog, request: dict[str, Any]) -> None:
+def _by_recipe(samples: Samples, log: CaseLog, request: dict[str, Any]) -> None:
     binding, stated = request["binding"], request["tolerance"]
-    roles = {role: tuple(bound["access"]) for role, bound in binding["roles"].items()}
+    roles = roles_in(binding)
     tolerance = Tolerance(stated["rtol"], stated["atol"])
     trial = Trial(samples, load_recipe(binding["recipe"]), roles, binding["options"], tolerance)
     cases = RecipeCases(trial, log, with_mutant=bool(request["traced"]))
@@ -51,9 +46,7 @@ def _by_recipe(samples: Samples, log: footprint.CaseLog, request: dict[str, Any]
         cases.adversarial()
 
 
-def _by_reference(
-    samples: Samples, log: footprint.CaseLog, request: dict[str, Any]
-) -> dict[str, Any]:
+def _by_reference(samples: Samples, log: CaseLog, request: dict[str, Any]) -> dict[str, Any]:
     cases = ReferenceCases(samples.function, samples.observe, log, request)
     for call in samples.calls:
         cases.real(call, samples.arguments(call))

@@ -60,10 +60,13 @@ class Sweep:
     ) -> None:
         self._options, self._variables = options, variables
         self._deadline = time.monotonic() + options.seconds
-        lines = options.out.read_bytes().split(b"\n")[:-1] if options.out.exists() else []
-        self._done = {record["case"]: record for record in map(json.loads, lines)}
         options.out.parent.mkdir(parents=True, exist_ok=True)
-        options.out.write_bytes(b"".join(line + b"\n" for line in lines))
+        with options.out.open("a+b") as out:
+            out.seek(0)
+            *lines, torn = out.read().split(b"\n")
+            # In place, so that a crash at this moment loses no record.
+            out.truncate(out.tell() - len(torn))
+        self._done = {record["case"]: record for record in map(json.loads, lines)}
 
     def run(self, sizes: Mapping[str, int]) -> None:
         variants = self._options.variants

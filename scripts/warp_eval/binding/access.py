@@ -14,8 +14,10 @@ import numpy as np
 from warp_eval.binding.containers import ARRAYS, as_input, container_of, held_like
 from warp_eval.binding.literals import LITERAL, written_numbers
 from warp_eval.binding.recipe import Access, Inputs
-from warp_eval.capture.samples import MODULE, Arguments, Samples
+from warp_eval.capture.samples import Samples
+from warp_eval.capture.state import MODULE
 from warp_eval.capture.values import SCALARS, stored_attributes
+from warp_eval.target import Arguments
 
 ATTRIBUTE_DEPTH = 2
 MAX_MEMBERS = 32

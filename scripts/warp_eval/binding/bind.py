@@ -18,8 +18,8 @@ from warp_eval.binding.questions import Questions
 from warp_eval.binding.recipe import Access, Score, Tolerance, UnreadableResult, load_recipe
 from warp_eval.binding.settings import guarded_settings
 from warp_eval.binding.trial import Trial
-from warp_eval.capture.samples import Arguments, Samples
-from warp_eval.target import describe_error
+from warp_eval.capture.samples import Samples
+from warp_eval.target import Arguments, describe_error
 
 NEAR_MISSES_TRIED = 8
 
@@ -31,10 +31,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     try:
         first_look = FirstLook(samples, stated)
     except ValueError as unsaved:
-        return {
-            "fit": None,
-            "reasons": {Path(each).name: str(unsaved) for each in request["recipes"]},
-        }
+        reasons = {Path(each).name: str(unsaved) for each in request["recipes"]}
+        return {"fit": None, "reasons": reasons, "cut_short": []}
     looks, reasons, questions = [], {}, Questions()
     for folder in map(Path, request["recipes"]):
         try:
@@ -59,7 +57,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
                 break
     if best and (costly := questions.too_costly(best[0].trial)):
         best[0].trial.options["too_costly"] = costly
-    return {"fit": _describe(*best, Path(request["root"])) if best else None, "reasons": reasons}
+    fit = _describe(*best, Path(request["root"])) if best else None
+    return {"fit": fit, "reasons": reasons, "cut_short": first_look.cut_short}
 
 
 def _holds(look: Look, questions: Questions) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.binding.recipe import Access, Array
+from warp_eval.binding.recipe import Access, Array, Inputs
 
 
 def point_sets(
@@ -30,6 +30,12 @@ def point_sets(
         first, second = values[queries], values[points]
         if first.shape[1] == second.shape[1] and first.dtype == second.dtype:
             yield {"queries": queries, "points": points}
+
+
+def queries_of(inputs: Inputs) -> Array:
+    """Within one set, the points themselves."""
+    queries: Array = inputs["queries" if "queries" in inputs else "points"]
+    return queries
 
 
 def resampled(points: Array, size: int, seed: int) -> Array:

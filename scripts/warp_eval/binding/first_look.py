@@ -16,8 +16,12 @@ from warp_eval.capture.samples import Samples
 from warp_eval.capture.values import fingerprint
 
 BUDGET = 200_000
-NEAR = 0.5
+"""Pair tests for each way of fitting."""
+
 SECONDS_PER_RECIPE = 30
+"""Of CPU time, since an object with many arrays has a great many ways of fitting."""
+
+NEAR = 0.5
 """The share of wrong outputs up to which a fit is a near miss."""
 SMALL_ERROR = 100
 """In units of the recipe's own tolerance."""
@@ -39,6 +43,8 @@ class Look:
 class FirstLook:
     def __init__(self, samples: Samples, stated: Tolerance | None) -> None:
         self._samples, self._stated = samples, stated
+        self.cut_short: list[str] = []
+        """The recipes whose time ran out before every way of fitting had been tried."""
         self._values = reachable_values(samples, samples.arguments(samples.calls[-1]))
         self._digests = {access: fingerprint(value) for access, value in self._values.items()}
         self._result = samples.result(samples.calls[-1])
@@ -50,8 +56,7 @@ class FirstLook:
         deadline = time.process_time() + SECONDS_PER_RECIPE
         for roles in recipe.assignments(self._values):
             if time.process_time() > deadline:
-                if not looks:
-                    raise NoFit(f"no fit turned up in {SECONDS_PER_RECIPE} s of trying")
+                self.cut_short.append(name)
                 break
             # One array is often reachable by several ways, and need be scored only once.
             key = repr([(role, self._digests[access]) for role, access in roles.items()])
@@ -63,6 +68,8 @@ class FirstLook:
                 for options, tolerance, wrong in scored[key]
                 if wrong <= NEAR
             ]
+        if not looks and name in self.cut_short:
+            raise NoFit(f"the search was cut short after {SECONDS_PER_RECIPE} s of CPU time")
         if not scored:
             raise NoFit("the arguments do not hold its inputs")
         if not looks:

@@ -50,6 +50,10 @@ def stated_count(inputs: Inputs) -> int | None:
     return count
 
 
+def edge_count(inputs: Inputs) -> int:
+    return int(inputs["edges"].size // 2 if "edges" in inputs else len(inputs["targets"]))
+
+
 def ways_to_read(inputs: Inputs) -> list[str]:
     """Where the two ends of an edge are: the values of the option `ends`."""
     if "edges" not in inputs:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.binding.recipe import Access, Array, Inputs, NotResizable
+from warp_eval.binding.recipe import Access, Array, Inputs, NotResizable, Tolerance
 
 OCTAHEDRON = np.array(
     [(x, y, z) if (x + y + z) % 2 else (x, z, y) for x in (0, 3) for y in (1, 4) for z in (2, 5)]
@@ -48,6 +48,14 @@ def box_of(inputs: Inputs) -> tuple[Array, float]:
     corners = corners_of(inputs)
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
     return (low + high) / 2, float(np.linalg.norm(high - low)) or 1.0
+
+
+def tolerance_for(inputs: Inputs, rtol: float, diagonals: float) -> Tolerance:
+    return Tolerance(rtol, float(f"{diagonals * box_of(inputs)[1]:.1e}"))
+
+
+def dot(first: Array, second: Array) -> Any:
+    return np.einsum("...i,...i->...", first, second)
 
 
 def bounding_spheres(corners: Array) -> tuple[Array, Array]:

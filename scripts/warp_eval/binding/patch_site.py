@@ -9,7 +9,8 @@ from typing import Any
 from warp_eval.target import Origin
 
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
-DESCRIPTORS = ("staticmethod", "classmethod", "property")
+DESCRIPTORS = ("staticmethod", "classmethod", "property", "cached_property")
+ACCESSORS = ("setter", "deleter")
 
 
 def patch_site(root: Path, origin: Origin) -> dict[str, Any]:
@@ -18,9 +19,7 @@ def patch_site(root: Path, origin: Origin) -> dict[str, Any]:
     for name in origin.symbol.split("."):
         definition = _definitions(definition)[name]
     # The new decorator goes outside the others, but a descriptor has to stay outermost.
-    inner = [
-        each for each in definition.decorator_list if getattr(each, "id", "") not in DESCRIPTORS
-    ]
+    inner = [each for each in definition.decorator_list if _last_name(each) not in DESCRIPTORS]
     return {
         "import_line": _import_line(module, definition.lineno),
         "decorator_line": min([definition.lineno, *(each.lineno for each in inner)]),
@@ -33,8 +32,16 @@ def _definitions(scope: ast.AST) -> dict[str, ast.AST]:
     """The last definition of each name in a scope, those under `if` and `try` included."""
     found: dict[str, ast.AST] = {}
     for child in ast.iter_child_nodes(scope):
-        found.update({child.name: child} if isinstance(child, DEFINITIONS) else _definitions(child))
+        if not isinstance(child, DEFINITIONS):
+            found.update(_definitions(child))
+        # A property's setter repeats its name, but the seam is the getter.
+        elif not any(_last_name(each) in ACCESSORS for each in child.decorator_list):
+            found[child.name] = child
     return found
+
+
+def _last_name(decorator: ast.expr) -> str:
+    return getattr(decorator, "id", None) or getattr(decorator, "attr", "")
 
 
 def _import_line(module: ast.Module, seam_line: int) -> int:

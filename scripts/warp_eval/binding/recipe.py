@@ -127,6 +127,16 @@ def load_recipe(folder: str | Path) -> Recipe:
     return cast(Recipe, import_file(Path(folder, "recipe.py")))
 
 
+def roles_in(binding: Mapping[str, Any]) -> dict[str, Access]:
+    """From a binding as JSON holds it."""
+    return {role: tuple(bound["access"]) for role, bound in binding["roles"].items()}
+
+
+def largest(values: Array) -> float:
+    """The largest magnitude that is finite, or 0."""
+    return float(np.abs(values[np.isfinite(values)]).max(initial=0.0))
+
+
 def scored_rows(rows: int, columns: int, budget: int) -> Array:
     wanted = max(32, budget // max(columns, 1))
     if rows <= wanted:

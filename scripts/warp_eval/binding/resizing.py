@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from warp_eval.binding.access import read_inputs, write_inputs
-from warp_eval.binding.recipe import NotResizable, load_recipe
-from warp_eval.capture.samples import Arguments, Samples
-from warp_eval.target import describe_error
+from warp_eval.binding.recipe import NotResizable, load_recipe, roles_in
+from warp_eval.capture.samples import Samples
+from warp_eval.target import Arguments, describe_error
 
 __all__ = ["NotResizable", "resized_arguments"]
 
@@ -26,7 +26,7 @@ def resized_arguments(
 ) -> Arguments:
     """The last captured call, with `size` along `axis` and its data distributed as before."""
     recipe = load_recipe(recipe_folder)
-    roles = {role: tuple(bound["access"]) for role, bound in binding["roles"].items()}
+    roles = roles_in(binding)
     arguments = samples.arguments(samples.calls[-1])
     inputs = read_inputs(arguments, roles)
     if axis not in recipe.size(inputs):

@@ -13,8 +13,10 @@ from warp_eval.binding.access import members, read
 from warp_eval.binding.literals import LITERAL
 from warp_eval.binding.recipe import Access
 from warp_eval.capture.mentions import mentioned_names
-from warp_eval.capture.samples import MODULE, Arguments, Samples
+from warp_eval.capture.samples import Samples
+from warp_eval.capture.state import MODULE
 from warp_eval.capture.values import SCALARS
+from warp_eval.target import Arguments
 
 MAX_ITEMS = 9
 UNREAD = "..."

@@ -20,8 +20,8 @@ from warp_eval.binding.recipe import (
     Tolerance,
     UnreadableResult,
 )
-from warp_eval.capture.samples import Arguments, Samples
-from warp_eval.target import prepare_call
+from warp_eval.capture.samples import Samples
+from warp_eval.target import Arguments, prepare_call
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,9 @@ class Trial:
             warnings.simplefilter("ignore")
             return prepare_call(self.samples.function, arguments)()
 
-    def score(self, inputs: Inputs, result: Any, budget: int = FULL_BUDGET) -> Score:
+    def score(self, inputs: Inputs, result: Any) -> Score:
         try:
             found = read_result(self.options["layout"], result, inputs)
-            return self.recipe.score(inputs, self.options, found, self.tolerance, budget)
+            return self.recipe.score(inputs, self.options, found, self.tolerance, FULL_BUDGET)
         except (UnreadableResult, TypeError, ValueError, IndexError) as error:
             raise UnreadableResult(f"the result has another layout: {error}") from error

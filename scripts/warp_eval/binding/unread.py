@@ -15,7 +15,8 @@ from warp_eval.binding.containers import as_array, container_of
 from warp_eval.binding.literals import LITERAL
 from warp_eval.binding.recipe import Access
 from warp_eval.binding.settings import holders_of, setting_source
-from warp_eval.capture.samples import MODULE, Arguments
+from warp_eval.capture.state import MODULE
+from warp_eval.target import Arguments
 
 _USES = "getattribute len getitem iter contains bool call index int float neg invert abs"
 _OPERATORS = "eq ne lt le gt ge add sub mul truediv floordiv mod pow matmul and or xor"

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-import sys
 import threading
 import time
 from types import FrameType
 
 from warp_eval.capture.ledger import mapped_numbers
+from warp_eval.harness.process_tree import thread_cpu_seconds
 
 WAITING, BLOCKED, COMPUTING = range(3)
 """For another thread or process; on anything else, such as a file or a device; not at all."""
@@ -58,10 +57,9 @@ class Activity:
 
 def _cpu_by_thread() -> dict[int | None, float]:
     found = {}
-    for thread in threading.enumerate() if sys.platform == "linux" else ():
+    for thread in threading.enumerate():
         # After a fork, the main thread still shows its parent's id.
         native = os.getpid() if thread is threading.main_thread() else thread.native_id
-        # The kernel's clock for a thread id, which unlike a pthread's is safe once it has ended.
-        with contextlib.suppress(OSError):
-            found[thread.ident] = time.clock_gettime(~(native or 0) << 3 | 6)
+        if native and (seconds := thread_cpu_seconds(native)) is not None:
+            found[thread.ident] = seconds
     return found

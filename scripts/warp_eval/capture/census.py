@@ -17,8 +17,8 @@ from warp_eval.capture import ledger as fields
 from warp_eval.capture.frameworks import Frameworks
 from warp_eval.capture.ledger import BUSY, CALLS, DECLINED, INCLUSIVE, LAST, SELF, WITHIN, Ledger
 from warp_eval.capture.window import Window
+from warp_eval.target import Function
 
-Function = Callable[..., Any]
 TRACED = (
     "JAX traces it (under jit, grad, vmap or the like), so its calls hold no data, and code that"
     " is compiled from it runs outside its timer"

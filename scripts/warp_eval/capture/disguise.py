@@ -8,8 +8,8 @@ from types import FunctionType, MethodType
 from typing import Any, Callable
 
 from warp_eval.harness.import_hook import after_import
+from warp_eval.target import Function
 
-Function = Callable[..., Any]
 _UNWRAP = "__warp_eval_unwrap__"
 
 

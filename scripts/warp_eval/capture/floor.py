@@ -9,10 +9,9 @@ from typing import Any, Callable
 from warp_eval.capture import places
 from warp_eval.capture.live_pickle import Loader
 from warp_eval.capture.mentions import Reach
-from warp_eval.capture.recorder import NAMES_FILE, RAISED, RETURNED, YIELDED
-from warp_eval.capture.spool import SpoolReader, key_of
+from warp_eval.capture.spool import RAISED, RETURNED, YIELDED, SpoolReader, key_of
 from warp_eval.capture.state import roots_of
-from warp_eval.capture.store import Store
+from warp_eval.capture.store import NAMES_FILE, Store
 from warp_eval.target import Binder, Function, describe_error
 
 

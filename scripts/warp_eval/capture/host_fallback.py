@@ -11,8 +11,8 @@ from warp_eval.capture.arrays import device_of, is_numeric
 from warp_eval.capture.values import parts
 from warp_eval.harness.launches import LaunchWatch
 from warp_eval.harness.runtimes import live_torch
+from warp_eval.target import Function
 
-Function = Callable[..., Any]
 WATCHED_CALL = (1, 2)
 TO_HOST = frozenset(
     ("cpu", "numpy", "tolist", "get", "asnumpy", "copy_to_host", "__array__", "_value")

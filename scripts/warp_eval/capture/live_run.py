@@ -9,9 +9,7 @@ from typing import Any, Callable, NamedTuple
 from warp_eval.capture import places
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.state import Snapshot
-from warp_eval.target import Function, prepare_call
-
-Arguments = dict[str, Any]
+from warp_eval.target import Arguments, Function, prepare_call
 
 
 class Step(NamedTuple):

@@ -18,14 +18,12 @@ from warp_eval.capture.arrays import is_foreign
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.outcome import freeze, outcome_of
 from warp_eval.capture.sampling import Sampler, is_sampled
-from warp_eval.capture.spool import SpoolWriter, key_of
+from warp_eval.capture.spool import RAISED, RETURNED, YIELDED, YIELDED_SO_FAR, SpoolWriter, key_of
 from warp_eval.capture.state import Change, Snapshot
-from warp_eval.capture.store import SAMPLE_BYTES, Store
+from warp_eval.capture.store import NAMES_FILE, SAMPLE_BYTES, Store
 from warp_eval.capture.values import parts
 from warp_eval.target import Binder, Function, Origin, describe_error, source_function
 
-NAMES_FILE = "names"
-RETURNED, RAISED, YIELDED, YIELDED_SO_FAR = range(4)
 SPOOL_SECONDS = 300.0
 """The CPU time that recording every call may add to a process."""
 

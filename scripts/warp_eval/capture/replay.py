@@ -8,9 +8,9 @@ from typing import Any
 from warp_eval.capture.agreement import compare_but_for_rounding
 from warp_eval.capture.live_run import LiveRun
 from warp_eval.capture.outcome import Outcome
-from warp_eval.capture.samples import MODULE, Samples
-from warp_eval.capture.sampling import PROBLEM_FILE
-from warp_eval.capture.store import Store
+from warp_eval.capture.samples import Samples
+from warp_eval.capture.state import MODULE
+from warp_eval.capture.store import PROBLEM_FILE, Store
 from warp_eval.capture.values import describe
 from warp_eval.target import describe_error
 

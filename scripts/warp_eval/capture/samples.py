@@ -7,20 +7,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Callable
 
-from warp_eval.capture import state
 from warp_eval.capture.live_pickle import Loader
 from warp_eval.capture.live_run import LiveRun, Step
 from warp_eval.capture.mentions import Reach, mentioned_globals
 from warp_eval.capture.outcome import Outcome, observe
-from warp_eval.capture.recorder import NAMES_FILE, RETURNED
 from warp_eval.capture.saving import restore_globals
-from warp_eval.capture.store import Store
+from warp_eval.capture.spool import RETURNED
+from warp_eval.capture.state import MODULE, roots_of
+from warp_eval.capture.store import NAMES_FILE, Store
 from warp_eval.capture.values import SCALARS, fingerprint
-from warp_eval.script_module import load_script
-from warp_eval.target import Function, load_seam
-
-Arguments = dict[str, Any]
-MODULE = state.MODULE
+from warp_eval.target import Arguments, Function, load_seam
+from warp_eval.target.script_module import load_script
 
 
 class Samples:
@@ -49,12 +46,12 @@ class Samples:
         self._forget_results()
         return {**self._load(self._store.read(f"{call}.{self._method}")), MODULE: module}
 
-    def result(self, call: int, arguments: Arguments | None = None) -> Any:
-        """The return value. Objects that it shared with the arguments are those of `arguments`."""
+    def result(self, call: int) -> Any:
+        """The return value. Objects that it shared with the arguments come from a fresh copy."""
         effect, _ = self._store.read(f"{call}.result")
         if effect is None:
             raise ValueError("its result could not be saved")
-        roots = _OnDemand(lambda: state.roots_of(arguments or self.arguments(call), self._reach))
+        roots = _OnDemand(lambda: roots_of(self.arguments(call), self._reach))
         how, value, _ = self._load(effect, roots)
         return value if how == RETURNED else [self._load(item, roots) for item in value]
 
@@ -63,9 +60,9 @@ class Samples:
         recorded: Outcome = self._store.read(f"{call}.result")[1]
         return recorded
 
-    def observe(self, arguments: Arguments, function: Function | None = None) -> Outcome:
-        """What the seam, or a function with its parameters, does to these arguments now."""
-        return observe(function or self.function, arguments, self._reach)
+    def observe(self, arguments: Arguments) -> Outcome:
+        """What the seam does to these arguments now."""
+        return observe(self.function, arguments, self._reach)
 
     def run(self) -> LiveRun:
         """Consecutive calls on shared objects if they were kept, and else the samples in turn."""
@@ -81,7 +78,7 @@ class Samples:
         if first not in self.calls or self._store.has(f"run.unfit-{self._method}"):
             return None
         arguments = self.arguments(first)
-        roots = state.roots_of(arguments, self._reach)
+        roots = roots_of(arguments, self._reach)
         outcomes = [self.outcome(first), *(each[2] for each in later)]
         writes = any(outcome.written for outcome in outcomes)
         steps = [Step(arguments, [], arguments, writes)]

@@ -8,17 +8,16 @@ from typing import Any
 
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.outcome import Outcome
-from warp_eval.capture.saving import COPY_METHODS, Arguments, capped_pickle, save_globals
+from warp_eval.capture.saving import COPY_METHODS, capped_pickle, save_globals
 from warp_eval.capture.state import Snapshot
-from warp_eval.capture.store import MIB, Store
-from warp_eval.target import describe_error
+from warp_eval.capture.store import MIB, PROBLEM_FILE, Store
+from warp_eval.target import Arguments, describe_error
 
 SAMPLES_KEPT = 3
 RUN_CALLS = 16
 RUN_SECONDS = 1.0
 RUN_BYTES = 16 * MIB
 """A benchmark holds all of a run's inputs, which the application did not."""
-PROBLEM_FILE = "problem"
 
 
 def is_sampled(call: int) -> bool:

@@ -20,9 +20,9 @@ from warp_eval.capture.mentions import Reach
 from warp_eval.capture.state import roots_of
 from warp_eval.capture.store import SAMPLE_BYTES
 from warp_eval.capture.values import CODE, SCALARS, is_cache, is_object, stored_attributes
+from warp_eval.target import Arguments
 
 COPY_DEPTH = 3
-Arguments = dict[str, Any]
 SavedGlobals = dict[tuple[str, str], tuple[str, bytes]]
 """By root and name: how the module's source assigns it, and its value."""
 

@@ -11,6 +11,9 @@ from typing import Any
 from warp_eval.capture.store import Allowance
 from warp_eval.capture.values import fingerprint
 
+RETURNED, RAISED, YIELDED, YIELDED_SO_FAR = range(4)
+"""How a call ended."""
+
 SPOOL_CALLS = 200_000
 _HEADER = struct.Struct("<16sQ")
 _GRANT = 64 * 1024

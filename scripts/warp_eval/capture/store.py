@@ -19,6 +19,13 @@ CAPS = {"samples": 2048 * MIB, "spool": 1024 * MIB}
 """Apart, so that a long spool cannot crowd out the samples."""
 
 
+NAMES_FILE = "names"
+"""The names that today's code reached."""
+
+PROBLEM_FILE = "problem"
+"""Why a call could not be saved."""
+
+
 class Allowance:
     """Bytes that are counted in one file, for every process that writes captures."""
 
@@ -39,9 +46,9 @@ class Allowance:
 
 
 class Store:
-    """`CALL.METHOD` holds arguments, `CALL.METHOD.run` the calls after it, `CALL.result` the rest.
+    """A call's files are `CALL.METHOD` for its arguments, `CALL.globals` and `CALL.result`.
 
-    The result is written last, so a call that has one is whole.
+    The result is written last, so a call that has one is whole. `run` holds the calls in a row.
     """
 
     def __init__(self, folder: Path) -> None:

@@ -101,7 +101,7 @@ class Tree:
     def _alive(self) -> list[int]:
         if process_tree.IS_VISIBLE:
             pids = process_tree.descendants(os.getpid())
-            return [pid for pid in pids if rss.kib_field(f"/proc/{pid}/status", b"VmRSS:")]
+            return [pid for pid in pids if process_tree.resident_bytes(pid)]
         # Without /proc, the processes are known by their ledgers and by our process group.
         known = [self._shell, *map(_pid_of, _stems(self._folder))]
         return [pid for pid in known if _group_of(pid) == os.getpgrp()]

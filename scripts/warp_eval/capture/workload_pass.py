@@ -18,11 +18,11 @@ from warp_eval.capture import closures
 from warp_eval.capture.census import Census, Hooks
 from warp_eval.capture.disguise import disguise
 from warp_eval.capture.ledger import Ledger
-from warp_eval.capture.own_copy import prefer_copy
 from warp_eval.capture.sites import wrapped_sites
 from warp_eval.capture.window import Window
 from warp_eval.capture.wrapping import SeamWrapper
 from warp_eval.target import Function, Origin, source_function
+from warp_eval.target.own_copy import prefer_copy
 
 IN_COMPILED_CODE = "Numba compiles it, and calls from other compiled code cannot be seen"
 CLOSURES = "it hands out inner functions that do its work, and a function cannot be saved"
@@ -118,8 +118,8 @@ class Pass:
             return watching(function, self._census.frameworks.launches, found)
         if self._mode == "visit":
             visitor = self._request["visitor"]
-            stand_in = importlib.import_module(visitor["module"]).stand_in
-            visiting: Function = stand_in(visitor["request"], function, origin)
+            stand_in = importlib.import_module(visitor["module"]).StandIn
+            visiting: Function = stand_in(visitor["request"], function)
             return visiting
         if not isinstance(source_function(function), FunctionType):
             no_floor(f"a {type(function).__name__} hides its parameters")

@@ -9,11 +9,11 @@ import numpy as np
 
 from warp_eval.binding.recipe import Case, Inputs, Score, UnreadableResult
 from warp_eval.binding.trial import Trial
-from warp_eval.capture.samples import Arguments
 from warp_eval.capture.values import describe, fingerprint
 from warp_eval.checks import footprint
 from warp_eval.checks.comparison import spoil
 from warp_eval.checks.variations import jittered
+from warp_eval.target import Arguments
 
 
 class RecipeCases:

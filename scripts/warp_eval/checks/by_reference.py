@@ -7,14 +7,14 @@ import warnings
 from pathlib import Path
 from typing import Any, Callable
 
+from warp_eval.binding.recipe import Array
 from warp_eval.capture.outcome import RESULT, Outcome
-from warp_eval.capture.samples import Arguments
 from warp_eval.checks import footprint, variations
 from warp_eval.checks.paths import is_private, is_result, shown
 from warp_eval.checks.reference import Answer, Reference
-from warp_eval.checks.slots import Array, same, slots
+from warp_eval.checks.slots import same, slots
 from warp_eval.checks.traits import gradients, stored_objects
-from warp_eval.target import Function
+from warp_eval.target import Arguments, Function
 
 FRESH_CASES = 2
 

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from warp_eval.binding.recipe import Array, largest
 from warp_eval.capture.places import MISSING
 from warp_eval.checks.paths import shown
-from warp_eval.checks.slots import Array, slots
+from warp_eval.checks.slots import slots
 
 FAULT = 0.1
 """The mutant moves the largest value of each output by this share."""
@@ -63,10 +64,6 @@ class Allowance:
         if self.scales is None:
             return self.atol + self.rtol * np.abs(column.exact)
         return self.atol + self.rtol * max(self.scales.get(column.name, 0.0), largest(column.exact))
-
-
-def largest(values: Array) -> float:
-    return float(np.abs(values[np.isfinite(values)]).max(initial=0.0))
 
 
 def compare(outputs: Iterable[Column], allowance: Allowance) -> dict[str, Any]:

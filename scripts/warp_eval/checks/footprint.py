@@ -11,7 +11,8 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from warp_eval.harness.launches import LaunchWatch, watch_launches
+from warp_eval.checks.kernel_skip import KernelSkip
+from warp_eval.harness.launches import watch_launches
 from warp_eval.target import RouteWatch, describe_error
 
 REAL, FRESH, REPEATED, MADE_UP = "real", "fresh", "repeated", "made up"
@@ -25,12 +26,17 @@ LINES_PER_FRAME = 20_000
 
 
 class CaseLog:
-    """Collects one record for each case."""
+    """Collects one record for each case. Make it before the seam is loaded or first called."""
 
-    def __init__(self, root: Path, traced: list[str], route: RouteWatch | None = None) -> None:
+    def __init__(self, request: dict[str, Any]) -> None:
+        if request["without_warp"]:
+            _hide_warp()
+        skips = request["task"] == "score without kernels"
+        self._around_case = KernelSkip().case if skips else contextlib.nullcontext
         self.cases: list[dict[str, Any]] = []
-        self.root, self._route = root.resolve(), route
-        self._traced = set(traced)
+        self.route: RouteWatch | None = None
+        self._root, self._traced = Path(request["root"]).resolve(), set(request["traced"])
+        self._launches = watch_launches().__enter__()
         self._files: dict[str, str | None] = {}
 
     @contextlib.contextmanager
@@ -41,7 +47,8 @@ class CaseLog:
         seen |= {"outputs": 0, "wrong": [], "max_error": 0.0, "mutant_caught": False}
         self.cases.append(seen)
         try:
-            yield seen
+            with self._around_case():
+                yield seen
         except Exception as error:
             seen["error"] = describe_error(error)
 
@@ -60,13 +67,22 @@ class CaseLog:
                     launches=launches.count, lines=sorted(lines), served=self._served() > served
                 )
 
+    def reply(self, traits: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "cases": self.cases,
+            "launches": self._launches.count,
+            "devices": sorted(self._launches.devices),
+            "packages": _installed_packages(self._root),
+            "traits": traits,
+        }
+
     def _served(self) -> int:
-        return self._route.served if self._route else 0
+        return self.route.served if self.route else 0
 
     def _follow(self, frame: FrameType, lines: set[str]) -> Any:
         name = frame.f_code.co_filename
         if name not in self._files:
-            relative = os.path.relpath(os.path.realpath(name), self.root)
+            relative = os.path.relpath(os.path.realpath(name), self._root)
             self._files[name] = relative if relative in self._traced else None
         path, left = self._files[name], LINES_PER_FRAME
 
@@ -81,21 +97,11 @@ class CaseLog:
         return on_line if path and frame.f_code.co_name != "<module>" else None
 
 
-def hide_warp() -> None:
+def _hide_warp() -> None:
     """Makes `import warp` fail, as it does in a default install."""
     modules: dict[str, Any] = sys.modules
     if modules.setdefault("warp", None) is not None:
         raise ImportError("the seam's module imports Warp as it loads")
-
-
-def reply(log: CaseLog, launches: LaunchWatch, traits: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "cases": log.cases,
-        "launches": launches.count,
-        "devices": sorted(launches.devices),
-        "packages": _installed_packages(log.root),
-        "traits": traits,
-    }
 
 
 def _installed_packages(root: Path) -> list[str]:

@@ -10,28 +10,22 @@ import os
 from pathlib import Path
 from typing import Any
 
+from warp_eval.binding.recipe import Array
 from warp_eval.capture.outcome import observe
-from warp_eval.capture.samples import Arguments
-from warp_eval.checks import footprint
 from warp_eval.checks.by_reference import ReferenceCases
+from warp_eval.checks.footprint import CaseLog
 from warp_eval.checks.oracle import in_place_of
-from warp_eval.checks.slots import Array, same, slots
+from warp_eval.checks.slots import same, slots
 from warp_eval.checks.traits import traits_of
-from warp_eval.harness.launches import watch_launches
-from warp_eval.target import Function, Origin
+from warp_eval.target import Arguments, Binder, Function
 
 
-def stand_in(request: dict[str, Any], function: Function, origin: Origin) -> Function:
-    if request["without_warp"]:
-        footprint.hide_warp()
-    return _Visit(request, function)
+class StandIn:
+    """What a pass in the mode `visit` calls in the seam's place."""
 
-
-class _Visit:
     def __init__(self, request: dict[str, Any], function: Function) -> None:
         self._request, self._function, self._root = request, function, Path(request["root"])
-        self._launches = watch_launches().__enter__()
-        self._log = footprint.CaseLog(self._root, request["traced"])
+        self._log = CaseLog(request)
         self._cases: ReferenceCases | None = None
         self._calls, self._inside = 0, False
 
@@ -48,9 +42,7 @@ class _Visit:
                 called, functools.partial(observe, called), self._log, request
             )
         cases = self._cases
-        bound = inspect.signature(self._function).bind(*args, **kwargs)
-        bound.apply_defaults()
-        arguments = dict(bound.arguments)
+        arguments = Binder(self._function)(args, kwargs)
 
         def as_recorded() -> Arguments:
             return self._given(cases, dict(arguments), call)
@@ -63,7 +55,7 @@ class _Visit:
             return iter(outcome.returned) if is_generator else outcome.returned
         if outcome is not None and "made up" in request["cases"]:
             cases.made_up(as_recorded, request["seed"])
-        reply = footprint.reply(self._log, self._launches, {**traits, **cases.finish()})
+        reply = self._log.reply({**traits, **cases.finish()})
         Path(request["reply"]).write_text(
             json.dumps({"operation": "audit", **reply}), encoding="utf-8"
         )

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from warp_eval.binding.recipe import Array, largest
 from warp_eval.capture.outcome import Outcome, pairs
 from warp_eval.capture.places import MISSING
-from warp_eval.checks.comparison import Allowance, Column, columns, compare, largest, spoiled
+from warp_eval.checks.comparison import Allowance, Column, columns, compare, spoiled
 from warp_eval.checks.paths import is_result, is_within, shown
-from warp_eval.checks.slots import Array
 from warp_eval.checks.variations import ANOTHER_DTYPE
 
 SINGLE_PRECISION_RTOL = 1e-4

@@ -8,13 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from warp_eval.binding.recipe import Array
 from warp_eval.capture.arrays import is_numeric, on_host
-from warp_eval.capture.samples import MODULE
+from warp_eval.capture.state import MODULE
 from warp_eval.capture.values import SCALARS, stored_attributes
-
-Array = NDArray[Any]
 
 OBJECT_DEPTH = 3
 NUMBERS = (int, float, np.number)

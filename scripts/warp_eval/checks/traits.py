@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.capture.samples import Arguments
+from warp_eval.binding.recipe import Array
 from warp_eval.capture.values import is_object, stored_attributes
 from warp_eval.checks.paths import is_private, shown
-from warp_eval.checks.slots import Array, Slot, slots
-from warp_eval.target import Function
+from warp_eval.checks.slots import Slot, slots
+from warp_eval.target import Arguments, Function
 
 MOST_ARRAYS = 12
 

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from warp_eval.capture.samples import Arguments
+from warp_eval.binding.recipe import Array, strided
 from warp_eval.checks.paths import is_private
-from warp_eval.checks.slots import Array, Slot, same, slots
+from warp_eval.checks.slots import Slot, same, slots
+from warp_eval.target import Arguments
 
 Change = Callable[[Arguments], None]
 JITTER = 1e-3
@@ -109,7 +110,7 @@ def adversarial(
     alike = [path for path in direct if len(values[path]) == len(values[free[0]])]
     yield "empty", _replacing(alike, lambda rows: rows[:0])
     yield "one element", _replacing(alike, lambda rows: rows[:1])
-    yield "strided arrays", _replacing(direct, lambda rows: np.repeat(rows, 2, axis=0)[::2])
+    yield "strided arrays", _replacing(direct, strided)
     wide = [path for path in direct if values[path].dtype == np.float64]
     narrow = [path for path in direct if values[path].dtype == np.float32]
     if wide or narrow:

@@ -1,9 +1,10 @@
-"""The descendants of a process and their memory, read from /proc. Empty on other systems."""
+"""The descendants of a process, their memory, and its threads' CPU time. Only Linux tells."""
 
 from __future__ import annotations
 
 import os
 import sys
+import time
 from typing import NamedTuple
 
 from .rss import kib_field
@@ -46,6 +47,14 @@ def proportional_bytes(pid: int) -> int:
 def resident_bytes(pid: int) -> int:
     """Far cheaper to read than the proportional figure."""
     return kib_field(f"/proc/{pid}/status", b"VmRSS:") or 0
+
+
+def thread_cpu_seconds(native_id: int) -> float | None:
+    """By the kernel's clock for a thread ID. A pthread's may crash once the thread has ended."""
+    try:
+        return time.clock_gettime(~native_id << 3 | 6) if IS_VISIBLE else None
+    except OSError:
+        return None
 
 
 def _below(root: int, table: dict[int, _Process]) -> list[int]:

@@ -7,6 +7,7 @@ import threading
 import time
 
 from . import polling
+from .process_tree import thread_cpu_seconds
 from .runtimes import live_runtimes
 
 _WINDOW_S = 0.01
@@ -58,16 +59,9 @@ def _threads_are_busy() -> bool:
 
 def _cpu_seconds() -> dict[int, float]:
     seconds: dict[int, float] = {}
-    if sys.platform != "linux":
-        return seconds
     for thread in threading.enumerate():
         is_ours = thread is threading.current_thread() or thread.name == polling.THREAD_NAME
-        if is_ours or thread.native_id is None:
-            continue
-        # Linux's clock ID for a thread. pthread_getcpuclockid may crash on one that has ended.
-        clock = (~thread.native_id << 3) | 6
-        try:
-            seconds[thread.native_id] = time.clock_gettime(clock)
-        except OSError:
-            continue
+        native = None if is_ours else thread.native_id
+        if native and (spent := thread_cpu_seconds(native)) is not None:
+            seconds[native] = spent
     return seconds

@@ -10,6 +10,11 @@ from pathlib import Path
 from harness.children import SCRIPTS, child_env
 
 RECIPES = SCRIPTS.parent / "templates" / "recipes"
+BIND_EACH = """
+import json, sys
+from warp_eval.binding import bind
+print(json.dumps([bind.answer(request) for request in json.loads(sys.argv[1])]))
+"""
 
 
 class Project:
@@ -57,16 +62,24 @@ class Project:
     def notes(self, seam, name):
         return {process["seams"][seam][name] for process in self.reply["processes"]} - {None}
 
-    def ask(self, operation, method="pickle", **request):
+    def ask(self, operation, method="pickle", env=None, **request):
         request |= {"operation": operation, "root": str(self.root), "method": method}
         request_file, reply = self.folder / "request.json", self.folder / "reply.json"
         request_file.write_text(json.dumps({"store": self.sites[0]["store"], **request}))
-        self.python(["-m", "warp_eval", request_file, reply], child_env())
+        self.python(["-m", "warp_eval", request_file, reply], env or child_env())
         return json.loads(reply.read_text())
 
     def fit(self, recipe, tolerance=None):
         self.run("capture")
         return self.ask("bind", recipes=[str(RECIPES / recipe)], tolerance=tolerance)["fit"]
+
+    def bind_each(self, recipes):
+        """Captures all seams in one run, and gives each one's reply from one more process."""
+        self.run("capture")
+        request = {"root": str(self.root), "method": "pickle", "tolerance": None}
+        request["recipes"] = list(map(str, recipes))
+        requests = json.dumps([{**request, "store": site["store"]} for site in self.sites])
+        return json.loads(self.python(["-c", BIND_EACH, requests], child_env()))
 
     def python(self, arguments, env):
         done = subprocess.run(

@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 from capture.project import RECIPES, Project
-from harness.children import child_env
 
 HEADER = """\
 import collections, dataclasses, types
@@ -50,11 +49,6 @@ for name in {names}:
     module = importlib.import_module(name)
     for seed in range(2):
         module.seam(*module.calls(seed))
-"""
-BIND_EACH = """\
-import json, sys
-from warp_eval.binding import bind
-print(json.dumps([bind.answer(request) for request in json.load(open(sys.argv[1]))]))
 """
 
 
@@ -189,12 +183,8 @@ def bound(folder, seams):
     project = Project(folder, files, *(f"{name}.py::seam" for name in seams))
     for name, site in zip(seams, project.sites):
         site.update(id=name, store=str(folder / "captures" / name))
-    project.run("capture")
-    request = {"root": str(project.root), "method": "pickle", "tolerance": None}
-    request["recipes"] = [str(file.parent) for file in sorted(RECIPES.glob("*/recipe.json"))]
-    requests = folder / "requests.json"
-    requests.write_text(json.dumps([{**request, "store": site["store"]} for site in project.sites]))
-    return dict(zip(seams, json.loads(project.python(["-c", BIND_EACH, requests], child_env()))))
+    recipes = [file.parent for file in sorted(RECIPES.glob("*/recipe.json"))]
+    return dict(zip(seams, project.bind_each(recipes)))
 
 
 if __name__ == "__main__":

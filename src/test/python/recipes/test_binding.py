@@ -5,9 +5,11 @@ import pytest
 
 from capture.project import RECIPES, Project
 from recipes import gallery
-from warp_eval.binding import limits
+from warp_eval.binding import bind, first_look, limits
+from warp_eval.binding.patch_site import patch_site
 from warp_eval.binding.resizing import NotResizable, resized_arguments
 from warp_eval.capture.samples import Samples
+from warp_eval.target import Origin
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +35,20 @@ def test_agreeing_with_the_captures_is_not_enough(look_alikes, name, reason):
     assert look_alikes[name]["reasons"]["radius-neighbours"] == reason
 
 
+@pytest.fixture(scope="module")
+def bound(tmp_path_factory):
+    """A folder with some seams of the gallery, and their replies."""
+    folder = tmp_path_factory.mktemp("bound")
+    seams = {name: gallery.BINDING[name] for name in ("attributes", "periodic")}
+    seams["view"] = "p", "p", "return {0: len(p)}.values()"
+    return folder, gallery.bound(folder, seams)
+
+
 @pytest.mark.parametrize(("name", "seam"), [("attributes", "world"), ("periodic", "p")])
-def test_resized_arguments_keep_the_number_of_neighbours(tmp_path, monkeypatch, name, seam):
-    binding = gallery.bound(tmp_path, {name: gallery.BINDING[name]})[name]["fit"]
-    monkeypatch.syspath_prepend(tmp_path / "root")
-    samples = Samples(tmp_path / "root", tmp_path / "captures" / name, "pickle")
+def test_resized_arguments_keep_the_number_of_neighbours(bound, monkeypatch, name, seam):
+    folder, binding = bound[0], bound[1][name]["fit"]
+    monkeypatch.syspath_prepend(folder / "root")
+    samples = Samples(folder / "root", folder / "captures" / name, "pickle")
 
     def pairs_per_point(size, axis="points"):
         arguments = resized_arguments(samples, RECIPES / binding["recipe"], binding, axis, size, 0)
@@ -48,6 +59,32 @@ def test_resized_arguments_keep_the_number_of_neighbours(tmp_path, monkeypatch, 
     assert pairs_per_point(720) == pytest.approx(pairs_per_point(90), rel=0.35)
     with pytest.raises(NotResizable, match="no axis rays"):
         pairs_per_point(10, "rays")
+
+
+def test_a_search_that_runs_out_of_time_says_so(bound, monkeypatch):
+    folder, replies = bound
+    assert replies["periodic"]["cut_short"] == []
+    monkeypatch.syspath_prepend(folder / "root")
+    monkeypatch.setattr(first_look, "SECONDS_PER_RECIPE", -1)
+    request = {"root": folder / "root", "store": folder / "captures/periodic", "method": "pickle"}
+    request["recipes"] = [RECIPES / "radius-neighbours", RECIPES / "closest-point"]
+    reply = bind.answer({**request, "tolerance": None})
+    assert (reply["fit"], reply["cut_short"]) == (None, ["radius-neighbours"])
+    assert "cut short" in reply["reasons"]["radius-neighbours"]
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        ["@functools.cached_property", "def near(self): ..."],
+        ["@property", "def near(self): ...", "@near.setter", "def near(self, value): ..."],
+    ],
+    ids=["cached", "with a setter"],
+)
+def test_a_patch_decorates_the_getter_inside_its_property(tmp_path, members):
+    (tmp_path / "lib.py").write_text("\n    ".join(["class World:", *members]))
+    site = patch_site(tmp_path, Origin("lib.py", "World.near", "lib", False, [], None))
+    assert site["decorator_line"] == 3
 
 
 def test_a_call_that_takes_too_much_time_or_memory_is_ended(monkeypatch):
@@ -81,7 +118,7 @@ def test_a_slightly_wrong_incumbent_is_a_near_miss_until_the_tolerance_allows_it
     assert project.fit("closest-point", {"rtol": 0.02, "atol": 0.05})["wrong"] == 0
 
 
-def test_a_result_that_cannot_be_saved_fits_nothing(tmp_path):
-    reply = gallery.bound(tmp_path, {"view": ("p", "p", "return {0: len(p)}.values()")})["view"]
+def test_a_result_that_cannot_be_saved_fits_nothing(bound):
+    reply = bound[1]["view"]
     assert reply["fit"] is None
     assert set(reply["reasons"].values()) == {"its result could not be saved"}

@@ -1,0 +1,28 @@
+"""Loading and calling the target's code. It uses no other part of `warp_eval`."""
+
+from warp_eval.target.calling import (
+    Arguments,
+    Binder,
+    Function,
+    describe_error,
+    plain_function,
+    prepare_call,
+    source_function,
+)
+from warp_eval.target.loading import Origin, import_file, load_function, load_seam
+from warp_eval.target.route_watch import RouteWatch
+
+__all__ = [
+    "Arguments",
+    "Binder",
+    "Function",
+    "Origin",
+    "RouteWatch",
+    "describe_error",
+    "import_file",
+    "load_function",
+    "load_seam",
+    "plain_function",
+    "prepare_call",
+    "source_function",
+]
