@@ -44,16 +44,9 @@ class _CentreTree(KeptMesh):
 _centres = _CentreTree()
 
 
-def closest_points(
-    queries: Any,
-    measure: str,
-    vertices: Any = None,
-    faces: Any = None,
-    triangles: Any = None,
-    **_: Any,
-) -> Optional[dict[str, Any]]:
+def closest_points(queries: Any, measure: str, **call: Any) -> Optional[dict[str, Any]]:
     """None for malformed input."""
-    mesh = indexed(vertices, faces, triangles)
+    mesh = indexed(**call)
     with _centres.lock:
         if not (mesh and _centres.follow(*mesh)):
             return None

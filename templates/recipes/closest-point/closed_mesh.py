@@ -6,6 +6,8 @@ import numpy as np
 from arrays import on_host
 from kept_mesh import KeptMesh
 
+SIGN_INSIDE = {"negative inside": -1, "positive inside": 1}
+
 
 def encloses(kept: KeptMesh, vertices: Any, faces: Any) -> bool:
     """For the mesh that `kept` last followed. Vertices that coincide count as one."""

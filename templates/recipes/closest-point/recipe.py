@@ -9,6 +9,7 @@ import numpy as np
 
 from warp_eval.binding import meshes
 from warp_eval.binding.clouds import resampled
+from warp_eval.binding.meshes import dot
 from warp_eval.binding.recipe import (
     Access,
     Array,
@@ -22,6 +23,7 @@ from warp_eval.binding.recipe import (
     Tolerance,
     UnreadableResult,
     awkward_cases,
+    largest,
     scored_rows,
 )
 
@@ -55,8 +57,7 @@ def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
 
 
 def tolerance(inputs: Inputs) -> Tolerance:
-    diagonal = meshes.box_of(inputs)[1]
-    return Tolerance(RELATIVE_TOLERANCE, float(f"{DIAGONAL_TOLERANCE * diagonal:.1e}"))
+    return meshes.tolerance_for(inputs, RELATIVE_TOLERANCE, DIAGONAL_TOLERANCE)
 
 
 def size(inputs: Inputs) -> dict[str, int]:
@@ -110,7 +111,7 @@ def score(
     allowed = tolerance.atol + tolerance.rtol * exact
     error = np.abs(errors).max(axis=0)
     wrong = rows[~(error <= allowed)]
-    return Score(len(rows), wrong.tolist(), float(error[np.isfinite(error)].max(initial=0.0)))
+    return Score(len(rows), wrong.tolist(), largest(error))
 
 
 def _side(inside: Array, measure: str) -> Any:
@@ -127,16 +128,12 @@ def _inside(points: Array, corners: Array) -> Array:
     windings = np.empty(len(points))
     for block in _blocks(points, WINDING_COST * len(corners)):
         a, b, c = (corners[:, which] - points[block, None] for which in range(3))
-        la, lb, lc = (np.sqrt(_dot(each, each)) for each in (a, b, c))
-        below = la * lb * lc + _dot(a, b) * lc + _dot(b, c) * la + _dot(c, a) * lb
-        windings[block] = np.arctan2(_dot(a, np.cross(b, c)), below).sum(axis=1) / (2 * np.pi)
+        la, lb, lc = (np.sqrt(dot(each, each)) for each in (a, b, c))
+        below = la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb
+        windings[block] = np.arctan2(dot(a, np.cross(b, c)), below).sum(axis=1) / (2 * np.pi)
     nearest = np.clip(np.round(windings), 0, 1)
     on_surface = _least_distances(points, corners) <= 1e-9 * np.abs(corners).max()
     return np.where(on_surface | (np.abs(windings - nearest) < 1e-4), nearest, np.nan)
-
-
-def _dot(first: Array, second: Array) -> Any:
-    return np.einsum("...i,...i->...", first, second)
 
 
 def _least_distances(points: Array, corners: Array) -> Array:
@@ -153,14 +150,14 @@ def _least_distances(points: Array, corners: Array) -> Array:
 def _distances(points: Array, corners: Array) -> Array:
     """From each point to its own triangle: to an edge, or to the plane if it is above the face."""
     starts, edges = corners - points[:, None], np.roll(corners, -1, axis=1) - corners
-    lengths = _dot(edges, edges)
-    along = np.clip(-_dot(starts, edges) / np.where(lengths > 0, lengths, 1), 0, 1)
+    lengths = dot(edges, edges)
+    along = np.clip(-dot(starts, edges) / np.where(lengths > 0, lengths, 1), 0, 1)
     to_edges = np.linalg.norm(starts + along[..., None] * edges, axis=2).min(axis=1)
     normals = np.cross(edges[:, 0], edges[:, 1])
     areas = np.linalg.norm(normals, axis=1)
-    above = (_dot(np.cross(starts, edges), normals[:, None]) > 0).all(axis=1)
+    above = (dot(np.cross(starts, edges), normals[:, None]) > 0).all(axis=1)
     above &= areas > 1e-12 * lengths.sum(axis=1)
-    to_plane = np.abs(_dot(starts[:, 0], normals)) / np.where(above, areas, 1)
+    to_plane = np.abs(dot(starts[:, 0], normals)) / np.where(above, areas, 1)
     distances: Array = np.where(above, to_plane, to_edges)
     return distances
 

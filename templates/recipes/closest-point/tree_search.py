@@ -4,26 +4,18 @@ from typing import Any, Optional
 
 import numpy as np
 from box_tree import BoxTree
-from closed_mesh import encloses
+from closed_mesh import SIGN_INSIDE, encloses
 from face_search import describe_nearest, lie_inside, near_faces
 from triangle_mesh import indexed
-
-SIGN_INSIDE = {"negative inside": -1.0, "positive inside": 1.0}
 
 _tree = BoxTree()
 
 
 def closest_points(
-    queries: Any,
-    measure: str,
-    parts: tuple[str, ...],
-    vertices: Any = None,
-    faces: Any = None,
-    triangles: Any = None,
-    **_: Any,
+    queries: Any, measure: str, parts: tuple[str, ...], **call: Any
 ) -> Optional[dict[str, Any]]:
     """None for malformed input, and for a side where the mesh has no clear inside."""
-    mesh = indexed(vertices, faces, triangles)
+    mesh = indexed(**call)
     if mesh is None or queries.shape[1] != 3 or not np.isfinite(queries).all():
         return None
     queries = np.asarray(queries, dtype=np.float64)

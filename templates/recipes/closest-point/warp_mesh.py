@@ -8,25 +8,16 @@ import functools
 from typing import Any, Optional
 
 import warp as wp
-from closed_mesh import encloses
-from triangle_mesh import indexed
-from warp_arrays import to_device
-from warp_surface import (
-    MAX_REACH,
-    PADDING,
-    DeviceMesh,
-    Surface,
-    corner,
-    in_tree_units,
-    within_reach,
-)
+from closed_mesh import SIGN_INSIDE, encloses
+from triangle_mesh import MAX_REACH, indexed
+from warp_arrays import room_for, to_device
+from warp_surface import PADDING, DeviceMesh, Surface, corner, in_tree_units, within_reach
 
 # Fused arithmetic would let the two faces of an edge disagree about which of them a ray crosses.
 wp.set_module_options({"enable_backward": False, "fuse_fp": False})
 
 SLIVER_SHAPE = 1e-4
 MAX_SLIVERS = 1024
-SIGN_INSIDE = {"negative inside": -1, "positive inside": 1}
 
 
 @wp.func
@@ -188,17 +179,10 @@ def _mesh_on(device: str) -> _SearchableMesh:
 
 
 def closest_points(
-    queries: Any,
-    measure: str,
-    parts: tuple[str, ...],
-    device: Any,
-    vertices: Any = None,
-    faces: Any = None,
-    triangles: Any = None,
-    **_: Any,
+    queries: Any, measure: str, parts: tuple[str, ...], device: Any, **call: Any
 ) -> Optional[dict[str, Any]]:
     """None for input outside the envelope, and for a side where the mesh has no clear inside."""
-    given, mesh = indexed(vertices, faces, triangles), _mesh_on(str(device))
+    given, mesh = indexed(**call), _mesh_on(str(device))
     if given is None or queries.shape[1] != 3:
         return None
     sign_inside = SIGN_INSIDE.get(measure, 0)
@@ -208,10 +192,7 @@ def closest_points(
             return None
         if (sign_inside or "inside" in parts) and not encloses(mesh, *given):
             return None
-        found = {
-            part: wp.empty(len(queries) if part in parts else 0, dtype=dtype, device=device)
-            for part, dtype in types.items()
-        }
+        found = room_for(parts, {part: ((len(queries),), types[part]) for part in types}, device)
         declined = wp.zeros(1, dtype=wp.int32, device=device)
         inputs = [mesh.tree.id, mesh.surface, mesh.slivers, mesh.sliver_count]
         inputs += [to_device(queries, wp.vec3d, device), measure == "squared", sign_inside]

@@ -3,8 +3,9 @@
 import itertools
 import math
 from collections.abc import Iterator
-from typing import Any, Optional
+from typing import Any, Callable, Optional
 
+from arrays import library_of
 from edge_list import MAX_INDEX, count_for, ends_of
 
 
@@ -50,10 +51,34 @@ def earlier_neighbours(axes: int, steps: int) -> list[tuple[int, ...]]:
     return [each for each in offsets if each < (0, 0, 0) and sum(map(abs, each)) <= steps]
 
 
-def links_between_runs(
+def grouped(
+    join: Callable[[Any, Any, int], tuple[Any, int]], given: dict[str, Any]
+) -> Optional[tuple[Any, Any, int]]:
+    """Each member's group, a mask of the members, and the number of groups.
+
+    `join` groups the nodes of a graph. A grid's nodes are its runs of equal cells in a row.
+    """
+    if "grid" not in given:
+        graph = graph_of(**given)
+        if graph is None:
+            return None
+        groups, count = join(*graph)
+        return groups, groups >= 0, count
+    classes = classes_of(**given)
+    if classes is None:
+        return None
+    library, members, starts = library_of(classes), classes != 0, classes != 0
+    starts[..., 1:] &= classes[..., 1:] != classes[..., :-1]
+    runs = starts.flatten().cumsum(0, dtype=library.int32).reshape(classes.shape) - 1
+    links = _links_between_runs(classes, starts, runs, given["axes"], given["steps"])
+    sources, targets = map(library.concatenate, zip(*links))
+    groups, count = join(sources, targets, int(runs[-1, -1, -1, -1]) + 1)
+    return groups[runs[members]], members.reshape(given["grid"].shape), count
+
+
+def _links_between_runs(
     classes: Any, starts: Any, runs: Any, axes: int, steps: int
 ) -> Iterator[Any]:
-    """Pairs of runs that touch. A run is a stretch of equal cells along the last axis."""
     windows = {-1: slice(1, None), 0: slice(None), 1: slice(None, -1)}
     for offset in earlier_neighbours(axes, steps):
         if offset != (0, 0, -1):

@@ -109,7 +109,7 @@ def tolerance(inputs: Inputs) -> Tolerance:
 def size(inputs: Inputs) -> dict[str, int]:
     if "grid" in inputs:
         return {"cells": inputs["grid"].size}
-    return {"edges": inputs["edges"].size // 2 if "edges" in inputs else len(inputs["targets"])}
+    return {"edges": graphs.edge_count(inputs)}
 
 
 def moved(inputs: Inputs, options: Options) -> Inputs:

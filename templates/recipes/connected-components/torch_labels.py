@@ -3,7 +3,7 @@
 from typing import Any, Optional
 
 import torch
-from graph_input import classes_of, graph_of, links_between_runs
+from graph_input import grouped
 from member_lists import listing_members
 
 
@@ -12,24 +12,10 @@ def components(
     numbering: str, first: int, background: int, **given: Any
 ) -> Optional[dict[str, Any]]:
     """None for malformed input."""
-    if "grid" in given:
-        classes = classes_of(**given)
-        if classes is None:
-            return None
-        members = classes != 0
-        starts = members.clone()
-        starts[..., 1:] &= classes[..., 1:] != classes[..., :-1]
-        runs = starts.flatten().cumsum(0).reshape(classes.shape) - 1
-        links = links_between_runs(classes, starts, runs, given["axes"], given["steps"])
-        sources, targets = (torch.cat(end) for end in zip(*links))
-        groups, count = _torch_groups(sources, targets, int(starts.sum()))
-        groups, members = groups[runs[members]], members.reshape(given["grid"].shape)
-    else:
-        graph = graph_of(**given)
-        if graph is None:
-            return None
-        groups, count = _torch_groups(graph[0].long(), graph[1].long(), graph[2])
-        members = torch.ones_like(groups, dtype=torch.bool)
+    found = grouped(_torch_groups, given)
+    if found is None:
+        return None
+    groups, members, count = found
     if numbering != "consecutive":
         nodes = members.flatten().nonzero()[:, 0]
         extreme = "amin" if numbering == "least member" else "amax"
@@ -43,6 +29,7 @@ def components(
 
 
 def _torch_groups(sources: Any, targets: Any, nodes: int) -> tuple[Any, int]:
+    sources, targets = sources.long(), targets.long()
     parents = torch.arange(nodes, device=sources.device)
     while len(sources):
         low, high = torch.minimum(sources, targets), torch.maximum(sources, targets)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from warp_eval.binding import meshes
+from warp_eval.binding.meshes import dot
 from warp_eval.binding.recipe import (
     Access,
     Array,
@@ -27,6 +28,7 @@ from warp_eval.binding.recipe import (
     Tolerance,
     UnreadableResult,
     awkward_cases,
+    largest,
     scored_rows,
 )
 
@@ -74,8 +76,7 @@ def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
 
 
 def tolerance(inputs: Inputs) -> Tolerance:
-    diagonal = meshes.box_of(inputs)[1]
-    return Tolerance(RELATIVE_TOLERANCE, float(f"{DIAGONAL_TOLERANCE * diagonal:.1e}"))
+    return meshes.tolerance_for(inputs, RELATIVE_TOLERANCE, DIAGONAL_TOLERANCE)
 
 
 def size(inputs: Inputs) -> dict[str, int]:
@@ -120,10 +121,6 @@ def _unit(vectors: Array) -> Array:
     return units
 
 
-def _dot(first: Array, second: Array) -> Any:
-    return np.einsum("...i,...i->...", first, second)
-
-
 def _rows_of_rays(inputs: Inputs, found: Found) -> Array | None:
     """Each ray's row in the result, or -1. None if the rows do not follow the rays."""
     count = len(_rays(inputs)[0])
@@ -156,7 +153,7 @@ def score(
         with np.errstate(divide="ignore", invalid="ignore"):
             right, errors = reference.judge(block, given, rows[block] < 0)
         wrong += block[~right].tolist()
-        error = max(error, float(errors[np.isfinite(errors)].max(initial=0.0)))
+        error = max(error, largest(errors))
     return Score(len(rays), wrong, error)
 
 
@@ -187,7 +184,7 @@ class _Reference:
             says_miss &= _is(given["distance"], self.options["no_distance"])
         if "point" in given:
             offsets = given["point"] - self.centre - self.origins[rays]
-            depths.append(_dot(offsets, self.headings[rays]))
+            depths.append(dot(offsets, self.headings[rays]))
             aside = np.linalg.norm(np.cross(offsets, self.headings[rays]), axis=1)
             fits &= (aside <= self.margins[rays])[owners]
             says_miss &= _is(given["point"], self.options["no_point"]).all(axis=1)
@@ -209,23 +206,23 @@ class _Reference:
             np.cross(headings, np.eye(3)[np.abs(np.nan_to_num(headings)).argmin(axis=1)])
         )
         sideways = np.stack([across, np.cross(headings, across)])
-        seen = sideways @ self.spheres[0].T - _dot(sideways, origins)[..., None]
+        seen = sideways @ self.spheres[0].T - dot(sideways, origins)[..., None]
         owners, faces = np.nonzero(np.hypot(*seen) <= self.spheres[1] + margins[:, None])
         corners, margin = self.corners[faces] - origins[owners, None], margins[owners]
         edges = np.roll(corners, -1, axis=1) - corners
         normals = np.cross(edges[:, 0], edges[:, 1])
-        normals[np.linalg.norm(normals, axis=1) <= 1e-14 * _dot(edges, edges).sum(axis=1)] = 0
+        normals[np.linalg.norm(normals, axis=1) <= 1e-14 * dot(edges, edges).sum(axis=1)] = 0
         normal = _unit(normals)[:, None]
         # The first plane is the face's own. The others stand on its edges, facing inwards.
         planes = np.concatenate([normal, _unit(np.cross(normal, edges))], axis=1)
-        heights = -_dot(planes, corners[:, [0, 0, 1, 2]])
-        rates = _dot(planes, headings[owners, None])
+        heights = -dot(planes, corners[:, [0, 0, 1, 2]])
+        rates = dot(planes, headings[owners, None])
         exact, steep = -heights[:, 0] / rates[:, 0], np.abs(rates[:, 0]) > 1e-9
         touched = (np.abs(heights[:, 0]) <= TOUCHING * self.diagonal) & steep
         latest = np.zeros(len(rays))
         for shift in BUNDLE:
             offsets = np.tensordot(shift, sideways[:, owners], 1) * margin[:, None]
-            shifted = heights + _dot(planes, offsets[:, None])
+            shifted = heights + dot(planes, offsets[:, None])
             depths = -shifted[:, 0] / rates[:, 0]
             within = (shifted + depths[:, None] * rates)[:, 1:] >= -TOUCHING * self.diagonal
             sure = np.where(touched, self.options["touching"], depths > margin)

@@ -4,12 +4,8 @@ from typing import Any, Optional
 
 import numpy as np
 from box_tree import BoxTree, least_of_each
-from triangle_mesh import indexed
-
-TOUCHING = 1e-9
-"""A face this close to a ray's origin touches it. In mesh sizes."""
-EDGE_ON = 1e-14
-FARTHEST_ORIGIN = 1e6
+from ray_rules import EDGE_ON, TOUCHING
+from triangle_mesh import MAX_REACH, indexed
 
 _tree = BoxTree()
 
@@ -22,13 +18,10 @@ def first_hits(
     no_distance: str,
     no_point: str,
     parts: tuple[str, ...],
-    vertices: Any = None,
-    faces: Any = None,
-    triangles: Any = None,
-    **_: Any,
+    **call: Any,
 ) -> Optional[dict[str, Any]]:
     """None for malformed input, a ray with no direction, or one that starts too far away."""
-    mesh = indexed(vertices, faces, triangles)
+    mesh = indexed(**call)
     if mesh is None or not origins.shape[-1] == directions.shape[-1] == 3:
         return None
     if origins.ndim == directions.ndim and len(origins) != len(directions):
@@ -38,7 +31,7 @@ def first_hits(
     with _tree.lock:
         if not (_tree.follow(*mesh) and (np.isfinite(lengths) & (lengths > 0)).all()):
             return None
-        if not np.abs(origins - _tree.centre).max() <= FARTHEST_ORIGIN * _tree.size:
+        if not np.abs(origins - _tree.centre).max() <= MAX_REACH * _tree.size:
             return None
         headings = directions / lengths[:, None]
         distances, chosen = _cast(_tree, origins, headings, touching)

@@ -9,17 +9,14 @@ import functools
 from typing import Any, Optional
 
 import warp as wp
+from ray_rules import EDGE_ON, TOUCHING
 from triangle_mesh import indexed
-from warp_arrays import to_device
+from warp_arrays import room_for, to_device
 from warp_launch import launch_and_wait, wait_for
 from warp_surface import PADDING, DeviceMesh, Surface, corner, in_tree_units, within_reach
 
 # Fused arithmetic would let the two faces of an edge disagree about which of them a ray crosses.
 wp.set_module_options({"enable_backward": False, "fuse_fp": False})
-
-TOUCHING = 1e-9
-"""A face this close to a ray's origin touches it. In mesh sizes."""
-EDGE_ON = 1e-14
 
 
 @wp.kernel
@@ -155,22 +152,16 @@ def first_hits(
     no_point: str,
     parts: tuple[str, ...],
     device: Any,
-    vertices: Any = None,
-    faces: Any = None,
-    triangles: Any = None,
-    **_: Any,
+    **call: Any,
 ) -> Optional[dict[str, Any]]:
     """None for malformed input, a ray with no direction, or one that starts too far away."""
-    given, mesh = indexed(vertices, faces, triangles), _mesh_on(str(device))
+    given, mesh = indexed(**call), _mesh_on(str(device))
     counts = {len(each) for each in (origins, directions) if each.ndim == 2}
     if given is None or len(counts) != 1 or not origins.shape[-1] == directions.shape[-1] == 3:
         return None
     count = counts.pop()
     types = {"face": wp.int32, "distance": wp.float64, "point": wp.vec3d, "hit": wp.bool}
-    found = {
-        part: wp.empty(count if part in ("face", *parts) else 0, dtype=dtype, device=device)
-        for part, dtype in types.items()
-    }
+    found = room_for(("face", *parts), {part: ((count,), types[part]) for part in types}, device)
     declined = wp.zeros(1, dtype=wp.int32, device=device)
     rays = [to_device(each.reshape(-1, 3), wp.vec3d, device) for each in (origins, directions)]
     with mesh.lock:

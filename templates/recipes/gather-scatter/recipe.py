@@ -24,6 +24,7 @@ from warp_eval.binding.recipe import (
     Tolerance,
     UnreadableResult,
     awkward_cases,
+    largest,
     scored_rows,
 )
 
@@ -87,8 +88,7 @@ def tolerance(inputs: Inputs) -> Tolerance:
 
 
 def size(inputs: Inputs) -> dict[str, int]:
-    edges = inputs["edges"].size // 2 if "edges" in inputs else len(inputs["targets"])
-    return {"edges": edges, "channels": math.prod(inputs["values"].shape[1:])}
+    return {"edges": graphs.edge_count(inputs), "channels": math.prod(inputs["values"].shape[1:])}
 
 
 def moved(inputs: Inputs, options: Options) -> Inputs:
@@ -144,7 +144,7 @@ def score(
         right = np.isfinite(exact) & (error <= tolerance.atol + tolerance.rtol * scale)
     right |= (given == exact) | (np.isnan(given) & np.isnan(exact))
     wrong = rows[~right.all(axis=1)].tolist()
-    return Score(len(rows), wrong, float(error[np.isfinite(error)].max(initial=0.0)))
+    return Score(len(rows), wrong, largest(error))
 
 
 def cases(inputs: Inputs, options: Options) -> Iterator[Case]:

@@ -4,14 +4,10 @@ from typing import Any, Optional
 
 import numpy as np
 from edge_input import KeptPlan, Messages, messages_of
+from edge_result import NEUTRAL, finished
 
 VALUES_PER_BLOCK = 65_536
-REDUCTIONS = {
-    "sum": (np.add, 0.0),
-    "mean": (np.add, 0.0),
-    "max": (np.maximum, -np.inf),
-    "min": (np.minimum, np.inf),
-}
+COMBINE = {"sum": np.add, "mean": np.add, "max": np.maximum, "min": np.minimum}
 
 
 def _sort_by_target(messages: Messages, count: int) -> tuple[Any, ...]:
@@ -32,7 +28,7 @@ def gather_scatter(reduce: str, empty: str, **given: Any) -> Optional[dict[str, 
         return None
     order, sources, targets, degrees = plan
     table = np.ascontiguousarray(messages.table, dtype=messages.precision)
-    combine, neutral = REDUCTIONS[reduce]
+    combine, neutral = COMBINE[reduce], NEUTRAL[reduce]
     result = np.full((len(degrees), table.shape[1]), neutral, dtype=table.dtype)
     step = max(1, VALUES_PER_BLOCK // table.shape[1])
     for start in range(0, len(order), step):
@@ -43,7 +39,4 @@ def gather_scatter(reduce: str, empty: str, **given: Any) -> Optional[dict[str, 
         firsts = np.flatnonzero(np.diff(targets[block], prepend=-1))
         rows = targets[block][firsts]
         result[rows] = combine(result[rows], combine.reduceat(terms, firsts))
-    if reduce == "mean":
-        result /= np.maximum(degrees, 1)[:, None]
-    result[degrees == 0] = float(empty)
-    return {"result": result.reshape(-1, *given["values"].shape[1:])}
+    return finished(result, degrees, reduce, empty, given["values"])

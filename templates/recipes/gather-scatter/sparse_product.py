@@ -4,6 +4,7 @@ from typing import Any, Optional
 
 import numpy as np
 from edge_input import KeptPlan, Messages, messages_of
+from edge_result import finished
 from scipy import sparse
 
 
@@ -27,8 +28,4 @@ def gather_scatter(reduce: str, empty: str, **given: Any) -> Optional[dict[str, 
     entries = np.ones(len(order)) if messages.weights is None else messages.weights[order]
     shape, degrees = (len(starts) - 1, len(messages.table)), np.diff(starts)
     matrix = sparse.csr_matrix((entries, columns, starts), shape=shape, dtype=messages.precision)
-    product = matrix @ messages.table
-    if reduce == "mean":
-        product /= np.maximum(degrees, 1)[:, None]
-    product[degrees == 0] = float(empty)
-    return {"result": product.reshape(-1, *given["values"].shape[1:])}
+    return finished(matrix @ messages.table, degrees, reduce, empty, given["values"])

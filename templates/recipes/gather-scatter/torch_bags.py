@@ -4,7 +4,7 @@ from typing import Any, Optional
 
 import torch
 from edge_input import KeptPlan, Messages, messages_of
-from torch_rows import finished
+from edge_result import finished
 
 
 def _fill_bags(messages: Messages, count: int, _device: Any) -> tuple[Any, ...]:

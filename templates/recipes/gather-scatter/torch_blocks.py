@@ -4,7 +4,7 @@ from typing import Any, Optional
 
 import torch
 from edge_input import messages_of, rows_needed
-from torch_rows import NEUTRAL, finished
+from edge_result import NEUTRAL, finished
 
 VALUES_PER_HOST_BLOCK = 2**19
 VALUES_PER_DEVICE_BLOCK = 2**24

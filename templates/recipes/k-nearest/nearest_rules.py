@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Optional
 
 import numpy as np
-from arrays import bounds, cast_to, dtype_name, is_tensor, library_of, on_host
+from arrays import bounds, cast_to, dtype_name, library_of, on_host
 
 SAMPLED_POINTS = 256
 
@@ -58,7 +58,7 @@ def nearest_parts(search: Nearest, index: Any) -> dict[str, Any]:
     if "distance" in search.parts or "square" in search.parts:
         gaps = cast_to(search.points[index], "float64") - search.queries[:, None]
         square = found["square"] = (gaps * gaps).sum(2)
-        found["distance"] = square.sqrt() if is_tensor(square) else np.sqrt(square)
+        found["distance"] = library.sqrt(square)
     return flattened(search, found)
 
 

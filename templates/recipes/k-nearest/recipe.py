@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.binding.clouds import point_sets, regrown, resampled
+from warp_eval.binding.clouds import point_sets, queries_of, regrown, resampled
+from warp_eval.binding.literals import LITERAL
 from warp_eval.binding.pairs import blocks
 from warp_eval.binding.recipe import (
     Access,
@@ -24,6 +25,7 @@ from warp_eval.binding.recipe import (
     Tolerance,
     UnreadableResult,
     awkward_cases,
+    largest,
     scored_rows,
 )
 
@@ -33,9 +35,9 @@ def assignments(values: Mapping[Access, Any]) -> Iterator[dict[str, Access]]:
         most = len(values[sets["points"]])
         counts = [at for at, value in values.items() if type(value) is int and 0 < value <= most]
         # A literal is the last resort, since a 1 or a 2 is written in almost any code.
-        yield from ({**sets, "k": k} for k in counts if k[0] != "<literal>")
+        yield from ({**sets, "k": k} for k in counts if k[0] != LITERAL)
         yield sets
-        yield from ({**sets, "k": k} for k in counts if k[0] == "<literal>")
+        yield from ({**sets, "k": k} for k in counts if k[0] == LITERAL)
 
 
 def outputs(inputs: Inputs) -> Outputs:
@@ -52,7 +54,7 @@ def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
     if not found.keys() <= {"index", "row", "column", "distance", "square", "point"}:
         return
     name, part = next(iter(found.items()))
-    queries = len(inputs["queries" if "queries" in inputs else "points"])
+    queries = len(queries_of(inputs))
     shape = (
         "pairs" if "row" in found else "rows" if part.ndim == 2 + (name == "point") else "single"
     )
@@ -81,7 +83,7 @@ def score(
     inputs: Inputs, options: Options, found: Found, tolerance: Tolerance, budget: int
 ) -> Score:
     points = inputs["points"].astype(np.float64)
-    queries = inputs["queries" if "queries" in inputs else "points"].astype(np.float64)
+    queries = queries_of(inputs).astype(np.float64)
     count = inputs.get("k", 1) + options["extra"]
     if count > len(points) - options["others"]:
         raise UnreadableResult("there are fewer than k points")
@@ -116,7 +118,7 @@ def score(
     )
     error = np.abs(errors).max(axis=0)
     wrong |= ~(error <= tolerance.atol + tolerance.rtol * exact[:, -1:]).all(axis=1)
-    return Score(len(rows), rows[wrong].tolist(), float(error[np.isfinite(error)].max(initial=0.0)))
+    return Score(len(rows), rows[wrong].tolist(), largest(error))
 
 
 def _least(queries: Array, points: Array, count: int, own: Array | None = None) -> Array:

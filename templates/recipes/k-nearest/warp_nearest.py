@@ -10,7 +10,7 @@ import numpy as np
 import warp as wp
 from arrays import bounds, dtype_name, in_three_dimensions
 from nearest_rules import flattened, nearest_for, usual_reach
-from warp_arrays import REALS, to_device
+from warp_arrays import REALS, room_for, to_device
 from warp_tree import MAX_REACH, in_tree_units, tree_of
 
 wp.set_module_options({"enable_backward": False})
@@ -102,10 +102,6 @@ def nearest(device: Any, **call: Any) -> Optional[dict[str, Any]]:
     precision, dimensions = dtype_name(search.points), search.points.shape[1]
     (real, vector, _), shape = REALS[precision], (len(search.queries), search.count)
 
-    def room(part: str, dtype: Any, *more: int) -> Any:
-        extent = (*shape, *more) if part in search.parts else (0,) * (2 + len(more))
-        return wp.empty(extent, dtype=dtype, device=device)
-
     with tree_of(search.points, search.points, precision, device) as tree:
         away = np.abs(np.array(bounds(search.queries)) - np.array(tree.centre)[:dimensions]).max()
         if away > MAX_REACH * tree.unit:
@@ -115,17 +111,14 @@ def nearest(device: Any, **call: Any) -> Optional[dict[str, Any]]:
             queries = to_device(in_three_dimensions(search.queries), vector, device)
         index, square = (wp.empty(shape, dtype=each, device=device) for each in (wp.int32, real))
         first_reach = max(usual_reach(search) / tree.unit, 1e-7)
-        frame = [
-            wp.uint64(tree.bvh.id),
-            tree.centre,
-            wp.float64(tree.unit),
-            first_reach,
-            search.others,
-        ]
-        inputs = [*frame, queries, tree.lows, index, square]
+        inputs = [*tree.arguments(), first_reach, search.others, queries, tree.lows, index, square]
         wp.launch(_search, dim=len(queries), inputs=inputs, device=device)
-        found = {"row": room("row", wp.int64), "distance": room("distance", real)}
-        found["point"] = room("point", real, dimensions)
+        kinds = {
+            "row": (shape, wp.int64),
+            "distance": (shape, real),
+            "point": ((*shape, dimensions), real),
+        }
+        found = room_for(search.parts, kinds, device)
         if found.keys() & search.parts:
             inputs = [tree.lows, index, square, *found.values()]
             wp.launch(_describe, dim=shape, inputs=inputs, device=device)

@@ -6,7 +6,7 @@ from typing import Any, Optional
 
 import numpy as np
 from arrays import bounds, cast_to, library_of, on_host
-from pair_blocks import in_index_order
+from pair_blocks import in_index_order, on_kept_side
 
 
 @dataclass
@@ -71,13 +71,7 @@ def volumes(low: Any, high: Any) -> Any:
 def _exact_overlaps(search: Overlaps, row: Any, column: Any) -> dict[str, Any]:
     keep, test, library = search.options["keep"], search.options["test"], library_of(row)
     if keep != "all":
-        kept = (
-            column > row
-            if keep == "later"
-            else column < row
-            if keep == "earlier"
-            else column != row
-        )
+        kept = on_kept_side(keep, column - row)
         row, column = row[kept], column[kept]
     (lows, highs), (box_lows, box_highs) = search.queries, search.boxes
     for axis in range(lows.shape[1]):

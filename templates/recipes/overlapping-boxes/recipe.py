@@ -55,22 +55,22 @@ def assignments(values: Mapping[Access, Any]) -> Iterator[dict[str, Access]]:
                 yield {**roles, **dict(zip(("queries", "query_ends"), asked))}
 
 
+def _asking(inputs: Inputs) -> str:
+    return "queries" if "queries" in inputs else "boxes"
+
+
 def outputs(inputs: Inputs) -> Outputs:
     if "scores" in inputs:
         return Outputs({"survivor": Part("iu", (None,))})
     measures = {"volume": Part("f", ()), "iou": Part("f", ())}
-    return Outputs(
-        pairs=("queries" if "queries" in inputs else "boxes", "boxes"), per_pair=measures
-    )
+    return Outputs(pairs=(_asking(inputs), "boxes"), per_pair=measures)
 
 
 def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
     if "scores" in inputs:
         keeps, order = ["others"], "by score"
     else:
-        check_pairs(
-            found, len(inputs["queries" if "queries" in inputs else "boxes"]), len(inputs["boxes"])
-        )
+        check_pairs(found, len(inputs[_asking(inputs)]), len(inputs["boxes"]))
         keeps, order = (
             possible_keeps(found, "queries" not in inputs),
             order_of(found, found.get("iou")) or "",
@@ -99,7 +99,7 @@ def tolerance(inputs: Inputs) -> Tolerance:
 def score(
     inputs: Inputs, options: Options, found: Found, tolerance: Tolerance, budget: int
 ) -> Score:
-    count, boxes = len(inputs["queries" if "queries" in inputs else "boxes"]), len(inputs["boxes"])
+    count, boxes = len(inputs[_asking(inputs)]), len(inputs["boxes"])
     rows = scored_rows(count, boxes, budget)
     if "scores" in inputs:
         return _score_survivors(

@@ -10,14 +10,13 @@ import warp as wp
 from arrays import in_three_dimensions
 from box_rules import overlaps_for, with_survivors
 from warp_arrays import REALS, to_device
-from warp_pairs import Pairs, add_pair, collect_pairs, end_row
+from warp_pairs import KEEP, Pairs, add_pair, collect_pairs, end_row, is_kept
 from warp_tree import in_tree_units, tree_of
 
 # Fused multiply-adds would round the volumes differently from the present code.
 wp.set_module_options({"enable_backward": False, "fuse_fp": False})
 
-ALL, OTHERS, LATER, EARLIER = range(4)
-KEEP = {"all": ALL, "others": OTHERS, "later": LATER, "earlier": EARLIER}
+
 TOUCH, CROSS, VOLUME, ABOVE, AT_LEAST = range(5)
 TEST = {"touch": TOUCH, "cross": CROSS, "volume": VOLUME, "iou above": ABOVE}
 
@@ -80,8 +79,7 @@ def _search(
     found = wp.int32(0)
     column = wp.int32(0)
     while wp.bvh_query_next(boxes, column):
-        kept = keep == ALL or (column > row and keep != EARLIER) or (column < row and keep != LATER)
-        if kept and _overlap(
+        if is_kept(keep, column - row) and _overlap(
             low, high, box_lows[column], box_highs[column], dimensions, test, threshold
         ):
             found = add_pair(pairs, row, column, 0, found)
@@ -128,14 +126,7 @@ def overlapping(device: Any, **call: Any) -> Optional[dict[str, Any]]:
         sets = [dimensions, *asked, tree.lows, tree.highs]
 
         def find(pairs: Any) -> None:
-            inputs = [
-                wp.uint64(tree.bvh.id),
-                tree.centre,
-                wp.float64(tree.unit),
-                *rules,
-                *sets,
-                pairs,
-            ]
+            inputs = [*tree.arguments(), *rules, *sets, pairs]
             wp.launch(_search, dim=len(asked[0]), inputs=inputs, device=device)
 
         found = collect_pairs(find, len(asked[0]), len(tree.lows), call["parts"], device)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Optional
 
 import numpy as np
-from arrays import Array, bounds, cast_to, is_tensor, on_host
+from arrays import Array, bounds, cast_to, library_of, on_host
+from pair_blocks import on_kept_side
 
 MAX_IMAGES = 4096
 MAX_WRAPS = 2**30
@@ -97,7 +98,7 @@ def exact_pairs(search: Search, row: Any, column: Any, shift: Any = None) -> dic
         side = column - row
         for axis in range(0 if shift is None else shift.shape[1]):
             side = np.where(side == 0, shift[:, axis], side)
-        kept = side > 0 if keep == "later" else side < 0 if keep == "earlier" else side != 0
+        kept = on_kept_side(keep, side)
         row, column, shift = row[kept], column[kept], None if shift is None else shift[kept]
     vector = search.points[column] - search.queries[row]
     if shift is not None:
@@ -119,7 +120,7 @@ def exact_pairs(search: Search, row: Any, column: Any, shift: Any = None) -> dic
 
 
 def _root(square: Any) -> Any:
-    return square.sqrt() if is_tensor(square) else np.sqrt(square)
+    return library_of(square).sqrt(square)
 
 
 def _limits(search: Search, row: Any, column: Any) -> Any:

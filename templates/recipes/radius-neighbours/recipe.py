@@ -10,7 +10,7 @@ import numpy as np
 from all_pairs import cell_of, cells_in_reach, furthest_reach, image_counts, reference
 from neighbour_cases import cases as cases
 
-from warp_eval.binding.clouds import point_sets, regrown, resampled_rows, tiled
+from warp_eval.binding.clouds import point_sets, queries_of, regrown, resampled_rows, tiled
 from warp_eval.binding.pairs import KEEPS, check_pairs, order_of, possible_keeps, score_pairs
 from warp_eval.binding.recipe import (
     Access,
@@ -71,7 +71,7 @@ def outputs(inputs: Inputs) -> Outputs:
 
 def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
     points, cell = inputs["points"], cell_of(inputs)
-    queries = inputs["queries" if "queries" in inputs else "points"]
+    queries = queries_of(inputs)
     check_pairs(found, len(queries), len(points))
     axes = np.count_nonzero(inputs.get("periodic", [1] * len(cell))) if "cell" in inputs else 0
     if not np.isfinite(cell).all() or np.linalg.matrix_rank(cell) != axes:
@@ -133,7 +133,7 @@ def _about_as_many(inputs: Inputs, options: Options, found: Found) -> bool:
     if np.prod(2 * np.ceil(widths / 2) + 1) > MAX_IMAGES or not {"row", "count"} & found.keys():
         return False
     points, cell = inputs["points"], cell_of(inputs)
-    queries = inputs["queries" if "queries" in inputs else "points"]
+    queries = queries_of(inputs)
     gaps = points - queries[scored_rows(len(queries), 1, 0), None]
     gaps = gaps - np.rint(gaps @ np.linalg.pinv(cell)) @ cell
     nearest = (np.linalg.norm(gaps, axis=2) < furthest_reach(inputs, options)).sum(axis=1).mean()
@@ -152,7 +152,7 @@ def score(
     inputs: Inputs, options: Options, found: Found, tolerance: Tolerance, budget: int
 ) -> Score:
     points = inputs["points"]
-    count = len(inputs["queries" if "queries" in inputs else "points"])
+    count = len(queries_of(inputs))
     check_pairs(found, count, len(points))
     if not count or not len(points):
         return Score(0, [])

@@ -11,15 +11,14 @@ import numpy as np
 import warp as wp
 from arrays import in_three_dimensions
 from neighbour_rules import Search, search_for
-from warp_arrays import REALS, to_device
+from warp_arrays import REALS, room_for, to_device
 from warp_cells import MAX_SPREAD, grid_of
-from warp_pairs import Pairs, add_pair, collect_pairs, end_row
+from warp_pairs import APART, KEEP, Pairs, add_pair, collect_pairs, end_row, is_kept
 
 # Fused multiply-adds would round the distance differently from the present code.
 wp.set_module_options({"enable_backward": False, "fuse_fp": False})
 
-ALL, OTHERS, LATER, EARLIER, APART = range(5)
-KEEP = {"all": ALL, "others": OTHERS, "later": LATER, "earlier": EARLIER, "apart": APART}
+
 FIXED, SUM, QUERY, POINT, LARGER = range(5)
 REACH = {"sum": SUM, "query": QUERY, "point": POINT, "larger": LARGER}
 
@@ -64,16 +63,13 @@ def _place(
 
 
 @wp.func
-def _is_kept(keep: int, row: int, column: int, shift: wp.vec3i) -> bool:
+def _side(row: int, column: int, shift: wp.vec3i) -> int:
+    """A point's own image comes later than it if its first shift that is not zero is positive."""
     side = column - row
     for axis in range(3):
         if side == 0:
             side = shift[axis]
-    if keep == LATER:
-        return side > 0
-    if keep == EARLIER:
-        return side < 0
-    return keep != OTHERS or side != 0
+    return side
 
 
 @wp.func
@@ -124,7 +120,7 @@ def _search(
                 limit = _limit(rules, radii, row, column)
                 near = length < limit or (rules.closed and length == limit)
                 apart = rules.keep != APART or square > type(square)(0)
-                if near and apart and _is_kept(rules.keep, row, column, shift):
+                if near and apart and is_kept(rules.keep, _side(row, column, shift)):
                     found = add_pair(pairs, row, column, image, found)
     end_row(pairs, row, found)
 
@@ -234,22 +230,15 @@ def neighbours(device: Any, **call: Any) -> Optional[dict[str, Any]]:
 def _values(search: Search, geometry: list[Any], pairs: list[Any], device: Any) -> dict[str, Any]:
     options, total = search.options, len(pairs[0])
     real, wide = REALS[options["precision"]][0], (total, len(search.cell))
-    kinds: dict[str, Any] = {
+    kinds = {
         "shift": (wide, wp.int32),
         "vector": (wide, real),
-        "square": (total, real),
+        "square": (wide[:1], real),
+        "distance": (wide[:1], real),
     }
-    kinds["distance"] = (total, real)
-    values = {
-        part: wp.empty(shape, dtype=dtype, device=device)
-        for part, (shape, dtype) in kinds.items()
-        if part in options["parts"]
-    }
-    if values and total:
-        unused = {
-            part: wp.empty((0,) * np.size(shape), dtype=dtype, device=device)
-            for part, (shape, dtype) in kinds.items()
-        }
-        inputs = [*geometry, options["direction"], *pairs, *(unused | values).values()]
+    room = room_for(options["parts"], kinds, device)
+    wanted = {part: room[part] for part in room if part in options["parts"]}
+    if wanted and total:
+        inputs = [*geometry, options["direction"], *pairs, *room.values()]
         wp.launch(_measure, dim=total, inputs=inputs, device=device)
-    return values
+    return wanted

@@ -26,6 +26,11 @@ def pairs_in_runs(starts: Any, counts: Any) -> Iterator[tuple[Any, Any]]:
         first = last
 
 
+def on_kept_side(keep: str, side: Any) -> Any:
+    """Within one set. `side` is positive where the column comes later than the row."""
+    return side > 0 if keep == "later" else side < 0 if keep == "earlier" else side != 0
+
+
 def in_index_order(blocks: list[dict[str, Any]], columns: int) -> dict[str, Any]:
     """Joins the blocks, and sorts the pairs by row and then by column."""
     library = library_of(blocks[0]["row"])

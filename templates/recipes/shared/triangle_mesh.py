@@ -9,7 +9,13 @@ MAX_FACES = 2**29
 """Corners are counted in 32 bits."""
 
 
-def indexed(vertices: Any, faces: Any, triangles: Any) -> Optional[tuple[Any, Any]]:
+MAX_REACH = 1e6
+"""How far from the mesh a query may lie, in mesh sizes."""
+
+
+def indexed(
+    vertices: Any = None, faces: Any = None, triangles: Any = None, **_: Any
+) -> Optional[tuple[Any, Any]]:
     """Vertices and faces, from themselves or from loose triangles. None for another shape."""
     if triangles is not None:
         if tuple(triangles.shape[1:]) != (3, 3):

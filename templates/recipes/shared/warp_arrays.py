@@ -1,7 +1,7 @@
 """Hands NumPy arrays and PyTorch tensors to Warp."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,16 @@ def to_device(value: Any, dtype: Any, device: Any) -> Any:
         return wp.from_torch(tensor, dtype=dtype, requires_grad=False).to(device)
     array = np.ascontiguousarray(value, dtype=wp.dtype_to_numpy(scalar))
     return wp.array(array, dtype=dtype, device=device)
+
+
+def room_for(
+    parts: Container[str], kinds: dict[str, tuple[tuple[int, ...], Any]], device: Any
+) -> dict[str, Any]:
+    """An array for each shape and dtype. Those that are not among `parts` have no elements."""
+    return {
+        part: wp.empty(shape if part in parts else (0,) * len(shape), dtype=dtype, device=device)
+        for part, (shape, dtype) in kinds.items()
+    }
 
 
 @contextlib.contextmanager

@@ -9,6 +9,9 @@ wp.set_module_options({"enable_backward": False})
 
 MAX_PAIRS = 2**30 - 1
 
+ALL, OTHERS, LATER, EARLIER, APART = range(5)
+KEEP = {"all": ALL, "others": OTHERS, "later": LATER, "earlier": EARLIER, "apart": APART}
+
 
 @wp.struct
 class Pairs:
@@ -20,6 +23,16 @@ class Pairs:
     starts: wp.array[wp.int32]
     keys: wp.array[wp.int64]
     tags: wp.array[wp.int32]
+
+
+@wp.func
+def is_kept(keep: int, side: int) -> bool:
+    """`side` is positive where the column comes later than the row."""
+    if keep == LATER:
+        return side > 0
+    if keep == EARLIER:
+        return side < 0
+    return keep != OTHERS or side != 0
 
 
 @wp.func

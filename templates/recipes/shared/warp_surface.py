@@ -4,10 +4,9 @@ from typing import Any
 
 import warp as wp
 from kept_mesh import KeptMesh
+from triangle_mesh import MAX_REACH
 from warp_arrays import to_device
 
-MAX_REACH = 1e6
-"""How far from the mesh a query may lie, in mesh sizes."""
 PADDING = 4e-6
 """In mesh sizes. It covers float32 rounding, so that a search of boxes misses no face."""
 

@@ -41,7 +41,7 @@ for _, _corner, _ in REALS.values():
     wp.overload(_fit_boxes, {"lows": wp.array[_corner], "highs": wp.array[_corner]})
 
 
-class BoxTree:
+class DeviceTree:
     """`lows` and `highs` are the boxes in the caller's precision. A point is a box of no size."""
 
     def __init__(self, lows: Any, highs: Any, vector: Any, device: Any) -> None:
@@ -56,6 +56,10 @@ class BoxTree:
         self._fit(*self._built_from)
         self._refitted = False
         self.bvh = wp.Bvh(*self._placed)
+
+    def arguments(self) -> list[Any]:
+        """What a kernel needs to search it: `tree`, `centre` and `unit`."""
+        return [wp.uint64(self.bvh.id), self.centre, wp.float64(self.unit)]
 
     def _fit(self, lows: Any, highs: Any) -> None:
         self.lows = self.highs = to_device(in_three_dimensions(lows), self._vector, self._device)
@@ -79,14 +83,14 @@ class BoxTree:
 
 
 _tree_in_use = threading.Lock()
-_kept_tree: dict[Any, BoxTree] = {}
+_kept_tree: dict[Any, DeviceTree] = {}
 
 
 @contextlib.contextmanager
-def tree_of(lows: Any, highs: Any, precision: str, device: Any) -> Iterator[BoxTree]:
+def tree_of(lows: Any, highs: Any, precision: str, device: Any) -> Iterator[DeviceTree]:
     kind = (tuple(lows.shape), lows.dtype, str(getattr(lows, "device", "")), str(device))
     with _tree_in_use:
         if kind not in _kept_tree or not _kept_tree[kind].follows(lows, highs):
             _kept_tree.clear()
-            _kept_tree[kind] = BoxTree(lows, highs, REALS[precision][1], device)
+            _kept_tree[kind] = DeviceTree(lows, highs, REALS[precision][1], device)
         yield _kept_tree[kind]

@@ -1,4 +1,6 @@
-"""The last step of a gather-scatter in PyTorch: means, and targets that have no edge."""
+"""The last step of a gather-scatter, for arrays and tensors: means, and targets with no edge."""
+
+from __future__ import annotations
 
 from typing import Any
 
@@ -6,8 +8,9 @@ NEUTRAL = {"sum": 0.0, "mean": 0.0, "max": -float("inf"), "min": float("inf")}
 
 
 def finished(result: Any, degrees: Any, reduce: str, empty: str, values: Any) -> dict[str, Any]:
+    """`result` started as NEUTRAL, and has taken in every edge."""
     if reduce == "mean":
-        result /= degrees.clamp(min=1)[:, None]
+        result /= degrees.clip(1)[:, None]
     if float(empty) != NEUTRAL[reduce]:
-        result.masked_fill_((degrees == 0)[:, None], float(empty))
+        result[degrees == 0] = float(empty)
     return {"result": result.reshape(-1, *values.shape[1:])}
