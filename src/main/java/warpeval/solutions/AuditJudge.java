@@ -19,6 +19,15 @@ import warpeval.protocol.Figures;
  *     share its defects on made-up inputs
  */
 public record AuditJudge(Scores incumbent, Predicate<Scores.Case> served, boolean ownRoute) {
+  /** One thing that an answer must do. It gives the fault, if the patch's answer has it. */
+  private interface Check {
+    Optional<String> fault(AuditJudge judge, Scores.Case ours, Scores.Case theirs);
+  }
+
+  /** A case is failed by the first of these that finds a fault. */
+  private static final List<Check> CHECKS =
+      List.of(AuditJudge::wrongOutputs, AuditJudge::changedInputs, AuditJudge::otherTypes);
+
   public static AuditJudge ofRecipe(Scores incumbent) {
     return new AuditJudge(incumbent, Scores.Case::served, true);
   }
@@ -74,14 +83,21 @@ public record AuditJudge(Scores incumbent, Predicate<Scores.Case> served, boolea
       return Optional.of("the patch handed a real call to the present code")
           .filter(fault -> ours.real());
     }
+    return CHECKS.stream().flatMap(check -> check.fault(this, ours, theirs).stream()).findFirst();
+  }
+
+  private Optional<String> wrongOutputs(Scores.Case ours, Scores.Case theirs) {
     boolean inherited =
         !ownRoute && !ours.real() && theirs.error() == null && gained(theirs, ours) == 0;
-    if (!ours.wrong().isEmpty() && !inherited) {
-      return Optional.of(disagreement(ours));
-    }
-    if (ours.mutated() && !theirs.mutated()) {
-      return Optional.of("it changed its inputs");
-    }
+    return ours.wrong().isEmpty() || inherited ? Optional.empty() : Optional.of(disagreement(ours));
+  }
+
+  private Optional<String> changedInputs(Scores.Case ours, Scores.Case theirs) {
+    return Optional.of("it changed its inputs")
+        .filter(fault -> ours.mutated() && !theirs.mutated());
+  }
+
+  private Optional<String> otherTypes(Scores.Case ours, Scores.Case theirs) {
     return !theirs.right() || ours.layout().equals(theirs.layout())
         ? Optional.empty()
         : Optional.of("it gives " + only(ours, theirs) + " for " + only(theirs, ours));

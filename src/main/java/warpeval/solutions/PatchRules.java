@@ -2,6 +2,7 @@ package warpeval.solutions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -34,6 +35,9 @@ public record PatchRules(
       Pattern.compile(
           "(.*/)?((site|user)customize(\\.py|/.*)|[^/]*\\.pth|warp_eval(\\.py|/.*)|warp-eval\\.toml|warp-evaluation-report[^/]*/.*)"
               + "|(src/)?(measure|warp|numpy|pynvml|pytest)(\\.py|/__init__\\.py)");
+
+  private static final Pattern PYTEST_SECTION =
+      Pattern.compile("(?ms)^\\[tool:pytest].*?(?=^\\[|\\z)");
 
   /** Throws {@link Patches.Rejected}. */
   public void check(PatchChanges changes) {
@@ -124,9 +128,19 @@ public record PatchRules(
   }
 
   private static boolean changesTestSettings(String path, PatchChanges changes) {
-    return !toml(path, changes, false)
-        .at("/tool/pytest")
-        .equals(toml(path, changes, true).at("/tool/pytest"));
+    return !testSettings(path, changes, false).equals(testSettings(path, changes, true));
+  }
+
+  /** What pytest reads from a manifest, in any folder, since it looks upwards from the tests. */
+  private static String testSettings(String path, PatchChanges changes, boolean patched) {
+    if (path.matches("(.*/)?setup\\.cfg")) {
+      return PYTEST_SECTION
+          .matcher(text(path, changes, patched))
+          .results()
+          .map(section -> section.group().strip())
+          .collect(joining("\n"));
+    }
+    return toml(path, changes, patched).at("/tool/pytest").toString();
   }
 
   private Optional<String> misfit(PatchChanges changes) {
@@ -160,6 +174,9 @@ public record PatchRules(
   }
 
   private static boolean requiresWarp(String path, PatchChanges changes, boolean patched) {
+    if (path.contains("/")) {
+      return false;
+    }
     String required =
         path.equals("requirements.txt")
             ? text(path, changes, patched)
@@ -170,7 +187,7 @@ public record PatchRules(
   private static JsonNode toml(String path, PatchChanges changes, boolean patched) {
     try {
       return new TomlMapper()
-          .readTree(path.equals(WarpExtra.FILE) ? text(path, changes, patched) : "");
+          .readTree(path.matches("(.*/)?pyproject\\.toml") ? text(path, changes, patched) : "");
     } catch (JsonProcessingException invalid) {
       throw new Patches.Rejected(
           path + " is not valid TOML " + (patched ? "once patched" : "to begin with"));

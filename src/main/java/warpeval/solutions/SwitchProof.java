@@ -1,6 +1,7 @@
 package warpeval.solutions;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -19,6 +20,25 @@ public record SwitchProof(Scores today, Scores off, Scores on, boolean onWarp) {
         .map(why -> "being off by default: with the switch unset, " + why)
         .or(this::idle)
         .or(this::storedAnswers);
+  }
+
+  /**
+   * Kernels that change no answer leave the work to host code, which must not be timed as Warp's.
+   *
+   * @param skipped every case, with the switch set and no kernel run
+   */
+  public Optional<String> tokenKernels(Scores skipped) {
+    return Optional.of(
+            "its kernels: every case gets the same answer when they are skipped, so other code does"
+                + " the work. Compute the outputs in the kernels, or hand it in with --kind"
+                + " baseline")
+        .filter(why -> verdicts(skipped).equals(verdicts(on)));
+  }
+
+  private static List<List<Object>> verdicts(Scores scores) {
+    return scores.cases().stream()
+        .map(each -> List.<Object>of(each.name(), each.error() == null, each.wrong()))
+        .toList();
   }
 
   /** A patch that hands a case back runs most of the lines that it skips on real calls. */

@@ -36,6 +36,7 @@ class PatchRulesTest {
         new Sandbox(root)
             .file(SEAM, SOURCE)
             .file("pyproject.toml", MANIFEST)
+            .file("setup.cfg", "[tool:pytest]\naddopts = -q\n")
             .file("go.sh", "cd tools && python drive.py\n");
     Stream.of(
             "sim/__main__.py",
@@ -101,6 +102,18 @@ class PatchRulesTest {
       assertThatThrownBy(() -> check(workload, true, Map.of(SEAM, cheat)))
           .hasMessageContaining("it touches the workload");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "setup.cfg, [tool:pytest]/addopts = -q/  -k none",
+    "sim/setup.cfg, [tool:pytest]/addopts = -k none",
+    "sim/pyproject.toml, [tool.pytest]/addopts = ['--collect-only']"
+  })
+  void noManifestCanChangeWhichTestsRun(String path, String lines) {
+    assertThatThrownBy(() -> check("x", true, Map.of(path, lines.replace('/', '\n'))))
+        .hasMessageContaining("the tests' settings (" + path);
+    check("x", true, Map.of("setup.cfg", "[tool:pytest]\naddopts = -q\n\n[options]\nzip_safe = 0"));
   }
 
   @Test
