@@ -88,8 +88,7 @@ def _worth_scoring(
         return False
 
     def missed(look: Look, only_decisive: bool) -> int:
-        cases = [case for case in look.trial.cases() if not case.ordinary]
-        return questions.misses(look.trial, (c for c in cases if c.decisive or not only_decisive))
+        return questions.misses(look.trial, only_decisive)
 
     exact: list[Look] = []
     confirmed: list[Look] = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable
+import functools
 from typing import Any
 
 from warp_eval.binding.access import write
@@ -19,6 +19,9 @@ class Questions:
 
     def __init__(self) -> None:
         self._answers: dict[str, tuple[Inputs, Any] | BaseException] = {}
+        self._verdicts: dict[tuple[Trial, str, int | None], bool] = {}
+        # Only one trial's, since cases can be as large as the captures.
+        self._cases = functools.lru_cache(maxsize=1)(Trial.cases)
 
     def reads_other_data(self, trial: Trial) -> str | None:
         """The name of data that has no role, and that the seam reads."""
@@ -28,24 +31,33 @@ class Questions:
     def misses_ordinary_case(self, trial: Trial) -> bool:
         return any(self._misses(trial, case, call) for case, call in self._ordinary(trial))
 
-    def misses(self, trial: Trial, cases: Iterable[Case]) -> int:
+    def misses(self, trial: Trial, only_decisive: bool) -> int:
+        """How many of the adversarial cases."""
+        cases = [c for c in self._adversarial(trial) if c.decisive or not only_decisive]
         return sum(self._misses(trial, case, None) for case in cases)
 
     def too_costly(self, trial: Trial) -> list[str]:
-        cases = [case for case in trial.cases() if not case.ordinary]
+        cases = self._adversarial(trial)
         return [c.name for c in cases if isinstance(self._answer(trial, c, None), TooCostly)]
+
+    def _adversarial(self, trial: Trial) -> list[Case]:
+        return [case for case in self._cases(trial) if not case.ordinary]
 
     def _ordinary(self, trial: Trial) -> list[tuple[Case, int]]:
         """Under the settings of the first and the last captured call."""
         calls = dict.fromkeys((trial.samples.calls[-1], trial.samples.calls[0]))
-        return [(case, call) for case in trial.cases() if case.ordinary for call in calls]
+        return [(case, call) for case in self._cases(trial) if case.ordinary for call in calls]
 
     def _misses(self, trial: Trial, case: Case, call: int | None) -> bool:
-        answer = self._answer(trial, case, call)
-        try:
-            return isinstance(answer, BaseException) or bool(trial.score(*answer).wrong)
-        except UnreadableResult:
-            return True
+        key = trial, case.name, call
+        if key not in self._verdicts:
+            answer = self._answer(trial, case, call)
+            try:
+                missed = isinstance(answer, BaseException) or bool(trial.score(*answer).wrong)
+            except UnreadableResult:
+                missed = True
+            self._verdicts[key] = missed
+        return self._verdicts[key]
 
     def _answer(
         self, trial: Trial, case: Case, call: int | None

@@ -24,7 +24,7 @@ from warp_eval.capture.samples import Samples
 from warp_eval.target import Arguments, prepare_call
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
     samples: Samples
     recipe: Recipe

@@ -31,6 +31,8 @@ def furthest_reach(inputs: Inputs, options: Options) -> float:
 def cells_in_reach(inputs: Inputs, options: Options) -> Array:
     """The reach along each axis, in widths of the cell."""
     cell = cell_of(inputs)
+    if not cell.any():
+        return np.zeros(len(cell))
     per_length: Array = np.linalg.norm(np.linalg.pinv(cell), axis=0) * cell.any(axis=1)
     return furthest_reach(inputs, options) * per_length
 
@@ -48,14 +50,20 @@ def reference(inputs: Inputs, options: Options, rows: Array) -> tuple[Found, Arr
     cell, reach = cell_of(inputs), furthest_reach(inputs, options)
     counts = image_counts(inputs, options).astype(int)
     tables = []
+    by_axis = points.T.astype(float, order="C")[:, None]
     for block in blocks(rows, len(points)):
-        direct = points.astype(float) - queries[block, None]
-        nearest = -np.rint(direct @ np.linalg.pinv(cell)) if cell.any() else None
+        # By axis, row and column, since NumPy is slow along a last axis of three.
+        direct, nearest = by_axis - queries.T[:, block, None], None
+        if cell.any():
+            nearest = -np.rint(np.tensordot(np.linalg.pinv(cell).T, direct, 1))
+            direct += np.tensordot(cell.T, nearest, 1)
         for step in itertools.product(*(range(-count, count + 1) for count in counts)):
-            gaps = direct if nearest is None else direct + (nearest + step) @ cell
-            at, column = np.nonzero(np.einsum("ijk,ijk->ij", gaps, gaps) <= (1.5 * reach) ** 2)
+            gaps = direct + (step @ cell)[:, None, None] if any(step) else direct
+            at, column = np.nonzero(np.einsum("kij,kij->ij", gaps, gaps) <= (1.5 * reach) ** 2)
             shift = (
-                np.zeros((len(at), len(cell))) if nearest is None else nearest[at, column] + step
+                np.zeros((len(at), len(cell)))
+                if nearest is None
+                else nearest[:, at, column].T + step
             )
             tables.append((block[at], column, shift.astype(np.int64)))
     row, column, shift = map(np.concatenate, zip(*tables))

@@ -204,16 +204,20 @@ def test_tensors_in_objects_replay_and_gradients_forbid_a_stub(tmp_path):
             return x * 2
     """
     main = """
-        import torch, lib
+        import sys, torch, lib
         cloud, weights = lib.Cloud(), torch.ones(2, requires_grad=True)
         lib.move(cloud), lib.loss(weights).backward()
-        compiled = torch.compile(lambda x: lib.double(x), backend="eager", fullgraph=True)
-        print(lib.move(cloud), cloud.points[0], weights.grad, compiled(torch.ones(1)))
+        if "compile" in sys.argv:
+            compiled = torch.compile(lambda x: lib.double(x), backend="eager", fullgraph=True)
+            assert compiled(torch.ones(1)) == 2
+        print(lib.move(cloud), cloud.points[0], weights.grad)
     """
     project = Project(
         tmp_path, {"lib.py": library, "main.py": main}, *seams("lib.py", "move loss double")
     )
-    assert "gradients flow" in project.run("capture")["loss"]["stand_in_problem"]
+    assert (
+        "gradients flow" in project.run("capture", "main.py", "compile")["loss"]["stand_in_problem"]
+    )
     expected = project.output
     reply = project.ask("replay")
     assert (reply["problem"], reply["result"]) == (None, "torch float32[2] on cpu")

@@ -100,6 +100,14 @@ def test_warp_takes_tensors_as_they_are(bench):
 
 
 @each_recipe
+def test_cases_have_names_of_their_own(bench):
+    """Verdicts and scores are filed under them."""
+    for seed in SEEDS:
+        names = [case.name for case in bench.recipe.cases(*problem(bench, seed))]
+        assert sorted(names) == sorted(set(names))
+
+
+@each_recipe
 def test_resized_inputs_have_the_size_and_are_valid(bench):
     route, made = bench.described["routes"][0], 0
     for real, options in problems(bench, route, 4):
