@@ -25,34 +25,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import warpeval.protocol.Source;
-import warpeval.repo.SourceTree;
 
 class AwkwardFilesTest {
-  private static final class OneFile implements SourceTree {
-    private final byte[] content;
-
-    OneFile(byte[] content) {
-      this.content = content;
-    }
-
-    @Override
-    public List<String> paths() {
-      return List.of("a.py");
-    }
-
-    @Override
-    public long size(String path) {
-      return content.length;
-    }
-
-    @Override
-    public byte[] read(String path) {
-      return content;
-    }
-  }
 
   private static Screening screen(byte[] content) {
-    return Screener.screen(new OneFile(content), new ScreenScope(List.of(), List.of(), List.of()));
+    return Screener.screen(
+        new OneFile("a.py", content), new ScreenScope(List.of(), List.of(), List.of()));
   }
 
   @ParameterizedTest

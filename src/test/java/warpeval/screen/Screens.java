@@ -1,7 +1,12 @@
 package warpeval.screen;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import warpeval.protocol.Seam;
 import warpeval.repo.MemoryTree;
 
@@ -17,6 +22,14 @@ final class Screens {
       """;
 
   private Screens() {}
+
+  static List<Path> samples() {
+    try (Stream<Path> files = Files.list(Path.of("src/test/resources/warpeval/screen/samples"))) {
+      return files.sorted().toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   static Screening of(Map<String, String> files, String... seams) {
     return Screener.screen(

@@ -27,14 +27,12 @@ class SpellingsTest {
 
   static Stream<Arguments> samples() throws IOException {
     List<Arguments> samples = new ArrayList<>();
-    try (Stream<Path> files = Files.list(Path.of("src/test/resources/warpeval/screen/samples"))) {
-      for (Path file : files.sorted().toList()) {
-        String source = Files.readString(file);
-        LABELLED
-            .matcher(source)
-            .results()
-            .forEach(found -> samples.add(Arguments.of(found.group(1), found.group(2), source)));
-      }
+    for (Path file : Screens.samples()) {
+      String source = Files.readString(file);
+      LABELLED
+          .matcher(source)
+          .results()
+          .forEach(found -> samples.add(Arguments.of(found.group(1), found.group(2), source)));
     }
     return samples.stream();
   }
