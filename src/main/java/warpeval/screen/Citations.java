@@ -16,6 +16,7 @@ import warpeval.screen.model.ModuleReader;
 import warpeval.screen.patterns.Finding;
 import warpeval.screen.syntax.Parser;
 import warpeval.screen.syntax.SourceText;
+import warpeval.screen.text.Quotes;
 
 /** Reads the few files that hold seams a second time, for their quotes and their contracts. */
 final class Citations implements Function<List<FunctionModel>, List<Citations.Cited>> {
@@ -39,9 +40,12 @@ final class Citations implements Function<List<FunctionModel>, List<Citations.Ci
     Map<String, List<FunctionModel>> byFile =
         functions.stream().collect(Collectors.groupingBy(FunctionModel::path));
     Map<FunctionModel, Cited> cited = new HashMap<>();
-    for (List<Cited> file :
-        Workers.map(List.copyOf(byFile.values()), () -> new Citations(tree, findings))) {
-      file.forEach(each -> cited.put(each.function(), each));
+    for (List<String> batch : Workers.batches(tree, byFile.keySet())) {
+      for (List<Cited> file :
+          Workers.map(
+              batch.stream().map(byFile::get).toList(), () -> new Citations(tree, findings))) {
+        file.forEach(each -> cited.put(each.function(), each));
+      }
     }
     return functions.stream().map(cited::get).toList();
   }
@@ -52,7 +56,13 @@ final class Citations implements Function<List<FunctionModel>, List<Citations.Ci
     SourceText source = SourceText.of(path, tree.read(path));
     List<String> lines = source.lines();
     Function<Integer, Source> quote =
-        line -> Source.at(path, line, line <= lines.size() ? shorten(lines.get(line - 1)) : "");
+        line ->
+            Source.at(
+                path,
+                line,
+                line <= lines.size()
+                    ? Quotes.cut(lines.get(line - 1).strip(), MAX_QUOTE, "...")
+                    : "");
     Map<Integer, ModuleReader.Definition> definitions = new HashMap<>();
     for (ModuleReader.Definition definition :
         ModuleReader.definitions(parser.parse(source).module())) {
@@ -61,15 +71,7 @@ final class Citations implements Function<List<FunctionModel>, List<Citations.Ci
     List<Cited> cited = new ArrayList<>();
     for (FunctionModel function : functions) {
       Finding finding = findings.get(function);
-      PatternMatch match =
-          finding == null
-              ? null
-              : new PatternMatch(
-                  finding.pattern(),
-                  finding.exhausts(),
-                  finding.what(),
-                  finding.lines().stream().map(quote).toList(),
-                  finding.disqualifier());
+      PatternMatch match = finding == null ? null : finding.quoted(quote);
       Seam seam = new Seam(path, function.symbol(), function.line(), match);
       SeamFacts facts = new SeamFacts(seam, function, quote);
       ModuleReader.Definition definition = definitions.get(function.line());
@@ -78,13 +80,5 @@ final class Citations implements Function<List<FunctionModel>, List<Citations.Ci
           new Cited(function, seam, definition == null ? List.of() : facts.of(definition.node())));
     }
     return cited;
-  }
-
-  private static String shorten(String line) {
-    String text = line.strip();
-    if (text.codePointCount(0, text.length()) <= MAX_QUOTE) {
-      return text;
-    }
-    return text.substring(0, text.offsetByCodePoints(0, MAX_QUOTE - 3)) + "...";
   }
 }

@@ -12,7 +12,7 @@ import warpeval.screen.model.FunctionModel;
 import warpeval.screen.model.Sighting;
 
 /** Class 7: a call into CUDA code, or code that already uses Warp. Neither says where it runs. */
-final class CudaCalls implements Detector {
+final class CudaCalls extends Detector {
   /** Packages whose functions are CUDA kernels. */
   private static final Set<String> PACKAGES =
       Set.of(
@@ -48,8 +48,12 @@ final class CudaCalls implements Detector {
       Pattern.compile(
           "^(torch|cupy|jax|tensorflow|numba|pycuda|pynvml|GPUtil)\\.|\\.(is|has|get|set|to|from|as)_?[A-Za-z_]*$|\\.[A-Z]\\w*$");
 
+  CudaCalls() {
+    super(PatternClass.CUDA_CALL, "maintained CUDA code that is already near the hardware's limit");
+  }
+
   @Override
-  public @Nullable Finding find(FunctionModel function) {
+  @Nullable Finding find(FunctionModel function) {
     Sighting warp = function.find(Act.WARP_KERNEL, 0);
     if (warp != null) {
       return finding(Clarity.CLEAR, "already uses Warp", warp.line());
@@ -91,9 +95,5 @@ final class CudaCalls implements Detector {
       start = dot + 1;
     }
     return named && (target.startsWith("cuda.") || !HOUSEKEEPING.matcher(target).find());
-  }
-
-  private static Finding finding(Clarity clarity, String what, int line) {
-    return Finding.of(PatternClass.CUDA_CALL, clarity, what, line);
   }
 }

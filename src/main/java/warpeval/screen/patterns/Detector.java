@@ -1,10 +1,44 @@
 package warpeval.screen.patterns;
 
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import warpeval.protocol.Metric;
+import warpeval.protocol.PatternClass;
+import warpeval.screen.model.CallSite;
 import warpeval.screen.model.FunctionModel;
 
-/** Looks for one class of pattern. */
-interface Detector {
+/**
+ * All that is known of one class of pattern. To add one, extend this and list it in {@link
+ * Patterns}.
+ */
+abstract class Detector {
+  final PatternClass pattern;
+
+  /** One clause on what usually rules such code out. */
+  final String disqualifier;
+
+  Detector(PatternClass pattern, String disqualifier) {
+    this.pattern = pattern;
+    this.disqualifier = disqualifier;
+  }
+
   /** The clearest spelling of the pattern in this function, if it has one. */
-  @Nullable Finding find(FunctionModel function);
+  abstract @Nullable Finding find(FunctionModel function);
+
+  /** Whether a call gives the function that matched the data that the pattern is about. */
+  boolean handsOver(CallSite call, Finding callee) {
+    return false;
+  }
+
+  /** What a spelling that builds the big array runs out of, the likelier first. */
+  List<Metric> exhaustedByBigArray() {
+    return List.of(Metric.TIME, Metric.MEMORY);
+  }
+
+  /** Lines that are zero or repeated are dropped. */
+  final Finding finding(Clarity clarity, String what, int... lines) {
+    List<Integer> cited = Arrays.stream(lines).filter(line -> line > 0).distinct().boxed().toList();
+    return new Finding(this, clarity, List.of(Metric.TIME), what, cited);
+  }
 }

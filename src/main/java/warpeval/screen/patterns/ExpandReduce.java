@@ -22,7 +22,9 @@ import static warpeval.screen.model.Trait.ROWWISE;
 import static warpeval.screen.model.Trait.SPATIAL;
 import static warpeval.screen.model.Trait.SQUARED_NORM;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import warpeval.protocol.Metric;
 import warpeval.protocol.PatternClass;
 import warpeval.screen.model.Act;
 import warpeval.screen.model.CallSite;
@@ -31,9 +33,23 @@ import warpeval.screen.model.Loop;
 import warpeval.screen.model.Sighting;
 
 /** Class 4: an axis that is made and then reduced; gather, transform and scatter over edges. */
-final class ExpandReduce implements Detector {
+final class ExpandReduce extends Detector {
+  ExpandReduce() {
+    super(PatternClass.EXPAND_REDUCE, "a short expanded axis, or a compiler that already fuses it");
+  }
+
   @Override
-  public @Nullable Finding find(FunctionModel function) {
+  boolean handsOver(CallSite call, Finding callee) {
+    return callee.isDirect() && call.loop() != null && call.passes(SPATIAL);
+  }
+
+  @Override
+  List<Metric> exhaustedByBigArray() {
+    return List.of(Metric.MEMORY, Metric.TIME);
+  }
+
+  @Override
+  @Nullable Finding find(FunctionModel function) {
     Finding clearest = null;
     for (Sighting sighting : function.sightings()) {
       Finding found =
@@ -71,7 +87,7 @@ final class ExpandReduce implements Detector {
   }
 
   /** A hook of a message-passing layer: the framework gathers before it and scatters after it. */
-  private static @Nullable Finding message(FunctionModel function) {
+  private @Nullable Finding message(FunctionModel function) {
     if (!function.isMessageHook() || (function.returned() & PER_EDGE) == 0) {
       return null;
     }
@@ -86,7 +102,7 @@ final class ExpandReduce implements Detector {
             .withMemory();
   }
 
-  private static @Nullable Finding reduction(FunctionModel function, Sighting reduced) {
+  private @Nullable Finding reduction(FunctionModel function, Sighting reduced) {
     int[] lines = {reduced.madeAt(), reduced.line()};
     boolean features = Neighbours.isAboutFeatures(function, reduced.traits());
     // A sum of plain differences separates, and is how tables of relative offsets are made.
@@ -154,7 +170,7 @@ final class ExpandReduce implements Detector {
                         && call.callee().does(Act.RESAMPLE));
   }
 
-  private static @Nullable Finding scatter(Sighting scattered) {
+  private @Nullable Finding scatter(Sighting scattered) {
     if (!scattered.any(PER_EDGE)) {
       return null;
     }
@@ -167,7 +183,7 @@ final class ExpandReduce implements Detector {
         .withMemory();
   }
 
-  private static @Nullable Finding accumulation(FunctionModel function, Sighting term) {
+  private @Nullable Finding accumulation(FunctionModel function, Sighting term) {
     Loop loop = term.loop();
     if (loop == null || loop.form() != Loop.Form.EACH) {
       return null;
@@ -188,9 +204,5 @@ final class ExpandReduce implements Detector {
           term.line());
     }
     return null;
-  }
-
-  private static Finding finding(Clarity clarity, String what, int... lines) {
-    return Finding.of(PatternClass.EXPAND_REDUCE, clarity, what, lines);
   }
 }

@@ -1,40 +1,29 @@
 package warpeval.screen.patterns;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.Metric;
-import warpeval.protocol.PatternClass;
+import warpeval.protocol.PatternMatch;
+import warpeval.protocol.Source;
+import warpeval.screen.model.CallSite;
 
-/**
- * A pattern in one function, before its lines are quoted.
- *
- * @param lines the lines that show it, clearest first
- */
-public record Finding(
-    PatternClass pattern,
-    Clarity clarity,
-    List<Metric> exhausts,
-    String what,
-    List<Integer> lines) {
+/** A pattern in one function, before its lines are quoted. */
+public final class Finding {
+  private final Detector detector;
+  private final Clarity clarity;
+  private final List<Metric> exhausts;
+  private final String what;
+  private final List<Integer> lines;
 
-  /** Lines that are zero or repeated are dropped. */
-  static Finding of(PatternClass pattern, Clarity clarity, String what, int... lines) {
-    List<Integer> cited = new ArrayList<>();
-    for (int line : lines) {
-      if (line > 0 && !cited.contains(line)) {
-        cited.add(line);
-      }
-    }
-    return new Finding(pattern, clarity, List.of(Metric.TIME), what, List.copyOf(cited));
-  }
-
-  /** For a spelling that builds the big array. */
-  Finding withMemory() {
-    boolean memoryFirst = pattern == PatternClass.EXPAND_REDUCE || pattern == PatternClass.STENCIL;
-    List<Metric> both =
-        memoryFirst ? List.of(Metric.MEMORY, Metric.TIME) : List.of(Metric.TIME, Metric.MEMORY);
-    return new Finding(pattern, clarity, both, what, lines);
+  /** The lines are those that show it, clearest first. */
+  Finding(
+      Detector detector, Clarity clarity, List<Metric> exhausts, String what, List<Integer> lines) {
+    this.detector = detector;
+    this.clarity = clarity;
+    this.exhausts = exhausts;
+    this.what = what;
+    this.lines = lines;
   }
 
   /** The clearer of two; the first if they are equally clear. */
@@ -45,19 +34,35 @@ public record Finding(
     return second.clarity.compareTo(first.clarity) < 0 ? second : first;
   }
 
-  /** What usually rules such code out. */
-  public String disqualifier() {
-    return switch (pattern) {
-      case NEIGHBOURS -> "few points, more than three dimensions, or no bound on neighbours";
-      case MESH_QUERIES -> "few queries per mesh, or tie order and float64 being contractual";
-      case LABELS -> "small inputs, heavy contention, or a label order that callers rely on";
-      case EXPAND_REDUCE -> "a short expanded axis, or a compiler that already fuses it";
-      case STENCIL -> "a small grid, or working in slabs being enough";
-      case WINDOWS -> "small windows, or little arithmetic for each value read";
-      case MUTABLE_STRUCTURE -> "no clear owner for the structure, or rare updates";
-      case CUDA_CALL -> "maintained CUDA code that is already near the hardware's limit";
-      case RAGGED_BATCH -> "few problems, or padding them into one batch being enough";
-      case HOST_ITERATION -> "few steps, or steps whose time goes to one library call";
-    };
+  public Clarity clarity() {
+    return clarity;
+  }
+
+  public PatternMatch quoted(Function<Integer, Source> quote) {
+    return new PatternMatch(
+        detector.pattern,
+        exhausts,
+        what,
+        lines.stream().map(quote).toList(),
+        detector.disqualifier);
+  }
+
+  /** Whether the function shows the pattern itself, and by more than its shape. */
+  boolean isDirect() {
+    return clarity.compareTo(Clarity.LIKELY) <= 0;
+  }
+
+  /** For a spelling that builds the big array. */
+  Finding withMemory() {
+    return new Finding(detector, clarity, detector.exhaustedByBigArray(), what, lines);
+  }
+
+  /** What a caller of this function inherits, if the call hands over its data. */
+  @Nullable Finding through(CallSite call) {
+    if (!detector.handsOver(call, this)) {
+      return null;
+    }
+    String relies = "relies on " + call.name() + "(), which matches the pattern";
+    return new Finding(detector, Clarity.INDIRECT, exhausts, relies, List.of(call.line()));
   }
 }

@@ -17,9 +17,13 @@ import warpeval.screen.model.Loop;
 import warpeval.screen.model.Sighting;
 
 /** Class 9: a long iteration whose every step ends with the host reading an array. */
-final class HostIterations implements Detector {
+final class HostIterations extends Detector {
+  HostIterations() {
+    super(PatternClass.HOST_ITERATION, "few steps, or steps whose time goes to one library call");
+  }
+
   @Override
-  public @Nullable Finding find(FunctionModel function) {
+  @Nullable Finding find(FunctionModel function) {
     Finding clearest = null;
     for (Loop loop : function.loops()) {
       boolean other = loop.does(Act.FILE_ACCESS) || loop.does(Act.HEAP) || loop.does(Act.TRAIN);
@@ -30,7 +34,7 @@ final class HostIterations implements Detector {
     return clearest;
   }
 
-  private static @Nullable Finding steps(FunctionModel function, Loop loop) {
+  private @Nullable Finding steps(FunctionModel function, Loop loop) {
     boolean carries =
         function.all(Act.CARRY).stream()
             .anyMatch(state -> state.loop() == loop && !state.any(SCALAR));
@@ -66,9 +70,5 @@ final class HostIterations implements Detector {
       }
     }
     return null;
-  }
-
-  private static Finding finding(Clarity clarity, String what, int... lines) {
-    return Finding.of(PatternClass.HOST_ITERATION, clarity, what, lines);
   }
 }

@@ -5,6 +5,7 @@ import static warpeval.screen.model.Trait.CONVERGENCE;
 import static warpeval.screen.model.Trait.EQUALITY;
 import static warpeval.screen.model.Trait.FLAG;
 import static warpeval.screen.model.Trait.GRAPH;
+import static warpeval.screen.model.Trait.IMAGE;
 import static warpeval.screen.model.Trait.LABEL;
 import static warpeval.screen.model.Trait.REDUCED;
 import static warpeval.screen.model.Trait.SCALAR;
@@ -19,9 +20,20 @@ import warpeval.screen.model.Loop;
 import warpeval.screen.model.Sighting;
 
 /** Class 3: labels and graphs: passes until nothing changes, frontiers, union-find. */
-final class Labels implements Detector {
+final class Labels extends Detector {
+  Labels() {
+    super(
+        PatternClass.LABELS,
+        "small inputs, heavy contention, or a label order that callers rely on");
+  }
+
   @Override
-  public @Nullable Finding find(FunctionModel function) {
+  boolean handsOver(CallSite call, Finding callee) {
+    return callee.isDirect() && call.passes(GRAPH | IMAGE);
+  }
+
+  @Override
+  @Nullable Finding find(FunctionModel function) {
     Sighting labelling = function.find(Act.LABELLING, 0);
     if (labelling != null) {
       return finding(
@@ -39,7 +51,7 @@ final class Labels implements Detector {
     return clearest;
   }
 
-  private static @Nullable Finding perItem(FunctionModel function, Loop loop) {
+  private @Nullable Finding perItem(FunctionModel function, Loop loop) {
     Finding passes = loop.does(Act.EXIT) && loop.isOver(SCALAR) ? passes(function, loop) : null;
     if (passes != null) {
       return passes;
@@ -87,7 +99,7 @@ final class Labels implements Detector {
             .anyMatch(call -> call.loop() == null && chasesParents(call.callee(), levels - 1));
   }
 
-  private static @Nullable Finding passes(FunctionModel function, Loop loop) {
+  private @Nullable Finding passes(FunctionModel function, Loop loop) {
     Sighting carry = function.findAt(loop, Act.CARRY, 0);
     if (carry == null && !loop.does(Act.MARK)) {
       return null;
@@ -128,7 +140,7 @@ final class Labels implements Detector {
   }
 
   /** Passes over a graph that are spelled with Python loops. */
-  private static @Nullable Finding inPython(
+  private @Nullable Finding inPython(
       FunctionModel function, Loop loop, @Nullable Sighting flag, Sighting carry) {
     for (Loop inner : function.loops()) {
       Loop middle = inner.parent();
@@ -183,9 +195,5 @@ final class Labels implements Detector {
       }
     }
     return 0;
-  }
-
-  private static Finding finding(Clarity clarity, String what, int... lines) {
-    return Finding.of(PatternClass.LABELS, clarity, what, lines);
   }
 }

@@ -20,9 +20,20 @@ import warpeval.screen.model.Loop;
 import warpeval.screen.model.Sighting;
 
 /** Class 2: many points or rays against the faces of one mesh. */
-final class MeshQueries implements Detector {
+final class MeshQueries extends Detector {
+  MeshQueries() {
+    super(
+        PatternClass.MESH_QUERIES,
+        "few queries per mesh, or tie order and float64 being contractual");
+  }
+
   @Override
-  public @Nullable Finding find(FunctionModel function) {
+  boolean handsOver(CallSite call, Finding callee) {
+    return call.passes(SPATIAL | RAY);
+  }
+
+  @Override
+  @Nullable Finding find(FunctionModel function) {
     if (!function.mentions(FACE | RAY | MESH) || !function.mentions(SPATIAL | RAY)) {
       return null;
     }
@@ -31,7 +42,7 @@ final class MeshQueries implements Detector {
     return Finding.clearer(clearest, delegated(function));
   }
 
-  private static @Nullable Finding treeOfFaces(FunctionModel function) {
+  private @Nullable Finding treeOfFaces(FunctionModel function) {
     for (Sighting query : function.all(Act.INDEX_QUERY)) {
       if (query.any(FACE | RAY)) {
         return finding(
@@ -44,7 +55,7 @@ final class MeshQueries implements Detector {
   }
 
   /** Takes candidate faces from a helper's tree, and tests each against its point or ray. */
-  private static @Nullable Finding candidatePairs(FunctionModel function) {
+  private @Nullable Finding candidatePairs(FunctionModel function) {
     if (!function.does(Act.SELECT) || !function.mentions(FACE)) {
       return null;
     }
@@ -58,7 +69,7 @@ final class MeshQueries implements Detector {
     return null;
   }
 
-  private static @Nullable Finding bruteForce(FunctionModel function) {
+  private @Nullable Finding bruteForce(FunctionModel function) {
     for (Sighting selection : function.sightings()) {
       boolean tests =
           selection.act() == Act.SELECT
@@ -138,7 +149,7 @@ final class MeshQueries implements Detector {
     return null;
   }
 
-  private static @Nullable Finding delegated(FunctionModel function) {
+  private @Nullable Finding delegated(FunctionModel function) {
     for (CallSite call : function.calls()) {
       boolean known =
           function.all(Act.MESH_QUERY).stream().anyMatch(query -> query.line() == call.line());
@@ -162,9 +173,5 @@ final class MeshQueries implements Detector {
     return query == null
         ? null
         : finding(Clarity.FAINT, "queries a mesh for many points", query.line());
-  }
-
-  private static Finding finding(Clarity clarity, String what, int... lines) {
-    return Finding.of(PatternClass.MESH_QUERIES, clarity, what, lines);
   }
 }

@@ -10,9 +10,13 @@ import warpeval.screen.model.Library;
 import warpeval.screen.model.Sighting;
 
 /** Class 6: a buffer of fixed capacity that a functional framework updates by copying. */
-final class MutableStructures implements Detector {
+final class MutableStructures extends Detector {
+  MutableStructures() {
+    super(PatternClass.MUTABLE_STRUCTURE, "no clear owner for the structure, or rare updates");
+  }
+
   @Override
-  public @Nullable Finding find(FunctionModel function) {
+  @Nullable Finding find(FunctionModel function) {
     Sighting update = function.find(Act.SCATTER, 0);
     if (update == null
         || !function.mentions(CAPACITY)
@@ -21,7 +25,6 @@ final class MutableStructures implements Detector {
       return null;
     }
     String what = "fills a buffer of fixed capacity through functional updates";
-    return Finding.of(PatternClass.MUTABLE_STRUCTURE, Clarity.LIKELY, what, update.line())
-        .withMemory();
+    return finding(Clarity.LIKELY, what, update.line()).withMemory();
   }
 }

@@ -30,9 +30,20 @@ import warpeval.screen.model.Loop;
 import warpeval.screen.model.Sighting;
 
 /** Class 1: a distance or overlap test between two sets, then a threshold, top-k or minimum. */
-final class Neighbours implements Detector {
+final class Neighbours extends Detector {
+  Neighbours() {
+    super(
+        PatternClass.NEIGHBOURS,
+        "few points, more than three dimensions, or no bound on neighbours");
+  }
+
   @Override
-  public @Nullable Finding find(FunctionModel function) {
+  boolean handsOver(CallSite call, Finding callee) {
+    return callee.isDirect() && call.passes(SPATIAL | RADIUS);
+  }
+
+  @Override
+  @Nullable Finding find(FunctionModel function) {
     Finding clearest = Finding.clearer(treeQuery(function), cellList(function));
     for (Sighting selection : function.sightings()) {
       if (selection.act() != Act.SELECT && selection.act() != Act.SORT) {
@@ -71,7 +82,7 @@ final class Neighbours implements Detector {
         && ((traits & FEATURE) != 0 || (function.mentions(FEATURE) && !function.mentions(SPATIAL)));
   }
 
-  private static @Nullable Finding search(FunctionModel function, Sighting selection) {
+  private @Nullable Finding search(FunctionModel function, Sighting selection) {
     if (isAboutFeatures(function, selection.traits())) {
       return null;
     }
@@ -111,7 +122,7 @@ final class Neighbours implements Detector {
   }
 
   /** A helper measures, and the caller selects. */
-  private static @Nullable Finding searchOverCallee(FunctionModel function, CallSite call) {
+  private @Nullable Finding searchOverCallee(FunctionModel function, CallSite call) {
     FunctionModel callee = call.callee();
     if (callee == null || !(call.feeds(Act.SELECT) || call.feeds(Act.SORT))) {
       return null;
@@ -153,7 +164,7 @@ final class Neighbours implements Detector {
     return null;
   }
 
-  private static @Nullable Finding treeQuery(FunctionModel function) {
+  private @Nullable Finding treeQuery(FunctionModel function) {
     for (Sighting query : function.all(Act.INDEX_QUERY)) {
       boolean spatial = query.any(SPATIAL | RADIUS) || function.mentions(SPATIAL | RADIUS);
       if ((spatial || query.any(ARRAY)) && !isAboutFeatures(function, query.traits())) {
@@ -165,7 +176,7 @@ final class Neighbours implements Detector {
   }
 
   /** Asks a neighbour list for one point after another, and measures what it gets. */
-  private static @Nullable Finding neighbourLoop(FunctionModel function) {
+  private @Nullable Finding neighbourLoop(FunctionModel function) {
     for (Sighting lookup : function.all(Act.NEIGHBOUR_LOOKUP)) {
       Loop loop = lookup.loop();
       if (loop == null) {
@@ -190,7 +201,7 @@ final class Neighbours implements Detector {
     return null;
   }
 
-  private static @Nullable Finding cellList(FunctionModel function) {
+  private @Nullable Finding cellList(FunctionModel function) {
     Sighting binning = function.find(Act.SORT, BINNED);
     binning = binning != null ? binning : function.find(Act.BUCKET, BINNED);
     if (binning == null
@@ -202,7 +213,7 @@ final class Neighbours implements Detector {
   }
 
   /** Distances of all pairs that the caller will select from. */
-  private static @Nullable Finding distanceMatrix(FunctionModel function) {
+  private @Nullable Finding distanceMatrix(FunctionModel function) {
     long returned = function.returned();
     for (Sighting measure : function.all(Act.MEASURE)) {
       boolean allPairs = measure.any(OUTER | PAIRED) || measure.all(ONE_SIDED | ROWWISE);
@@ -214,9 +225,5 @@ final class Neighbours implements Detector {
       }
     }
     return null;
-  }
-
-  private static Finding finding(Clarity clarity, String what, int... lines) {
-    return Finding.of(PatternClass.NEIGHBOURS, clarity, what, lines);
   }
 }

@@ -4,10 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import warpeval.protocol.Metric;
 import warpeval.screen.model.CallSite;
 import warpeval.screen.model.FunctionModel;
-import warpeval.screen.model.Trait;
 
 /** Gives each function at most one class: its own clearest, or that of a function it relies on. */
 public final class Patterns {
@@ -65,25 +63,11 @@ public final class Patterns {
       FunctionModel caller, Map<FunctionModel, Finding> found) {
     for (CallSite call : caller.calls()) {
       Finding below = call.callee() == null ? null : found.get(call.callee());
-      if (below != null && handsOver(call, below)) {
-        String what = "relies on " + call.name() + "(), which matches the pattern";
-        Finding own = Finding.of(below.pattern(), Clarity.INDIRECT, what, call.line());
-        return below.exhausts().contains(Metric.MEMORY) ? own.withMemory() : own;
+      Finding inherited = below == null ? null : below.through(call);
+      if (inherited != null) {
+        return inherited;
       }
     }
     return null;
-  }
-
-  /** Whether the caller gives the callee the data that its pattern is about. */
-  private static boolean handsOver(CallSite call, Finding below) {
-    boolean direct = below.clarity().compareTo(Clarity.LIKELY) <= 0;
-    return switch (below.pattern()) {
-      case MESH_QUERIES -> call.passes(Trait.SPATIAL | Trait.RAY);
-      case NEIGHBOURS -> direct && call.passes(Trait.SPATIAL | Trait.RADIUS);
-      case LABELS -> direct && call.passes(Trait.GRAPH | Trait.IMAGE);
-      case WINDOWS, STENCIL -> direct && (call.loop() != null || call.passes(Trait.WINDOW));
-      case EXPAND_REDUCE -> direct && call.loop() != null && call.passes(Trait.SPATIAL);
-      default -> false;
-    };
   }
 }

@@ -16,9 +16,13 @@ import warpeval.screen.model.Loop;
 import warpeval.screen.model.Sighting;
 
 /** Class 8: many small problems in a Python loop, each ending in its own time. */
-final class RaggedBatches implements Detector {
+final class RaggedBatches extends Detector {
+  RaggedBatches() {
+    super(PatternClass.RAGGED_BATCH, "few problems, or padding them into one batch being enough");
+  }
+
   @Override
-  public @Nullable Finding find(FunctionModel function) {
+  @Nullable Finding find(FunctionModel function) {
     Finding clearest = null;
     for (Loop loop : function.loops()) {
       boolean independent =
@@ -34,7 +38,7 @@ final class RaggedBatches implements Detector {
     return clearest;
   }
 
-  private static @Nullable Finding problems(FunctionModel function, Loop batch) {
+  private @Nullable Finding problems(FunctionModel function, Loop batch) {
     for (Loop inner : function.loops()) {
       if (inner.parent() == batch && isRagged(function, inner)) {
         return finding(
@@ -66,7 +70,7 @@ final class RaggedBatches implements Detector {
   }
 
   /** Independent problems with no test of their own for when they end. */
-  private static @Nullable Finding sameLength(FunctionModel function, Loop batch) {
+  private @Nullable Finding sameLength(FunctionModel function, Loop batch) {
     for (Sighting sighting : function.sightings()) {
       Loop loop = sighting.loop();
       boolean recurs = sighting.act() == Act.CARRY && sighting.any(CURVED) && !sighting.any(ARRAY);
@@ -106,9 +110,5 @@ final class RaggedBatches implements Detector {
         && (function.findAt(loop, Act.CARRY, 0) != null
             || function.findAt(loop, Act.ACCUMULATE, 0) != null)
         && function.findAt(loop, Act.EXIT, 0) != null;
-  }
-
-  private static Finding finding(Clarity clarity, String what, int... lines) {
-    return Finding.of(PatternClass.RAGGED_BATCH, clarity, what, lines);
   }
 }

@@ -2,18 +2,36 @@ package warpeval.screen.patterns;
 
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.GRID;
+import static warpeval.screen.model.Trait.WINDOW;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import warpeval.protocol.Metric;
 import warpeval.protocol.PatternClass;
 import warpeval.screen.model.Act;
+import warpeval.screen.model.CallSite;
 import warpeval.screen.model.FunctionModel;
 import warpeval.screen.model.Loop;
 import warpeval.screen.model.Sighting;
 
 /** Class 5: a regular stencil on a dense grid. */
-final class Stencils implements Detector {
+final class Stencils extends Detector {
+  Stencils() {
+    super(PatternClass.STENCIL, "a small grid, or working in slabs being enough");
+  }
+
   @Override
-  public @Nullable Finding find(FunctionModel function) {
+  boolean handsOver(CallSite call, Finding callee) {
+    return callee.isDirect() && (call.loop() != null || call.passes(WINDOW));
+  }
+
+  @Override
+  List<Metric> exhaustedByBigArray() {
+    return List.of(Metric.MEMORY, Metric.TIME);
+  }
+
+  @Override
+  @Nullable Finding find(FunctionModel function) {
     Sighting stencil = function.find(Act.STENCIL, GRID);
     stencil = stencil != null ? stencil : function.find(Act.STENCIL, 0);
     if (stencil != null) {
@@ -38,9 +56,5 @@ final class Stencils implements Detector {
       }
     }
     return null;
-  }
-
-  private static Finding finding(Clarity clarity, String what, int... lines) {
-    return Finding.of(PatternClass.STENCIL, clarity, what, lines);
   }
 }

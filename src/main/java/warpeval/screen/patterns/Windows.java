@@ -23,9 +23,18 @@ import warpeval.screen.model.Loop;
 import warpeval.screen.model.Sighting;
 
 /** Class 5b: heavy arithmetic over overlapping windows. An all-pairs sum is the widest window. */
-final class Windows implements Detector {
+final class Windows extends Detector {
+  Windows() {
+    super(PatternClass.WINDOWS, "small windows, or little arithmetic for each value read");
+  }
+
   @Override
-  public @Nullable Finding find(FunctionModel function) {
+  boolean handsOver(CallSite call, Finding callee) {
+    return callee.isDirect() && (call.loop() != null || call.passes(WINDOW));
+  }
+
+  @Override
+  @Nullable Finding find(FunctionModel function) {
     Finding clearest = null;
     for (Sighting sighting : function.sightings()) {
       switch (sighting.act()) {
@@ -37,7 +46,7 @@ final class Windows implements Detector {
     return clearest != null ? clearest : compiled(function);
   }
 
-  private static @Nullable Finding over(FunctionModel function, Sighting reduced) {
+  private @Nullable Finding over(FunctionModel function, Sighting reduced) {
     int[] lines = {reduced.madeAt(), reduced.line()};
     if (reduced.any(WINDOWS) && !reduced.any(MASK)) {
       if (reduced.any(SCALAR)) {
@@ -70,7 +79,7 @@ final class Windows implements Detector {
     return null;
   }
 
-  private static @Nullable Finding compiled(FunctionModel function) {
+  private @Nullable Finding compiled(FunctionModel function) {
     for (CallSite call : function.calls()) {
       if (call.isCompiled() && call.passes(IMAGE) && function.mentions(WINDOW)) {
         return finding(
@@ -78,9 +87,5 @@ final class Windows implements Detector {
       }
     }
     return null;
-  }
-
-  private static Finding finding(Clarity clarity, String what, int... lines) {
-    return Finding.of(PatternClass.WINDOWS, clarity, what, lines);
   }
 }
