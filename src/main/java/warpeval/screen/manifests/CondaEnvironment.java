@@ -1,7 +1,6 @@
 package warpeval.screen.manifests;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,8 +22,11 @@ final class CondaEnvironment {
   private CondaEnvironment() {}
 
   static void read(ManifestFile file, Declarations found) {
-    JsonNode entries = file.parse(new YAMLMapper()).path("dependencies");
+    JsonNode entries = Trees.yaml(file).path("dependencies");
     String extra = Extras.ofFile(file.path());
+    if (entries.isTextual()) {
+      found.skip(file.find("", "dependencies"), "is not a list");
+    }
     if (entries.isArray() && extra.isEmpty()) {
       found.packagedAs("conda environment", new Source(file.path(), ""));
     }

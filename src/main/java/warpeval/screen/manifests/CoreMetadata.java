@@ -6,7 +6,10 @@ final class CoreMetadata {
 
   static void read(ManifestFile file, Declarations found) {
     int number = 0;
-    for (String line : file.text().lines().takeWhile(header -> !header.isEmpty()).toList()) {
+    for (String line : file.lines()) {
+      if (line.isEmpty()) {
+        break;
+      }
       number++;
       String[] header = line.split(":", 2);
       if (header.length == 2 && header[0].equalsIgnoreCase("Name")) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.TextFiles;
 import warpeval.protocol.Dependency;
@@ -25,9 +26,8 @@ final class Declarations {
 
   private static final String WARP = "warp-lang";
   private static final String ONLY_LOCKED = "locked";
-  private static final long MAX_BYTES = 8 << 20;
-  private static final int MAX_FILES = 400;
-  private static final int MAX_ENTRIES = 5000;
+  private static final int MAX_LISTED = 5000;
+  private static final int MAX_INCLUDE_DEPTH = 50;
 
   private final SourceTree tree;
   private final Set<String> opened = new HashSet<>();
@@ -35,7 +35,10 @@ final class Declarations {
   private final Map<String, Map<String, Source>> pins = new HashMap<>();
   private final Map<String, Source> packaging = new LinkedHashMap<>();
   private final Set<Source> unreadable = new LinkedHashSet<>();
+  private final Set<Source> cutOff = new LinkedHashSet<>();
   private final Set<String> offIndex = new HashSet<>();
+  private final ManifestLimits limits = new ManifestLimits();
+  private int includeDepth;
   private @Nullable String projectName;
 
   private record Key(String name, String extra, String marker) {}
@@ -45,23 +48,27 @@ final class Declarations {
   }
 
   /** Hands a file to its reader, once; a file that cannot be read is listed instead. */
-  void open(String path, Consumer<ManifestFile> reader) {
+  void open(String path, ManifestKind kind, Consumer<ManifestFile> reader) {
+    if (Collections.binarySearch(tree.paths(), path) < 0) {
+      skip(new Source(ManifestFile.quoted(path), ""), "is referred to, but is not in the target");
+      return;
+    }
     if (!opened.add(path)) {
       return;
     }
-    if (Collections.binarySearch(tree.paths(), path) < 0) {
-      skip(new Source(path, ""), "is referred to, but is not in the target");
-      return;
-    }
     try {
-      if (opened.size() > MAX_FILES || tree.size(path) > MAX_BYTES) {
-        skip(new Source(path, ""), "is past the limit of 400 manifests of 8 MiB each");
-      } else {
-        reader.accept(new ManifestFile(path, TextFiles.decode(tree.read(path))));
+      if (includeDepth++ > MAX_INCLUDE_DEPTH) {
+        throw new ManifestLimits.Exceeded(MAX_INCLUDE_DEPTH + " nested includes");
       }
+      limits.open(tree.size(path), kind.mostMebibytes());
+      reader.accept(new ManifestFile(path, TextFiles.decode(tree.read(path)), limits));
+    } catch (ManifestLimits.Exceeded e) {
+      cutOff.add(new Source(path, String.valueOf(e.getMessage())));
     } catch (UncheckedIOException e) {
       String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-      skip(new Source(path, ""), "cannot be read: " + cause);
+      list(new Source(path, "cannot be read: " + ManifestFile.quoted(cause)));
+    } finally {
+      includeDepth--;
     }
   }
 
@@ -73,30 +80,37 @@ final class Declarations {
 
   void require(String text, String extra, Source source) {
     Requirement requirement = Requirement.parse(text).orElse(null);
-    if (requirement == null) {
+    if (requirement == null || extra.length() > Requirement.MAX_LENGTH) {
       skip(source, "is not a plain requirement on an index package");
       return;
     }
     Marker marker = requirement.marker();
     for (String group : marker.extras().isEmpty() ? Set.of(extra) : marker.extras()) {
+      limits.entry();
       String condition = marker.given(group);
       var dependency =
           new Dependency(
               requirement.name(), requirement.with(condition), group, requirement.pin(), source);
-      if (declared.size() < MAX_ENTRIES) {
-        declared.putIfAbsent(new Key(requirement.name(), group, condition), dependency);
+      var key = new Key(requirement.name(), group, condition);
+      if (declared.size() == MAX_LISTED && !declared.containsKey(key)) {
+        throw new ManifestLimits.Exceeded(MAX_LISTED + " dependencies");
       }
+      declared.putIfAbsent(key, dependency);
     }
     if (extra.isEmpty() && marker.extras().isEmpty()) {
-      pin(text, source);
+      pin(requirement, source);
     }
   }
 
   /** Notes the version of an exact requirement, without declaring the package. */
   void pin(String text, Source source) {
-    Requirement requirement = Requirement.parse(text).orElse(null);
-    String version = requirement == null ? null : requirement.pin();
-    if (requirement != null && version != null) {
+    limits.entry();
+    Requirement.parse(text).ifPresent(requirement -> pin(requirement, source));
+  }
+
+  private void pin(Requirement requirement, Source source) {
+    String version = requirement.pin();
+    if (version != null) {
       pins.computeIfAbsent(requirement.name(), name -> new HashMap<>())
           .putIfAbsent(version, source);
     }
@@ -113,10 +127,13 @@ final class Declarations {
   }
 
   void skip(Source source, String reason) {
-    if (unreadable.size() < MAX_ENTRIES) {
-      // A URL or an option can hold a password.
-      String entry = source.quote().replaceAll("://[^/\\s]*@", "://");
-      unreadable.add(new Source(source.place(), (entry + " " + reason).strip()));
+    limits.entry();
+    list(new Source(source.place(), (source.quote() + " " + reason).strip()));
+  }
+
+  private void list(Source problem) {
+    if (unreadable.size() < MAX_LISTED) {
+      unreadable.add(problem);
     }
   }
 
@@ -138,7 +155,11 @@ final class Declarations {
                   dependencies.add(
                       new Dependency(WARP, WARP + "==" + version, ONLY_LOCKED, version, source)));
     }
-    return new Manifests(projectName, List.copyOf(dependencies), facts(), List.copyOf(unreadable));
+    return new Manifests(
+        projectName,
+        List.copyOf(dependencies),
+        facts(),
+        Stream.concat(cutOff.stream(), unreadable.stream()).toList());
   }
 
   /** A lock that forks by platform pins several versions, and so names none. */

@@ -1,11 +1,13 @@
 package warpeval.screen.manifests;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -14,19 +16,23 @@ import warpeval.protocol.Source;
 
 /** Reads the {@code name = constraint} tables of Poetry and Pipenv as PEP 508 requirements. */
 final class DependencyTables {
+  private static final int MAX_ENTRY = 10_000;
   private static final Pattern CLAUSE =
-      Pattern.compile("(\\^|~=?|[<>!=]=*)?\\s*((\\d{1,9}(?:\\.\\d{1,9}){0,5})[\\w.*+!-]*)");
+      Pattern.compile("(\\^|~=?|[<>!=]=*+)?\\s*+((\\d{1,9}(?:\\.\\d{1,9}){0,5})[\\w.*+!-]*)");
 
   private DependencyTables() {}
 
   static void readPoetry(ManifestFile file, JsonNode poetry, Declarations found) {
+    Map<String, Set<String>> extras = extrasByPackage(poetry.path("extras"));
     poetry
         .path("dependencies")
         .forEachEntry(
             (name, entry) -> {
-              for (String extra : extrasOf(name, entry, poetry.path("extras"))) {
-                declare(file, name, entry, extra, found);
-              }
+              Set<String> groups =
+                  entry.findPath("optional").asBoolean()
+                      ? extras.getOrDefault(Requirement.normalize(name), Set.of("optional"))
+                      : Set.of(Declarations.REQUIRED);
+              groups.forEach(extra -> declare(file, name, entry, extra, found));
             });
     table(file, poetry.path("dev-dependencies"), "dev", found);
     poetry
@@ -35,7 +41,7 @@ final class DependencyTables {
   }
 
   static void readPipfile(ManifestFile file, Declarations found) {
-    JsonNode root = file.parse(new TomlMapper());
+    JsonNode root = Trees.toml(file);
     found.packagedAs("Pipenv environment", new Source(file.path(), ""));
     table(file, root.path("packages"), Declarations.REQUIRED, found);
     table(file, root.path("dev-packages"), "dev", found);
@@ -45,23 +51,18 @@ final class DependencyTables {
     table.forEachEntry((name, entry) -> declare(file, name, entry, extra, found));
   }
 
-  private static List<String> extrasOf(String name, JsonNode entry, JsonNode extras) {
-    if (!entry.findPath("optional").asBoolean()) {
-      return List.of(Declarations.REQUIRED);
-    }
-    String wanted = Requirement.normalize(name);
-    List<String> groups =
-        extras
-            .propertyStream()
-            .filter(
-                group ->
-                    group
-                        .getValue()
-                        .valueStream()
-                        .anyMatch(member -> Requirement.normalize(member.asText()).equals(wanted)))
-            .map(Map.Entry::getKey)
-            .toList();
-    return groups.isEmpty() ? List.of("optional") : groups;
+  private static Map<String, Set<String>> extrasByPackage(JsonNode extras) {
+    Map<String, Set<String>> byPackage = new HashMap<>();
+    extras.forEachEntry(
+        (extra, members) -> {
+          for (JsonNode member : members) {
+            byPackage
+                .computeIfAbsent(
+                    Requirement.normalize(member.asText()), name -> new LinkedHashSet<>())
+                .add(extra);
+          }
+        });
+    return byPackage;
   }
 
   private static void declare(
@@ -69,8 +70,10 @@ final class DependencyTables {
     if (name.equals("python")) {
       return;
     }
-    Source source = file.find("", name + " =");
-    source = new Source(source.place(), name);
+    var source = new Source(file.find("", name + " =").place(), ManifestFile.quoted(name));
+    if (name.length() + entry.toString().length() > MAX_ENTRY) {
+      throw new ManifestLimits.Exceeded(MAX_ENTRY + " characters in an entry");
+    }
     for (JsonNode variant : entry.isArray() ? entry : List.of(entry)) {
       if (Stream.of("git", "path", "url", "file").anyMatch(variant::has)) {
         found.notFromIndex(name, source);
@@ -105,7 +108,8 @@ final class DependencyTables {
   /** PEP 440 has no "or", so a union of ranges is left unconstrained. */
   private static List<String> clauses(String constraint) {
     var clauses = new ArrayList<String>();
-    Matcher clause = CLAUSE.matcher(constraint.contains("|") ? "" : constraint);
+    Matcher clause =
+        CLAUSE.matcher(constraint.contains("|") ? "" : constraint.replaceAll("\\s+", " "));
     while (clause.find()) {
       String operator = clause.group(1) == null ? "=" : clause.group(1);
       if (operator.equals("^") || operator.equals("~")) {

@@ -1,12 +1,10 @@
 package warpeval.screen.manifests;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import warpeval.io.Json;
 import warpeval.protocol.Source;
 
 /** Reads the versions that a lock file pins. */
@@ -20,12 +18,12 @@ final class LockFile {
     String path = file.path().toLowerCase(Locale.ROOT);
     var source = new Source(file.path(), "");
     if (path.endsWith("pipfile.lock")) {
-      for (JsonNode section : file.parse(Json.MAPPER)) {
+      for (JsonNode section : Trees.json(file)) {
         section.forEachEntry(
             (name, entry) -> found.pin(name + entry.path("version").asText(), source));
       }
     } else if (path.endsWith("ml") && !path.endsWith(".toml")) {
-      for (JsonNode entry : file.parse(new YAMLMapper()).path("package")) {
+      for (JsonNode entry : Trees.yaml(file).path("package")) {
         found.pin(entry.path("name").asText() + "==" + entry.path("version").asText(), source);
       }
     } else {
@@ -37,7 +35,7 @@ final class LockFile {
     var fields = new HashMap<String, String>();
     boolean inPackage = false;
     int number = 0;
-    for (String line : file.text().lines().toList()) {
+    for (String line : file.lines()) {
       number++;
       if (line.startsWith("[")) {
         inPackage = line.startsWith("[[package]]") || line.startsWith("[[packages]]");

@@ -1,32 +1,32 @@
 package warpeval.screen.manifests;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.regex.Pattern;
 import warpeval.protocol.Source;
+import warpeval.screen.text.Quotes;
 
 /** The text of one manifest. */
-record ManifestFile(String path, String text) {
+record ManifestFile(String path, String text, ManifestLimits limits) {
   private static final int QUOTE_LIMIT = 200;
 
-  JsonNode parse(ObjectMapper format) {
-    try {
-      return format.readTree(text);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e.getOriginalMessage(), e);
-    }
+  /** A URL or an option can hold a password. */
+  private static final Pattern CREDENTIALS = Pattern.compile("://[^/\\s]*@");
+
+  /** One at a time, since millions of short lines would not fit in a list. */
+  Iterable<String> lines() {
+    return () -> text.lines().iterator();
   }
 
   Source at(int line, String quote) {
-    String words = quote.strip();
-    return Source.at(path, line, words.substring(0, Math.min(words.length(), QUOTE_LIMIT)));
+    return Source.at(path, line, quoted(quote));
   }
 
   /** Cites {@code words} where they first stand after {@code key}: tree parsers keep no lines. */
   Source find(String key, String words) {
+    if (key.length() + words.length() > Requirement.MAX_LENGTH || !limits.maySearch(text)) {
+      return new Source(path, quoted(words));
+    }
     int from = Math.max(0, indexOfWord(key, 0));
     int found = indexOfWord(words, from);
     int end = found < 0 ? from : found;
@@ -35,6 +35,10 @@ record ManifestFile(String path, String text) {
       line++;
     }
     return at(line, words);
+  }
+
+  static String quoted(String words) {
+    return Quotes.cut(CREDENTIALS.matcher(words.strip()).replaceAll("://"), QUOTE_LIMIT, "");
   }
 
   /** The path of a file that this one refers to. */
@@ -55,7 +59,7 @@ record ManifestFile(String path, String text) {
     if (word.isEmpty()) {
       return -1;
     }
-    for (int i = text.indexOf(word, from); i >= 0; i = text.indexOf(word, i + 1)) {
+    for (int i = text.indexOf(word, from); i >= 0; i = text.indexOf(word, i + word.length())) {
       if (!inName(i - 1) && !inName(i + word.length())) {
         return i;
       }

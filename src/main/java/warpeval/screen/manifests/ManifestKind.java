@@ -18,7 +18,6 @@ enum ManifestKind {
   CONDA("(?:[^/]*environment[^/]*|conda|env)\\.ya?ml"),
   LOCK("(?:uv|poetry|pdm|pipfile)\\.lock|pylock(?:\\.[^/.]+)?\\.toml|conda-lock\\.ya?ml");
 
-  private static final int MAX_MANIFESTS = 200;
   private static final int MAX_DEPTH = 2;
   private static final Pattern NOT_THE_PROJECT =
       Pattern.compile(
@@ -32,6 +31,13 @@ enum ManifestKind {
   }
 
   record Located(ManifestKind kind, String path) {}
+
+  /**
+   * Hashes make lists and locks long, and metadata holds the README. The rest are typed by hand.
+   */
+  int mostMebibytes() {
+    return this == REQUIREMENTS || this == LOCK || this == METADATA ? 8 : 1;
+  }
 
   void read(ManifestFile file, Declarations found) {
     BiConsumer<ManifestFile, Declarations> reader =
@@ -69,7 +75,7 @@ enum ManifestKind {
         Comparator<Located> order =
             Comparator.comparing(Located::kind)
                 .thenComparing(manifest -> !Extras.ofFile(manifest.path()).isEmpty());
-        return located.stream().sorted(order).limit(MAX_MANIFESTS).toList();
+        return located.stream().sorted(order).toList();
       }
     }
     return List.of();

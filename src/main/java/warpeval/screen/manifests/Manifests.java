@@ -10,7 +10,8 @@ import warpeval.repo.SourceTree;
 /**
  * What the target's packaging files declare. Nothing in them is run.
  *
- * @param unreadable broken manifests and entries that name no index package, each with the reason
+ * @param unreadable broken manifests and entries that name no index package, each with the reason;
+ *     files that a limit cut off come first
  */
 public record Manifests(
     @Nullable String projectName,
@@ -21,7 +22,7 @@ public record Manifests(
   public static Manifests read(SourceTree tree) {
     var found = new Declarations(tree);
     for (ManifestKind.Located manifest : ManifestKind.locate(tree.paths())) {
-      found.open(manifest.path(), file -> manifest.kind().read(file, found));
+      found.open(manifest.path(), manifest.kind(), file -> manifest.kind().read(file, found));
     }
     return found.result();
   }

@@ -13,7 +13,9 @@ import java.util.stream.Stream;
 
 /** A PEP 508 environment marker, as alternatives that each list comparisons which must all hold. */
 record Marker(List<List<String>> alternatives) {
-  private static final int MAX_ALTERNATIVES = 64;
+  /** Multiplying out a few bracketed alternatives can make millions of comparisons. */
+  private static final int MAX_COMPARISONS = 200;
+
   private static final String VALUE = "([a-z_.]+|\"[\\w .*+-]*\"|'[\\w .*+-]*')";
   private static final Pattern COMPARISON =
       Pattern.compile(VALUE + "\\s*(===?|~=|!=|<=?|>=?|\\bnot in\\b|\\bin\\b)\\s*" + VALUE);
@@ -75,6 +77,9 @@ record Marker(List<List<String>> alternatives) {
         return next;
       }
       any.addAll(next);
+      if (any.stream().mapToInt(List::size).sum() > MAX_COMPARISONS) {
+        return List.of();
+      }
     } while (take(tokens, "or"));
     return any;
   }
@@ -86,7 +91,7 @@ record Marker(List<List<String>> alternatives) {
       for (List<String> right : operand(tokens)) {
         all.forEach(left -> product.add(Stream.concat(left.stream(), right.stream()).toList()));
       }
-      all = product.size() > MAX_ALTERNATIVES ? List.of() : product;
+      all = product.stream().mapToInt(List::size).sum() > MAX_COMPARISONS ? List.of() : product;
     }
     return all;
   }

@@ -1,7 +1,6 @@
 package warpeval.screen.manifests;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -19,7 +18,7 @@ final class Pyproject {
   }
 
   static void read(ManifestFile file, Declarations found) {
-    new Pyproject(file, found).read(file.parse(new TomlMapper()));
+    new Pyproject(file, found).read(Trees.toml(file));
   }
 
   private void read(JsonNode root) {

@@ -1,6 +1,5 @@
 package warpeval.screen.manifests;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -8,20 +7,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import warpeval.screen.manifests.ScriptTokens.Token;
 
 /** Evaluates the strings, lists and dicts of a Python script, through plain names and sums. */
 final class PythonLiterals {
   private static final int MAX_DEPTH = 20;
-  private static final int MAX_STEPS = 50_000;
-  private static final Pattern STRING_PREFIX = Pattern.compile("(?i)[rubf]{0,2}");
-  private static final Set<String> OPENERS = Set.of("(", "[", "{");
-  private static final Set<String> CLOSERS = Set.of(")", "]", "}");
+
+  /** Names that refer to one another can double a value with each line. */
+  private static final int MAX_STEPS = 20_000;
+
+  private static final int MAX_ITEMS = 2000;
+  private static final int CHARACTERS_PER_STEP = 100;
   private static final Set<String> ENDS = Set.of(")", "]", "}", ",", ":", "\n", "");
   private static final Value UNKNOWN = new Value(List.of(), Map.of(), false);
 
-  private final List<Token> tokens = new ArrayList<>();
+  private final List<Token> tokens;
   private final Map<String, Integer> assignments = new HashMap<>();
   private final Set<String> changed = new HashSet<>();
   private int at;
@@ -32,6 +33,9 @@ final class PythonLiterals {
   /** Flattened strings and a dict's entries; {@code complete} when nothing else was in it. */
   record Value(List<Text> texts, Map<String, Value> entries, boolean complete) {
     Value plus(Value other) {
+      if (texts.size() + entries.size() + other.texts.size() + other.entries.size() > MAX_ITEMS) {
+        throw new ManifestLimits.Exceeded(MAX_ITEMS + " items in a list");
+      }
       var merged = new LinkedHashMap<>(entries);
       merged.putAll(other.entries);
       List<Text> joined = Stream.concat(texts.stream(), other.texts.stream()).toList();
@@ -39,11 +43,8 @@ final class PythonLiterals {
     }
   }
 
-  /** {@code symbol} is a name, a mark, or a quote for a string whose content is {@code text}. */
-  private record Token(String symbol, String text, int line, int depth) {}
-
   PythonLiterals(String script) {
-    tokenize(script);
+    tokens = ScriptTokens.of(script);
     for (int i = 0; i < tokens.size(); i++) {
       if (tokens.get(i).depth() > 0 || (i > 0 && !symbol(i - 1).equals("\n"))) {
         continue;
@@ -98,23 +99,27 @@ final class PythonLiterals {
     while (at < tokens.size()
         && (tokens.get(at).depth() > tokens.get(start).depth()
             || !ENDS.contains(symbol(at))
-            || (CLOSERS.contains(symbol(at))
+            || (ScriptTokens.CLOSERS.contains(symbol(at))
                 && tokens.get(at).depth() == tokens.get(start).depth()))) {
+      spend(1);
       at++;
     }
     return UNKNOWN;
   }
 
   private Value atom(int depth) {
-    if (depth > MAX_DEPTH || ++steps > MAX_STEPS || ENDS.contains(symbol(at))) {
+    spend(1);
+    if (depth > MAX_DEPTH || ENDS.contains(symbol(at))) {
       return UNKNOWN;
     }
     Token token = tokens.get(at++);
     if (token.symbol().equals("\"")) {
       var text = new StringBuilder(token.text());
       while (symbol(at).equals("\"")) {
+        spend(1);
         text.append(tokens.get(at++).text());
       }
+      spend(text.length() / CHARACTERS_PER_STEP);
       return new Value(List.of(new Text(text.toString(), token.line())), Map.of(), true);
     }
     if (token.symbol().equals("*")) {
@@ -124,7 +129,7 @@ final class PythonLiterals {
       at++;
       return items(depth + 1);
     }
-    if (OPENERS.contains(token.symbol())) {
+    if (ScriptTokens.OPENERS.contains(token.symbol())) {
       return items(depth + 1);
     }
     Integer assigned = assignments.get(token.symbol());
@@ -134,11 +139,8 @@ final class PythonLiterals {
 
   private Value items(int depth) {
     Value all = new Value(List.of(), Map.of(), true);
-    while (at < tokens.size() && !CLOSERS.contains(symbol(at))) {
-      if (steps > MAX_STEPS || all.texts().size() > MAX_STEPS / 10) {
-        at = tokens.size();
-        return UNKNOWN;
-      }
+    while (at < tokens.size() && !ScriptTokens.CLOSERS.contains(symbol(at))) {
+
       Token first = tokens.get(at);
       if (symbol(at + 1).equals("=") || (symbol(at).equals("\"") && symbol(at + 1).equals(":"))) {
         at += 2;
@@ -152,53 +154,20 @@ final class PythonLiterals {
         expression(depth);
         all = all.plus(UNKNOWN);
       }
-      at += CLOSERS.contains(symbol(at)) ? 0 : 1;
+      at += ScriptTokens.CLOSERS.contains(symbol(at)) ? 0 : 1;
     }
     at++;
     return all;
   }
 
-  private String symbol(int index) {
-    return index >= 0 && index < tokens.size() ? tokens.get(index).symbol() : "";
+  private void spend(int more) {
+    steps += more;
+    if (steps > MAX_STEPS) {
+      throw new ManifestLimits.Exceeded(MAX_STEPS + " steps to work out its lists");
+    }
   }
 
-  private void tokenize(String script) {
-    int line = 1;
-    int depth = 0;
-    for (int i = 0, end; i < script.length(); i = end) {
-      char c = script.charAt(i);
-      end = i;
-      while (end < script.length() && Character.isJavaIdentifierPart(script.charAt(end))) {
-        end++;
-      }
-      String word = script.substring(i, end);
-      boolean quoted = script.startsWith("'", end) || script.startsWith("\"", end);
-      if (quoted && STRING_PREFIX.matcher(word).matches()) {
-        String mark = script.substring(end, end + 1);
-        String quote = script.startsWith(mark.repeat(3), end) ? mark.repeat(3) : mark;
-        int open = end + quote.length();
-        for (end = open; end < script.length() && !script.startsWith(quote, end); end++) {
-          end += script.charAt(end) == '\\' ? 1 : 0;
-        }
-        String text = script.substring(open, Math.min(end, script.length()));
-        tokens.add(new Token("\"", text.replaceAll("\\\\(['\"])", "$1"), line, depth));
-        line += (int) text.chars().filter(letter -> letter == '\n').count();
-        end += quote.length();
-      } else if (c == '#') {
-        end = script.indexOf('\n', i) < 0 ? script.length() : script.indexOf('\n', i);
-      } else if (script.startsWith("\\\n", i)) {
-        end = i + 2;
-        line++;
-      } else {
-        end = Math.max(end, i + 1);
-        String symbol = script.substring(i, end);
-        depth = Math.max(0, depth - (CLOSERS.contains(symbol) ? 1 : 0));
-        if (c == '\n' ? depth == 0 : !Character.isWhitespace(c)) {
-          tokens.add(new Token(symbol, "", line, depth));
-        }
-        depth += OPENERS.contains(symbol) ? 1 : 0;
-        line += c == '\n' ? 1 : 0;
-      }
-    }
+  private String symbol(int index) {
+    return index >= 0 && index < tokens.size() ? tokens.get(index).symbol() : "";
   }
 }

@@ -11,21 +11,26 @@ import org.jspecify.annotations.Nullable;
  * text can reach pip.
  */
 record Requirement(String name, String extras, String specifier, Marker marker) {
-  private static final int MAX_LENGTH = 1000;
+  static final int MAX_LENGTH = 1000;
   private static final String NAME = "[A-Za-z0-9](?:[\\w.-]*[A-Za-z0-9])?";
   private static final String CLAUSE = "(?:===?|~=|!=|<=?|>=?)v?\\d[\\w.*+!-]*";
   private static final Pattern HEAD =
       Pattern.compile("(" + NAME + ")\\s*(?:\\[([\\w\\s.,-]*)\\])?\\s*(?:\\((.*)\\)|([<>=!~].*))?");
   private static final Pattern SPECIFIER = Pattern.compile(CLAUSE + "(?:," + CLAUSE + ")*|");
+  private static final Pattern SPACES = Pattern.compile("\\s+");
   private static final Pattern EXACT = Pattern.compile("===?v?([^,*]+)");
   // pip reads these as local files, although they are valid names.
   private static final Pattern ARCHIVE =
       Pattern.compile("(?i).*\\.(?:whl|zip|tar|gz|tgz|bz2|tbz|xz|txz|tlz|lz|lzma|egg)");
 
   static Optional<Requirement> parse(String text) {
-    String[] halves = text.split(";", 2);
+    if (text.length() > MAX_LENGTH) {
+      return Optional.empty();
+    }
+    // The patterns below would try every way to divide a run of spaces.
+    String[] halves = SPACES.matcher(text).replaceAll(" ").split(";", 2);
     Matcher head = HEAD.matcher(halves[0].strip());
-    if (text.length() > MAX_LENGTH || !head.matches() || ARCHIVE.matcher(head.group(1)).matches()) {
+    if (!head.matches() || ARCHIVE.matcher(head.group(1)).matches()) {
       return Optional.empty();
     }
     String written = head.group(3) == null ? head.group(4) : head.group(3);
@@ -41,7 +46,7 @@ record Requirement(String name, String extras, String specifier, Marker marker) 
   }
 
   static boolean isName(String text) {
-    return text.matches(NAME);
+    return text.length() <= MAX_LENGTH && text.matches(NAME);
   }
 
   static String normalize(String name) {

@@ -8,7 +8,7 @@ import warpeval.protocol.Source;
 /** Reads setuptools' declarative setup.cfg. */
 final class SetupCfg {
   private static final Pattern SECTION = Pattern.compile("\\[(.+)\\]");
-  private static final Pattern OPTION = Pattern.compile("([\\w.-]+)\\s*[=:]\\s*(.*)");
+  private static final Pattern OPTION = Pattern.compile("([\\w.-]+)\\s*[=:]\\s*+(.*)");
   // On an option's own line a semicolon separates entries, unless a marker follows it.
   private static final Pattern SEPARATOR = Pattern.compile(";(?![^;]*['\"])");
 
@@ -18,7 +18,7 @@ final class SetupCfg {
     String section = "";
     String key = "";
     int number = 0;
-    for (String raw : file.text().lines().toList()) {
+    for (String raw : file.lines()) {
       number++;
       String line = RequirementsFile.withoutComment(raw);
       if (line.isEmpty() || line.startsWith(";")) {
