@@ -2,6 +2,7 @@ package warpeval.screen.policy;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -9,8 +10,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import warpeval.protocol.Seam;
 
 /** The parts of the target that prose can name: folders, modules and the seams in scope. */
@@ -20,12 +23,15 @@ final class Components {
   private static final Pattern ABOUT_THE_WHOLE =
       Pattern.compile(
           "(?i)(?:^|/)(?:docs?|documentation|\\.github|deploy\\w*|ops|infra\\w*)(?:/.*)?$");
+  private static final Pattern WORD = Pattern.compile("\\w++");
+  private static final int MAX_ENDINGS = 10;
   private static final Phrase GENERIC = Grammar.phrase("generic-name");
 
   private final List<String> paths;
   private final List<Seam> seams;
   private final Set<String> codeFolders = new HashSet<>();
   private final Map<String, Set<String>> byName = new HashMap<>();
+  private final Map<String, List<Seam>> seamsByWord = new HashMap<>();
 
   Components(List<String> paths, List<Seam> seams) {
     this.paths = paths;
@@ -34,6 +40,19 @@ final class Components {
 
   List<Seam> seams() {
     return seams;
+  }
+
+  /** The seams whose function or file goes by a word of the text, found in one pass over it. */
+  Stream<Seam> seamsSuggestedBy(String text) {
+    index();
+    // A name with no Latin letter in it is kept under the empty word.
+    return Stream.concat(Stream.of(""), words(text).distinct())
+        .flatMap(word -> seamsByWord.getOrDefault(word, List.of()).stream())
+        .distinct();
+  }
+
+  private static Stream<String> words(String text) {
+    return WORD.matcher(text).results().map(MatchResult::group);
   }
 
   /** A document that sits among code speaks for that folder only. */
@@ -72,18 +91,24 @@ final class Components {
         }
       }
     }
-    seams.forEach(seam -> register(seam.symbol().replace('.', '/'), seam.id()));
+    for (Seam seam : seams) {
+      register(seam.symbol().replace('.', '/'), seam.id());
+      for (String name : List.of(seam.symbol(), seam.path().replaceFirst("\\.\\w+$", ""))) {
+        String last = words(name).reduce((earlier, later) -> later).orElse("");
+        seamsByWord.computeIfAbsent(last, word -> new ArrayList<>()).add(seam);
+      }
+    }
   }
 
-  /** A part answers to every ending of its path, such as "b" and "a/b". */
+  /** A part answers to the endings of its path, such as "b" and "a/b". */
   private void register(String path, String scope) {
     String name = path.toLowerCase(Locale.ROOT).replace('-', '_');
-    int slash = -1;
-    do {
+    int slash = name.length();
+    for (int parts = 0; parts < MAX_ENDINGS && slash >= 0; parts++) {
+      slash = name.lastIndexOf('/', slash - 1);
       String ending = singular(name.substring(slash + 1).replace('/', '_'));
       byName.computeIfAbsent(ending, key -> new TreeSet<>()).add(scope);
-      slash = name.indexOf('/', slash + 1);
-    } while (slash >= 0);
+    }
   }
 
   private static String singular(String name) {

@@ -8,17 +8,25 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.screen.policy.Block.Kind;
+import warpeval.screen.text.Quotes;
 
 /** Turns blocks into sentences that can each be read alone. */
 final class Passages {
+  private static final int MAX_CHARACTERS = 1 << 20;
+  private static final int MAX_PASSAGES = 20_000;
   private static final int MAX_BLOCK_LENGTH = 8000;
+
+  /** Lead-ins are read again for each sentence under them. */
+  private static final int MAX_LEAD_INS = 20;
+
+  private static final int MAX_LEAD_LENGTH = 1000;
   private static final int MAX_CELLS = 12;
   private static final Pattern MARKUP =
       Pattern.compile(
           "~~[^~]{1,400}+~~|<(del|s)>.{0,400}?</\\1>|<!--.{0,400}?-->|\\]\\([^)\\n"
               + "]{0,400}+\\)|</?[a-zA-Z][^>\\n"
               + "]{0,400}+>"
-              + "|https?://\\S*[^\\s.,)]|:\\w{1,12}+:(?=`)|\\[!\\w++\\]|[*\\[\\]]|(?<!\\w)_++|_++(?!\\w)");
+              + "|https?://\\S*[^\\s.,)]|:\\w{1,12}+:(?=`)|\\[!\\w++\\]|[*\\[\\]]|(?<!\\w)_++|(?<!_)_++(?!\\w)");
   private static final Pattern SENTENCE_END =
       Pattern.compile(
           "[.!?](?<!e\\.g\\.|i\\.e\\.|\\bvs\\.|\\bcf\\.|etc\\.(?=\\))|approx\\.)[\"”')]*+\\s++");
@@ -39,9 +47,26 @@ final class Passages {
 
   private Passages() {}
 
-  static List<Passage> of(Document document) {
+  static List<Passage> of(Document document, Unread unread) {
+    String text = document.text();
+    if (text.length() > MAX_CHARACTERS) {
+      unread.add(document.name(), "read in part: larger than " + (MAX_CHARACTERS >> 20) + " MiB");
+      text = text.substring(0, text.lastIndexOf('\n', MAX_CHARACTERS) + 1);
+    }
     var reader = new Passages();
-    Outline.of(document).forEach(reader::read);
+    for (Block block : Outline.of(new Document(document.name(), text))) {
+      if (reader.passages.size() >= MAX_PASSAGES) {
+        unread.add(document.name(), "read in part: more than " + MAX_PASSAGES + " sentences");
+        break;
+      }
+      if (block.text().length() > MAX_BLOCK_LENGTH
+          && Topic.hasPolicyMatter(Topic.of(block.text().substring(MAX_BLOCK_LENGTH)))) {
+        unread.add(
+            document.name(),
+            "read in part: a paragraph of more than " + MAX_BLOCK_LENGTH + " characters");
+      }
+      reader.read(block);
+    }
     return Answers.join(reader.passages);
   }
 
@@ -58,7 +83,9 @@ final class Passages {
       leadIns.clear();
       headings.removeIf(outer -> outer.depth() >= block.depth());
       // A heading stands under itself, so that "Option B: no GPU" is as tentative as what follows.
-      headings.add(new Block(Kind.HEADING, block.line(), block.depth(), text));
+      headings.add(
+          new Block(
+              Kind.HEADING, block.line(), block.depth(), Quotes.cut(text, MAX_LEAD_LENGTH, "")));
       readSentences(block, text);
       return;
     }
@@ -69,8 +96,10 @@ final class Passages {
     if (block.kind() == Kind.PARAGRAPH) {
       leadIns.clear();
     }
-    if (block.kind() == Kind.ITEM || last.endsWith(":") || !last.matches(".*[.!?\"”)]")) {
-      leadIns.add(new Block(block.kind(), block.line(), depth, last));
+    boolean leads = block.kind() == Kind.ITEM || last.endsWith(":") || !last.matches(".*[.!?\"”)]");
+    if (leads && leadIns.size() < MAX_LEAD_INS) {
+      leadIns.add(
+          new Block(block.kind(), block.line(), depth, Quotes.cut(last, MAX_LEAD_LENGTH, "")));
     }
   }
 
@@ -99,7 +128,7 @@ final class Passages {
     if (item.frame().isEmpty() || !Topic.hasPolicyMatter(Topic.of(item.text()))) {
       return item;
     }
-    String lead = item.frame().get(item.frame().size() - 1).replaceFirst("[:.]+$", "");
+    String lead = item.frame().get(item.frame().size() - 1).replaceFirst("(?<![:.])[:.]++$", "");
     Words words = Words.of(lead);
     String quote = lead + ": " + item.quote();
     if (LIST_VERDICT.isAll(words) && !FINITE.isIn(Words.of(item.text().split("[,;:(—]", 2)[0]))) {
@@ -134,17 +163,10 @@ final class Passages {
       others.remove(i - 1);
       var frame = new ArrayList<>(frame());
       frame.add(column.replace("?", ""));
+      String aside = Quotes.cut(String.join(" ; ", others), MAX_LEAD_LENGTH, "");
       for (String sentence : sentencesOf(text)) {
         passages.add(
-            new Passage(
-                row.line(),
-                quote,
-                sentence,
-                String.join(" ; ", others),
-                frame,
-                section,
-                row.line(),
-                false));
+            new Passage(row.line(), quote, sentence, aside, frame, section, row.line(), false));
       }
     }
     if (!first) {
@@ -169,7 +191,12 @@ final class Passages {
   }
 
   private static List<String> sentencesOf(String text) {
-    return List.of(SENTENCE_END.matcher(text).replaceAll("$0\n").split("\\s*\n"));
+    return SENTENCE_END
+        .matcher(text)
+        .replaceAll("$0\n")
+        .lines()
+        .map(String::stripTrailing)
+        .toList();
   }
 
   private List<String> frame() {

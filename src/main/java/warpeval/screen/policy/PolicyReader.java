@@ -13,32 +13,41 @@ import warpeval.repo.SourceTree;
 public final class PolicyReader {
   private static final int MAX_QUOTES = 3;
   private static final int MAX_SENTENCES = 20_000;
+  private static final int MAX_FINDINGS = 50_000;
 
   private PolicyReader() {}
 
-  /** Context documents speak at rank USER, and those of the tree at rank REPOSITORY. */
+  /** The facts alone. */
   public static List<Fact> read(SourceTree tree, List<Document> context, List<Seam> seams) {
+    return policy(tree, context, seams).facts();
+  }
+
+  /** Context documents speak at rank USER, and those of the tree at rank REPOSITORY. */
+  public static Policy policy(SourceTree tree, List<Document> context, List<Seam> seams) {
     var components = new Components(tree.paths(), seams);
     var findings = new ArrayList<Finding>();
+    var unread = new Unread();
     for (Document document : context) {
-      findings.addAll(new Reading(document, Fact.Rank.USER, "", components).findings());
+      findings.addAll(new Reading(document, Fact.Rank.USER, "", components, unread).findings());
     }
     int sentences = 0;
-    for (String path : Shelf.documents(tree)) {
-      Document document = Shelf.open(tree, path).orElse(null);
-      if (document != null
-          && isWorthReading(document, seams)
-          && context.stream().noneMatch(given -> Shelf.same(given, document))) {
-        var reading =
-            new Reading(document, Fact.Rank.REPOSITORY, components.homeOf(path), components);
-        findings.addAll(reading.findings());
-        sentences += reading.sentencesParsed();
+    for (String path : Shelf.documents(tree, unread)) {
+      Document document = Shelf.open(tree, path, unread).orElse(null);
+      if (document == null
+          || !isWorthReading(document, seams)
+          || context.stream().anyMatch(given -> Shelf.same(given, document))) {
+        continue;
       }
-      if (sentences > MAX_SENTENCES) {
-        break;
+      if (sentences > MAX_SENTENCES || findings.size() > MAX_FINDINGS) {
+        unread.add(path, "skipped: past the limit on the sentences of all documents");
+        continue;
       }
+      var reading =
+          new Reading(document, Fact.Rank.REPOSITORY, components.homeOf(path), components, unread);
+      findings.addAll(reading.findings());
+      sentences += reading.sentencesParsed();
     }
-    return mostTelling(findings);
+    return new Policy(mostTelling(findings), unread.summary());
   }
 
   private static boolean isWorthReading(Document document, List<Seam> seams) {

@@ -10,11 +10,12 @@ import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 import warpeval.protocol.Source;
 import warpeval.screen.policy.Finding.Certainty;
+import warpeval.screen.text.Quotes;
 
 /** One document as it is being read: its sentences, and what holds for all of them. */
 final class Reading {
   private static final int QUOTE_LENGTH = 200;
-  private static final int MAX_PASSAGES = 20_000;
+  private static final int MAX_FINDINGS = 20_000;
   private static final int MAX_STATEMENTS = 400;
   private static final int MAX_EVIDENCE = 1000;
   private static final int NEIGHBOURS = 6;
@@ -32,26 +33,42 @@ final class Reading {
   private final List<Passage> passages;
   private final Map<Integer, Sentence> sentences = new HashMap<>();
   private final Map<String, Words> frames = new HashMap<>();
+  private final Map<Passage, Source> sources = new HashMap<>();
 
-  Reading(Document document, Fact.Rank rank, String home, Components components) {
+  private final Unread unread;
+  private final Words fileName;
+  private final boolean oneTitle;
+
+  Reading(Document document, Fact.Rank rank, String home, Components components, Unread unread) {
+    this.unread = unread;
+    fileName = Words.of(document.name().replaceFirst("\\.\\w+$", "").replaceAll("[\\W_]", " "));
     this.document = document;
     this.rank = rank;
     genre = rank == Fact.Rank.USER ? Genre.CHARTER : Genre.of(document);
     this.home = home;
     this.components = components;
-    passages = Passages.of(document).stream().limit(MAX_PASSAGES).toList();
+    passages = Passages.of(document, unread);
+    oneTitle =
+        passages.stream().map(passage -> passage.frame().stream().findFirst()).distinct().count()
+            == 1;
   }
 
   List<Finding> findings() {
     var findings = new ArrayList<Finding>();
-    IntStream.range(0, passages.size())
-        .filter(index -> genre.admits(passages.get(index).text()))
-        .limit(MAX_STATEMENTS)
-        .forEach(index -> add(index, findings));
+    int statements = 0;
+    for (int index = 0; index < passages.size(); index++) {
+      if (genre.admits(passages.get(index).text())) {
+        if (++statements > MAX_STATEMENTS || findings.size() > MAX_FINDINGS) {
+          noteCut("too many sentences on a policy topic");
+          break;
+        }
+        add(index, findings);
+      }
+    }
     if (SeamEvidence.mayBeIn(document, fromUser(), components.seams())) {
       var evidence = new SeamEvidence(this);
       IntStream.range(0, Math.min(passages.size(), MAX_EVIDENCE)).forEach(evidence::read);
-      findings.addAll(evidence.findings());
+      findings.addAll(evidence.findings(MAX_FINDINGS));
     }
     if (findings.stream().anyMatch(f -> f.certainty() == Certainty.SETTLED) && !canSettle()) {
       findings.replaceAll(Finding::doubted);
@@ -74,6 +91,10 @@ final class Reading {
           finding -> finding.certainty() != Certainty.SETTLED && finding.paragraph() == start);
     }
     findings.addAll(found);
+  }
+
+  void noteCut(String reason) {
+    unread.add(document.name(), "read in part: " + reason);
   }
 
   int sentencesParsed() {
@@ -102,8 +123,7 @@ final class Reading {
   }
 
   Words fileName() {
-    return frames.computeIfAbsent(
-        document.name().replaceFirst("\\.\\w+$", "").replaceAll("[\\W_]", " "), Words::of);
+    return fileName;
   }
 
   /** The first heading of a README, which names the project. */
@@ -115,8 +135,7 @@ final class Reading {
   }
 
   boolean hasOneTitle() {
-    return passages.stream().map(passage -> passage.frame().stream().findFirst()).distinct().count()
-        == 1;
+    return oneTitle;
   }
 
   String text() {
@@ -140,15 +159,17 @@ final class Reading {
   }
 
   Finding finding(FactKey key, String value, Passage passage, Certainty certainty, String scope) {
-    String quote = passage.quote().replaceAll("[\\s\\p{Cntrl}]+", " ");
-    if (quote.codePointCount(0, quote.length()) > QUOTE_LENGTH) {
-      quote = quote.substring(0, quote.offsetByCodePoints(0, QUOTE_LENGTH - 1)) + "…";
-    }
-    Source source = Source.at(document.name(), passage.line(), quote);
+    // One passage can cover thousands of scopes.
+    Source source = sources.computeIfAbsent(passage, this::cite);
     Fact.Standing standing =
         certainty == Certainty.SETTLED ? Fact.Standing.STATED : Fact.Standing.UNCLEAR;
     return new Finding(
         new Fact(key, value, source, standing, rank, scope), certainty, passage.paragraph());
+  }
+
+  private Source cite(Passage passage) {
+    String quote = passage.quote().replaceAll("[\\s\\p{Cntrl}]+", " ");
+    return Source.at(document.name(), passage.line(), Quotes.cut(quote, QUOTE_LENGTH, "…"));
   }
 
   /** Only an English document that is in force decides anything. */

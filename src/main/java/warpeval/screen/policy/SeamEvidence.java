@@ -3,7 +3,9 @@ package warpeval.screen.policy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,6 +23,8 @@ final class SeamEvidence {
   private static final int SHORT_DOCUMENT = 4000;
   private static final int REACH = 15;
   private static final int MAX_SEAMS = 20;
+  private static final int MAX_REMARKS = 200;
+  private static final String TOO_MANY = "too many remarks on seams";
   static final List<Rule> RULES = Grammar.rules("evidence.txt");
   private static final List<Set<FactKey>> GATES =
       List.of(
@@ -35,6 +39,7 @@ final class SeamEvidence {
 
   private final Reading reading;
   private final List<Remark> remarks = new ArrayList<>();
+  private final Map<String, Set<String>> seamsNamedIn = new HashMap<>();
 
   private record Remark(Rule rule, String value, int index, boolean firm) {}
 
@@ -58,6 +63,10 @@ final class SeamEvidence {
     List<Rule> rules =
         RULES.stream().filter(rule -> rule.statement().isIn(sentence.words())).toList();
     if (rules.isEmpty()) {
+      return;
+    }
+    if (remarks.size() >= MAX_REMARKS) {
+      reading.noteCut(TOO_MANY);
       return;
     }
     var surroundings = new Surroundings(reading, index);
@@ -87,9 +96,13 @@ final class SeamEvidence {
     }
   }
 
-  List<Finding> findings() {
+  List<Finding> findings(int most) {
     var findings = new ArrayList<Finding>();
     for (Remark remark : remarks) {
+      if (findings.size() > most) {
+        reading.noteCut(TOO_MANY);
+        break;
+      }
       FactKey key = remark.rule().key();
       Passage passage = reading.sentence(remark.index()).passage();
       Optional<Set<FactKey>> gate = GATES.stream().filter(keys -> keys.contains(key)).findFirst();
@@ -164,10 +177,15 @@ final class SeamEvidence {
   }
 
   private Set<String> namedIn(String text) {
-    return reading.components().seams().stream()
-        .filter(seam -> mentions(text, seam.symbol()) || text.contains(seam.path()))
-        .map(Seam::id)
-        .collect(Collectors.toCollection(TreeSet::new));
+    return seamsNamedIn.computeIfAbsent(
+        text,
+        unseen ->
+            reading
+                .components()
+                .seamsSuggestedBy(text)
+                .filter(seam -> mentions(text, seam.symbol()) || text.contains(seam.path()))
+                .map(Seam::id)
+                .collect(Collectors.toCollection(TreeSet::new)));
   }
 
   private static boolean namesOtherCode(String text) {

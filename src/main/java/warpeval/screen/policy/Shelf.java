@@ -13,9 +13,10 @@ import warpeval.repo.SourceTree;
 
 /** Chooses which of a tree's files are the project's own prose. */
 final class Shelf {
-  private static final int MAX_DOCUMENTS = 2000;
-  private static final long MAX_DOCUMENT_BYTES = 512 << 10;
-  private static final long MAX_TOTAL_BYTES = 16 << 20;
+  private static final int MAX_DOCUMENTS = 10_000;
+  private static final long MAX_DOCUMENT_BYTES = 1 << 20;
+  private static final long MAX_TOTAL_BYTES = 32 << 20;
+  private static final String UNREADABLE = "skipped: cannot be read";
   private static final Set<String> EXTENSIONS =
       Set.of("md", "markdown", "mdx", "rst", "rest", "txt", "text", "adoc");
   private static final Pattern BARE_NAME =
@@ -33,32 +34,46 @@ final class Shelf {
   private Shelf() {}
 
   /** Shallow documents come first: policy lives near the root, and the limits cut the rest. */
-  static List<String> documents(SourceTree tree) {
+  static List<String> documents(SourceTree tree, Unread unread) {
     List<String> prose =
         tree.paths().stream()
             .filter(Shelf::isProse)
             .sorted(Comparator.comparingLong(path -> path.chars().filter(c -> c == '/').count()))
-            .limit(MAX_DOCUMENTS)
             .toList();
     var chosen = new ArrayList<String>();
     long total = 0;
     for (String path : prose) {
-      long size = tree.size(path);
-      if (size <= MAX_DOCUMENT_BYTES && total + size <= MAX_TOTAL_BYTES) {
-        total += size;
-        chosen.add(path);
+      try {
+        long size = chosen.size() < MAX_DOCUMENTS ? tree.size(path) : 0;
+        if (size > MAX_DOCUMENT_BYTES) {
+          unread.add(path, "skipped: larger than " + (MAX_DOCUMENT_BYTES >> 20) + " MiB");
+        } else if (chosen.size() == MAX_DOCUMENTS || total + size > MAX_TOTAL_BYTES) {
+          unread.add(
+              path,
+              "skipped: past "
+                  + MAX_DOCUMENTS
+                  + " documents or "
+                  + (MAX_TOTAL_BYTES >> 20)
+                  + " MiB in all");
+        } else {
+          total += size;
+          chosen.add(path);
+        }
+      } catch (UncheckedIOException unreadable) {
+        unread.add(path, UNREADABLE);
       }
     }
     return chosen;
   }
 
   /** A document that cannot be read states nothing, which leaves the user to be asked. */
-  static Optional<Document> open(SourceTree tree, String path) {
+  static Optional<Document> open(SourceTree tree, String path, Unread unread) {
     try {
       String text = TextFiles.decode(tree.read(path));
       return Optional.of(
           new Document(path, text.startsWith("Metadata-Version:") ? withoutHeaders(text) : text));
     } catch (UncheckedIOException unreadable) {
+      unread.add(path, UNREADABLE);
       return Optional.empty();
     }
   }

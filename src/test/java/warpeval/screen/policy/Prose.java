@@ -21,7 +21,7 @@ final class Prose {
     var files = new HashMap<>(documents);
     files.put(SEAM.path(), "");
     files.put("atlas/tiles.py", "");
-    return PolicyReader.read(new MemoryTree(files), context, seams);
+    return PolicyReader.policy(new MemoryTree(files), context, seams).facts();
   }
 
   /** What is stated of the seam, as {@code key=value}. */
