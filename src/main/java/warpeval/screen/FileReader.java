@@ -21,8 +21,17 @@ final class FileReader implements Function<String, FileReader.Result> {
   /** Notebooks are mostly output, which is not parsed. */
   static final int MAX_NOTEBOOK_BYTES = 16 << 20;
 
-  /** A file that was skipped has no module; one that was read in part has both. */
-  record Result(@Nullable ModuleModel module, @Nullable Source problem) {}
+  private static final int MAX_FUNCTIONS = 20_000;
+
+  /** The name of each function starts with its file's path. */
+  private static final int MAX_PATH = 500;
+
+  /**
+   * A file that was skipped has no module; one that was read in part has a problem too.
+   *
+   * @param codeBytes how much Python was parsed
+   */
+  record Result(@Nullable ModuleModel module, @Nullable Source problem, int codeBytes) {}
 
   private final SourceTree tree;
   private final Parser parser = new Parser();
@@ -34,6 +43,9 @@ final class FileReader implements Function<String, FileReader.Result> {
 
   @Override
   public Result apply(String path) {
+    if (path.length() > MAX_PATH) {
+      return skipped(path, "its path is longer than " + MAX_PATH + " characters");
+    }
     SourceText source;
     try {
       int limit = SourceText.isNotebook(path) ? MAX_NOTEBOOK_BYTES : MAX_SOURCE_BYTES;
@@ -43,22 +55,29 @@ final class FileReader implements Function<String, FileReader.Result> {
       source = SourceText.of(path, tree.read(path));
     } catch (UncheckedIOException e) {
       return skipped(path, "cannot be read");
-    } catch (IllegalArgumentException e) {
-      return skipped(path, "not a valid notebook");
+    } catch (SyntaxProblem e) {
+      return skipped(path, e.reason());
     }
     if (SourceText.isNotebook(path) && source.codeSize() > MAX_SOURCE_BYTES) {
       return skipped(path, "more than " + (MAX_SOURCE_BYTES >> 20) + " MiB of code");
     }
     Parser.Parsed parsed = parser.parse(source);
+    if (ModuleReader.definitions(parsed.module()).size() > MAX_FUNCTIONS) {
+      return new Result(
+          null,
+          new Source(path, "skipped: more than " + MAX_FUNCTIONS + " functions"),
+          source.codeSize());
+    }
     SyntaxProblem problem = parsed.problem();
     return new Result(
         modules.read(path, parsed),
         problem == null
             ? null
-            : Source.at(path, problem.line(), "read in part: " + problem.reason()));
+            : Source.at(path, problem.line(), "read in part: " + problem.reason()),
+        source.codeSize());
   }
 
   private static Result skipped(String path, String reason) {
-    return new Result(null, new Source(path, "skipped: " + reason));
+    return new Result(null, new Source(path, "skipped: " + reason), 0);
   }
 }

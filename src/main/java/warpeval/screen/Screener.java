@@ -5,7 +5,9 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import warpeval.protocol.Source;
 import warpeval.repo.SourceTree;
 import warpeval.screen.model.FunctionModel;
 import warpeval.screen.patterns.Finding;
@@ -13,6 +15,9 @@ import warpeval.screen.patterns.Patterns;
 
 /** The half of stage 1 that reads source: it finds the seams, and what their code shows. */
 public final class Screener {
+  /** Each seam is quoted, given facts, checked against the gates and stored. */
+  static final int MAX_SEAMS = 5000;
+
   private Screener() {}
 
   /** Throws {@link UserError} for a seam or an include that names nothing, or too much. */
@@ -24,18 +29,43 @@ public final class Screener {
       requests.add(request);
       files = files.with(request.files());
     }
-    Target target = Target.read(tree, files);
-    if (!files.leftOut().isEmpty() && anyUnresolved(requests, target)) {
-      target = Target.read(tree, files.with(files.leftOut()));
-    }
+    FileSelection everything = files.with(files.leftOut());
+    Target target =
+        readIfEnough(tree, files, requests).orElseGet(() -> Target.read(tree, everything));
     Map<FunctionModel, Finding> findings = Patterns.find(target.functions());
     List<FunctionModel> chosen = choose(requests, target, findings);
-    List<Citations.Cited> cited = Citations.of(tree, chosen, findings);
+    List<Citations.Cited> cited =
+        Citations.of(tree, chosen.subList(0, Math.min(chosen.size(), MAX_SEAMS)), findings);
     return new Screening(
         cited.stream().map(Citations.Cited::seam).toList(),
         cited.stream().flatMap(each -> each.facts().stream()).toList(),
-        target.coverage(),
+        target.coverage(pastTheLimit(chosen)),
         target.importedPackages());
+  }
+
+  private static List<Source> pastTheLimit(List<FunctionModel> chosen) {
+    if (chosen.size() <= MAX_SEAMS) {
+      return List.of();
+    }
+    FunctionModel first = chosen.get(MAX_SEAMS);
+    return List.of(
+        Source.at(
+            first.path(),
+            first.line(),
+            "not listed: only the clearest "
+                + MAX_SEAMS
+                + " of "
+                + chosen.size()
+                + " matches are; narrow them with --include"));
+  }
+
+  /**
+   * Empty if a name is to be looked for in the files left out; only one model is held at a time.
+   */
+  private static Optional<Target> readIfEnough(
+      SourceTree tree, FileSelection files, List<SeamRequest> requests) {
+    return Optional.of(Target.read(tree, files))
+        .filter(target -> files.leftOut().isEmpty() || !anyUnresolved(requests, target));
   }
 
   private static boolean anyUnresolved(List<SeamRequest> requests, Target target) {
@@ -60,7 +90,7 @@ public final class Screener {
       } else {
         FunctionModel named = request.resolve(target.functions(), target.graph());
         if (named == null) {
-          throw request.unknown(target.functions());
+          throw request.unknown(target);
         }
         chosen.add(named);
       }

@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.UserError;
+import warpeval.protocol.Source;
 import warpeval.screen.model.CallGraph;
 import warpeval.screen.model.FunctionModel;
 import warpeval.screen.model.ModuleModel;
@@ -93,10 +94,22 @@ record SeamRequest(String typed, List<String> files, String symbol) {
         : found.values().iterator().next();
   }
 
-  UserError unknown(List<FunctionModel> functions) {
+  UserError unknown(Target target) {
     Set<String> within = Set.copyOf(files);
+    for (Source problem : target.unparsed()) {
+      if (within.contains(problem.place())) {
+        return new UserError(
+            "--seam "
+                + typed
+                + " cannot be looked for in "
+                + problem.place()
+                + ", which was "
+                + problem.quote()
+                + ". Name a function in a file that can be read.");
+      }
+    }
     List<String> ids =
-        functions.stream()
+        target.functions().stream()
             .filter(
                 function ->
                     within.isEmpty()

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import warpeval.protocol.Coverage;
 import warpeval.protocol.Source;
 import warpeval.repo.SourceTree;
@@ -32,17 +33,40 @@ record Target(
 
   private static final Set<String> STANDARD_LIBRARY = standardLibrary();
 
+  /** One bounds the time, and the other leaves room for the next file in a 512 MiB heap. */
+  private static final long MAX_CODE_BYTES = 256 << 20;
+
+  private static final long MAX_MODEL_BYTES = 192 << 20;
+
   static Target read(SourceTree tree, FileSelection files) {
+    return read(tree, files, MAX_MODEL_BYTES);
+  }
+
+  static Target read(SourceTree tree, FileSelection files, long maxModelBytes) {
     List<ModuleModel> modules = new ArrayList<>();
     List<FunctionModel> functions = new ArrayList<>();
     List<Source> unparsed = new ArrayList<>();
-    for (FileReader.Result result : Workers.map(files.inScope(), () -> new FileReader(tree))) {
-      if (result.module() != null) {
-        modules.add(result.module());
-        functions.addAll(result.module().functions());
+    long codeBytes = 0;
+    long modelBytes = 0;
+    for (List<String> batch : Workers.batches(tree, files.inScope())) {
+      if (codeBytes >= MAX_CODE_BYTES || modelBytes >= maxModelBytes) {
+        batch.forEach(
+            path ->
+                unparsed.add(
+                    new Source(
+                        path, "skipped: past the limit on all code; narrow it with --include")));
+        continue;
       }
-      if (result.problem() != null) {
-        unparsed.add(result.problem());
+      for (FileReader.Result result : Workers.map(batch, () -> new FileReader(tree))) {
+        codeBytes += result.codeBytes();
+        if (result.module() != null) {
+          modules.add(result.module());
+          functions.addAll(result.module().functions());
+          modelBytes += result.module().footprint();
+        }
+        if (result.problem() != null) {
+          unparsed.add(result.problem());
+        }
       }
     }
     CallGraph graph = new CallGraph(modules, files.python());
@@ -50,12 +74,13 @@ record Target(
     return new Target(files, modules, functions, graph, List.copyOf(unparsed));
   }
 
-  Coverage coverage() {
+  /** {@code more} names what was read and then passed over. */
+  Coverage coverage(List<Source> more) {
     return new Coverage(
         modules.size(),
         functions.size(),
         files.leftOut().size(),
-        unparsed,
+        Stream.concat(more.stream(), unparsed.stream()).toList(),
         files.unreadLanguages());
   }
 

@@ -56,6 +56,13 @@ class AwkwardFilesTest {
         "x = a" + ".b()".repeat(100_000) + "\n",
         "x = [0" + " for a in b".repeat(100_000) + "]\n",
         "async ".repeat(100_000) + "\n",
+        "class " + "A".repeat(100_000) + ":\n" + " def f(): pass\n".repeat(1000),
+        IntStream.range(0, 50)
+                .mapToObj(i -> " ".repeat(i) + "class " + "A".repeat(200) + ":\n")
+                .collect(joining())
+            + " ".repeat(50)
+            + "pass\n",
+        "from " + "a.".repeat(100_000) + "a import " + "b,".repeat(100_000) + "c\n",
         IntStream.range(0, 1000).mapToObj(i -> " ".repeat(i) + "if x:\n").collect(joining()));
   }
 
@@ -80,6 +87,21 @@ class AwkwardFilesTest {
             + IntStream.range(0, 30_000)
                 .mapToObj(i -> " for v" + i + " in x: x[v" + i + "] += x\n")
                 .collect(joining()),
+        "def g(x): return "
+            + "[0 for a, b, c, d in combinations(".repeat(40)
+            + "x"
+            + ")]".repeat(40)
+            + "\n",
+        "def g(x): return "
+            + ("[0" + " for a in x".repeat(150) + " if ").repeat(60)
+            + "x"
+            + "]".repeat(60)
+            + "\n",
+        "import a0\n"
+            + IntStream.range(0, 50_000)
+                .mapToObj(i -> "a%d = a%d.member\n".formatted(i + 1, i))
+                .collect(joining()),
+        "nn = import_module('torch.nn.')\nnn()\n",
         "def g(x): return " + "x.a(".repeat(150) + ")".repeat(150) + "\n",
         "def g(x):\n return " + "(".repeat(90) + "x" + " * x)".repeat(90) + "\n");
   }

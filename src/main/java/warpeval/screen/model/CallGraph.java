@@ -13,6 +13,12 @@ public final class CallGraph {
   /** Re-exports can form a cycle. */
   private static final int MAX_HOPS = 6;
 
+  /** The folder that a module is imported from is one of the first few above it. */
+  static final int MAX_IMPORT_NAMES = 10;
+
+  /** Modules that all import everything from one another would multiply the work for each call. */
+  private static final int MAX_STAR_LOOKUPS = 5_000_000;
+
   private record Resolution(String name, @Nullable FunctionModel function, boolean compiled) {}
 
   /** Each module under its path, and under each name by which it can be imported. */
@@ -23,6 +29,7 @@ public final class CallGraph {
   private final Map<String, Resolution> resolved = new HashMap<>();
   private final Set<String> sourceNames = new HashSet<>();
   private final Set<String> packages = new HashSet<>();
+  private int starLookups;
 
   /** {@code paths} names every Python file of the target, those that were not read too. */
   public CallGraph(List<ModuleModel> read, List<String> paths) {
@@ -67,7 +74,7 @@ public final class CallGraph {
   private List<String> importNames(String name) {
     List<String> names = new ArrayList<>(List.of(name));
     for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
-      if (packages.contains(name.substring(0, dot))) {
+      if (names.size() == MAX_IMPORT_NAMES || packages.contains(name.substring(0, dot))) {
         break;
       }
       names.add(name.substring(dot + 1));
@@ -139,6 +146,10 @@ public final class CallGraph {
       return resolve(alias.concat(symbol.substring(head.length())), hops + 1);
     }
     for (String starred : hops < 2 ? module.starImports() : List.<String>of()) {
+      if (starLookups == MAX_STAR_LOOKUPS) {
+        break;
+      }
+      starLookups++;
       Resolution found = resolve(member(starred, symbol), hops + 1);
       if (found.function() != null) {
         return found;

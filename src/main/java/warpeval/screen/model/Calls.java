@@ -168,6 +168,7 @@ final class Calls {
     }
     boolean layer =
         call.library().hasDevices()
+            && !call.name().isEmpty()
             && Character.isUpperCase(call.name().charAt(0))
             && (call.isUnder(".nn.") || call.isUnder(".layers.") || call.isUnder(".linen."));
     if (!layer) {

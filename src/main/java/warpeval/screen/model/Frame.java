@@ -202,6 +202,14 @@ final class Frame {
     branchStart = outer;
   }
 
+  /** Whether another loop can be opened: each takes a bit, and Python itself nests only twenty. */
+  boolean hasRoomForLoop() {
+    if (openLoops == -1) {
+      function.markIncomplete();
+    }
+    return openLoops != -1;
+  }
+
   Loop enterLoop(int line, Loop.Form form, long subject) {
     int bit = Integer.lowestOneBit(~openLoops);
     Loop entered = new Loop(line, form, subject, loop, bit, ++clock);
@@ -225,8 +233,7 @@ final class Frame {
       settle(left, variable);
       vectors |= variable.isVector ? variable.bit : 0;
     }
-    // An element that is a single number says nothing about its container, unless that has one
-    // axis.
+    // A scalar element says nothing about its container, unless that has one axis.
     left.scalars = (left.scalars & ~indexed) | vectors;
     left.containers = indexed;
     openLoops &= ~left.bit;

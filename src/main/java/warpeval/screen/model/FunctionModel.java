@@ -24,7 +24,7 @@ public final class FunctionModel {
   boolean arraysInReach;
   long words;
   long returned;
-  final List<CallSite> returnedCalls = new ArrayList<>();
+  private final List<CallSite> returnedCalls = new ArrayList<>();
 
   FunctionModel(String path, String symbol, int line) {
     this.path = path;
@@ -135,12 +135,30 @@ public final class FunctionModel {
 
   /** The first such act by the loop itself, not one nested in it, with all of these traits. */
   public @Nullable Sighting findAt(Loop loop, Act act, long traits) {
+    if (!loop.does(act)) {
+      return null;
+    }
     for (Sighting sighting : sightings) {
       if (sighting.act() == act && sighting.loop() == loop && sighting.all(traits)) {
         return sighting;
       }
     }
     return null;
+  }
+
+  long footprint() {
+    long bytes =
+        (5L + sightings.size() + loops.size()) * ModuleModel.RECORD_BYTES
+            + path.length()
+            + 2L * symbol.length();
+    for (CallSite call : calls) {
+      bytes += ModuleModel.RECORD_BYTES + call.target.length();
+    }
+    return bytes;
+  }
+
+  void returnsResultOf(CallSite call) {
+    keep(returnedCalls, call);
   }
 
   void markIncomplete() {

@@ -27,8 +27,12 @@ final class Iteration {
   /** A literal count up to this is a loop over axes, corners or the like. */
   private static final int TINY = 8;
 
+  /** A product reads its operand once for each target, so the work multiplies with each level. */
+  private static final int MAX_NESTED_PRODUCTS = 2;
+
   private final Frame frame;
   private final Expressions expressions;
+  private int openProducts;
 
   Iteration(Frame frame, Expressions expressions) {
     this.frame = frame;
@@ -78,15 +82,7 @@ final class Iteration {
           bindIndex(target.child(0), 0, opened == null || opened == outer ? 0 : opened.bit);
         }
       }
-      case "combinations", "permutations", "product", "ndindex" -> {
-        for (int i = 0; i < (unpacks ? Math.min(target.size(), TINY) : 1); i++) {
-          boolean ownFactor = callee.equals("product") && i + 1 < iterable.size();
-          Node factor = iterable.child(ownFactor ? i + 1 : 1);
-          open(
-              unpacks ? target.child(i) : target,
-              factor.is(Kind.KEYWORD) ? iterable.child(1) : factor);
-        }
-      }
+      case "combinations", "permutations", "product", "ndindex" -> product(target, iterable);
       default -> {
         if (callee.equals("zip") && unpacks && target.size() < iterable.size()) {
           zip(target, iterable);
@@ -96,6 +92,21 @@ final class Iteration {
         }
       }
     }
+  }
+
+  private void product(Node target, Node call) {
+    boolean unpacks = target.is(Kind.SEQUENCE) && target.size() > 1;
+    if (unpacks && openProducts >= MAX_NESTED_PRODUCTS) {
+      frame.function.markIncomplete();
+      return;
+    }
+    openProducts++;
+    for (int i = 0; i < (unpacks ? Math.min(target.size(), TINY) : 1); i++) {
+      boolean ownFactor = call.child(0).text().equals("product") && i + 1 < call.size();
+      Node factor = call.child(ownFactor ? i + 1 : 1);
+      open(unpacks ? target.child(i) : target, factor.is(Kind.KEYWORD) ? call.child(1) : factor);
+    }
+    openProducts--;
   }
 
   private void count(Node target, Node range) {
@@ -111,7 +122,10 @@ final class Iteration {
     long traits =
         (range.size() > 3 ? CURVED : 0)
             | (range.size() > 2 && range.child(1).is(Kind.UNARY) ? OFFSET : 0);
-    bindIndex(target, traits, tiny ? 0 : frame.enterLoop(range.line(), form, subject).bit);
+    bindIndex(
+        target,
+        traits,
+        tiny || !frame.hasRoomForLoop() ? 0 : frame.enterLoop(range.line(), form, subject).bit);
   }
 
   /**
@@ -144,7 +158,7 @@ final class Iteration {
   }
 
   private int enter(Node iterable, Value items) {
-    if (items.any(LITERAL | FEW | CONSTANT | LAYER)) {
+    if (items.any(LITERAL | FEW | CONSTANT | LAYER) || !frame.hasRoomForLoop()) {
       frame.function.tinyLoops = true;
       return 0;
     }

@@ -1,5 +1,6 @@
 package warpeval.screen.model;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,24 @@ public record ModuleModel(
     Map<String, String> aliases,
     List<String> starImports,
     Set<String> imports) {
+
+  /** Roughly the bytes that one object of the model takes, without its text. */
+  static final int RECORD_BYTES = 80;
+
+  /** Roughly the bytes of heap that it takes once it is in a {@link CallGraph}. */
+  public long footprint() {
+    long bytes = (long) (RECORD_BYTES + name.length()) * CallGraph.MAX_IMPORT_NAMES;
+    for (Collection<String> names :
+        List.of(aliases.keySet(), aliases.values(), starImports, imports)) {
+      for (String each : names) {
+        bytes += RECORD_BYTES + each.length();
+      }
+    }
+    for (FunctionModel function : functions) {
+      bytes += function.footprint();
+    }
+    return bytes;
+  }
 
   /** The dotted name of a file: a package is named for its folder. */
   public static String nameOf(String path) {

@@ -167,7 +167,7 @@ final class Statements {
     returned = returned.join(value);
     frame.function.returned |= value.traits() & LASTING;
     if (value.origin() != null) {
-      frame.function.returnedCalls.add(value.origin());
+      frame.function.returnsResultOf(value.origin());
     }
     exit(guard, guardLine);
   }

@@ -4,8 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,10 +14,7 @@ import java.util.regex.Pattern;
  */
 final class Notebook {
   private static final Pattern MAGIC = Pattern.compile("(\\s*)(?:\\w+\\s*=\\s*)?[%!][%A-Za-z./].*");
-  private static final Pattern OTHER_LANGUAGE =
-      Pattern.compile("%%(?!time|capture|prun|memit).*", Pattern.DOTALL);
-
-  private record Piece(int line, String text) {}
+  private static final Pattern OTHER_LANGUAGE = Pattern.compile("%%(?!time|capture|prun|memit)");
 
   private final StringBuilder code = new StringBuilder();
   private int line = 1;
@@ -37,46 +32,52 @@ final class Notebook {
         }
       }
     } catch (IOException e) {
-      throw new IllegalArgumentException("not a valid notebook", e);
+      throw new SyntaxProblem(1, "not a valid notebook");
     }
     return notebook.code.toString();
   }
 
+  /** The kind of a cell may come after its source, which is then taken back. */
   private void cell(JsonParser parser) throws IOException {
+    int start = code.length();
+    int startLine = line;
     boolean isCode = false;
-    List<Piece> pieces = new ArrayList<>();
+    boolean isPython = true;
     while (parser.nextToken() == JsonToken.FIELD_NAME) {
       String field = parser.currentName();
       parser.nextToken();
       if (field.equals("cell_type")) {
         isCode = parser.getText().equals("code");
       } else if (field.equals("source") && parser.hasToken(JsonToken.VALUE_STRING)) {
-        pieces.add(piece(parser));
+        isPython = !OTHER_LANGUAGE.matcher(parser.getText()).lookingAt();
+        append(parser);
       } else if (field.equals("source") && parser.hasToken(JsonToken.START_ARRAY)) {
-        while (parser.nextToken() == JsonToken.VALUE_STRING) {
-          pieces.add(piece(parser));
+        for (boolean first = true; parser.nextToken() == JsonToken.VALUE_STRING; first = false) {
+          isPython &= !(first && OTHER_LANGUAGE.matcher(parser.getText()).lookingAt());
+          append(parser);
         }
       } else {
         parser.skipChildren();
       }
     }
-    if (isCode && !pieces.isEmpty() && !OTHER_LANGUAGE.matcher(pieces.get(0).text()).matches()) {
-      pieces.forEach(this::append);
+    if (!isCode || !isPython) {
+      code.setLength(start);
+      line = startLine;
     }
   }
 
-  private static Piece piece(JsonParser parser) throws IOException {
-    return new Piece(parser.currentTokenLocation().getLineNr(), parser.getText());
-  }
-
-  private void append(Piece piece) {
-    for (; line < piece.line(); line++) {
+  private void append(JsonParser parser) throws IOException {
+    for (; line < parser.currentTokenLocation().getLineNr(); line++) {
       code.append('\n');
     }
-    for (String text : piece.text().lines().toList()) {
-      Matcher magic = MAGIC.matcher(text);
-      code.append(magic.matches() ? magic.group(1) + "pass" : text).append('\n');
-      line++;
-    }
+    parser
+        .getText()
+        .lines()
+        .forEach(
+            text -> {
+              Matcher magic = MAGIC.matcher(text);
+              code.append(magic.matches() ? magic.group(1) + "pass" : text).append('\n');
+              line++;
+            });
   }
 }

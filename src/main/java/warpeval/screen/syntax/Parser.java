@@ -10,6 +10,9 @@ public final class Parser {
   /** CPython's own limit on indentation. */
   static final int MAX_BLOCK_DEPTH = 100;
 
+  /** Of a name, dotted or with its classes. The model copies a name for each thing under it. */
+  public static final int MAX_NAME = 300;
+
   /** A file's statements, and the first reason why any of them was left out. */
   public record Parsed(Node module, @Nullable SyntaxProblem problem) {}
 
@@ -20,6 +23,7 @@ public final class Parser {
   private final SimpleStatements simple = new SimpleStatements(tokens, stack, expressions);
   private @Nullable SyntaxProblem problem;
   private int lastLine;
+  private int classNamesLength;
 
   public Parsed parse(SourceText source) {
     new Tokenizer(source.bytes(), names, tokens).run();
@@ -140,7 +144,20 @@ public final class Parser {
       expressions.expression();
     }
     Kind kind = isClass ? Kind.CLASS : Kind.FUNCTION;
-    return new Node(kind, line, name, decorators, header, block(depth)).endingAt(lastLine);
+    Node body = isClass ? classBody(name, depth) : block(depth);
+    return new Node(kind, line, name, decorators, header, body).endingAt(lastLine);
+  }
+
+  private Node classBody(String name, int depth) {
+    if (classNamesLength + name.length() > MAX_NAME) {
+      throw tokens.nameTooLong();
+    }
+    classNamesLength += name.length();
+    try {
+      return block(depth);
+    } finally {
+      classNamesLength -= name.length();
+    }
   }
 
   private Node conditional(int depth) {

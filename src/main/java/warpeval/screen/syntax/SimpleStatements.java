@@ -119,6 +119,9 @@ final class SimpleStatements {
     if (name.length() == 0) {
       throw tokens.unexpected();
     }
+    if (name.length() > Parser.MAX_NAME) {
+      throw tokens.nameTooLong();
+    }
     return name.toString();
   }
 }

@@ -15,7 +15,7 @@ public final class SourceText {
     this.bytes = bytes;
   }
 
-  /** Throws {@link IllegalArgumentException} for a notebook that cannot be read. */
+  /** Throws {@link SyntaxProblem} for a notebook that cannot be read. */
   public static SourceText of(String path, byte[] content) {
     boolean notebook = isNotebook(path);
     if (!notebook && isPlain(content)) {

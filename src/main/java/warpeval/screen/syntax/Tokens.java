@@ -70,7 +70,14 @@ final class Tokens {
     if (peek() != kind) {
       throw unexpected();
     }
+    if (kind == Token.NAME && text().length() > Parser.MAX_NAME) {
+      throw nameTooLong();
+    }
     return texts[position++];
+  }
+
+  SyntaxProblem nameTooLong() {
+    return new SyntaxProblem(line(), "a name of more than " + Parser.MAX_NAME + " characters");
   }
 
   SyntaxProblem unexpected() {
