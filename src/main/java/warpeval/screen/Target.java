@@ -33,10 +33,10 @@ record Target(
 
   private static final Set<String> STANDARD_LIBRARY = standardLibrary();
 
-  /** One bounds the time, and the other leaves room for the next file in a 512 MiB heap. */
   private static final long MAX_CODE_BYTES = 256 << 20;
 
-  private static final long MAX_MODEL_BYTES = 192 << 20;
+  /** The rest of the heap is for the file being read, and then for the links between calls. */
+  private static final long MAX_MODEL_BYTES = Runtime.getRuntime().maxMemory() / 8 * 3;
 
   static Target read(SourceTree tree, FileSelection files) {
     return read(tree, files, MAX_MODEL_BYTES);

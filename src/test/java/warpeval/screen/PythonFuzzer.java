@@ -41,7 +41,9 @@ class PythonFuzzer implements Fuzzer {
             except* A: raise B from None
         """);
     for (Path sample : Screens.samples()) {
-      seeds.add(TextFiles.read(sample, "sample"));
+      // One function at a time, under the sample's imports: short inputs run faster.
+      List<String> parts = List.of(TextFiles.read(sample, "sample").split("\n(?=def )"));
+      parts.stream().skip(1).forEach(function -> seeds.add(parts.get(0) + "\n" + function));
     }
     return seeds.stream().map(text -> text.getBytes(UTF_8)).toList();
   }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** A PEP 508 environment marker, as alternatives that each list comparisons which must all hold. */
 record Marker(List<List<String>> alternatives) {
   /** Multiplying out a few bracketed alternatives can make millions of comparisons. */
-  private static final int MAX_COMPARISONS = 200;
+  private static final int MAX_EXPANDED_LENGTH = 4000;
 
   private static final String VALUE = "([a-z_.]+|\"[\\w .*+-]*\"|'[\\w .*+-]*')";
   private static final Pattern COMPARISON =
@@ -77,7 +77,7 @@ record Marker(List<List<String>> alternatives) {
         return next;
       }
       any.addAll(next);
-      if (any.stream().mapToInt(List::size).sum() > MAX_COMPARISONS) {
+      if (isTooLong(any)) {
         return List.of();
       }
     } while (take(tokens, "or"));
@@ -91,7 +91,7 @@ record Marker(List<List<String>> alternatives) {
       for (List<String> right : operand(tokens)) {
         all.forEach(left -> product.add(Stream.concat(left.stream(), right.stream()).toList()));
       }
-      all = product.stream().mapToInt(List::size).sum() > MAX_COMPARISONS ? List.of() : product;
+      all = isTooLong(product) ? List.of() : product;
     }
     return all;
   }
@@ -103,6 +103,11 @@ record Marker(List<List<String>> alternatives) {
     }
     String token = tokens.poll();
     return token != null && token.contains(" ") ? List.of(List.of(token)) : List.of();
+  }
+
+  private static boolean isTooLong(List<List<String>> alternatives) {
+    return alternatives.stream().flatMap(List::stream).mapToInt(String::length).sum()
+        > MAX_EXPANDED_LENGTH;
   }
 
   private static boolean take(Deque<String> tokens, String expected) {

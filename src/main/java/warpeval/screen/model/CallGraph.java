@@ -19,6 +19,8 @@ public final class CallGraph {
   /** Modules that all import everything from one another would multiply the work for each call. */
   private static final int MAX_STAR_LOOKUPS = 5_000_000;
 
+  private static final int MAX_REMEMBERED = 100_000;
+
   private record Resolution(String name, @Nullable FunctionModel function, boolean compiled) {}
 
   /** Each module under its path, and under each name by which it can be imported. */
@@ -93,6 +95,9 @@ public final class CallGraph {
         Resolution resolution = resolved.get(call.target);
         if (resolution == null) {
           resolution = resolve(call.target, 0);
+          if (resolved.size() == MAX_REMEMBERED) {
+            resolved.clear();
+          }
           resolved.put(call.target, resolution);
         }
         call.target = resolution.name();

@@ -21,12 +21,15 @@ final class Passages {
 
   private static final int MAX_LEAD_LENGTH = 1000;
   private static final int MAX_CELLS = 12;
+
+  /** Each search stops at the next opener, or a run of openers would be searched once for each. */
   private static final Pattern MARKUP =
       Pattern.compile(
-          "~~[^~]{1,400}+~~|<(del|s)>.{0,400}?</\\1>|<!--.{0,400}?-->|\\]\\([^)\\n"
-              + "]{0,400}+\\)|</?[a-zA-Z][^>\\n"
-              + "]{0,400}+>"
-              + "|https?://\\S*[^\\s.,)]|:\\w{1,12}+:(?=`)|\\[!\\w++\\]|[*\\[\\]]|(?<!\\w)_++|(?<!_)_++(?!\\w)");
+          "~~[^~]{1,400}+~~|<(del|s)>(?:(?!<del>)(?!<s>).){0,400}?</\\1>|<!--(?:(?!<!--).){0,400}?-->|\\]\\([^)\\]\\n"
+              + "]{0,400}+\\)|</?[a-zA-Z][^<>\\n"
+              + "]{0,400}+>|https?://\\S*[^\\s.,)]"
+              + "|:\\w{1,12}+:(?=`)|\\[!\\w++\\]|[*\\[\\]]|(?<!\\w)_++|(?<!_)_++(?!\\w)");
+
   private static final Pattern SENTENCE_END =
       Pattern.compile(
           "[.!?](?<!e\\.g\\.|i\\.e\\.|\\bvs\\.|\\bcf\\.|etc\\.(?=\\))|approx\\.)[\"”')]*+\\s++");
