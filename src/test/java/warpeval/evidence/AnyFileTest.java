@@ -8,54 +8,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import warpeval.evidence.input.Allowance;
 import warpeval.evidence.packet.Importer;
-import warpeval.io.UserError;
 
 /** What holds for every format. */
 class AnyFileTest extends DeskTest {
-  /** For long fuzzing: -Dfuzz.tries=100000 -Dfuzz.seed=N. */
-  private static final int TRIES = Integer.getInteger("fuzz.tries", 100);
-
-  private static final long SEED = Long.getLong("fuzz.seed", 1);
-  private static final List<String> STRAYS =
-      List.of(
-          "\"",
-          ",",
-          ";",
-          "\n",
-          "{",
-          "}",
-          "[",
-          "]",
-          " ",
-          "-",
-          ".",
-          ":",
-          "0",
-          "null",
-          "NaN",
-          "1e99",
-          "-1",
-          "true",
-          "[]",
-          "{}",
-          "\"\"",
-          "9223372036854775807",
-          "4611686018427387903",
-          "\0",
-          "%s",
-          "é");
 
   @ParameterizedTest
   @MethodSource("warpeval.evidence.Fixtures#textForms")
@@ -93,58 +56,6 @@ class AnyFileTest extends DeskTest {
       assertThat(read.imported().costs().profile().unfit()).isNotNull();
       assertThat(Desk.compare(desk.read(whole), read).path("comparable").asBoolean()).isFalse();
     }
-  }
-
-  @ParameterizedTest
-  @MethodSource("warpeval.evidence.Fixtures#allForms")
-  void aDamagedFileGivesAPacketOrAMessage(String form) {
-    var random = new Random(SEED);
-    Desk.Read sound = desk.read(Fixtures.bytes(form));
-    for (int attempt = 0; attempt < TRIES; attempt++) {
-      String text = new String(Fixtures.bytes(form), StandardCharsets.ISO_8859_1);
-      for (int edits = 1 + random.nextInt(3); edits > 0 && !text.isEmpty(); edits--) {
-        text = mutate(text, random);
-      }
-      try {
-        Desk.Read read = desk.read(text.getBytes(StandardCharsets.ISO_8859_1));
-        assertThat(read.imported().page().sections()).isNotEmpty();
-        Desk.compare(sound, read);
-      } catch (UserError refused) {
-        assertThat(refused).hasMessageStartingWith("p");
-      } catch (RuntimeException fault) {
-        throw new AssertionError(fault + " at " + fault.getStackTrace()[0] + " on\n" + text, fault);
-      }
-    }
-  }
-
-  private static String mutate(String text, Random random) {
-    int at = random.nextInt(text.length());
-    int end = Math.min(text.length(), at + 1 + random.nextInt(30));
-    String stray = STRAYS.get(random.nextInt(STRAYS.size()));
-    List<String> lines = new ArrayList<>(List.of(text.split("\n", -1)));
-    Matcher value = Pattern.compile("-?\\d[\\d.]*|(?<=:)\"[^\"]*\"").matcher(text);
-    switch (random.nextInt(10)) {
-      case 0 -> {
-        return text.substring(0, at);
-      }
-      case 1 -> {
-        return text.substring(0, at) + text.substring(end);
-      }
-      case 2 -> {
-        return text.substring(0, at) + (char) random.nextInt(256) + text.substring(at + 1);
-      }
-      case 3 -> lines.add(random.nextInt(lines.size()), lines.get(random.nextInt(lines.size())));
-      case 4 -> lines.remove(random.nextInt(lines.size()));
-      case 5 -> {
-        return text.substring(0, at) + stray + text.substring(at);
-      }
-      default -> {
-        return value.find(at)
-            ? text.substring(0, value.start()) + stray + text.substring(value.end())
-            : text;
-      }
-    }
-    return String.join("\n", lines);
   }
 
   @Test

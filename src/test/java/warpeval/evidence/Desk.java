@@ -24,6 +24,8 @@ import warpeval.io.UserError;
 
 /** Saves fixtures and reads them back as packets, which must fit their schema. */
 record Desk(Path folder) {
+  static final String FILE = "p";
+
   /** A packet, with what tests ask of it. */
   record Read(Imported imported, JsonNode json) {
     List<JsonNode> facts(String code) {
@@ -75,7 +77,7 @@ record Desk(Path folder) {
   }
 
   Read read(byte[] content) {
-    return read(save("p", content));
+    return read(save(FILE, content));
   }
 
   static Read read(Path file) {

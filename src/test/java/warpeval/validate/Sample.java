@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import warpeval.io.Json;
 
 /** A small valid report, in the agent skill's manner, that a test then edits. All is made up. */
-final class Sample {
+public final class Sample {
   static final String COMMIT = "c0ffee5a1b2c3d4e5f60718293a4b5c6d7e8f901";
   static final String SWEEP = "results/rays.jsonl";
   static final String CENSUS = "results/stages.jsonl";
@@ -104,7 +104,7 @@ final class Sample {
   private final Map<String, List<ObjectNode>> records = new TreeMap<>();
   private String markdown = MARKDOWN;
 
-  Sample(Path root) {
+  public Sample(Path root) {
     this.root = root;
     files.put(PATCH, DIFF);
     files.put("benchmarks/README.md", "python benchmarks/rays.py\n");
@@ -201,7 +201,7 @@ final class Sample {
     return (int) markdown.substring(0, markdown.indexOf(text) + 1).lines().count();
   }
 
-  Path write() {
+  public Path write() {
     var all = new TreeMap<>(files);
     all.put(Report.FILE, markdown);
     records.forEach(
