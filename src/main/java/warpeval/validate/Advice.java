@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** Finds wording that recommends, ranks or names a winner. */
 final class Advice {
   private static final Pattern QUOTATION =
-      Pattern.compile("\"[^\"]*\"|“[^”]*”|«[^»]*»|(?<!\\S)['‘].*?['’](?!\\w)");
+      Pattern.compile("\"[^\"]*\"|“[^“”]*”|«[^«»]*»|(?<!\\S)['‘].{0,500}?['’](?!\\w)");
 
   private static final String TURN = "but|however|yet|so|although|though|still|except|because";
   private static final String REST_OF_CLAUSE =

@@ -21,7 +21,13 @@ record ArtifactCheck(
     ReportDirectory files,
     @Nullable PatchTarget repo,
     List<String> packages,
+    Limits limits,
     Findings findings) {
+  private static final Code LINK_BROKEN = Code.error("link-broken");
+  private static final Code LINK_OUTSIDE = Code.error("link-outside");
+  private static final Code PATCH_INVALID = Code.error("patch-invalid");
+  private static final Code PATCH_REFUSED = Code.error("patch-refused");
+  private static final Code PATCH_UNCHECKED = Code.warning("patch-unchecked");
 
   void run() {
     // A seam's heading holds a path of the target, whatever folder that starts with.
@@ -34,14 +40,14 @@ record ArtifactCheck(
             file ->
                 findings.addIn(
                     file,
-                    Code.LINK_BROKEN,
+                    LINK_BROKEN,
                     1,
                     "This tool's reports have this file. Run `warp-eval report` to write it"
                         + " again."));
     for (String escape : files.escapes()) {
       findings.addIn(
           escape,
-          Code.LINK_OUTSIDE,
+          LINK_OUTSIDE,
           1,
           "This symbolic link leads out of the report. Replace it with a copy of its target.");
     }
@@ -58,13 +64,13 @@ record ArtifactCheck(
     boolean mayBeAbsent = link.path().equals("solutions/") || link.path().equals("results/");
     if (files.leaves(link)) {
       findings.add(
-          Code.LINK_OUTSIDE,
+          LINK_OUTSIDE,
           link.line(),
           "`%s` leads out of the report. Copy the file into the directory and link the copy.",
           link.path());
     } else if (!files.exists(link) && !mayBeAbsent) {
       findings.add(
-          Code.LINK_BROKEN,
+          LINK_BROKEN,
           link.line(),
           "`%s` does not exist. Add the file, or correct the link.",
           link.path());
@@ -72,19 +78,20 @@ record ArtifactCheck(
   }
 
   private void patch(String file) {
-    Optional<String> defect = defect(files.text(file));
+    var patch = new Patch();
+    Optional<String> defect = read(files.text(file), patch);
     Optional<String> commit = report.commit();
     if (defect.isPresent()) {
       findings.addIn(
           file,
-          Code.PATCH_INVALID,
+          PATCH_INVALID,
           1,
           "This is no usable patch: %s. Write it again with `git diff`.",
           defect.get());
-    } else if (repo != null && changesAPackage(file)) {
+    } else if (repo != null && changesAPackage(patch)) {
       findings.addIn(
           file,
-          Code.PATCH_UNCHECKED,
+          PATCH_UNCHECKED,
           1,
           "The patch changes an installed package (--package), which the commit does not hold, so"
               + " it was not tried. Apply it where that package is installed.");
@@ -94,7 +101,7 @@ record ArtifactCheck(
               reason ->
                   findings.addIn(
                       file,
-                      Code.PATCH_REFUSED,
+                      PATCH_REFUSED,
                       1,
                       "The patch does not apply alone to %s (%s). Write it against that commit.",
                       commit.get(),
@@ -102,10 +109,8 @@ record ArtifactCheck(
     }
   }
 
-  private boolean changesAPackage(String file) {
-    var patch = new Patch();
-    byte[] bytes = files.text(file).getBytes(UTF_8);
-    patch.parse(bytes, 0, bytes.length);
+  private boolean changesAPackage(Patch patch) {
+    limits.spendOnPairs((long) patch.getFiles().size() * packages.size());
     return patch.getFiles().stream()
         .map(FileHeader::getOldPath)
         .anyMatch(
@@ -118,8 +123,8 @@ record ArtifactCheck(
                                 || path.equals(name)));
   }
 
-  private static Optional<String> defect(String text) {
-    var patch = new Patch();
+  /** Returns what is wrong with the text. */
+  private static Optional<String> read(String text, Patch patch) {
     byte[] bytes = text.getBytes(UTF_8);
     try {
       patch.parse(bytes, 0, bytes.length);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which records each row of the tables belongs to. */
 final class Claims {
+  private static final int MOST_NAMED_FILES = 10;
   private static final Pattern CASE_WORD =
       Pattern.compile("(?i)(?<!(?:worst|best|test|edge)[ -])\\bcases?[ :=]*$");
   private static final Pattern BARE_CASE = Pattern.compile("(?i)\\bcase[ :=]+([\\w-]+)");
@@ -29,12 +30,14 @@ final class Claims {
 
   private final ReportDirectory directory;
   private final Results results;
+  private final Limits limits;
   private final Set<String> unlinked;
   private final List<Claim> all = new ArrayList<>();
   private final List<Comparison> comparisons = new ArrayList<>();
   private @Nullable Census census;
 
-  Claims(Report report, ReportDirectory directory, Results results) {
+  Claims(Report report, ReportDirectory directory, Results results, Limits limits) {
+    this.limits = limits;
     this.directory = directory;
     this.results = results;
     unlinked = new TreeSet<>(directory.filesUnder("results/"));
@@ -65,7 +68,7 @@ final class Claims {
     for (Rows.Stage stage : Rows.stages(section)) {
       // Our own B<n> rows repeat a row of the seam's table, which is checked there.
       if (!(stage.isSeam() && directory.writtenByThisTool())) {
-        rows.add(added(claim(stage.row(), stage.cost(), Variant.ANY, files, false)));
+        rows.add(claim(stage.row(), stage.cost(), Variant.ANY, files));
       }
     }
     boolean sharedWithSweeps =
@@ -82,7 +85,7 @@ final class Claims {
     }
     Claim first = null;
     for (Rows.Solution row : Rows.solutions(seam)) {
-      Claim claim = added(claim(row.row(), row.cost(), Variant.of(row.role()), files, false));
+      Claim claim = claim(row.row(), row.cost(), Variant.of(row.role()), files);
       first = requireNonNullElse(first, claim);
       comparisons.add(new Comparison(first, claim, row.ratios()));
     }
@@ -90,20 +93,35 @@ final class Claims {
     for (Rows.Regime row : Rows.regimes(seam)) {
       comparisons.add(
           new Comparison(
-              added(inRegime(row, claim(row.row(), row.baseline(), baseline, files, true))),
-              added(inRegime(row, claim(row.row(), row.warp(), Variant.WARP, files, true))),
+              claim(row, row.baseline(), baseline, files),
+              claim(row, row.warp(), Variant.WARP, files),
               row.ratios()));
     }
   }
 
-  private Claim claim(
-      Block.Row row, Rows.Cost cost, Variant variant, Set<String> sectionFiles, boolean regime) {
+  private Claim claim(Block.Row row, Rows.Cost cost, Variant variant, Set<String> files) {
+    return added(
+        new Claim(cost, variant, false, sources(row, variant, files, announcedCases(row)), limits));
+  }
+
+  /** A regime's row serves two variants, so a case that it announces may be the other one's. */
+  private Claim claim(Rows.Regime row, Rows.Cost cost, Variant variant, Set<String> files) {
+    return added(
+        new Claim(
+            cost,
+            variant,
+            true,
+            inRegime(row, sources(row.row(), variant, files, Set.of())),
+            limits));
+  }
+
+  private Claim.Sources sources(
+      Block.Row row, Variant variant, Set<String> sectionFiles, Set<String> announced) {
     Set<String> rowFiles = linked(row.cells().stream());
     boolean opaque = isOpaque(rowFiles.isEmpty() ? sectionFiles : rowFiles);
     Set<String> files = results.in(rowFiles).isEmpty() ? sectionFiles : rowFiles;
     List<RawRecord> records = results.in(files).stream().filter(variant::mayBeNamed).toList();
-    // A regime's row serves two variants, so a case that it announces may be the other one's.
-    Set<String> announced = regime ? Set.of() : announcedCases(row);
+
     // In our own rows a code span may be any name, and report.json gives the cases.
     boolean tied = directory.writtenByThisTool();
     Set<String> cases = announced.isEmpty() && !tied ? mentionedCases(row, records) : announced;
@@ -112,21 +130,22 @@ final class Claims {
             .filter(r -> cases.isEmpty() ? variant.includes(r) : cases.contains(r.caseName()))
             .toList();
     String owner = cases.isEmpty() ? variant.toString() : variant.named(String.join("`, `", cases));
-    return new Claim(cost, variant, regime, candidates, owner + where(records, files), opaque);
+    return new Claim.Sources(candidates, owner + where(records, files), opaque);
   }
 
   /** The label of a regime may give its size, and says whether the process was cold. */
-  private Claim inRegime(Rows.Regime row, Claim claim) {
+  private Claim.Sources inRegime(Rows.Regime row, Claim.Sources sources) {
     if (directory.writtenByThisTool()) {
-      return claim;
+      return sources;
     }
+    boolean cold = row.isCold();
     Set<String> sizes =
         SIZE.matcher(row.row().label())
             .results()
             .map(size -> Figure.number(size.group(1)).toPlainString())
             .collect(Collectors.toSet());
-    return claim
-        .narrowedTo(record -> row.isCold() && record.isCold())
+    return sources
+        .narrowedTo(record -> cold && record.isCold())
         .narrowedTo(record -> sizes.contains(record.text("/size")));
   }
 
@@ -177,6 +196,10 @@ final class Claims {
         records.isEmpty()
             ? List.copyOf(linked)
             : records.stream().map(RawRecord::file).distinct().toList();
-    return files.isEmpty() ? " in a linked file" : " in " + String.join(", ", files);
+    return files.isEmpty()
+        ? " in a linked file"
+        : " in "
+            + String.join(", ", files.subList(0, Math.min(files.size(), MOST_NAMED_FILES)))
+            + (files.size() > MOST_NAMED_FILES ? " and more" : "");
   }
 }

@@ -5,7 +5,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Figures come from runs that succeeded, and Warp's from synchronized runs on a CUDA device.
@@ -18,6 +20,14 @@ record DeviceCheck(
     Results results,
     boolean admitsTestDouble,
     Findings findings) {
+  private static final Code RECORD_FAILED = Code.error("record-failed");
+  private static final Code NOT_CUDA = Code.error("not-cuda");
+  private static final Code NOT_SYNCHRONIZED = Code.error("not-synchronized");
+  private static final Code NULL_TEST_FAILED = Code.error("null-test-failed");
+  private static final Code TEST_DOUBLE = Code.error("test-double");
+  private static final Code DEVICE_UNCHECKED = Code.warning("device-unchecked");
+  private static final Code NULL_TEST_UNDECIDED = Code.warning("null-test-undecided");
+
   private static final Pattern CUDA = Pattern.compile("cuda(:\\d+)?");
   private static final String SYNCHRONIZED = "synchronized_wall_clock";
 
@@ -25,15 +35,17 @@ record DeviceCheck(
 
   void run() {
     claims.all().forEach(this::inspect);
-    List<RawRecord> inRows =
-        claims.all().stream().flatMap(claim -> claim.records().stream()).toList();
+    Set<RawRecord> inRows =
+        claims.all().stream()
+            .flatMap(claim -> claim.records().stream())
+            .collect(Collectors.toSet());
     tied.stream().filter(record -> !inRows.contains(record)).forEach(this::inspect);
     for (RawRecord record : results.records()) {
       String device = record.text("/timing/warp_device/name").toLowerCase(Locale.ROOT);
       if (device.contains("test double") && !admitsTestDouble) {
         findings.addIn(
             record.file(),
-            Code.TEST_DOUBLE,
+            TEST_DOUBLE,
             record.line(),
             "This record comes from the CUDA test double. Measure on a real device.");
       }
@@ -80,13 +92,13 @@ record DeviceCheck(
 
   private static List<Flaw> flaws(Claim claim, RawRecord record) {
     // A cold process or a whole workload has no size to scale, so it needs no null test.
-    return flaws(record, claim.variant() == Variant.WARP, !claim.regime());
+    return flaws(record, claim.variant == Variant.WARP, !claim.regime);
   }
 
   private static List<Flaw> flaws(RawRecord record, boolean warp, boolean needsNullTest) {
     var flaws = new ArrayList<Flaw>();
     if (record.failed()) {
-      flaws.add(new Flaw(Code.RECORD_FAILED, "is of a run that failed"));
+      flaws.add(new Flaw(RECORD_FAILED, "is of a run that failed"));
     }
     if (warp) {
       device(record).ifPresent(flaws::add);
@@ -101,30 +113,30 @@ record DeviceCheck(
         List.of(record.text("/timing/device"), record.text("/timing/warp_device/alias"));
     for (String device : devices) {
       if (!device.isEmpty() && !CUDA.matcher(device).matches()) {
-        return Optional.of(new Flaw(Code.NOT_CUDA, "resolved to `" + device + "`, not to CUDA"));
+        return Optional.of(new Flaw(NOT_CUDA, "resolved to `" + device + "`, not to CUDA"));
       }
     }
     if (devices.stream().allMatch(String::isEmpty)) {
-      return Optional.of(new Flaw(Code.NOT_CUDA, "names no CUDA device"));
+      return Optional.of(new Flaw(NOT_CUDA, "names no CUDA device"));
     }
     return devices.get(1).isEmpty()
-        ? Optional.of(new Flaw(Code.DEVICE_UNCHECKED, "does not say which device Warp resolved"))
+        ? Optional.of(new Flaw(DEVICE_UNCHECKED, "does not say which device Warp resolved"))
         : Optional.empty();
   }
 
   private static Optional<Flaw> synchronization(RawRecord record) {
     return record.text("/timing/statistic").equals(SYNCHRONIZED)
         ? Optional.empty()
-        : Optional.of(new Flaw(Code.NOT_SYNCHRONIZED, "is not a `" + SYNCHRONIZED + "` time"));
+        : Optional.of(new Flaw(NOT_SYNCHRONIZED, "is not a `" + SYNCHRONIZED + "` time"));
   }
 
   private static Optional<Flaw> nullTest(RawRecord record, boolean expected) {
     String verdict = record.text("/null_test/pass");
     if (verdict.equals("false")) {
-      return Optional.of(new Flaw(Code.NULL_TEST_FAILED, "failed its null test"));
+      return Optional.of(new Flaw(NULL_TEST_FAILED, "failed its null test"));
     }
     return verdict.equals("true") || !(expected || record.json().hasNonNull("null_test"))
         ? Optional.empty()
-        : Optional.of(new Flaw(Code.NULL_TEST_UNDECIDED, "has no verdict from a null test"));
+        : Optional.of(new Flaw(NULL_TEST_UNDECIDED, "has no verdict from a null test"));
   }
 }

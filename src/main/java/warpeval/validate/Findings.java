@@ -1,10 +1,12 @@
 package warpeval.validate;
 
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -17,6 +19,7 @@ final class Findings {
       Set.of(Code.TIME_MISMATCH, Code.MEMORY_MISMATCH, Code.RATIO_MISMATCH);
 
   private final Set<Finding> found = new LinkedHashSet<>();
+  private final Map<Code, Integer> counts = new HashMap<>();
   private final Set<Integer> settled = new HashSet<>();
 
   /** A finding about the Markdown file. */
@@ -32,8 +35,15 @@ final class Findings {
   }
 
   void addIn(String file, Code code, int line, String format, Object... arguments) {
-    String message = String.format(Locale.ROOT, format, arguments);
-    found.add(new Finding(code.id(), code.severity(), printable(file), line, printable(message)));
+    if (counts.getOrDefault(code, 0) == Limits.FINDINGS_OF_A_CODE) {
+      return;
+    }
+    String message =
+        Limits.shortened(String.format(Locale.ROOT, format, arguments), Limits.MESSAGE_CHARACTERS);
+    if (found.add(
+        new Finding(code.id(), code.severity(), printable(file), line, printable(message)))) {
+      counts.merge(code, 1, Integer::sum);
+    }
   }
 
   Validation validation() {

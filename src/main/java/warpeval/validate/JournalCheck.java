@@ -11,6 +11,11 @@ import warpeval.io.Hashes;
 
 /** The journal is whole, tells of work in the protocol's order, and accounts for every figure. */
 record JournalCheck(ReportDirectory directory, Results results, Ledger ledger, Findings findings) {
+  private static final Code JOURNAL_BROKEN = Code.error("journal-broken");
+  private static final Code UNAUTHORIZED = Code.error("unauthorized");
+  private static final Code CONTRACT_LATE = Code.error("contract-late");
+  private static final Code RECORD_UNJOURNALED = Code.error("record-unjournaled");
+
   private static final Set<String> WORK =
       Set.of(
           "environment_ready",
@@ -39,7 +44,7 @@ record JournalCheck(ReportDirectory directory, Results results, Ledger ledger, F
       String due = entry.line() == 1 ? "" : Hashes.of(lines.get(entry.line() - 2));
       if (!entry.json().path("previous").asText().equals(due)) {
         add(
-            Code.JOURNAL_BROKEN,
+            JOURNAL_BROKEN,
             entry,
             "The hash chain breaks here: the line before was changed or removed. Restore the"
                 + " journal with `warp-eval report`.");
@@ -62,7 +67,7 @@ record JournalCheck(ReportDirectory directory, Results results, Ledger ledger, F
               || (approved && !event.equals("declined") && !event.equals("moved"));
       if (!approved && WORK.contains(event)) {
         add(
-            Code.UNAUTHORIZED,
+            UNAUTHORIZED,
             entry,
             "`" + event + "` has no approval before it. Evaluate again, and authorize first.");
         return;
@@ -81,7 +86,7 @@ record JournalCheck(ReportDirectory directory, Results results, Ledger ledger, F
           ? ran.contains(seam)
           : showsWarpOutput(data) && ran.add(seam) && !frozen.containsKey(seam)) {
         add(
-            Code.CONTRACT_LATE,
+            CONTRACT_LATE,
             entry,
             "The contract of "
                 + seam
@@ -135,7 +140,7 @@ record JournalCheck(ReportDirectory directory, Results results, Ledger ledger, F
             file ->
                 findings.addIn(
                     file,
-                    Code.RECORD_UNJOURNALED,
+                    RECORD_UNJOURNALED,
                     1,
                     "The report takes figures from this file, but the journal has no such"
                         + " measurement on the present host. Run `warp-eval report`."));

@@ -7,6 +7,9 @@ import warpeval.io.Schemas;
 
 /** JSON files can be read and, in this tool's own reports, meet their schemas. */
 record JsonCheck(ReportDirectory directory, Results results, Findings findings) {
+  private static final Code JSON_SCHEMA = Code.error("json-schema");
+  private static final Code JSON_UNREADABLE = Code.warning("json-unreadable");
+
   private static final String REPLY = "operations/%s-reply";
 
   /** Which schema a file answers to. The first pattern that matches decides. */
@@ -19,42 +22,54 @@ record JsonCheck(ReportDirectory directory, Results results, Findings findings) 
           Map.entry("results/[^/]*\\.json", REPLY));
 
   void run() {
-    if (directory.has(Ledger.FILE)) {
-      inspect(JsonFile.parse(Ledger.FILE, directory.text(Ledger.FILE)));
-    }
     results.files().forEach(this::inspect);
+    for (String file : results.tooLarge()) {
+      findings.addIn(
+          file,
+          unreadable(file),
+          1,
+          "This file is past the size limits for JSON, so it was not checked. Keep records in small"
+              + " files, and traces outside results/.");
+    }
+  }
+
+  private Optional<String> schema(String file) {
+    return SCHEMAS.stream()
+        .filter(entry -> directory.writtenByThisTool() && file.matches(entry.getKey()))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+
+  private Code unreadable(String file) {
+    return schema(file).isPresent() ? JSON_SCHEMA : JSON_UNREADABLE;
   }
 
   private void inspect(JsonFile file) {
-    Optional<String> schema =
-        SCHEMAS.stream()
-            .filter(entry -> directory.writtenByThisTool() && file.name().matches(entry.getKey()))
-            .map(Map.Entry::getValue)
-            .findFirst();
     boolean emptyDocument = file.documents().isEmpty() && file.name().endsWith(".json");
     if (!file.brokenLines().isEmpty() || emptyDocument) {
       findings.addIn(
           file.name(),
-          schema.isPresent() ? Code.JSON_SCHEMA : Code.JSON_UNREADABLE,
+          unreadable(file.name()),
           file.brokenLines().stream().findFirst().orElse(1),
           "This is not JSON, so it was not checked. Restore the file as it was written.");
     }
-    schema.ifPresent(
-        name ->
-            file.documents()
-                .forEach(
-                    document ->
-                        meets(
-                            name.formatted(document.json().path("operation").asText()),
-                            file,
-                            document)));
+    schema(file.name())
+        .ifPresent(
+            name ->
+                file.documents()
+                    .forEach(
+                        document ->
+                            meets(
+                                name.formatted(document.json().path("operation").asText()),
+                                file,
+                                document)));
   }
 
   private void meets(String schema, JsonFile file, JsonFile.Document document) {
     for (String violation : Schemas.violations(schema, document.json())) {
       findings.addIn(
           file.name(),
-          Code.JSON_SCHEMA,
+          JSON_SCHEMA,
           document.line(),
           "This breaks the %s schema: %s. Restore the file as it was written.",
           schema,

@@ -1,6 +1,8 @@
 package warpeval.validate;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
@@ -13,7 +15,14 @@ import warpeval.io.Json;
 record JsonFile(String name, List<Document> documents, List<Integer> brokenLines) {
   /** Python writes NaN and Infinity as bare words. */
   private static final ObjectReader READER =
-      Json.MAPPER.reader().with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS);
+      Json.MAPPER
+          .reader()
+          .with(
+              JsonFactory.builder()
+                  .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxNestingDepth(Limits.JSON_NESTING).build())
+                  .build());
 
   record Document(int line, JsonNode json) {}
 
@@ -26,7 +35,10 @@ record JsonFile(String name, List<Document> documents, List<Integer> brokenLines
     var broken = new ArrayList<Integer>();
     List<String> lines = text.lines().toList();
     for (int i = 0; i < lines.size(); i++) {
-      Optional<JsonNode> json = read(lines.get(i)).filter(JsonNode::isObject);
+      Optional<JsonNode> json =
+          Optional.of(lines.get(i))
+              .filter(line -> line.strip().startsWith("{"))
+              .flatMap(JsonFile::read);
       if (json.isPresent()) {
         documents.add(new Document(i + 1, json.get()));
       } else if (!lines.get(i).isBlank()) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,44 +19,44 @@ import warpeval.io.Json;
 /** {@code report.json}, with each of its figures looked up in the records. */
 final class Ledger {
   static final String FILE = "report.json";
+  private static final int LONGEST_ORIGIN = 600;
 
   private final JsonNode json;
   private final Results results;
-  private final Map<String, Integer> lines;
+  private final Limits limits;
+
+  /** The line of each object, in the order in which they open. */
+  private final Iterator<Integer> lines;
+
   private final Map<String, List<JsonNode>> journalObjects = new HashMap<>();
   private final IdentityHashMap<JsonNode, TiedFigure> byNode = new IdentityHashMap<>();
   private final List<TiedFigure> figures = new ArrayList<>();
 
-  private Ledger(JsonNode json, Map<String, Integer> lines, Results results) {
+  private Ledger(JsonNode json, List<Integer> lines, Results results, Limits limits) {
+    this.limits = limits;
     this.json = json;
-    this.lines = lines;
+    this.lines = lines.iterator();
     this.results = results;
     results.journal().forEach(entry -> index(entry.json()));
-    collect(json, "");
+    collect(json);
   }
 
   /** Empty for the skill's reports, and for a file that is no JSON object. */
-  static Optional<Ledger> read(ReportDirectory directory, Results results) {
-    if (!directory.has(FILE)) {
-      return Optional.empty();
-    }
-    String text = directory.text(FILE);
-    JsonFile file = JsonFile.parse(FILE, text);
-    return file.documents().stream()
+  static Optional<Ledger> read(ReportDirectory directory, Results results, Limits limits) {
+    return results.file(FILE).filter(file -> file.brokenLines().isEmpty()).stream()
+        .flatMap(file -> file.documents().stream())
         .map(JsonFile.Document::json)
-        .filter(json -> json.isObject() && file.brokenLines().isEmpty())
+        .filter(JsonNode::isObject)
         .findFirst()
-        .map(json -> new Ledger(json, objectLines(text), results));
+        .map(json -> new Ledger(json, objectLines(directory.text(FILE)), results, limits));
   }
 
-  private static Map<String, Integer> objectLines(String text) {
-    Map<String, Integer> lines = new HashMap<>();
+  private static List<Integer> objectLines(String text) {
+    List<Integer> lines = new ArrayList<>();
     try (JsonParser parser = Json.MAPPER.createParser(text)) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
         if (token == JsonToken.START_OBJECT) {
-          lines.put(
-              parser.getParsingContext().pathAsPointer().toString(),
-              parser.currentTokenLocation().getLineNr());
+          lines.add(parser.currentTokenLocation().getLineNr());
         }
       }
     } catch (IOException notStrictJson) {
@@ -107,13 +108,11 @@ final class Ledger {
     }
   }
 
-  private void collect(JsonNode node, String pointer) {
-    node.properties().forEach(field -> collect(field.getValue(), pointer + "/" + field.getKey()));
-    for (int at = 0; node.isArray() && at < node.size(); at++) {
-      collect(node.get(at), pointer + "/" + at);
-    }
+  private void collect(JsonNode node) {
+    int line = node.isObject() && lines.hasNext() ? lines.next() : 1;
+    node.forEach(this::collect);
     if (node.has("kind") && node.has("value")) {
-      TiedFigure figure = tie(node, lines.getOrDefault(pointer, 1));
+      TiedFigure figure = tie(node, line);
       byNode.put(node, figure);
       figures.add(figure);
     }
@@ -126,7 +125,10 @@ final class Ledger {
     List<TiedFigure> of =
         node.path("of").valueStream().flatMap(each -> figure(each).stream()).toList();
     if (!of.isEmpty()) {
-      String origin = of.stream().map(TiedFigure::origin).collect(Collectors.joining(" and "));
+      String origin =
+          Limits.shortened(
+              of.stream().map(TiedFigure::origin).collect(Collectors.joining(" and ")),
+              LONGEST_ORIGIN);
       return new TiedFigure(
           line, kind, text, value, origin, Optional.empty(), of, TiedFigure.derive(kind, of));
     }
@@ -137,15 +139,16 @@ final class Ledger {
         results.in(List.of(file)).stream()
             .filter(record -> record.caseName().equals(name))
             .toList();
-    Stream<JsonNode> holders =
+    List<JsonNode> holders =
         file.equals(Results.JOURNAL)
-            ? journalObjects.getOrDefault(name, List.of()).stream()
-            : records.stream().map(RawRecord::json);
+            ? journalObjects.getOrDefault(name, List.of())
+            : records.stream().map(RawRecord::json).toList();
+    limits.spendOnPairs(holders.size() * (1L + field.length() / 10));
     // Of several that bear the name, the figure speaks of the one that it agrees with.
     Comparator<JsonNode> distance =
         Comparator.comparingDouble(holder -> Math.abs(amount(holder, field).orElseThrow() - value));
     Optional<JsonNode> holder =
-        holders.filter(each -> amount(each, field).isPresent()).min(distance);
+        holders.stream().filter(each -> amount(each, field).isPresent()).min(distance);
     Optional<RawRecord> record =
         records.stream().filter(each -> holder.equals(Optional.of(each.json()))).findFirst();
     String origin =

@@ -27,6 +27,8 @@ final class Markdown {
       Parser.builder()
           .extensions(List.of(TablesExtension.create()))
           .includeSourceSpans(IncludeSourceSpans.BLOCKS)
+          .maxOpenBlockParsers(Limits.MARKDOWN_NESTING)
+          .maxInlineNesting(Limits.MARKDOWN_NESTING)
           .build();
 
   // The parser forgets which characters were escaped, but an escaped "<" opens no placeholder and
@@ -38,10 +40,30 @@ final class Markdown {
   private Markdown() {}
 
   static List<Block> parse(String source) {
+    requireSmall(source);
     String marked = ESCAPE.matcher(source).replaceAll(escape -> standIn(escape.group()));
     var blocks = new ArrayList<Block>();
     collect(PARSER.parse(marked), false, blocks);
     return blocks;
+  }
+
+  /** The parser fills each row of a table to the header's width, so a short text can be huge. */
+  private static void requireSmall(String source) {
+    long cells = 0;
+    long width = 0;
+    long run = 0;
+    for (String line : source.lines().toList()) {
+      boolean blank = line.chars().allMatch(next -> next == ' ' || next == '\t');
+      width = blank ? 0 : Math.max(width, 1 + line.chars().filter(next -> next == '|').count());
+      run = blank ? 0 : run + line.length() + 1;
+      cells += width;
+      Limits.require(cells, Limits.LINES_AND_CELLS, Report.FILE, "lines and table cells");
+      Limits.require(
+          run,
+          Limits.CHARACTERS_WITHOUT_A_BLANK_LINE,
+          Report.FILE,
+          "characters without a blank line");
+    }
   }
 
   private static String standIn(String escape) {

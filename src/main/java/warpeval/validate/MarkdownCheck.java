@@ -12,7 +12,13 @@ import java.util.stream.Stream;
 import org.eclipse.jgit.diff.Edit;
 
 /** The Markdown says what {@code report.json} says, word for word where it counts. */
-record MarkdownCheck(Report report, Ledger ledger, Findings findings) {
+record MarkdownCheck(Report report, Ledger ledger, Limits limits, Findings findings) {
+  private static final Code FIGURE_UNTIED = Code.error("figure-untied");
+  private static final Code TEXT_EDITED = Code.warning("text-edited");
+
+  /** High, since each word is held in memory. */
+  private static final int STEPS_OF_A_WORD = 600;
+
   /** A change to one of these changes a fact. Other words are only wording. */
   private static final Pattern DECISIVE =
       Pattern.compile(".*\\d.*|pass(ed)?|fail(ed)?|(in)?complete|aborted|overlap|faster|memory");
@@ -32,7 +38,8 @@ record MarkdownCheck(Report report, Ledger ledger, Findings findings) {
                     Word.in(text.plain()).map(word -> new Found(word, text.lineAt(word.start()))))
             .toList();
     Set<Integer> judged = new HashSet<>();
-    for (Edit edit : Word.edits(due.stream().map(Due::word), found.stream().map(Found::word))) {
+    for (Edit edit :
+        Word.edits(due.stream().map(Due::word), found.stream().map(Found::word), limits)) {
       int line =
           found.isEmpty() ? 1 : found.get(Math.min(edit.getBeginB(), found.size() - 1)).line();
       judge(
@@ -55,9 +62,11 @@ record MarkdownCheck(Report report, Ledger ledger, Findings findings) {
       text.append(
           ledger.figure(span).map(TiedFigure::due).orElse(span.path("text").asText(span.asText())));
     }
+    limits.spendOnText(text.length());
     return Word.in(text.toString())
         .map(
             word -> {
+              limits.spend(STEPS_OF_A_WORD);
               JsonNode span = spans.floorEntry(word.start()).getValue();
               boolean marked = span.isObject() && !span.path("kind").asText().equals("strong");
               return new Due(
@@ -81,13 +90,13 @@ record MarkdownCheck(Report report, Ledger ledger, Findings findings) {
       lost.get().figure().ifPresent(figure -> judged.add(line));
     } else if (added.isPresent()) {
       findings.add(
-          Code.FIGURE_UNTIED,
+          FIGURE_UNTIED,
           added.get().line(),
           "`%s` is tied to no record. Remove it, or run `warp-eval report`.",
           added.get().word().text());
     } else {
       findings.add(
-          Code.TEXT_EDITED,
+          TEXT_EDITED,
           line,
           "The wording here differs from report.json and the HTML, and was not checked. `warp-eval"
               + " report` restores it.");

@@ -11,7 +11,7 @@ import warpeval.io.Hashes;
 /** The HTML, and the files that it shows, are those that {@code report.json} was written with. */
 record PageCheck(ReportDirectory directory, Ledger ledger, Findings findings) {
   static final String FILE = "warp-evaluation-report.html";
-  private static final Pattern FIGURE = Pattern.compile("<a class=\"figure\"[^>]*>([^<]*)<");
+  private static final Pattern FIGURE = Pattern.compile("<a class=\"figure\"[^<>]*+>([^<]*+)<");
 
   void run() {
     JsonNode digests = ledger.json().path("digests");
@@ -38,14 +38,16 @@ record PageCheck(ReportDirectory directory, Ledger ledger, Findings findings) {
             .flatMap(span -> ledger.figure(span).stream())
             .toList();
     String page = directory.text(FILE);
-    List<MatchResult> found = FIGURE.matcher(page).results().toList();
+    List<MatchResult> found = FIGURE.matcher(page).results().limit(due.size() + 1L).toList();
     boolean wrong = false;
+    int line = 1;
     // With a figure added or lost the rest cannot be paired, and the digest tells of it.
     for (int at = 0; due.size() == found.size() && at < due.size(); at++) {
       TiedFigure figure = due.get(at);
+      line += Text.lineBreaks(page, at == 0 ? 0 : found.get(at - 1).end(), found.get(at).end());
       if (!found.get(at).group(1).equals(figure.due())) {
         wrong = true;
-        int line = (int) page.substring(0, found.get(at).end()).lines().count();
+
         findings.addIn(
             FILE,
             figure.mismatch(),

@@ -7,6 +7,10 @@ import java.util.Optional;
 /** The records were taken on the commit that the report names. */
 record ProvenanceCheck(
     Report report, Claims claims, List<RawRecord> tied, Results results, Findings findings) {
+  private static final Code COMMIT_MISMATCH = Code.error("commit-mismatch");
+  private static final Code COMMIT_UNCHECKED = Code.warning("commit-unchecked");
+  private static final Code COMMIT_STRAY = Code.warning("commit-stray");
+
   void run() {
     report.commit().ifPresent(this::compareWith);
   }
@@ -14,7 +18,7 @@ record ProvenanceCheck(
   private void compareWith(String pinned) {
     var cited = new HashSet<RawRecord>(tied);
     for (Claim claim : claims.all()) {
-      for (List<RawRecord> records : List.of(claim.timeRecords(), claim.memoryRecords())) {
+      for (List<RawRecord> records : List.of(claim.timeRecords, claim.memoryRecords)) {
         cited.addAll(Claim.preferring(records, record -> isOf(pinned, record)));
       }
     }
@@ -29,7 +33,7 @@ record ProvenanceCheck(
       if (commit.isPresent()) {
         findings.addIn(
             record.file(),
-            isCited ? Code.COMMIT_MISMATCH : Code.COMMIT_STRAY,
+            isCited ? COMMIT_MISMATCH : COMMIT_STRAY,
             record.line(),
             "This record is of commit %s, but the report pins %s. %s",
             commit.get(),
@@ -40,7 +44,7 @@ record ProvenanceCheck(
       } else if (isCited) {
         findings.addIn(
             record.file(),
-            Code.COMMIT_UNCHECKED,
+            COMMIT_UNCHECKED,
             record.line(),
             "This record names no commit, so it cannot be tied to %s. Record `env.commit`.",
             pinned);

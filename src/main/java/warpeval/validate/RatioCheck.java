@@ -7,7 +7,10 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Each ratio follows from the records of the two cells that it compares, taken on one host. */
-record RatioCheck(Claims claims, Findings findings) {
+record RatioCheck(Claims claims, Limits limits, Findings findings) {
+  private static final Code RATIO_OMITTED = Code.warning("ratio-omitted");
+  private static final Code HOST_UNCHECKED = Code.warning("host-unchecked");
+
   private record Values(double baseline, double variant, RawRecord from, RawRecord to) {
     Optional<String> apart() {
       return from.apartFrom(to);
@@ -33,7 +36,7 @@ record RatioCheck(Claims claims, Findings findings) {
     if (ratio instanceof Ratio.None) {
       if (values.stream().anyMatch(pair -> pair.apart().isEmpty())
           && !comparison.baseline().equals(comparison.variant())) {
-        wrong(Code.RATIO_OMITTED, cell, scale, values.get(0));
+        wrong(RATIO_OMITTED, cell, scale, values.get(0));
       }
     } else if (isMissing(comparison.baseline(), scale) || isMissing(comparison.variant(), scale)) {
       unfounded(cell, "one of its two figures is missing. Write `—`");
@@ -63,26 +66,28 @@ record RatioCheck(Claims claims, Findings findings) {
         .ifPresent(
             why ->
                 findings.add(
-                    Code.HOST_UNCHECKED,
+                    HOST_UNCHECKED,
                     cell.line(),
                     "This ratio may be of two hosts: %s. Measure both in one sweep.",
                     why));
   }
 
   private static boolean isMissing(Claim claim, Ratio.Scale scale) {
-    Text memory = claim.cost().memory();
+    Text memory = claim.cost.memory();
     return scale == Ratio.Scale.TIME
-        ? Cells.isMissing(claim.cost().time())
+        ? Cells.isMissing(claim.cost.time())
         : Cells.isMemory(memory) && Cells.memory(memory).isEmpty();
   }
 
   private static List<RawRecord> records(Claim claim, Ratio.Scale scale) {
-    return scale == Ratio.Scale.TIME ? claim.timeRecords() : claim.memoryRecords();
+    return scale == Ratio.Scale.TIME ? claim.timeRecords : claim.memoryRecords;
   }
 
   /** Every pair of values that the ratio may be of. */
   private List<Values> values(
       List<RawRecord> baselines, List<RawRecord> variants, Ratio.Scale scale) {
+    // Four times over, since each pair is held in memory, for each measure.
+    limits.spendOnPairs(4L * baselines.size() * variants.size());
     var values = new ArrayList<Values>();
     for (RawRecord baseline : baselines) {
       for (RawRecord variant : variants.stream().filter(baseline::hasSizeOf).toList()) {

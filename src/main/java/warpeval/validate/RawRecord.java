@@ -1,15 +1,41 @@
 package warpeval.validate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
-/** One measurement under {@code results/}. */
-record RawRecord(String file, int line, JsonNode json) {
+/** One measurement under {@code results/}. Two with the same content are still two. */
+final class RawRecord {
+  private static final int LONGEST_TEXT = 500;
   private static final double MIB = 1024 * 1024;
 
   /** The agent skill counts device memory in decimal megabytes. */
   private static final double MB = 1e6;
+
+  private final String file;
+  private final int line;
+  private final JsonNode json;
+  private final Map<String, String> texts = new HashMap<>();
+
+  RawRecord(String file, int line, JsonNode json) {
+    this.file = file;
+    this.line = line;
+    this.json = json;
+  }
+
+  String file() {
+    return file;
+  }
+
+  int line() {
+    return line;
+  }
+
+  JsonNode json() {
+    return json;
+  }
 
   String caseName() {
     return text("/case");
@@ -17,8 +43,13 @@ record RawRecord(String file, int line, JsonNode json) {
 
   /** Empty if the field is absent or null. */
   String text(String pointer) {
-    JsonNode value = json.at(pointer);
-    return value.isContainerNode() ? value.toString() : value.asText("");
+    return texts.computeIfAbsent(
+        pointer,
+        key -> {
+          JsonNode value = json.at(key);
+          return Limits.shortened(
+              value.isContainerNode() ? value.toString() : value.asText(""), LONGEST_TEXT);
+        });
   }
 
   boolean isWarp() {

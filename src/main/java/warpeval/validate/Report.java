@@ -13,15 +13,19 @@ record Report(List<Section> sections) {
   static final String FILE = "warp-evaluation-report.md";
 
   private static final Pattern TITLE =
-      Pattern.compile("(?i).+ Warp evaluation evidence ?" + Text.DASH + " ?\\S.*");
+      Pattern.compile("(?is).+ Warp evaluation evidence ?" + Text.DASH + " ?\\S.*");
   private static final Pattern HASH = Pattern.compile("\\p{XDigit}{7,64}\\b");
 
-  static Report parse(String source) {
+  static Report parse(String source, Limits limits) {
     var sections = new ArrayList<Section>();
     Section.Kind kind = Section.Kind.OPENING;
-    Text heading = new Text(1, "", "", List.of());
+    Text heading = Text.unstyled(1, "");
     var blocks = new ArrayList<Block>();
     for (Block block : Markdown.parse(source)) {
+      block
+          .texts()
+          .forEach(text -> limits.spendOnText(text.plain().length() + 5 * text.marks().size()));
+      Limits.require(sections.size(), Limits.SECTIONS, FILE, "sections");
       if (block instanceof Block.Heading next && next.level() == 2) {
         sections.add(new Section(kind, heading, List.copyOf(blocks)));
         heading = next.text();

@@ -13,9 +13,12 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import warpeval.io.TextFiles;
 import warpeval.io.UserError;
@@ -24,21 +27,29 @@ import warpeval.io.UserError;
 final class ReportDirectory {
   private static final List<String> FOLDERS = List.of("results", "solutions", "benchmarks");
 
+  private static final int STEPS_OF_A_LOOKUP = 20;
+  private static final Pattern WILDCARD = Pattern.compile("\\*+|\\{");
+  private static final Pattern GLOB_SYNTAX = Pattern.compile("[*?\\[{\\\\]");
+
   private final Path root;
-  private final Set<String> files = new TreeSet<>();
+  private final Limits limits;
+  private final NavigableMap<String, Long> sizes = new TreeMap<>();
   private final Set<String> escapes = new TreeSet<>();
 
-  private ReportDirectory(Path root) {
+  private int entries;
+
+  private ReportDirectory(Path root, Limits limits) {
     this.root = root;
+    this.limits = limits;
   }
 
-  static ReportDirectory open(Path directory) {
+  static ReportDirectory open(Path directory, Limits limits) {
     if (!Files.isDirectory(directory)) {
       throw new UserError(
           directory + " is not a directory. Name the directory that holds " + Report.FILE + ".");
     }
     try {
-      var opened = new ReportDirectory(directory.toRealPath());
+      var opened = new ReportDirectory(directory.toRealPath(), limits);
       opened.list();
       return opened;
     } catch (IOException e) {
@@ -65,7 +76,7 @@ final class ReportDirectory {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
             if (admit(file) && attributes.isRegularFile()) {
-              files.add(name(file));
+              sizes.put(name(file), attributes.size());
             }
             return FileVisitResult.CONTINUE;
           }
@@ -73,6 +84,7 @@ final class ReportDirectory {
           @Override
           public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
             if (e instanceof FileSystemLoopException) {
+              count(file);
               return FileVisitResult.CONTINUE;
             }
             throw e;
@@ -80,7 +92,14 @@ final class ReportDirectory {
         });
   }
 
+  /** Links to folders can make a few entries look like any number. */
+  private void count(Path entry) {
+    Limits.require(++entries, Limits.ENTRIES, root.toString(), "files, folders and links");
+    limits.spend(Math.pow(entry.getNameCount(), 2) * STEPS_OF_A_LOOKUP);
+  }
+
   private boolean admit(Path entry) {
+    count(entry);
     if (leaves(entry)) {
       escapes.add(name(entry));
       return false;
@@ -94,11 +113,13 @@ final class ReportDirectory {
   }
 
   boolean has(String file) {
-    return files.contains(file);
+    return sizes.containsKey(file);
   }
 
-  List<String> filesUnder(String folder) {
-    return files.stream().filter(file -> file.startsWith(folder)).toList();
+  List<String> filesUnder(String prefix) {
+    return sizes.tailMap(prefix).keySet().stream()
+        .takeWhile(file -> file.startsWith(prefix))
+        .toList();
   }
 
   /** The symbolic links that lead out of the directory. */
@@ -120,9 +141,23 @@ final class ReportDirectory {
     if (named.isPresent()) {
       return List.of(named.get());
     }
+    List<String> candidates = filesUnder(GLOB_SYNTAX.split(link.path(), 2)[0]);
+    // A glob is matched by trying each place for each wildcard.
+    long wildcards = WILDCARD.matcher(link.path()).results().count();
+    for (String file : candidates) {
+      double places = 1;
+      for (long taken = 1; taken <= wildcards; taken++) {
+        places *= 1 + (double) Math.max(file.length(), link.path().length()) / taken;
+      }
+      limits.spendOnPairs(1);
+      limits.spend(places);
+    }
+    if (candidates.isEmpty()) {
+      return List.of();
+    }
     try {
       PathMatcher glob = root.getFileSystem().getPathMatcher("glob:" + link.path());
-      return files.stream()
+      return candidates.stream()
           .filter(file -> glob.matches(root.getFileSystem().getPath(file)))
           .toList();
     } catch (PatternSyntaxException | InvalidPathException noGlob) {
@@ -131,6 +166,12 @@ final class ReportDirectory {
   }
 
   byte[] bytes(String file) {
+    Limits.require(
+        size(file),
+        file.equals(Report.FILE) ? Limits.MARKDOWN_BYTES : Limits.FILE_BYTES,
+        file,
+        "bytes");
+    limits.spend((double) size(file));
     try {
       return Files.readAllBytes(root.resolve(file));
     } catch (IOException e) {
@@ -143,7 +184,7 @@ final class ReportDirectory {
   }
 
   long size(String file) {
-    return root.resolve(file).toFile().length();
+    return sizes.getOrDefault(file, 0L);
   }
 
   private Optional<Path> resolve(Link link) {

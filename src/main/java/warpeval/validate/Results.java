@@ -1,34 +1,84 @@
 package warpeval.validate;
 
-import java.util.Collection;
-import java.util.List;
+import static java.util.stream.Collectors.groupingBy;
 
-/** The JSON files under {@code results/}, and the records in them. */
-record Results(List<JsonFile> files, List<RawRecord> records) {
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The JSON files of a report, and the records in those under {@code results/}. */
+final class Results {
   static final String JOURNAL = "results/journal.jsonl";
 
-  /** A larger file is a trace, not records, and would not fit in memory as a tree. */
-  private static final long LARGEST = 64L << 20;
+  private final Limits limits;
+  private final Map<String, JsonFile> files = new TreeMap<>();
+  private final List<String> tooLarge = new ArrayList<>();
+  private final List<RawRecord> records = new ArrayList<>();
+  private final Map<String, List<RawRecord>> recordsByFile;
 
-  static Results read(ReportDirectory directory) {
-    List<JsonFile> files =
+  Results(ReportDirectory directory, Limits limits) {
+    this.limits = limits;
+    // A trace may lie among the records, and must not take their room.
+    Stream<String> smallestFirst =
         directory.filesUnder("results/").stream()
             .filter(file -> file.matches("(?i).*\\.(json|jsonl|ndjson)"))
-            .filter(file -> directory.size(file) <= LARGEST || file.equals(JOURNAL))
-            .map(file -> JsonFile.parse(file, directory.text(file)))
-            .toList();
-    return new Results(files, files.stream().flatMap(file -> file.records().stream()).toList());
+            .sorted(Comparator.comparingLong(directory::size));
+    Stream.concat(Stream.of(Ledger.FILE, JOURNAL).filter(directory::has), smallestFirst)
+        .distinct()
+        .forEach(file -> read(directory, file));
+    for (JsonFile file : files.values()) {
+      records.addAll(file.name().equals(Ledger.FILE) ? List.of() : file.records());
+    }
+    Limits.require(records.size(), Limits.RECORDS, "results/", "records");
+    recordsByFile = records.stream().collect(groupingBy(RawRecord::file));
+  }
+
+  private void read(ReportDirectory directory, String file) {
+    Optional.of(file)
+        .filter(name -> limits.hasRoomForJson(directory.size(name)))
+        .map(directory::text)
+        .filter(limits::takeJson)
+        .ifPresentOrElse(
+            text -> files.put(file, JsonFile.parse(file, text)), () -> tooLarge.add(file));
+  }
+
+  Collection<JsonFile> files() {
+    return files.values();
+  }
+
+  Optional<JsonFile> file(String name) {
+    return Optional.ofNullable(files.get(name));
+  }
+
+  /** The files that were left unread. */
+  List<String> tooLarge() {
+    return tooLarge;
+  }
+
+  /** Each call is paid for, since a caller goes through all that it gets. */
+  List<RawRecord> records() {
+    limits.spendOnPairs(records.size());
+    return records;
   }
 
   List<RawRecord> in(Collection<String> names) {
-    return records.stream().filter(record -> names.contains(record.file())).toList();
+    List<RawRecord> found =
+        names.stream()
+            .flatMap(name -> recordsByFile.getOrDefault(name, List.of()).stream())
+            .toList();
+    limits.spendOnPairs((long) names.size() + found.size());
+    return found;
   }
 
   List<JsonFile.Document> documents(String name) {
-    return files.stream()
-        .filter(file -> file.name().equals(name))
-        .flatMap(file -> file.documents().stream())
-        .toList();
+    List<JsonFile.Document> found = file(name).map(JsonFile::documents).orElse(List.of());
+    limits.spendOnPairs(found.size());
+    return found;
   }
 
   List<JsonFile.Document> journal() {

@@ -6,6 +6,10 @@ import java.util.regex.Pattern;
 
 /** The state says what the evidence says. */
 record StateCheck(Report report, Findings findings) {
+  private static final Code STATE_UNKNOWN = Code.error("state-unknown");
+  private static final Code STATE_UNEXPLAINED = Code.error("state-unexplained");
+  private static final Code STATE_UNEARNED = Code.error("state-unearned");
+
   private static final Pattern GATE_OR_CRITERION =
       Pattern.compile(
           "(?i)\\bgates?\\s+[A-F]\\b|\\b(contract|threshold|criteri|regress|toleranc|oracle"
@@ -37,7 +41,7 @@ record StateCheck(Report report, Findings findings) {
         .ifPresent(
             field ->
                 findings.add(
-                    Code.STATE_UNKNOWN,
+                    STATE_UNKNOWN,
                     field.line(),
                     "This is no state. Write `complete`, `aborted — <gate and scope>` or"
                         + " `incomplete — <missing evidence and scope>`."));
@@ -61,7 +65,7 @@ record StateCheck(Report report, Findings findings) {
 
   private void unexplained(StateLine state, String wanted) {
     findings.add(
-        Code.STATE_UNEXPLAINED,
+        STATE_UNEXPLAINED,
         state.line(),
         "The state gives no reason. After a dash, name %s, and for which seams.",
         wanted);
@@ -118,7 +122,7 @@ record StateCheck(Report report, Findings findings) {
 
   private void unearned(int line, String gap, String honestState) {
     findings.add(
-        Code.STATE_UNEARNED,
+        STATE_UNEARNED,
         line,
         "The state is `complete`, but %s. Mend that, or set the state to `%s` with the reason.",
         gap,

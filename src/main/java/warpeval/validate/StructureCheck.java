@@ -16,9 +16,22 @@ import java.util.stream.Stream;
 
 /** The sections and fields of the format are there, once, and in order. */
 record StructureCheck(Report report, Findings findings) {
+  private static final Code SCHEMA_LINE = Code.error("schema-line");
+  private static final Code TITLE = Code.error("title");
+  private static final Code FIELD_MISSING = Code.error("field-missing");
+  private static final Code FIELD_INVALID = Code.error("field-invalid");
+  private static final Code FIELD_ORDER = Code.error("field-order");
+  private static final Code SUMMARY_MISSING = Code.error("summary-missing");
+  private static final Code SUMMARY_LENGTH = Code.warning("summary-length");
+  private static final Code SECTION_MISSING = Code.error("section-missing");
+  private static final Code SECTION_REPEATED = Code.error("section-repeated");
+  private static final Code SECTION_ORDER = Code.error("section-order");
+  private static final Code SEAM_HEADING = Code.error("seam-heading");
+  private static final Code ENVIRONMENT_GAP = Code.warning("environment-gap");
+
   private static final String SCHEMA = "warp-evaluation/v1";
-  private static final Pattern SEAM_HEADING =
-      Pattern.compile("(?i)B\\d+ ?" + Text.DASH + " ?\\S.*\\(.*\\S:\\d+.*\\).*");
+  private static final Pattern SEAM_FORM =
+      Pattern.compile("(?i)B\\d+ ?" + Text.DASH + " ?\\S(?>.*?\\()(?>.*?\\S:\\d)(?>.*?\\)).*");
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern SENTENCE_END = Pattern.compile("[.!?][\"”)]?(\\s+(?!\\p{Ll})|$)");
   private static final List<String> ENVIRONMENT_TOPICS =
@@ -45,13 +58,13 @@ record StructureCheck(Report report, Findings findings) {
         || lines.get(0).line() != firstLine
         || !lines.get(0).value().words().equals(SCHEMA)) {
       findings.add(
-          Code.SCHEMA_LINE,
+          SCHEMA_LINE,
           1,
           "The first line does not declare the format. Write **Report schema:** `%s`.",
           SCHEMA);
     }
     for (Field repeat : lines.stream().skip(1).toList()) {
-      findings.add(Code.SCHEMA_LINE, repeat.line(), "The schema line is repeated. Remove it here.");
+      findings.add(SCHEMA_LINE, repeat.line(), "The schema line is repeated. Remove it here.");
     }
   }
 
@@ -63,7 +76,7 @@ record StructureCheck(Report report, Findings findings) {
     for (Field field : labels.stream().flatMap(label -> opening.field(label).stream()).toList()) {
       if (field.line() < previous) {
         findings.add(
-            Code.FIELD_ORDER,
+            FIELD_ORDER,
             field.line(),
             "**%s** comes too early. Order the opening: title, Commit, Date, Status,"
                 + " Authorization, Evaluation state.",
@@ -82,7 +95,7 @@ record StructureCheck(Report report, Findings findings) {
   private void title() {
     if (report.title().isEmpty()) {
       findings.add(
-          Code.TITLE,
+          TITLE,
           1,
           "The title is missing or malformed. Write `# <project> Warp evaluation evidence —"
               + " <subsystem>` below the schema line.");
@@ -99,7 +112,7 @@ record StructureCheck(Report report, Findings findings) {
             .count();
     if (sentences < 2 || sentences > 5) {
       findings.add(
-          sentences == 0 ? Code.SUMMARY_MISSING : Code.SUMMARY_LENGTH,
+          sentences == 0 ? SUMMARY_MISSING : SUMMARY_LENGTH,
           state.line(),
           "The summary has %d sentence(s). Below the state, say in two to five what was measured,"
               + " the largest differences and the gaps.",
@@ -116,13 +129,13 @@ record StructureCheck(Report report, Findings findings) {
       }
       if (!seen.add(section.name())) {
         findings.add(
-            Code.SECTION_REPEATED,
+            SECTION_REPEATED,
             section.line(),
             "This is a second section `%s`. Merge the two.",
             section.name());
       } else if (section.kind().compareTo(previous.kind()) < 0) {
         findings.add(
-            Code.SECTION_ORDER,
+            SECTION_ORDER,
             section.line(),
             "`%s` comes after `%s`. Move it above that section.",
             section.name(),
@@ -133,9 +146,9 @@ record StructureCheck(Report report, Findings findings) {
   }
 
   private void seam(Section seam) {
-    if (!SEAM_HEADING.matcher(seam.heading().words()).matches()) {
+    if (!SEAM_FORM.matcher(seam.heading().words()).matches()) {
       findings.add(
-          Code.SEAM_HEADING,
+          SEAM_HEADING,
           seam.line(),
           "The heading lacks the seam's name or place. Write ## %s — <name> (`path:line`).",
           seam.name());
@@ -164,7 +177,7 @@ record StructureCheck(Report report, Findings findings) {
   private void environment(Section section) {
     if (section.texts().flatMap(Link::in).noneMatch(l -> l.path().equals("benchmarks/README.md"))) {
       findings.add(
-          Code.FIELD_MISSING,
+          FIELD_MISSING,
           section.line(),
           "Nothing here points to the commands. Link `benchmarks/README.md`.");
     }
@@ -173,7 +186,7 @@ record StructureCheck(Report report, Findings findings) {
         ENVIRONMENT_TOPICS.stream().filter(topic -> !words.contains(topic)).toList();
     if (!absent.isEmpty()) {
       findings.add(
-          Code.ENVIRONMENT_GAP,
+          ENVIRONMENT_GAP,
           section.line(),
           "The section does not seem to mention: %s. State each, or say that it is not available.",
           String.join(", ", absent));
@@ -183,7 +196,7 @@ record StructureCheck(Report report, Findings findings) {
   private Optional<Section> required(Section.Kind kind) {
     Optional<Section> section = report.first(kind);
     if (section.isEmpty()) {
-      findings.add(Code.SECTION_MISSING, 1, "There is no section `## %s`. Add it.", kind);
+      findings.add(SECTION_MISSING, 1, "There is no section `## %s`. Add it.", kind);
     }
     return section;
   }
@@ -193,7 +206,7 @@ record StructureCheck(Report report, Findings findings) {
       Optional<Field> field = section.field(label);
       if (field.isEmpty() || field.get().isEmpty()) {
         findings.add(
-            Code.FIELD_MISSING,
+            FIELD_MISSING,
             field.map(Field::line).orElse(section.line()),
             "**%s** is missing or empty in %s. Write the label and the fact.",
             label,
@@ -204,7 +217,7 @@ record StructureCheck(Report report, Findings findings) {
 
   private void invalid(Field field, String wanted) {
     findings.add(
-        Code.FIELD_INVALID, field.line(), "**%s** is malformed. Give %s.", field.label(), wanted);
+        FIELD_INVALID, field.line(), "**%s** is malformed. Give %s.", field.label(), wanted);
   }
 
   private static boolean startsWithDate(String text) {

@@ -1,6 +1,5 @@
 package warpeval.validate;
 
-import java.util.List;
 
 /** A time in the skill's summary names no record, and may be a target: a doubt, never an error. */
 record SummaryCheck(Report report, Results results, Findings findings) {
@@ -17,7 +16,7 @@ record SummaryCheck(Report report, Results results, Findings findings) {
   }
 
   private void inspect(String word, int line) {
-    Cells.time(new Text(line, word, word, List.of()))
+    Cells.time(Text.unstyled(line, word))
         .filter(
             time ->
                 results.records().stream()

@@ -8,6 +8,15 @@ import java.util.Optional;
  * The tables have their columns, their rows in order, readable cells, and agree with each other.
  */
 record TableCheck(Report report, Findings findings) {
+  private static final Code TABLE_MISSING = Code.error("table-missing");
+  private static final Code TABLE_COLUMNS = Code.error("table-columns");
+  private static final Code ROW_MISSING = Code.error("row-missing");
+  private static final Code ROW_ORDER = Code.error("row-order");
+  private static final Code CENSUS_SOURCE = Code.error("census-source");
+  private static final Code CENSUS_MISMATCH = Code.error("census-mismatch");
+  private static final Code CELL_EMPTY = Code.error("cell-empty");
+  private static final Code CELL_FORMAT = Code.error("cell-format");
+
   private static final String OR_MISSING =
       "or one of: " + Cells.MISSING_WORDS.replace("|", ", ") + ". Never a zero or an estimate";
 
@@ -27,7 +36,7 @@ record TableCheck(Report report, Findings findings) {
     if (stages.stream().anyMatch(stage -> stage.cost().hasFigures())
         && census.texts().flatMap(Link::in).noneMatch(Link::isResult)) {
       findings.add(
-          Code.CENSUS_SOURCE,
+          CENSUS_SOURCE,
           census.line(),
           "The census names no source. Link its file under `results/`.");
     }
@@ -79,7 +88,7 @@ record TableCheck(Report report, Findings findings) {
   }
 
   private void mismatch(int line, String message) {
-    findings.add(Code.CENSUS_MISMATCH, line, "%s", message);
+    findings.add(CENSUS_MISMATCH, line, "%s", message);
   }
 
   private void solutions(Section seam) {
@@ -89,7 +98,7 @@ record TableCheck(Report report, Findings findings) {
     for (Rows.Role role : List.of(Rows.Role.BASELINE, Rows.Role.WARP)) {
       if (Rows.solutions(seam, role).isEmpty()) {
         findings.add(
-            Code.ROW_MISSING,
+            ROW_MISSING,
             seam.line(),
             "%s has no row that starts with `%s`. Add it, as `not measured` if it did not run.",
             seam.name(),
@@ -100,7 +109,7 @@ record TableCheck(Report report, Findings findings) {
     for (Rows.Solution solution : Rows.solutions(seam)) {
       if (solution.role().compareTo(previous) < 0) {
         findings.add(
-            Code.ROW_ORDER,
+            ROW_ORDER,
             solution.row().line(),
             "`%s` comes too late. Order the rows: Baseline, in-project routes, Warp.",
             solution.row().label());
@@ -121,7 +130,7 @@ record TableCheck(Report report, Findings findings) {
     List<Rows.Regime> regimes = Rows.regimes(seam);
     if (regimes.stream().noneMatch(Rows.Regime::isCold)) {
       findings.add(
-          Code.ROW_MISSING,
+          ROW_MISSING,
           seam.line(),
           "The regimes of %s lack the one-shot cold process. Add its row.",
           seam.name());
@@ -138,7 +147,7 @@ record TableCheck(Report report, Findings findings) {
     List<Block.Table> meant = section.tables().filter(layout::resembles).toList();
     if (meant.isEmpty()) {
       findings.add(
-          Code.TABLE_MISSING,
+          TABLE_MISSING,
           section.line(),
           "`%s` lacks a table. Add it with the columns `%s`.",
           section.name(),
@@ -146,11 +155,11 @@ record TableCheck(Report report, Findings findings) {
     }
     for (Block.Table table : meant) {
       if (!layout.fits(table)) {
-        findings.add(Code.TABLE_COLUMNS, table.line(), "The columns are wrong. Use `%s`.", layout);
+        findings.add(TABLE_COLUMNS, table.line(), "The columns are wrong. Use `%s`.", layout);
       }
       for (Text empty : table.texts().filter(cell -> cell.words().isEmpty()).toList()) {
         findings.add(
-            Code.CELL_EMPTY,
+            CELL_EMPTY,
             empty.line(),
             "A cell is empty. Fill it, with `not measured` or `—` if there is no evidence.");
       }
@@ -181,7 +190,7 @@ record TableCheck(Report report, Findings findings) {
   private void cell(Text cell, boolean readable, String wanted) {
     if (!readable && !cell.words().isEmpty()) {
       findings.add(
-          Code.CELL_FORMAT,
+          CELL_FORMAT,
           cell.line(),
           "`%s` does not fit its column. Write %s.",
           cell.words(),

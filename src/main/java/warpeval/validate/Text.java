@@ -25,6 +25,10 @@ record Text(int line, String plain, String prose, List<Mark> marks) {
   /** A styled range. Its {@code value} is a link's destination, otherwise the text. */
   record Mark(Style style, int start, int end, String value) {}
 
+  static Text unstyled(int line, String words) {
+    return new Text(line, words, words, List.of());
+  }
+
   Stream<Mark> marked(Style style) {
     return marks.stream().filter(mark -> mark.style() == style);
   }
@@ -35,7 +39,15 @@ record Text(int line, String plain, String prose, List<Mark> marks) {
   }
 
   int lineAt(int offset) {
-    return line + (int) plain.chars().limit(offset).filter(c -> c == '\n').count();
+    return line + lineBreaks(plain, 0, offset);
+  }
+
+  static int lineBreaks(String text, int from, int to) {
+    int breaks = 0;
+    for (int at = from; at < to; at++) {
+      breaks += text.charAt(at) == '\n' ? 1 : 0;
+    }
+    return breaks;
   }
 
   Text slice(int start, int end) {

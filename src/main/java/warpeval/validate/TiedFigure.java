@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * A figure of {@code report.json}, beside what its records give.
@@ -36,11 +35,13 @@ record TiedFigure(
     if (from.size() != of.size() || from.size() != (kind.equals("per_call") ? 1 : 2)) {
       return Optional.empty();
     }
-    return switch (kind) {
-      case "per_call" -> of.get(0).calls().map(calls -> from.get(0) / calls);
-      case "ceiling_share" -> Optional.of((1 - 1 / from.get(0)) / (1 - 1 / from.get(1)));
-      default -> Optional.of(from.get(0) / from.get(1));
-    };
+    Optional<Double> derived =
+        switch (kind) {
+          case "per_call" -> of.get(0).calls().map(calls -> from.get(0) / calls);
+          case "ceiling_share" -> Optional.of((1 - 1 / from.get(0)) / (1 - 1 / from.get(1)));
+          default -> Optional.of(from.get(0) / from.get(1));
+        };
+    return derived.filter(Double::isFinite);
   }
 
   /** A total is recorded under its number of calls. */
@@ -50,11 +51,6 @@ record TiedFigure(
         .results()
         .findFirst()
         .map(found -> Integer.valueOf(found.group(1)));
-  }
-
-  /** The raw records below it. */
-  Stream<RawRecord> records() {
-    return Stream.concat(record.stream(), of.stream().flatMap(TiedFigure::records));
   }
 
   boolean holdsItsValue() {
@@ -82,9 +78,9 @@ record TiedFigure(
   }
 
   private boolean shows(double truth) {
-    if (mismatch() == Code.RATIO_MISMATCH) {
+    if (mismatch().equals(Code.RATIO_MISMATCH)) {
       return scale()
-          .read(new Text(line, text, text, List.of()))
+          .read(Text.unstyled(line, text))
           .filter(ratio -> ratio.holdsFor(truth, 1))
           .isPresent();
     }

@@ -10,6 +10,9 @@ import java.util.regex.Pattern;
 
 /** Each time and memory cell equals a record of the right variant, at the printed precision. */
 record TruthCheck(Claims claims, Findings findings) {
+  private static final Code STAGE_OMITTED = Code.error("stage-omitted");
+  private static final Code FIGURE_DIGITS = Code.warning("figure-digits");
+
   private static final double LISTED_SHARE = 0.1;
 
   /** Cases of a census file that time the whole run, and so are no stage of it. */
@@ -18,42 +21,41 @@ record TruthCheck(Claims claims, Findings findings) {
           "(?i)total|whole|overall|workload|floor|stub|end.?to.?end|e2e|\\Afull|\\Aall\\z");
 
   void run() {
-    claims.all().stream().filter(claim -> claim.cost().hasFigures()).forEach(this::inspect);
+    claims.all().stream().filter(claim -> claim.cost.hasFigures()).forEach(this::inspect);
     claims.census().ifPresent(this::listsLargeStages);
   }
 
   private void inspect(Claim claim) {
-    if (!claim.candidates().isEmpty()) {
-      Cells.time(claim.cost().time()).ifPresent(figure -> time(claim, figure));
-      Cells.memory(claim.cost().memory())
-          .forEach((domain, figure) -> memory(claim, domain, figure));
-    } else if (claim.opaque()) {
+    if (!claim.sources.candidates().isEmpty()) {
+      Cells.time(claim.cost.time()).ifPresent(figure -> time(claim, figure));
+      Cells.memory(claim.cost.memory()).forEach((domain, figure) -> memory(claim, domain, figure));
+    } else if (claim.sources.opaque()) {
       unchecked(claim, "The linked source holds no record of a known shape");
     } else {
       findings.add(
           Code.RECORD_MISSING,
           claim.line(),
           "There is no %s. Link the record behind these figures, or write `not measured`.",
-          claim.owner());
+          claim.sources.owner());
     }
   }
 
   private void time(Claim claim, Figure figure) {
-    if (claim.candidates().stream().noneMatch(r -> r.failed() || r.seconds().isPresent())) {
+    if (claim.sources.candidates().stream().noneMatch(r -> r.failed() || r.seconds().isPresent())) {
       unchecked(claim, "The record has no `timing.seconds`");
     } else {
       compare(
           claim,
           Code.TIME_MISMATCH,
           figure,
-          claim.timeRecords(),
-          claim.candidates(),
+          claim.timeRecords,
+          claim.sources.candidates(),
           RawRecord::seconds);
     }
   }
 
   private void memory(Claim claim, Cells.Domain domain, Figure figure) {
-    List<RawRecord> candidates = claim.memoryCandidates();
+    List<RawRecord> candidates = claim.memoryCandidates;
     if (candidates.stream().noneMatch(record -> record.failed() || record.speaksOf(domain))) {
       unchecked(
           claim, "The record has no peak of " + domain.name().toLowerCase(Locale.ROOT) + " memory");
@@ -78,13 +80,13 @@ record TruthCheck(Claims claims, Findings findings) {
           claim.line(),
           "%s is in no %s. %s",
           printed,
-          claim.owner(),
+          claim.sources.owner(),
           nearest(figure, candidates, value));
     } else if (matching.stream()
         .flatMap(record -> value.apply(record).stream())
         .noneMatch(figure::showsTwoDigitsOf)) {
       findings.add(
-          Code.FIGURE_DIGITS,
+          FIGURE_DIGITS,
           claim.line(),
           "%s does not have two significant digits. %s",
           printed,
@@ -116,7 +118,7 @@ record TruthCheck(Claims claims, Findings findings) {
 
   private void listsLargeStages(Claims.Census census) {
     List<RawRecord> listed = census.rows().stream().flatMap(row -> row.records().stream()).toList();
-    if (census.rows().stream().anyMatch(row -> row.cost().isTimed() && row.records().isEmpty())) {
+    if (census.rows().stream().anyMatch(row -> row.cost.isTimed() && row.records().isEmpty())) {
       return; // A wrong figure has its own finding, and would look like an omission too.
     }
     List<RawRecord> stages =
@@ -129,7 +131,7 @@ record TruthCheck(Claims claims, Findings findings) {
       if (share >= LISTED_SHARE
           && listed.stream().noneMatch(row -> row.caseName().equals(stage.caseName()))) {
         findings.add(
-            Code.STAGE_OMITTED,
+            STAGE_OMITTED,
             census.line(),
             "`%s` (%s) takes %s %% of the measured total. Give it a row in the census.",
             stage.caseName(),

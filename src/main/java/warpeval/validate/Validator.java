@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a {@code warp-evaluation/v1} report directory. It only reads, and only inside it. */
 public final class Validator {
+  private static final Code REPORT_MISSING = Code.error("report-missing");
+
   private final boolean admitsTestDouble;
 
   public Validator() {
@@ -21,25 +23,25 @@ public final class Validator {
 
   /** With a {@code repo}, each patch must also apply alone to the report's commit. */
   public Validation validate(Path directory, @Nullable PatchTarget repo) {
-    ReportDirectory files = ReportDirectory.open(directory);
+    var limits = new Limits();
+    ReportDirectory files = ReportDirectory.open(directory, limits);
     var findings = new Findings();
     if (!files.has(Report.FILE)) {
       findings.add(
-          Code.REPORT_MISSING,
+          REPORT_MISSING,
           1,
           "The directory holds no %s. Name the directory that holds the report.",
           Report.FILE);
       return findings.validation();
     }
-    Report report = Report.parse(files.text(Report.FILE));
-    Results results = Results.read(files);
-    Claims claims = new Claims(report, files, results);
-
-    Optional<Ledger> ledger = Ledger.read(files, results);
+    Report report = Report.parse(files.text(Report.FILE), limits);
+    var results = new Results(files, limits);
+    var claims = new Claims(report, files, results, limits);
+    Optional<Ledger> ledger = Ledger.read(files, results, limits);
     List<RawRecord> tied =
         ledger.stream()
             .flatMap(own -> own.figures().stream())
-            .flatMap(TiedFigure::records)
+            .flatMap(figure -> figure.record().stream())
             .distinct()
             .toList();
     List<String> packages =
@@ -50,7 +52,7 @@ public final class Validator {
     ledger.ifPresent(
         own -> {
           new FigureCheck(own, findings).run();
-          new MarkdownCheck(report, own, findings).run();
+          new MarkdownCheck(report, own, limits, findings).run();
           new PageCheck(files, own, findings).run();
           new JournalCheck(files, results, own, findings).run();
         });
@@ -61,13 +63,13 @@ public final class Validator {
     new TableCheck(report, findings).run();
     new PlaceholderCheck(report, findings).run();
     new TruthCheck(claims, findings).run();
-    new RatioCheck(claims, findings).run();
+    new RatioCheck(claims, limits, findings).run();
     new DeviceCheck(claims, tied, results, admitsTestDouble, findings).run();
     new ProvenanceCheck(report, claims, tied, results, findings).run();
     new JsonCheck(files, results, findings).run();
-    new ArtifactCheck(report, files, repo, packages, findings).run();
+    new ArtifactCheck(report, files, repo, packages, limits, findings).run();
     new StateCheck(report, findings).run();
-    new NeutralityCheck(report, results, findings).run();
+    new NeutralityCheck(report, results, limits, findings).run();
     return findings.validation();
   }
 }

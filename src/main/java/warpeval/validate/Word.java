@@ -11,9 +11,11 @@ import org.eclipse.jgit.diff.Edit;
 import org.eclipse.jgit.diff.MyersDiff;
 import org.eclipse.jgit.diff.RawText;
 import org.eclipse.jgit.diff.RawTextComparator;
+import org.eclipse.jgit.diff.SequenceComparator;
 
 /** A word, or a number with its unit and direction, and where it starts in its text. */
 record Word(String text, int start, boolean quantity) {
+  private static final int STEPS_OF_A_COMPARISON = 25;
   private static final Pattern PATTERN =
       Pattern.compile(
           "(?:(?<!\\S)-)?(?<![\\p{L}\\p{N}_.])\\d+(?:,\\d{3})*+(?:\\.\\d+)?(?:e[-+]?\\d+)?"
@@ -28,8 +30,21 @@ record Word(String text, int start, boolean quantity) {
   }
 
   /** The edits that turn one list into the other, whatever the spelling of units and numbers. */
-  static List<Edit> edits(Stream<Word> from, Stream<Word> to) {
-    return MyersDiff.INSTANCE.diff(RawTextComparator.DEFAULT, lines(from), lines(to));
+  static List<Edit> edits(Stream<Word> from, Stream<Word> to, Limits limits) {
+    var metered =
+        new SequenceComparator<RawText>() {
+          @Override
+          public boolean equals(RawText one, int at, RawText other, int otherAt) {
+            limits.spend(STEPS_OF_A_COMPARISON);
+            return RawTextComparator.DEFAULT.equals(one, at, other, otherAt);
+          }
+
+          @Override
+          public int hash(RawText words, int at) {
+            return RawTextComparator.DEFAULT.hash(words, at);
+          }
+        };
+    return MyersDiff.INSTANCE.diff(metered, lines(from), lines(to));
   }
 
   private static RawText lines(Stream<Word> words) {

@@ -8,13 +8,13 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.Schemas;
 import warpeval.io.UserError;
@@ -123,10 +123,15 @@ class ValidatorTest extends SampleTest {
 
   @Test
   void theManualListsEveryCodeWithItsSeverity() throws IOException {
+    Pattern declared =
+        Pattern.compile("Code \\w+ =\\s+(?:Code\\.)?(error|warning)\\(\"([a-z-]+)\"\\)");
     Pattern row = Pattern.compile("(?m)^\\| `([a-z-]+)` \\| (error|warning) \\|");
     assertThat(row.matcher(Files.readString(Path.of("references/validation.md"))).results())
         .map(found -> found.group(1) + " " + found.group(2))
         .containsExactlyInAnyOrderElementsOf(
-            Arrays.stream(Code.values()).map(code -> code.id() + " " + code.severity()).toList());
+            Disk.list(Path.of("src/main/java/warpeval/validate")).stream()
+                .flatMap(file -> declared.matcher(Disk.text(file)).results())
+                .map(found -> found.group(2) + " " + found.group(1))
+                .toList());
   }
 }

@@ -1,0 +1,94 @@
+package warpeval.validate;
+
+import java.util.Locale;
+import warpeval.io.Quoting;
+import warpeval.io.UserError;
+
+/**
+ * What one validation may take. The bounds are far above real reports, and keep any directory to
+ * seconds and to a small heap. They count work and not time, so every host gives the same verdict.
+ */
+final class Limits {
+  static final int ENTRIES = 100_000;
+  static final int FILE_BYTES = 16 << 20;
+  static final int MARKDOWN_BYTES = 1 << 20;
+  static final int LINES_AND_CELLS = 100_000;
+  static final int CHARACTERS_WITHOUT_A_BLANK_LINE = 200_000;
+  static final int SECTIONS = 500;
+  static final int MARKDOWN_NESTING = 32;
+  static final int JSON_NESTING = 200;
+  static final int JSON_CHARACTERS = 32 << 20;
+  static final int JSON_VALUES = 500_000;
+  static final int RECORDS = 50_000;
+  static final int FINDINGS_OF_A_CODE = 1000;
+  static final int MESSAGE_CHARACTERS = 2000;
+
+  /** In steps, each about as much work as reading a byte. */
+  private static final long WORK = 500_000_000;
+
+  private static final int STEPS_OF_A_PAIR = 50;
+
+  /** An object takes more memory than a number, and can break its schema in many ways. */
+  private static final int VALUES_OF_AN_OBJECT = 4;
+
+  private long steps = WORK;
+  private long jsonCharacters = JSON_CHARACTERS;
+  private long jsonValues = JSON_VALUES;
+
+  /** Refuses the directory if it has more of something than the most. */
+  static void require(long amount, long most, String subject, String things) {
+    if (amount > most) {
+      throw new UserError(
+          String.format(
+              Locale.ROOT,
+              "%s has more than %,d %s, which is too much to validate. Shorten it, or move out"
+                  + " what is no part of the report.",
+              Quoting.oneLine(subject),
+              most,
+              things));
+    }
+  }
+
+  static String shortened(String text, int most) {
+    return text.length() <= most ? text : text.substring(0, most) + "…";
+  }
+
+  /** Call it before work that grows faster than the files do. */
+  void spend(double work) {
+    steps -= (long) Math.min(work, WORK + 1);
+    if (steps < 0) {
+      throw new UserError(
+          "The report takes too much work to validate. Break up very long paragraphs, link each row"
+              + " to a small file of records, and move out what is no part of the report.");
+    }
+  }
+
+  /** For holding each of some rows, figures or links against each of some records or files. */
+  void spendOnPairs(long pairs) {
+    spend((double) pairs * STEPS_OF_A_PAIR);
+  }
+
+  /** Many checks search a paragraph again from each of its words. */
+  void spendOnText(int length) {
+    spend((double) length * length / 10);
+  }
+
+  boolean hasRoomForJson(long bytes) {
+    return bytes <= Math.min(FILE_BYTES, jsonCharacters);
+  }
+
+  /** Whether the text still fits in memory as a tree. If so, its room is taken. */
+  boolean takeJson(String text) {
+    long values =
+        Math.max(
+            text.chars()
+                .mapToLong(
+                    next -> next == '{' ? VALUES_OF_AN_OBJECT : next == ',' || next == '[' ? 1 : 0)
+                .sum(),
+            text.chars().filter(next -> next == '\n').count());
+    jsonCharacters -= text.length();
+    boolean fits = values <= jsonValues;
+    jsonValues -= fits ? values : 0;
+    return fits;
+  }
+}
