@@ -57,8 +57,7 @@ final class Storages {
       } else if (storage != null) {
         storage.freedAt = record.at();
       } else {
-        health.errorIf(
-            true, "unpaired_free", "%s is freed while it is not live.", record.storage());
+        health.error("unpaired_free", "%s is freed while it is not live.", record.storage());
       }
     }
     health.warningIf(

@@ -114,8 +114,7 @@ record StructureChecks(Trace trace, SpanTree tree, Health health) {
             "The edge from %s names a tensor that is not there.",
             name);
       } else if (to == null || !trace.spans.containsKey(edge.from())) {
-        health.errorIf(
-            true,
+        health.error(
             trace.meta.isOld() ? "unknown_edge_span" : "unknown_call_edge_span",
             "The edge from %s names a span that is not there.",
             name);

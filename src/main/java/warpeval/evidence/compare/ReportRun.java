@@ -29,6 +29,12 @@ import warpeval.protocol.Regime;
 
 /** What a report directory measured, and under which conditions, from its raw records. */
 final class ReportRun {
+  /** With the changes and the sentences that a comparison makes of it. */
+  private static final int BYTES_OF_A_CASE = 2000;
+
+  /** What a cited file costs of the allowance, however short it is. */
+  private static final int BYTES_OF_A_FILE = 10_000;
+
   /** The host, the commit and the inputs. */
   final Map<String, String> conditions = new TreeMap<>();
 
@@ -67,7 +73,7 @@ final class ReportRun {
                 key -> {
                   switch (key) {
                     case "commit", "workload" -> conditions.put(key, json.text());
-                    case "seams" -> json.eachElement(() -> seam(json.record()));
+                    case "seams" -> json.eachElement(() -> seam(json.record(), input));
                     default -> {}
                   }
                 }));
@@ -77,20 +83,23 @@ final class ReportRun {
     }
   }
 
-  private void seam(Fields seam) {
+  private void seam(Fields seam, Input facts) {
     String symbol = seam.required("symbol");
     String id =
         inputs.containsKey("the inputs of " + symbol)
             ? symbol + " at " + seam.text("location")
             : symbol;
-    inputs.put("the inputs of " + id, seam.at("workload").text("text"));
+    inputs.put(facts.keep("the inputs of " + id), facts.keep(seam.at("workload").text("text")));
     Set<String> files = new LinkedHashSet<>();
     collectFiles(seam.node(), files);
     for (String file : files) {
       Input input = input(file);
+      input.keep(BYTES_OF_A_FILE);
       Lines.each(
           input,
           (line, lines) -> {
+            // A record may hold as much as its line does, and a file can be cited again and again.
+            input.keep(line);
             if (!line.isBlank()) {
               JsonStream.line(line, input, lines).ifPresent(record -> add(id, record, input));
             }
@@ -121,10 +130,12 @@ final class ReportRun {
         .forEach(key -> note(conditions, key, env.text(key)));
     env.at("threads")
         .node()
-        .forEachEntry((key, value) -> note(conditions, input.keep(key), value.asText()));
+        .forEachEntry(
+            (key, value) -> note(conditions, input.keep(Limits.brief(key)), value.asText()));
     env.at("versions")
         .node()
-        .forEachEntry((key, value) -> note(versions, input.keep(key), value.asText()));
+        .forEachEntry(
+            (key, value) -> note(versions, input.keep(Limits.brief(key)), value.asText()));
     Stream.of("python", "driver")
         .filter(env::has)
         .forEach(key -> note(versions, key, env.text(key)));
@@ -152,6 +163,7 @@ final class ReportRun {
             figures,
             samples.getMin(),
             samples.getMax()));
+    input.keep(BYTES_OF_A_CASE);
   }
 
   /** A report that was resumed elsewhere has more than one value. */

@@ -19,7 +19,6 @@ import warpeval.evidence.packet.Importer;
 
 /** The stages of a profile written by hand, as people and spreadsheets save a table. */
 public final class HandWrittenTableImporter implements Importer {
-  private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?total:?|sum");
 
   /** Not a spreadsheet's error, such as #REF!, in the first column. */
   private static final Pattern COMMENT = Pattern.compile("\\s*+#(?![A-Z/0]++[!?,;\\t])");
@@ -56,7 +55,7 @@ public final class HandWrittenTableImporter implements Importer {
               Numbers.isAbsent(cell)
                   ? null
                   : numbers.parse(cell, false, why -> input.errorAt(row.line, why)).doubleValue();
-      if (TOTAL.matcher(row.name).matches()) {
+      if (Delimited.saysTotal(row.name)) {
         stages.total(amount.apply(row.latency));
       } else {
         stages.add(row.name, amount.apply(row.latency), amount.apply(row.peak));
@@ -124,7 +123,7 @@ public final class HandWrittenTableImporter implements Importer {
               cell.apply(Stages.LATENCY),
               cell.apply(Stages.PEAK));
       boolean isShort = cells.size() < keys.size();
-      if (isShort && lines.isUnfinished() && !hasShortRows && !TOTAL.matcher(row.name).matches()) {
+      if (isShort && lines.isUnfinished() && !hasShortRows && !Delimited.saysTotal(row.name)) {
         input.markCutOff();
       } else if (Stream.of(row.latency, row.peak).allMatch(text -> text.matches(":?-*+:?"))) {
         costs.callsItself(row.name);

@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** The header of a table whose cells are separated by one of the usual characters. */
 public record Delimited(char separator, List<String> header) {
   private static final String SEPARATORS = ",;\t|";
+  private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?total:?|sum");
   private static final int LONGEST_HEADER = 10_000;
   private static final CsvFactory CSV = new CsvFactory().enable(CsvParser.Feature.TRIM_SPACES);
 
@@ -32,6 +34,11 @@ public record Delimited(char separator, List<String> header) {
   /** Letters and digits alone, in lower case: column names are matched by these. */
   public static String key(String cell) {
     return cell.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "");
+  }
+
+  /** Whether the cell names the row of totals that a person or a spreadsheet adds. */
+  public static boolean saysTotal(String cell) {
+    return TOTAL.matcher(cell).matches();
   }
 
   /** The cells of the row that starts on this line; none if the file ends within its quotes. */

@@ -8,6 +8,7 @@ import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.TextFiles;
 import warpeval.io.UserError;
@@ -112,7 +113,7 @@ public final class Input {
   public UserError unreadable(IOException cause) {
     return new UserError(
         name
-            + (cause instanceof java.util.zip.ZipException
+            + (cause instanceof ZipException
                 ? " is a damaged gzip file. Copy or pack it again."
                 : " cannot be read. Check its permissions."),
         cause);

@@ -9,6 +9,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
 /** A file's bytes, through gzip if they begin that way. A stream that stops short just ends. */
 final class Unpacked extends InputStream {
@@ -41,7 +42,7 @@ final class Unpacked extends InputStream {
           : file;
     } catch (IOException e) {
       file.close();
-      throw e instanceof EOFException ? new java.util.zip.ZipException("no header") : e;
+      throw e instanceof EOFException ? new ZipException("no header") : e;
     }
   }
 

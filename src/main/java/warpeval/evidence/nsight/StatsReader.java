@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +85,7 @@ final class StatsReader {
       starts =
           line.length() > 10_000
               ? List.of()
-              : DASHES.matcher(line).results().map(java.util.regex.MatchResult::start).toList();
+              : DASHES.matcher(line).results().map(MatchResult::start).toList();
     } else if (table != null) {
       row(table, line, lines);
       return;

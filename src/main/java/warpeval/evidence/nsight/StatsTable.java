@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import warpeval.evidence.input.Delimited;
 import warpeval.evidence.input.Input;
 import warpeval.evidence.input.Limits;
 import warpeval.evidence.input.LongRows;
@@ -17,8 +17,6 @@ import warpeval.evidence.packet.Tally;
 final class StatsTable {
   /** Rows are held back until this many can show which mark is the decimal one. */
   private static final int SAMPLE_ROWS = 200;
-
-  private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?total:?|sum");
 
   final List<Tally.Entry> rows = new ArrayList<>();
 
@@ -105,7 +103,7 @@ final class StatsTable {
   /** A kernel or a range may be called "total" too, but then nsys fills in every cell. */
   private static boolean isSpreadsheetTotal(Row row) {
     return row.cells.contains("")
-        && row.cells.stream().anyMatch(TOTAL.asMatchPredicate())
+        && row.cells.stream().anyMatch(Delimited::saysTotal)
         && row.cells.stream().filter(cell -> !cell.isEmpty() && !Numbers.isNumber(cell)).count()
             == 1;
   }

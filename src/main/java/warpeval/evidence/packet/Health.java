@@ -21,13 +21,13 @@ public final class Health {
     }
   }
 
-  public void error(String code, String message) {
-    add(new Issue("error", code, message));
+  public void error(String code, String message, Object... values) {
+    add(new Issue("error", code, fill(message, values)));
   }
 
   public void errorIf(boolean condition, String code, String message, Object... values) {
     if (condition) {
-      error(code, fill(message, values));
+      error(code, message, values);
     }
   }
 

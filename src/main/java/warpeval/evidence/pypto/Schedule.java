@@ -70,7 +70,7 @@ final class Schedule {
     Pool.Buffer earlier = live.put(id, pool.allocate(id, size, cycle));
     if (earlier != null) {
       earlier.close(cycle);
-      health.errorIf(true, "duplicate_allocation", "Buffer %s is allocated while it is live.", id);
+      health.error("duplicate_allocation", "Buffer %s is allocated while it is live.", id);
     }
   }
 

@@ -3,6 +3,7 @@ package warpeval.evidence.python;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import warpeval.evidence.input.Input;
 import warpeval.evidence.packet.Capability;
 import warpeval.evidence.packet.Draft;
@@ -77,7 +78,7 @@ final class CallTable {
     draft.run.assumptions.add("A profile does not record its host or its inputs.");
   }
 
-  private List<Tally.Entry> entries(java.util.function.ToLongFunction<Row> time) {
+  private List<Tally.Entry> entries(ToLongFunction<Row> time) {
     return rows.entrySet().stream()
         .map(
             each ->
