@@ -1,21 +1,18 @@
 package warpeval.validate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.jgit.diff.Edit;
 import org.eclipse.jgit.diff.MyersDiff;
-import org.eclipse.jgit.diff.RawText;
-import org.eclipse.jgit.diff.RawTextComparator;
+import org.eclipse.jgit.diff.Sequence;
 import org.eclipse.jgit.diff.SequenceComparator;
 
 /** A word, or a number with its unit and direction, and where it starts in its text. */
 record Word(String text, int start, boolean quantity) {
-  private static final int STEPS_OF_A_COMPARISON = 25;
+  private static final int STEPS_OF_A_COMPARISON = 10;
   private static final Pattern PATTERN =
       Pattern.compile(
           "(?:(?<!\\S)-)?(?<![\\p{L}\\p{N}_.])\\d+(?:,\\d{3})*+(?:\\.\\d+)?(?:e[-+]?\\d+)?"
@@ -31,25 +28,41 @@ record Word(String text, int start, boolean quantity) {
 
   /** The edits that turn one list into the other, whatever the spelling of units and numbers. */
   static List<Edit> edits(Stream<Word> from, Stream<Word> to, Limits limits) {
-    var metered =
-        new SequenceComparator<RawText>() {
-          @Override
-          public boolean equals(RawText one, int at, RawText other, int otherAt) {
-            limits.spend(STEPS_OF_A_COMPARISON);
-            return RawTextComparator.DEFAULT.equals(one, at, other, otherAt);
-          }
-
-          @Override
-          public int hash(RawText words, int at) {
-            return RawTextComparator.DEFAULT.hash(words, at);
-          }
-        };
-    return MyersDiff.INSTANCE.diff(metered, lines(from), lines(to));
+    return MyersDiff.INSTANCE.diff(new Metered(limits), new Spellings(from), new Spellings(to));
   }
 
-  private static RawText lines(Stream<Word> words) {
-    return new RawText(
-        words.map(word -> word.spelling() + "\n").collect(Collectors.joining()).getBytes(UTF_8));
+  private static final class Spellings extends Sequence {
+    private final List<String> all;
+
+    Spellings(Stream<Word> words) {
+      all = words.map(Word::spelling).toList();
+    }
+
+    @Override
+    public int size() {
+      return all.size();
+    }
+  }
+
+  /** The diff's work grows as the square of the edits, so each comparison is paid for. */
+  private static final class Metered extends SequenceComparator<Spellings> {
+    private final Limits limits;
+
+    Metered(Limits limits) {
+      this.limits = limits;
+    }
+
+    @Override
+    public boolean equals(Spellings one, int at, Spellings other, int otherAt) {
+      limits.spend(STEPS_OF_A_COMPARISON);
+      return one.all.get(at).equals(other.all.get(otherAt));
+    }
+
+    /** Words whose hashes differ would be compared without a call to {@code equals}. */
+    @Override
+    public int hash(Spellings words, int at) {
+      return 0;
+    }
   }
 
   private String spelling() {

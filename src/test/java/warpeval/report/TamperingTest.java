@@ -180,6 +180,14 @@ class TamperingTest {
   }
 
   @Test
+  void aFactorOverARecordOfZeroHasNoValue() {
+    String floor = "results/floor.jsonl";
+    assertThat(study.errorsWith(floor, study.text(floor).replace(":1.4,", ":-0.0,")))
+        .anyMatch(
+            finding -> finding.code().equals("record-missing") && finding.message().contains("×"));
+  }
+
+  @Test
   void removingAnyLinkedFileFails() {
     Stream<String> linked =
         Pattern.compile("href=\"([^#\"]+)\"")

@@ -87,6 +87,14 @@ class SizeLimitsTest extends SampleTest {
   }
 
   @Test
+  void twoLongTextsWithNothingInCommonAreRefused() {
+    Stream<Word> some = Word.in("a ".repeat(50_000));
+    Stream<Word> others = Word.in("b ".repeat(50_000));
+    assertThatThrownBy(() -> Word.edits(some, others, new Limits()))
+        .hasMessageContaining("too much work");
+  }
+
+  @Test
   void tooManyRecordsAreRefused() {
     sample.file("results/many.jsonl", "{\"env\":0}\n".repeat(Limits.RECORDS));
     assertRefused(sample.write(), "50,000 records");
