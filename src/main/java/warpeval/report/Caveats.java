@@ -136,7 +136,7 @@ record Caveats(Evaluation evaluation) {
   }
 
   private Prose perContract(Function<SeamWork, Prose> text) {
-    return CorrectnessSection.perSeam(
+    return Cells.perSeam(
             evaluation.selected().stream().filter(work -> work.contract().isPresent()).toList(),
             text)
         .or(Prose.of("n/a, since no seam has a contract"));

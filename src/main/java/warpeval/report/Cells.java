@@ -1,5 +1,6 @@
 package warpeval.report;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import warpeval.protocol.Measurement;
@@ -91,6 +92,12 @@ final class Cells {
 
   static Prose variant(String name) {
     return name.equals(Solution.BASELINE) ? Prose.of("today's code") : Prose.code(name);
+  }
+
+  /** What there is to say of each seam, after its label. */
+  static Prose perSeam(List<SeamWork> seams, Function<SeamWork, Prose> text) {
+    return Prose.join(
+        ". ", seams.stream().map(work -> text.apply(work).within(work.label() + ": {}")));
   }
 
   static Prose seam(SeamWork work) {

@@ -34,12 +34,13 @@ record CorrectnessSection(List<SeamWork> checked) {
 
   private Section section() {
     var page = new Section.Builder();
-    page.paragraph(Note.observed("Oracle", "{}.", perSeam(checked, CorrectnessSection::oracle)));
+    page.paragraph(
+        Note.observed("Oracle", "{}.", Cells.perSeam(checked, CorrectnessSection::oracle)));
     page.paragraph(
         Note.observed(
             "Tolerances fixed before observing candidate output",
             "yes. {}.",
-            perSeam(checked, work -> Prose.of("{}", contract(work).item("values").text()))));
+            Cells.perSeam(checked, work -> Prose.of("{}", contract(work).item("values").text()))));
     page.paragraph(
         field("Suite proven able to fail", Claim.Label.OBSERVED, CorrectnessSection::mutants));
     page.paragraph(field("Both sides", Claim.Label.MEASURED, CorrectnessSection::bothSides));
@@ -51,15 +52,10 @@ record CorrectnessSection(List<SeamWork> checked) {
   }
 
   private Prose field(String topic, Claim.Label label, Function<SeamWork, Prose> text) {
-    Prose found = perSeam(checked, text);
+    Prose found = Cells.perSeam(checked, text);
     return found.isEmpty()
         ? Prose.of("{} {}.", Prose.strong(topic + ":"), Prose.NOT_MEASURED)
         : Note.of(topic, label, found.within("{}."));
-  }
-
-  static Prose perSeam(List<SeamWork> seams, Function<SeamWork, Prose> text) {
-    return Prose.join(
-        ". ", seams.stream().map(work -> text.apply(work).within(work.label() + ": {}")));
   }
 
   private static Contract contract(SeamWork work) {

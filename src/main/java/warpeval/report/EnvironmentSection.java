@@ -39,7 +39,7 @@ record EnvironmentSection(Evaluation evaluation, List<String> drivers) {
                     + " it starts and before it stops. A cold case starts with an empty kernel"
                     + " cache."));
     Prose locks =
-        CorrectnessSection.perSeam(
+        Cells.perSeam(
             evaluation.selected(),
             work -> Prose.of("{}", work.sweep().map(Sweep::lock).orElse("")));
     page.bullet(Note.observed("GPU lock", "{}.", locks.or(Prose.of("none was held"))));
