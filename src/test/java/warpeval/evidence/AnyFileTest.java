@@ -14,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.evidence.input.Allowance;
 import warpeval.evidence.packet.Importer;
 
@@ -56,6 +57,15 @@ class AnyFileTest extends DeskTest {
       assertThat(read.imported().costs().profile().unfit()).isNotNull();
       assertThat(Desk.compare(desk.read(whole), read).path("comparable").asBoolean()).isFalse();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"name,latency_ms\n", "Name,Total Time (ns),Instances\n"})
+  void aRowIsChargedForTheSpanAndTheStageThatItBecomes(String header) {
+    String row = header.startsWith("name") ? "a,1\n" : "a,1,1\n";
+    Path file = desk.save("p", header + row.repeat(1000));
+    assertThatThrownBy(() -> new Evidence(new Allowance(500_000)).read(file, "p"))
+        .hasMessageContaining("-Xmx");
   }
 
   @Test

@@ -32,7 +32,7 @@ class TablesTest extends DeskTest {
             + "|---|---:|---|\n"
             + "| snap | 7.5 | 40 |\n"
             + "| draw | 1 200.5 | |\n"
-            + "| total | 2000 | |\n"
+            + "| **Total** | 2000 | |\n"
       })
   void everyUsualSpellingGivesTheSameProfile(String text) {
     Profile profile = desk.read(text).imported().costs().profile();
@@ -121,6 +121,12 @@ class TablesTest extends DeskTest {
                 .packet()
                 .facts())
         .isEmpty();
+  }
+
+  @Test
+  void pstatsCopiedFromAWebPageReadsTheSame() {
+    assertThat(desk.read(Fixtures.PSTATS.replace(' ', '\u00A0')).json())
+        .isEqualTo(desk.read(Fixtures.PSTATS).json());
   }
 
   @Test

@@ -128,7 +128,7 @@ public final class HandWrittenTableImporter implements Importer {
       } else if (Stream.of(row.latency, row.peak).allMatch(text -> text.matches(":?-*+:?"))) {
         costs.callsItself(row.name);
       } else {
-        input.keep(row.toString());
+        input.keepStage(row.toString());
         rows.add(row);
         hasShortRows |= isShort;
       }

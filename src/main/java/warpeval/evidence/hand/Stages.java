@@ -36,7 +36,7 @@ final class Stages {
     }
     stages.add(
         new Profile.StageCost(
-            input.keep(Limits.name(name.strip())),
+            input.keepStage(Limits.name(name.strip())),
             ms == null ? null : ms / 1e3,
             mib == null ? null : mib * Figures.MIB));
   }

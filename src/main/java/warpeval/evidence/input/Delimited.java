@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /** The header of a table whose cells are separated by one of the usual characters. */
 public record Delimited(char separator, List<String> header) {
   private static final String SEPARATORS = ",;\t|";
-  private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?total:?|sum");
+  private static final Pattern TOTAL = Pattern.compile("(?i)\\**+((grand )?totals?|sum)[:*]*+");
   private static final int LONGEST_HEADER = 10_000;
   private static final CsvFactory CSV = new CsvFactory().enable(CsvParser.Feature.TRIM_SPACES);
 

@@ -102,6 +102,12 @@ public final class Input {
     return text;
   }
 
+  /** Accounts for a name that becomes an entry, a span to compare and a stage's cost. */
+  public String keepStage(String name) {
+    keep(600 + 6L * name.length());
+    return name;
+  }
+
   public UserError error(String problem) {
     return new UserError(name + " " + problem);
   }

@@ -111,7 +111,7 @@ final class StatsTable {
   private void addSummary(Row row, Numbers style) {
     long total = amount(row, columns.amount(), style);
     long count = Numbers.round(parse(row, row.at(columns.count()), true, style));
-    rows.add(new Tally.Entry(input.keep(Limits.name(row.at(columns.name()))), count, total));
+    rows.add(new Tally.Entry(input.keepStage(Limits.name(row.at(columns.name()))), count, total));
     String percent = row.at(columns.position("time")).replace("%", "");
     if (Numbers.isNumber(percent)) {
       double share = parse(row, percent, false, style).doubleValue();

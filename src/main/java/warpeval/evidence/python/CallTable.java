@@ -34,7 +34,7 @@ final class CallTable {
   /** A function that is listed again is the same one, in another table of the same run. */
   void add(FunctionName function, Row row) {
     if (rows.putIfAbsent(function, row) == null) {
-      input.keep(600 + 6L * function.label().length());
+      input.keepStage(function.label());
     }
   }
 

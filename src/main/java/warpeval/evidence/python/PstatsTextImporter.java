@@ -82,7 +82,7 @@ public final class PstatsTextImporter implements Importer {
     }
 
     void line(String text, Lines lines) {
-      String line = Limits.name(text).stripTrailing();
+      String line = Limits.name(text).replace('\u00A0', ' ').stripTrailing();
       Matcher totals = TOTALS.matcher(line);
       Matcher reduced = REDUCED.matcher(line);
       Matcher row = ROW.matcher(line);

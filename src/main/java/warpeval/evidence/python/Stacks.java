@@ -40,7 +40,7 @@ final class Stacks {
     return functions.computeIfAbsent(
         function,
         added -> {
-          input.keep(600 + 6L * added.label().length());
+          input.keepStage(added.label());
           return new Weights();
         });
   }

@@ -188,7 +188,7 @@ final class Timeline {
         .computeIfAbsent(
             address < 0 ? given : given.substring(0, address) + ">",
             text -> {
-              input.keep(400 + 6L * text.length());
+              input.keepStage(text);
               names.add(new Name(kind, text, names.size()));
               return names.get(names.size() - 1);
             });
