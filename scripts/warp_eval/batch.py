@@ -13,6 +13,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,17 +23,19 @@ from warp_eval.harness.supervision import end_tree, supervised
 
 SECONDS_VARIABLE = "WARP_EVAL_SECONDS"
 TIMED_OUT = 124
+MOST_LOG_BYTES, KEPT_LOG_BYTES, LOG_CHECK_S = 64 << 20, 4096, 0.25
 
 
 def main(folder: Path) -> None:
     plan = json.loads((folder / "plan.json").read_text(encoding="utf-8"))
     env = env_fingerprint()
-    with gpu_lock(plan["device"]) if plan["device"] else contextlib.nullcontext() as held:
+    progress, device = folder / "progress", plan["device"]
+    with announced_lock(device, progress) if device else contextlib.nullcontext() as held:
         deadline = time.monotonic() + (math.inf if plan["seconds"] is None else plan["seconds"])
         for step in plan["steps"]:
             file = Path(step["log"]).with_name("ending.json")
             if not file.exists():
-                (folder / "progress").write_text(step["title"], encoding="utf-8")
+                progress.write_text(step["title"], encoding="utf-8")
                 _write(
                     file,
                     {
@@ -43,12 +46,23 @@ def main(folder: Path) -> None:
     _write(folder / "done.json", {"lock": held})
 
 
+@contextlib.contextmanager
+def announced_lock(device: str, progress: Path) -> Iterator[dict[str, Any]]:
+    """The tool shows the file's words for as long as they stand there."""
+    progress.write_text(
+        "waiting for the GPU, which another evaluation has locked", encoding="utf-8"
+    )
+    with gpu_lock(device) as held:
+        progress.write_text("", encoding="utf-8")
+        yield held
+
+
 def _run(step: dict[str, Any], seconds_left: float, timeout: float) -> dict[str, Any]:
     if step["optional"] and not seconds_left:
         return {"status": 0, "seconds": 0.0, "left_out": True}
     variables = {**os.environ, **step["variables"], SECONDS_VARIABLE: str(seconds_left)}
     budget = seconds_left if step["optional"] else math.inf
-    with open(step["log"], "wb") as log:
+    with _capped_log(step["log"]) as log:
         start = time.perf_counter()
         with supervised(
             step["command"], variables, subprocess.STDOUT, stdout=log, cwd=step["directory"]
@@ -63,6 +77,29 @@ def _run(step: dict[str, Any], seconds_left: float, timeout: float) -> dict[str,
             seconds = time.perf_counter() - start
     status = TIMED_OUT if seconds >= timeout else status if status >= 0 else 128 - status
     return {"status": status, "seconds": seconds, "left_out": seconds >= budget}
+
+
+@contextlib.contextmanager
+def _capped_log(path: str) -> Iterator[int]:
+    """Only the end of a step's output is needed, and all of it might fill the disk."""
+    log = os.open(path, os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND, 0o666)
+    ended = threading.Event()
+
+    def trim() -> None:
+        while not ended.wait(LOG_CHECK_S):
+            if (size := os.fstat(log).st_size) > MOST_LOG_BYTES:
+                last = os.pread(log, KEPT_LOG_BYTES, size - KEPT_LOG_BYTES)
+                os.ftruncate(log, 0)
+                os.write(log, last)
+
+    trimmer = threading.Thread(target=trim)
+    trimmer.start()
+    try:
+        yield log
+    finally:
+        ended.set()
+        trimmer.join()
+        os.close(log)
 
 
 def _write(file: Path, content: dict[str, Any]) -> None:

@@ -104,6 +104,10 @@ public enum Choice {
     return use == Use.START_REPEATED || use == Use.ANY_TIME_REPEATED;
   }
 
+  boolean takesNumber() {
+    return label.equals("N") || label.equals("TIME");
+  }
+
   public boolean startOnly() {
     return use == Use.START || use == Use.START_REPEATED;
   }

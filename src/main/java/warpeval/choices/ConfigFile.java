@@ -121,7 +121,13 @@ public final class ConfigFile {
     List<JsonNode> items =
         value.isArray() && choice.repeatable() ? value.valueStream().toList() : List.of(value);
     boolean isSwitch = choice.label().isEmpty();
-    if (!items.stream().allMatch(isSwitch ? JsonNode::isBoolean : JsonNode::isTextual)) {
+    // A number is read as if it had been typed, so that its option's own message applies.
+    if (!items.stream()
+        .allMatch(
+            item ->
+                isSwitch
+                    ? item.isBoolean()
+                    : item.isTextual() || (item.isNumber() && choice.takesNumber()))) {
       String wanted =
           isSwitch
               ? "true or false"

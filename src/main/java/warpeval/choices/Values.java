@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,7 +31,7 @@ public final class Values {
   private static final Pattern BOUND =
       Pattern.compile("(?i)\\s*([ra]tol)\\s*=\\s*(" + NUMBER + ")\\s*");
   private static final Pattern SPAN =
-      Pattern.compile("(" + NUMBER + ")\\s*(s|sec|seconds?|m|min|minutes?|h|hours?)");
+      Pattern.compile("\\G(" + NUMBER + ")\\s*(sec(?:onds?)?|s|min(?:utes?)?|m|hours?|h)\\s*");
   private static final Pattern FACT = Pattern.compile("([^=@]+)(?:@([^=]+))?=(.+)", Pattern.DOTALL);
   private static final Map<String, Double> SECONDS =
       Map.of("us", 1e-6, "µs", 1e-6, "ms", 1e-3, "s", 1.0, "min", 60.0);
@@ -85,17 +86,21 @@ public final class Values {
   }
 
   static String seconds(String text) {
-    Matcher span = SPAN.matcher(lower(text));
-    if (!span.matches()) {
-      throw new UserError("write it as 90s, 30m or 2h.");
+    List<MatchResult> spans = SPAN.matcher(lower(text)).results().toList();
+    if (spans.isEmpty() || spans.get(spans.size() - 1).end() < lower(text).length()) {
+      throw new UserError("write it as 90s, 30m, 2h or 1h30m.");
     }
+    return String.valueOf((int) Math.ceil(spans.stream().mapToDouble(Values::secondsOf).sum()));
+  }
+
+  private static double secondsOf(MatchResult span) {
     int unit =
         switch (span.group(2).charAt(0)) {
           case 'h' -> 3600;
           case 'm' -> 60;
           default -> 1;
         };
-    return String.valueOf((int) Math.ceil(Double.parseDouble(span.group(1)) * unit));
+    return Double.parseDouble(span.group(1)) * unit;
   }
 
   static String runner(String text) {

@@ -3,12 +3,6 @@ package warpeval.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,9 +11,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import warpeval.choices.Choice;
 import warpeval.engine.Host;
-import warpeval.io.Disk;
-import warpeval.io.HostError;
-import warpeval.io.UserError;
 import warpeval.protocol.FactKey;
 
 /** Builds the command line, runs one command, and turns every failure into a message. */
@@ -66,8 +57,8 @@ public final class Cli {
                 fail(
                     terminal,
                     json,
-                    thrown instanceof UserError ? ExitStatus.BAD_INPUT : ExitStatus.FAILURE,
-                    explain(host, thrown)))
+                    Failures.exitStatus(thrown),
+                    new Failures(host).explain(thrown)))
         .execute(arguments);
   }
 
@@ -88,31 +79,6 @@ public final class Cli {
     CommandLine command = wrong.getCommandLine();
     String name = command.getParent() == null ? "" : " " + command.getCommandName();
     return wrong.getMessage() + ". See `" + host.command() + name + " --help`.";
-  }
-
-  static String explain(Host host, Exception thrown) {
-    if (thrown instanceof UserError || thrown instanceof HostError) {
-      return String.valueOf(thrown.getMessage());
-    }
-    if (thrown instanceof UncheckedIOException failed) {
-      IOException cause = requireNonNull(failed.getCause());
-      return "A file could not be read or written (%s: %s). Check the path, its permissions and the free space; finished work is kept."
-          .formatted(cause.getClass().getSimpleName().replace("Exception", ""), cause.getMessage());
-    }
-    if (thrown instanceof InvalidPathException path) {
-      return "The path "
-          + path.getInput()
-          + " cannot be used here. If it is not ASCII, set a UTF-8 locale, such as LC_ALL=C.UTF-8.";
-    }
-    var trace = new StringWriter();
-    thrown.printStackTrace(new PrintWriter(trace));
-    Path log = host.state().path().resolve("last-fault.log");
-    Disk.write(log, trace.toString());
-    return "This is a fault in warp-eval ("
-        + thrown
-        + "). Finished work is kept, and the details are in "
-        + log
-        + ".";
   }
 
   private static int fail(Terminal terminal, boolean json, int status, String message) {

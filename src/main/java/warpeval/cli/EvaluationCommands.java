@@ -1,5 +1,6 @@
 package warpeval.cli;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +12,6 @@ import warpeval.choices.Choice;
 import warpeval.choices.Choices;
 import warpeval.engine.Status;
 import warpeval.io.Quoting;
-import warpeval.io.UserError;
 import warpeval.protocol.State;
 
 /** The commands that take an evaluation through its states. */
@@ -69,17 +69,18 @@ record EvaluationCommands(Invocation call) {
       @Option(
               names = "--repo",
               paramLabel = "REPO",
-              description = "The repository, for a report that was begun on another machine.")
+              description =
+                  "Where the repository is now: on another machine, or after it was moved.")
           @Nullable String repo,
       @Option(names = "--id", paramLabel = "ID", description = Invocation.ID) @Nullable String id) {
-    if (report == null && repo != null) {
-      throw new UserError("--repo goes with a report directory: resume REPORT_DIR --repo REPO.");
-    }
+    Path code = repo == null ? null : call.path(repo);
     String found =
         report == null
             ? call.engine.find(id)
-            : call.engine.findByReport(
-                call.path(report), repo == null ? null : call.path(repo), call.choices());
+            : call.engine.findByReport(call.path(report), code, call.choices());
+    if (report == null && code != null) {
+      call.engine.followTarget(found, code);
+    }
     return converse(call.engine.resume(found, call.choices()));
   }
 

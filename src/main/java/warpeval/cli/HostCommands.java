@@ -91,7 +91,7 @@ record HostCommands(Invocation call) {
   int mcp() {
     // Whatever a library prints must not get between the protocol's messages.
     System.setOut(System.err);
-    new Server(call.host, thrown -> Cli.explain(call.host, thrown))
+    new Server(call.host, new Failures(call.host)::explain)
         .serve(new BufferedReader(new InputStreamReader(System.in, UTF_8)), call.terminal.out());
     return ExitStatus.OK;
   }

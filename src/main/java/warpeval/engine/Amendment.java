@@ -33,11 +33,7 @@ record Amendment(Session session, Choices typed) {
     Evaluation before = session.evaluation();
     Places places = session.folder().places();
     Event.Configured earlier = before.last(Event.Configured.class).orElseThrow();
-    Choices file =
-        ConfigFile.find(
-            places.config() == null ? null : Path.of(places.config()),
-            Path.of(places.startedFrom()),
-            Path.of(places.repo()));
+    Choices file = configFile(places);
     Settings flags = session.host().located(typed.settings()).over(earlier.typed());
     var now =
         (Event.Configured)
@@ -70,8 +66,15 @@ record Amendment(Session session, Choices typed) {
         && after.state() == State.AWAITING_AUTHORIZATION) {
       session.record(new Event.Approved(after.scope().orElseThrow(), ""));
     }
-    Stage9Deliver.refresh(session);
+    session.report().refresh();
     return seen;
+  }
+
+  static Choices configFile(Places places) {
+    return ConfigFile.find(
+        places.config() == null ? null : Path.of(places.config()),
+        Path.of(places.startedFrom()),
+        Path.of(places.repo()));
   }
 
   /** Gate B's question comes after other seams have results, and touches none of them. */
@@ -134,7 +137,7 @@ record Amendment(Session session, Choices typed) {
   }
 
   private void moveReport(Places places, Path directory) {
-    if (places.report() != null) {
+    if (session.report().own().isPresent()) {
       throw new UserError(
           "This evaluation's report is already in " + places.report() + ". Leave out --out.");
     }

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import warpeval.choices.Choices;
 import warpeval.io.Disk;
-import warpeval.io.Json;
 import warpeval.io.UserError;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Journal;
@@ -21,8 +20,8 @@ import warpeval.protocol.Target;
 import warpeval.repo.InstalledPackages;
 import warpeval.repo.Snapshot;
 import warpeval.repo.Snapshots;
+import warpeval.report.ReportDirectory;
 import warpeval.validate.Validation;
-import warpeval.validate.Validator;
 
 /** Takes over an evaluation from a report directory that was begun on another machine. */
 record Arrival(Host host, Path directory, Path repo, Choices typed) {
@@ -32,13 +31,14 @@ record Arrival(Host host, Path directory, Path repo, Choices typed) {
 
   /** Returns the id that it has here. Nothing is stored until the directory has been checked. */
   String adopt() {
-    Path journal = directory.resolve("results/journal.jsonl");
+    host.state().requireWritable();
+    Path journal = directory.resolve(ReportDirectory.JOURNAL);
     Evaluation evaluation = read(journal);
     Settings present = evaluation.settings();
     Settings settings =
         host.located(typed.settings()).over(present.with(present.plan().without(OF_THE_OLD_HOST)));
     Target target = evaluation.start().target();
-    Path root = root(target);
+    Path root = Snapshots.folderIn(repo, target);
     List<Path> packages =
         InstalledPackages.find(
             target.packages(), settings.plan().get(Plan.Part.PYTHON).orElse(null));
@@ -61,7 +61,7 @@ record Arrival(Host host, Path directory, Path repo, Choices typed) {
               null,
               directory.toString());
       EvaluationFolder folder = host.state().create(target.name());
-      Disk.write(folder.pins(), Json.pretty(snapshot.pins()));
+      folder.savePins(snapshot.pins());
       Disk.copy(journal, folder.journal());
       try (var session = new Session(host, folder, places)) {
         session.record(new Event.Moved(LocalDate.now(host.clock()).toString()));
@@ -81,7 +81,7 @@ record Arrival(Host host, Path directory, Path repo, Choices typed) {
               + " wrote.");
     }
     requireNoLinks(directory);
-    Validation validation = new Validator(host.admitsTestDouble()).validate(directory, null);
+    Validation validation = host.validator().validate(directory, null);
     if (!validation.valid()) {
       throw new UserError(
           directory
@@ -113,15 +113,5 @@ record Arrival(Host host, Path directory, Path repo, Choices typed) {
       }
       requireNoLinks(entry);
     }
-  }
-
-  /** Either the repository or the evaluated folder in it may be named. */
-  private Path root(Target target) {
-    Path inside = repo.resolve(target.prefix()).normalize();
-    return inside.startsWith(repo)
-            && Files.isDirectory(inside)
-            && Files.exists(repo.resolve(".git"))
-        ? inside
-        : repo;
   }
 }

@@ -4,10 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.UserError;
-import warpeval.journal.EvaluationFolder;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Seam;
 import warpeval.protocol.SeamWork;
@@ -15,8 +13,6 @@ import warpeval.protocol.Solution;
 import warpeval.repo.HandedDiff;
 import warpeval.repo.Patches;
 import warpeval.repo.Snapshot;
-import warpeval.solutions.GenericRoute;
-import warpeval.solutions.Recipe;
 import warpeval.solutions.Recipes;
 
 /** The commands for an outside author: the brief, and handing in a patch. */
@@ -38,8 +34,7 @@ public record Authors(Host host) {
 
   /** Runs nothing. Without a kind, it is for the patch that is due next. */
   public Brief brief(String id, @Nullable String seam, @Nullable String kind) {
-    EvaluationFolder folder = host.state().byId(id);
-    try (var session = new Session(host, folder, folder.places());
+    try (Session session = Session.of(host, host.state().byId(id));
         Snapshot snapshot = session.reopenTarget()) {
       SeamWork state = open(session.evaluation(), seam);
       return Brief.of(
@@ -96,10 +91,7 @@ public record Authors(Host host) {
     }
     boolean reserved =
         name.matches("(baseline|warp|strongest|mutant).*")
-            || Stream.concat(
-                    Recipes.of(host.bundle()).baselineRoutes().stream().map(Recipe.Route::name),
-                    Stream.of(GenericRoute.values()).map(GenericRoute::word))
-                .anyMatch(name::equals);
+            || Stage5Baselines.builtInRoutes(Recipes.of(host.bundle())).contains(name);
     if (reserved && !onWarp) {
       throw new UserError(
           "--name "

@@ -17,7 +17,7 @@ import warpeval.repo.TreeState;
 /** Runs the build steps once for each variant, and lays what they made over its later copies. */
 record Builds(Work work, Path folder) {
   /** A build step failed on patched code, which is the patch's fault. */
-  static final class Failed extends Work.Lacking {
+  static final class Failed extends Lacking {
     private static final long serialVersionUID = 1L;
 
     Failed(String detail) {
@@ -45,7 +45,7 @@ record Builds(Work work, Path folder) {
       if (!finished.ok()) {
         String detail = "the build step ended with " + finished.failure();
         throw changes.isEmpty()
-            ? new Work.Lacking(Gap.Artifact.ENTRY_POINT, detail)
+            ? new Lacking(Gap.Artifact.ENTRY_POINT, detail)
             : new Failed(detail);
       }
     }

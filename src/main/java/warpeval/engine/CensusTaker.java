@@ -5,8 +5,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import warpeval.io.Disk;
+import warpeval.io.Fillable;
 import warpeval.measure.Records;
 import warpeval.measure.Workload;
 import warpeval.measure.WorkloadRun;
@@ -21,9 +21,10 @@ import warpeval.protocol.Seam;
 import warpeval.protocol.Solution;
 
 /** The runs of a workload: to capture, to time, to weigh, and with a seam stubbed. */
-record CensusTaker(Work work) {
-  /** The code that runs: a fresh copy of it each time, and the variables that switch it. */
-  private record Code(Supplier<Path> freshCopy, Map<String, String> variables) {}
+record CensusTaker(Work work, Variant code) {
+  CensusTaker(Work work) {
+    this(work, Variant.TODAY);
+  }
 
   Census take() {
     List<Seam> seams = work.evaluation().candidates();
@@ -31,31 +32,33 @@ record CensusTaker(Work work) {
     WorkloadRun captured = capture();
     List<Workload.Site> called =
         sites(seams).stream().filter(site -> captured.tally(site.id()).calls() > 0).toList();
-    WorkloadRun timed = pass(today(), Workload.Mode.TIME, called, "timing the workload");
+    WorkloadRun timed = pass(Workload.Mode.TIME, called, "timing the workload");
     if (!timed.windowClosed()) {
       work.copies()
           .checkFailure(work.copies().folder().resolve(Solution.BASELINE), Map.of())
           .ifPresent(
               failure -> {
-                throw new Work.Lacking(
+                throw new Lacking(
                     Gap.Artifact.ENTRY_POINT, "--check fails on today's code with " + failure);
               });
     }
-    WorkloadRun weighed = pass(today(), Workload.Mode.MEMORY, called, "measuring its memory");
+    WorkloadRun weighed = pass(Workload.Mode.MEMORY, called, "measuring its memory");
     return new CensusSheet(work, captured, timed, weighed).write("census", seams);
   }
 
   WorkloadRun capture() {
     if (work.evaluation().settings().plan().get(Plan.Part.WORKLOAD).isEmpty()) {
-      throw new Work.Lacking(
+      throw new Lacking(
           Gap.Artifact.WORKLOAD,
           "no command was given that runs the application as production does, and none is ever"
               + " invented");
     }
     List<Workload.Site> sites = sites(work.evaluation().candidates());
-    WorkloadRun captured = pass(today(), Workload.Mode.CAPTURE, sites, "capturing real calls");
+    WorkloadRun captured =
+        new Fillable(work.copies().captures())
+            .fill(() -> pass(Workload.Mode.CAPTURE, sites, "capturing real calls"));
     if (captured.processes().isEmpty()) {
-      throw new Work.Lacking(
+      throw new Lacking(
           Gap.Artifact.ENTRY_POINT,
           "the workload ran, but no Python process in it could be observed. Start it with plain"
               + " `python`, without -I, -E or -S");
@@ -64,46 +67,39 @@ record CensusTaker(Work work) {
   }
 
   /** The census of other code than today's, with no capture pass. */
-  Census retake(Supplier<Path> freshCopy, Map<String, String> variables) {
-    var code = new Code(freshCopy, variables);
+  Census retake() {
     Census first = work.evaluation().census().orElseThrow();
     List<Seam> seams =
         work.evaluation().candidates().stream()
             .filter(seam -> first.stage(seam).isPresent())
             .toList();
     // This order lets the untimed pass warm the caches.
-    WorkloadRun weighed = pass(code, Workload.Mode.MEMORY, sites(seams), "measuring its memory");
-    WorkloadRun timed = pass(code, Workload.Mode.TIME, sites(seams), "timing the workload");
+    WorkloadRun weighed = pass(Workload.Mode.MEMORY, sites(seams), "measuring its memory");
+    WorkloadRun timed = pass(Workload.Mode.TIME, sites(seams), "timing the workload");
     return new CensusSheet(work, timed, timed, weighed).write("census-retaken", seams);
   }
 
   Event.FloorSettled floor(Seam seam, Census census, Census.Stage stage) {
-    return stage.noFloor() == null
-        ? stubbed(today(), work.copies().site(seam), census, stage)
-        : new Event.FloorSettled(seam.id(), null, stage.noFloor());
-  }
-
-  /** Other code passes the seam slightly other arguments, so its calls are recorded anew. */
-  Event.FloorSettled floor(
-      Seam seam,
-      Census census,
-      Census.Stage stage,
-      Supplier<Path> freshCopy,
-      Map<String, String> variables) {
     if (stage.noFloor() != null) {
       return new Event.FloorSettled(seam.id(), null, stage.noFloor());
     }
-    var code = new Code(freshCopy, variables);
+    return code.equals(Variant.TODAY)
+        ? stubbed(work.copies().site(seam), census, stage)
+        : recordedAndStubbed(seam, census, stage);
+  }
+
+  /** Other code passes the seam slightly other arguments, so its calls are recorded anew. */
+  private Event.FloorSettled recordedAndStubbed(Seam seam, Census census, Census.Stage stage) {
     Path store = work.copies().captures().resolveSibling("captures-retaken").resolve("seam");
     var site =
         new Workload.Site(seam.id(), seam.path(), seam.symbol(), seam.line(), store.toString());
     try {
       String problem =
-          pass(code, Workload.Mode.CAPTURE, List.of(site), "recording " + seam.symbol())
+          pass(Workload.Mode.CAPTURE, List.of(site), "recording " + seam.symbol())
               .tally(seam.id())
               .standInProblem();
       return problem == null
-          ? stubbed(code, site, census, stage)
+          ? stubbed(site, census, stage)
           : new Event.FloorSettled(seam.id(), null, problem);
     } finally {
       Disk.delete(store.resolveSibling(""));
@@ -111,20 +107,18 @@ record CensusTaker(Work work) {
   }
 
   /** A stub cannot slow the workload much, so such a run was disturbed and is made once more. */
-  private Event.FloorSettled stubbed(
-      Code code, Workload.Site site, Census census, Census.Stage stage) {
-    Event.FloorSettled first = stubbedOnce(code, site, census, stage);
+  private Event.FloorSettled stubbed(Workload.Site site, Census census, Census.Stage stage) {
+    Event.FloorSettled first = stubbedOnce(site, census, stage);
     Floor floor = first.floor();
     return floor != null
             && floor.stubbed().seconds() / floor.whole().seconds() >= Figures.DIFFERENCE
-        ? stubbedOnce(code, site, census, stage)
+        ? stubbedOnce(site, census, stage)
         : first;
   }
 
-  private Event.FloorSettled stubbedOnce(
-      Code code, Workload.Site site, Census census, Census.Stage stage) {
+  private Event.FloorSettled stubbedOnce(Workload.Site site, Census census, Census.Stage stage) {
     work.say("running it with " + site.symbol() + " stubbed");
-    WorkloadRun run = run(code, Workload.Mode.FLOOR, List.of(site));
+    WorkloadRun run = run(Workload.Mode.FLOOR, List.of(site));
     WorkloadRun.Tally stub = run.tally(site.id());
     Optional<String> problem = whyNoFloor(run, stub, stage);
     if (problem.isPresent()) {
@@ -140,8 +134,7 @@ record CensusTaker(Work work) {
     Measurement whole = census.whole();
     if (stage.minorIn(whole) && whole.seconds() / seconds >= Figures.DIFFERENCE) {
       // The two timers disagree, most often because something else slowed the first run.
-      WorkloadRun again =
-          pass(code, Workload.Mode.TIME, List.of(site), "timing the workload again");
+      WorkloadRun again = pass(Workload.Mode.TIME, List.of(site), "timing the workload again");
       Measurement second =
           saved("workload", CensusSheet.wholeRecord(work, again, again.peakBytes()));
       whole = second.seconds() < whole.seconds() ? second : whole;
@@ -162,8 +155,7 @@ record CensusTaker(Work work) {
         .filter(why -> stub.calls() != stage.calls());
   }
 
-  private WorkloadRun pass(
-      Code code, Workload.Mode mode, List<Workload.Site> sites, String progress) {
+  private WorkloadRun pass(Workload.Mode mode, List<Workload.Site> sites, String progress) {
     work.environment().provideCommand();
     work.say(progress);
     while (true) {
@@ -171,13 +163,13 @@ record CensusTaker(Work work) {
         sites.forEach(site -> Disk.delete(Path.of(site.store()).resolveSibling("")));
         Disk.folder(work.copies().captures());
       }
-      WorkloadRun run = run(code, mode, sites);
+      WorkloadRun run = run(mode, sites);
       if (run.finished().ok()) {
         return run;
       }
       if (!work.environment().provideExtraFor(run.finished())) {
         boolean lacksPackage = run.finished().tail().contains("No module named");
-        throw new Work.Lacking(
+        throw new Lacking(
             Gap.Artifact.ENTRY_POINT,
             "the workload, run from the root of a copy of the target, ended with "
                 + run.finished().failure()
@@ -186,12 +178,9 @@ record CensusTaker(Work work) {
     }
   }
 
-  private WorkloadRun run(Code code, Workload.Mode mode, List<Workload.Site> sites) {
-    return work.copies().runWorkload(code.freshCopy().get(), mode, sites, code.variables());
-  }
-
-  private Code today() {
-    return new Code(work.copies()::baseline, Map.of());
+  private WorkloadRun run(Workload.Mode mode, List<Workload.Site> sites) {
+    return work.copies()
+        .runWorkload(work.copies().of(code), mode, sites, code.variables(work.plan().device()));
   }
 
   private List<Workload.Site> sites(List<Seam> seams) {

@@ -1,6 +1,8 @@
 package warpeval.engine;
 
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -56,7 +58,12 @@ public final class Cleaner {
     try {
       if (id == null) {
         cleaner.evaluations.forEach(cleaner::scratch);
-        cleaner.shared();
+        host.state()
+            .unreadable()
+            .forEach(each -> cleaner.keep(each.path(), "`list` says why it cannot be opened"));
+        if (host.state().unreadable().isEmpty()) {
+          cleaner.shared();
+        }
       } else {
         cleaner.scratch(host.state().byId(id));
       }
@@ -79,7 +86,7 @@ public final class Cleaner {
       keep(folder.scratch(), "another command is working on it");
     } else {
       try {
-        idle.put(folder.id(), new Session(host, folder, folder.places()));
+        idle.put(folder.id(), Session.of(host, folder));
         remove(Removable.leftoverOf(folder.scratch()));
         remove(folder.scratch());
       } catch (UserError unopened) {
@@ -132,7 +139,7 @@ public final class Cleaner {
     }
     Path state = host.state().path();
     if (!Files.exists(folder)
-        || !real(folder).equals(real(state).resolve(state.relativize(folder)))) {
+        || !Disk.real(folder).equals(Disk.real(state).resolve(state.relativize(folder)))) {
       keep(folder, "a link leads there");
     } else if (evaluations.stream()
         .flatMap(each -> Stream.ofNullable(each.places().report()))
@@ -146,8 +153,12 @@ public final class Cleaner {
           removable.remove();
         }
         removed.add(new Removed(folder.toString(), bytes));
-      } catch (IOException stuck) {
-        keep(folder, "it could not be removed whole (" + stuck.getMessage() + ")");
+      } catch (UncheckedIOException stuck) {
+        keep(
+            folder,
+            "it could not be removed whole ("
+                + requireNonNull(stuck.getCause()).getMessage()
+                + ")");
       }
     }
   }
@@ -157,10 +168,6 @@ public final class Cleaner {
   }
 
   private static boolean holds(Path folder, String path) {
-    return real(Path.of(path)).startsWith(real(folder));
-  }
-
-  private static Path real(Path path) {
-    return Files.exists(path) ? Disk.unchecked(path::toRealPath) : path;
+    return Disk.real(Path.of(path)).startsWith(Disk.real(folder));
   }
 }

@@ -1,17 +1,14 @@
 package warpeval.engine;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import warpeval.choices.Choices;
-import warpeval.choices.ConfigFile;
 import warpeval.io.UserError;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Journal;
 import warpeval.journal.Placeholders;
-import warpeval.journal.Places;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
 import warpeval.protocol.Fact;
@@ -26,12 +23,7 @@ public record Delegate(Host host, String id) {
 
   /** The config file, if it now states something that the evaluation has not yet taken from it. */
   public Optional<Choices> changedConfig() {
-    Places places = folder().places();
-    Choices file =
-        ConfigFile.find(
-            places.config() == null ? null : Path.of(places.config()),
-            Path.of(places.startedFrom()),
-            Path.of(places.repo()));
+    Choices file = Amendment.configFile(folder().places());
     Settings taken = evaluation().last(Event.Configured.class).orElseThrow().file();
     // A new plan from a file changes the scope, so the engine asks for approval by itself.
     return Optional.of(file)
@@ -77,7 +69,7 @@ public record Delegate(Host host, String id) {
               Stage1Screen.requirePlaced(inferred, session.evaluation().screened().seams());
               session.record(new Event.FactsLearned(inferred));
               Stage1Screen.settle(session);
-              Stage9Deliver.refresh(session);
+              session.report().refresh();
             });
   }
 

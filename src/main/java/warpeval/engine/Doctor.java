@@ -6,13 +6,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.choices.Choices;
+import warpeval.io.Disk;
 import warpeval.io.Quoting;
 import warpeval.measure.HostProbes;
 import warpeval.measure.HostProbes.Probe;
@@ -99,20 +99,12 @@ public final class Doctor {
 
   private Check stateFolder() {
     Path state = host.state().path();
-    Optional<Path> writable =
-        Stream.iterate(state, Objects::nonNull, Path::getParent)
-            .filter(Files::exists)
-            .findFirst()
-            .filter(existing -> Files.isDirectory(existing) && Files.isWritable(existing));
+    boolean writable = Disk.writable(state);
+    long free = Disk.nearestExisting(state).toFile().getUsableSpace();
     return Check.of(
         "State folder",
-        writable.isPresent(),
-        state
-            + writable
-                .map(
-                    folder ->
-                        ", " + Figures.memory((double) folder.toFile().getUsableSpace()) + " free")
-                .orElse(" cannot be written"),
+        writable,
+        state + (writable ? ", " + Figures.memory((double) free) + " free" : " cannot be written"),
         "Set WARP_EVAL_HOME to a folder that you can write.");
   }
 

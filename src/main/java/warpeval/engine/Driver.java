@@ -26,14 +26,14 @@ import warpeval.protocol.Seam;
 /**
  * A seam's driver: filled in from the template, kept in the report, and run as a step of a sweep.
  */
-record Driver(SweepJob job, Seam seam, List<Variant> variants) {
+record Driver(SweepJob job, Seam seam) {
   /** A sample is a run of as many captured calls as today's code makes in this time. */
   private static final double SECONDS_PER_RUN = 2;
 
   private static final long LEAST_MEMORY_CAP = 4L << 30;
 
   Batch.Step step() {
-    variants.forEach(job.copies()::of);
+    job.variants().forEach(job.copies()::of);
     // A report may have come from elsewhere, so the same bytes run from the scratch folder.
     Path file = folder().resolve("driver.py");
     Disk.write(file, source());
@@ -57,7 +57,7 @@ record Driver(SweepJob job, Seam seam, List<Variant> variants) {
                 work().plan().device(),
                 "--memory-cap",
                 String.valueOf(memoryCap())));
-    variants.forEach(variant -> arguments.add(variant.name()));
+    job.variants().forEach(variant -> arguments.add(variant.name()));
     return new Batch.Step(
         "the driver's cases",
         work().environment().interpreter().job(folder(), arguments, folder(), Map.of()),
@@ -67,8 +67,7 @@ record Driver(SweepJob job, Seam seam, List<Variant> variants) {
   List<JsonNode> records() {
     Finished finished = job.batch().ending(folder()).finished();
     if (!finished.ok()) {
-      throw new Work.Lacking(
-          Gap.Artifact.MEASUREMENT, "the driver ended with " + finished.failure());
+      throw new Lacking(Gap.Artifact.MEASUREMENT, "the driver ended with " + finished.failure());
     }
     return Disk.text(output())
         .lines()
@@ -104,7 +103,7 @@ record Driver(SweepJob job, Seam seam, List<Variant> variants) {
     settings.put("binding", binding().orElse(null));
     settings.put(
         "patches",
-        variants.stream()
+        job.variants().stream()
             .filter(variant -> !variant.patches().isEmpty())
             .collect(Collectors.toMap(Variant::name, variant -> variant.patches().get(0))));
     // Within a raw string, so that nothing from the target can end it.

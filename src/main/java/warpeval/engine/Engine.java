@@ -1,6 +1,5 @@
 package warpeval.engine;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.choices.Choices;
 import warpeval.choices.ConfigFile;
@@ -20,7 +20,6 @@ import warpeval.protocol.Event;
 import warpeval.protocol.State;
 import warpeval.solutions.Recipes;
 import warpeval.validate.Validation;
-import warpeval.validate.Validator;
 
 /** The state machine: every command that a front door offers. */
 public final class Engine {
@@ -33,11 +32,13 @@ public final class Engine {
   }
 
   public Status start(String location, Choices typed, @Nullable Path config) {
+    host.state().requireWritable();
     return Stage1Screen.run(StartOptions.of(host, location, typed, config), config);
   }
 
   /** Starts on a private copy of the bundled example. */
   public Status startDemo(Choices typed) {
+    host.state().requireWritable();
     Path example =
         host.state()
             .path()
@@ -58,33 +59,27 @@ public final class Engine {
    * The evaluation that a report belongs to. With {@code repo}, one from elsewhere is taken over.
    */
   public String findByReport(Path directory, @Nullable Path repo, Choices typed) {
-    return host.state().all().stream()
-        .filter(folder -> directory.toString().equals(folder.places().report()))
-        .reduce((earlier, later) -> later)
-        // A directory that went away and came back with more in it is a stranger here.
-        .filter(
-            folder ->
-                !Files.exists(directory.resolve("results/journal.jsonl"))
-                    || Disk.text(folder.journal())
-                        .startsWith(Disk.text(directory.resolve("results/journal.jsonl"))))
-        .map(EvaluationFolder::id)
-        .or(
-            () ->
-                Optional.ofNullable(repo)
-                    .map(
-                        code ->
-                            new Arrival(
-                                    host,
-                                    directory,
-                                    Files.exists(code) ? Disk.unchecked(code::toRealPath) : code,
-                                    typed)
-                                .adopt()))
-        .orElseThrow(
-            () ->
-                new UserError(
-                    directory
-                        + " is not the report of an evaluation on this machine. To go on with it"
-                        + " here, name the repository with --repo."));
+    Optional<String> own =
+        Relocation.writerOf(host, directory, repo != null).map(EvaluationFolder::id);
+    if (own.isPresent()) {
+      if (repo != null) {
+        followTarget(own.get(), repo);
+      }
+      change(own.get(), session -> new Relocation(session).followReport(directory));
+      return own.get();
+    }
+    if (repo == null) {
+      throw new UserError(
+          directory
+              + " is not the report of an evaluation on this machine. To go on with it"
+              + " here, name the repository with --repo.");
+    }
+    return new Arrival(host, directory, repo, typed).adopt();
+  }
+
+  /** Takes a new place for a target that is no longer at its old one. */
+  public void followTarget(String id, Path repo) {
+    change(id, session -> new Relocation(session).followTarget(repo));
   }
 
   public Status status(String id) {
@@ -103,7 +98,8 @@ public final class Engine {
   /** Oldest first. One that cannot be opened is named, and does not hide the others. */
   public List<Status> list() {
     List<Status> all = new ArrayList<>();
-    for (EvaluationFolder folder : host.state().all()) {
+    for (EvaluationFolder folder :
+        Stream.concat(host.state().unreadable().stream(), host.state().all().stream()).toList()) {
       try {
         all.add(status(folder));
       } catch (UserError unreadable) {
@@ -157,7 +153,7 @@ public final class Engine {
           session.record(new Event.Declined(words));
           // A refused hot stage leaves the scope as it was approved.
           Stage1Screen.settle(session);
-          Stage9Deliver.refresh(session);
+          session.report().refresh();
         });
   }
 
@@ -184,29 +180,23 @@ public final class Engine {
     return change(
         id,
         session -> {
-          if (session.folder().places().report() == null) {
-            throw new UserError(
-                "There is no report before authorized work starts. `status` shows the next"
-                    + " command.");
-          }
-          Stage9Deliver.refresh(session);
+          session.report().require();
+          session.report().refresh();
         });
   }
 
   public Validation validate(Path directory, @Nullable Path repo) {
-    return new Validator(host.admitsTestDouble())
-        .validate(directory, repo == null ? null : new PinnedRepository(repo));
+    return host.validator().validate(directory, repo == null ? null : new PinnedRepository(repo));
   }
 
   Status change(String id, Consumer<Session> action) {
-    EvaluationFolder folder = host.state().byId(id);
-    try (var session = new Session(host, folder, folder.places())) {
+    try (Session session = Session.of(host, host.state().byId(id))) {
       action.accept(session);
       return session.status();
     }
   }
 
-  static void proceed(Session session) {
+  private static void proceed(Session session) {
     if (EnumSet.of(State.RUNNING, State.INCOMPLETE).contains(session.evaluation().state())) {
       Pipeline.run(session);
     }

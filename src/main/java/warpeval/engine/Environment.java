@@ -54,16 +54,17 @@ final class Environment {
       String given = plan().get(Plan.Part.PYTHON).orElse(null);
       try {
         if (given == null) {
-          say("building a private environment");
+          lab.say("building a private environment");
           interpreter = Interpreter.buildPrivate(lab, Preview.required(session.evaluation()));
         } else {
           interpreter = Interpreter.given(lab, Path.of(session.placeholders().reveal(given)));
         }
         describe();
         provide(Preview.NUMPY, Preview.NUMPY);
+        restoreExtras();
       } catch (Interpreter.SetupFailed | PythonSide.NoReply failed) {
         interpreter = null;
-        throw new Work.Lacking(
+        throw new Lacking(
             Gap.Artifact.ENTRY_POINT,
             "there is no working Python 3.9 or later for the target, since "
                 + failed.getMessage()
@@ -71,6 +72,18 @@ final class Environment {
       }
     }
     return requireNonNull(interpreter);
+  }
+
+  /** Earlier commands installed these, and {@code clean} or a crash may have removed them. */
+  private void restoreExtras() {
+    Set<String> earlier =
+        session.evaluation().all(Event.EnvironmentReady.class).stream()
+            .flatMap(ready -> ready.packages().keySet().stream())
+            .filter(lab.authorization().scope().extras()::contains)
+            .collect(Collectors.toSet());
+    session.evaluation().screened().dependencies().stream()
+        .filter(each -> earlier.contains(each.name()))
+        .forEach(each -> provide(each.name(), each.requirement()));
   }
 
   PythonSide python() {
@@ -95,7 +108,7 @@ final class Environment {
 
   void provide(String name, String requirement) {
     if (!has(name)) {
-      say("installing " + requirement);
+      lab.say("installing " + requirement);
       interpreter().install(List.of(requirement));
       describe();
     }
@@ -135,7 +148,7 @@ final class Environment {
     try {
       extra.ifPresent(each -> provide(each.name(), each.requirement()));
     } catch (Interpreter.SetupFailed unavailable) {
-      throw new Work.Lacking(
+      throw new Lacking(
           Gap.Artifact.ENTRY_POINT,
           "the workload needs a package, and " + unavailable.getMessage());
     }
@@ -160,7 +173,7 @@ final class Environment {
             .resolve("packages")
             .resolve(String.join("+", lacking).replaceAll("[^\\w.+-]+", "-"));
     if (!Files.isDirectory(folder)) {
-      say("installing " + String.join(" and ", lacking) + ", once for all evaluations");
+      lab.say("installing " + String.join(" and ", lacking) + ", once for all evaluations");
     }
     try {
       python.share(folder, lacking);
@@ -190,10 +203,6 @@ final class Environment {
 
   private Event.EnvironmentReady ready() {
     return session.evaluation().last(Event.EnvironmentReady.class).orElseThrow();
-  }
-
-  private void say(String progress) {
-    session.host().progress().accept("  " + progress);
   }
 
   private Plan plan() {

@@ -102,7 +102,8 @@ record GenericRoutes(Work work, Seam seam) {
           var changes = new PatchChanges(work.snapshot(), Map.of(seam.path(), file.get()));
           var patch =
               new Solution.Patch(
-                  work.report().addPatch(work.fileStem(seam) + "-" + row.name(), changes.diff()),
+                  work.report()
+                      .addPatch(work.on(seam).fileStem() + "-" + row.name(), changes.diff()),
                   "",
                   "",
                   RoutePatch.switchOf(seam) + "=" + row.name(),

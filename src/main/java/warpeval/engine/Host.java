@@ -18,6 +18,7 @@ import warpeval.measure.LocalRunner;
 import warpeval.measure.Runner;
 import warpeval.protocol.Plan;
 import warpeval.protocol.Settings;
+import warpeval.validate.Validator;
 
 /**
  * Everything that the engine takes from its surroundings.
@@ -73,6 +74,10 @@ public record Host(
                             + " is not an executable file. Name an interpreter, such as"
                             + " .venv/bin/python."));
     return settings.with(settings.plan().with(Plan.Part.PYTHON, python.toString()));
+  }
+
+  Validator validator() {
+    return new Validator(admitsTestDouble);
   }
 
   public StateFolder state() {

@@ -34,7 +34,7 @@ record Libraries(Work work) {
           .flatMap(name -> declared(name).stream())
           .forEach(each -> work.environment().provide(each.name(), each.requirement()));
     } catch (Interpreter.SetupFailed failed) {
-      throw new Work.Lacking(
+      throw new Lacking(
           Gap.Artifact.MEASUREMENT, "a route needs a declared package, and " + failed.getMessage());
     }
   }

@@ -92,11 +92,7 @@ record Oracles(Work work, Seam seam, Contract.Stated stated) {
                 () ->
                     lacking(
                         "--oracle names " + id + ", and the pinned commit has no such function"));
-    List<Seam> open =
-        work.evaluation().selected().stream()
-            .filter(each -> each.removal().isEmpty())
-            .map(SeamWork::seam)
-            .toList();
+    List<Seam> open = work.evaluation().standing().stream().map(SeamWork::seam).toList();
     List<Seam> itself = open.stream().filter(each -> each.id().equals(id)).toList();
     List<Seam> alike =
         open.stream()
@@ -228,7 +224,7 @@ record Oracles(Work work, Seam seam, Contract.Stated stated) {
     return work.recipes().named(binding.recipe());
   }
 
-  private static Work.Lacking lacking(String why) {
-    return new Work.Lacking(Gap.Artifact.ORACLE, why);
+  private static Lacking lacking(String why) {
+    return new Lacking(Gap.Artifact.ORACLE, why);
   }
 }

@@ -37,7 +37,7 @@ record OutsidePatches(Work work, Seam seam, boolean onWarp) {
     return command.isPresent();
   }
 
-  Work.Lacking lacking() {
+  Lacking lacking() {
     List<Solution> attempts = work.on(seam).attempts(onWarp);
     String need =
         onWarp
@@ -45,11 +45,11 @@ record OutsidePatches(Work work, Seam seam, boolean onWarp) {
             : "it needs a baseline patch first, or Warp would be credited with a better algorithm's"
                 + " gain";
     if (attempts.isEmpty()) {
-      return new Work.Lacking(
+      return new Lacking(
           Gap.Artifact.PATCH, "for %s, %s, so %s".formatted(seam.symbol(), whyUnbound(), need));
     }
     boolean limited = onWarp || work.plan().get(Plan.Part.AUTHOR).isPresent();
-    return new Work.Lacking(
+    return new Lacking(
         Gap.Artifact.PATCH,
         attempts.get(attempts.size() - 1).note()
             + "; "
@@ -91,7 +91,7 @@ record OutsidePatches(Work work, Seam seam, boolean onWarp) {
             .run("exec <" + Quoting.shell(input.toString()) + "\n" + command, copy, variables);
     if (!finished.ok()) {
       // An author that could not start or sign in has made no attempt.
-      throw new Work.Lacking(
+      throw new Lacking(
           Gap.Artifact.PATCH, "the --author command ended with " + finished.failure());
     }
     try {

@@ -59,7 +59,7 @@ record RecipeRoutes(Work work, Seam seam) {
     var changes = new PatchChanges(work.snapshot(), files);
     var patch =
         new Solution.Patch(
-            work.report().addPatch(work.fileStem(seam) + "-" + name, changes.diff()),
+            work.report().addPatch(work.on(seam).fileStem() + "-" + name, changes.diff()),
             draft.routeFile(),
             recipe().entry(),
             RoutePatch.switchOf(seam) + "=" + name,

@@ -112,7 +112,7 @@ final class RouteTrial {
 
   private Optional<String> judged(AuditJudge judge, JsonNode reply) {
     String file =
-        work.saveJson(work.fileStem(seam) + "-" + solution.name() + "-audit", ".json", reply);
+        work.saveJson(work.on(seam).fileStem() + "-" + solution.name() + "-audit", ".json", reply);
     Audit audit = judge.judge(file, Scorer.read(reply));
     solution = solution.audited(audit);
     return audit.failures().stream().findFirst();
@@ -144,8 +144,8 @@ final class RouteTrial {
     return fault;
   }
 
-  private Work.Lacking provesNothing(String fault) {
-    return new Work.Lacking(
+  private Lacking provesNothing(String fault) {
+    return new Lacking(
         Gap.Artifact.ORACLE,
         "the checks pass %s even when %s, so they prove nothing under this --tolerance"
             .formatted(solution.name(), fault));

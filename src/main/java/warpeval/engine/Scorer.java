@@ -1,5 +1,6 @@
 package warpeval.engine;
 
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ record Scorer(
   private static final int LIVE_CALLS = 3;
 
   /** The process died before it had scored the cases. */
-  static final class Unanswered extends Work.Lacking {
+  static final class Unanswered extends Lacking {
     private static final long serialVersionUID = 1L;
 
     Unanswered(String detail) {

@@ -1,12 +1,13 @@
 package warpeval.engine;
 
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
 import warpeval.protocol.Census;
 import warpeval.protocol.Event;
 import warpeval.protocol.Figures;
+import warpeval.protocol.MeasuredShare;
+import warpeval.protocol.Seam;
 import warpeval.protocol.SeamWork;
 
 /** Gate F again: a stage that was too small may not be, once stage 5 has sped up its neighbours. */
@@ -29,34 +30,36 @@ record SecondCensus(Work work) {
   }
 
   private void retake(List<SeamWork> gated) {
-    Variant faster = Variant.together("strongest", work.measured(), Stage7Benchmark::strongest);
+    Variant faster = Variant.strongest(work.evaluation().withBaselines());
     if (faster.patches().isEmpty() || work.evaluation().retakenIsCurrent()) {
       return;
     }
     work.say("taking the census again, with the strongest routes applied");
-    Supplier<Path> copy = () -> work.copies().of(faster);
-    Map<String, String> variables = faster.variables(work.plan().device());
-    var taker = new CensusTaker(work);
-    Census census = taker.retake(copy, variables);
-    for (SeamWork seam : gated) {
-      census
-          .stage(seam.seam())
-          .ifPresent(
-              stage -> {
-                Event.FloorSettled floor = taker.floor(seam.seam(), census, stage, copy, variables);
-                if (Stage2Profile.gateF(work, seam.seam(), stage, floor).isEmpty()) {
-                  work.record(
-                      new Event.Reopened(
-                          seam.seam().id(),
-                          "with the other seams on their strongest routes, it takes %s of the workload (%s)"
-                              .formatted(
-                                  Figures.percent(census.share(stage)), census.whole().file())));
-                  work.record(
-                      new Event.Selected(
-                          seam.seam().id(), work.evaluation().selected().size() + 1));
-                }
-              });
+    var taker = new CensusTaker(work, faster);
+    Census census = taker.retake();
+    List<Event> events = new ArrayList<>();
+    int number = work.evaluation().selected().size();
+    for (SeamWork each : gated) {
+      Seam seam = each.seam();
+      Optional<Census.Stage> reopened =
+          census
+              .stage(seam)
+              .filter(
+                  stage ->
+                      new MeasuredShare(stage, taker.floor(seam, census, stage))
+                          .gateF(work.evaluation(), seam)
+                          .isEmpty());
+      if (reopened.isPresent()) {
+        events.add(
+            new Event.Reopened(
+                seam.id(),
+                "with the other seams on their strongest routes, it takes %s of the workload (%s)"
+                    .formatted(
+                        Figures.percent(census.share(reopened.get())), census.whole().file())));
+        events.add(new Event.Selected(seam.id(), ++number));
+      }
     }
-    work.record(new Event.Retaken(census));
+    events.add(new Event.Retaken(census));
+    work.record(events.toArray(Event[]::new));
   }
 }

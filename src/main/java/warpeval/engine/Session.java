@@ -1,11 +1,10 @@
 package warpeval.engine;
 
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import warpeval.io.Disk;
+import java.util.stream.Stream;
 import warpeval.io.Json;
+import warpeval.io.UserError;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Journal;
 import warpeval.journal.Placeholders;
@@ -29,6 +28,23 @@ final class Session implements AutoCloseable {
     journal = Journal.open(folder.journal(), placeholders);
   }
 
+  /** Takes hold of an evaluation that has been started. */
+  static Session of(Host host, EvaluationFolder folder) {
+    host.state().requireWritable();
+    var session = new Session(host, folder, folder.places());
+    try {
+      session.journal.requireStageOne();
+    } catch (UserError damaged) {
+      session.close();
+      throw damaged;
+    }
+    return session;
+  }
+
+  Reporting report() {
+    return new Reporting(this);
+  }
+
   Host host() {
     return host;
   }
@@ -49,32 +65,36 @@ final class Session implements AutoCloseable {
     return journal.evaluation();
   }
 
-  void record(Event event) {
-    journal.append(event);
+  void record(Event... events) {
+    journal.append(events);
   }
 
-  /** Records an event unless the last of its kind says the same. */
-  void recordChange(Event event) {
-    if (!evaluation()
+  /** Records each event unless the last of its kind says the same. */
+  void recordChange(Event... events) {
+    Event[] changes = Stream.of(events).filter(this::isNews).toArray(Event[]::new);
+    if (changes.length > 0) {
+      journal.append(changes);
+    }
+  }
+
+  private boolean isNews(Event event) {
+    return !evaluation()
         .last(event.getClass())
         .map(Json::tree)
-        .equals(Optional.of(Json.tree(journal.stored(event))))) {
-      record(event);
-    }
+        .equals(Optional.of(Json.tree(journal.stored(event))));
   }
 
   /** The pinned target. It fails if the code is no longer the code that was previewed. */
   Snapshot reopenTarget() {
-    Places places = folder.places();
-    Map<String, String> pins = new TreeMap<>();
-    Disk.json(folder.pins())
-        .properties()
-        .forEach(pin -> pins.put(pin.getKey(), pin.getValue().asText()));
+    return openTargetAt(folder.places());
+  }
+
+  Snapshot openTargetAt(Places places) {
     return Snapshots.reopen(
         Path.of(places.repo()),
         evaluation().start().target(),
         places.packages().stream().map(Path::of).toList(),
-        pins);
+        folder.readPins());
   }
 
   Status status() {

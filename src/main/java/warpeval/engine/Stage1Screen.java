@@ -9,8 +9,6 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.evidence.packet.Costs;
-import warpeval.io.Disk;
-import warpeval.io.Json;
 import warpeval.io.UserError;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Places;
@@ -58,7 +56,7 @@ final class Stage1Screen {
     try (Snapshot snapshot = Snapshots.withPackages(options.openTarget(), packages)) {
       List<Event> findings = read(snapshot, options);
       EvaluationFolder folder = host.state().create(snapshot.target().name());
-      Disk.write(folder.pins(), Json.pretty(snapshot.pins()));
+      folder.savePins(snapshot.pins());
       try (var session = new Session(host, folder, places)) {
         session.record(
             new Event.Started(
@@ -139,11 +137,13 @@ final class Stage1Screen {
                               new ShareGate(seam, stated, evaluation.settings()).check(ceiling, 1)))
           .ifPresent(removal -> removals.put(seam.id(), removal));
     }
-    session.recordChange(new Event.GatesChecked(removals));
-    if (!session.evaluation().candidates().isEmpty()) {
+    var checked = new Event.GatesChecked(removals);
+    Evaluation gated = evaluation.with(checked);
+    if (gated.candidates().isEmpty()) {
+      session.recordChange(checked);
+    } else {
       session.recordChange(
-          new Event.Previewed(
-              Preview.scope(session.evaluation(), Recipes.of(session.host().bundle()))));
+          checked, new Event.Previewed(Preview.scope(gated, Recipes.of(session.host().bundle()))));
     }
   }
 }

@@ -3,7 +3,6 @@ package warpeval.engine;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +10,7 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import warpeval.io.Fillable;
 import warpeval.protocol.Census;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Event;
@@ -18,29 +18,36 @@ import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 import warpeval.protocol.Figures;
 import warpeval.protocol.Gap;
+import warpeval.protocol.MeasuredShare;
 import warpeval.protocol.Removal;
 import warpeval.protocol.Seam;
-import warpeval.protocol.ShareGate;
-import warpeval.protocol.StatedFacts;
 
 /**
  * Stage 2: the census, then for each costly seam its floor and Gate F. What is left is selected.
  */
 record Stage2Profile(Work work) {
   void run() {
-    work.attempt(
-        "",
-        () -> {
-          if (!work.evaluation().censusIsCurrent()) {
-            work.record(new Event.Profiled(new CensusTaker(work).take()));
-          } else if (!Files.isDirectory(work.copies().captures())) {
-            new CensusTaker(work).take();
-          }
-          Census census = work.evaluation().census().orElseThrow();
-          askAboutHotStages(census);
-          census.stages().forEach(stage -> work.attempt(stage.seam(), () -> decide(census, stage)));
-          settleUnseen(census);
-        });
+    boolean profiled = work.evaluation().censusIsCurrent();
+    work.attempt(Work.EVERY_SEAM, () -> select(census()));
+    if (!profiled) {
+      // A fault in the report shows with its first tables, and not after all the work.
+      work.session().report().publish();
+    }
+  }
+
+  private Census census() {
+    if (!work.evaluation().censusIsCurrent()) {
+      work.record(new Event.Profiled(new CensusTaker(work).take()));
+    } else if (!new Fillable(work.copies().captures()).keepIfWhole()) {
+      new CensusTaker(work).capture();
+    }
+    return work.evaluation().census().orElseThrow();
+  }
+
+  private void select(Census census) {
+    askAboutHotStages(census);
+    census.stages().forEach(stage -> work.attempt(stage.seam(), () -> decide(census, stage)));
+    settleUnseen(census);
   }
 
   /** Only a stage that Gate F would leave standing is worth the user's time. */
@@ -68,7 +75,7 @@ record Stage2Profile(Work work) {
       work.record(new Event.SeamsFound(hot));
       Stage1Screen.settle(work.session());
       if (work.evaluation().authorization().isEmpty()) {
-        throw new Work.Paused();
+        throw new Paused();
       }
     }
   }
@@ -90,7 +97,7 @@ record Stage2Profile(Work work) {
     Optional<Removal> removal =
         nested(stage)
             .or(() -> enclosing(census, stage))
-            .or(() -> gateF(work, seam, stage, floor(census, stage)))
+            .or(() -> new MeasuredShare(stage, floor(census, stage)).gateF(work.evaluation(), seam))
             .or(() -> gateB(seam, stage));
     work.record(
         removal
@@ -164,7 +171,7 @@ record Stage2Profile(Work work) {
             .settled(FactKey.FIXED_BOUNDARY)
             .orElseThrow(
                 () ->
-                    new Work.Lacking(
+                    new Lacking(
                         Gap.Artifact.BOUNDARY,
                         "%s: %s. Is that boundary fixed? `no` says that the caller could batch the calls or keep the data on a device, and the seam is measured as it is; `yes` ends it at Gate B"
                             .formatted(seam.symbol(), stage.tinyCalls())));
@@ -182,30 +189,13 @@ record Stage2Profile(Work work) {
         .filter(removal -> answer.value().equals(Fact.YES));
   }
 
-  static Optional<Removal> gateF(
-      Work work, Seam seam, Census.Stage stage, Event.FloorSettled floor) {
-    StatedFacts facts = work.evaluation().facts().stated(seam);
-    boolean disowned =
-        facts
-            .settled(FactKey.REPRESENTATIVE)
-            .filter(fact -> fact.rank() == Fact.Rank.USER && fact.value().equals(Fact.NO))
-            .isPresent();
-    // Each run is one sample, so the seam's own timer has to agree before the gate may fire.
-    return Optional.ofNullable(floor.floor())
-        .filter(measured -> stage.minorIn(measured.whole()) && !disowned)
-        .flatMap(
-            measured ->
-                new ShareGate(seam, facts, work.evaluation().settings())
-                    .check(measured.ceiling(), 2));
-  }
-
   private void settleUnseen(Census census) {
     List<Seam> unseen =
         work.evaluation().candidates().stream()
             .filter(seam -> census.stage(seam).isEmpty() && work.on(seam).removal().isEmpty())
             .toList();
     if (census.stages().isEmpty() && census.unobserved().isEmpty()) {
-      throw new Work.Lacking(
+      throw new Lacking(
           Gap.Artifact.WORKLOAD,
           "the workload ran, but called none of the "
               + Figures.count(unseen.size(), "seam")

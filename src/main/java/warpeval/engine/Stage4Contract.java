@@ -26,7 +26,7 @@ record Stage4Contract(Work work) {
             scorer.tolerance(),
             stated,
             new Contract.Incumbent(
-                work.saveJson(work.fileStem(seam) + "-baseline-audit", ".json", scored),
+                work.saveJson(work.on(seam).fileStem() + "-baseline-audit", ".json", scored),
                 today.outputsOnReal(),
                 today.wrongOnReal(),
                 today.maxErrorOnReal(),
@@ -35,7 +35,9 @@ record Stage4Contract(Work work) {
             terms.limits());
     work.record(
         new Event.ContractFrozen(
-            seam.id(), contract, work.saveJson(work.fileStem(seam), "-contract.json", contract)));
+            seam.id(),
+            contract,
+            work.saveJson(work.on(seam).fileStem(), "-contract.json", contract)));
     work.say(
         "%s %s %s; its contract is frozen"
             .formatted(

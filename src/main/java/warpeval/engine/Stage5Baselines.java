@@ -26,7 +26,7 @@ record Stage5Baselines(Work work) {
     }
     // Today's code alone is not worth a sweep that the missing patch would repeat.
     if (!work.on(seam).baselinesMeasured() && (!owed || work.on(seam).baselines().size() > 1)) {
-      new Sweeper(work, seam).measure(5, work.on(seam).baselines());
+      new Sweeper(work, work.on(seam), 5, work.on(seam).baselines()).measure();
     }
     if (owed) {
       throw outside.lacking();
@@ -40,15 +40,17 @@ record Stage5Baselines(Work work) {
         Solution.BASELINE);
   }
 
+  static List<String> builtInRoutes(Recipes recipes) {
+    return Stream.concat(
+            recipes.baselineRoutes().stream().map(Recipe.Route::name),
+            Stream.of(GenericRoute.values()).map(GenericRoute::word))
+        .distinct()
+        .toList();
+  }
+
   static void requireWaivable(Evaluation evaluation, Recipes recipes, String route) {
     List<String> names =
-        Stream.of(
-                recipes.baselineRoutes().stream().map(Recipe.Route::name),
-                Stream.of(GenericRoute.values()).map(GenericRoute::word),
-                Stream.of(Solution.BASELINE))
-            .flatMap(each -> each)
-            .distinct()
-            .toList();
+        Stream.concat(builtInRoutes(recipes).stream(), Stream.of(Solution.BASELINE)).toList();
     if (!names.contains(route)) {
       throw new UserError(
           route

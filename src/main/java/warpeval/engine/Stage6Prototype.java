@@ -59,7 +59,7 @@ record Stage6Prototype(Work work) {
       compile(seam, requireNonNull(written.patch()));
     }
     if (probe.device() == null) {
-      throw new Work.Lacking(Gap.Artifact.CUDA_DEVICE, probe.problem());
+      throw new Lacking(Gap.Artifact.CUDA_DEVICE, probe.problem());
     }
     new RouteTrial(work, seam, written.name()).prove();
   }
@@ -110,7 +110,7 @@ record Stage6Prototype(Work work) {
                     ARCHITECTURE));
     int kernels = reply.path("kernels").asInt();
     if (kernels == 0) {
-      throw new Work.Lacking(
+      throw new Lacking(
           Gap.Artifact.PATCH,
           "the built-in Warp patch, which needs Warp 1.12 or later built with CUDA, gave no PTX: "
               + reply.path("problem").asText("no file was written"));
@@ -120,6 +120,6 @@ record Stage6Prototype(Work work) {
             seam.id(),
             ARCHITECTURE,
             kernels,
-            work.saveJson(work.fileStem(seam) + "-compile", ".json", reply)));
+            work.saveJson(work.on(seam).fileStem() + "-compile", ".json", reply)));
   }
 }

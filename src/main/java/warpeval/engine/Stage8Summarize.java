@@ -12,12 +12,10 @@ import warpeval.protocol.SeamWork;
 import warpeval.protocol.Sweep;
 
 /** Stage 8: holds each measured seam to its thresholds, and records how far the work got. */
-final class Stage8Summarize {
-  private Stage8Summarize() {}
-
-  static void run(Work work) {
-    for (SeamWork seam : work.evaluation().selected()) {
-      if (seam.measuredEndToEnd() && seam.removal().isEmpty()) {
+record Stage8Summarize(Work work) {
+  void run() {
+    for (SeamWork seam : work.evaluation().standing()) {
+      if (seam.measuredEndToEnd()) {
         work.attempt(
             seam.seam().id(),
             () ->
@@ -48,7 +46,7 @@ final class Stage8Summarize {
                 !rule.metBy(warp, strongest)
                     .orElseThrow(
                         () ->
-                            new Work.Lacking(
+                            new Lacking(
                                 Gap.Artifact.MEASUREMENT,
                                 "this host gives no figure that decides " + rule.text())))
         .findFirst()

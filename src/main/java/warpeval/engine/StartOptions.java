@@ -49,7 +49,7 @@ record StartOptions(Host host, Path repo, Choices typed, Choices file, boolean f
           location, state.resolve("clones").resolve(UUID.randomUUID().toString()).resolve(name));
     }
     Path named = typed.resolve(location);
-    Path repo = Files.exists(named) ? Disk.unchecked(named::toRealPath) : named;
+    Path repo = Disk.real(named);
     if (Files.isDirectory(repo) && (state.startsWith(repo) || state.startsWith(named))) {
       throw new UserError(
           "The state folder "

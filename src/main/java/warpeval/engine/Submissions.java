@@ -65,8 +65,7 @@ record Submissions(Session session, Snapshot snapshot, Seam seam, boolean onWarp
       Disk.delete(copy);
     }
     String name = name(wantedName);
-    String file =
-        Stage9Deliver.open(session).addPatch("b" + state().number() + "-" + name, changes.diff());
+    String file = session.report().open().addPatch(state().fileStem() + "-" + name, changes.diff());
     var patch =
         new Solution.Patch(
             file,

@@ -2,22 +2,34 @@ package warpeval.engine;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
-import warpeval.io.Disk;
 import warpeval.io.Hashes;
 import warpeval.measure.Batch;
 import warpeval.measure.Lab;
 import warpeval.measure.Scheduler;
-import warpeval.measure.SlurmQueue;
+import warpeval.protocol.Event;
 import warpeval.protocol.SeamWork;
 
 /**
  * One sweep's job. Its folder follows from what is measured, so a later command finds it again:
  * queued, finished, or cut short with its finished cases in it.
  */
-record SweepJob(Work work, Batch batch) {
+record SweepJob(Work work, Batch batch, List<Variant> variants) {
+  /** The job is with the cluster. Its step is run again when it has ended. */
+  static final class Waiting extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    private final transient Path job;
+
+    Waiting(Path job) {
+      this.job = job;
+    }
+
+    Path job() {
+      return job;
+    }
+  }
+
   /** {@code name} says whose sweep it is, and at which stage. */
   static SweepJob of(Work work, String name, int earlierSweeps, List<Variant> variants) {
     Lab lab = work.lab();
@@ -25,18 +37,13 @@ record SweepJob(Work work, Batch batch) {
     String identity =
         Hashes.brief(earlierSweeps + " " + variants + " " + work.plan().device() + " " + host);
     return new SweepJob(
-        work, new Batch(lab, lab.scratch().resolve("jobs").resolve(name + "." + identity)));
+        work,
+        new Batch(lab, lab.scratch().resolve("jobs").resolve(name + "." + identity)),
+        variants);
   }
 
   static String name(SeamWork seam, int stage) {
-    return seam.label().toLowerCase(Locale.ROOT) + "-stage" + stage;
-  }
-
-  /** Whether a sweep of this name is with the cluster, so that the stages before it are behind. */
-  static boolean isSubmitted(Work work, String name) {
-    return work.lab().onCluster()
-        && SlurmQueue.submitted(work.lab().scratch()).stream()
-            .anyMatch(folder -> Disk.name(folder).startsWith(name + "."));
+    return seam.fileStem() + "-stage" + stage;
   }
 
   Path folder() {
@@ -48,24 +55,42 @@ record SweepJob(Work work, Batch batch) {
   }
 
   /**
-   * Returns once the job has finished. If it is still with the cluster, throws {@link
-   * Work.Waiting}.
+   * Runs the steps, and journals what {@code read} makes of them. If they are still with the
+   * cluster, throws {@link Waiting}.
    */
-  void run(Supplier<List<Batch.Step>> steps, boolean onGpu, Optional<Double> seconds) {
+  <T extends Event> T run(
+      Supplier<List<Batch.Step>> steps, Optional<Double> seconds, Supplier<T> read) {
     Scheduler scheduler = work.lab().scheduler();
-    if (scheduler.waiting(folder()).isEmpty() && !batch.done()) {
-      if (onGpu) {
-        work.environment().provideWarp();
-      }
-      batch.submit(
-          work.environment().interpreter(),
-          steps.get(),
-          onGpu ? work.plan().device() : null,
-          seconds.orElse(null));
+    boolean waiting = scheduler.waiting(folder()).isPresent();
+    if (!waiting && !batch.done()) {
+      submit(steps, seconds);
+      waiting = scheduler.waiting(folder()).isPresent();
     }
-    if (scheduler.waiting(folder()).isPresent()) {
-      throw new Work.Waiting(folder());
+    if (waiting) {
+      throw new Waiting(folder());
     }
     work.targetWatch().requireUntouched();
+    T result;
+    try {
+      result = read.get();
+    } catch (Lacking unusable) {
+      batch.collected();
+      throw unusable;
+    }
+    work.record(result);
+    batch.collected();
+    return result;
+  }
+
+  private void submit(Supplier<List<Batch.Step>> steps, Optional<Double> seconds) {
+    boolean onGpu = variants.stream().anyMatch(Variant::onWarp);
+    if (onGpu) {
+      work.environment().provideWarp();
+    }
+    batch.submit(
+        work.environment().interpreter(),
+        steps.get(),
+        onGpu ? work.plan().device() : null,
+        seconds.orElse(null));
   }
 }

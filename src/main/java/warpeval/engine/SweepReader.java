@@ -21,15 +21,18 @@ final class SweepReader {
   private final List<JsonNode> records;
   private final String file;
 
-  SweepReader(Work work, String stem, List<JsonNode> records) {
+  private final String lock;
+
+  SweepReader(SweepJob job, String stem, List<JsonNode> records) {
+    Work work = job.work();
+    lock = job.batch().lock();
     judge = new Records(work.session().host().admitsTestDouble());
     this.records = records;
     List<JsonNode> ran = records.stream().filter(record -> !isLeftOut(record)).toList();
     file = ran.isEmpty() ? "" : work.saveRecords(stem, ran);
   }
 
-  Sweep sweep(
-      int stage, List<SizeSeries> sizes, Map<String, String> omitted, boolean live, String lock) {
+  Sweep sweep(int stage, List<SizeSeries> sizes, Map<String, String> omitted, boolean live) {
     List<Measurement> kept = new ArrayList<>();
     Map<String, String> discarded = new TreeMap<>();
     Map<String, String> unmeasured = new TreeMap<>(omitted);
@@ -115,7 +118,7 @@ final class SweepReader {
         .discarded()
         .forEach(
             (name, why) -> {
-              throw new Work.Lacking(
+              throw new Lacking(
                   Gap.Artifact.MEASUREMENT, "the case " + name + " was discarded, since " + why);
             });
   }

@@ -43,7 +43,7 @@ final class TargetWatch {
     seen = now;
     if (!changed.isEmpty()) {
       session.record(new Event.TargetChanged(changed.stream().limit(MOST_NAMED).toList()));
-      throw new Work.Lacking(
+      throw new Lacking(
           Gap.Artifact.ENTRY_POINT,
           "%s changed in the target itself while the workload ran (%s in all). If the workload wrote there, make that path relative to its working directory; if you did, just resume"
               .formatted(changed.get(0), Figures.count(changed.size(), "file")));

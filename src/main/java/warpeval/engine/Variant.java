@@ -11,6 +11,8 @@ import warpeval.protocol.Solution;
 
 /** The target with some patches applied and switched on. Today's code has none. */
 record Variant(String name, List<Solution.Patch> patches) {
+  static final Variant TODAY = new Variant(Solution.BASELINE, List.of());
+
   static Variant of(SeamWork seam, String name) {
     return new Variant(name, seam.solution(name).map(Solution::patch).stream().toList());
   }
@@ -20,6 +22,10 @@ record Variant(String name, List<Solution.Patch> patches) {
     return new Variant(
         name,
         seams.stream().flatMap(seam -> of(seam, route.apply(seam)).patches().stream()).toList());
+  }
+
+  static Variant strongest(List<SeamWork> seams) {
+    return together("strongest", seams, SeamWork::strongest);
   }
 
   Variant named(String other) {

@@ -29,7 +29,7 @@ import warpeval.protocol.Seam;
  *
  * @param seams those whose calls are timed within it
  */
-record WholeRuns(SweepJob job, List<Variant> variants, List<Seam> seams) {
+record WholeRuns(SweepJob job, List<Seam> seams) {
   static final String LEFT_OUT = "the whole workload";
 
   private static final int MOST_ROUNDS = 3;
@@ -43,7 +43,7 @@ record WholeRuns(SweepJob job, List<Variant> variants, List<Seam> seams) {
   /** Optional runs take no more than {@code seconds}, if the census is any guide. */
   List<Batch.Step> steps(Optional<Double> seconds, boolean required) {
     double perRound =
-        work().evaluation().census().orElseThrow().whole().seconds() * variants.size();
+        work().evaluation().census().orElseThrow().whole().seconds() * job.variants().size();
     double affordable = seconds.orElse(Double.POSITIVE_INFINITY) / perRound;
     int rounds =
         (int)
@@ -51,7 +51,7 @@ record WholeRuns(SweepJob job, List<Variant> variants, List<Seam> seams) {
                 Math.min(affordable, MOST_ROUNDS), Math.max(1, SECONDS_FOR_REPEATS / perRound));
     List<Batch.Step> steps = new ArrayList<>();
     for (int round = 0; round < Math.max(rounds, required ? 1 : 0); round++) {
-      for (Variant variant : variants) {
+      for (Variant variant : job.variants()) {
         Path folder = folder(variant, round);
         if (!job.batch().hasEnded(folder)) {
           Disk.delete(folder);
@@ -75,7 +75,7 @@ record WholeRuns(SweepJob job, List<Variant> variants, List<Seam> seams) {
   /** A record for each variant that ran. With {@code perCall}, also one of the seam's mean call. */
   List<JsonNode> records(boolean perCall) {
     List<JsonNode> records = new ArrayList<>();
-    for (Variant variant : variants) {
+    for (Variant variant : job.variants()) {
       List<Run> runs = runs(variant);
       if (!runs.isEmpty()) {
         records.add(whole(variant, runs));

@@ -5,11 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** File operations whose failures are the host's, and so need no handling where they are used. */
@@ -51,8 +55,59 @@ public final class Disk {
 
   /** A reader sees the old content or the new, never a part. */
   public static void write(Path file, byte[] bytes) {
-    Path partial = folder(file.resolveSibling("")).resolve(file.getFileName() + ".partial");
-    unchecked(() -> Files.move(Files.write(partial, bytes), file, StandardCopyOption.ATOMIC_MOVE));
+    replace(file, bytes, false);
+  }
+
+  /** For a file that the journal will name, which must outlast a power cut as the journal does. */
+  public static void writeDurably(Path file, byte[] bytes) {
+    replace(file, bytes, true);
+  }
+
+  private static void replace(Path file, byte[] bytes, boolean durably) {
+    folder(file.resolveSibling(""));
+    Path partial = partial(file);
+    try {
+      Files.write(partial, bytes);
+      if (durably) {
+        try (FileChannel written = FileChannel.open(partial, StandardOpenOption.WRITE)) {
+          written.force(false);
+        }
+      }
+      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      partial.toFile().delete();
+      throw failureAt(file, e);
+    }
+  }
+
+  /** Java names no file when a write fails, as on a full disk. */
+  public static UncheckedIOException failureAt(Path file, IOException cause) {
+    return new UncheckedIOException(
+        cause instanceof FileSystemException
+            ? cause
+            : new FileSystemException(file.toString(), null, cause.getMessage()));
+  }
+
+  private static Path partial(Path path) {
+    return path.resolveSibling(name(path) + ".partial");
+  }
+
+  /** Whether a folder can be written, or made where it does not exist yet. */
+  public static boolean writable(Path folder) {
+    Path existing = nearestExisting(folder);
+    return Files.isDirectory(existing) && Files.isWritable(existing);
+  }
+
+  public static Path nearestExisting(Path path) {
+    return Stream.iterate(path, Objects::nonNull, Path::getParent)
+        .filter(Files::exists)
+        .findFirst()
+        .orElse(path);
+  }
+
+  /** The path without links, or as it is if nothing is there. */
+  public static Path real(Path path) {
+    return Files.exists(path) ? unchecked(path::toRealPath) : path;
   }
 
   /** A folder's entries, sorted; none if it does not exist. */
@@ -76,9 +131,21 @@ public final class Disk {
     }
   }
 
+  /** Copies to a place where nothing is yet, so that it appears whole or not at all. */
+  public static void copyOnce(Path from, Path to) {
+    if (!Files.exists(to)) {
+      Path partial = partial(to);
+      delete(partial);
+      copy(from, partial);
+      unchecked(() -> Files.move(partial, to));
+    }
+  }
+
   /** Removes a file or a folder, and follows no link. */
   public static void delete(Path path) {
     if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      // A workload may leave read-only folders in its copy.
+      path.toFile().setWritable(true);
       list(path).forEach(Disk::delete);
     }
     unchecked(() -> Files.deleteIfExists(path));

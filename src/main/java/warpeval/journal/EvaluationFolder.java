@@ -1,9 +1,16 @@
 package warpeval.journal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Collectors;
 import warpeval.io.Disk;
 import warpeval.io.Json;
+import warpeval.io.TextFiles;
+import warpeval.io.UserError;
 
 /** One evaluation's private folder under the state folder. */
 public record EvaluationFolder(Path path) {
@@ -21,7 +28,7 @@ public record EvaluationFolder(Path path) {
   }
 
   /** The hash of each code file, for a target that has no commit. */
-  public Path pins() {
+  private Path pins() {
     return path.resolve("pins.json");
   }
 
@@ -30,11 +37,43 @@ public record EvaluationFolder(Path path) {
   }
 
   public Places places() {
-    return Json.as(Disk.json(placesFile()), Places.class);
+    try {
+      JsonNode stored = StoredJson.parse(TextFiles.read(placesFile(), "The file"));
+      if (stored.path("version").asInt() > Places.VERSION) {
+        throw Journal.later();
+      }
+      return StoredJson.as(stored, Places.class);
+    } catch (IllegalArgumentException damaged) {
+      throw new UserError(
+          placesFile()
+              + " is damaged. Remove its folder; `resume REPORT_DIR --repo REPO` takes the"
+              + " evaluation up from its report.",
+          damaged);
+    }
+  }
+
+  /** Whether it can be told where this evaluation's things are. */
+  boolean hasPlaces() {
+    try {
+      places();
+      return true;
+    } catch (UserError unreadable) {
+      return false;
+    }
+  }
+
+  public Map<String, String> readPins() {
+    return Disk.json(pins())
+        .propertyStream()
+        .collect(Collectors.toMap(Map.Entry::getKey, pin -> pin.getValue().asText()));
+  }
+
+  public void savePins(Map<String, String> hashes) {
+    Disk.writeDurably(pins(), Json.pretty(hashes).getBytes(UTF_8));
   }
 
   public void save(Places places) {
-    Disk.write(placesFile(), Json.pretty(places));
+    Disk.writeDurably(placesFile(), Json.pretty(places).getBytes(UTF_8));
   }
 
   private Path placesFile() {

@@ -27,10 +27,10 @@ final class EventCodec {
 
   static Event decode(JsonNode entry) {
     Class<?> type = TYPES.get(entry.path("event").asText());
-    if (type == null || !entry.path("data").isObject()) {
+    if (type == null) {
       throw new IllegalArgumentException("not an event");
     }
-    return (Event) Json.as(entry.path("data"), type);
+    return (Event) StoredJson.as(entry.path("data"), type);
   }
 
   private static String name(Class<?> type) {

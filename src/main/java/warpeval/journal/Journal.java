@@ -3,16 +3,13 @@ package warpeval.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.UserError;
@@ -26,15 +23,12 @@ import warpeval.protocol.Event;
 public final class Journal implements AutoCloseable {
   static final int VERSION = 1;
 
-  /** Closing any channel on a file drops this process's lock on it, so it is never opened twice. */
-  private static final Map<Path, FileChannel> HELD = new HashMap<>();
-
   private final Path file;
-  private final FileChannel lock;
+  private final JournalLock lock;
   private final Placeholders placeholders;
   private Replay replay;
 
-  private Journal(Path file, FileChannel lock, Placeholders placeholders) {
+  private Journal(Path file, JournalLock lock, Placeholders placeholders) {
     this.file = file;
     this.lock = lock;
     this.placeholders = placeholders;
@@ -43,30 +37,31 @@ public final class Journal implements AutoCloseable {
 
   /** Opens the journal for writing, which one command at a time may do. */
   public static Journal open(Path file, Placeholders placeholders) {
-    FileChannel lock =
-        tryLock(file)
-            .orElseThrow(
-                () ->
-                    new UserError(
-                        "Another command is working on this evaluation. Wait for it, or look at it"
-                            + " with `status`."));
+    JournalLock lock = JournalLock.take(file);
     try {
       return new Journal(file, lock, placeholders);
     } catch (RuntimeException e) {
-      release(lock);
+      lock.close();
       throw e;
     }
   }
 
-  /** Reads the journal as it stands, even while another command writes it. */
+  /** Reads an evaluation as it stands, even while another command writes it. */
   public static Evaluation read(Path file) {
-    return Replay.of(file).evaluation();
+    return Replay.of(file).requireStageOne(file);
+  }
+
+  /** Fails for a journal that has lost its start, or all that follows it. */
+  public void requireStageOne() {
+    replay.requireStageOne(file);
   }
 
   public static boolean inUse(Path file) {
-    Optional<FileChannel> lock = tryLock(file);
-    lock.ifPresent(Journal::release);
-    return lock.isEmpty();
+    return JournalLock.isTaken(file);
+  }
+
+  static UserError later() {
+    return new UserError("This evaluation was written by a later warp-eval. Upgrade to open it.");
   }
 
   public Evaluation evaluation() {
@@ -78,25 +73,35 @@ public final class Journal implements AutoCloseable {
     return EventCodec.decode(placeholders.hide(EventCodec.encode(event)));
   }
 
-  public void append(Event event) {
-    ObjectNode entry =
-        Json.MAPPER.createObjectNode().put("version", VERSION).put("previous", replay.hash());
-    entry.setAll((ObjectNode) placeholders.hide(EventCodec.encode(event)));
-    String line = entry.toString();
-    Replay next = replay.then(line);
+  /** The events go out in one write, so that a kill does not come between them. */
+  public void append(Event... events) {
+    var lines = new ByteArrayOutputStream();
+    Replay next = replay;
+    for (Event event : events) {
+      ObjectNode entry =
+          Json.MAPPER.createObjectNode().put("version", VERSION).put("previous", next.hash());
+      entry.setAll((ObjectNode) placeholders.hide(EventCodec.encode(event)));
+      byte[] line = (entry + "\n").getBytes(UTF_8);
+      next = next.then(line);
+      lines.writeBytes(line);
+    }
+    Replay.requireWithinLimits(file, next.length(), next.lines());
+    write(ByteBuffer.wrap(lines.toByteArray()));
+    replay = next;
+  }
+
+  private void write(ByteBuffer lines) {
     try (FileChannel out =
         FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
       // Anything past the last whole line is what a crash left of the next one.
       out.truncate(replay.length()).position(replay.length());
-      ByteBuffer bytes = UTF_8.encode(line + "\n");
-      while (bytes.hasRemaining()) {
-        out.write(bytes);
+      while (lines.hasRemaining()) {
+        out.write(lines);
       }
       out.force(false);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw Disk.failureAt(file, e);
     }
-    replay = next;
   }
 
   public byte[] bytes() {
@@ -105,31 +110,6 @@ public final class Journal implements AutoCloseable {
 
   @Override
   public void close() {
-    release(lock);
-  }
-
-  private static synchronized Optional<FileChannel> tryLock(Path file) {
-    Path path = file.resolveSibling("lock");
-    if (HELD.containsKey(path)) {
-      return Optional.empty();
-    }
-    FileChannel channel =
-        Disk.unchecked(
-            () -> FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
-    if (Disk.unchecked(() -> Optional.ofNullable(channel.tryLock())).isEmpty()) {
-      release(channel);
-      return Optional.empty();
-    }
-    HELD.put(path, channel);
-    return Optional.of(channel);
-  }
-
-  private static synchronized void release(FileChannel lock) {
-    HELD.values().remove(lock);
-    try {
-      lock.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    lock.close();
   }
 }

@@ -1,7 +1,10 @@
 package warpeval.journal;
 
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,32 @@ public record Places(
     @Nullable String out,
     @Nullable String report) {
   public static final int VERSION = 1;
+
+  public Places {
+    try {
+      Instant.parse(startedAt);
+    } catch (DateTimeParseException e) {
+      throw new IllegalArgumentException(e);
+    }
+  }
+
+  /** What lay in the target has moved with it. */
+  public Places movedTo(Path newRepo) {
+    UnaryOperator<String> moved =
+        path ->
+            Path.of(path).startsWith(repo)
+                ? newRepo.resolve(Path.of(repo).relativize(Path.of(path))).toString()
+                : path;
+    return new Places(
+        version,
+        newRepo.toString(),
+        moved.apply(startedFrom),
+        startedAt,
+        config == null ? null : moved.apply(config),
+        packages.stream().map(moved).toList(),
+        out == null ? null : moved.apply(out),
+        report == null ? null : moved.apply(report));
+  }
 
   public Places withReport(Path directory) {
     return new Places(

@@ -11,7 +11,9 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import warpeval.io.Disk;
+import warpeval.io.HostError;
 import warpeval.io.UserError;
 
 /** The folder that holds every evaluation of this user. */
@@ -61,17 +63,38 @@ public record StateFolder(Path path) {
     return new EvaluationFolder(Disk.folder(folder));
   }
 
-  /** Oldest first. */
+  public void requireWritable() {
+    if (!Disk.writable(path)) {
+      throw new HostError(
+          "The state folder "
+              + path
+              + " cannot be written. Set WARP_EVAL_HOME to a folder that can.");
+    }
+  }
+
+  /** Oldest first. One that cannot be opened does not hide the others. */
   public List<EvaluationFolder> all() {
-    return Disk.list(evaluations()).stream()
-        .map(EvaluationFolder::new)
-        .filter(EvaluationFolder::exists)
+    return folders()
+        .filter(EvaluationFolder::hasPlaces)
         .sorted(Comparator.comparing(folder -> Instant.parse(folder.places().startedAt())))
         .toList();
   }
 
+  /** Those that {@link #all} leaves out. */
+  public List<EvaluationFolder> unreadable() {
+    return folders().filter(folder -> !folder.hasPlaces()).toList();
+  }
+
+  private Stream<EvaluationFolder> folders() {
+    return Disk.list(evaluations()).stream()
+        .map(EvaluationFolder::new)
+        .filter(EvaluationFolder::exists);
+  }
+
   public EvaluationFolder byId(String id) {
-    return latest(folder -> folder.id().equals(id))
+    return folders()
+        .filter(folder -> folder.id().equals(id))
+        .findFirst()
         .orElseThrow(
             () -> new UserError("There is no evaluation " + id + ". `list` shows the ids."));
   }
@@ -85,7 +108,7 @@ public record StateFolder(Path path) {
                         + " --id from `list`."));
   }
 
-  private Optional<EvaluationFolder> latest(Predicate<EvaluationFolder> wanted) {
+  public Optional<EvaluationFolder> latest(Predicate<EvaluationFolder> wanted) {
     return all().stream().filter(wanted).reduce((earlier, later) -> later);
   }
 

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
+import warpeval.io.HostError;
 import warpeval.io.Json;
 import warpeval.protocol.Figures;
-import warpeval.protocol.Plan;
 
 /** Steps that run as one job, so that they share a host and hold the GPU's lock together. */
 public record Batch(Lab lab, Path folder) {
-  static final String MODULE = "warp_eval.batch";
+
   static final String DONE = "done.json";
   static final String PROGRESS = "progress";
   private static final String ENDING = "ending.json";
@@ -55,9 +55,7 @@ public record Batch(Lab lab, Path folder) {
             .createObjectNode()
             .put("device", device)
             .put("seconds", seconds)
-            .put(
-                "timeout",
-                lab.authorization().scope().plan().number(Plan.Part.TIMEOUT).orElseThrow());
+            .put("timeout", lab.authorization().scope().plan().timeout());
     ArrayNode planned = plan.putArray("steps");
     for (Step step : steps) {
       Runner.Job job = step.job();
@@ -71,10 +69,26 @@ public record Batch(Lab lab, Path folder) {
           .set("variables", Json.tree(lab.added(job)));
     }
     Disk.write(folder.resolve("plan.json"), Json.pretty(plan));
-    lab.scheduler()
-        .submit(
-            folder,
-            interpreter.job(folder, List.of("-m", MODULE, folder.toString()), folder, Map.of()));
+    Runner.Job job =
+        interpreter.job(
+            folder, List.of("-m", "warp_eval.batch", folder.toString()), folder, Map.of());
+    try {
+      lab.scheduler().submit(folder, job.timingItself(job.command()));
+    } catch (HostError stopped) {
+      if (FullDisk.holds(lab.scratch())) {
+        // Any of its steps may have failed for that reason alone.
+        Disk.delete(folder);
+      }
+      throw stopped;
+    }
+  }
+
+  /** The finished jobs that no command has collected. */
+  public static List<Batch> uncollected(Lab lab) {
+    return Disk.list(lab.scratch().resolve("jobs")).stream()
+        .map(folder -> new Batch(lab, folder))
+        .filter(Batch::done)
+        .toList();
   }
 
   public Ending ending(Path stepFolder) {

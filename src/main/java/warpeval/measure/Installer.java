@@ -1,11 +1,15 @@
 package warpeval.measure;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import warpeval.io.Fillable;
 
 /**
  * Makes virtual environments and installs into them: with uv where it is present, else with pip.
@@ -13,26 +17,25 @@ import java.util.stream.Stream;
 record Installer(Lab lab) {
   /** Returns its interpreter. It has no pip until pip is needed. */
   Path environment(Path base, String name) {
-    Path python = lab.scratch().resolve(name).resolve("bin/python");
-    if (!Files.exists(python)) {
+    Path folder = lab.scratch().resolve(name);
+    Path python = folder.resolve("bin/python");
+    if (!new Fillable(folder).keepIfWhole() || !Files.exists(python)) {
       require(
           "making a virtual environment",
-          run(
-              List.of(
-                  base.toString(),
-                  "-m",
-                  "venv",
-                  "--without-pip",
-                  lab.scratch().resolve(name).toString())));
+          run(folder, List.of(base.toString(), "-m", "venv", "--without-pip", folder.toString())));
     }
     return python;
   }
 
-  /** Installs into a private environment, or with {@code --target} for its kind of Python. */
-  void install(Path python, List<String> options, List<String> requirements) {
+  /** Installs into a private environment, or without dependencies into a folder for its Python. */
+  void install(Path python, @Nullable Path target, List<String> requirements) {
+    Path environment = python.resolveSibling("..").normalize();
+    List<String> options =
+        target == null ? List.of() : List.of("--no-deps", "--target", target.toString());
     Function<List<String>, Finished> with =
         start ->
             run(
+                requireNonNullElse(target, environment),
                 Stream.of(start, options, List.of("--"), requirements)
                     .flatMap(List::stream)
                     .toList());
@@ -41,37 +44,34 @@ record Installer(Lab lab) {
         HostProbes.find("uv", lab.userEnvironment())
             .map(
                 uv ->
-                    with.apply(
-                            List.of(
-                                uv.toString(),
-                                "pip",
-                                "install",
-                                "--quiet",
-                                "--python",
-                                python.toString()))
-                        .ok())
-            .orElse(false);
-    if (!installed) {
-      if (!Files.exists(python.resolveSibling("pip3"))) {
-        require("setting up pip", run(List.of(python.toString(), "-m", "ensurepip")));
-      }
-      require(
-          "installing " + String.join(", ", requirements),
-          with.apply(
-              List.of(
-                  python.toString(),
-                  "-m",
-                  "pip",
-                  "install",
-                  "--quiet",
-                  "--disable-pip-version-check")));
+                    List.of(
+                        uv.toString(), "pip", "install", "--quiet", "--python", python.toString()))
+            .map(with)
+            .filter(Finished::ok)
+            .isPresent();
+    if (installed) {
+      return;
     }
+    if (!Files.exists(python.resolveSibling("pip3"))) {
+      require("setting up pip", run(environment, List.of(python.toString(), "-m", "ensurepip")));
+    }
+    require(
+        "installing " + String.join(", ", requirements),
+        with.apply(
+            List.of(
+                python.toString(),
+                "-m",
+                "pip",
+                "install",
+                "--quiet",
+                "--disable-pip-version-check")));
   }
 
   /** Always on this host: a cluster's nodes often reach no index. */
-  private Finished run(List<String> command) {
+  private Finished run(Path written, List<String> command) {
     Path folder = lab.newRun("setup");
-    return lab.runHere(lab.job(folder, command, folder, Map.of("PYTHONDONTWRITEBYTECODE", "1")));
+    Runner.Job job = lab.job(folder, command, folder, Map.of("PYTHONDONTWRITEBYTECODE", "1"));
+    return new Fillable(written).fill(() -> lab.runHere(job));
   }
 
   private static void require(String doing, Finished finished) {

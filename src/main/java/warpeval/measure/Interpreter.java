@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import warpeval.io.Disk;
+import warpeval.io.Fillable;
 import warpeval.io.Hashes;
 import warpeval.io.Quoting;
 
@@ -46,6 +47,7 @@ public final class Interpreter {
     this.executable = executable;
     this.owned = owned;
     if (!owned) {
+      new Fillable(besideFolder()).keepIfWhole();
       beside.add(besideFolder());
     }
     for (String name : List.of("python", "python3")) {
@@ -78,16 +80,18 @@ public final class Interpreter {
   }
 
   public void install(List<String> requirements) {
-    install(
-        owned ? List.of() : List.of("--no-deps", "--target", besideFolder().toString()),
-        requirements);
+    if (owned) {
+      new Installer(lab).install(executable, null, requirements);
+    } else {
+      installIn(besideFolder(), requirements);
+    }
   }
 
   /** Puts large packages in a folder that evaluations share, and on this interpreter's path. */
   public void share(Path folder, List<String> requirements) {
     if (!Files.isDirectory(folder)) {
       Path partial = lab.newRun("packages");
-      install(List.of("--no-deps", "--target", partial.toString()), requirements);
+      installIn(partial, requirements);
       Disk.folder(folder.resolveSibling(""));
       if (!partial.toFile().renameTo(folder.toFile()) && !Files.isDirectory(folder)) {
         throw new SetupFailed("the packages could not be moved to " + folder);
@@ -96,11 +100,11 @@ public final class Interpreter {
     beside.add(folder);
   }
 
-  private void install(List<String> options, List<String> requirements) {
+  private void installIn(Path target, List<String> requirements) {
     var installer = new Installer(lab);
     // The user's interpreter need not have pip, so a throwaway environment of it does the work.
     installer.install(
-        owned ? executable : installer.environment(executable, "installer"), options, requirements);
+        owned ? executable : installer.environment(executable, "installer"), target, requirements);
   }
 
   /** This interpreter with the given arguments, as a job whose log goes into the run's folder. */
@@ -166,20 +170,18 @@ public final class Interpreter {
   /** Runs a step that is no part of a sweep. */
   Finished run(Runner.Job job) {
     String device = job.environment().get(LOCK);
+    if (device == null) {
+      return lab.run(job);
+    }
     Stream<String> locker =
-        device == null
-            ? Stream.empty()
-            : Stream.of(
-                executable.toString(),
-                "-I",
-                lab.tools().resolve("warp_eval/locked.py").toString(),
-                device);
-    return lab.run(
-        new Runner.Job(
-            Stream.concat(locker, job.command().stream()).toList(),
-            job.directory(),
-            job.environment(),
-            job.log()));
+        Stream.of(
+            executable.toString(),
+            "-I",
+            lab.tools().resolve("warp_eval/locked.py").toString(),
+            device,
+            String.valueOf(lab.authorization().scope().plan().timeout()),
+            job.log().resolveSibling(Batch.PROGRESS).toString());
+    return lab.run(job.timingItself(Stream.concat(locker, job.command().stream()).toList()));
   }
 
   public Lab lab() {

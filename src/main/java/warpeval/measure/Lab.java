@@ -77,6 +77,13 @@ public final class Lab {
     return scheduler;
   }
 
+  /** Whether a sweep of this name is with the cluster, so that the stages before it are behind. */
+  public boolean hasSubmitted(String sweep) {
+    return onCluster()
+        && SlurmQueue.submitted(scratch).stream()
+            .anyMatch(folder -> Disk.name(folder).startsWith(sweep + "."));
+  }
+
   /** Ends what an earlier command, which was killed, left running on this host. */
   public void endStrays() {
     Strays.end(owner());
@@ -97,8 +104,8 @@ public final class Lab {
       Path runFolder, List<String> command, Path directory, Map<String, String> variables) {
     Map<String, String> environment = new HashMap<>(userEnvironment);
     environment.putAll(variables);
-    environment.put(Strays.VARIABLE, owner());
-    return new Runner.Job(command, directory, environment, runFolder.resolve("output.log"));
+    environment.put(Strays.VARIABLE, Strays.mark(owner()));
+    return new Runner.Job(command, directory, environment, runFolder.resolve("output.log"), false);
   }
 
   /** The variables that the tool set for a job. The user's own are never written to disk. */
@@ -132,7 +139,14 @@ public final class Lab {
         SIGN_OF_LIFE.toMillis(),
         SIGN_OF_LIFE.toMillis());
     try {
-      return runQuietly(job);
+      Finished finished = runQuietly(job);
+      if (FullDisk.holds(scratch)) {
+        throw FullDisk.at(scratch);
+      }
+      if (!finished.ok() && FullDisk.isNamedIn(finished.tail())) {
+        throw FullDisk.at("the place that " + finished.log() + " names");
+      }
+      return finished;
     } finally {
       timer.cancel();
     }
@@ -148,7 +162,7 @@ public final class Lab {
     return new Finished(status, seconds, log, redaction().text(Logs.tail(log)));
   }
 
-  void say(String message) {
+  public void say(String message) {
     progress.accept("  " + message);
   }
 

@@ -66,6 +66,9 @@ public record PythonSide(Interpreter interpreter) {
   }
 
   static JsonNode read(Path reply) {
+    if (FullDisk.isNamedIn(Disk.text(reply))) {
+      throw FullDisk.at("the place that " + reply + " names");
+    }
     JsonNode answer = Disk.json(reply);
     return Schemas.require("operations/" + answer.path("operation").asText() + "-reply", answer);
   }

@@ -15,11 +15,17 @@ public interface Runner {
    *
    * @param environment all of its variables
    * @param log takes its standard output and error
+   * @param timesItself whether it applies {@code --timeout} on its own, as one that waits for a
+   *     lock or holds many runs must
    */
-  record Job(List<String> command, Path directory, Map<String, String> environment, Path log) {
-    /** A sweep is many runs, and times each of them out by itself. */
-    boolean limited() {
-      return !command.contains(Batch.MODULE);
+  record Job(
+      List<String> command,
+      Path directory,
+      Map<String, String> environment,
+      Path log,
+      boolean timesItself) {
+    Job timingItself(List<String> wrapped) {
+      return new Job(wrapped, directory, environment, log, true);
     }
   }
 

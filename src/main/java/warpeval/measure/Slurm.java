@@ -66,8 +66,8 @@ final class Slurm implements Scheduler {
             "--export=ALL",
             "/bin/sh",
             script.toString());
-    Finished step =
-        lab.runHere(lab.job(job.log().resolveSibling(""), command, lab.scratch(), Map.of()));
+    Runner.Job srun = lab.job(job.log().resolveSibling(""), command, lab.scratch(), Map.of());
+    Finished step = lab.runHere(job.timesItself() ? srun.timingItself(command) : srun);
     if (step.status() == Runner.TIMED_OUT) {
       release();
       return step;

@@ -124,6 +124,7 @@ public record SlurmQueue(Lab lab) {
                     + Thread.currentThread().getId()
                     + ".log");
     return lab.runQuietly(
-        new Runner.Job(List.of("/bin/sh", "-c", command), directory, lab.userEnvironment(), log));
+        new Runner.Job(
+            List.of("/bin/sh", "-c", command), directory, lab.userEnvironment(), log, false));
   }
 }

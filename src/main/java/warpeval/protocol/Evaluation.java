@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +26,9 @@ public final class Evaluation {
   /** Throws {@link IllegalStateException} for an event that the protocol does not allow here. */
   public Evaluation with(Event event) {
     Invariants.check(this, event);
-    return new Evaluation(
-        Stream.concat(Outdated.remove(this, events, event), Stream.of(event)).toList());
+    List<Event> next = new ArrayList<>(Outdated.remove(this, events, event));
+    next.add(event);
+    return new Evaluation(next);
   }
 
   public <T extends Event> List<T> all(Class<T> type) {
@@ -35,16 +36,21 @@ public final class Evaluation {
   }
 
   public <T extends Event> Optional<T> last(Class<T> type) {
-    return all(type).stream().reduce((earlier, later) -> later);
+    int at = lastIndexOf(type);
+    return at < 0 ? Optional.empty() : Optional.of(type.cast(events.get(at)));
+  }
+
+  private int lastIndexOf(Class<? extends Event> type) {
+    int at = events.size() - 1;
+    while (at >= 0 && !type.isInstance(events.get(at))) {
+      at--;
+    }
+    return at;
   }
 
   /** The events of a type that came after the last event of another. */
   private <T extends Event> List<T> since(Class<? extends Event> marker, Class<T> type) {
-    int from =
-        IntStream.range(0, events.size())
-            .filter(at -> marker.isInstance(events.get(at)))
-            .max()
-            .orElse(0);
+    int from = Math.max(0, lastIndexOf(marker));
     return events.subList(from, events.size()).stream()
         .filter(type::isInstance)
         .map(type::cast)
@@ -170,7 +176,17 @@ public final class Evaluation {
   }
 
   public List<SeamWork> seams() {
-    return screened().seams().stream().map(this::work).toList();
+    Map<String, Removal> removals = screenedOut();
+    Map<String, List<Event.AboutSeam>> bySeam =
+        all(Event.AboutSeam.class).stream().collect(Collectors.groupingBy(Event.AboutSeam::seam));
+    return screened().seams().stream()
+        .map(
+            seam ->
+                new SeamWork(
+                    seam,
+                    Optional.ofNullable(removals.get(seam.id())),
+                    bySeam.getOrDefault(seam.id(), List.of())))
+        .toList();
   }
 
   /** The seams that have a number, in its order. */
@@ -179,6 +195,21 @@ public final class Evaluation {
         .filter(work -> work.number() > 0)
         .sorted(Comparator.comparingInt(SeamWork::number))
         .toList();
+  }
+
+  /** The selected seams that are still in the evaluation. */
+  public List<SeamWork> standing() {
+    return selected().stream().filter(work -> work.removal().isEmpty()).toList();
+  }
+
+  /** The standing seams whose baselines have been measured. */
+  public List<SeamWork> withBaselines() {
+    return standing().stream().filter(SeamWork::baselinesMeasured).toList();
+  }
+
+  /** The standing seams on which Warp has not been measured yet. */
+  public List<SeamWork> unfinished() {
+    return standing().stream().filter(work -> !work.measuredEndToEnd()).toList();
   }
 
   public Optional<Census> census() {

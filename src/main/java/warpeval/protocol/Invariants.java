@@ -1,12 +1,25 @@
 package warpeval.protocol;
 
 import java.util.Optional;
+import java.util.Set;
 
 /** The orders of events that the protocol forbids, whatever code tries to record them. */
 final class Invariants {
+  private static final Set<Class<? extends Event>> OPENING =
+      Set.of(Event.Started.class, Event.Configured.class, Event.Screened.class);
+
   private Invariants() {}
 
   static void check(Evaluation before, Event event) {
+    require(
+        event instanceof Event.Started || before.last(Event.Started.class).isPresent(),
+        "an evaluation begins with its start");
+    if (!OPENING.contains(event.getClass())) {
+      require(
+          before.last(Event.Screened.class).isPresent()
+              && before.last(Event.Configured.class).isPresent(),
+          "reading the target comes first");
+    }
     if (event instanceof Event.Approved approved) {
       require(
           before.scope().equals(Optional.of(approved.scope())),
@@ -28,18 +41,21 @@ final class Invariants {
           "the workload is fixed once a seam has been selected");
     }
     if (event instanceof Event.AboutSeam about) {
-      checkSeam(
-          before.seams().stream()
-              .filter(work -> work.seam().id().equals(about.seam()))
-              .findFirst()
-              .orElseThrow(),
-          event);
+      Optional<Seam> seam =
+          before.screened().seams().stream()
+              .filter(each -> each.id().equals(about.seam()))
+              .findFirst();
+      require(seam.isPresent(), "only a seam that was found can be worked on");
+      checkSeam(before.work(seam.orElseThrow()), event);
     }
     if (event instanceof Event.Concluded concluded && concluded.gaps().isEmpty()) {
       require(
           before.seams().stream()
               .allMatch(work -> work.removal().isPresent() || work.measuredEndToEnd()),
           "only a gate or missing evidence stops the work short of measuring Warp");
+    }
+    if (event instanceof Event.Delivered) {
+      require(before.conclusion().isPresent(), "only a conclusion is delivered");
     }
   }
 

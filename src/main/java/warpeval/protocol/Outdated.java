@@ -1,7 +1,6 @@
 package warpeval.protocol;
 
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What a later event makes void. The journal keeps it, and the evaluation no longer sees it. */
 final class Outdated {
@@ -26,14 +25,14 @@ final class Outdated {
   private Outdated() {}
 
   /** The events that still count once {@code next} has happened. */
-  static Stream<Event> remove(Evaluation before, List<Event> events, Event next) {
+  static List<Event> remove(Evaluation before, List<Event> events, Event next) {
     if (next instanceof Event.Moved) {
-      return events.stream().filter(Outdated::travels).map(Outdated::unproven);
+      return events.stream().filter(Outdated::travels).map(Outdated::unproven).toList();
     }
     if (next instanceof Event.Profiled && before.selected().isEmpty()) {
-      return events.stream().filter(event -> !(event instanceof Event.AboutSeam));
+      return events.stream().filter(event -> !(event instanceof Event.AboutSeam)).toList();
     }
-    return events.stream();
+    return events;
   }
 
   private static boolean travels(Event event) {

@@ -54,6 +54,11 @@ public record Plan(Map<Part, String> parts) {
     return get(Part.DEVICE).orElseThrow();
   }
 
+  /** In seconds. */
+  public int timeout() {
+    return number(Part.TIMEOUT).orElseThrow();
+  }
+
   public Plan with(Part part, String value) {
     return new Plan(Map.of(part, value)).over(this);
   }

@@ -140,6 +140,16 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
     return last(Event.Measured.class).map(Event.Measured::sweep);
   }
 
+  /** The fastest correct route without Warp, as far as that has been measured. */
+  public String strongest() {
+    return sweep().flatMap(Sweep::strongest).map(Measurement::name).orElse(Solution.BASELINE);
+  }
+
+  /** {@code b1} and so on, as the start of a file's name. */
+  public String fileStem() {
+    return "b" + number();
+  }
+
   /** Whether every baseline has been measured, which must come before any Warp prototype. */
   public boolean baselinesMeasured() {
     return all(Event.Measured.class).stream()

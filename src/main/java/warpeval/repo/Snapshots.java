@@ -11,6 +11,7 @@ import org.eclipse.jgit.api.Git;
 import org.eclipse.jgit.api.errors.GitAPIException;
 import org.eclipse.jgit.api.errors.JGitInternalException;
 import org.jspecify.annotations.Nullable;
+import warpeval.io.Disk;
 import warpeval.io.UserError;
 import warpeval.protocol.Target;
 
@@ -67,7 +68,7 @@ public final class Snapshots {
       throw new UserError(
           "The target is no longer at "
               + folder
-              + ". Move it back, or run `start` on its new place.");
+              + ". Name its new place with `resume --repo REPO`.");
     }
     Optional<Snapshot> base =
         target.inGit()
@@ -95,6 +96,17 @@ public final class Snapshots {
           }
         });
     return snapshot;
+  }
+
+  /** Either the repository or the evaluated folder in it may be named. */
+  public static Path folderIn(Path repo, Target target) {
+    Path named = Disk.real(repo);
+    Path inside = named.resolve(target.prefix()).normalize();
+    return inside.startsWith(named)
+            && Files.isDirectory(inside)
+            && Files.exists(named.resolve(".git"))
+        ? inside
+        : named;
   }
 
   /** Makes a bare clone, in this process. */

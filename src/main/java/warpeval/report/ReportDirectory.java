@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import freemarker.core.HTMLOutputFormat;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -26,13 +29,37 @@ import warpeval.protocol.Event;
 /** The deliverable on disk. A raw record or a patch, once written, is never replaced. */
 public record ReportDirectory(Path root) {
   static final String NAME = "warp-evaluation-report";
-  static final String JOURNAL = "results/journal.jsonl";
+  public static final String JOURNAL = "results/journal.jsonl";
   static final String COMMANDS = "benchmarks/README.md";
   static final String REQUIREMENTS = "benchmarks/requirements.txt";
 
-  /** The usual name, or the first numbered one that is free. */
-  public static Path defaultIn(Path folder) {
-    return folder.resolve(unused(folder, NAME, ""));
+  /** Makes a folder with the usual name, or the first numbered one that is free. */
+  public static Path createIn(Path folder) {
+    requireWritable(folder);
+    // Making it is the test, so that two evaluations never choose the same one.
+    return names(NAME, "")
+        .map(Disk.folder(folder)::resolve)
+        .filter(directory -> Disk.unchecked(() -> created(directory)))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static boolean created(Path directory) throws IOException {
+    try {
+      Files.createDirectory(directory);
+      return true;
+    } catch (FileAlreadyExistsException taken) {
+      return false;
+    }
+  }
+
+  private static void requireWritable(Path folder) {
+    if (!Disk.writable(folder)) {
+      throw new UserError(
+          "The report cannot be written in "
+              + folder
+              + ". Give --out a folder that can be written.");
+    }
   }
 
   public static Path requireFree(Path directory) {
@@ -43,14 +70,22 @@ public record ReportDirectory(Path root) {
               + " already exists, and a report never overwrites anything. Give --out a new or empty"
               + " folder.");
     }
+    requireWritable(directory);
     return directory;
   }
 
-  private static String unused(Path folder, String stem, String suffix) {
-    return names(stem, suffix)
-        .filter(name -> !Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS))
-        .findFirst()
-        .orElseThrow();
+  /**
+   * Whether the evaluation with this journal may write here. It may not over another's report, nor
+   * over its own once that has gone on elsewhere.
+   */
+  public boolean belongsTo(byte[] journal) {
+    if (!Files.isRegularFile(root.resolve(JOURNAL))) {
+      return Files.isDirectory(root) && !Files.exists(root.resolve(NAME + ".md"));
+    }
+    List<String> theirs = TextFiles.read(root.resolve(JOURNAL), "The journal").lines().toList();
+    List<String> ours = TextFiles.decode(journal).lines().toList();
+    Stream<String> moves = theirs.stream().filter(line -> line.contains("\"event\":\"moved\""));
+    return Stream.concat(theirs.stream().limit(1), moves).allMatch(ours::contains);
   }
 
   private static Stream<String> names(String stem, String suffix) {
@@ -67,10 +102,17 @@ public record ReportDirectory(Path root) {
     return add("solutions/" + stem, ".patch", diff);
   }
 
+  /** A step that is run again after a crash finds the file that it wrote, and makes no second. */
   private String add(String stem, String suffix, byte[] content) {
-    String path = unused(root, stem, suffix);
-    Disk.write(root.resolve(path), content);
+    String path =
+        names(stem, suffix).filter(name -> isFreeFor(name, content)).findFirst().orElseThrow();
+    Disk.writeDurably(root.resolve(path), content);
     return path;
+  }
+
+  private boolean isFreeFor(String path, byte[] content) {
+    return !Files.exists(root.resolve(path), LinkOption.NOFOLLOW_LINKS)
+        || (Files.isRegularFile(root.resolve(path)) && Arrays.equals(read(path), content));
   }
 
   public byte[] read(String path) {
@@ -81,27 +123,14 @@ public record ReportDirectory(Path root) {
    * Writes a seam's driver, the harness that it imports and the recipe's folder, if it has one. A
    * driver that has run is never replaced: another source gets the next free name.
    */
-  public Path addDriver(int number, String source, @Nullable Path recipe, Bundle bundle) {
+  public void addDriver(int number, String source, @Nullable Path recipe, Bundle bundle) {
     Path folder = root.resolve("benchmarks");
     Stream.of("measure.py", "warp_eval")
-        .forEach(part -> copyOnce(bundle.path("scripts/" + part), folder.resolve(part)));
+        .forEach(part -> Disk.copyOnce(bundle.path("scripts/" + part), folder.resolve(part)));
     if (recipe != null) {
-      copyOnce(recipe, folder.resolve("recipes").resolve(Disk.name(recipe)));
+      Disk.copyOnce(recipe, folder.resolve("recipes").resolve(Disk.name(recipe)));
     }
-    Path driver =
-        names("driver_b" + number, ".py")
-            .map(folder::resolve)
-            .filter(file -> !Files.exists(file) || Disk.text(file).equals(source))
-            .findFirst()
-            .orElseThrow();
-    Disk.write(driver, source);
-    return driver;
-  }
-
-  private static void copyOnce(Path from, Path to) {
-    if (!Files.exists(to)) {
-      Disk.copy(from, to);
-    }
+    add("benchmarks/driver_b" + number, ".py", source.getBytes(UTF_8));
   }
 
   /** Writes all that follows from the journal. */
