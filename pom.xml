@@ -14,7 +14,7 @@
     <commonmark.version>0.33.0</commonmark.version>
     <mcp.version>2.2.0</mcp.version>
     <!-- These need the Python environment that scripts/test makes. -->
-    <excludedGroups>python,heavy</excludedGroups>
+    <excludedGroups>python,heavy,trial</excludedGroups>
   </properties>
 
   <dependencies>

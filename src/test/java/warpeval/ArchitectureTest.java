@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import warpeval.engine.Doctor;
+import warpeval.engine.upkeep.Doctor;
 import warpeval.measure.HostProbes;
 import warpeval.measure.LocalRunner;
 import warpeval.protocol.Authorization;
@@ -71,7 +71,7 @@ class ArchitectureTest {
 
   @Test
   void packagesHaveNoCycles() {
-    slices().matching("warpeval.(*)..").should().beFreeOfCycles().check(SOURCE);
+    slices().matching("warpeval.(**)").should().beFreeOfCycles().check(SOURCE);
   }
 
   @Test

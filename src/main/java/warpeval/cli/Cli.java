@@ -10,7 +10,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import warpeval.choices.Choice;
-import warpeval.engine.Host;
+import warpeval.engine.session.Host;
 import warpeval.protocol.FactKey;
 
 /** Builds the command line, runs one command, and turns every failure into a message. */

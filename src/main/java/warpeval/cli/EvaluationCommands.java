@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
-import warpeval.engine.Status;
+import warpeval.engine.session.Status;
 import warpeval.io.Quoting;
 import warpeval.protocol.State;
 

@@ -11,7 +11,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import picocli.CommandLine;
-import warpeval.engine.Host;
+import warpeval.engine.session.Host;
 import warpeval.io.Disk;
 import warpeval.io.HostError;
 import warpeval.io.UserError;

@@ -8,8 +8,8 @@ import picocli.CommandLine;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
 import warpeval.engine.Engine;
-import warpeval.engine.Host;
-import warpeval.engine.Status;
+import warpeval.engine.session.Host;
+import warpeval.engine.session.Status;
 
 /** What every command has at hand: the engine, the options as typed, and a way to print. */
 final class Invocation {

@@ -6,7 +6,7 @@ import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
-import warpeval.engine.Host;
+import warpeval.engine.session.Host;
 
 /** The entry point. */
 public final class Main {

@@ -8,8 +8,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import warpeval.engine.Authors;
-import warpeval.engine.Brief;
-import warpeval.engine.Status;
+import warpeval.engine.routes.Brief;
+import warpeval.engine.session.Status;
 import warpeval.io.Disk;
 import warpeval.io.UserError;
 

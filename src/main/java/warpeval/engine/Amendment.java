@@ -9,6 +9,7 @@ import java.util.Optional;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
 import warpeval.choices.ConfigFile;
+import warpeval.engine.session.Session;
 import warpeval.io.UserError;
 import warpeval.journal.Places;
 import warpeval.protocol.Evaluation;

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import warpeval.choices.Choices;
+import warpeval.engine.session.Host;
+import warpeval.engine.session.Session;
 import warpeval.io.Disk;
 import warpeval.io.UserError;
 import warpeval.journal.EvaluationFolder;

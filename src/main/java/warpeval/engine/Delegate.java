@@ -5,6 +5,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import warpeval.choices.Choices;
+import warpeval.engine.session.Host;
+import warpeval.engine.session.Status;
 import warpeval.io.UserError;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Journal;

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import warpeval.engine.session.Host;
 import warpeval.evidence.Dossier;
 import warpeval.evidence.Evidence;
 import warpeval.evidence.compare.Comparison;

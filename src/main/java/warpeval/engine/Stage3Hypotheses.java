@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Optional;
+import warpeval.engine.contract.Binder;
+import warpeval.engine.work.Work;
 import warpeval.protocol.Claim;
 import warpeval.protocol.Contract;
 import warpeval.protocol.Event;

@@ -1,6 +1,10 @@
 package warpeval.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import warpeval.engine.contract.ContractItems;
+import warpeval.engine.contract.Oracles;
+import warpeval.engine.contract.Scorer;
+import warpeval.engine.work.Work;
 import warpeval.protocol.Contract;
 import warpeval.protocol.Event;
 import warpeval.protocol.Seam;

@@ -2,6 +2,13 @@ package warpeval.engine;
 
 import java.util.List;
 import java.util.stream.Stream;
+import warpeval.engine.routes.GenericRoutes;
+import warpeval.engine.routes.Ladder;
+import warpeval.engine.routes.OutsidePatches;
+import warpeval.engine.routes.RecipeRoutes;
+import warpeval.engine.routes.Submissions;
+import warpeval.engine.sweep.Sweeper;
+import warpeval.engine.work.Work;
 import warpeval.io.UserError;
 import warpeval.protocol.Evaluation;
 import warpeval.protocol.Regime;

@@ -1,5 +1,7 @@
 package warpeval.engine;
 
+import warpeval.engine.sweep.Sweeper;
+import warpeval.engine.work.Work;
 import warpeval.protocol.Seam;
 
 /** Stage 7: Warp and every baseline in one sweep, so that no ratio spans two runs or two hosts. */

@@ -2,6 +2,8 @@ package warpeval.engine;
 
 import java.util.List;
 import java.util.Optional;
+import warpeval.engine.work.Lacking;
+import warpeval.engine.work.Work;
 import warpeval.protocol.Event;
 import warpeval.protocol.Gap;
 import warpeval.protocol.Measurement;

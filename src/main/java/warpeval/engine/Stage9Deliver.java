@@ -1,5 +1,7 @@
 package warpeval.engine;
 
+import warpeval.engine.session.Reporting;
+import warpeval.engine.work.Work;
 import warpeval.measure.Batch;
 import warpeval.protocol.Event;
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
 import warpeval.choices.ConfigFile;
+import warpeval.engine.session.Host;
 import warpeval.evidence.Evidence;
 import warpeval.evidence.input.Allowance;
 import warpeval.evidence.packet.Costs;

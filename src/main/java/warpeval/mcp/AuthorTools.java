@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import warpeval.engine.Authors;
-import warpeval.engine.Status;
+import warpeval.engine.session.Status;
 import warpeval.io.Disk;
 import warpeval.io.TextFiles;
 import warpeval.io.UserError;

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import warpeval.choices.Choices;
 import warpeval.choices.ConfigFile;
 import warpeval.engine.Delegate;
-import warpeval.engine.Status;
+import warpeval.engine.session.Status;
 import warpeval.io.Json;
 import warpeval.repo.Snapshots;
 

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
-import warpeval.engine.Host;
+import warpeval.engine.session.Host;
 import warpeval.io.Quoting;
 
 /** The command line's options as tool arguments. */

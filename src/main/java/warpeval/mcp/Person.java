@@ -10,7 +10,7 @@ import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import warpeval.engine.Host;
+import warpeval.engine.session.Host;
 import warpeval.io.Json;
 import warpeval.io.Quoting;
 import warpeval.io.UserError;

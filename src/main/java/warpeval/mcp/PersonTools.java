@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
 import warpeval.engine.Delegate;
-import warpeval.engine.Status;
+import warpeval.engine.session.Status;
 import warpeval.io.UserError;
 import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;

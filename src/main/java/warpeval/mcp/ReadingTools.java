@@ -4,8 +4,8 @@ import static warpeval.mcp.Fields.text;
 
 import java.util.List;
 import java.util.Map;
-import warpeval.engine.Doctor;
 import warpeval.engine.EvidenceDesk;
+import warpeval.engine.upkeep.Doctor;
 import warpeval.protocol.Figures;
 
 /** The tools that read a file or this host, and belong to no evaluation. */

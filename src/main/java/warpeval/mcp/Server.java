@@ -29,7 +29,7 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import warpeval.engine.Host;
+import warpeval.engine.session.Host;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.Quoting;

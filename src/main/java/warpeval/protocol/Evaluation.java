@@ -270,7 +270,9 @@ public final class Evaluation {
     if (authorization().isEmpty()) {
       return intent().isEmpty() ? State.AWAITING_INTENT : State.AWAITING_AUTHORIZATION;
     }
-    if (since(Event.StageBegan.class, Event.Delivered.class).isEmpty()) {
+    // A patch that is handed in after the delivery takes the work up again.
+    if (since(Event.StageBegan.class, Event.Delivered.class).isEmpty()
+        || !since(Event.Delivered.class, Event.AboutSeam.class).isEmpty()) {
       return State.RUNNING;
     }
     if (missing().isPresent()) {

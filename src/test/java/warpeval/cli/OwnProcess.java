@@ -3,9 +3,9 @@ package warpeval.cli;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import warpeval.io.Disk;
 import warpeval.testing.Sandbox;
+import warpeval.testing.WithCudaDouble;
 
 /** The tool in a process of its own, for what needs real streams and signals. */
 public final class OwnProcess {
@@ -27,18 +27,25 @@ public final class OwnProcess {
           file.write(str(os.getpid()))
       os.rename(path + ".new", path)
       time.sleep(300)
+      open(path + ".outlasted", "w")
       """;
 
   private OwnProcess() {}
 
   public static ProcessBuilder of(Sandbox box, String... arguments) {
-    var builder =
-        new ProcessBuilder(Stream.concat(COMMAND.stream(), Stream.of(arguments)).toList());
+    var builder = new ProcessBuilder(Sandbox.with(COMMAND, arguments));
+    builder.environment().clear();
     builder.environment().putAll(box.environment);
     builder.environment().put("PID_FILE", pidFile(box).toString());
     return builder
         .directory(box.folder.toFile())
         .redirectError(box.folder.resolve("stderr").toFile());
+  }
+
+  public static ProcessBuilder withCudaDouble(Sandbox box, String... arguments) {
+    ProcessBuilder builder = of(box, arguments);
+    builder.command().set(COMMAND.size() - 1, WithCudaDouble.class.getName());
+    return builder;
   }
 
   /** Waits for the next run of {@link #ENDLESS}. */

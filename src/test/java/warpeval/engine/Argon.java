@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import warpeval.io.Disk;
 import warpeval.protocol.SeamWork;
@@ -30,22 +29,10 @@ record Argon(Sandbox box) {
   /** The workload is too short for Gate F to mean anything, so it is disowned. */
   static JsonNode evaluate(Sandbox box, String seam, String... options) {
     box.commit();
-    List<String> start =
-        new ArrayList<>(
-            List.of(
-                "start",
-                "sim",
-                "--intent",
-                "optional",
-                "--python",
-                Sandbox.PYTHON,
-                "--seam",
-                seam));
-    start.addAll(
-        List.of("--workload", "python run.py", "--budget", "1s", "--fact", "representative=no"));
-    start.addAll(List.of(options));
-    box.json(start.toArray(String[]::new));
-    return box.json("authorize");
+    return box.evaluate(
+        Sandbox.with(
+            List.of("--intent", "optional", "--seam", seam, "--fact", "representative=no"),
+            options));
   }
 
   JsonNode evaluate(String... options) {

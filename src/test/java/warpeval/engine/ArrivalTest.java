@@ -33,17 +33,7 @@ class ArrivalTest {
             .file("contacts.py", Sandbox.ALL_PAIRS)
             .file("run.py", Projects.CALLER)
             .commit();
-    home.json(
-        "start",
-        "sim",
-        "--intent",
-        "optional",
-        "--python",
-        Sandbox.PYTHON,
-        "--workload",
-        "python run.py",
-        "--budget",
-        "1s");
+    home.start("--intent", "optional");
     assertThat(home.json("authorize").path("missing").asText()).isEqualTo("a CUDA device");
     atHome = home.evaluation();
     sent = root.resolve("sent");

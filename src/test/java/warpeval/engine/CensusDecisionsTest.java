@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -25,22 +25,7 @@ class CensusDecisionsTest {
   }
 
   private JsonNode evaluate(String... options) {
-    box.json(
-        Stream.concat(
-                Stream.of(
-                    "start",
-                    "sim",
-                    "--intent",
-                    "any",
-                    "--python",
-                    Sandbox.PYTHON,
-                    "--workload",
-                    "python run.py",
-                    "--objective",
-                    "latency"),
-                Stream.of(options))
-            .toArray(String[]::new));
-    return box.json("authorize");
+    return box.evaluate(Sandbox.with(List.of("--objective", "latency"), options));
   }
 
   private JsonNode withHotStage() {

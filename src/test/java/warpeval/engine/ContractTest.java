@@ -162,19 +162,7 @@ class ContractTest {
                 + "lib.seam(torch.linspace(1, 2, 9, requires_grad=True)).sum().backward()\n")
         .file("lib.py", "def seam(x):\n  return x * x\n")
         .commit();
-    box.json(
-        "start",
-        "sim",
-        "--intent",
-        "any",
-        "--python",
-        Sandbox.PYTHON,
-        "--seam",
-        "lib.py::seam",
-        "--workload",
-        "python run.py",
-        "--fact",
-        "representative=no");
+    box.start("--seam", "lib.py::seam", "--fact", "representative=no");
     box.json("waive", "torch-compile", "--say", "It is slow to start.");
     box.json("authorize");
     assertThat(route("torch-compile").status()).isEqualTo(Solution.Status.WAIVED);

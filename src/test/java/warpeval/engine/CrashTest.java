@@ -2,187 +2,206 @@ package warpeval.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.Set;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import warpeval.cli.OwnProcess;
 import warpeval.io.Disk;
-import warpeval.io.Json;
-import warpeval.journal.Journal;
-import warpeval.protocol.Evaluation;
-import warpeval.protocol.Event;
-import warpeval.protocol.Measurement;
-import warpeval.protocol.Regime;
+import warpeval.testing.Edits;
+import warpeval.testing.Killer;
 import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
-import warpeval.testing.WithCudaDouble;
+import warpeval.testing.Stored;
 
-/**
- * The tool is killed without warning, again and again within one evaluation. {@code -Dcrashes=N}
- * sets how often, and {@code -Dcrashes.seed} when.
- */
-@Tag("heavy")
+/** The tool is killed without warning, again and again within one evaluation. */
+@Timeout(3600)
 class CrashTest {
-  private static final int CRASHES = Integer.getInteger("crashes", 4);
+  /** A resumed command writes these again before it gets to new work. */
+  private static final Set<String> REPEATED = Set.of("stage_began", "environment_ready");
 
-  private Sandbox box;
-  private Path journal;
-  private Map<String, String> targetBefore;
+  private static final int STEPS_OF_ONE_SEAM = 18;
+  private static final double LONGEST_DELAY_MILLISECONDS = 10_000;
 
-  @BeforeEach
-  void start(@TempDir Path root) {
-    box =
+  @TempDir Path root;
+
+  private static Sandbox oneSeam(Path root) {
+    Sandbox box =
         new Sandbox(root)
             .file("contacts.py", Projects.slow(0.1))
             .file("run.py", Projects.CALLER.replace("1500", "300"))
             .commit()
             .withCudaDouble(true);
-    targetBefore = box.targetState();
-    String id =
-        box.json(
-                "start",
-                "sim",
-                "--intent",
-                "any",
-                "--python",
-                Sandbox.PYTHON,
-                "--workload",
-                "python run.py",
-                "--fact",
-                "representative=no",
-                "--budget",
-                "1s")
-            .path("id")
-            .asText();
-    journal = Path.of(box.environment.get("WARP_EVAL_HOME"), "evaluations", id, "journal.jsonl");
-  }
-
-  private Process authorize() throws IOException {
-    var builder =
-        new ProcessBuilder(
-                ProcessHandle.current().info().command().orElseThrow(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                WithCudaDouble.class.getName(),
-                "authorize")
-            .directory(box.folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(box.folder.resolve("output").toFile());
-    builder.environment().clear();
-    builder.environment().putAll(box.environment);
-    return builder.start();
-  }
-
-  private long events() {
-    return Disk.text(journal).lines().count();
-  }
-
-  /** Waits until the journal has so many lines, or the command ends. */
-  private void awaitEvents(Process command, long count) throws InterruptedException {
-    while (command.isAlive() && events() < count) {
-      Thread.sleep(1);
-    }
-  }
-
-  private List<ProcessHandle> kill(Process command, boolean politely) throws InterruptedException {
-    List<ProcessHandle> children = command.descendants().toList();
-    if (politely) {
-      command.destroy();
-    } else {
-      command.destroyForcibly();
-    }
-    command.waitFor();
-    return children;
-  }
-
-  private void assertResumesToTheEnd(List<ProcessHandle> children) {
-    JsonNode status = box.json("authorize");
-    assertThat(status.path("state").asText())
-        .as(status.path("message").asText())
-        .isEqualTo("DELIVERED");
-    Evaluation evaluation = box.evaluation();
-    assertThat(evaluation.all(Event.Profiled.class)).hasSize(1);
-    assertThat(evaluation.all(Event.Measured.class))
-        .extracting(each -> each.sweep().stage())
-        .containsExactly(5, 7);
-    assertThat(evaluation.all(Event.Measured.class))
-        .allSatisfy(
-            each ->
-                assertThat(each.sweep().measurements())
-                    .extracting(Measurement::name)
-                    .doesNotHaveDuplicates());
-    assertThat(children).allSatisfy(child -> assertThat(child.info().command()).isEmpty());
-    assertThat(box.targetState()).isEqualTo(targetBefore);
+    box.start("--fact", "representative=no");
+    return box;
   }
 
   @Test
-  void killedAtSeededMomentsItLosesNothing() throws IOException, InterruptedException {
-    var random = new Random(Long.getLong("crashes.seed", 1));
-    List<ProcessHandle> children = new ArrayList<>();
-    for (int crash = 0; crash < CRASHES; crash++) {
-      Process command = authorize();
-      // A resumed command notes each stage again before it gets to new work.
-      long before = Journal.read(journal).all(Event.AboutSeam.class).size();
-      long wanted = before + random.nextInt(1 + 24 / CRASHES);
-      awaitEvents(command, events() + 1);
-      while (command.isAlive()
-          && Journal.read(journal).all(Event.AboutSeam.class).size() < wanted) {
-        awaitEvents(command, events() + 1);
-      }
-      Thread.sleep(random.nextInt(1500));
-      children.addAll(kill(command, false));
+  @Tag("heavy")
+  void killedAfterSomeEventsAndWithinASweepItLosesNothing() throws Exception {
+    Sandbox box = oneSeam(root);
+    var wreckage = new Wreckage(box);
+    Set<String> pending =
+        new HashSet<>(Set.of("approved", "profiled", "contract_frozen", "measured", "compiled"));
+    while (!pending.isEmpty()) {
+      wreckage.inspect(new Killer(box).run(afterAnyOf(pending), "authorize").orElseThrow());
     }
-    assertResumesToTheEnd(children);
-  }
-
-  @Test
-  void stoppedInASweepItEndsItsProcessesAndKeepsTheFinishedCases()
-      throws IOException, InterruptedException {
-    Process command = authorize();
-    Optional<Path> records = Optional.empty();
-    while (command.isAlive() && records.isEmpty()) {
+    Process tool = OwnProcess.withCudaDouble(box, "resume").start();
+    while (tool.isAlive() && !hasFinishedAWarpCase(box)) {
       Thread.sleep(20);
-      records =
-          Disk.list(journal.resolveSibling("scratch/jobs")).stream()
-              .filter(job -> Disk.name(job).startsWith("b1-stage7"))
-              .map(job -> job.resolve("driver/records.jsonl"))
-              .filter(file -> file.toFile().length() > 0)
-              .findFirst();
     }
-    List<ProcessHandle> children = kill(command, true);
+    List<ProcessHandle> children = tool.descendants().toList();
+    tool.destroyForcibly().waitFor();
+    wreckage.inspect(children);
     assertThat(children).isNotEmpty();
-    children.forEach(
-        child ->
-            assertThat(
-                    child
-                        .onExit()
-                        .completeOnTimeout(child, 5, TimeUnit.SECONDS)
-                        .join()
-                        .info()
-                        .command())
-                .isEmpty());
-    JsonNode cold =
-        Json.MAPPER.readTree(Disk.text(records.orElseThrow()).lines().findFirst().orElseThrow());
-    assertResumesToTheEnd(children);
-    assertThat(
-            box.evaluation()
-                .selected()
-                .get(0)
-                .sweep()
-                .orElseThrow()
-                .of("warp", Regime.COLD)
-                .orElseThrow()
-                .seconds())
-        .isEqualTo(cold.at("/timing/seconds").asDouble());
+    assertThat(wreckage.finishedCases()).isPositive();
+    wreckage.inspect(
+        new Killer(box)
+            .run(afterAnyOf(new HashSet<>(Set.of("concluded"))), "resume")
+            .orElseThrow());
+    box.json("resume");
+    wreckage.assertDelivered(1);
+  }
+
+  private static boolean hasFinishedAWarpCase(Sandbox box) {
+    return Disk.list(box.evaluationFolder().scratch().resolve("jobs")).stream()
+        .filter(job -> Disk.name(job).startsWith("b1-stage7"))
+        .anyMatch(job -> job.resolve("driver/records.jsonl").toFile().length() > 0);
+  }
+
+  private static Killer.Plan afterAnyOf(Set<String> pending) {
+    return events -> pending.removeAll(events) ? Optional.of(Duration.ZERO) : Optional.empty();
+  }
+
+  @Test
+  @Tag("trial")
+  void killedAfterEachKindOfEventItLosesNothing() throws Exception {
+    Sandbox box = withEveryTurn(root);
+    var wreckage = new Wreckage(box);
+    var killer = new Killer(box);
+    Set<String> pending = new HashSet<>(Stored.kindsOfEvent());
+    String[] start =
+        Sandbox.startCommand("--seam", "contacts.py::touching", "--objective", "latency");
+    for (String[] command :
+        List.of(
+            start,
+            Sandbox.with(List.of("authorize", "--decline")),
+            Sandbox.with(List.of("waive", "threads", "--say", "There is one core.")))) {
+      for (var killed = killer.run(afterAnyOf(pending), command);
+          killed.isPresent();
+          killed = killer.run(afterAnyOf(pending), command)) {
+        wreckage.inspect(killed.get());
+      }
+    }
+    while (!box.state("status").equals("DELIVERED")) {
+      boolean written = !pending.contains("target_changed");
+      String[] command =
+          pending.contains("submitted") && !pending.contains("contract_frozen")
+              ? Sandbox.with(List.of("solution", "add", outsidePatch(box), "--kind", "baseline"))
+              : Sandbox.with(List.of("authorize"));
+      Optional<List<ProcessHandle>> killed = killer.run(afterAnyOf(pending), command);
+      if (!written && !pending.contains("target_changed")) {
+        wreckage.acceptTargetAsItIs();
+      }
+      wreckage.inspect(killed.orElse(List.of()));
+      assertThat(box.state("status"))
+          .as(() -> box.run("status").out())
+          .isNotIn("INCOMPLETE", "ABORT");
+    }
+    box.json("resume");
+    wreckage.assertDelivered(2);
+
+    Disk.copy(box.report(), box.folder.resolve("sent"));
+    String[] arrive = {"resume", "sent", "--repo", "sim"};
+    wreckage.inspect(killer.run(afterAnyOf(pending), arrive).orElseThrow());
+    assertThat(box.state(arrive)).isEqualTo("AWAITING_AUTHORIZATION");
+    assertThat(pending).isEmpty();
+    System.out.printf("Killed after each of %d kinds of event%n", Stored.kindsOfEvent().size());
+  }
+
+  /**
+   * The seam in scope is removed by Gate F and comes back. A hot one is found beside it. The first
+   * run writes into the target.
+   */
+  private static Sandbox withEveryTurn(Path root) {
+    Sandbox box = Projects.twoSeams(new Sandbox(root)).withCudaDouble(true);
+    box.environment.put("NOTES", box.repo.resolve("notes.txt").toString());
+    return box.file(
+            "contacts.py",
+            "import os\n"
+                + Disk.text(box.repo.resolve("contacts.py"))
+                    .replaceFirst("sleep\\(0.3 ", "sleep(3 ")
+                    .replace("sleep(0.3 ", "sleep(1 "))
+        .file(
+            "run.py",
+            Disk.text(box.repo.resolve("run.py")) + "import os\nopen(os.environ['NOTES'], 'a')\n")
+        .commit();
+  }
+
+  private static String outsidePatch(Sandbox box) {
+    return Edits.of(box.repo)
+        .replace(
+            "contacts.py",
+            "def close_pairs(positions, cutoff):\n",
+            """
+            def close_pairs(positions, cutoff):
+                if os.environ.get("CONTACTS_CLOSE_PAIRS_ROUTE") == "outside":
+                    squares = ((positions[:, None] - positions[None]) ** 2).sum(axis=-1)
+                    return np.argwhere(np.triu(np.sqrt(squares) < cutoff, k=1))
+            """)
+        .write(".gitignore", "notes.txt\n.gitignore\n")
+        .saved();
+  }
+
+  @Test
+  @Tag("trial")
+  void killedAtFiftySeededMomentsItLosesNothing() throws Exception {
+    var random = new Random(Long.getLong("seed", 1));
+    Map<Integer, Integer> byStage = new TreeMap<>();
+    int evaluations = 0;
+    int cases = 0;
+    for (int kills = 0; kills < 50; evaluations++) {
+      Sandbox box = oneSeam(root.resolve("evaluation " + evaluations));
+      var wreckage = new Wreckage(box);
+      Deque<Integer> moments =
+          new ArrayDeque<>(random.ints(17, 0, STEPS_OF_ONE_SEAM).sorted().boxed().toList());
+      int[] steps = {0};
+      Killer.Plan plan =
+          events -> {
+            steps[0] += (int) events.stream().filter(kind -> !REPEATED.contains(kind)).count();
+            if (moments.isEmpty() || steps[0] <= moments.peek()) {
+              return Optional.empty();
+            }
+            moments.pop();
+            return Optional.of(
+                Duration.ofMillis(
+                    (long) Math.pow(LONGEST_DELAY_MILLISECONDS, random.nextDouble())));
+          };
+      while (true) {
+        Optional<List<ProcessHandle>> children = new Killer(box).run(plan, "authorize");
+        if (children.isEmpty()) {
+          break;
+        }
+        wreckage.inspect(children.get());
+        byStage.merge(box.json("status").path("stage").asInt(), 1, Integer::sum);
+        kills++;
+      }
+      wreckage.assertDelivered(1);
+      cases += wreckage.finishedCases();
+    }
+    System.out.printf(
+        "Kills by stage, in %d evaluations: %s. Cases finished in a killed sweep, all kept: %d%n",
+        evaluations, byStage, cases);
   }
 }

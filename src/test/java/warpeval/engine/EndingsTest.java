@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -30,31 +30,12 @@ class EndingsTest {
   }
 
   private void start(String workload, String... options) {
-    box.json(
-        Stream.concat(
-                Stream.of(
-                    "start",
-                    "sim",
-                    "--intent",
-                    "any",
-                    "--budget",
-                    "1s",
-                    "--python",
-                    Sandbox.PYTHON,
-                    "--workload",
-                    workload),
-                Stream.of(options))
-            .toArray(String[]::new));
+    box.start(Sandbox.with(List.of("--workload", workload), options));
   }
 
   private JsonNode evaluate(String workload, String... options) {
     start(workload, options);
     return box.json("authorize", "--stage", "2");
-  }
-
-  private void assertValid() {
-    assertThat(box.run("validate", "warp-evaluation-report").out())
-        .endsWith("The report is valid.\n");
   }
 
   @Test
@@ -82,7 +63,7 @@ class EndingsTest {
         .doesNotContain(" 0 outputs regressed");
     assertThat(box.evaluation().all(Event.Measured.class))
         .noneMatch(each -> each.sweep().stage() == 7);
-    assertValid();
+    box.assertValid();
   }
 
   @Test
@@ -119,7 +100,7 @@ class EndingsTest {
         .contains(
             "aborted — Gate F", "of the workload in 4 calls; screened out — Gate F", "peak memory")
         .doesNotContain("## B1");
-    assertValid();
+    box.assertValid();
   }
 
   @Test
@@ -134,7 +115,7 @@ class EndingsTest {
         .startsWith("ABORT — Threshold time<=1us: a warm Warp call took");
     assertThat(box.markdown())
         .contains("case `warp` in", "case `kd-tree` in", "case `cell-list` in");
-    assertValid();
+    box.assertValid();
   }
 
   @Test
@@ -152,7 +133,7 @@ class EndingsTest {
     assertThat(failed.path("message").asText())
         .contains("exit status 1, KeyError: 'no such scene'")
         .doesNotContain("Traceback");
-    assertValid();
+    box.assertValid();
 
     JsonNode idle = box.json("resume", "--workload", "python -c 'import contacts'");
     assertThat(idle.path("message").asText()).contains("called none of the 1 seam");
@@ -164,7 +145,7 @@ class EndingsTest {
         .contains(
             "no built-in recipe reproduces its results",
             "case `stage:contacts.py::close_pairs` in");
-    assertValid();
+    box.assertValid();
   }
 
   @Test
@@ -188,7 +169,7 @@ class EndingsTest {
         "test \"$CONTACTS_CLOSE_PAIRS_ROUTE\" != cell-list");
     assertThat(box.markdown())
         .contains("failed: cell-list failed on --check", "(against today's code)");
-    assertValid();
+    box.assertValid();
   }
 
   @Test
@@ -205,7 +186,7 @@ class EndingsTest {
     assertThat(box.run("authorize").exit()).isEqualTo(3);
     assertThat(box.run("status").out())
         .contains("stopped at stage 4", "Next: warp-eval resume --id");
-    assertValid();
+    box.assertValid();
 
     box.runner = new LocalRunner();
     assertThat(box.json("resume").path("missing").asText()).isEqualTo("a CUDA device");

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,19 +40,17 @@ class MeshAndGraphSeamsTest {
   void fourSeamsGetWarpPatchesThatPassWithNoRegression(@TempDir Path root) {
     Sandbox box = new Sandbox(root).withCudaDouble(true).file("workload.py", WORKLOAD).commit();
     // A workload that is not representative leaves Gate F open, so it can be small.
-    Stream<String> options =
-        Stream.of(
-            "start",
-            "sim",
-            "--package=trimesh",
-            "--python=" + Sandbox.PYTHON,
-            "--workload=python workload.py",
-            "--fact=representative=no",
-            "--budget=1s",
-            "--intent=optional");
-    box.json(
-        Stream.concat(options, SEAMS.stream().map(seam -> "--seam=" + seam))
-            .toArray(String[]::new));
+    box.start(
+        Sandbox.with(
+            SEAMS.stream().map(seam -> "--seam=" + seam).toList(),
+            "--package",
+            "trimesh",
+            "--workload",
+            "python workload.py",
+            "--fact",
+            "representative=no",
+            "--intent",
+            "optional"));
     for (String route : List.of("box-tree", "kd-tree", "hook-and-jump", "scipy")) {
       box.json("waive", route, "--say", "The tests of the routes cover it.");
     }

@@ -43,21 +43,15 @@ class NeighbourListTest {
   private static void passes(Path root, String symbol, int shells, String call) {
     Sandbox box = new Sandbox(root).withCudaDouble(true);
     box.file("workload.py", CRYSTAL_AND_CLUSTER.formatted(shells, call)).commit();
-    box.json(
-        "start",
-        "sim",
+    box.start(
         "--package",
         "ase",
         "--seam",
         "ase/" + symbol,
-        "--python",
-        Sandbox.PYTHON,
         "--workload",
         "python workload.py",
         "--intent",
-        "optional",
-        "--budget",
-        "1s");
+        "optional");
     box.json("waive", "kd-tree", "--say", "The tests of the routes cover it.");
 
     JsonNode status = box.json("authorize");

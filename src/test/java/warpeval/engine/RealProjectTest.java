@@ -31,19 +31,7 @@ class RealProjectTest {
   @Tag("heavy")
   void trimeshClosestPointGoesThroughEveryStageOnTheDouble(@TempDir Path root) {
     Sandbox box = new Sandbox(root).withCudaDouble(true).file("workload.py", TORUS).commit();
-    box.json(
-        "start",
-        "sim",
-        "--budget",
-        "1s",
-        "--package",
-        "trimesh",
-        "--python",
-        Sandbox.PYTHON,
-        "--workload",
-        "python workload.py",
-        "--intent",
-        "optional");
+    box.start("--package", "trimesh", "--workload", "python workload.py", "--intent", "optional");
 
     JsonNode status = box.json("authorize", "--stage", "2");
     assertThat(status.path("state").asText())

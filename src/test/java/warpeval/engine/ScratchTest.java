@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,25 +26,15 @@ class ScratchTest {
     box = new Sandbox(root).file("lib.py", SEAM);
   }
 
-  private JsonNode evaluate(String script, String... options) {
+  private void commit(String script) {
     box.file("run.py", "import lib, os, time\nlib.total([1.0])\ntime.sleep(0.2)\n" + script)
         .commit();
-    box.json(
-        Stream.concat(
-                Stream.of(
-                    "start",
-                    "sim",
-                    "--intent",
-                    "any",
-                    "--seam",
-                    "lib.py::total",
-                    "--workload",
-                    "python run.py",
-                    "--objective",
-                    "latency"),
-                Stream.of(options))
-            .toArray(String[]::new));
-    return box.json("authorize");
+  }
+
+  private JsonNode evaluate(String script, String... options) {
+    commit(script);
+    return box.evaluate(
+        Sandbox.with(List.of("--seam", "lib.py::total", "--objective", "latency"), options));
   }
 
   @Test
@@ -61,9 +51,7 @@ class ScratchTest {
             print(os.stat("data/read.bin").st_ino, file=open(os.environ["INODES"], "a"))
             assert open("data/spoiled.bin").read(1) == "s"
             open("data/spoiled.bin", "w").write("spoiled")
-            """,
-            "--python",
-            Sandbox.PYTHON);
+            """);
     assertThat(status.path("missing").asText())
         .as(status.path("message").asText())
         .isNotEqualTo("a runnable entry point");
@@ -76,8 +64,7 @@ class ScratchTest {
   @Test
   void aWriteThatReachesTheTargetStopsTheWorkAtOnce() {
     box.environment.put("RESULTS", box.repo.resolve("results.txt").toString());
-    JsonNode status =
-        evaluate("open(os.environ['RESULTS'], 'a').write('run')\n", "--python", Sandbox.PYTHON);
+    JsonNode status = evaluate("open(os.environ['RESULTS'], 'a').write('run')\n");
     assertThat(status.path("message").asText())
         .contains("INCOMPLETE", "results.txt changed in the target itself");
     assertThat(box.repo.resolve("results.txt")).hasContent("run");
@@ -89,12 +76,7 @@ class ScratchTest {
     Path builds = box.folder.resolve("builds");
     box.environment.put("BUILDS", builds.toString());
     JsonNode status =
-        evaluate(
-            "import made\n",
-            "--python",
-            Sandbox.PYTHON,
-            "--build",
-            "echo 'X = 1' > made.py && echo built >> \"$BUILDS\"");
+        evaluate("import made\n", "--build", "echo 'X = 1' > made.py && echo built >> \"$BUILDS\"");
     assertThat(box.evaluation().census()).as(status.path("message").asText()).isPresent();
     assertThat(builds).hasContent("built");
     assertThat(box.repo.resolve("made.py")).doesNotExist();
@@ -103,8 +85,7 @@ class ScratchTest {
   @Test
   void aVariableReachesTheWorkloadButNotTheReportEvenInAnError() {
     box.environment.put("SERVICE_KEY", "k3y-of-the-service");
-    evaluate(
-        "raise SystemExit('refused: ' + os.environ['SERVICE_KEY'])\n", "--python", Sandbox.PYTHON);
+    evaluate("raise SystemExit('refused: ' + os.environ['SERVICE_KEY'])\n");
     assertThat(Disk.text(box.report().resolve("results/journal.jsonl")))
         .contains("refused: ${SERVICE_KEY}")
         .doesNotContain("k3y-of");
@@ -122,13 +103,62 @@ class ScratchTest {
         print("x" * (80 << 20), flush=True)
         time.sleep(1)
         raise SystemExit("the end")
-        """,
-        "--python",
-        Sandbox.PYTHON);
+        """);
     assertThat(box.markdown()).contains("the end");
     assertThat(box.jobs)
         .allSatisfy(job -> assertThat(job.log().toFile().length()).isLessThan(64 << 20));
-    assertThat(Disk.text(children).lines())
+    assertAllEnded(children);
+  }
+
+  @Test
+  @Tag("heavy")
+  void withoutAnInterpreterUvBuildsOneFromTheManifestAndTheReportFreezesIt() throws IOException {
+    Path bin = Disk.folder(box.folder.resolve("bin"));
+    Files.createSymbolicLink(bin.resolve("uv"), Sandbox.PROJECT.resolve(".venv/bin/uv"));
+    box.environment.put("PATH", bin + ":" + box.environment.get("PATH"));
+    box.file("requirements.txt", "six==1.16.0\n");
+    commit("import six\n");
+    box.json("start", "sim", "--seam", "lib.py::total", "--workload", "python run.py");
+    box.json("authorize", "--intent", "any");
+    assertThat(box.jobs).anyMatch(job -> job.command().get(0).equals(bin.resolve("uv").toString()));
+    assertThat(Disk.text(box.report().resolve("benchmarks/requirements.txt")))
+        .contains("six==1.16.0", "numpy==");
+  }
+
+  @Test
+  void aDaemonThatLeavesItsSessionAndItsVariablesStillEndsWithTheRun() {
+    Path children = box.folder.resolve("children");
+    box.environment.put("CHILDREN", children.toString());
+    evaluate(
+        """
+        ready, told = os.pipe()
+        if os.fork() == 0:
+            os.setsid()
+            if os.fork() == 0:
+                print(os.getpid(), file=open(os.environ["CHILDREN"], "a"), flush=True)
+                os.execve("/bin/sleep", ["sleep", "600"], {})
+            os._exit(0)
+        os.close(told)
+        os.read(ready, 1)
+        raise SystemExit("the end")
+        """);
+    assertAllEnded(children);
+  }
+
+  @Test
+  void aWorkloadThatFillsMemoryIsTheKernelsFirstChoiceAndItsEndIsExplained() {
+    JsonNode status =
+        evaluate(
+            """
+            assert open("/proc/self/oom_score_adj").read() == "1000\\n"
+            os.kill(os.getpid(), 9)
+            """);
+    assertThat(status.path("message").asText()).contains("killed, most often for lack of memory");
+    box.assertValid();
+  }
+
+  private static void assertAllEnded(Path ids) {
+    assertThat(Disk.text(ids).lines())
         .isNotEmpty()
         .allSatisfy(
             id ->
@@ -139,24 +169,8 @@ class ScratchTest {
   }
 
   @Test
-  @Tag("heavy")
-  void withoutAnInterpreterUvBuildsOneFromTheManifestAndTheReportFreezesIt() throws IOException {
-    Path bin = Disk.folder(box.folder.resolve("bin"));
-    Files.createSymbolicLink(bin.resolve("uv"), Sandbox.PROJECT.resolve(".venv/bin/uv"));
-    box.environment.put("PATH", bin + ":" + box.environment.get("PATH"));
-    box.file("requirements.txt", "six==1.16.0\n");
-    evaluate("import six\n");
-    assertThat(box.jobs).anyMatch(job -> job.command().get(0).equals(bin.resolve("uv").toString()));
-    assertThat(Disk.text(box.report().resolve("benchmarks/requirements.txt")))
-        .contains("six==1.16.0", "numpy==");
-  }
-
-  @Test
   void aWorkloadThatHangsIsEndedAtTheTimeLimit() {
-    assertThat(
-            evaluate("time.sleep(600)\n", "--python", Sandbox.PYTHON, "--timeout", "5s")
-                .path("message")
-                .asText())
+    assertThat(evaluate("time.sleep(600)\n", "--timeout", "5s").path("message").asText())
         .contains("a runnable entry point", "ended by --timeout");
   }
 }

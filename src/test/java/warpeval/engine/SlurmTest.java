@@ -28,13 +28,9 @@ class SlurmTest {
   void start(@TempDir Path root) {
     box = Projects.twoSeams(new Sandbox(root)).commit().withCudaDouble(true);
     String preview =
-        box.json(
-                "start",
-                "sim",
-                "--intent",
-                "any",
-                "--python",
-                Sandbox.PYTHON,
+        box.start(
+                "--budget",
+                "1h",
                 "--workload",
                 "test -n \"$SLURM_JOB_ID\" && python run.py",
                 "--fact",

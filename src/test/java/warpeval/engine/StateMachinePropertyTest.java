@@ -1,5 +1,12 @@
 package warpeval.engine;
 
+import warpeval.protocol.Evaluation;
+import net.jqwik.api.constraints.IntRange;
+import warpeval.journal.Journal;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.State;
+import warpeval.testing.Stored;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -54,6 +61,66 @@ class StateMachinePropertyTest {
       play(new Sandbox(root).withCandidate(), commands);
     } finally {
       Disk.delete(root);
+    }
+  }
+
+  @Provide
+  Arbitrary<List<String>> lateCommands() {
+    return Arbitraries.of(
+            "resume",
+            "resume --tolerance atol=1",
+            "resume --oracle contacts.py::touching",
+            "resume --require time<=1min",
+            "resume --fact cpu-only=no",
+            "resume --workload true",
+            "resume --device cuda:1",
+            "authorize --tolerance rtol=1",
+            "authorize --decline",
+            "intent no",
+            "waive baseline --say no",
+            "report",
+            EDIT_CONFIG)
+        .list()
+        .ofMinSize(2)
+        .ofMaxSize(4);
+  }
+
+  /** No process gives a result here, so nothing can be measured that was not before the cut. */
+  @Property(tries = 12, seed = "7")
+  void fromAnyLatePointNoCommandLoosensAContractOrCompletesTheReportWithoutCuda(
+      @ForAll @IntRange(min = 1, max = 24) int linesLost, @ForAll("lateCommands") List<String> commands) throws IOException {
+    Path root = Files.createTempDirectory("warp-eval-test");
+    try {
+      Sandbox box = Stored.unpack("v1-every-event", new Sandbox(root)).withCudaDouble(true).withoutProcesses();
+      Disk.delete(box.evaluationFolder().path());
+      Path journal = box.evaluationFolder().journal();
+      List<String> lines = Disk.text(journal).lines().toList();
+      Disk.write(journal, String.join("\n", lines.subList(0, lines.size() - linesLost)) + "\n");
+      playLate(box, journal, commands);
+    } finally {
+      Disk.delete(root);
+    }
+  }
+
+  private static void playLate(Sandbox box, Path journal, List<String> commands) {
+    List<SeamWork> atCut = Journal.read(journal).selected();
+    boolean measured = atCut.stream().allMatch(seam -> seam.sweep().filter(sweep -> sweep.stage() == 7).isPresent());
+    box.json("report");
+    for (String command : commands) {
+      if (command.equals(EDIT_CONFIG)) {
+        Disk.write(box.folder.resolve("warp-eval.toml"), "tolerance = 'atol=1'");
+        continue;
+      }
+      Sandbox.Result result = box.run(command.split(" ", -1));
+      assertThat(result.exit()).as(result.err()).isIn(0, 2);
+      Evaluation now = Journal.read(journal);
+      atCut.stream()
+          .filter(SeamWork::contractLocked)
+          .forEach(seam -> assertThat(now.work(seam.seam()).contract()).isEqualTo(seam.contract()));
+      if (!measured) {
+        assertThat(now.state()).isNotEqualTo(State.DELIVERED);
+        assertThat(box.markdown()).doesNotContain("**Evaluation state:** complete");
+      }
     }
   }
 

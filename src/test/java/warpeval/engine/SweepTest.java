@@ -30,15 +30,11 @@ class SweepTest {
     box.file(
         "contacts.py",
         Disk.text(box.repo.resolve("contacts.py")).replace("sleep(0.3 ", "sleep(0.01 "));
-    box.json(
-        "start",
-        "sim",
+    box.start(
         "--intent",
         "optional",
-        "--python",
-        Sandbox.PYTHON,
-        "--workload",
-        "python run.py",
+        "--budget",
+        "1h",
         "--fact",
         "representative=no",
         "--fact",

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
 import warpeval.io.UserError;
 import warpeval.protocol.Event;
-import warpeval.protocol.Intent;
+import warpeval.testing.Stored;
 
 class JournalTest {
   private static final Placeholders PLACES =
@@ -28,8 +28,16 @@ class JournalTest {
           Path.of("/home/u/state"),
           Path.of("/home/u"));
 
+  private static final List<String> STAGE_ONE =
+      Stored.everyEvent().stream()
+          .takeWhile(line -> !line.contains("\"event\":\"declined\""))
+          .toList();
+
   private static Path write(Path folder, String... words) {
     Path file = folder.resolve("journal.jsonl");
+    if (!Files.exists(file)) {
+      Disk.write(file, String.join("\n", STAGE_ONE) + "\n");
+    }
     try (Journal journal = Journal.open(file, PLACES)) {
       Stream.of(words).forEach(text -> journal.append(new Event.Declined(text)));
     }
@@ -61,7 +69,46 @@ class JournalTest {
     Disk.write(file, Disk.text(file).replace("one", "won"));
     assertThatThrownBy(() -> Journal.read(file))
         .isInstanceOf(UserError.class)
-        .hasMessageContaining("damaged at line 2");
+        .hasMessageContaining("damaged at line " + (STAGE_ONE.size() + 2));
+  }
+
+  @Test
+  void aJournalThatWentThroughAnEditorIsReadAndGoesOn(@TempDir Path folder) {
+    Path file = write(folder, "one é", "two");
+    Disk.write(file, "\uFEFF" + Disk.text(file).replace("\n", "\r\n\r\n"));
+    assertThat(words(write(folder, "three"))).containsExactly("one é", "two", "three");
+  }
+
+  @Test
+  void aLastLineThatLostAFieldIsReportedThoughNoHashCoversIt(@TempDir Path folder) {
+    Path file = write(folder, "one");
+    Disk.write(file, Disk.text(file).replace("\"words\"", "\"wards\""));
+    assertThatThrownBy(() -> Journal.read(file))
+        .hasMessageContaining("damaged at line " + (STAGE_ONE.size() + 1));
+  }
+
+  @Test
+  void aJournalThatIsEmptyOrCutWithinStageOneIsReported(@TempDir Path folder) {
+    Path file = folder.resolve("journal.jsonl");
+    for (int kept = 0; kept < STAGE_ONE.size(); kept++) {
+      Disk.write(file, Events.chained(STAGE_ONE.subList(0, kept)));
+      assertThatThrownBy(() -> Journal.read(file))
+          .hasMessageContaining("the rest of stage 1 is missing");
+    }
+  }
+
+  @Test
+  void whatWouldExhaustTheHeapIsRefused(@TempDir Path folder) {
+    Path file = folder.resolve("journal.jsonl");
+    for (String text :
+        List.of("{}\n".repeat(Replay.MOST_LINES + 1), " ".repeat(Replay.MOST_BYTES + 1))) {
+      Disk.write(file, text);
+      assertThatThrownBy(() -> Journal.read(file)).hasMessageContaining("passes the limit");
+    }
+    for (String line : List.of("[".repeat(100_000), "[" + "{},".repeat(5_000_000) + "{}]")) {
+      Disk.write(file, line + "\n");
+      assertThatThrownBy(() -> Journal.read(file)).hasMessageContaining("damaged at line 1");
+    }
   }
 
   @Test
@@ -84,13 +131,12 @@ class JournalTest {
 
   @Test
   void measuredWorkCannotBeRecordedWithoutApproval(@TempDir Path folder) {
-    Path file = folder.resolve("journal.jsonl");
+    Path file = write(folder);
     try (Journal journal = Journal.open(file, PLACES)) {
-      journal.append(new Event.IntentAnswered(Intent.ANY));
       assertThatThrownBy(() -> journal.append(new Event.StageBegan(2)))
           .hasMessageContaining("needs an approval");
     }
-    assertThat(Disk.text(file).lines()).hasSize(1);
+    assertThat(Disk.text(file).lines()).isEqualTo(STAGE_ONE);
   }
 
   @Test

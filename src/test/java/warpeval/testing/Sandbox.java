@@ -20,12 +20,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.cli.Cli;
 import warpeval.cli.Terminal;
-import warpeval.engine.Host;
+import warpeval.engine.session.Host;
 import warpeval.io.Bundle;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
 import warpeval.io.Json;
+import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Journal;
+import warpeval.journal.StateFolder;
 import warpeval.measure.LocalRunner;
 import warpeval.measure.Runner;
 import warpeval.protocol.Evaluation;
@@ -134,10 +136,66 @@ public final class Sandbox {
 
   /** The status document of a command that must succeed. */
   public JsonNode json(String... arguments) {
-    Result result =
-        run(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new));
+    Result result = run(with(List.of(arguments), "--json"));
     assertThat(result.exit()).as(result.err()).isZero();
     return result.json();
+  }
+
+  /** Starts on the target, with the usual value for each option that is not given. */
+  public JsonNode start(String... options) {
+    return json(startCommand(options));
+  }
+
+  public static String[] startCommand(String... options) {
+    Stream<String> usual =
+        Map.of(
+                "--intent",
+                "any",
+                "--python",
+                PYTHON,
+                "--workload",
+                "python run.py",
+                "--budget",
+                "1s")
+            .entrySet()
+            .stream()
+            .filter(option -> !List.of(options).contains(option.getKey()))
+            .map(option -> option.getKey() + "=" + option.getValue());
+    return Stream.of(Stream.of("start", "sim"), usual, Stream.of(options))
+        .flatMap(words -> words)
+        .toArray(String[]::new);
+  }
+
+  public JsonNode evaluate(String... options) {
+    start(options);
+    return json("authorize");
+  }
+
+  public static String[] with(List<String> first, String... rest) {
+    return Stream.concat(first.stream(), Stream.of(rest)).toArray(String[]::new);
+  }
+
+  /** Every job fails at once, so that approved work gets as far as it can without Python. */
+  public Sandbox withoutProcesses() {
+    runner =
+        (authorization, job) -> {
+          Disk.write(job.log(), "");
+          return 1;
+        };
+    return this;
+  }
+
+  public StateFolder stateFolder() {
+    return new StateFolder(Path.of(environment.get("WARP_EVAL_HOME")));
+  }
+
+  /** The evaluation last started here. */
+  public EvaluationFolder evaluationFolder() {
+    return stateFolder().startedFrom(folder);
+  }
+
+  public void assertValid() {
+    assertThat(run("validate", "warp-evaluation-report").out()).endsWith("The report is valid.\n");
   }
 
   public String state(String... arguments) {
@@ -158,7 +216,11 @@ public final class Sandbox {
   }
 
   public String markdown() {
-    return Disk.text(report().resolve("warp-evaluation-report.md"));
+    return markdownIn("warp-evaluation-report");
+  }
+
+  public String markdownIn(String directory) {
+    return Disk.text(folder.resolve(directory).resolve("warp-evaluation-report.md"));
   }
 
   public Evaluation evaluation() {
@@ -167,7 +229,11 @@ public final class Sandbox {
 
   /** Every file and folder of the target, git's included, with its time and content. */
   public Map<String, String> targetState() {
-    try (Stream<Path> entries = Files.walk(repo)) {
+    return stateOf(repo);
+  }
+
+  public static Map<String, String> stateOf(Path root) {
+    try (Stream<Path> entries = Files.walk(root)) {
       return entries.collect(
           Collectors.toMap(
               Path::toString,

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import warpeval.cli.Cli;
 import warpeval.cli.Terminal;
-import warpeval.engine.Host;
+import warpeval.engine.session.Host;
 import warpeval.io.Bundle;
 import warpeval.measure.LocalRunner;
 

@@ -1,6 +1,0 @@
-package warpeval.engine;
-
-/** The command ends here with nothing missing: it waits for the user, or for the cluster. */
-final class Paused extends RuntimeException {
-  private static final long serialVersionUID = 1L;
-}

@@ -1,0 +1,157 @@
+package warpeval.engine.census;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import warpeval.engine.work.Work;
+import warpeval.io.Json;
+import warpeval.measure.Records;
+import warpeval.measure.WorkloadRun;
+import warpeval.protocol.Census;
+import warpeval.protocol.Figures;
+import warpeval.protocol.Seam;
+
+/**
+ * Turns the passes over a workload into a census, with a raw record for every row.
+ *
+ * @param captured the capture pass, or the timed one again where there was none
+ */
+record CensusSheet(Work work, WorkloadRun captured, WorkloadRun timed, WorkloadRun weighed) {
+  private static final int MANY_CALLS = 1000;
+  private static final double TINY_SECONDS = 1e-3;
+
+  Census write(String stem, List<Seam> seams) {
+    Map<String, String> unobserved = new TreeMap<>();
+    for (Seam seam : seams) {
+      if (timed.tally(seam.id()).calls() == 0) {
+        timed
+            .blindSpot(seam.id())
+            .or(() -> captured.blindSpot(seam.id()))
+            .ifPresent(why -> unobserved.put(seam.id(), why));
+      }
+    }
+    Map<String, ObjectNode> stages = new LinkedHashMap<>();
+    seams.stream()
+        .map(Seam::id)
+        .filter(id -> timed.tally(id).calls() > 0)
+        .sorted(Comparator.comparingDouble(id -> -timed.tally(id).inclusiveS()))
+        .forEach(id -> stages.put(id, stageRecord(id)));
+    Map<HotStages.Found, ObjectNode> others = new LinkedHashMap<>();
+    HotStages.in(weighed, stages.keySet().stream().mapToDouble(this::outsideOtherSeams).sum())
+        .forEach(found -> others.put(found, otherRecord(found)));
+
+    ObjectNode whole = wholeRecord(work, timed, higher(timed.peakBytes(), weighed.peakBytes()));
+    List<ObjectNode> records = new ArrayList<>(List.of(whole));
+    records.addAll(stages.values());
+    records.addAll(others.values());
+    String file = work.saveRecords(stem, records);
+    return new Census(
+        Records.measurement(file, whole),
+        stages.entrySet().stream()
+            .map(each -> stage(each.getKey(), file, each.getValue()))
+            .toList(),
+        unobserved,
+        others.entrySet().stream()
+            .map(each -> other(each.getKey(), file, each.getValue()))
+            .toList(),
+        timed.windowClosed());
+  }
+
+  static ObjectNode wholeRecord(Work work, WorkloadRun run, @Nullable Long peakBytes) {
+    return Records.compose(
+            "workload", run.finished().seconds(), peakBytes, work.environment().fingerprint())
+        .put("window_closed", run.windowClosed())
+        .put("python_processes", run.processes().size());
+  }
+
+  private ObjectNode stageRecord(String id) {
+    WorkloadRun.Tally tally = timed.tally(id);
+    ObjectNode record =
+        Records.compose(
+            "stage:" + id,
+            tally.inclusiveS() / (double) tally.calls(),
+            weighed.tally(id).peakBytes(),
+            work.environment().fingerprint());
+    ObjectNode census = (ObjectNode) Json.tree(tally);
+    census.retain(
+        "calls", "inclusive_s", "busy_s", "self_s", "overlaps", "within", "untimed", "file");
+    return record.set("census", census.put("host_fallback", weighed.tally(id).hostFallback()));
+  }
+
+  private Census.Stage stage(String id, String file, ObjectNode record) {
+    WorkloadRun.Tally tally = timed.tally(id);
+    boolean steady =
+        captured.tally(id).calls() == tally.calls() && weighed.tally(id).calls() == tally.calls();
+    String noFloor = captured.tally(id).standInProblem();
+    return new Census.Stage(
+        id,
+        tally.calls(),
+        steady,
+        tally.inclusiveS(),
+        tally.busyS(),
+        tally.within(),
+        Records.measurement(file, record),
+        noFloor != null || steady
+            ? orElse(noFloor, tally.untimed())
+            : "the number of calls differs from run to run",
+        weighed.tally(id).hostFallback(),
+        tinyCalls(tally),
+        tally.untimed());
+  }
+
+  private static @Nullable String tinyCalls(WorkloadRun.Tally tally) {
+    double each = tally.inclusiveS() / (double) tally.calls();
+    boolean tiny = tally.calls() >= MANY_CALLS && each < TINY_SECONDS;
+    return tiny && tally.overlaps() == 0 && tally.untimed() == null
+        ? "%s of %s each, every one made only after the last had returned"
+            .formatted(Figures.count(tally.calls(), "call"), Figures.time(each))
+        : null;
+  }
+
+  /** The time is the sampled share of the timed run. */
+  private ObjectNode otherRecord(HotStages.Found found) {
+    ObjectNode record =
+        Records.compose(
+            "stage:" + found.function().path() + "::" + found.function().symbol(),
+            found.timeShare() * timed.finished().seconds(),
+            found.peakBytes(),
+            work.environment().fingerprint());
+    record
+        .putObject("census")
+        .put("sampled", true)
+        .put("time_share", found.timeShare())
+        .put("memory_share", found.memoryShare());
+    return record;
+  }
+
+  private static Census.HotSpot other(HotStages.Found found, String file, ObjectNode record) {
+    WorkloadRun.Frame function = found.function();
+    return new Census.HotSpot(
+        function.path(),
+        function.symbol(),
+        function.line(),
+        function.inTarget(),
+        Records.measurement(file, record),
+        found.timeShare(),
+        found.memoryShare());
+  }
+
+  private double outsideOtherSeams(String id) {
+    WorkloadRun.Tally tally = weighed.tally(id);
+    double nested = tally.within().values().stream().max(Double::compare).orElse(0.0);
+    return tally.calls() == 0 ? 0 : tally.busyS() * (1 - nested / tally.inclusiveS());
+  }
+
+  private static @Nullable Long higher(@Nullable Long one, @Nullable Long other) {
+    return one == null || (other != null && other > one) ? other : one;
+  }
+
+  private static @Nullable String orElse(@Nullable String first, @Nullable String second) {
+    return first == null ? second : first;
+  }
+}

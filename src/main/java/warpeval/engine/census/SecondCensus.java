@@ -1,0 +1,67 @@
+package warpeval.engine.census;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import warpeval.engine.work.Variant;
+import warpeval.engine.work.Work;
+import warpeval.protocol.Census;
+import warpeval.protocol.Event;
+import warpeval.protocol.Figures;
+import warpeval.protocol.MeasuredShare;
+import warpeval.protocol.Seam;
+import warpeval.protocol.SeamWork;
+
+/** Gate F again: a stage that was too small may not be, once stage 5 has sped up its neighbours. */
+public record SecondCensus(Work work) {
+  public boolean reopensASeam() {
+    int before = work.evaluation().selected().size();
+    List<SeamWork> gated =
+        work.evaluation().seams().stream()
+            .filter(
+                seam ->
+                    seam.removal()
+                        .filter(why -> why.stage() == 2 && why.title().equals("Gate F"))
+                        .isPresent())
+            .toList();
+    // What this lacks leaves a gate in doubt, and must not hold up the other seams.
+    gated.stream()
+        .findFirst()
+        .ifPresent(first -> work.attempt(first.seam().id(), () -> retake(gated)));
+    return work.evaluation().selected().size() > before;
+  }
+
+  private void retake(List<SeamWork> gated) {
+    Variant faster = Variant.strongest(work.evaluation().withBaselines());
+    if (faster.patches().isEmpty() || work.evaluation().retakenIsCurrent()) {
+      return;
+    }
+    work.say("taking the census again, with the strongest routes applied");
+    var taker = new CensusTaker(work, faster);
+    Census census = taker.retake();
+    List<Event> events = new ArrayList<>();
+    int number = work.evaluation().selected().size();
+    for (SeamWork each : gated) {
+      Seam seam = each.seam();
+      Optional<Census.Stage> reopened =
+          census
+              .stage(seam)
+              .filter(
+                  stage ->
+                      new MeasuredShare(stage, taker.floor(seam, census, stage))
+                          .gateF(work.evaluation(), seam)
+                          .isEmpty());
+      if (reopened.isPresent()) {
+        events.add(
+            new Event.Reopened(
+                seam.id(),
+                "with the other seams on their strongest routes, it takes %s of the workload (%s)"
+                    .formatted(
+                        Figures.percent(census.share(reopened.get())), census.whole().file())));
+        events.add(new Event.Selected(seam.id(), ++number));
+      }
+    }
+    events.add(new Event.Retaken(census));
+    work.record(events.toArray(Event[]::new));
+  }
+}

@@ -1,0 +1,86 @@
+package warpeval.engine.contract;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import warpeval.engine.work.Work;
+import warpeval.io.Json;
+import warpeval.measure.PythonSide;
+import warpeval.protocol.Binding;
+import warpeval.protocol.Capture;
+import warpeval.protocol.Event;
+import warpeval.protocol.Seam;
+import warpeval.protocol.Tolerance;
+import warpeval.solutions.Recipe;
+
+/** Proves that a seam's captures replay, and tries every recipe on them. */
+public record Binder(Work work) {
+  private static final List<String> COPY_METHODS = List.of("pickle", "deepcopy", "copy");
+
+  /** The binding, or else the nearest miss. */
+  public Optional<Binding> fit(Seam seam) {
+    Tolerance stated = work.evaluation().settings().tolerance();
+    if (work.on(seam)
+        .last(Event.Fitted.class)
+        .filter(fitted -> Objects.equals(fitted.stated(), stated))
+        .isEmpty()) {
+      work.say("replaying " + seam.symbol() + " and trying the recipes on it");
+      Path copy = work.copies().baseline();
+      if (work.on(seam).capture().isEmpty()) {
+        work.record(replay(seam, copy));
+      }
+      Optional<Binding> best =
+          work.on(seam)
+              .capture()
+              .filter(capture -> !capture.writesArguments())
+              .flatMap(capture -> bind(seam, copy, capture));
+      work.record(new Event.Fitted(seam.id(), best.orElse(null), stated));
+    }
+    return work.on(seam).fit();
+  }
+
+  private Event.Replayed replay(Seam seam, Path copy) {
+    List<String> problems = new ArrayList<>();
+    for (String method : COPY_METHODS) {
+      try {
+        JsonNode reply =
+            work.environment()
+                .python()
+                .ask("replay", work.copies().request(seam, copy, method), copy, Map.of());
+        if (reply.path("problem").isNull()) {
+          return new Event.Replayed(
+              seam.id(), Json.as(((ObjectNode) reply).put("method", method), Capture.class), "");
+        }
+        problems.add(reply.path("problem").asText());
+      } catch (PythonSide.NoReply crashed) {
+        // A broken copy of a native object can end the process; the next method may do better.
+        problems.add(String.valueOf(crashed.getMessage()));
+      }
+    }
+    return new Event.Replayed(seam.id(), null, problems.get(0));
+  }
+
+  private Optional<Binding> bind(Seam seam, Path copy, Capture capture) {
+    List<Recipe> recipes = work.recipes().all();
+    Map<String, @Nullable Object> request = work.copies().request(seam, copy, capture.method());
+    request.put("recipes", recipes.stream().map(each -> work.recipeFolder(each.name())).toList());
+    request.put("tolerance", work.evaluation().settings().tolerance());
+    JsonNode reply = work.environment().python().ask("bind", request, copy, Map.of());
+    if (reply.path("fit").isObject()) {
+      return Optional.of(Json.as(reply.path("fit"), Binding.class));
+    }
+    for (Recipe recipe : recipes) {
+      if (seam.match() == null || recipe.patterns().contains(seam.match().pattern())) {
+        work.say(
+            "not " + recipe.title() + ": " + reply.path("reasons").path(recipe.name()).asText());
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,290 @@
+package warpeval.engine.contract;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import warpeval.engine.work.Work;
+import warpeval.protocol.Binding;
+import warpeval.protocol.Capture;
+import warpeval.protocol.Contract;
+import warpeval.protocol.Contract.Basis;
+import warpeval.protocol.Contract.Item;
+import warpeval.protocol.Fact;
+import warpeval.protocol.FactKey;
+import warpeval.protocol.Figures;
+import warpeval.protocol.Seam;
+import warpeval.protocol.StatedFacts;
+import warpeval.protocol.Tolerance;
+import warpeval.solutions.Recipe;
+import warpeval.solutions.Scores;
+
+/** Puts a contract into words: each item is stated, observed, assumed or does not apply. */
+public final class ContractItems {
+  private static final Map<FactKey, String> ITEM_OF_FACT =
+      Map.of(
+          FactKey.ORDER, "order and ties",
+          FactKey.GRADIENTS, "gradients",
+          FactKey.ERRORS, "errors",
+          FactKey.OVERFLOW, "overflow",
+          FactKey.FALLBACK, "fallback",
+          FactKey.MUTATION, "mutation",
+          FactKey.THREADS, "threads and streams",
+          FactKey.LIFETIME, "kept structures",
+          FactKey.PROVENANCE, "provenance",
+          FactKey.SIZE, "cost driver");
+
+  private final Work work;
+  private final Seam seam;
+  private final Scorer scorer;
+  private final Scores today;
+  private final Scores.Traits traits;
+  private final Optional<Binding> binding;
+  private final Optional<Recipe> recipe;
+  private final List<Item> items = new ArrayList<>();
+
+  public ContractItems(Work work, Seam seam, Scorer scorer, Scores today) {
+    this.work = work;
+    this.seam = seam;
+    this.scorer = scorer;
+    this.today = today;
+    binding = Optional.ofNullable(scorer.binding());
+    recipe = binding.map(found -> work.recipes().named(found.recipe()));
+    traits = binding.isPresent() ? today.traits() : scorer.reference().traits();
+  }
+
+  public List<Item> items() {
+    items.clear();
+    results();
+    edges();
+    sharing();
+    lifetime();
+    workload();
+    StatedFacts facts = work.evaluation().facts().stated(seam);
+    Stream.of(FactKey.values())
+        .filter(key -> key.meaning().startsWith("contract"))
+        .flatMap(key -> facts.settled(key).stream())
+        .filter(fact -> fact.standing() == Fact.Standing.STATED)
+        .forEach(this::state);
+    return List.copyOf(items);
+  }
+
+  public Contract.Limits limits() {
+    return recipe
+        .map(found -> new Contract.Limits(found.numerics(), found.unmeasured(), found.untried()))
+        .orElseGet(
+            () ->
+                new Contract.Limits(
+                    "A patch's precision is its author's choice, and is checked only near the"
+                        + " captured inputs, not at other scales or far from the origin",
+                    "any algorithm, layout or batching that no patch in this report tries",
+                    "any formulation but its author's, such as tiles, fusion, graph capture or"
+                        + " data kept on the device"));
+  }
+
+  private void results() {
+    Tolerance tolerance = scorer.tolerance();
+    String closeness =
+        tolerance.equals(new Tolerance(0, 0))
+            ? "exactly"
+            : "within "
+                + tolerance.text()
+                + (scorer.scaled()
+                    ? " of each output's largest value, the default for its dtype"
+                    : "");
+    add(
+        "results",
+        "values",
+        work.evaluation().settings().tolerance() == null ? Basis.ASSUMED : Basis.STATED,
+        recipe.map(Recipe::equality).orElse("the oracle's result and written state")
+            + ", "
+            + closeness);
+
+    add(
+        "results",
+        "dtype, shape and device",
+        Basis.OBSERVED,
+        "%s; from %s; the data is on %s"
+            .formatted(
+                today.lastReal().layout().stream()
+                    .filter(part -> !part.contains("._"))
+                    .collect(joining(", ")),
+                inputs(
+                    traits.arrays().stream()
+                        .filter(
+                            input ->
+                                traits.kept().stream()
+                                    .noneMatch(kept -> input.name().startsWith(kept + ".")))),
+                onDevice() ? String.join(" and ", traits.devices()) : "the host"));
+    Object order = binding.map(found -> found.options().get("order")).orElse("");
+    if (order.equals("none")) {
+      add("results", "order and ties", Basis.NOT_APPLICABLE, "the result has none to keep");
+    } else {
+      assume(
+          "results",
+          "order and ties",
+          recipe.map(Recipe::order).orElse("the oracle's order, and its choice among ties")
+              + (order.equals("not kept")
+                  ? ". Today's code gives another order, and it is assumed that no caller depends"
+                      + " on it"
+                  : ""));
+    }
+    add(
+        "results",
+        "gradients",
+        traits.gradients() ? Basis.OBSERVED : Basis.NOT_APPLICABLE,
+        traits.gradients()
+            ? "a captured tensor requires them, so the gradients of the result are compared too"
+            : "no captured value carries a PyTorch gradient, so none is compared");
+  }
+
+  private void edges() {
+    assume("edges", "errors", "a patch raises only where today's code does, and the same type");
+    assume(
+        "edges",
+        "overflow",
+        recipe.map(Recipe::capacity).orElse("no result is cut off at a capacity"));
+    assume(
+        "edges",
+        "degenerate geometry",
+        recipe
+            .map(Recipe::degenerate)
+            .orElse("as the oracle has it, wherever its answer is finite"));
+    assume(
+        "edges",
+        "fallback",
+        recipe.isPresent()
+            ? "today's code serves a call with other types or dtypes, or with another value for a"
+                + " parameter, constant or plain attribute that the seam mentions"
+            : "today's code serves any call that a patch does not support");
+  }
+
+  private void sharing() {
+    add(
+        "sharing",
+        "mutation",
+        Basis.OBSERVED,
+        traits.written().isEmpty()
+            ? "no write to the arguments or globals is part of the result, and a patch adds none"
+            : "a call writes "
+                + String.join(", ", traits.written())
+                + "; a patch changes no other input");
+    assume(
+        "sharing",
+        "ownership",
+        "a later call leaves earlier results alone, unless today's code does not");
+    assume(
+        "sharing",
+        "threads and streams",
+        onDevice()
+            ? "one caller at a time; work is ordered on the stream that the caller's arrays use"
+            : "one caller at a time; a result is complete when it is returned");
+  }
+
+  private void lifetime() {
+    assume(
+        "lifetime",
+        "kept structures",
+        recipe
+            .map(Recipe::lifetime)
+            .orElse(
+                "a patch may keep any, but must notice an input that was changed in place"
+                    + (traits.kept().isEmpty()
+                        ? ""
+                        : ". Only today's code is taken to read "
+                            + String.join(", ", traits.kept())
+                            + ", so a patch need not keep it up")));
+    add(
+        "lifetime",
+        "graph capture",
+        onDevice() ? Basis.ASSUMED : Basis.NOT_APPLICABLE,
+        onDevice()
+            ? "the caller does not capture the seam in a CUDA graph"
+            : "results return to the host on every call");
+    assume("lifetime", "teardown", "kept memory is freed when the process ends");
+  }
+
+  private void workload() {
+    double spread =
+        Math.max(
+            work.on(seam).capture().map(Capture::spread).orElse(0.0),
+            Oracles.reference(scorer) == Contract.Reference.INCUMBENT ? today.maxErrorOnReal() : 0);
+    boolean repeated = work.on(seam).capture().isPresent() || scorer.oracle() == null;
+    add(
+        "workload",
+        "run-to-run spread",
+        repeated ? Basis.OBSERVED : Basis.ASSUMED,
+        spread == 0 ? "none" : Figures.scientific(spread));
+    add(
+        "workload",
+        "provenance",
+        Basis.OBSERVED,
+        Figures.count(today.real().size(), "call")
+            + " of the approved workload"
+            + (work.on(seam).capture().isPresent()
+                ? ""
+                : ", checked inside it since they cannot be saved"));
+    add(
+        "workload",
+        "cost driver",
+        binding.isPresent() ? Basis.OBSERVED : Basis.ASSUMED,
+        binding.map(Binding::sizeText).orElseGet(() -> "the size of " + inputs(drivers())));
+    if (binding.isEmpty()) {
+      add(
+          "workload",
+          "fresh inputs",
+          traits.varied().isEmpty() ? Basis.NOT_APPLICABLE : Basis.OBSERVED,
+          traits.varied().isEmpty()
+              ? "no change to the captured inputs changed the result, so stored answers would go"
+                  + " unseen"
+              : "made by a seeded change to " + String.join(", ", traits.varied()));
+    }
+    assume("workload", "knobs", "none may be tuned after a patch is written");
+  }
+
+  private Stream<Scores.Input> drivers() {
+    return traits.arrays().stream()
+        .filter(input -> traits.varied().isEmpty() || traits.varied().contains(input.name()))
+        .limit(1);
+  }
+
+  private static String inputs(Stream<Scores.Input> arrays) {
+    String text = arrays.map(Scores.Input::text).collect(joining(", "));
+    return text.isEmpty() ? "arguments that hold no array" : text;
+  }
+
+  private boolean onDevice() {
+    return traits.devices().stream()
+        .anyMatch(device -> !device.toLowerCase(Locale.ROOT).contains("cpu"));
+  }
+
+  /** The user's words lead, and what the checks really hold a patch to follows. */
+  private void state(Fact fact) {
+    String name = ITEM_OF_FACT.get(fact.key());
+    if (name == null) {
+      add("workload", fact.key().key(), Basis.STATED, fact.value());
+      return;
+    }
+    items.replaceAll(
+        item ->
+            item.name().equals(name)
+                ? new Item(
+                    item.group(),
+                    name,
+                    Basis.STATED,
+                    fact.value() + " (as checked: " + item.text() + ")")
+                : item);
+  }
+
+  private void assume(String group, String name, String text) {
+    add(group, name, Basis.ASSUMED, text);
+  }
+
+  private void add(String group, String name, Basis basis, String text) {
+    items.add(new Item(group, name, basis, text));
+  }
+}

@@ -1,0 +1,233 @@
+package warpeval.engine.contract;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import warpeval.engine.work.Definitions;
+import warpeval.engine.work.Lacking;
+import warpeval.engine.work.Work;
+import warpeval.protocol.Binding;
+import warpeval.protocol.Capture;
+import warpeval.protocol.Contract;
+import warpeval.protocol.Fact;
+import warpeval.protocol.FactKey;
+import warpeval.protocol.Figures;
+import warpeval.protocol.Gap;
+import warpeval.protocol.Seam;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Tolerance;
+import warpeval.solutions.Definition;
+import warpeval.solutions.Recipe;
+import warpeval.solutions.Scores;
+
+/** Rule 2: finds what says that a seam's result is right, or else stops the comparison. */
+public record Oracles(Work work, Seam seam, Contract.Stated stated) {
+  /** Room for a sum in another order, and none for a step down in precision. Coarsest first. */
+  private static final List<Map.Entry<String, Double>> RTOL_BY_DTYPE =
+      List.of(
+          Map.entry("bfloat16", 2e-2),
+          Map.entry("float16", 1e-2),
+          Map.entry("float32", 1e-4),
+          Map.entry("complex64", 1e-4),
+          Map.entry("float64", 1e-7),
+          Map.entry("complex128", 1e-7));
+
+  public Scorer choose() {
+    Optional<String> named = named();
+    Optional<Binding> fit = work.on(seam).fit();
+    if (named.isEmpty() && fit.filter(binding -> !binding.exact()).isPresent()) {
+      throw lacking(nearMiss(fit.orElseThrow()));
+    }
+    // Naming the seam itself says that what it does today is right.
+    String oracle = named.filter(id -> !id.equals(seam.id())).orElse(null);
+    try {
+      return fit.filter(binding -> !gradientsStated())
+          .map(
+              binding ->
+                  new Scorer(work, seam, binding, oracle, floored(binding.tolerance()), false))
+          .filter(this::recipeIsRight)
+          .filter(scorer -> !Scorer.read(scorer.today()).traits().gradients())
+          .orElseGet(() -> unbound(oracle));
+    } catch (Scorer.Unanswered crashed) {
+      if (oracle == null) {
+        throw crashed;
+      }
+      throw lacking("with " + oracle + " as the oracle, " + crashed.getMessage());
+    }
+  }
+
+  public static Contract.Reference reference(Scorer scorer) {
+    if (scorer.oracle() != null) {
+      return Contract.Reference.NAMED;
+    }
+    return scorer.binding() == null ? Contract.Reference.INCUMBENT : Contract.Reference.RECIPE;
+  }
+
+  public String words(Scorer scorer) {
+    Optional<String> recipes =
+        Optional.ofNullable(scorer.binding()).map(binding -> recipe(binding).oracle());
+    if (scorer.oracle() != null) {
+      return scorer.oracle()
+          + recipes.map(own -> " and, since they agree on every captured call, " + own).orElse("");
+    }
+    return recipes.orElse(
+        named().isPresent()
+            ? "today's code, which --oracle declares to be right"
+            : "today's code, for want of an independent oracle, so a defect in it would go unseen");
+  }
+
+  /** With several seams, the one oracle is for those whose parameters it shares. */
+  private Optional<String> named() {
+    String id = stated.oracle();
+    if (id == null) {
+      return Optional.empty();
+    }
+    Definition oracle =
+        Definitions.named(work.snapshot(), id)
+            .orElseThrow(
+                () ->
+                    lacking(
+                        "--oracle names " + id + ", and the pinned commit has no such function"));
+    List<Seam> open = work.evaluation().standing().stream().map(SeamWork::seam).toList();
+    List<Seam> itself = open.stream().filter(each -> each.id().equals(id)).toList();
+    List<Seam> alike =
+        open.stream()
+            .filter(
+                each ->
+                    Definitions.of(work.snapshot(), each).parameters().equals(oracle.parameters()))
+            .toList();
+    List<Seam> served =
+        Stream.of(itself, alike, open.size() == 1 ? open : List.<Seam>of())
+            .filter(seams -> !seams.isEmpty())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    lacking(
+                        id
+                            + " must name its parameters as the seam that it is the oracle of"
+                            + " does"));
+    return Optional.of(id).filter(found -> served.contains(seam));
+  }
+
+  private boolean gradientsStated() {
+    return work.evaluation()
+        .facts()
+        .stated(seam)
+        .holds(FactKey.GRADIENTS)
+        .filter(fact -> fact.standing() == Fact.Standing.STATED)
+        .isPresent();
+  }
+
+  private boolean recipeIsRight(Scorer scorer) {
+    return scorer.oracle() == null
+        ? requireNonNull(scorer.binding()).exact()
+        : scorer.oracleByRecipe().real().stream().allMatch(Scores.Case::right);
+  }
+
+  private Scorer unbound(@Nullable String oracle) {
+    Tolerance given = stated.tolerance();
+    var scorer = new Scorer(work, seam, null, oracle, new Tolerance(0, 0), given == null);
+    Scores reference = scorer.reference();
+    reference
+        .errorOnReal()
+        .ifPresent(
+            error -> {
+              throw lacking(
+                  requireNonNullElse(oracle, seam.symbol())
+                      + " fails on a real call with "
+                      + error);
+            });
+    scorer = scorer.with(floored(given == null ? ofDtypes(reference.traits()) : given));
+    Scores today = Scorer.read(scorer.today());
+    if (oracle == null && today.wrongOnReal() > 0 && today.maxErrorOnReal() > 0) {
+      // One repeat is a small sample of the spread, so it is doubled.
+      scorer = scorer.with(new Tolerance(scorer.tolerance().rtol(), 2 * today.maxErrorOnReal()));
+      today = Scorer.read(scorer.today());
+    }
+    Optional<String> objection = objection(oracle, scorer.tolerance(), today);
+    if (objection.isPresent()) {
+      throw lacking(objection.get());
+    }
+    return scorer;
+  }
+
+  private Optional<String> objection(@Nullable String oracle, Tolerance tolerance, Scores today) {
+    if (today.outputsOnReal() == 0) {
+      return Optional.of(
+          requireNonNullElse(oracle, seam.symbol())
+              + " returns no data and writes none to its arguments, so there is nothing to"
+              + " compare");
+    }
+    if (oracle != null && today.wrongOnReal() == today.outputsOnReal()) {
+      return Optional.of(
+          "%s and %s agree on none of %d outputs within %s. An oracle takes the seam's arguments, and returns and writes what the seam does; --tolerance says how closely"
+              .formatted(seam.symbol(), oracle, today.outputsOnReal(), tolerance.text()));
+    }
+    boolean repeats = today.real().stream().allMatch(Scores.Case::right);
+    if (oracle == null && (!repeats || (!today.mutantCaught() && today.maxErrorOnReal() > 0))) {
+      return Optional.of(
+          seam.symbol()
+              + " gives other results from run to run, so nothing says what is right. Seed the"
+              + " workload, or name an oracle");
+    }
+    return Optional.of(
+            "outputs that are a tenth off still pass within "
+                + tolerance.text()
+                + ", so the checks would prove nothing. Give a tighter --tolerance")
+        .filter(why -> !today.mutantCaught());
+  }
+
+  /** An output is no more precise than the inputs that it is computed from. */
+  private static Tolerance ofDtypes(Scores.Traits traits) {
+    Set<String> dtypes = new HashSet<>(traits.dtypes());
+    if (RTOL_BY_DTYPE.stream().noneMatch(each -> dtypes.contains(each.getKey()))) {
+      return new Tolerance(0, 0);
+    }
+    traits.arrays().forEach(input -> dtypes.add(input.dtype()));
+    return RTOL_BY_DTYPE.stream()
+        .filter(each -> dtypes.contains(each.getKey()))
+        .map(each -> new Tolerance(each.getValue(), 0))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** No tolerance can be tighter than today's code is with itself. */
+  private Tolerance floored(Tolerance wanted) {
+    double spread = work.on(seam).capture().map(Capture::spread).orElse(0.0);
+    return new Tolerance(wanted.rtol(), Math.max(wanted.atol(), spread));
+  }
+
+  private String nearMiss(Binding binding) {
+    boolean floats = binding.maxError() > 0;
+    return "%s is nearly %s, but %d of %d outputs on the workload's own inputs disagree with %s%s. Either today's code has a defect there, or it computes something else. --oracle names a function that says what is right, and --oracle %s says that today's code is%s"
+        .formatted(
+            seam.symbol(),
+            recipe(binding).title(),
+            binding.wrong(),
+            binding.outputs(),
+            recipe(binding).oracle(),
+            floats
+                ? ", by up to "
+                    + Figures.scientific(binding.maxError())
+                    + " against "
+                    + binding.tolerance().text()
+                : "",
+            seam.id(),
+            floats ? "; --tolerance says how close is close enough" : "");
+  }
+
+  private Recipe recipe(Binding binding) {
+    return work.recipes().named(binding.recipe());
+  }
+
+  private static Lacking lacking(String why) {
+    return new Lacking(Gap.Artifact.ORACLE, why);
+  }
+}

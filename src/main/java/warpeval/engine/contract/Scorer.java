@@ -1,0 +1,213 @@
+package warpeval.engine.contract;
+
+import org.eclipse.jgit.patch.Patch;
+
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import warpeval.engine.work.Copies;
+import warpeval.engine.work.Lacking;
+import warpeval.engine.work.Work;
+import warpeval.io.Disk;
+import warpeval.io.Hashes;
+import warpeval.io.Json;
+import warpeval.io.Schemas;
+import warpeval.measure.PythonSide;
+import warpeval.measure.Workload;
+import warpeval.measure.WorkloadRun;
+import warpeval.protocol.Binding;
+import warpeval.protocol.Capture;
+import warpeval.protocol.Contract;
+import warpeval.protocol.Gap;
+import warpeval.protocol.Seam;
+import warpeval.protocol.Solution;
+import warpeval.protocol.Tolerance;
+import warpeval.solutions.Scores;
+
+/**
+ * Runs a seam's cases on one variant. The reference's outcomes and today's scores are worked out
+ * once, and kept for as long as the captures that they belong to.
+ *
+ * @param binding absent where outcomes are compared with those of a reference function
+ * @param oracle that function, or null for today's code
+ * @param scaled whether {@code rtol} is of each output's largest value
+ */
+public record Scorer(
+    Work work,
+    Seam seam,
+    @Nullable Binding binding,
+    @Nullable String oracle,
+    Tolerance tolerance,
+    boolean scaled) {
+  private static final int LIVE_CALLS = 3;
+
+  /** The process died before it had scored the cases. */
+  public static final class Unanswered extends Lacking {
+    private static final long serialVersionUID = 1L;
+
+    Unanswered(String detail) {
+      super(Gap.Artifact.MEASUREMENT, detail);
+    }
+  }
+
+  /** The cases that one process runs. */
+  public enum Cases {
+    ALL,
+    REAL,
+    MADE_UP;
+
+    List<String> words() {
+      return this == ALL ? List.of("real", "made up") : List.of(this == REAL ? "real" : "made up");
+    }
+  }
+
+  /**
+   * One run of the cases.
+   *
+   * @param route a recipe's patch, whose route is watched
+   * @param traced the files whose executed lines are noted
+   */
+  public record Run(
+      Path copy,
+      Map<String, String> variables,
+      Cases cases,
+      Solution.@Nullable Patch route,
+      Collection<String> traced,
+      boolean withoutWarp) {}
+
+  public static Scorer under(Work work, Seam seam) {
+    Contract contract = work.on(seam).contract().orElseThrow();
+    return new Scorer(
+        work,
+        seam,
+        contract.binding(),
+        contract.reference() == Contract.Reference.NAMED ? contract.stated().oracle() : null,
+        contract.tolerance(),
+        contract.binding() == null && contract.stated().tolerance() == null);
+  }
+
+  Scorer with(Tolerance other) {
+    return new Scorer(work, seam, binding, oracle, other, scaled);
+  }
+
+  /** The reference function's own run, which later runs of an unbound seam are compared with. */
+  Scores reference() {
+    return read(
+        kept(Path.of(referenceFile() + ".json"), () -> ask(plain(Cases.ALL), "record", oracle)));
+  }
+
+  /** The oracle's results on the real calls, as the recipe's reference scores them. */
+  Scores oracleByRecipe() {
+    return read(ask(plain(Cases.REAL), "score", oracle));
+  }
+
+  public JsonNode today() {
+    String terms = Json.pretty(Arrays.asList(binding, oracle, tolerance, scaled));
+    return kept(
+        folder().resolve("today-" + Hashes.brief(terms) + ".json"),
+        () -> {
+          work.say("checking today's " + seam.symbol());
+          return score(plain(Cases.ALL));
+        });
+  }
+
+  public JsonNode score(Run run) {
+    if (binding == null) {
+      reference();
+    }
+    return ask(run, "score", null);
+  }
+
+  public static Scores read(JsonNode reply) {
+    return Json.as(reply, Scores.class);
+  }
+
+  private Run plain(Cases cases) {
+    return new Run(work.copies().baseline(), Map.of(), cases, null, List.of(), false);
+  }
+
+  private JsonNode ask(Run run, String task, @Nullable String standIn) {
+    Map<String, @Nullable Object> request = new HashMap<>();
+    request.put("root", run.copy().toString());
+    request.put("task", task);
+    request.put("cases", run.cases().words());
+    // No author can know it before the evaluation exists, and a resumed one draws the same again.
+    request.put(
+        "seed", Long.parseLong(Hashes.of(work.evaluation().start().id()).substring(0, 8), 16));
+    request.put("reference", referenceFile());
+    request.put("oracle", standIn == null ? null : function(standIn));
+    request.put("binding", binding == null ? null : bound(binding));
+    request.put(
+        "tolerance", Map.of("rtol", tolerance.rtol(), "atol", tolerance.atol(), "scaled", scaled));
+    Solution.Patch route = run.route();
+    request.put(
+        "route", route == null ? null : Map.of("path", route.routeFile(), "entry", route.entry()));
+    request.put("traced", run.traced());
+    request.put("without_warp", run.withoutWarp());
+    Optional<Capture> capture = work.on(seam).capture();
+    if (capture.isEmpty()) {
+      return insideTheWorkload(run, request);
+    }
+    request.putAll(work.copies().request(seam, run.copy(), capture.get().method()));
+    try {
+      return work.environment().python().ask("audit", request, run.copy(), run.variables());
+    } catch (PythonSide.NoReply crashed) {
+      throw new Unanswered(String.valueOf(crashed.getMessage()));
+    }
+  }
+
+  private JsonNode insideTheWorkload(Run run, Map<String, @Nullable Object> request) {
+    long calls = work.evaluation().census().orElseThrow().stage(seam).orElseThrow().calls();
+    Path reply = Disk.folder(folder()).resolve("live.json");
+    Disk.delete(reply);
+    request.putAll(
+        Map.of(
+            "operation", "audit", "calls", Math.min(LIVE_CALLS, calls), "reply", reply.toString()));
+    Schemas.require("operations/audit-request", Json.tree(request));
+    Copies copies = work.copies();
+    WorkloadRun visit =
+        copies
+            .workload(run.copy(), run.variables())
+            .visiting("warp_eval.checks.live", request)
+            .run(copies.workloadIn(run.copy()), Workload.Mode.VISIT, List.of(copies.site(seam)));
+    if (!Files.exists(reply)) {
+      throw new Unanswered(
+          "the workload ended before its calls were checked, with " + visit.finished().failure());
+    }
+    return Schemas.require("operations/audit-reply", Disk.json(reply));
+  }
+
+  private Map<String, Object> bound(Binding to) {
+    return Map.of(
+        "recipe", work.recipeFolder(to.recipe()), "roles", to.roles(), "options", to.options());
+  }
+
+  private static Map<String, String> function(String id) {
+    List<String> parts = List.of(id.split("::", 2));
+    return Map.of("path", parts.get(0), "symbol", parts.get(1));
+  }
+
+  private String referenceFile() {
+    return folder().resolve("reference-" + Hashes.brief(String.valueOf(oracle))).toString();
+  }
+
+  private Path folder() {
+    return work.copies().captures().resolve("audit-" + Hashes.brief(seam.id()));
+  }
+
+  public static JsonNode kept(Path file, Supplier<JsonNode> make) {
+    if (!Files.exists(file)) {
+      Disk.write(file, Json.pretty(make.get()));
+    }
+    return Disk.json(file);
+  }
+}

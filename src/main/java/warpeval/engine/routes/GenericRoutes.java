@@ -1,0 +1,129 @@
+package warpeval.engine.routes;
+
+import freemarker.core.PlainTextOutputFormat;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import warpeval.engine.contract.Scorer;
+import warpeval.engine.work.Definitions;
+import warpeval.engine.work.Work;
+import warpeval.io.Templates;
+import warpeval.protocol.Event;
+import warpeval.protocol.Fact;
+import warpeval.protocol.FactKey;
+import warpeval.protocol.Seam;
+import warpeval.protocol.Solution;
+import warpeval.repo.PatchChanges;
+import warpeval.solutions.GenericPatch;
+import warpeval.solutions.GenericRoute;
+import warpeval.solutions.RoutePatch;
+import warpeval.solutions.Scores;
+
+/** The routes that apply to a seam whatever it computes: its framework's compiler, and threads. */
+public record GenericRoutes(Work work, Seam seam) {
+  private static final Map<String, GenericRoute> COMPILER_OF_TYPE =
+      Map.of(
+          "Tensor", GenericRoute.TORCH_COMPILE,
+          "Parameter", GenericRoute.TORCH_COMPILE,
+          "ArrayImpl", GenericRoute.JAX_JIT);
+
+  public List<Ladder.Rung> rungs() {
+    List<Scores.Input> arrays = Scorer.read(Scorer.under(work, seam).today()).traits().arrays();
+    Set<GenericRoute> compilers = EnumSet.noneOf(GenericRoute.class);
+    arrays.stream()
+        .flatMap(input -> Stream.ofNullable(COMPILER_OF_TYPE.get(input.type())))
+        .forEach(compilers::add);
+    if (compilers.isEmpty() && new Libraries(work).allows(GenericRoute.NUMBA.requires())) {
+      compilers.add(GenericRoute.NUMBA);
+    }
+    Stream<Fact> serial =
+        work.evaluation().facts().about(seam).stream()
+            .filter(
+                fact -> fact.key() == FactKey.THREADS && fact.standing() == Fact.Standing.OBSERVED)
+            .filter(fact -> fact.source().place().matches(Pattern.quote(seam.path()) + ":\\d+"))
+            .limit(1);
+    return Stream.concat(
+            compilers.stream().map(route -> compiler(route, arrays)), serial.map(this::threads))
+        .toList();
+  }
+
+  private Ladder.Rung compiler(GenericRoute route, List<Scores.Input> arrays) {
+    Optional<String> already =
+        Definitions.source(work.snapshot(), seam).stream()
+            .takeWhile(line -> !line.strip().startsWith("def "))
+            .filter(route::appliedBy)
+            .findFirst()
+            .map(
+                line ->
+                    "today's code is compiled already (%s \"%s\")"
+                        .formatted(seam.location(), line.strip()));
+    Optional<String> objects =
+        arrays.stream()
+            .filter(input -> route == GenericRoute.NUMBA && input.name().contains("."))
+            .findFirst()
+            .map(
+                input ->
+                    "numba.njit takes no Python objects, and the seam is given " + input.name());
+    return rung(
+        route,
+        () ->
+            already
+                .or(() -> objects)
+                .or(
+                    () ->
+                        new Libraries(work)
+                            .unavailable(route.requires(), seam, List.of(route.requires()))),
+        () -> editor().compiled(route, arrays));
+  }
+
+  private Ladder.Rung threads(Fact fact) {
+    int line = Integer.parseInt(fact.source().place().replaceFirst(".*:", ""));
+    Optional<byte[]> edited = editor().parallel(fact.value(), line);
+    return rung(
+        GenericRoute.THREADS,
+        () ->
+            Optional.of(
+                    "the setting at "
+                        + fact.source().cite()
+                        + " is in no form that the tool can edit")
+                .filter(proof -> edited.isEmpty()),
+        edited::orElseThrow);
+  }
+
+  private Ladder.Rung rung(
+      GenericRoute route, Supplier<Optional<String>> unavailable, Supplier<byte[]> file) {
+    Solution row = Solution.named(route.word(), route.title(), Solution.Author.TOOL);
+    return new Ladder.Rung(
+        row,
+        unavailable,
+        () -> {
+          var changes = new PatchChanges(work.snapshot(), Map.of(seam.path(), file.get()));
+          var patch =
+              new Solution.Patch(
+                  work.report()
+                      .addPatch(work.on(seam).fileStem() + "-" + row.name(), changes.diff()),
+                  "",
+                  "",
+                  RoutePatch.switchOf(seam) + "=" + row.name(),
+                  null,
+                  changes.addedLines().size(),
+                  false);
+          work.record(new Event.SolutionSettled(seam.id(), row.written(patch)));
+        });
+  }
+
+  private GenericPatch editor() {
+    return new GenericPatch(
+        new Templates(
+            work.session().host().bundle().path("templates/authors"),
+            PlainTextOutputFormat.INSTANCE),
+        work.snapshot(),
+        seam,
+        Definitions.of(work.snapshot(), seam));
+  }
+}

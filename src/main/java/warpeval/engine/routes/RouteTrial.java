@@ -1,0 +1,175 @@
+package warpeval.engine.routes;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import warpeval.engine.contract.Scorer;
+import warpeval.engine.work.Builds;
+import warpeval.engine.work.Lacking;
+import warpeval.engine.work.Work;
+import warpeval.protocol.Audit;
+import warpeval.protocol.Event;
+import warpeval.protocol.Gap;
+import warpeval.protocol.Intent;
+import warpeval.protocol.Seam;
+import warpeval.protocol.Solution;
+import warpeval.repo.PatchChanges;
+import warpeval.repo.Patches;
+import warpeval.solutions.AuditJudge;
+import warpeval.solutions.RoutePatch;
+import warpeval.solutions.Scores;
+import warpeval.solutions.SwitchProof;
+
+/** Puts one written patch, whoever wrote it, through the checks, and records how it fared. */
+public final class RouteTrial {
+  private static final String PERTURBED = "one value of each of its outputs is perturbed";
+
+  private final Work work;
+  private final Seam seam;
+  private final Solution.Patch patch;
+  private final Scorer scorer;
+  private Solution solution;
+
+  public RouteTrial(Work work, Seam seam, String name) {
+    this.work = work;
+    this.seam = seam;
+    solution = work.on(seam).solution(name).orElseThrow();
+    patch = requireNonNull(solution.patch());
+    scorer = Scorer.under(work, seam);
+  }
+
+  public void prove() {
+    Scores today = Scorer.read(scorer.today());
+    boolean ofRecipe = solution.author() == Solution.Author.RECIPE;
+    work.say("checking " + solution.name() + " against the oracle");
+    Optional<String> failure;
+    try {
+      failure = (ofRecipe ? recipeFailure(today) : outsideFailure(today)).or(this::wholeFailure);
+    } catch (Scorer.Unanswered | Builds.Failed crashed) {
+      failure = Optional.of("its first use: " + crashed.getMessage());
+    }
+    if (failure.isPresent()) {
+      String note = solution.name() + " failed on " + failure.get();
+      work.say(note);
+      solution = solution.ended(Solution.Status.FAILED, note);
+    } else {
+      solution = solution.passed(ofRecipe ? recipeMutant(today) : PERTURBED);
+    }
+    work.record(new Event.SolutionSettled(seam.id(), solution));
+  }
+
+  private Optional<String> recipeFailure(Scores today) {
+    JsonNode reply = scorer.score(ofRecipe(copy(), Scorer.Cases.ALL));
+    return judged(AuditJudge.ofRecipe(today), reply)
+        .or(() -> wrongDevice(Scorer.read(reply).devices()));
+  }
+
+  private Optional<String> outsideFailure(Scores today) {
+    var changes =
+        new PatchChanges(
+            work.snapshot(), Patches.apply(work.snapshot(), work.report().read(patch.file())));
+    var libraries = new Libraries(work);
+    libraries.provide(changes.imports());
+    Set<String> traced = new TreeSet<>(changes.files().keySet());
+    traced.add(seam.path());
+    Path copy = copy();
+    boolean hidden = !today.packages().contains("warp") && !libraries.allows("warp");
+    JsonNode reply =
+        scorer.score(
+            new Scorer.Run(
+                copy, switchedOn(), Scorer.Cases.ALL, null, traced, hidden && !solution.onWarp()));
+    Scores on = Scorer.read(reply);
+    boolean softImport = hidden && work.evaluation().intent().equals(Optional.of(Intent.OPTIONAL));
+    Scores off;
+    try {
+      off =
+          Scorer.read(
+              scorer.score(
+                  new Scorer.Run(copy, Map.of(), Scorer.Cases.REAL, null, traced, softImport)));
+    } catch (Scorer.Unanswered crashed) {
+      return Optional.of(
+          "being off by default: with the switch unset"
+              + (softImport ? " and Warp not installed, " : ", ")
+              + crashed.getMessage());
+    }
+    var proof = new SwitchProof(today, off, on, solution.onWarp());
+    Optional<String> failure =
+        judged(new AuditJudge(today, proof::served, false), reply)
+            .or(proof::failure)
+            .or(() -> wrongDevice(on.devices()))
+            .or(
+                () ->
+                    libraries
+                        .added(changes.imports(), on.packages(), solution.onWarp())
+                        .filter(why -> solution.author().outside()));
+    if (failure.isEmpty() && !on.mutantCaught()) {
+      throw provesNothing(PERTURBED);
+    }
+    return failure;
+  }
+
+  private Optional<String> judged(AuditJudge judge, JsonNode reply) {
+    String file =
+        work.saveJson(work.on(seam).fileStem() + "-" + solution.name() + "-audit", ".json", reply);
+    Audit audit = judge.judge(file, Scorer.read(reply));
+    solution = solution.audited(audit);
+    return audit.failures().stream().findFirst();
+  }
+
+  private Optional<String> wholeFailure() {
+    var whole = new WorkloadTrial(work, seam, solution);
+    return whole
+        .failure(this::wrongDevice)
+        .or(
+            () -> {
+              Audit.Tests tests = whole.tests();
+              solution = solution.audited(requireNonNull(solution.audit()).with(tests));
+              return Optional.of("the target's tests: " + tests.text())
+                  .filter(why -> tests.verdict() == Audit.Verdict.FAILED);
+            });
+  }
+
+  /** Checks that pass a broken patch say nothing about a sound one. */
+  private String recipeMutant(Scores today) {
+    work.say("checking that a broken " + solution.name() + " fails");
+    RoutePatch draft = new RecipeRoutes(work, seam).draft(solution.name());
+    Path copy = work.copies().fresh("mutant", draft.mutantFiles());
+    Scores mutant = Scorer.read(scorer.score(ofRecipe(copy, Scorer.Cases.MADE_UP)));
+    String fault = draft.route().mutant().title();
+    if (AuditJudge.ofRecipe(today).judge("", mutant).regressed() == 0) {
+      throw provesNothing(fault);
+    }
+    return fault;
+  }
+
+  private Lacking provesNothing(String fault) {
+    return new Lacking(
+        Gap.Artifact.ORACLE,
+        "the checks pass %s even when %s, so they prove nothing under this --tolerance"
+            .formatted(solution.name(), fault));
+  }
+
+  private Optional<String> wrongDevice(List<String> launchedOn) {
+    List<String> wanted = List.of(work.plan().device());
+    return Optional.of("its device: kernels were launched on " + launchedOn + ", not on " + wanted)
+        .filter(why -> solution.onWarp() && !launchedOn.equals(wanted));
+  }
+
+  private Scorer.Run ofRecipe(Path copy, Scorer.Cases cases) {
+    return new Scorer.Run(copy, switchedOn(), cases, patch, List.of(), false);
+  }
+
+  private Path copy() {
+    return work.copies().variant(seam, solution.name());
+  }
+
+  private Map<String, String> switchedOn() {
+    return work.copies().switchedTo(seam, solution.name());
+  }
+}

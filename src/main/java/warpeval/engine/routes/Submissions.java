@@ -1,0 +1,111 @@
+package warpeval.engine.routes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import warpeval.engine.session.Session;
+import warpeval.engine.work.Definitions;
+import warpeval.io.Disk;
+import warpeval.protocol.Contract;
+import warpeval.protocol.Evaluation;
+import warpeval.protocol.Event;
+import warpeval.protocol.Intent;
+import warpeval.protocol.Seam;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Solution;
+import warpeval.protocol.Submission;
+import warpeval.repo.CopyChanges;
+import warpeval.repo.DataPool;
+import warpeval.repo.PatchChanges;
+import warpeval.repo.Snapshot;
+import warpeval.solutions.PatchRules;
+import warpeval.solutions.RoutePatch;
+
+/** Admits an outside patch of one kind for one seam: checks what it touches, names it, keeps it. */
+public record Submissions(Session session, Snapshot snapshot, Seam seam, boolean onWarp) {
+  public static final String DEFAULT_BASELINE = "outside";
+
+  /** The setting that the brief asks an author to obey. */
+  static String enable(Seam seam, boolean onWarp) {
+    return RoutePatch.switchOf(seam) + "=" + (onWarp ? "warp-" : "") + DEFAULT_BASELINE;
+  }
+
+  public static String freeName(SeamWork state, String wanted) {
+    return Stream.iterate(1, number -> number + 1)
+        .map(number -> number == 1 ? wanted : wanted + "-" + number)
+        .filter(name -> state.solution(name).isEmpty())
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Throws {@link Patches.Rejected}, and then records nothing. */
+  public String add(
+      Map<String, byte[]> files,
+      Solution.Author author,
+      @Nullable String wantedName,
+      @Nullable String enable,
+      @Nullable String build) {
+    var changes = new PatchChanges(snapshot, files);
+    Evaluation evaluation = session.evaluation();
+    new PatchRules(
+            seam,
+            Definitions.of(snapshot, seam),
+            evaluation.settings().plan(),
+            onWarp,
+            evaluation.intent().equals(Optional.of(Intent.OPTIONAL)))
+        .check(changes);
+    Path copy = session.folder().scratch().resolve("copies/_admission");
+    Disk.delete(copy);
+    snapshot.copyTo(copy, new DataPool(Disk.folder(session.folder().scratch().resolve("data"))));
+    try {
+      CopyChanges.requireWritable(snapshot, copy, files.keySet());
+    } finally {
+      Disk.delete(copy);
+    }
+    String name = name(wantedName);
+    String file = session.report().open().addPatch(state().fileStem() + "-" + name, changes.diff());
+    var patch =
+        new Solution.Patch(
+            file,
+            "",
+            "",
+            requireNonNullElse(enable, enable(seam, onWarp)),
+            build,
+            changes.addedLines().size(),
+            changes.declaresWarp());
+    session.record(new Event.Submitted(seam.id(), new Submission(name, author, attempt(), patch)));
+    return name;
+  }
+
+  /** A command's refused diff is an attempt too. Returns the row's note. */
+  String recordRefusal(String why) {
+    Solution row = Solution.outside(name(null), Solution.Author.COMMAND, attempt());
+    String note = row.name() + " was refused, since " + why;
+    session.record(new Event.SolutionSettled(seam.id(), row.ended(Solution.Status.FAILED, note)));
+    return note;
+  }
+
+  private String name(@Nullable String wanted) {
+    boolean bound = state().contract().flatMap(Contract::bound).isPresent();
+    if (!onWarp) {
+      return freeName(state(), requireNonNullElse(wanted, DEFAULT_BASELINE));
+    }
+    String name = requireNonNullElse(wanted, Solution.WARP);
+    if (name.equals(Solution.WARP) && bound) {
+      name = DEFAULT_BASELINE;
+    }
+    return freeName(state(), Solution.isWarp(name) ? name : Solution.WARP + "-" + name);
+  }
+
+  private int attempt() {
+    return state().attempts(onWarp).size() + 1;
+  }
+
+  private SeamWork state() {
+    return session.evaluation().work(seam);
+  }
+}

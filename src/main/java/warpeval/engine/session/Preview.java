@@ -1,0 +1,87 @@
+package warpeval.engine.session;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import warpeval.protocol.Dependency;
+import warpeval.protocol.Evaluation;
+import warpeval.protocol.PatternClass;
+import warpeval.protocol.Plan;
+import warpeval.protocol.Scope;
+import warpeval.protocol.Seam;
+import warpeval.protocol.Settings;
+import warpeval.solutions.Recipe;
+import warpeval.solutions.Recipes;
+
+/** Works out what an approval would cover. */
+public final class Preview {
+  static final String WARP = "warp-lang";
+  public static final String NUMPY = "numpy";
+  static final String NVML = "nvidia-ml-py";
+  private static final String CURRENT_WARP = "1.19.0";
+
+  private Preview() {}
+
+  public static Scope scope(Evaluation evaluation, Recipes recipes) {
+    Settings settings = evaluation.settings();
+    Set<PatternClass> served =
+        recipes.all().stream()
+            .flatMap(recipe -> recipe.patterns().stream())
+            .collect(Collectors.toSet());
+    boolean builds = settings.plan().get(Plan.Part.PYTHON).isEmpty();
+    List<String> own = builds ? required(evaluation) : List.of(NUMPY);
+    Set<String> forRoutes =
+        recipes.baselineRoutes().stream().map(Recipe.Route::requires).collect(Collectors.toSet());
+    Stream<Dependency> optional =
+        builds
+            ? extras(evaluation).stream()
+            : evaluation.screened().dependencies().stream()
+                .filter(each -> forRoutes.contains(each.name()) && !each.name().equals(NUMPY));
+    return new Scope(
+        evaluation.start().target().commit(),
+        evaluation.candidates().stream().map(Seam::id).toList(),
+        evaluation.candidates().stream()
+            .filter(
+                seam ->
+                    Optional.ofNullable(seam.match())
+                        .filter(match -> !served.contains(match.pattern()))
+                        .isPresent())
+            .map(Seam::id)
+            .toList(),
+        settings.plan(),
+        Stream.concat(own.stream(), warpPackages(evaluation).stream()).distinct().toList(),
+        optional.map(Dependency::name).distinct().sorted().toList());
+  }
+
+  /** What a private environment starts with. The recipes' references need NumPy. */
+  public static List<String> required(Evaluation evaluation) {
+    List<Dependency> required =
+        evaluation.screened().dependencies().stream()
+            .filter(each -> each.extra().isEmpty())
+            .toList();
+    Stream<String> numpy =
+        required.stream().anyMatch(each -> each.name().equals(NUMPY))
+            ? Stream.empty()
+            : Stream.of(NUMPY);
+    return Stream.concat(required.stream().map(Dependency::requirement), numpy).distinct().toList();
+  }
+
+  public static List<Dependency> extras(Evaluation evaluation) {
+    return evaluation.screened().dependencies().stream()
+        .filter(each -> !each.extra().isEmpty())
+        .toList();
+  }
+
+  /** The target's pinned Warp, or else the current release. */
+  public static List<String> warpPackages(Evaluation evaluation) {
+    String version =
+        evaluation.screened().dependencies().stream()
+            .filter(each -> each.name().equals(WARP))
+            .flatMap(each -> Stream.ofNullable(each.pinned()))
+            .findFirst()
+            .orElse(CURRENT_WARP);
+    return List.of(WARP + "==" + version, NVML);
+  }
+}

@@ -1,0 +1,108 @@
+package warpeval.engine.session;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+import warpeval.io.Json;
+import warpeval.io.UserError;
+import warpeval.journal.EvaluationFolder;
+import warpeval.journal.Journal;
+import warpeval.journal.Placeholders;
+import warpeval.journal.Places;
+import warpeval.protocol.Evaluation;
+import warpeval.protocol.Event;
+import warpeval.repo.Snapshot;
+import warpeval.repo.Snapshots;
+
+/** One command's exclusive hold on an evaluation. */
+public final class Session implements AutoCloseable {
+  private final Host host;
+  private final EvaluationFolder folder;
+  private final Placeholders placeholders;
+  private final Journal journal;
+
+  public Session(Host host, EvaluationFolder folder, Places places) {
+    this.host = host;
+    this.folder = folder;
+    placeholders = host.placeholders(folder, places);
+    journal = Journal.open(folder.journal(), placeholders);
+  }
+
+  /** Takes hold of an evaluation that has been started. */
+  public static Session of(Host host, EvaluationFolder folder) {
+    host.state().requireWritable();
+    var session = new Session(host, folder, folder.places());
+    try {
+      session.journal.requireStageOne();
+    } catch (UserError damaged) {
+      session.close();
+      throw damaged;
+    }
+    return session;
+  }
+
+  public Reporting report() {
+    return new Reporting(this);
+  }
+
+  public Host host() {
+    return host;
+  }
+
+  public EvaluationFolder folder() {
+    return folder;
+  }
+
+  public Placeholders placeholders() {
+    return placeholders;
+  }
+
+  public Journal journal() {
+    return journal;
+  }
+
+  public Evaluation evaluation() {
+    return journal.evaluation();
+  }
+
+  public void record(Event... events) {
+    journal.append(events);
+  }
+
+  /** Records each event unless the last of its kind says the same. */
+  public void recordChange(Event... events) {
+    Event[] changes = Stream.of(events).filter(this::isNews).toArray(Event[]::new);
+    if (changes.length > 0) {
+      journal.append(changes);
+    }
+  }
+
+  private boolean isNews(Event event) {
+    return !evaluation()
+        .last(event.getClass())
+        .map(Json::tree)
+        .equals(Optional.of(Json.tree(journal.stored(event))));
+  }
+
+  /** The pinned target. It fails if the code is no longer the code that was previewed. */
+  public Snapshot reopenTarget() {
+    return openTargetAt(folder.places());
+  }
+
+  Snapshot openTargetAt(Places places) {
+    return Snapshots.reopen(
+        Path.of(places.repo()),
+        evaluation().start().target(),
+        places.packages().stream().map(Path::of).toList(),
+        folder.readPins());
+  }
+
+  public Status status() {
+    return Status.of(host, folder, evaluation(), false);
+  }
+
+  @Override
+  public void close() {
+    journal.close();
+  }
+}

@@ -1,0 +1,102 @@
+package warpeval.engine.session;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import warpeval.io.Quoting;
+import warpeval.journal.EvaluationFolder;
+import warpeval.journal.Places;
+import warpeval.measure.Lab;
+import warpeval.measure.SlurmQueue;
+import warpeval.protocol.Evaluation;
+import warpeval.protocol.Removal;
+import warpeval.protocol.Seam;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.State;
+import warpeval.report.NextCommands;
+import warpeval.report.StatusText;
+
+/** Where an evaluation stands, for a program and, in {@code message}, for a person. */
+public record Status(
+    String schema,
+    String id,
+    State state,
+    int stage,
+    @Nullable String gate,
+    @Nullable String missing,
+    @Nullable String report,
+    String repo,
+    String commit,
+    List<String> next,
+    String message,
+    List<SeamStatus> seams) {
+  /** One seam that stage 1 found. */
+  public record SeamStatus(
+      String path,
+      String symbol,
+      int line,
+      @JsonProperty("class") @Nullable String pattern,
+      String status,
+      @Nullable String gate,
+      @Nullable String reason) {}
+
+  public static Status of(Host host, EvaluationFolder folder, Evaluation evaluation, boolean busy) {
+    Places places = folder.places();
+    State state = evaluation.state();
+    var next = new NextCommands(host.command(), folder.id(), places.report());
+    String message =
+        new StatusText(
+                evaluation, next, host.showsNvidiaDriver(), busy, jobs(host, folder, evaluation))
+            .text();
+    return new Status(
+        "warp-eval/status/v1",
+        folder.id(),
+        state,
+        evaluation.stage(),
+        state == State.ABORT ? letter(evaluation.abort()) : null,
+        state == State.INCOMPLETE ? evaluation.missing().orElseThrow().artifact().words() : null,
+        places.report(),
+        places.repo(),
+        evaluation.start().target().commit(),
+        next.of(evaluation),
+        Quoting.printable(host.placeholders(folder, places).reveal(message)),
+        evaluation.seams().stream().map(Status::seam).toList());
+  }
+
+  private static List<String> jobs(Host host, EvaluationFolder folder, Evaluation evaluation) {
+    return evaluation.authorization().stream()
+        .map(
+            approved ->
+                new SlurmQueue(
+                    new Lab(
+                        approved,
+                        host.runner(),
+                        folder.scratch(),
+                        host.environment(),
+                        host.progress())))
+        .flatMap(queue -> queue.entries(SlurmQueue.submitted(folder.scratch())).stream())
+        .map(SlurmQueue.Entry::text)
+        .toList();
+  }
+
+  private static SeamStatus seam(SeamWork work) {
+    Seam seam = work.seam();
+    String status =
+        work.removal()
+            .map(removal -> work.number() > 0 ? "aborted" : "screened out")
+            .orElse(work.measuredEndToEnd() ? "measured" : "hypothesis");
+    return new SeamStatus(
+        seam.path(),
+        seam.symbol(),
+        seam.line(),
+        Optional.ofNullable(seam.match()).map(match -> match.pattern().code()).orElse(null),
+        status,
+        letter(work.removal()),
+        work.removal().map(Removal::title).orElse(null));
+  }
+
+  private static @Nullable String letter(Optional<Removal> removal) {
+    return removal.filter(each -> each.kind() == Removal.Kind.GATE).map(Removal::name).orElse(null);
+  }
+}

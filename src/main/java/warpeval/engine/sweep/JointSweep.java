@@ -1,0 +1,52 @@
+package warpeval.engine.sweep;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import warpeval.engine.work.Variant;
+import warpeval.engine.work.Work;
+import warpeval.protocol.Event;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Solution;
+
+/** Gains do not add up, so the application is timed with the patches of all seams at once. */
+public record JointSweep(Work work) {
+  private static final String NAME = "together";
+
+  public void measure() {
+    List<SeamWork> seams = work.evaluation().withBaselines();
+    List<Variant> variants = variants(seams);
+    if (seams.size() < 2 || variants.size() < 2 || work.evaluation().combinedIsCurrent()) {
+      return;
+    }
+    var job = SweepJob.of(work, NAME, work.evaluation().all(Event.Combined.class).size(), variants);
+    var runs = new WholeRuns(job, seams.stream().map(SeamWork::seam).toList());
+    Optional<Double> seconds = work.allowance(0);
+    // Patches that pass alone may still not work together. That is a finding, and no gap.
+    job.run(
+        () -> {
+          work.say("timing the whole workload with the patches of all seams together");
+          return runs.steps(seconds, false);
+        },
+        seconds,
+        () ->
+            new Event.Combined(
+                seams.stream().map(each -> each.seam().id()).toList(),
+                new SweepReader(job, NAME, runs.records(false))
+                    .sweep(7, List.of(), Map.of(), false)));
+  }
+
+  private static List<Variant> variants(List<SeamWork> seams) {
+    Stream<Variant> patched =
+        Stream.of(
+            Variant.strongest(seams),
+            Variant.together(
+                Solution.WARP,
+                seams.stream().allMatch(SeamWork::measuredEndToEnd) ? seams : List.of(),
+                seam -> seam.prototypes().get(seam.prototypes().size() - 1)));
+    return Stream.concat(
+            Stream.of(Variant.TODAY), patched.filter(variant -> !variant.patches().isEmpty()))
+        .toList();
+  }
+}

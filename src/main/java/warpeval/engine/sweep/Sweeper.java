@@ -1,0 +1,88 @@
+package warpeval.engine.sweep;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import warpeval.engine.work.Variant;
+import warpeval.engine.work.Work;
+import warpeval.measure.Batch;
+import warpeval.protocol.Binding;
+import warpeval.protocol.Event;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.Sweep;
+
+/** Measures variants of a seam side by side: in the whole workload, and through its driver. */
+public final class Sweeper {
+  private static final String NO_REPLAY = "its calls cannot be replayed";
+
+  private final Work work;
+  private final SeamWork seam;
+  private final int stage;
+  private final SweepJob job;
+  private final WholeRuns whole;
+  private final Optional<Double> seconds;
+
+  public Sweeper(Work work, SeamWork seam, int stage, List<String> names) {
+    this.work = work;
+    this.seam = seam;
+    this.stage = stage;
+    job =
+        SweepJob.of(
+            work,
+            SweepJob.name(seam, stage),
+            seam.all(Event.Measured.class).size(),
+            names.stream().map(name -> Variant.of(seam, name)).toList());
+    whole = new WholeRuns(job, List.of(seam.seam()));
+    seconds = work.allowance(stage == 5 ? 2 : 1);
+  }
+
+  public void measure() {
+    SweepReader.requireNoneDiscarded(seam.capture().isPresent() ? replayed() : live());
+  }
+
+  private Sweep replayed() {
+    var driver = new Driver(job, seam.seam());
+    List<Binding.Size> axes = driver.binding().map(Binding::size).orElse(List.of());
+    Map<String, String> omitted =
+        axes.isEmpty() ? Map.of("sizes", "no recipe says how its inputs grow") : Map.of();
+    return run(
+        () -> both(whole.steps(seconds.map(all -> all / 2), false), List.of(driver.step())),
+        () -> {
+          SweepReader reader = reader(both(driver.records(), whole.records(false)));
+          return reader.sweep(stage, reader.sizes(axes, driver.memoryCap()), omitted, false);
+        });
+  }
+
+  /** Calls that cannot be replayed are timed where the workload makes them. */
+  private Sweep live() {
+    Map<String, String> omitted = Map.of("sizes", NO_REPLAY, "one-shot processes", NO_REPLAY);
+    return run(
+        () -> whole.steps(seconds, true),
+        () -> reader(whole.records(true)).sweep(stage, List.of(), omitted, true));
+  }
+
+  private Sweep run(Supplier<List<Batch.Step>> steps, Supplier<Sweep> read) {
+    String names = job.variants().stream().map(Variant::name).collect(joining(", "));
+    return job.run(
+            () -> {
+              work.say("measuring " + seam.label() + ": " + names);
+              return steps.get();
+            },
+            seconds,
+            () -> new Event.Measured(seam.seam().id(), read.get()))
+        .sweep();
+  }
+
+  private SweepReader reader(List<JsonNode> records) {
+    return new SweepReader(job, SweepJob.name(seam, stage), records);
+  }
+
+  private static <T> List<T> both(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

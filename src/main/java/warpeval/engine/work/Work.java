@@ -1,0 +1,178 @@
+package warpeval.engine.work;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import warpeval.engine.session.Host;
+import warpeval.engine.session.Session;
+import warpeval.io.Disk;
+import warpeval.io.Json;
+import warpeval.measure.Lab;
+import warpeval.measure.PythonSide;
+import warpeval.measure.Scheduler;
+import warpeval.protocol.Evaluation;
+import warpeval.protocol.Event;
+import warpeval.protocol.Gap;
+import warpeval.protocol.Plan;
+import warpeval.protocol.Seam;
+import warpeval.protocol.SeamWork;
+import warpeval.repo.Snapshot;
+import warpeval.report.ReportDirectory;
+import warpeval.solutions.Recipes;
+
+/** What the measured stages share during one command, and the gaps that they have met. */
+public final class Work implements AutoCloseable {
+  /** Stands for a seam in a gap that holds up all of them. */
+  public static final String EVERY_SEAM = "";
+
+  private final Session session;
+  private final Snapshot snapshot;
+  private final Lab lab;
+  private final ReportDirectory report;
+  private final Environment environment;
+  private final List<Gap> gaps = new ArrayList<>();
+  private final TargetWatch targetWatch;
+  private final long startedNanos = System.nanoTime();
+  private int stage;
+
+  public Work(Session session, Snapshot snapshot) {
+    this.session = session;
+    this.snapshot = snapshot;
+    Host host = session.host();
+    lab =
+        new Lab(
+            evaluation().authorization().orElseThrow(),
+            host.runner(),
+            Disk.folder(session.folder().scratch()),
+            host.environment(),
+            host.progress());
+    lab.endStrays();
+    Disk.delete(lab.scratch().resolve("built"));
+    Disk.copy(host.bundle().path("scripts"), lab.tools());
+    Disk.copy(host.bundle().path("templates/recipes"), lab.tools().resolve("recipes"));
+    report = session.report().open();
+    environment = new Environment(session, lab);
+    targetWatch = new TargetWatch(session);
+    // A cluster that cannot be reached is said before any work, not after the installs.
+    lab.scheduler();
+  }
+
+  public void begin(int number, String title) {
+    stage = number;
+    record(new Event.StageBegan(number));
+    session.host().progress().accept("Stage " + number + ": " + title);
+  }
+
+  /**
+   * One sweep's part of what is left of the budget, if each open seam has so many still to come.
+   */
+  public Optional<Double> allowance(int sweepsPerSeam) {
+    int open = evaluation().unfinished().size();
+    double spent = (System.nanoTime() - startedNanos) / 1e9;
+    return plan()
+        .number(Plan.Part.BUDGET)
+        .map(budget -> Math.max(0, budget - spent) / (double) Math.max(1, open * sweepsPerSeam));
+  }
+
+  /** Runs a step, and notes what it lacks as a gap of the seam. */
+  public void attempt(String seam, Runnable step) {
+    try {
+      step.run();
+    } catch (Lacking lacking) {
+      lack(lacking.artifact(), seam, String.valueOf(lacking.getMessage()));
+    } catch (PythonSide.NoReply | Scheduler.JobLost crashed) {
+      lack(Gap.Artifact.MEASUREMENT, seam, String.valueOf(crashed.getMessage()));
+    }
+  }
+
+  public void lack(Gap.Artifact artifact, String seam, String detail) {
+    gaps.add(new Gap(artifact, stage, seam, detail));
+  }
+
+  public List<Gap> gaps() {
+    return gaps;
+  }
+
+  public boolean isHeldUp(Seam seam) {
+    return gaps.stream().anyMatch(gap -> List.of(EVERY_SEAM, seam.id()).contains(gap.seam()));
+  }
+
+  public void say(String progress) {
+    lab.say(progress);
+  }
+
+  public void record(Event... events) {
+    session.record(events);
+  }
+
+  public Evaluation evaluation() {
+    return session.evaluation();
+  }
+
+  public SeamWork on(Seam seam) {
+    return evaluation().work(seam);
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  public Environment environment() {
+    return environment;
+  }
+
+  public ReportDirectory report() {
+    return report;
+  }
+
+  public Recipes recipes() {
+    return Recipes.of(session.host().bundle());
+  }
+
+  public Copies copies() {
+    return new Copies(this, lab.scratch());
+  }
+
+  /** The recipe as the Python side can read it. */
+  public String recipeFolder(String name) {
+    return lab.tools().resolve("recipes").resolve(name).toString();
+  }
+
+  /** Writes a new file under {@code results/}, with no folder of this machine in it. */
+  public String saveJson(String stem, String suffix, Object content) {
+    return report.addResult(
+        stem, suffix, Json.pretty(session.placeholders().hide(Json.tree(content))));
+  }
+
+  public String saveRecords(String stem, List<? extends JsonNode> records) {
+    return report.addResult(
+        stem,
+        ".jsonl",
+        records.stream().map(each -> session.placeholders().hide(each) + "\n").collect(joining()));
+  }
+
+  /** Commands come from the approval itself, so nothing else can be run by mistake. */
+  public Plan plan() {
+    return lab.authorization().scope().plan();
+  }
+
+  public Lab lab() {
+    return lab;
+  }
+
+  public TargetWatch targetWatch() {
+    return targetWatch;
+  }
+
+  @Override
+  public void close() {
+    lab.scheduler().close();
+  }
+}
