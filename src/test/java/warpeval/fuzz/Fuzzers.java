@@ -1,4 +1,6 @@
 package warpeval.fuzz;
+import java.util.stream.Collectors;
+import java.io.UncheckedIOException;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,24 +21,33 @@ public final class Fuzzers {
 
   private Fuzzers() {}
 
-  static Map<String, Fuzzer> byName() {
-    Map<String, Fuzzer> all = new TreeMap<>();
+  /** Each fuzzer's class, by the name that the script takes. */
+  static Map<String, String> classes() {
     try (Stream<Path> files = Files.walk(TESTS)) {
-      for (Path file : files.filter(each -> Disk.name(each).matches(".+" + SUFFIX)).toList()) {
-        String type = TESTS.relativize(file).toString().replace(".java", "").replace('/', '.');
-        var constructor = Class.forName(type).getDeclaredConstructor();
-        constructor.setAccessible(true);
-        all.put(Disk.name(file).replace(SUFFIX, ""), (Fuzzer) constructor.newInstance());
-      }
-    } catch (IOException | ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
+      return files
+          .filter(file -> Disk.name(file).matches(".+" + SUFFIX))
+          .collect(
+              Collectors.toMap(
+                  file -> Disk.name(file).replace(SUFFIX, ""),
+                  file -> TESTS.relativize(file).toString().replace(".java", "").replace('/', '.')));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return all;
+  }
+
+  static Fuzzer named(String name) {
+    try {
+      var constructor = Class.forName(classes().get(name)).getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return (Fuzzer) constructor.newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(name, e);
+    }
   }
 
   /** Takes the fuzzer's name and its folder, and puts the seeds where Jazzer reads them. */
   public static void fuzzerInitialize(String[] arguments) {
-    chosen = byName().get(arguments[0]);
+    chosen = named(arguments[0]);
     folder = Disk.folder(Path.of(arguments[1], "work").toAbsolutePath());
     for (byte[] seed : chosen.seeds(folder)) {
       Disk.write(folder.resolveSibling("corpus").resolve(Hashes.of(seed)), seed);

@@ -49,13 +49,13 @@ class FuzzersTest {
           "é");
 
   static Set<String> names() {
-    return Fuzzers.byName().keySet();
+    return Fuzzers.classes().keySet();
   }
 
   @ParameterizedTest
   @MethodSource("names")
   void aDamagedInputGivesAResultOrAMessage(String name, @TempDir Path folder) {
-    Fuzzer fuzzer = Fuzzers.byName().get(name);
+    Fuzzer fuzzer = Fuzzers.named(name);
     List<byte[]> seeds = fuzzer.seeds(folder);
     assertThat(seeds).isNotEmpty().allSatisfy(seed -> fuzzer.read(seed, folder));
     var random = new Random(1);
