@@ -40,6 +40,13 @@ public final class Cli {
                 .toArray(String[]::new));
     commandLine
         .getCommandSpec()
+        .usageMessage()
+        .footerHeading("%nTo begin:%n")
+        .footer(
+            "  warp-eval demo --authorize                    evaluate the bundled example",
+            "  warp-eval start REPO --workload 'COMMAND'     read your code, then pause and ask");
+    commandLine
+        .getCommandSpec()
         .version(
             "warp-eval "
                 + requireNonNullElse(

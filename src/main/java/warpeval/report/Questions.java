@@ -1,4 +1,5 @@
 package warpeval.report;
+import warpeval.protocol.Plan;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,8 @@ record Questions(Evaluation evaluation, NextCommands next) {
     lines.add(
         (evaluation.intent().isEmpty() ? "" : "AWAITING AUTHORIZATION — ")
             + "2. Do you approve this scope? Nothing runs until you do; --decline refuses.");
-    lines.add("Next: " + next.of(evaluation).get(0));
+    boolean runsNothing = evaluation.settings().plan().get(Plan.Part.WORKLOAD).isEmpty();
+    lines.add("Next: " + next.of(evaluation).get(0) + (runsNothing ? " --workload 'COMMAND'" : ""));
     return lines;
   }
 

@@ -70,6 +70,7 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
     return "Scope: stages 2 to 9 on "
         + Figures.count(scope.seams().size(), "seam")
         + ", in scratch copies, with your rights."
+        + (scope.seams().size() > 1 ? " The profile picks among them; `start --seam` narrows them." : "")
         + unserved;
   }
 
@@ -81,7 +82,9 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
                     + visible(command)
                     + "  (3 times, up to 4 more for each seam that it calls and 7 for each"
                     + " variant), and benchmarks of captured and resized calls")
-        .orElse("  Runs: nothing yet. Without --workload 'COMMAND' the work stops INCOMPLETE.");
+        .orElse(
+            "  Runs: nothing yet. Without --workload 'COMMAND', a typical run from the repository's"
+                + " root, the work stops INCOMPLETE.");
   }
 
   private static String installs(Scope scope) {

@@ -83,6 +83,14 @@ class ChoicesTest {
         .hasMessageContainingAll(ConfigFile.NAME, message);
   }
 
+  @ParameterizedTest
+  @CsvSource({"5400", "'''90m'''", "'''1h30m'''", "'''1H 30M'''"})
+  void aTimeMayBeANumberOfSecondsOrHaveUnits(String time) {
+    assertThat(config("window = 200\nbudget = " + time, "UTF-8").settings().plan().parts())
+        .containsEntry(Plan.Part.BUDGET, "5400")
+        .containsEntry(Plan.Part.WINDOW, "200");
+  }
+
   @Provide
   Arbitrary<String> optionText() {
     return Arbitraries.of(

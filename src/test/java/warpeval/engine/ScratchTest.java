@@ -1,4 +1,5 @@
 package warpeval.engine;
+import warpeval.protocol.Event;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -123,6 +124,21 @@ class ScratchTest {
     assertThat(box.jobs).anyMatch(job -> job.command().get(0).equals(bin.resolve("uv").toString()));
     assertThat(Disk.text(box.report().resolve("benchmarks/requirements.txt")))
         .contains("six==1.16.0", "numpy==");
+  }
+
+  @Test
+  @Tag("heavy")
+  void anExtraThatWasInstalledOnDemandComesBackAfterClean() {
+    box.file(
+        "pyproject.toml",
+        "[project]\nname = 'lib'\nversion = '1'\n[project.optional-dependencies]\nold = ['six']\n");
+    commit("import six\n");
+    box.json("start", "sim", "--seam", "lib.py::total", "--workload", "python run.py");
+    box.json("authorize", "--intent", "any", "--objective", "latency", "--fact", "representative=no");
+    box.json("clean");
+    box.json("resume");
+    assertThat(box.evaluation().last(Event.EnvironmentReady.class).orElseThrow().packages())
+        .containsKey("six");
   }
 
   @Test
