@@ -1,4 +1,5 @@
 package warpeval.engine;
+import java.nio.file.Files;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -34,13 +35,17 @@ record Amendment(Session session, Choices typed) {
     Evaluation before = session.evaluation();
     Places places = session.folder().places();
     Event.Configured earlier = before.last(Event.Configured.class).orElseThrow();
-    Choices file = configFile(places);
+    // A target that moved took its config file along, which is no change to the file.
+    Settings file =
+        Files.isDirectory(Path.of(places.repo()))
+            ? session.host().located(configFile(places).settings())
+            : earlier.file();
     Settings flags = session.host().located(typed.settings()).over(earlier.typed());
     var now =
         (Event.Configured)
             session
                 .journal()
-                .stored(new Event.Configured(flags, session.host().located(file.settings())));
+                .stored(new Event.Configured(flags, file));
     List<Fact> facts = typed.facts(Fact.Rank.USER);
     Optional<Intent> answer =
         typed.intent().filter(intent -> !before.answer().equals(Optional.of(intent)));

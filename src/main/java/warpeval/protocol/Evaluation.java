@@ -278,7 +278,14 @@ public final class Evaluation {
     if (missing().isPresent()) {
       return State.INCOMPLETE;
     }
+    if (!everySeamEnded()) {
+      return State.RUNNING;
+    }
     return abort().isPresent() ? State.ABORT : State.DELIVERED;
+  }
+
+  boolean everySeamEnded() {
+    return seams().stream().allMatch(work -> work.removal().isPresent() || work.measuredEndToEnd());
   }
 
   public int stage() {

@@ -50,8 +50,7 @@ final class Invariants {
     }
     if (event instanceof Event.Concluded concluded && concluded.gaps().isEmpty()) {
       require(
-          before.seams().stream()
-              .allMatch(work -> work.removal().isPresent() || work.measuredEndToEnd()),
+          before.everySeamEnded(),
           "only a gate or missing evidence stops the work short of measuring Warp");
     }
     if (event instanceof Event.Delivered) {

@@ -66,7 +66,7 @@ record UnifiedDiff(@Nullable String from, @Nullable String to, boolean byGit, Li
       byGit |= line.startsWith("diff --git ");
       Matcher git = EMPTY_FILE.matcher(line);
       if (git.matches() && addsEmptyFile(lines.subList(at, lines.size()))) {
-        files.add(new UnifiedDiff(null, git.group(1), true, List.of()));
+        files.add(new UnifiedDiff(null, git.group(1), true, new ArrayList<>()));
       } else if (line.startsWith("--- ") && at < lines.size() && lines.get(at).startsWith("+++ ")) {
         files.add(new UnifiedDiff(name(line), name(lines.get(at++)), byGit, new ArrayList<>()));
       } else if (line.startsWith("@@ ") && !files.isEmpty()) {

@@ -74,6 +74,7 @@ class ChoicesTest {
         "worklaod = 'x' | unknown key worklaod",
         "workload = ['a', 'b'] | one string",
         "version = 2 | Upgrade",
+        "budget = 30 | 90s, 30m",
         "require = 'speedup<=3' | speedup>=3",
         "tolerance = 'rtol=-1' | rtol=1e-6"
       })
@@ -84,8 +85,8 @@ class ChoicesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"5400", "'''90m'''", "'''1h30m'''", "'''1H 30M'''"})
-  void aTimeMayBeANumberOfSecondsOrHaveUnits(String time) {
+  @ValueSource(strings = {"'5400s'", "'90m'", "'1h30m'", "'1H 30M'"})
+  void aCountMayBeBareAndATimeMayHaveSeveralUnits(String time) {
     assertThat(config("window = 200\nbudget = " + time, "UTF-8").settings().plan().parts())
         .containsEntry(Plan.Part.BUDGET, "5400")
         .containsEntry(Plan.Part.WINDOW, "200");

@@ -66,7 +66,7 @@ class JournalTest {
   @Test
   void anEditedLineBreaksTheChain(@TempDir Path folder) {
     Path file = write(folder, "one", "two");
-    Disk.write(file, Disk.text(file).replace("one", "won"));
+    Disk.write(file, Disk.text(file).replace("\"one\"", "\"won\""));
     assertThatThrownBy(() -> Journal.read(file))
         .isInstanceOf(UserError.class)
         .hasMessageContaining("damaged at line " + (STAGE_ONE.size() + 2));

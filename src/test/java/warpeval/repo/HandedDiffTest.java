@@ -101,6 +101,12 @@ class HandedDiffTest {
   }
 
   @Test
+  void aNewFileThatLostItsNameLinesIsNamedByGitsHeader() {
+    byte[] diff = edited().output("git add -AN && git diff | sed '/^--- .dev/,+1d'");
+    assertThat(applied(box.repo, diff)).isEqualTo(applied(box.repo, edited().gitDiff()));
+  }
+
+  @Test
   void aTargetInAFolderOfItsRepositoryTakesOnlyItsOwnFiles() {
     Path folder = box.repo.resolve("pkg");
     assertThat(applied(folder, edited().gitDiff())).containsEntry("shape.py", AFTER);
@@ -121,6 +127,7 @@ class HandedDiffTest {
         "git diff | sed 's/import math/import cmath/; s/def /fed /' # does not match the pinned"
             + " commit",
         "git diff | sed '/^+ /d' # cut off or miscounted",
+        
         "git diff | sed '/^+ /p' # cut off or miscounted",
         "cat pkg/shape.py # no unified diff"
       })
