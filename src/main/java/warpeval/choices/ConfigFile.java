@@ -21,6 +21,7 @@ import warpeval.io.UserError;
 public final class ConfigFile {
   public static final String NAME = "warp-eval.toml";
   private static final int VERSION = 1;
+  private static final int MOST_MIB = 1;
 
   private ConfigFile() {}
 
@@ -60,7 +61,7 @@ public final class ConfigFile {
   }
 
   private static JsonNode parse(Path file) {
-    String text = TextFiles.read(file, "The config file");
+    String text = TextFiles.read(file, "The config file", MOST_MIB);
     try {
       return new TomlMapper().readTree(text);
     } catch (JsonProcessingException e) {

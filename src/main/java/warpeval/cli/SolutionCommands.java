@@ -1,4 +1,5 @@
 package warpeval.cli;
+import warpeval.io.TextFiles;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,8 @@ import warpeval.io.UserError;
 
 /** The commands about routes and patches. */
 record SolutionCommands(Invocation call) {
+  private static final int MOST_PATCH_MIB = 4;
+
   private static final String SEAM =
       "B1, a symbol or PATH::SYMBOL. Needless if only one seam lacks a patch.";
 
@@ -69,7 +72,7 @@ record SolutionCommands(Invocation call) {
         new Authors(call.host)
             .add(
                 call.engine.find(id),
-                Disk.bytes(file),
+                TextFiles.bytes(file, "The patch", MOST_PATCH_MIB),
                 new Authors.HandIn(seam, kind, name, enable, build)));
   }
 

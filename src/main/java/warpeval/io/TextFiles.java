@@ -1,4 +1,5 @@
 package warpeval.io;
+import java.io.InputStream;
 
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -16,26 +17,31 @@ import java.util.Optional;
 /** Reads text as people really save it. */
 public final class TextFiles {
   private static final Charset WINDOWS = Charset.forName("windows-1252");
-  private static final long MOST_BYTES = 32 << 20;
+  private static final int MOST_MIB = 32;
 
   private TextFiles() {}
 
   /** Reads a file that the user named; {@code role} says what it was given as. */
   public static String read(Path file, String role) {
+    return read(file, role, MOST_MIB);
+  }
+
+  public static String read(Path file, String role, int mostMib) {
     if (!Files.isRegularFile(file)) {
       throw new UserError(role + " " + file + " is not a file. Check the path.");
     }
-    try {
-      if (Files.size(file) > MOST_BYTES) {
+    return decode(bytes(file, role, mostMib));
+  }
+
+  /** Also reads a pipe, whose size is not known before. */
+  public static byte[] bytes(Path file, String role, int mostMib) {
+    try (InputStream stream = Files.newInputStream(file)) {
+      byte[] bytes = stream.readNBytes(mostMib << 20);
+      if (stream.read() >= 0) {
         throw new UserError(
-            role
-                + " "
-                + file
-                + " is larger than "
-                + (MOST_BYTES >> 20)
-                + " MiB. Give a text file.");
+            "%s %s is larger than %d MiB. Check that it is the right file.".formatted(role, file, mostMib));
       }
-      return decode(Files.readAllBytes(file));
+      return bytes;
     } catch (IOException e) {
       throw new UserError(role + " " + file + " cannot be read. Check its permissions.", e);
     }

@@ -1,4 +1,5 @@
 package warpeval.choices;
+import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -90,6 +91,12 @@ class ChoicesTest {
     assertThat(config("window = 200\nbudget = " + time, "UTF-8").settings().plan().parts())
         .containsEntry(Plan.Part.BUDGET, "5400")
         .containsEntry(Plan.Part.WINDOW, "200");
+  }
+
+  @Test
+  void aFileThatCouldExhaustTheHeapIsRefused() {
+    assertThatThrownBy(() -> config("seam = [" + "{},".repeat(400_000) + "]", "UTF-8"))
+        .hasMessageContaining("larger than 1 MiB");
   }
 
   @Provide

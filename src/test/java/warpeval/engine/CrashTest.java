@@ -31,8 +31,7 @@ class CrashTest {
   /** A resumed command writes these again before it gets to new work. */
   private static final Set<String> REPEATED = Set.of("stage_began", "environment_ready");
 
-  private static final int STEPS_OF_ONE_SEAM = 18;
-  private static final double LONGEST_DELAY_MILLISECONDS = 10_000;
+  
 
   @TempDir Path root;
 
@@ -174,20 +173,16 @@ class CrashTest {
     for (int kills = 0; kills < 50; evaluations++) {
       Sandbox box = oneSeam(root.resolve("evaluation " + evaluations));
       var wreckage = new Wreckage(box);
-      Deque<Integer> moments =
-          new ArrayDeque<>(random.ints(17, 0, STEPS_OF_ONE_SEAM).sorted().boxed().toList());
-      int[] steps = {0};
+      // Most steps take under a second. A sweep takes several.
       Killer.Plan plan =
-          events -> {
-            steps[0] += (int) events.stream().filter(kind -> !REPEATED.contains(kind)).count();
-            if (moments.isEmpty() || steps[0] <= moments.peek()) {
-              return Optional.empty();
-            }
-            moments.pop();
-            return Optional.of(
-                Duration.ofMillis(
-                    (long) Math.pow(LONGEST_DELAY_MILLISECONDS, random.nextDouble())));
-          };
+          events ->
+              REPEATED.containsAll(events)
+                  ? Optional.empty()
+                  : Optional.of(
+                      Duration.ofMillis(
+                          random.nextBoolean()
+                              ? (long) Math.pow(1000, random.nextDouble())
+                              : random.nextLong(1000, 10_000)));
       while (true) {
         Optional<List<ProcessHandle>> children = new Killer(box).run(plan, "authorize");
         if (children.isEmpty()) {
@@ -200,6 +195,7 @@ class CrashTest {
       wreckage.assertDelivered(1);
       cases += wreckage.finishedCases();
     }
+    assertThat(byStage).containsKeys(2, 3, 4, 5, 6, 7, 8);
     System.out.printf(
         "Kills by stage, in %d evaluations: %s. Cases finished in a killed sweep, all kept: %d%n",
         evaluations, byStage, cases);

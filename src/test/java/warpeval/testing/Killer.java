@@ -75,7 +75,7 @@ public record Killer(Sandbox box) {
   }
 
   /**
-   * A delay is cut short by the next write, so that the kill stays in the step it was meant for.
+   * A delay is cut short by the next result, so that the kill stays in the step it was meant for.
    */
   private boolean awaitMoment(VirtualMachine tool, Plan plan, Map<Path, Long> seen)
       throws InterruptedException, AbsentInformationException {
@@ -95,7 +95,12 @@ public record Killer(Sandbox box) {
               loaded.referenceType().methodsByName("append").get(0).allLineLocations();
           tool.eventRequestManager().createBreakpointRequest(lines.get(lines.size() - 1)).enable();
         } else if (cause instanceof BreakpointEvent) {
-          delay = delay.isPresent() ? Optional.of(Duration.ZERO) : plan.after(newEvents(seen));
+          List<String> events = newEvents(seen);
+          if (delay.isEmpty()) {
+            delay = plan.after(events);
+          } else if (!events.equals(List.of("stage_began"))) {
+            delay = Optional.of(Duration.ZERO);
+          }
           if (delay.filter(Duration::isZero).isPresent()) {
             return true;
           }
