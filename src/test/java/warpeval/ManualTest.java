@@ -1,38 +1,39 @@
 package warpeval;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
-import warpeval.choices.Choice;
-import warpeval.choices.ConfigFile;
-import warpeval.io.Disk;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.MatchResult;
-import org.junit.jupiter.params.provider.MethodSource;
 import java.util.Objects;
-import warpeval.cli.OwnProcess;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import warpeval.testing.Programs;
-import warpeval.io.Quoting;
-import warpeval.testing.Sandbox;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import org.commonmark.node.AbstractVisitor;
 import org.commonmark.node.Code;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.Link;
 import org.commonmark.parser.Parser;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import warpeval.choices.Choice;
+import warpeval.choices.ConfigFile;
+import warpeval.cli.OwnProcess;
+import warpeval.io.Disk;
+import warpeval.io.Quoting;
+import warpeval.testing.Programs;
+import warpeval.testing.Sandbox;
 
 /** The manual is true: its commands run, and what it names exists. */
 class ManualTest {
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|(\\S+)");
-  private static final Pattern COMMAND = Pattern.compile("(?m)^(?:\\$ )?(?:scripts/)?warp-eval (.*?)(?:\\s+[#>|].*)?$");
+  private static final Pattern COMMAND =
+      Pattern.compile("(?m)^(?:\\$ )?(?:scripts/)?warp-eval (.*?)(?:\\s+[#>|].*)?$");
 
   /** The parts of a page that can be checked. */
   private static final class Page extends AbstractVisitor {
@@ -75,7 +76,8 @@ class ManualTest {
         Disk.write(root.resolve("manual.toml"), block.getLiteral());
         ConfigFile.find(root.resolve("manual.toml"), root, root).settings();
       }
-      for (MatchResult command : COMMAND.matcher(block.getLiteral().replace("\\\n", " ")).results().toList()) {
+      for (MatchResult command :
+          COMMAND.matcher(block.getLiteral().replace("\\\n", " ")).results().toList()) {
         Sandbox.Result result = box.run(words(command.group(1)));
         assertThat(result.exit()).as(command.group() + "\n" + result.err()).isIn(0, 2);
         assertThat(result.err()).as(command.group()).doesNotContain("--help`");
@@ -86,7 +88,12 @@ class ManualTest {
   private static String[] words(String line) {
     return WORD.matcher(line)
         .results()
-        .map(word -> Stream.of(word.group(1), word.group(2), word.group(3)).filter(Objects::nonNull).findFirst().orElseThrow())
+        .map(
+            word ->
+                Stream.of(word.group(1), word.group(2), word.group(3))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElseThrow())
         .toArray(String[]::new);
   }
 
@@ -100,11 +107,19 @@ class ManualTest {
       assertThat(target).exists();
       if (parts.size() > 1) {
         assertThat(Disk.text(target).lines().filter(line -> line.startsWith("#")))
-            .map(heading -> heading.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+            .map(
+                heading ->
+                    heading
+                        .toLowerCase(Locale.ROOT)
+                        .replaceAll("^#+ |[^\\w -]", "")
+                        .replace(' ', '-'))
             .contains(parts.get(1));
       }
     }
-    assertThat(page.spans.stream().map(span -> span.replaceFirst(" .*", "")).filter(word -> word.matches("(scripts|src|templates|schemas)/[a-z_./-]+")))
+    assertThat(
+            page.spans.stream()
+                .map(span -> span.replaceFirst(" .*", ""))
+                .filter(word -> word.matches("(scripts|src|templates|schemas)/[a-z_./-]+")))
         .allSatisfy(path -> assertThat(Path.of(path)).exists());
   }
 
@@ -112,9 +127,15 @@ class ManualTest {
   void everyCommandAndOptionIsListed(@TempDir Path root) {
     String listed = String.join(" ", new Page(Path.of("references/commands.md")).spans);
     List<String> commands =
-        Pattern.compile("(?m)^  ([a-z]+) ").matcher(new Sandbox(root).run("--help").out()).results().map(found -> found.group(1)).toList();
+        Pattern.compile("(?m)^  ([a-z]+) ")
+            .matcher(new Sandbox(root).run("--help").out())
+            .results()
+            .map(found -> found.group(1))
+            .toList();
     assertThat(commands).contains("start", "mcp");
-    assertThat(listed).contains(commands).contains(Stream.of(Choice.values()).map(choice -> "--" + choice.key()).toList());
+    assertThat(listed)
+        .contains(commands)
+        .contains(Stream.of(Choice.values()).map(choice -> "--" + choice.key()).toList());
   }
 
   /** A block that names a file is saved as it. In a session, each line shown must be printed. */
@@ -123,18 +144,32 @@ class ManualTest {
   void theWalkThroughGoesAsItSays(@TempDir Path root) {
     var box = new Sandbox(root);
     Path launcher = root.resolve("bin/warp-eval");
-    Disk.write(launcher, "#!/bin/sh\nexec " + OwnProcess.COMMAND.stream().map(Quoting::shell).collect(joining(" ")) + " \"$@\"\n");
+    Disk.write(
+        launcher,
+        "#!/bin/sh\nexec "
+            + OwnProcess.COMMAND.stream().map(Quoting::shell).collect(joining(" "))
+            + " \"$@\"\n");
     launcher.toFile().setExecutable(true);
-    box.environment.put("PATH", launcher.getParent() + ":" + Path.of(Sandbox.PYTHON).getParent() + ":" + System.getenv("PATH"));
+    box.environment.put(
+        "PATH",
+        launcher.getParent()
+            + ":"
+            + Path.of(Sandbox.PYTHON).getParent()
+            + ":"
+            + System.getenv("PATH"));
     int commands = 0;
     for (FencedCodeBlock block : new Page(Path.of("references/walkthrough.md")).blocks) {
       if (block.getInfo().startsWith("python")) {
-        Disk.write(box.folder.resolve(block.getLiteral().lines().findFirst().orElseThrow().substring(2)), block.getLiteral());
+        Disk.write(
+            box.folder.resolve(block.getLiteral().lines().findFirst().orElseThrow().substring(2)),
+            block.getLiteral());
       } else if (block.getInfo().equals("console")) {
         for (String step : block.getLiteral().substring(2).split("(?m)^\\$ ", -1)) {
           List<String> lines = step.lines().toList();
           String printed = Programs.run(box.folder, box.environment, "sh", "-c", lines.get(0));
-          lines.stream().skip(1).forEach(line -> assertThat(printed).containsSubsequence(line.split("…", -1)));
+          lines.stream()
+              .skip(1)
+              .forEach(line -> assertThat(printed).containsSubsequence(line.split("…", -1)));
           commands++;
         }
       }

@@ -1,5 +1,4 @@
 package warpeval.cli;
-import warpeval.io.TextFiles;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +10,7 @@ import picocli.CommandLine.Parameters;
 import warpeval.engine.Authors;
 import warpeval.engine.routes.Brief;
 import warpeval.engine.session.Status;
-import warpeval.io.Disk;
+import warpeval.io.TextFiles;
 import warpeval.io.UserError;
 
 /** The commands about routes and patches. */

@@ -1,6 +1,6 @@
 package warpeval.engine;
-import java.nio.file.Files;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,11 +41,7 @@ record Amendment(Session session, Choices typed) {
             ? session.host().located(configFile(places).settings())
             : earlier.file();
     Settings flags = session.host().located(typed.settings()).over(earlier.typed());
-    var now =
-        (Event.Configured)
-            session
-                .journal()
-                .stored(new Event.Configured(flags, file));
+    var now = (Event.Configured) session.journal().stored(new Event.Configured(flags, file));
     List<Fact> facts = typed.facts(Fact.Rank.USER);
     Optional<Intent> answer =
         typed.intent().filter(intent -> !before.answer().equals(Optional.of(intent)));

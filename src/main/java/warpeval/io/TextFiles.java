@@ -1,11 +1,11 @@
 package warpeval.io;
-import java.io.InputStream;
 
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -39,7 +39,8 @@ public final class TextFiles {
       byte[] bytes = stream.readNBytes(mostMib << 20);
       if (stream.read() >= 0) {
         throw new UserError(
-            "%s %s is larger than %d MiB. Check that it is the right file.".formatted(role, file, mostMib));
+            "%s %s is larger than %d MiB. Check that it is the right file."
+                .formatted(role, file, mostMib));
       }
       return bytes;
     } catch (IOException e) {

@@ -162,7 +162,8 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
 
   public boolean measuredEndToEnd() {
     return sweep()
-        .filter(sweep -> sweep.stage() == 7 && sweep.discarded().isEmpty() && !prototypes().isEmpty())
+        .filter(
+            sweep -> sweep.stage() == 7 && sweep.discarded().isEmpty() && !prototypes().isEmpty())
         .filter(
             sweep ->
                 solutions().stream().noneMatch(route -> route.status() == Solution.Status.WRITTEN))

@@ -1,5 +1,4 @@
 package warpeval.report;
-import warpeval.protocol.Plan;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +7,7 @@ import warpeval.protocol.Fact;
 import warpeval.protocol.FactKey;
 import warpeval.protocol.Intent;
 import warpeval.protocol.IntentQuestion;
+import warpeval.protocol.Plan;
 
 /** The checkpoint's two questions, with the passages that keep the first one open. */
 record Questions(Evaluation evaluation, NextCommands next) {

@@ -70,7 +70,9 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
     return "Scope: stages 2 to 9 on "
         + Figures.count(scope.seams().size(), "seam")
         + ", in scratch copies, with your rights."
-        + (scope.seams().size() > 1 ? " The profile picks among them; `start --seam` narrows them." : "")
+        + (scope.seams().size() > 1
+            ? " The profile picks among them; `start --seam` narrows them."
+            : "")
         + unserved;
   }
 

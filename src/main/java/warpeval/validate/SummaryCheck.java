@@ -1,6 +1,5 @@
 package warpeval.validate;
 
-
 /** A time in the skill's summary names no record, and may be a target: a doubt, never an error. */
 record SummaryCheck(Report report, Results results, Findings findings) {
   void run() {

@@ -1,6 +1,5 @@
 package warpeval.validate;
 
-
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +28,6 @@ import warpeval.testing.Stored;
 class CrashTest {
   /** A resumed command writes these again before it gets to new work. */
   private static final Set<String> REPEATED = Set.of("stage_began", "environment_ready");
-
-  
 
   @TempDir Path root;
 

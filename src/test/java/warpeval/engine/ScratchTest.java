@@ -1,5 +1,4 @@
 package warpeval.engine;
-import warpeval.protocol.Event;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
+import warpeval.protocol.Event;
 import warpeval.testing.Sandbox;
 
 /** What a run finds in its copy, and what it can and cannot reach from there. */
@@ -134,7 +134,8 @@ class ScratchTest {
         "[project]\nname = 'lib'\nversion = '1'\n[project.optional-dependencies]\nold = ['six']\n");
     commit("import six\n");
     box.json("start", "sim", "--seam", "lib.py::total", "--workload", "python run.py");
-    box.json("authorize", "--intent", "any", "--objective", "latency", "--fact", "representative=no");
+    box.json(
+        "authorize", "--intent", "any", "--objective", "latency", "--fact", "representative=no");
     box.json("clean");
     box.json("resume");
     assertThat(box.evaluation().last(Event.EnvironmentReady.class).orElseThrow().packages())

@@ -1,12 +1,5 @@
 package warpeval.engine;
 
-import warpeval.protocol.Evaluation;
-import net.jqwik.api.constraints.IntRange;
-import warpeval.journal.Journal;
-import warpeval.protocol.SeamWork;
-import warpeval.protocol.State;
-import warpeval.testing.Stored;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -21,10 +14,16 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import warpeval.io.Disk;
+import warpeval.journal.Journal;
+import warpeval.protocol.Evaluation;
 import warpeval.protocol.Intent;
 import warpeval.protocol.Plan;
+import warpeval.protocol.SeamWork;
+import warpeval.protocol.State;
 import warpeval.testing.Sandbox;
+import warpeval.testing.Stored;
 
 class StateMachinePropertyTest {
   private static final String EDIT_CONFIG = "edit the config file";
@@ -88,10 +87,15 @@ class StateMachinePropertyTest {
   /** No process gives a result here, so nothing can be measured that was not before the cut. */
   @Property(tries = 12, seed = "7")
   void fromAnyLatePointNoCommandLoosensAContractOrCompletesTheReportWithoutCuda(
-      @ForAll @IntRange(min = 1, max = 24) int linesLost, @ForAll("lateCommands") List<String> commands) throws IOException {
+      @ForAll @IntRange(min = 1, max = 24) int linesLost,
+      @ForAll("lateCommands") List<String> commands)
+      throws IOException {
     Path root = Files.createTempDirectory("warp-eval-test");
     try {
-      Sandbox box = Stored.unpack("v1-every-event", new Sandbox(root)).withCudaDouble(true).withoutProcesses();
+      Sandbox box =
+          Stored.unpack("v1-every-event", new Sandbox(root))
+              .withCudaDouble(true)
+              .withoutProcesses();
       Disk.delete(box.evaluationFolder().path());
       Path journal = box.evaluationFolder().journal();
       List<String> lines = Disk.text(journal).lines().toList();
@@ -104,7 +108,9 @@ class StateMachinePropertyTest {
 
   private static void playLate(Sandbox box, Path journal, List<String> commands) {
     List<SeamWork> atCut = Journal.read(journal).selected();
-    boolean measured = atCut.stream().allMatch(seam -> seam.sweep().filter(sweep -> sweep.stage() == 7).isPresent());
+    boolean measured =
+        atCut.stream()
+            .allMatch(seam -> seam.sweep().filter(sweep -> sweep.stage() == 7).isPresent());
     box.json("report");
     for (String command : commands) {
       if (command.equals(EDIT_CONFIG)) {

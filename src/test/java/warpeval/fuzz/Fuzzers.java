@@ -1,12 +1,11 @@
 package warpeval.fuzz;
-import java.util.stream.Collectors;
-import java.io.UncheckedIOException;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
@@ -29,7 +28,8 @@ public final class Fuzzers {
           .collect(
               Collectors.toMap(
                   file -> Disk.name(file).replace(SUFFIX, ""),
-                  file -> TESTS.relativize(file).toString().replace(".java", "").replace('/', '.')));
+                  file ->
+                      TESTS.relativize(file).toString().replace(".java", "").replace('/', '.')));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,23 +1,23 @@
 package warpeval.protocol;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import warpeval.journal.Events;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import warpeval.testing.Stored;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.statistics.Statistics;
+import org.junit.jupiter.api.Test;
+import warpeval.journal.Events;
+import warpeval.testing.Stored;
 
 /** Whatever code records them, no order of events that the journal admits breaks a rule. */
 class EventOrderPropertyTest {
@@ -29,7 +29,9 @@ class EventOrderPropertyTest {
       LINES.stream()
           .flatMap(
               line ->
-                  Stream.of(line.replace("\"atol\":0.0", "\"atol\":1.0"), line.replace("\"sweep\":{\"stage\":5", "\"sweep\":{\"stage\":7"))
+                  Stream.of(
+                          line.replace("\"atol\":0.0", "\"atol\":1.0"),
+                          line.replace("\"sweep\":{\"stage\":5", "\"sweep\":{\"stage\":7"))
                       .filter(changed -> !changed.equals(line)))
           .map(Events::decode)
           .toList();
@@ -48,14 +50,16 @@ class EventOrderPropertyTest {
         case 0 -> events.subList(at, Math.min(events.size(), at + 1 + random.nextInt(25))).clear();
         case 1 -> events.add(at, REAL.get(random.nextInt(REAL.size())));
         case 2 -> events.addAll(at, FORGED);
-        default -> events.addAll(at, List.of(new Event.Concluded(List.of()), new Event.Delivered()));
+        default ->
+            events.addAll(at, List.of(new Event.Concluded(List.of()), new Event.Delivered()));
       }
     }
     return events;
   }
 
   @Property(tries = 300, seed = "9")
-  void noOrderWorksUnapprovedLoosensAContractOrDeliversWithoutCuda(@ForAll("orders") List<Event> events) {
+  void noOrderWorksUnapprovedLoosensAContractOrDeliversWithoutCuda(
+      @ForAll("orders") List<Event> events) {
     Evaluation evaluation = Evaluation.EMPTY;
     Map<String, Contract> locked = new HashMap<>();
     Scope approved = null;
@@ -77,13 +81,20 @@ class EventOrderPropertyTest {
       if (evaluation.authorization().isPresent()) {
         assertThat(evaluation.scope()).contains(approved);
       }
-      if (event instanceof Event.SolutionSettled settled && settled.solution().onWarp() && settled.solution().ran()) {
+      if (event instanceof Event.SolutionSettled settled
+          && settled.solution().onWarp()
+          && settled.solution().ran()) {
         locked.putIfAbsent(settled.seam(), contracts(evaluation).get(settled.seam()));
       }
-      contracts(evaluation).forEach((seam, contract) -> assertThat(contract).isEqualTo(locked.getOrDefault(seam, contract)));
+      contracts(evaluation)
+          .forEach(
+              (seam, contract) ->
+                  assertThat(contract).isEqualTo(locked.getOrDefault(seam, contract)));
       if (evaluation.state() == State.DELIVERED) {
         delivered = true;
-        assertThat(evaluation.standing()).isNotEmpty().allMatch(EventOrderPropertyTest::hasCudaRecord);
+        assertThat(evaluation.standing())
+            .isNotEmpty()
+            .allMatch(EventOrderPropertyTest::hasCudaRecord);
       }
     }
     Statistics.collect(delivered);
@@ -96,11 +107,17 @@ class EventOrderPropertyTest {
 
   private static Map<String, Contract> contracts(Evaluation evaluation) {
     return evaluation.all(Event.ContractFrozen.class).stream()
-        .collect(Collectors.toMap(Event.ContractFrozen::seam, Event.ContractFrozen::contract, (earlier, later) -> later));
+        .collect(
+            Collectors.toMap(
+                Event.ContractFrozen::seam,
+                Event.ContractFrozen::contract,
+                (earlier, later) -> later));
   }
 
   private static boolean hasCudaRecord(SeamWork seam) {
-    return seam.sweep().stream().flatMap(sweep -> sweep.measurements().stream()).anyMatch(each -> each.device() != null);
+    return seam.sweep().stream()
+        .flatMap(sweep -> sweep.measurements().stream())
+        .anyMatch(each -> each.device() != null);
   }
 
   @Test
@@ -110,6 +127,7 @@ class EventOrderPropertyTest {
       evaluation = evaluation.with(event);
     }
     assertThat(evaluation.state()).isEqualTo(State.DELIVERED);
-    assertThat(evaluation.with(evaluation.last(Event.Submitted.class).orElseThrow()).state()).isEqualTo(State.RUNNING);
+    assertThat(evaluation.with(evaluation.last(Event.Submitted.class).orElseThrow()).state())
+        .isEqualTo(State.RUNNING);
   }
 }

@@ -127,7 +127,6 @@ class HandedDiffTest {
         "git diff | sed 's/import math/import cmath/; s/def /fed /' # does not match the pinned"
             + " commit",
         "git diff | sed '/^+ /d' # cut off or miscounted",
-        
         "git diff | sed '/^+ /p' # cut off or miscounted",
         "cat pkg/shape.py # no unified diff"
       })

@@ -1,7 +1,5 @@
 package warpeval.engine.contract;
 
-import org.eclipse.jgit.patch.Patch;
-
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
