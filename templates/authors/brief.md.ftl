@@ -68,7 +68,8 @@ The oracle is ${oracle}.
    pass.
 <#if onWarp>
 7. Launch kernels on every real call, and only on the device named by
-   `os.environ.get("${variable}_DEVICE", "${device}")`. A launch on the CPU fails the patch.
+   `os.environ.get("${variable}_DEVICE", "${device}")`. A launch on the CPU fails the patch,
+   and so do outputs that stay right when the kernels are skipped.
 <#if optional>
 8. Warp must stay optional: import it only when the switch is set, and declare `warp-lang` only as an
    extra.

@@ -148,7 +148,7 @@ class OutsideAuthorsTest {
   @Tag("heavy")
   void theLastFailureOfAWarpPatchAbortsTheSeam() {
     box.withCudaDouble(true);
-    argon.evaluate("--attempts", "4");
+    argon.evaluate("--attempts", "5");
     box.json("waive", "baseline", "--say", "There is no better algorithm.");
     assertThat(argon.add("warp", argon.routed("import warp\n" + Argon.DENSE)).note())
         .contains("launches no Warp kernel");
@@ -173,12 +173,20 @@ class OutsideAuthorsTest {
                         .replace("potential.py", "import os", "import os, warp"))
                 .note())
         .contains("with the switch unset and Warp not installed");
+    String token =
+        Argon.KERNEL
+            + "\nlaunch = pair_terms\n"
+            + Argon.DENSE
+            + WRAPPED
+            + "    launch(positions)\n    return honest(positions)";
+    assertThat(argon.add("warp", argon.routed(token)).note())
+        .contains("the same answer when they are skipped");
     assertThat(box.run("brief").out())
-        .contains("attempt 4 of 4", "warp-2 failed on the same call again");
+        .contains("attempt 5 of 5", "warp-2 failed on the same call again");
     argon.add("warp", argon.routed(Argon.KERNEL.replace("cuda:0", "cpu")));
     assertThat(box.json("status").path("message").asText())
-        .startsWith("ABORT — Contract: warp-4 failed on its device");
-    assertThat(argon.state().attempts(true)).hasSize(4);
+        .startsWith("ABORT — Contract: warp-5 failed on its device");
+    assertThat(argon.state().attempts(true)).hasSize(5);
     assertThat(box.refusal("solution", "add", "my.patch", "--kind", "warp"))
         .contains("was aborted");
     Argon.assertValid(box);

@@ -1,5 +1,6 @@
 package warpeval.engine.contract;
 
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,6 +123,15 @@ public record Scorer(
       reference();
     }
     return ask(run, "score", null);
+  }
+
+  /** Empty if the process cannot get through the cases without Warp's kernels. */
+  public Optional<Scores> scoreWithoutKernels(Run run) {
+    try {
+      return Optional.of(read(ask(run, "score without kernels", null)));
+    } catch (Unanswered crashed) {
+      return Optional.empty();
+    }
   }
 
   public static Scores read(JsonNode reply) {

@@ -80,10 +80,10 @@ public final class RouteTrial {
     traced.add(seam.path());
     Path copy = copy();
     boolean hidden = !today.packages().contains("warp") && !libraries.allows("warp");
-    JsonNode reply =
-        scorer.score(
-            new Scorer.Run(
-                copy, switchedOn(), Scorer.Cases.ALL, null, traced, hidden && !solution.onWarp()));
+    var everyCase =
+        new Scorer.Run(
+            copy, switchedOn(), Scorer.Cases.ALL, null, traced, hidden && !solution.onWarp());
+    JsonNode reply = scorer.score(everyCase);
     Scores on = Scorer.read(reply);
     boolean softImport = hidden && work.evaluation().intent().equals(Optional.of(Intent.OPTIONAL));
     Scores off;
@@ -107,7 +107,12 @@ public final class RouteTrial {
                 () ->
                     libraries
                         .added(changes.imports(), on.packages(), solution.onWarp())
-                        .filter(why -> solution.author().outside()));
+                        .filter(why -> solution.author().outside()))
+            .or(
+                () ->
+                    solution.onWarp()
+                        ? scorer.scoreWithoutKernels(everyCase).flatMap(proof::tokenKernels)
+                        : Optional.empty());
     if (failure.isEmpty() && !on.mutantCaught()) {
       throw provesNothing(PERTURBED);
     }
