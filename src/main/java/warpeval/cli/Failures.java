@@ -13,9 +13,9 @@ import java.nio.file.Path;
 import picocli.CommandLine;
 import warpeval.engine.session.Host;
 import warpeval.io.Disk;
+import warpeval.io.FullDisk;
 import warpeval.io.HostError;
 import warpeval.io.UserError;
-import warpeval.measure.FullDisk;
 import warpeval.protocol.Figures;
 
 /** Words a failure for the user: its cause and its fix, and never a stack trace. */

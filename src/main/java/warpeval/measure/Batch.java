@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
+import warpeval.io.FullDisk;
 import warpeval.io.HostError;
 import warpeval.io.Json;
 import warpeval.protocol.Figures;
@@ -93,10 +94,19 @@ public record Batch(Lab lab, Path folder) {
 
   public Ending ending(Path stepFolder) {
     Written written = Json.as(Disk.json(stepFolder.resolve(ENDING)), Written.class);
-    return new Ending(
-        lab.finished(written.status(), written.seconds(), stepFolder.resolve("output.log")),
-        written.leftOut(),
-        written.env());
+    Finished finished =
+        lab.finished(written.status(), written.seconds(), stepFolder.resolve("output.log"));
+    if (!finished.ok()) {
+      stopIfDiskWasFull(finished.tail());
+    }
+    return new Ending(finished, written.leftOut(), written.env());
+  }
+
+  /** The job is put away unread, so that {@code resume} runs it again. */
+  public void stopIfDiskWasFull(String failure) {
+    if (FullDisk.isNamedIn(failure)) {
+      throw FullDisk.at("a place that the logs in " + collected() + " name");
+    }
   }
 
   /** The GPU lock that was held, in words, or "". */
@@ -113,11 +123,11 @@ public record Batch(Lab lab, Path folder) {
         .formatted(held.path("lock").asText(), free, held.path("other_tenants").asText("unknown"));
   }
 
-  /** Frees the copies and whatever else is large. The logs stay. */
-  public void collected() {
+  /** Frees the copies and whatever else is large. Returns where the logs stay. */
+  public Path collected() {
     Path kept = lab.newRun("sweep");
     Disk.delete(folder.resolve("copies"));
     Disk.delete(kept);
-    Disk.unchecked(() -> Files.move(folder, kept));
+    return Disk.unchecked(() -> Files.move(folder, kept));
   }
 }

@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
+import warpeval.io.FullDisk;
 import warpeval.io.Hashes;
 import warpeval.protocol.Authorization;
 import warpeval.protocol.Plan;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import warpeval.io.Disk;
+import warpeval.io.FullDisk;
 import warpeval.io.Json;
 import warpeval.io.Schemas;
 

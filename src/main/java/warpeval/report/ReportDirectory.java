@@ -30,6 +30,7 @@ import warpeval.protocol.Event;
 public record ReportDirectory(Path root) {
   static final String NAME = "warp-evaluation-report";
   public static final String JOURNAL = "results/journal.jsonl";
+  private static final String FIRST_RECORDS = "results/census.jsonl";
   static final String COMMANDS = "benchmarks/README.md";
   static final String REQUIREMENTS = "benchmarks/requirements.txt";
 
@@ -79,11 +80,14 @@ public record ReportDirectory(Path root) {
    * over its own once that has gone on elsewhere.
    */
   public boolean belongsTo(byte[] journal) {
+    List<String> ours = TextFiles.decode(journal).lines().toList();
     if (!Files.isRegularFile(root.resolve(JOURNAL))) {
-      return Files.isDirectory(root) && !Files.exists(root.resolve(NAME + ".md"));
+      // The journal's copy can be written again. Raw records cannot.
+      return ours.stream().anyMatch(line -> line.contains("\"event\":\"profiled\""))
+          ? Files.exists(root.resolve(FIRST_RECORDS))
+          : Files.isDirectory(root) && !Files.exists(root.resolve(NAME + ".md"));
     }
     List<String> theirs = TextFiles.read(root.resolve(JOURNAL), "The journal").lines().toList();
-    List<String> ours = TextFiles.decode(journal).lines().toList();
     Stream<String> moves = theirs.stream().filter(line -> line.contains("\"event\":\"moved\""));
     return Stream.concat(theirs.stream().limit(1), moves).allMatch(ours::contains);
   }
@@ -123,13 +127,15 @@ public record ReportDirectory(Path root) {
    * Writes a seam's driver, the harness that it imports and the recipe's folder, if it has one. A
    * driver that has run is never replaced: another source gets the next free name.
    */
-  public void addDriver(int number, String source, @Nullable Path recipe, Bundle bundle) {
+  public void addDriver(int number, String source, @Nullable String recipe, Bundle bundle) {
     Path folder = root.resolve("benchmarks");
-    Stream.of("measure.py", "warp_eval")
-        .forEach(part -> Disk.copyOnce(bundle.path("scripts/" + part), folder.resolve(part)));
-    if (recipe != null) {
-      Disk.copyOnce(recipe, folder.resolve("recipes").resolve(Disk.name(recipe)));
-    }
+    Path spare =
+        names("earlier", "")
+            .map(folder::resolve)
+            .filter(Files::notExists)
+            .findFirst()
+            .orElseThrow();
+    new DriverSupport(folder, bundle).provide(recipe, spare);
     add("benchmarks/driver_b" + number, ".py", source.getBytes(UTF_8));
   }
 

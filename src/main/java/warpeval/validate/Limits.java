@@ -17,8 +17,7 @@ final class Limits {
   static final int SECTIONS = 500;
   static final int MARKDOWN_NESTING = 32;
   static final int JSON_NESTING = 200;
-  static final int JSON_CHARACTERS = 32 << 20;
-  static final int JSON_VALUES = 500_000;
+
   static final int RECORDS = 50_000;
   static final int FINDINGS_OF_A_CODE = 1000;
   static final int MESSAGE_CHARACTERS = 2000;
@@ -28,12 +27,7 @@ final class Limits {
 
   private static final int STEPS_OF_A_PAIR = 50;
 
-  /** An object takes more memory than a number, and can break its schema in many ways. */
-  private static final int VALUES_OF_AN_OBJECT = 4;
-
   private long steps = WORK;
-  private long jsonCharacters = JSON_CHARACTERS;
-  private long jsonValues = JSON_VALUES;
 
   /** Refuses the directory if it has more of something than the most. */
   static void require(long amount, long most, String subject, String things) {
@@ -73,22 +67,11 @@ final class Limits {
     spend((double) length * length / 10);
   }
 
-  boolean hasRoomForJson(long bytes) {
-    return bytes <= Math.min(FILE_BYTES, jsonCharacters);
-  }
-
-  /** Whether the text still fits in memory as a tree. If so, its room is taken. */
-  boolean takeJson(String text) {
-    long values =
-        Math.max(
-            text.chars()
-                .mapToLong(
-                    next -> next == '{' ? VALUES_OF_AN_OBJECT : next == ',' || next == '[' ? 1 : 0)
-                .sum(),
-            text.chars().filter(next -> next == '\n').count());
-    jsonCharacters -= text.length();
-    boolean fits = values <= jsonValues;
-    jsonValues -= fits ? values : 0;
-    return fits;
+  static int bytesOf(String file) {
+    return switch (file) {
+      case Report.FILE -> MARKDOWN_BYTES;
+      case Results.JOURNAL -> JsonRoom.CHARACTERS;
+      default -> FILE_BYTES;
+    };
   }
 }

@@ -166,11 +166,7 @@ final class ReportDirectory {
   }
 
   byte[] bytes(String file) {
-    Limits.require(
-        size(file),
-        file.equals(Report.FILE) ? Limits.MARKDOWN_BYTES : Limits.FILE_BYTES,
-        file,
-        "bytes");
+    Limits.require(size(file), Limits.bytesOf(file), file, "bytes");
     limits.spend((double) size(file));
     try {
       return Files.readAllBytes(root.resolve(file));

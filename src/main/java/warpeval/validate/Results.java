@@ -28,9 +28,10 @@ final class Results {
         directory.filesUnder("results/").stream()
             .filter(file -> file.matches("(?i).*\\.(json|jsonl|ndjson)"))
             .sorted(Comparator.comparingLong(directory::size));
-    Stream.concat(Stream.of(Ledger.FILE, JOURNAL).filter(directory::has), smallestFirst)
-        .distinct()
-        .forEach(file -> read(directory, file));
+    JsonRoom shared = JsonRoom.forRecords();
+    Stream.concat(Stream.of(Ledger.FILE).filter(directory::has), smallestFirst)
+        .forEach(
+            file -> read(directory, file, file.equals(JOURNAL) ? JsonRoom.forJournal() : shared));
     for (JsonFile file : files.values()) {
       records.addAll(file.name().equals(Ledger.FILE) ? List.of() : file.records());
     }
@@ -38,11 +39,11 @@ final class Results {
     recordsByFile = records.stream().collect(groupingBy(RawRecord::file));
   }
 
-  private void read(ReportDirectory directory, String file) {
+  private void read(ReportDirectory directory, String file, JsonRoom room) {
     Optional.of(file)
-        .filter(name -> limits.hasRoomForJson(directory.size(name)))
+        .filter(name -> room.admits(directory.size(name)))
         .map(directory::text)
-        .filter(limits::takeJson)
+        .filter(room::take)
         .ifPresentOrElse(
             text -> files.put(file, JsonFile.parse(file, text)), () -> tooLarge.add(file));
   }

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
 import warpeval.measure.LocalRunner;
+import warpeval.protocol.Event;
 import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
 import warpeval.testing.Volume;
@@ -62,6 +63,32 @@ class DiskFaultsTest {
       assertThat(box.evaluation().selected().get(0).capture()).isPresent();
       System.out.println("The disk was filled before each of " + met);
     }
+  }
+
+  @Test
+  @Tag("heavy")
+  void aFullDiskElsewhereThatOnlyASweepMeetsLeavesNoVerdictEither() {
+    Sandbox box =
+        new Sandbox(root)
+            .file(
+                "contacts.py",
+                Projects.slow(0.1)
+                    .replace(
+                        "    offsets =",
+                        """
+                            import os
+                            if "b1-stage5" in __file__ and os.environ.get("FULL"):
+                                os.write(os.open("/dev/full", os.O_WRONLY), b"x")
+                            offsets =\
+                        """))
+            .file("run.py", Projects.CALLER.replace("1500", "300"))
+            .commit();
+    box.environment.put("FULL", "1");
+    box.start("--fact", "representative=no");
+    assertStopsForSpace(box.run("authorize"));
+    assertThat(box.evaluation().all(Event.Measured.class)).isEmpty();
+    box.environment.remove("FULL");
+    assertThat(box.json("resume").path("missing").asText()).isEqualTo("a CUDA device");
   }
 
   private static void assertStopsForSpace(Sandbox.Result result) {

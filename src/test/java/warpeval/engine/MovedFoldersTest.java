@@ -54,6 +54,23 @@ class MovedFoldersTest {
   }
 
   @Test
+  void anEmptyFolderAtTheOldPlaceIsNotTakenForTheReport() throws IOException {
+    Path old = box.report();
+    move(old, "kept");
+    Disk.folder(old);
+    assertThat(box.refusal("report")).contains("is no longer at");
+    assertThat(box.json("resume", "kept").path("id").asText()).isEqualTo(id);
+    assertThat(old).isEmptyDirectory();
+  }
+
+  @Test
+  void aReportThatLostItsJournalGetsItBack() {
+    Disk.delete(box.report().resolve("results/journal.jsonl"));
+    box.json("report");
+    box.assertValid();
+  }
+
+  @Test
   void newCommitsDoNotMoveTheEvaluation() {
     String pinned = box.json("status").path("commit").asText();
     box.file("particles/contacts.py", "raise SystemExit('rewritten')\n").commit();

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -24,6 +25,7 @@ import warpeval.protocol.Requirement;
 import warpeval.protocol.Settings;
 import warpeval.protocol.Solution;
 import warpeval.protocol.Tolerance;
+import warpeval.report.ReportDirectory;
 import warpeval.testing.Sandbox;
 import warpeval.testing.Stored;
 
@@ -58,6 +60,29 @@ class StoredFormatsTest {
     assertThat(box.evaluation().selected().get(0).solutions())
         .extracting(Solution::name)
         .contains("cell-list", "warp");
+  }
+
+  @Test
+  void aNewDriverGetsTodaysHarnessAndWhatRanBeforeIsKept() {
+    Sandbox box = Stored.unpack("v1-incomplete", new Sandbox(root));
+    Path folder = box.report().resolve("benchmarks");
+    String before = Disk.text(folder.resolve("warp_eval/binding/clouds.py"));
+    for (int number : List.of(2, 3)) {
+      new ReportDirectory(box.report()).addDriver(number, "", "k-nearest", box.bundle);
+    }
+    assertThat(folder.resolve("earlier/warp_eval/binding/clouds.py")).hasContent(before);
+    assertThat(folder.resolve("earlier/driver_b1.py"))
+        .hasSameBinaryContentAs(folder.resolve("driver_b1.py"));
+    assertThat(folder.resolve("earlier-2")).doesNotExist();
+    Map.of(
+            "warp_eval/binding/clouds.py", "scripts/",
+            "recipes/radius-neighbours/recipe.py", "templates/",
+            "recipes/k-nearest/recipe.py", "templates/")
+        .forEach(
+            (file, source) ->
+                assertThat(folder.resolve(file)).hasSameBinaryContentAs(Path.of(source + file)));
+    box.json("report");
+    box.assertValid();
   }
 
   @Test

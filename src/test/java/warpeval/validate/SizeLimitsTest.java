@@ -8,14 +8,18 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.io.Disk;
 import warpeval.io.UserError;
+import warpeval.testing.Sandbox;
 
 /** A directory that would exhaust the host is refused, or its large part is left unread. */
 class SizeLimitsTest extends SampleTest {
@@ -75,7 +79,7 @@ class SizeLimitsTest extends SampleTest {
     Path root =
         sample
             .file("results/a-deep.json", "[".repeat(1000) + "]".repeat(1000))
-            .file("results/a-wide.json", "[" + "0,".repeat(Limits.JSON_VALUES - 10) + "0]")
+            .file("results/a-wide.json", "[" + "0,".repeat(JsonRoom.VALUES - 10) + "0]")
             .write();
     grow(root.resolve("results/a-long.json"), 3L << 30);
     assertThat(new Validator().validate(root, null).findings())
@@ -92,6 +96,20 @@ class SizeLimitsTest extends SampleTest {
     Stream<Word> others = Word.in("b ".repeat(50_000));
     assertThatThrownBy(() -> Word.edits(some, others, new Limits()))
         .hasMessageContaining("too much work");
+  }
+
+  @Test
+  void theReportOfAsManyMatchesAsStageOneKeepsIsValid(@TempDir Path root) {
+    Sandbox box = new Sandbox(root).withoutProcesses();
+    for (int file = 0; file < 50; file++) {
+      box.file(
+          "part" + file + ".py",
+          IntStream.range(0, 100)
+              .mapToObj(at -> Sandbox.ALL_PAIRS.replace("close_pairs", "pairs" + at))
+              .collect(Collectors.joining()));
+    }
+    assertThat(box.evaluate().path("seams")).hasSize(5000);
+    box.assertValid();
   }
 
   @Test

@@ -72,6 +72,12 @@ public record Binder(Work work) {
     request.put("recipes", recipes.stream().map(each -> work.recipeFolder(each.name())).toList());
     request.put("tolerance", work.evaluation().settings().tolerance());
     JsonNode reply = work.environment().python().ask("bind", request, copy, Map.of());
+    for (JsonNode name : reply.path("cut_short")) {
+      work.say(
+          "time ran out while trying "
+              + work.recipes().named(name.asText()).title()
+              + ", so a fit may have been missed");
+    }
     if (reply.path("fit").isObject()) {
       return Optional.of(Json.as(reply.path("fit"), Binding.class));
     }

@@ -40,10 +40,11 @@ record Driver(SweepJob job, Seam seam) {
     // A report may have come from elsewhere, so the same bytes run from the scratch folder.
     Path file = folder().resolve("driver.py");
     Disk.write(file, source());
-    Path recipe =
-        binding().map(bound -> bundle().path("templates/recipes/" + bound.recipe())).orElse(null);
+    String recipe = binding().map(Binding::recipe).orElse(null);
     if (recipe != null) {
-      Disk.copy(recipe, folder().resolve("recipes").resolve(Disk.name(recipe)));
+      Disk.copy(
+          bundle().path("templates/recipes/" + recipe),
+          folder().resolve("recipes").resolve(recipe));
     }
     work().report().addDriver(work().on(seam).number(), Disk.text(file), recipe, bundle());
     List<String> arguments =
@@ -72,11 +73,18 @@ record Driver(SweepJob job, Seam seam) {
     if (!finished.ok()) {
       throw new Lacking(Gap.Artifact.MEASUREMENT, "the driver ended with " + finished.failure());
     }
-    return Disk.text(output())
-        .lines()
-        .map(
-            line -> work().lab().redaction().json(Disk.unchecked(() -> Json.MAPPER.readTree(line))))
-        .toList();
+    List<JsonNode> records =
+        Disk.text(output())
+            .lines()
+            .map(
+                line ->
+                    work().lab().redaction().json(Disk.unchecked(() -> Json.MAPPER.readTree(line))))
+            .toList();
+    // A resized case may well need more room than any disk has.
+    records.stream()
+        .filter(record -> !record.has("axis"))
+        .forEach(record -> job.batch().stopIfDiskWasFull(record.toString()));
+    return records;
   }
 
   /** The stated budget, or else room for a few times what the workload needs today. */

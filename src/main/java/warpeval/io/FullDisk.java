@@ -1,10 +1,9 @@
-package warpeval.measure;
+package warpeval.io;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
-import warpeval.io.HostError;
 
 /**
  * A run that met a full disk says nothing about the code. Without this check it would be recorded
@@ -18,7 +17,7 @@ public final class FullDisk {
   private FullDisk() {}
 
   /** A write finds a quota too, which the file system's free space does not show. */
-  static boolean holds(Path folder) {
+  public static boolean holds(Path folder) {
     Path probe = folder.resolve("room");
     try {
       Files.delete(Files.write(probe, new byte[PROBE_BYTES]));
