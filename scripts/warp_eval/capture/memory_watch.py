@@ -47,15 +47,16 @@ class MemoryWatch:
         with self._lock:
             peak = self._resident
             if time.perf_counter() - self._read_at > REREAD_S:
-                peak = self._read(find_owner())
+                peak = self._read(find_owner)
             numbers, whole = self._ledger.numbers, max(peak, self._tree[0])
             for at in (self._ledger.row(seam) + PEAK for seam in self._open_seams()):
                 numbers[at] = max(numbers[at], whole)
 
-    def _read(self, owner: Hashable) -> int:
+    def _read(self, find_owner: Callable[[], Hashable]) -> int:
         peak = max(rss.peak() or 0, self._resident)
         rss.reset_peak()
         resident = min(rss.current() or 0, peak)
+        owner = find_owner()
         self._take(owner, peak - self._resident)
         self.seen[owner] = max(self.seen[owner], peak, int(self._tree[0]))
         if peak > self.peak:

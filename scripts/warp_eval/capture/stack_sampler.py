@@ -7,6 +7,7 @@ import functools
 import inspect
 import json
 import os
+import resource
 import sys
 import threading
 import time
@@ -63,6 +64,7 @@ class StackSampler:
         self._memory = MemoryWatch(self._ledger, self._folder, self._open_seams)
         self._census.at_boundary = lambda: self._memory.settle(self._own_stack)
         self._activity = Activity(self._folder)
+        self._faults = _page_faults()
         # Not through `threading`, where the workload would see it.
         _thread.start_new_thread(self._sample_for_ever, ())
 
@@ -103,14 +105,24 @@ class StackSampler:
                     save_at = now + max(SAVE_S, 50 * (time.perf_counter() - now))
 
     def _sample(self, seconds: float) -> None:
-        frames = sys._current_frames()
+        frames, faults = sys._current_frames(), _page_faults()
         del frames[threading.get_ident()]
         threads, share = self._activity.foremost(frames, seconds)
         stacks = [self._stack(thread, frames[thread]) for thread in threads]
         for stack in stacks:
             self._seconds[stack] += seconds * share / len(stacks)
         if stacks:
-            self._memory.settle(lambda: min(stacks, key=lambda stack: stack.kind != "seam"))
+            self._memory.settle(lambda: self._owner(threads, stacks, faults))
+
+    def _owner(self, threads: list[int], sampled: list[Stack], faults_then: int) -> Stack:
+        """The workload goes on while memory is read. If it took most then, the sample is stale."""
+        earlier, self._faults = self._faults, _page_faults()
+        if self._faults - faults_then > faults_then - earlier:
+            frames = sys._current_frames()
+            sampled = [
+                self._stack(each, frames[each]) for each in threads if each in frames
+            ] or sampled
+        return min(sampled, key=lambda stack: stack.kind != "seam")
 
     def _open_seams(self) -> set[int]:
         return {seam for each in list(self._census.open_by_thread.values()) for seam in each}
@@ -163,6 +175,11 @@ class StackSampler:
             return Frame(file[len(self._root) :], symbol, code.co_firstlineno, True)
         is_launcher = module in ("runpy", "threading", "multiprocessing.process")
         return None if is_launcher else Frame(str(module), symbol, code.co_firstlineno, False)
+
+
+def _page_faults() -> int:
+    """Unlike a read of /proc, this keeps the interpreter's lock."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
 
 
 def _is_inner(code: CodeType) -> bool:

@@ -88,6 +88,46 @@ class CensusTest {
   }
 
   @Test
+  void memoryTakenWhileTheSamplerReadsGoesToTheCodeThatTookIt() {
+    String holdsTheSampler =
+        """
+        import threading, time
+        from warp_eval.harness import rss
+
+        reading, taken, peak = threading.Event(), threading.Event(), rss.peak
+
+        def late_peak():
+            rss.peak = peak
+            reading.set()
+            taken.wait(5)
+            return peak()
+
+        def solve():
+            time.sleep(0.5)
+
+        def load():
+            table = b"x" * 200 * 2**20
+            taken.set()
+            time.sleep(0.3)
+
+        solve()
+        rss.peak = late_peak
+        reading.wait(0.5)
+        load()
+        rss.peak = peak
+        """;
+    Sandbox box = new Sandbox(root).file("app.py", holdsTheSampler);
+    assertThat(
+            stageTwo(box, "--workload", "python app.py", "--seam", "solve")
+                .census()
+                .orElseThrow()
+                .others())
+        .filteredOn(spot -> spot.symbol().equals("load"))
+        .singleElement()
+        .satisfies(load -> assertThat(load.memoryShare()).isGreaterThan(0.8));
+  }
+
+  @Test
   @Tag("heavy")
   void icpOnUnseededSamplesNestsAndHasNoFloor() {
     Evaluation evaluation =
