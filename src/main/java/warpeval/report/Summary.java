@@ -32,9 +32,7 @@ record Summary(Evaluation evaluation) {
                             + " the source.",
                         evaluation.all(Event.Moved.class).isEmpty() ? "" : " on this host")),
             eachSeam(Summary::routeGain)
-                .within(
-                    "Measured without Warp: {}; that gain comes from the route's algorithm, not"
-                        + " from a GPU."),
+                .within("Measured without Warp: {}; that gain comes from " + cause() + "."),
             eachSeam(Summary::warp).within("Measured with Warp: {}."),
             gaps())
         .filter(sentence -> !sentence.isEmpty())
@@ -79,6 +77,24 @@ record Summary(Evaluation evaluation) {
         work.label(),
         Prose.code(work.seam().symbol()),
         Cells.time(SolutionTable.today(evaluation, work)));
+  }
+
+  /** A built-in edit compiles or threads today's algorithm, which may run on a GPU already. */
+  private String cause() {
+    boolean onlySwitchedOn =
+        evaluation.selected().stream()
+            .filter(work -> !routeGain(work).isEmpty())
+            .flatMap(
+                work ->
+                    work
+                        .sweep()
+                        .flatMap(Sweep::strongest)
+                        .flatMap(route -> work.solution(Regime.variantOf(route.name())))
+                        .stream())
+            .anyMatch(route -> route.author() == Solution.Author.TOOL);
+    return onlySwitchedOn
+        ? "the route itself, not from Warp"
+        : "the route's algorithm, not from a GPU";
   }
 
   private static Prose routeGain(SeamWork work) {

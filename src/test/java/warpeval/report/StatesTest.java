@@ -16,6 +16,7 @@ import warpeval.protocol.Measurement;
 import warpeval.protocol.Objective;
 import warpeval.protocol.Removal;
 import warpeval.protocol.Seam;
+import warpeval.protocol.Solution;
 import warpeval.protocol.Sweep;
 
 /** However the work ends, its report says so and validates without so much as a warning. */
@@ -30,6 +31,12 @@ class StatesTest {
   private String markdown() {
     assertThat(study.render().findings()).isEmpty();
     return study.text(Study.MARKDOWN);
+  }
+
+  @Test
+  void theGainOfACompilerOrOfThreadsIsNotCreditedToAnAlgorithm() {
+    study.withBaselinesBy(Solution.Author.TOOL);
+    assertThat(markdown()).contains("that gain comes from the route itself, not from Warp");
   }
 
   @Test

@@ -264,9 +264,13 @@ final class Study {
   }
 
   Study withBaselines() {
+    return withBaselinesBy(Solution.Author.RECIPE);
+  }
+
+  Study withBaselinesBy(Solution.Author author) {
     selected()
         .settle(
-            checked(Solution.named("cell-list", "a cell list", Solution.Author.RECIPE), 0)
+            checked(Solution.named("cell-list", "a cell list", author), 0)
                 .passed("a cell is skipped"));
     settle(
         Solution.named("kd-tree", "a tree", Solution.Author.RECIPE)
