@@ -8,8 +8,11 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,6 +22,8 @@ import warpeval.io.TextFiles;
 public final class HandedDiff {
   /** Text here has one character for each byte, so that a file's own encoding passes through. */
   static final String BOM = "\u00EF\u00BB\u00BF";
+
+  private static final int LONGEST_NAME = 255;
 
   private HandedDiff() {}
 
@@ -51,7 +56,32 @@ public final class HandedDiff {
             file ->
                 base.paths().contains(file.getKey())
                     && Arrays.equals(file.getValue(), base.read(file.getKey())));
+    requireWritable(base, files.keySet());
     return files;
+  }
+
+  private static void requireWritable(Snapshot base, Set<String> changed) {
+    NavigableSet<String> all = new TreeSet<>(base.paths());
+    for (String path : changed.stream().filter(each -> !all.contains(each)).toList()) {
+      boolean spelled =
+          Stream.of(path.split("/", -1))
+              .allMatch(
+                  part ->
+                      !part.equals(".")
+                          && part.chars().noneMatch(Character::isISOControl)
+                          && part.getBytes(UTF_8).length <= LONGEST_NAME);
+      if (!spelled) {
+        throw new Patches.Rejected(path + " is no name for a file. Make the diff again");
+      }
+      boolean clashes =
+          !all.subSet(path + "/", path + "0").isEmpty()
+              || IntStream.range(0, path.length())
+                  .anyMatch(at -> path.charAt(at) == '/' && all.contains(path.substring(0, at)));
+      if (clashes) {
+        throw new Patches.Rejected(path + " takes one name for a file and a folder. Rename it");
+      }
+      all.add(path);
+    }
   }
 
   private static String text(byte[] saved) {
