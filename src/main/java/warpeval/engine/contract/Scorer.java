@@ -1,6 +1,5 @@
 package warpeval.engine.contract;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
