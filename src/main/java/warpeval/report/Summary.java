@@ -71,8 +71,11 @@ record Summary(Evaluation evaluation) {
   }
 
   private Prose share(Census census, Census.Stage stage, SeamWork work) {
+    // The sweep's call is another run than the census's, and may even outlast that whole workload.
+    boolean swept =
+        work.sweep().flatMap(sweep -> sweep.of(Solution.BASELINE, Regime.WARM)).isPresent();
     return Prose.of(
-        "{} of it in {} ({}, {} a call)",
+        "{} of it in {} ({}, {} a call" + (swept ? " in a separate run)" : ")"),
         CensusSection.share(census, stage),
         work.label(),
         Prose.code(work.seam().symbol()),

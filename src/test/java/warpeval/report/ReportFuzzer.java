@@ -3,7 +3,6 @@ package warpeval.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,16 +32,13 @@ class ReportFuzzer implements Fuzzer {
   /** The skill's report is far quicker to check, so it gets most of a short run's tries. */
   private static final int COPIES_OF_A_QUICK_SEED = 20;
 
-  private record Piece(Path root, Path file, ByteBuffer saved, int from, int to) {
-    byte[] whole() {
-      return saved.array();
-    }
-
+  @SuppressWarnings("ArrayRecordComponent") // Pieces are never compared.
+  private record Piece(Path root, Path file, byte[] whole, int from, int to) {
     byte[] replacedBy(byte[] input) {
       var content = new ByteArrayOutputStream();
-      content.write(whole(), 0, from);
+      content.write(whole, 0, from);
       content.write(input, 1, input.length - 1);
-      content.write(whole(), to, whole().length - to);
+      content.write(whole, to, whole.length - to);
       return content.toByteArray();
     }
   }
@@ -80,11 +76,7 @@ class ReportFuzzer implements Fuzzer {
     for (int from = 0; from < whole.length; from += PIECE_BYTES) {
       pieces.add(
           new Piece(
-              root,
-              root.resolve(file),
-              ByteBuffer.wrap(whole),
-              from,
-              Math.min(whole.length, from + PIECE_BYTES)));
+              root, root.resolve(file), whole, from, Math.min(whole.length, from + PIECE_BYTES)));
     }
   }
 
