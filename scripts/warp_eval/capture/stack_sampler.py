@@ -105,10 +105,10 @@ class StackSampler:
                     save_at = now + max(SAVE_S, 50 * (time.perf_counter() - now))
 
     def _sample(self, seconds: float) -> None:
-        frames, faults = sys._current_frames(), _page_faults()
-        del frames[threading.get_ident()]
+        frames, faults = _other_threads_frames(), _page_faults()
         threads, share = self._activity.foremost(frames, seconds)
         stacks = [self._stack(thread, frames[thread]) for thread in threads]
+        del frames  # A call that returns while memory is read must be able to free its variables.
         for stack in stacks:
             self._seconds[stack] += seconds * share / len(stacks)
         if stacks:
@@ -118,7 +118,7 @@ class StackSampler:
         """The workload goes on while memory is read. If it took most then, the sample is stale."""
         earlier, self._faults = self._faults, _page_faults()
         if self._faults - faults_then > faults_then - earlier:
-            frames = sys._current_frames()
+            frames = _other_threads_frames()
             sampled = [
                 self._stack(each, frames[each]) for each in threads if each in frames
             ] or sampled
@@ -175,6 +175,13 @@ class StackSampler:
             return Frame(file[len(self._root) :], symbol, code.co_firstlineno, True)
         is_launcher = module in ("runpy", "threading", "multiprocessing.process")
         return None if is_launcher else Frame(str(module), symbol, code.co_firstlineno, False)
+
+
+def _other_threads_frames() -> dict[int, FrameType]:
+    """With the caller's own they would form a cycle, and keep finished calls' variables alive."""
+    frames = sys._current_frames()
+    del frames[threading.get_ident()]
+    return frames
 
 
 def _page_faults() -> int:

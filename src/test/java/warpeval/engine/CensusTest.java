@@ -88,6 +88,42 @@ class CensusTest {
   }
 
   @Test
+  void samplingKeepsNoFinishedCallsMemoryAlive() {
+    String allocatesWhileTheSamplerReads =
+        """
+        import gc, threading, time
+        from warp_eval.harness import rss
+
+        gc.disable()
+        reading, taken, peak = threading.Event(), threading.Event(), rss.peak
+
+        def late_peak():
+            rss.peak = peak
+            reading.set()
+            taken.wait(5)
+            return peak()
+
+        def solve():
+            reading.clear()
+            taken.clear()
+            time.sleep(0.02)
+            rss.peak = late_peak
+            reading.wait(0.05)
+            rss.peak = peak
+            table = b"x" * 50 * 2**20
+            taken.set()
+            time.sleep(0.02)
+
+        for _ in range(10):
+            solve()
+        """;
+    Sandbox box = new Sandbox(root).file("app.py", allocatesWhileTheSamplerReads);
+    Census census =
+        stageTwo(box, "--workload", "python app.py", "--seam", "solve").census().orElseThrow();
+    assertThat(census.whole().hostBytes()).isBetween(50L << 20, 150L << 20);
+  }
+
+  @Test
   void memoryTakenWhileTheSamplerReadsGoesToTheCodeThatTookIt() {
     String holdsTheSampler =
         """
