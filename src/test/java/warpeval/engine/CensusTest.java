@@ -18,6 +18,22 @@ import warpeval.testing.Sandbox;
 /** Stage 2 through the command line. */
 @Tag("python")
 class CensusTest {
+  /** In place of {@code rss.peak}, it holds the sampler within one read of memory. */
+  private static final String LATE_PEAK =
+      """
+      import threading, time
+      from warp_eval.harness import rss
+
+      reading, taken, peak = threading.Event(), threading.Event(), rss.peak
+
+      def late_peak():
+          rss.peak = peak
+          reading.set()
+          taken.wait(5)
+          return peak()
+
+      """;
+
   private static final String ENDLESS_POOL =
       """
       import itertools, multiprocessing, time
@@ -91,17 +107,9 @@ class CensusTest {
   void samplingKeepsNoFinishedCallsMemoryAlive() {
     String allocatesWhileTheSamplerReads =
         """
-        import gc, threading, time
-        from warp_eval.harness import rss
+        import gc
 
         gc.disable()
-        reading, taken, peak = threading.Event(), threading.Event(), rss.peak
-
-        def late_peak():
-            rss.peak = peak
-            reading.set()
-            taken.wait(5)
-            return peak()
 
         def solve():
             reading.clear()
@@ -117,7 +125,7 @@ class CensusTest {
         for _ in range(10):
             solve()
         """;
-    Sandbox box = new Sandbox(root).file("app.py", allocatesWhileTheSamplerReads);
+    Sandbox box = new Sandbox(root).file("app.py", LATE_PEAK + allocatesWhileTheSamplerReads);
     Census census =
         stageTwo(box, "--workload", "python app.py", "--seam", "solve").census().orElseThrow();
     assertThat(census.whole().hostBytes()).isBetween(50L << 20, 150L << 20);
@@ -127,17 +135,6 @@ class CensusTest {
   void memoryTakenWhileTheSamplerReadsGoesToTheCodeThatTookIt() {
     String holdsTheSampler =
         """
-        import threading, time
-        from warp_eval.harness import rss
-
-        reading, taken, peak = threading.Event(), threading.Event(), rss.peak
-
-        def late_peak():
-            rss.peak = peak
-            reading.set()
-            taken.wait(5)
-            return peak()
-
         def solve():
             time.sleep(0.5)
 
@@ -152,7 +149,7 @@ class CensusTest {
         load()
         rss.peak = peak
         """;
-    Sandbox box = new Sandbox(root).file("app.py", holdsTheSampler);
+    Sandbox box = new Sandbox(root).file("app.py", LATE_PEAK + holdsTheSampler);
     assertThat(
             stageTwo(box, "--workload", "python app.py", "--seam", "solve")
                 .census()
