@@ -11,13 +11,13 @@ import argparse
 import json
 import math
 import os
-import shutil
 import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from warp_eval.harness.isolation import run_interleaved, run_isolated
+from warp_eval.harness.kernel_caches import KernelCaches
 from warp_eval.harness.records import emit
 
 SAMPLING_S = 3.0
@@ -76,10 +76,19 @@ class Sweep:
             self._one_shot(variant, "cold", required=True)
         self._together({each: each for each in variants}, budget_s=self._within(SAMPLING_S))
         for variant in variants:
-            self._one_shot(variant, "cached" if is_warp(variant) else "cold")
+            if is_warp(variant):
+                self._one_shot(variant, "cached")
+            else:
+                self._one_shots_without_warp(variant)
         for done, (axis, size) in enumerate(sizes.items()):
             share = self._within(math.inf) / (len(sizes) - done)
             self._along(axis, size, min(SECONDS_PER_AXIS, share))
+
+    def _one_shots_without_warp(self, variant: str) -> None:
+        self._one_shot(variant, "cold")
+        if "error" not in self._done[f"{variant}_cold"] and self._caches(variant).hold_kernels():
+            # Without this case, Warp's cached kernels would be set against a cold compiler.
+            self._one_shot(variant, "cached", required=True)
 
     def _one_shot(self, variant: str, regime: str, required: bool = False) -> None:
         case, left = f"{variant}_{regime}", self._within(math.inf)
@@ -88,9 +97,10 @@ class Sweep:
         if not (left or required):
             self._leave_out(case, _SPENT)
             return
-        variables = self._environment(variant)
+        caches = self._caches(variant)
+        variables = {**self._environment(variant), **caches.of_every_compiler()}
         if regime == "cold":
-            shutil.rmtree(variables["WARP_CACHE_PATH"], ignore_errors=True)
+            caches.empty()
             variables["CUDA_CACHE_DISABLE"] = "1"
             variables[TOTALS_VARIABLE] = str(min(TOTALS_S, left / 10))
         record = run_isolated(case, extra_env=variables, timeout=None if required else left)
@@ -134,8 +144,10 @@ class Sweep:
             self._keep({**record, **(point or {})})
 
     def _environment(self, variant: str) -> dict[str, str]:
-        cache = self._options.copies / f"{variant}.kernels"
-        return {**self._variables.get(variant, {}), "WARP_CACHE_PATH": str(cache)}
+        return {**self._variables.get(variant, {}), **self._caches(variant).of_warp()}
+
+    def _caches(self, variant: str) -> KernelCaches:
+        return KernelCaches(self._options.copies / f"{variant}.kernels")
 
     def _within(self, seconds: float) -> float:
         return min(seconds, max(0.0, self._deadline - time.monotonic()))

@@ -6,6 +6,7 @@ import java.util.function.BiFunction;
 import warpeval.protocol.Measurement;
 import warpeval.protocol.Regime;
 import warpeval.protocol.SeamWork;
+import warpeval.protocol.Sweep;
 
 /** A Warp variant and the fastest correct route without Warp, in one regime of one sweep. */
 record Matchup(SeamWork work, String variant, Regime regime) {
@@ -14,12 +15,16 @@ record Matchup(SeamWork work, String variant, Regime regime) {
   }
 
   Optional<Measurement> strongest() {
-    // Without Warp there is no kernel cache, so a cold process is the one to compare with.
-    Regime comparable = regime == Regime.CACHED ? Regime.COLD : regime;
     return work.sweep().stream()
-        .flatMap(
-            sweep -> work.baselines().stream().flatMap(name -> sweep.of(name, comparable).stream()))
+        .flatMap(sweep -> work.baselines().stream().flatMap(name -> route(sweep, name).stream()))
         .min(Comparator.comparingDouble(Measurement::seconds));
+  }
+
+  /** A route that stores no kernels has no cached case, and starts as its cold one does. */
+  private Optional<Measurement> route(Sweep sweep, String name) {
+    return sweep
+        .of(name, regime)
+        .or(() -> regime == Regime.CACHED ? sweep.of(name, Regime.COLD) : Optional.empty());
   }
 
   /** Empty unless both were measured. The function takes the route first. */

@@ -140,7 +140,11 @@ class ContractTest {
 
   @ParameterizedTest
   @Tag("heavy")
-  @CsvSource({"numba, numba, np.asarray", "jax-jit, jax.numpy, jax.numpy.asarray"})
+  @CsvSource({
+    "numba, numba, np.asarray",
+    "jax-jit, jax.numpy, jax.numpy.asarray",
+    "torch-compile, torch, torch.asarray"
+  })
   void theFrameworksCompilerIsARoute(String route, String module, String convert) {
     box.file("requirements.txt", "numba\n")
         .file(

@@ -171,6 +171,18 @@ class StatesTest {
   }
 
   @Test
+  void warpsCachedKernelsAreSetAgainstARoutesCachedOnes() {
+    study.routeCompiles = true;
+    study.complete();
+    assertThat(markdown())
+        .contains(
+            "| `cell-list`, empty cache |",
+            "| `cell-list`, cached kernels |",
+            "empty kernel cache (against today's code) |",
+            "cached kernels (against `cell-list`) |");
+  }
+
+  @Test
   void aRegimeThatTheBudgetLeftOutKeepsItsRow() {
     List<Measurement> warm =
         study

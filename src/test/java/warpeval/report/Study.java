@@ -66,6 +66,7 @@ final class Study {
   final Seam neighbour = new Seam("tide/mesh.py", "refine", 40, null);
   final Random random;
   Consumer<ObjectNode> tamper = record -> {};
+  boolean routeCompiles;
   Evaluation evaluation = Evaluation.EMPTY;
   private final ReportDirectory directory;
   private final Path journal;
@@ -372,8 +373,9 @@ final class Study {
           warp
               ? phases(warm, Map.of("build", call / 5, "query", call / 3, "transfers", call / 4))
               : warm);
-      records.add(oneShot(name, "_cold", warp ? 2.6 : 0));
-      records.addAll(warp ? List.of(oneShot(name, "_cached", 0.05)) : List.of());
+      boolean compiles = warp || (routeCompiles && !name.equals(Solution.BASELINE));
+      records.add(oneShot(name, "_cold", compiles ? 2.6 : 0));
+      records.addAll(compiles ? List.of(oneShot(name, "_cached", warp ? 0.05 : 0)) : List.of());
       double total = 1.5 + (warp ? 0.7 : 0) + 24 * call;
       records.add(
           phases(
