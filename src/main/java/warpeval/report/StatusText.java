@@ -111,6 +111,13 @@ public record StatusText(
                         + ": "
                         + each.detail()
                         + "."));
+    if (gap.artifact() == Gap.Artifact.CUDA_DEVICE && showsNvidiaDriver) {
+      lines.add(
+          "This host has an NVIDIA driver. To see whether it is too old for Warp, or the GPU is"
+              + " hidden: "
+              + next.program()
+              + " doctor");
+    }
     List<String> all = new ArrayList<>(withReport(lines));
     List<String> commands = next.of(evaluation);
     all.add(

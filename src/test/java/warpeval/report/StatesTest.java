@@ -90,6 +90,17 @@ class StatesTest {
   }
 
   @Test
+  void aHostWithADriverButNoDeviceIsSentToTheDoctor() {
+    study.withBaselines().concluded(new Gap(Gap.Artifact.CUDA_DEVICE, 6, study.seam.id(), "none"));
+    study.record(new Event.Delivered());
+    var next = new NextCommands("warp-eval", "tide-1", "report");
+    assertThat(new StatusText(study.evaluation, next, true, false, List.of()).text())
+        .contains("too old for Warp", "warp-eval doctor");
+    assertThat(new StatusText(study.evaluation, next, false, false, List.of()).text())
+        .doesNotContain("doctor");
+  }
+
+  @Test
   void aFailedContractKeepsItsRowAndCountsItsRegressions() {
     study
         .withFailedWarp()
