@@ -12,8 +12,8 @@ from warp_eval.audit.variations import jittered
 from warp_eval.binding.recipe import Case, Inputs, Score, UnreadableResult
 from warp_eval.binding.trial import Trial
 from warp_eval.target import Arguments
-from warp_eval.values.comparison import spoil
 from warp_eval.values.fingerprint import describe, fingerprint
+from warp_eval.values.spoiling import spoil
 
 
 class RecipeCases:

@@ -14,17 +14,10 @@ from warp_eval.audit.variations import ANOTHER_DTYPE
 from warp_eval.capture.agreement import doubted_columns
 from warp_eval.capture.doubts import NO_DOUBTS, Doubts
 from warp_eval.capture.outcome import Outcome, pairs
-from warp_eval.values.comparison import (
-    Allowance,
-    Array,
-    Column,
-    catches_a_fault,
-    compare,
-    largest,
-    same,
-    sensitivity,
-)
+from warp_eval.values.columns import Array, Column
+from warp_eval.values.comparison import Allowance, are_whole, compare, is_sensitive, largest, same
 from warp_eval.values.path import RESULT, TYPE, ValuePath
+from warp_eval.values.spoiling import catches_a_fault
 from warp_eval.values.writes import MISSING
 
 SINGLE_PRECISION_RTOL = 1e-4
@@ -57,6 +50,8 @@ class Reference:
     lasting: list[ValuePath] = field(default_factory=list)
     """The outputs that a later call leaves alone."""
     scales: dict[str, float] = field(default_factory=dict)
+    whole: set[str] = field(default_factory=set)
+    """The outputs whose floats held whole numbers in every ordinary case, and not just one."""
 
     @staticmethod
     def load(file: Path) -> Reference:
@@ -70,10 +65,13 @@ class Reference:
         if not any(self._is_data(path) for path in paths if not self.is_kept(path)):
             self.kept.clear()
         self.written = {path.shown() for path in paths if not self.is_kept(path)}
+        floats: dict[str, list[Array]] = {}
         for case in ordinary:
             for name, exact, *_ in self.outputs(case):
-                if exact.dtype.kind in "fc":
-                    self.scales[name] = max(self.scales.get(name, 0.0), largest(exact))
+                if exact.dtype.kind in "fc" and exact.size:
+                    floats.setdefault(name, []).append(exact)
+        self.scales = {name: max(map(largest, seen)) for name, seen in floats.items()}
+        self.whole = {name for name, seen in floats.items() if _are_counts(seen)}
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("wb") as stream:
             pickle.dump(self, stream, pickle.HIGHEST_PROTOCOL)
@@ -104,18 +102,13 @@ class Reference:
             return {}, []
         if not doubting:
             exact = exact._replace(doubts=exact.doubts._replace(nudged=None))
-        rtol, scaled = tolerance["rtol"], tolerance["scaled"]
-        if case == ANOTHER_DTYPE:
-            rtol, scaled = max(rtol, SINGLE_PRECISION_RTOL), True
-        allowance = Allowance(rtol, tolerance["atol"], self.scales if scaled else None)
+        allowance = self._allowance(case, tolerance)
         outputs = self._columns(exact, answer)
         score = compare(outputs, allowance)
         # A wrong whole number is always caught, which says nothing of the tolerance for floats.
         floats = [each for each in outputs if each.exact.dtype.kind in "fc" and each.exact.size]
         loose = [
-            each.name
-            for each in outputs
-            if each.unset is not None or sensitivity(each, allowance)[0]
+            each.name for each in outputs if each.unset is not None or is_sensitive(each, allowance)
         ]
         both = list(pairs(exact.outcome, answer.outcome))
         layout = {
@@ -129,6 +122,15 @@ class Reference:
             "layout": sorted(layout),
             "mutated": any(self._is_overwritten_input(*each) for each in both),
         }, loose
+
+    def _allowance(self, case: str, tolerance: dict[str, Any]) -> Allowance:
+        rtol, atol = tolerance["rtol"], tolerance["atol"]
+        if case == ANOTHER_DTYPE:
+            rtol = max(rtol, SINGLE_PRECISION_RTOL)
+            return Allowance(rtol, atol, noise=rtol, scales=self.scales)
+        if tolerance["scaled"]:
+            return Allowance.by_default(rtol, atol, self.scales, self.whole)
+        return Allowance(rtol, atol)
 
     def _counts(self, path: ValuePath) -> bool:
         return path[0] == RESULT or path.shown() in self.written
@@ -151,6 +153,12 @@ class Reference:
             for path, right in exact.gradients.items()
         ]
         return doubted_columns([*values, *slopes], exact.outcome, exact.doubts)
+
+
+def _are_counts(seen: list[Array]) -> bool:
+    """A constant may be whole by luck, as the sum of shares is."""
+    is_whole = all(each.dtype.kind == "f" and are_whole(each).all() for each in seen)
+    return is_whole and any((each != seen[0].flat[0]).any() for each in seen)
 
 
 def _layout(path: ValuePath, value: Any) -> str:

@@ -7,10 +7,11 @@ from typing import Any
 
 from warp_eval.capture.doubts import NO_DOUBTS, Doubts
 from warp_eval.capture.outcome import Outcome, pairs
-from warp_eval.values.comparison import Allowance, Column, Comparison, columns, compare
+from warp_eval.values.columns import Column, columns
+from warp_eval.values.comparison import Allowance, Comparison, compare
 from warp_eval.values.path import ValuePath
 
-ROUNDING = Allowance(rtol=1e-5, atol=0.0, scales={})
+ROUNDING = Allowance(rtol=0.0, atol=0.0, noise=1e-5)
 """Between two runs of one code, whose sums may come in another order."""
 
 
