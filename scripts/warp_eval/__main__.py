@@ -16,6 +16,8 @@ OPERATIONS = {
     "interpreter": "warp_eval.operations.interpreter",
     "lower": "warp_eval.operations.lowering",
     "patch": "warp_eval.operations.patch",
+    "preflight": "warp_eval.operations.preflight",
+    "runs": "warp_eval.operations.runs",
     "replay": "warp_eval.operations.replay",
 }
 

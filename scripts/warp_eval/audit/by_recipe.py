@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import functools
+import pickle
+from pathlib import Path
 from typing import Any, Callable
 
 import numpy as np
 
 from warp_eval.audit import footprint
 from warp_eval.audit.variations import jittered
+from warp_eval.binding.authority import Ruling, ruling_on
 from warp_eval.binding.recipe import Case, Inputs, Score, UnreadableResult
 from warp_eval.binding.trial import Trial
 from warp_eval.target import Arguments
@@ -17,8 +20,20 @@ from warp_eval.values.spoiling import spoil
 
 
 class RecipeCases:
-    def __init__(self, trial: Trial, log: footprint.CaseLog, with_mutant: bool) -> None:
-        self._trial, self._log, self._with_mutant = trial, log, with_mutant
+    """A recording also keeps the answers, whose order and ties later variants must repeat."""
+
+    def __init__(self, trial: Trial, log: footprint.CaseLog, request: dict[str, Any]) -> None:
+        self._trial, self._log, self._with_mutant = trial, log, bool(request["traced"])
+        self._file, self._recording = Path(request["reference"]), request["task"] == "record"
+        is_recorded = self._file.exists() and not self._recording
+        self._rulings: dict[str, Ruling] = (
+            pickle.loads(self._file.read_bytes()) if is_recorded else {}
+        )
+
+    def finish(self) -> None:
+        if self._recording:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            self._file.write_bytes(pickle.dumps(self._rulings))
 
     def real(self) -> None:
         samples = self._trial.samples
@@ -83,6 +98,10 @@ class RecipeCases:
                 layout=[describe(result, sizes=False)],
                 mutated=fingerprint(self._trial.inputs(arguments)) != fingerprint(inputs),
             )
+            if self._recording:
+                self._rulings[name] = ruling_on(self._trial, arguments_of, result)
+            elif name in self._rulings:
+                seen["departs"] = self._rulings[name].is_broken_by(result, self._trial.tolerance)
             # Scoring is costly, and one case that catches the mutant is proof enough.
             if self._with_mutant and self._catches(inputs, spoil(result), score):
                 seen["mutant_caught"], self._with_mutant = True, False

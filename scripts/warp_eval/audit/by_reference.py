@@ -17,10 +17,10 @@ from warp_eval.audit.reference import Answer, Reference
 from warp_eval.audit.traits import gradients, stored_objects
 from warp_eval.capture import chance
 from warp_eval.capture.doubts import NO_DOUBTS, Doubts, doubts_of
-from warp_eval.capture.mentions import Reach
+from warp_eval.capture.mentions import Reach, mentioned_globals
 from warp_eval.capture.outcome import Outcome
 from warp_eval.capture.store import SAMPLE_BYTES
-from warp_eval.target import Arguments, Function
+from warp_eval.target import Arguments, Function, source_function
 from warp_eval.values.arrays import content
 from warp_eval.values.comparison import Array, same
 from warp_eval.values.path import RESULT, ValuePath
@@ -111,13 +111,16 @@ class ReferenceCases:
         for name, change in variations.adversarial(reference.free, reference.inputs[-1], last()):
             run(name, footprint.MADE_UP, change)
 
-    def edges(self, last: Callable[[], Arguments]) -> None:
+    def edges(self, last: Callable[[], Arguments], only_settings: bool) -> None:
         """Only those that the reference answers count."""
         reference = self.reference
         self._deadline = time.process_time() + GROUP_SECONDS
         real = (reference.answers.get(name) for name in self._names(footprint.REAL))
         written = {each.path for answer in real if answer for each in answer.outcome.state()}
-        for name, change in edge_cases(last(), written).items():
+        flags = [
+            name for name, value in mentioned_globals(self._function).items() if type(value) is bool
+        ]
+        for name, change in edge_cases(last(), written, flags, only_settings).items():
             if self._recording or name in reference.answers:
                 case = functools.partial(self._run, name, footprint.MADE_UP, _changed(last, change))
                 self._attempt(name, case)
@@ -129,18 +132,26 @@ class ReferenceCases:
         reference = self.reference
         real, fresh = self._names(footprint.REAL), self._names(footprint.FRESH)
         reference.save(self._file, [*real, *fresh])
-        answers = (reference.answers[case] for case in real if case in reference.answers)
+        answers = [reference.answers[case] for case in real if case in reference.answers]
         writes = {each.path for answer in answers for each in answer.outcome.state()}
+        results = [answer.outcome.result for answer in answers]
         outputs = {
             case: [each.exact for each in reference.outputs(case)] for case in [real[-1], *fresh]
         }
         varies = any(not all(map(same, outputs[case], outputs[real[-1]])) for case in fresh)
         return {
             "written": sorted({path.shown() for path in writes if not reference.is_kept(path)}),
+            "constant": not (writes or varies) and all(map(self._is_written_out, results)),
             "kept": sorted(map(str, reference.kept)),
             "varied": sorted({path.shown() for path in reference.free if varies}),
             "dtypes": sorted({values.dtype.name for values in outputs[real[-1]]}),
         }
+
+    def _is_written_out(self, result: Any) -> bool:
+        """As the status that a `main` returns is."""
+        code = getattr(source_function(self._function), "__code__", None)
+        constants = (None, *(code.co_consts if code else ()))
+        return any(type(each) is type(result) and each == result for each in constants)
 
     def _call(self, arguments: Arguments) -> Outcome:
         stored = stored_objects(self._function, arguments) if self._recording else {}

@@ -1,4 +1,4 @@
-"""Inputs that break what a compiler might assume from the captures. A route may decline them."""
+"""Inputs that break what a patch might assume from the captures. It may decline them."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from warp_eval.target import Arguments
 from warp_eval.values.arrays import content
 from warp_eval.values.comparison import Array
 from warp_eval.values.kinds import is_object
-from warp_eval.values.path import ValuePath
+from warp_eval.values.path import MODULE, ValuePath
 from warp_eval.values.walk import Place, numbers_in
 
 A_NAN = "a NaN"
@@ -23,13 +23,18 @@ SMALL_COUNT = 2
 FACTOR = 0.875
 
 
-def edge_cases(arguments: Arguments, written: Collection[ValuePath]) -> dict[str, Change]:
-    """By name. `written` is what the seam writes to."""
+def edge_cases(
+    arguments: Arguments, written: Collection[ValuePath], flags: list[str], only_settings: bool
+) -> dict[str, Change]:
+    """By name. `written` is what the seam writes to, and `flags` are among its module's globals."""
     places = [each for each in numbers_in(arguments).values() if _is_the_targets(each)]
     arrays = {each.path: each.value for each in places if type(each.value) is np.ndarray}
     arrays = {path: array for path, array in arrays.items() if array.size > 1}
     numbers = {each.path: content(each.value) for each in places if not each.is_data()}
-    kinds = _aliased(arrays, written), _indexes(arrays), _not_a_number(arrays), _scalars(numbers)
+    toggled = [ValuePath((MODULE, name)) for name in flags[:MOST_OF_A_KIND]]
+    kinds = [_scalars(numbers), _other_way(toggled)]
+    if not only_settings:
+        kinds[:0] = _aliased(arrays, written), _indexes(arrays), _not_a_number(arrays)
     # One of each kind in turn, since time may run out.
     return dict(case for turn in itertools.zip_longest(*kinds) for case in turn if case)
 
@@ -113,7 +118,11 @@ def _scalars(numbers: dict[ValuePath, Array]) -> Iterator[tuple[str, Change]]:
         yield "small whole numbers", replacing(large, lambda n: np.full_like(n, SMALL_COUNT))
     for path in counts[:MOST_OF_A_KIND]:
         yield f"{path.shown()} less by one", replacing([path], lambda n: np.full_like(n, n - 1))
-    for path in [path for path, value in numbers.items() if value.dtype == bool][:MOST_OF_A_KIND]:
+    yield from _other_way([path for path, value in numbers.items() if value.dtype == bool])
+
+
+def _other_way(flags: list[ValuePath]) -> Iterator[tuple[str, Change]]:
+    for path in flags[:MOST_OF_A_KIND]:
         yield f"{path.shown()} the other way", replacing([path], np.logical_not)
 
 

@@ -31,8 +31,8 @@ class CaseLog:
     def __init__(self, request: dict[str, Any]) -> None:
         if request["without_warp"]:
             _hide_warp()
-        skips = request["task"] == "score without kernels"
-        self._around_case = KernelSkip().case if skips else contextlib.nullcontext
+        self.skips_kernels = request["task"] == "score without kernels"
+        self._around_case = KernelSkip().case if self.skips_kernels else contextlib.nullcontext
         self.cases: list[dict[str, Any]] = []
         self._route: RouteWatch | None = None
         self._route_site = request["route"]
@@ -51,6 +51,7 @@ class CaseLog:
         seen: dict[str, Any] = {"name": name, "kind": kind, "error": None, "served": False}
         seen |= {"launches": 0, "lines": [], "layout": [], "mutated": False, "where": []}
         seen |= {"outputs": 0, "wrong": [], "max_error": 0.0, "mutant_caught": False}
+        seen |= {"departs": False}
         self.cases.append(seen)
         try:
             with self._around_case():

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 from typing import Any
 
 from warp_eval.binding.limits import TooCostly, bounded
+from warp_eval.binding.readable import Readable, planted, readable
 from warp_eval.binding.recipe import Access, Case, Inputs, UnreadableResult
-from warp_eval.binding.settings import masked_settings
+from warp_eval.binding.small_values import has_private_parts, masked
 from warp_eval.binding.trial import Trial
-from warp_eval.binding.unread import Tripped, data_without_role, text_tripwire, tripwire
-from warp_eval.target import Arguments
+from warp_eval.binding.unread import Tripped, text_tripwire, tripwire
 from warp_eval.values.fingerprint import fingerprint
-from warp_eval.values.path import ValuePath
 
 
-def _tripwires(trial: Trial, arguments: Arguments) -> dict[Access, Any]:
-    return {
-        **masked_settings(trial.samples, arguments, trial.roles, text_tripwire),
-        **{access: tripwire(access) for access in data_without_role(arguments, trial.roles)},
+def _tripwires(found: Readable) -> dict[Access, Any]:
+    texts = {
+        access: masked(value, functools.partial(text_tripwire, access))
+        for access, value in found.settings.items()
+        if has_private_parts(value)
     }
+    return {**texts, **{access: tripwire(access) for access in found.data}}
 
 
 class Questions:
@@ -74,17 +74,24 @@ class Questions:
         key = fingerprint([dict(trial.roles), case.inputs, call])
         if key not in self._answers:
             try:
-                # Loading a call puts the module's constants back, so it must come first.
-                captured = {} if call is None else trial.samples.arguments(call)
-                wires = _tripwires(trial, captured) if captured else {}
-                arguments = trial.arguments_for(case, call)
-                inputs = trial.inputs(arguments)
-                for access, wire in wires.items():
-                    ValuePath(access).write(arguments, wire)
-                with bounded() if call is None else contextlib.nullcontext():
-                    self._answers[key] = inputs, trial.call(arguments)
+                self._answers[key] = _asked(trial, case, call)
             except (Exception, Tripped, TooCostly) as error:
                 # The traceback would keep the seam's arrays alive.
                 error.__cause__ = error.__context__ = None
                 self._answers[key] = error.with_traceback(None)
         return self._answers[key]
+
+
+def _asked(trial: Trial, case: Case, call: int | None) -> tuple[Inputs, Any]:
+    """Under a captured call's settings, with tripwires; or else within bounds."""
+    if call is None:
+        arguments = trial.arguments_for(case)
+        inputs = trial.inputs(arguments)
+        with bounded():
+            return inputs, trial.call(arguments)
+    # Loading a call puts the module's constants back, so it must come first.
+    captured = readable(trial.samples, trial.samples.arguments(call), trial.roles)
+    arguments = trial.arguments_for(case, call)
+    inputs = trial.inputs(arguments)
+    with planted({**captured.roots, **arguments}, _tripwires(captured)) as wired:
+        return inputs, trial.call(wired)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Protocol, cast
 
@@ -47,6 +47,16 @@ class Case:
     inputs: Inputs
     ordinary: bool = False
     decisive: bool = False
+    strains: str = ""
+    """The one way in which it is out of the ordinary, if a guard can see that: see `straining`."""
+
+
+FEW, FAR, TINY, NEGATIVE = "few", "far", "tiny", "negative"
+
+
+def straining(how: str, case: Case) -> Case:
+    """If today's code has its own answer here, a patch leaves it all inputs that are as extreme."""
+    return replace(case, strains=how)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from warp_eval.binding.recipe import (
     Score,
     Tolerance,
     UnreadableResult,
+    load_recipe,
+    roles_in,
 )
 from warp_eval.capture.samples import Samples
 from warp_eval.target import Arguments, prepare_call
@@ -31,6 +33,13 @@ class Trial:
     roles: Mapping[str, Access]
     options: Options
     tolerance: Tolerance
+
+    @staticmethod
+    def of(samples: Samples, binding: Mapping[str, Any], tolerance: Mapping[str, Any]) -> Trial:
+        """From a binding and a tolerance as JSON holds them."""
+        allowed = Tolerance(tolerance["rtol"], tolerance["atol"])
+        recipe = load_recipe(binding["recipe"])
+        return Trial(samples, recipe, roles_in(binding), binding["options"], allowed)
 
     def cases(self) -> list[Case]:
         """Without those on which today's code ran out of time or memory."""

@@ -1,26 +1,25 @@
-"""Proves that a seam does not read the data that has no role, by putting a tripwire in its place.
+"""Stand-ins for a value that show what a seam does with it.
 
 Captures cannot show this: a filter by type does nothing while all the types are equal.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import functools
+import operator
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
-import numpy as np
-
-from warp_eval.binding.access import members, read
-from warp_eval.binding.literals import LITERAL
 from warp_eval.binding.recipe import Access
-from warp_eval.binding.settings import holders_of, setting_source
-from warp_eval.target import Arguments
-from warp_eval.values.arrays import as_array, container_of
-from warp_eval.values.path import MODULE, ValuePath
+from warp_eval.patch.literals import literal
+from warp_eval.values.path import ValuePath
 
 _USES = "getattribute len getitem iter contains bool call index int float neg invert abs"
 _OPERATORS = "eq ne lt le gt ge add sub mul truediv floordiv mod pow matmul and or xor"
 _SPECIAL_METHODS = [*_USES.split(), *(side + op for op in _OPERATORS.split() for side in ("", "r"))]
+
+_COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_ARITHMETIC = {"mod": "%", "floordiv": "//", "add": "+", "sub": "-"}
 
 
 class Tripped(BaseException):
@@ -47,32 +46,28 @@ def _tripwire(what: str, tripping: Iterable[str], **allowed: Any) -> object:
     return type("Tripwire", (), {f"__{name}__": method for name, method in methods.items()})()
 
 
-def data_without_role(arguments: Arguments, roles: Mapping[str, Access]) -> list[Access]:
-    """Parameters that are no setting, and members that hold one item for each of a role's."""
-    used = {MODULE, LITERAL, *(access[0] for access in roles.values())}
-    spare: list[Access] = [
-        (name,)
-        for name, value in arguments.items()
-        if name not in used and setting_source(value) is None
-    ]
-    arrays = [as_array(read(arguments, access)) for access in roles.values()]
-    bound = [array for array in arrays if array is not None and array.ndim]
-    for path, holder in holders_of(arguments, roles).items():
-        for step, value in members(holder).items():
-            access = (*path, step)
-            leads_to_role = any(role[: len(access)] == access for role in roles.values())
-            passed = len(path) == 1 and step.startswith("[") and setting_source(value) is None
-            if path != (MODULE,) and not leads_to_role and (passed or _is_other_data(value, bound)):
-                spare.append(access)
-    return spare
+def eavesdropper(number: Any, heard: dict[str, bool], asked: str = "x") -> object:
+    """For a number that varies, such as a step. `heard` gets each test of it against a constant."""
 
+    def compare(name: str, other: Any) -> bool:
+        question = f"{asked} {_COMPARISONS[name]} {constant(other)}"
+        heard[question] = bool(getattr(operator, name)(number, other))
+        return heard[question]
 
-def _is_other_data(value: Any, bound: list[Any]) -> bool:
-    if container_of(value) in (None, "number") or getattr(value, "ndim", 1) == 0:
-        return False
-    if setting_source(value) is not None or all(len(value) != len(each) for each in bound):
-        return False
-    array = as_array(value)
-    return array is None or not any(
-        np.may_share_memory(array, each) or np.array_equal(array, each) for each in bound
+    def compute(name: str, other: Any) -> object:
+        further = f"({asked} {_ARITHMETIC[name]} {constant(other)})"
+        return eavesdropper(getattr(operator, name)(number, other), heard, further)
+
+    def constant(other: Any) -> str:
+        if type(other) not in (int, float):
+            raise Tripped(asked)
+        return literal(other)
+
+    return _tripwire(
+        asked,
+        {*_SPECIAL_METHODS, "hash"},
+        **{name: staticmethod(functools.partial(compare, name)) for name in _COMPARISONS},
+        **{name: staticmethod(functools.partial(compute, name)) for name in _ARITHMETIC},
+        bool=lambda _: compare("ne", 0),
+        format=lambda _, spec: format(number, spec),
     )

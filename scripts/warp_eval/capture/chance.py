@@ -13,14 +13,19 @@ from warp_eval.values.writes import set_state, state_of
 
 _SEEDS = random.Random()
 """Where a generator that is given no seed gets one."""
+_SEEDED: set[str] = set()
 
 
 def take_over() -> None:
     """From now on a new generator's seed is part of `state`."""
     _take_over_python()
     if "numpy" in sys.modules:
-        generators: Any = importlib.import_module("numpy.random.bit_generator")
-        generators.randbits = _SEEDS.getrandbits
+        _take_over_numpy()
+
+
+def _take_over_numpy() -> None:
+    generators: Any = importlib.import_module("numpy.random.bit_generator")
+    generators.randbits = _SEEDS.getrandbits
 
 
 @functools.cache
@@ -75,8 +80,18 @@ def restore(saved: dict[str, Any]) -> None:
 
 
 def seed(number: int) -> None:
+    _SEEDED.clear()
+    seed_new(number)
+
+
+def seed_new(number: int) -> None:
+    """Only the generators that have been imported since `seed`, as the program may seed its own."""
     number %= 2**32
-    for generator in _generators().values():
-        generator.seed(number)
-    for address in _compiled_generators().values():
-        sys.modules["numba._helperlib"].rnd_seed(address, number)
+    if "numpy.random.mtrand" in sys.modules:
+        _take_over_numpy()
+    generators, compiled = _generators(), _compiled_generators()
+    for name in generators.keys() - _SEEDED:
+        generators[name].seed(number)
+    for name in compiled.keys() - _SEEDED:
+        sys.modules["numba._helperlib"].rnd_seed(compiled[name], number)
+    _SEEDED.update(generators, compiled)

@@ -13,6 +13,7 @@ import itertools
 import operator
 import sys
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from types import FrameType
 from typing import Any, Callable, NamedTuple
 
@@ -52,8 +53,7 @@ def doubts_of(
     nudged = refilled = None
     with contextlib.suppress(Exception):
         arguments = arguments_of()
-        changed = _nudge(arguments, operator.xor)
-        with contextlib.nullcontext() if changed else _nudging_locals(reach.seam):
+        with in_other_last_bits(arguments, reach.seam):
             nudged = observe(arguments)
     if not reach.names.isdisjoint(ALLOCATORS) or reads_a_clock(reach):
         with contextlib.suppress(Exception):
@@ -63,7 +63,12 @@ def doubts_of(
     return Doubts(nudged, refilled)
 
 
-def _nudge(roots: dict[str, Any], set_bit: Function) -> bool:
+def in_other_last_bits(arguments: Arguments, seam: Function) -> AbstractContextManager[None]:
+    """Changes the arguments now, or else the seam's own arrays during the call that it frames."""
+    return contextlib.nullcontext() if nudge(arguments) else _nudging_locals(seam)
+
+
+def nudge(roots: dict[str, Any], set_bit: Function = operator.xor) -> bool:
     """Whether anything changed. A lone float stays, since it may decide a number of steps."""
     places = [place for place in numbers_in(roots).values() if place.is_data()]
     # All are read before any is written, since they may overlap.
@@ -96,7 +101,7 @@ def _nudging_locals(function: Function) -> Iterator[None]:
     def on_line(frame: FrameType, event: str, argument: Any) -> Any:
         if event == "line" and frame.f_lineno not in lines:
             lines.add(frame.f_lineno)
-            _nudge(dict(frame.f_locals), operator.or_)
+            nudge(dict(frame.f_locals), operator.or_)
         if next(events) > MOST_LINES_TRACED:
             sys.settrace(outer)
             return None

@@ -13,6 +13,7 @@ from warp_eval.target import Function, namespace_of, plain_function, source_func
 
 CALL_DEPTH = 2
 MAX_FUNCTIONS = 2000
+WORKLOAD_MAIN = "workload_main"
 IMPLICIT_CALLS = ("__call__", "__getattr__", "__getitem__", "__iter__", "__setitem__")
 
 
@@ -49,7 +50,7 @@ class Reach:
         self.global_names = self.names if recorded is None else set(self.names)
         self._kinds: set[type] = set()
         self._modules = [self.seam.__globals__]
-        self._followed: set[CodeType] = set()
+        self._followed: dict[CodeType, FunctionType] = {}
         self._follow([self.seam])
 
     def meet(self, kind: type) -> None:
@@ -58,41 +59,53 @@ class Reach:
             self._follow(list(_methods(kind, {*self.names, *IMPLICIT_CALLS})))
 
     def modules(self) -> list[dict[str, Any]]:
-        """The seam's own namespace, then those of the project that it names."""
+        """The seam's own namespace, then those of the project that it names or calls into."""
         return list(self._modules)
+
+    def functions(self) -> list[FunctionType]:
+        """Those of the project that a call may run, the seam first."""
+        return [each for each in self._followed.values() if self.is_near(each.__globals__)]
 
     def _follow(self, members: list[Any]) -> None:
         while members and len(self._followed) < MAX_FUNCTIONS:
-            function = _code_behind(members.pop())
+            function = _code_behind(members.pop(0))
             if function is None or function.__code__ in self._followed:
                 continue
-            self._followed.add(function.__code__)
+            self._followed[function.__code__] = function
             own = list(dict.fromkeys(_names(function.__code__)))
             new = set(own) - self.names
             self.names |= new
             for kind in self._kinds:
                 members += _methods(kind, new)
-            if self._is_near(function.__globals__):
+            if self.is_near(function.__globals__):
+                self._note(function.__globals__)
                 members += self._globals(function.__globals__, own)
 
     def _globals(self, namespace: dict[str, Any], names: list[str]) -> Iterator[Any]:
-        for member in [namespace[name] for name in names if name in namespace]:
+        # A function may import a module itself.
+        for member in [namespace.get(name, sys.modules.get(name)) for name in names]:
             if isinstance(member, ModuleType):
                 yield from self._in_module(namespace_of(member), names)
             elif isinstance(member, type) and member.__module__ == self.seam.__module__:
                 # A function may make the objects that it works on.
                 self._kinds.add(member)
                 yield from _methods(member, {*self.names, *IMPLICIT_CALLS, "__init__"})
-            elif (function := _code_behind(member)) and self._is_near(function.__globals__):
+            elif (function := _code_behind(member)) and self.is_near(function.__globals__):
                 yield function
 
     def _in_module(self, namespace: dict[str, Any], names: list[str]) -> Iterator[Any]:
-        if self._is_near(namespace):
-            if all(namespace is not known for known in self._modules):
-                self._modules.append(namespace)
+        if self.is_near(namespace):
+            self._note(namespace)
             yield from (namespace.get(name) for name in names)
 
-    def _is_near(self, namespace: dict[str, Any]) -> bool:
+    def _note(self, namespace: dict[str, Any]) -> None:
+        """The workload's script goes by another name in each process."""
+        is_script = namespace.get("__name__") in ("__main__", "__mp_main__", WORKLOAD_MAIN)
+        if not is_script and all(namespace is not known for known in self._modules):
+            self._modules.append(namespace)
+
+    def is_near(self, namespace: dict[str, Any]) -> bool:
+        """Whether a module is of the seam's project."""
         own = self.seam.__globals__
         if package := (own.get("__package__") or "").partition(".")[0]:
             return bool(namespace.get("__name__", "").partition(".")[0] == package)

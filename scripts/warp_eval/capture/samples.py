@@ -10,7 +10,7 @@ from typing import Any, Callable
 from warp_eval.capture import chance
 from warp_eval.capture.live_pickle import Loader
 from warp_eval.capture.live_run import LiveRun, Step
-from warp_eval.capture.mentions import Reach, mentioned_globals
+from warp_eval.capture.mentions import WORKLOAD_MAIN, Reach, mentioned_globals
 from warp_eval.capture.outcome import Outcome, observe
 from warp_eval.capture.saving import restore_globals
 from warp_eval.capture.spool import RETURNED
@@ -47,10 +47,14 @@ class Samples:
         module = sys.modules[self.origin.module]
         vars(module).update(self.constants)
         self._restore_globals(call)
-        self._forget_results()
         passed = self._load(self._store.read(f"{call}.{self._method}"))
-        chance.restore(self._store.read(f"{call}.chance"))
+        self.rewind(call)
         return {**passed, MODULE: module}
+
+    def rewind(self, call: int) -> None:
+        """For a call on arguments that are at hand already."""
+        self._forget_results()
+        chance.restore(self._store.read(f"{call}.chance"))
 
     def result(self, call: int) -> Any:
         """The return value. Objects that it shared with the arguments come from a fresh copy."""
@@ -133,9 +137,9 @@ class Samples:
         script = self.origin.main_script
         if script is None or self.origin.is_main():
             return self.origin.module
-        if "workload_main" not in sys.modules:
-            load_script(self._root / script, "workload_main")
-        return "workload_main"
+        if WORKLOAD_MAIN not in sys.modules:
+            load_script(self._root / script, WORKLOAD_MAIN)
+        return WORKLOAD_MAIN
 
 
 class _OnDemand(dict[str, Any]):

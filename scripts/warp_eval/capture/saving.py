@@ -10,6 +10,7 @@ import io
 import operator
 import pickle
 from collections.abc import Mapping
+from enum import Enum
 from pathlib import Path
 from typing import Any, Callable
 
@@ -107,7 +108,7 @@ def _put(namespace: dict[str, Any], name: str, value: Any) -> None:
 
 def _is_data(value: Any, reach: Reach) -> bool:
     if is_atom(value):
-        return issubclass(type(value), SCALARS)
+        return issubclass(type(value), (*SCALARS, Enum))
     if is_numeric(value) or is_generator_of_numbers(value):
         return True
     if callable(value):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Refusal(Exception):
         super().__init__(f"{origin.path}:{origin.line}: {reason}")
         self.path, self.line, self.reason = origin.path, origin.line, reason
         self.outermost_line = outermost_line
+        self.partial: Any = None
+        """What it did lower, if that was only too little. An author may start from it."""
 
 
 class Unsupported(Exception):

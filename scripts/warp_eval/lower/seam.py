@@ -65,6 +65,7 @@ def lower(function: Any, calls: Sequence[Load], root: Path) -> Lowered:
             refusals.append(refusal)
         except Unsupported:
             continue
+    refusals[0].partial = next(filter(None, (each.partial for each in refusals)), None)
     raise refusals[0]
 
 

@@ -8,11 +8,12 @@ from typing import Any, Callable
 
 import numpy as np
 
+from warp_eval.lower.analyses.work import is_wide
 from warp_eval.lower.axes import size_axes
 from warp_eval.lower.back.support import guards
 from warp_eval.lower.front.attempts import Task, lowered
 from warp_eval.lower.ir.program import Program
-from warp_eval.lower.ir.statements import Line
+from warp_eval.lower.ir.statements import Line, launches_in
 from warp_eval.lower.lowered import Lowered
 from warp_eval.lower.notes import Refusal
 from warp_eval.lower.passes.lines import mentioned, opening_checks
@@ -49,8 +50,14 @@ def _version(task: Task, name: str) -> Lowered:
     if len(program.commit) == 1 and not mentioned(program.commit[0]) and not program.appended:
         reason = "it returns nothing that it computed, and writes to nothing that it was given"
         raise Refusal(task.origin, reason)
-    share = share_lowered(program, b, task.origin, None)
-    return Lowered([program], f"`{name}`", b.notes, share, size_axes(program, b.symbols))
+    found = Lowered([program], f"`{name}`", b.notes, 0.0)
+    try:
+        found.share = share_lowered(program, b, task.origin, None)
+    except Refusal as refusal:
+        refusal.partial = found if any(map(is_wide, launches_in(program.body))) else None
+        raise
+    found.axes = size_axes(program, b.symbols)
+    return found
 
 
 def _admits(program: Program, call: Arguments, module: Any) -> bool:

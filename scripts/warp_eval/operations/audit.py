@@ -13,8 +13,9 @@ from warp_eval.audit.by_reference import ReferenceCases, Replays
 from warp_eval.audit.footprint import CaseLog
 from warp_eval.audit.guard import Guard, guarded
 from warp_eval.audit.oracle import in_place_of
+from warp_eval.audit.passing_on import passed_on
+from warp_eval.audit.remembering import remembering
 from warp_eval.audit.traits import traits_of
-from warp_eval.binding.recipe import Tolerance, load_recipe, roles_in
 from warp_eval.binding.trial import Trial
 from warp_eval.capture import chance
 from warp_eval.capture.samples import Samples
@@ -23,7 +24,7 @@ from warp_eval.capture.samples import Samples
 def answer(request: dict[str, Any]) -> dict[str, Any]:
     # What the seam prints, case after case, would crowd an error out of the log.
     with open(os.devnull, "w", errors="ignore") as nowhere, contextlib.redirect_stdout(nowhere):
-        if request["task"] == "record":
+        if request["task"] == "record" and not request["binding"]:
             return guarded(functools.partial(_audit, request), Path(request["reference"]))
         return _audit(request, None)
 
@@ -33,6 +34,8 @@ def _audit(request: dict[str, Any], guard: Guard | None) -> dict[str, Any]:
     chance.take_over()
     chance.seed(request["seed"])
     samples = Samples.of(request)
+    if request["task"] == "repeat":
+        return {**log.reply(traits_of({})), "shortcut": remembering(samples, log, request["seed"])}
     samples.function = in_place_of(samples.function, Path(request["root"]), request["oracle"])
     log.watch_route()
     traits = traits_of(samples.arguments(samples.calls[-1]))
@@ -40,15 +43,12 @@ def _audit(request: dict[str, Any], guard: Guard | None) -> dict[str, Any]:
         _by_recipe(samples, log, request)
     else:
         traits.update(_by_reference(samples, log, request, guard))
-    return log.reply(traits)
+    shortcut = passed_on(samples, log) if log.skips_kernels else None
+    return {**log.reply(traits), "shortcut": shortcut}
 
 
 def _by_recipe(samples: Samples, log: CaseLog, request: dict[str, Any]) -> None:
-    binding, stated = request["binding"], request["tolerance"]
-    roles = roles_in(binding)
-    tolerance = Tolerance(stated["rtol"], stated["atol"])
-    trial = Trial(samples, load_recipe(binding["recipe"]), roles, binding["options"], tolerance)
-    cases = RecipeCases(trial, log, with_mutant=bool(request["traced"]))
+    cases = RecipeCases(Trial.of(samples, request["binding"], request["tolerance"]), log, request)
     if "real" in request["cases"]:
         cases.real()
         if "made up" in request["cases"]:
@@ -57,6 +57,7 @@ def _by_recipe(samples: Samples, log: CaseLog, request: dict[str, Any]) -> None:
                 cases.repeated()
     if "made up" in request["cases"]:
         cases.adversarial()
+    cases.finish()
 
 
 def _by_reference(
@@ -71,6 +72,6 @@ def _by_reference(
     if "made up" in request["cases"]:
         cases.made_up(last, request["seed"])
     # What is right on these is for today's code to say, and an oracle may well say otherwise.
-    if "edge" in request["cases"] and not request["oracle"]:
-        cases.edges(last)
+    if {"edge", "settings"} & {*request["cases"]} and not request["oracle"]:
+        cases.edges(last, only_settings="edge" not in request["cases"])
     return cases.finish()

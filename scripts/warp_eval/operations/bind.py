@@ -9,13 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from warp_eval.audit.oracle import in_place_of
 from warp_eval.binding.access import read
+from warp_eval.binding.disputes import Disputes
 from warp_eval.binding.first_look import FirstLook, Look, NoFit
 from warp_eval.binding.imports import imported_packages
 from warp_eval.binding.literals import LITERAL
 from warp_eval.binding.questions import Questions
 from warp_eval.binding.recipe import Access, Score, Tolerance, UnreadableResult, load_recipe
-from warp_eval.binding.settings import guarded_settings, is_public
+from warp_eval.binding.settings import Unguardable, guarded_settings
 from warp_eval.binding.trial import Trial
 from warp_eval.capture.samples import Samples
 from warp_eval.target import Arguments, describe_error
@@ -57,10 +59,27 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
                 break
     if best and (costly := questions.too_costly(best[0].trial)):
         best[0].trial.options["too_costly"] = costly
-    fit = _describe(*best, Path(request["root"])) if best else None
-    if best and fit and not is_public(best[0].trial.roles, fit["settings"]):
-        fit, reasons[best[0].name] = None, "a patch would have to name a key that may be private"
+    fit = None
+    try:
+        fit = _settled(*best, request) if best else None
+    except Unguardable as reason:
+        reasons[best[0].name if best else ""] = str(reason)
     return {"fit": fit, "reasons": reasons, "cut_short": first_look.cut_short}
+
+
+def _settled(look: Look, score: Score, request: dict[str, Any]) -> dict[str, Any]:
+    """With what its patches leave to today's code, and what they would still answer otherwise."""
+    trial, root = look.trial, Path(request["root"])
+    fit = _describe(look, score, root)
+    if request["trusts_recipe"]:
+        return fit
+    trial.options["leaves_ties"] = True
+    if request["oracle"] or not score.wrong:
+        trial.samples.function = in_place_of(trial.samples.function, root, request["oracle"])
+        folder = next(each for each in map(Path, request["recipes"]) if each.name == look.name)
+        disputes = Disputes(trial, fit, folder)
+        trial.options["envelope"], fit["disputes"] = disputes.envelope, disputes.cases
+    return fit
 
 
 def _holds(look: Look, questions: Questions) -> bool:
@@ -153,11 +172,12 @@ def _describe(look: Look, score: Score, root: Path) -> dict[str, Any]:
         "recipe": look.name,
         "roles": _roles(trial, last),
         "options": trial.options,
-        "settings": guarded_settings(samples, trial.roles),
+        "settings": guarded_settings(trial),
         "tolerance": {"rtol": trial.tolerance.rtol, "atol": trial.tolerance.atol},
         "size": [{"name": name, "count": count} for name, count in size.items()],
         "outputs": score.outputs,
         "wrong": len(score.wrong),
+        "disputes": [],
         "max_error": score.max_error,
         "site": {"imports": imported_packages(root / samples.origin.path)},
     }

@@ -21,6 +21,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     try:
         lowered = lower(samples.function, calls, Path(request["root"]))
     except Refusal as refusal:
+        for name in BACK_ENDS if refusal.partial else ():
+            _print(refusal.partial, name, Path(request["folder"]))
         nothing = {"on_host": [], "share": 0, "loop_state": [], "axes": [], "back_ends": {}}
         remark = {**_remark(refusal), "path": refusal.path or samples.origin.path}
         return {"refusal": remark, "part": None, **nothing}

@@ -45,7 +45,8 @@ def _modules(source: dict[str, Any], file: SeamFile, switch: Switch) -> dict[str
     elif kind == "skeleton":
         route = skeleton(switch.symbol, switch.on_warp)
     elif kind == "recipe":
-        route = _of_recipe(source, switch.on_warp)
+        adapter = Adapter(source["binding"], source["entry"], source["requires"], switch.on_warp)
+        route = adapter.around(Path(source["file"]))
     else:
         constants = {"DTYPES": literal(source["dtypes"])} if switch.route == "numba" else {}
         route = _built_in(COMPILERS[switch.route], constants)
@@ -58,13 +59,6 @@ def _behind_decorator(route: str, file: SeamFile, switch: Switch) -> dict[str, s
         switch.route_module(): route,
         switch.module(): switch.around_function(route, bool(file.inner_decorators())),
     }
-
-
-def _of_recipe(source: dict[str, Any], on_warp: bool) -> str:
-    file = Path(source["file"])
-    adapter = Adapter(source["binding"], source["entry"], source["requires"], on_warp)
-    shared = [file.parent, file.parent.with_name("shared")]
-    return standalone([read_module(file), adapter.module()], shared)
 
 
 def _built_in(part: str, constants: dict[str, str]) -> str:

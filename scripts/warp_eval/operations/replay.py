@@ -8,6 +8,7 @@ from typing import Any
 from warp_eval.capture import chance
 from warp_eval.capture.agreement import ROUNDING, compare_outcomes
 from warp_eval.capture.doubts import Doubts, other_surroundings
+from warp_eval.capture.for_authors import write_notes
 from warp_eval.capture.live_run import LiveRun
 from warp_eval.capture.outcome import Outcome
 from warp_eval.capture.samples import Samples
@@ -39,9 +40,13 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         }
     chance.take_over()
     try:
-        return {**reply, **_replay(Samples.of(request))}
+        samples = Samples.of(request)
+        reply |= _replay(samples)
+        if not reply["problem"]:
+            write_notes(samples, Path(request["root"]), store.folder, request["method"])
     except (Exception, SystemExit) as error:
         return {**reply, "problem": describe_error(error)}
+    return reply
 
 
 def _replay(samples: Samples) -> dict[str, Any]:

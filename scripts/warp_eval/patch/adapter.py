@@ -5,24 +5,32 @@ from __future__ import annotations
 import ast
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from warp_eval.patch.literals import expression, literal
 from warp_eval.patch.pieces import Module
 from warp_eval.patch.result_layout import laid_out, leaves
+from warp_eval.patch.standalone import read_module, standalone
 
 IMPORTS = """\
+import importlib
+import os
 import jax
 import numpy as np
 import torch
 from arrays import on_host
-from guards import Unproven, dense_tensor, host_array, number
+from guards import Named, Unproven, dense_tensor, host_array, number
 from layouts import as_array, as_tensor
 from warp_arrays import callers_device
 """
 CONTAINERS = {"array": "np.ndarray", "sequence": "(list, tuple)", "jax": "jax.Array"}
-NOT_FOR_ROUTES = ("layout", "order", "too_costly")
-"""The options of a binding that only the checks read."""
+NOT_FOR_ROUTES = ("layout", "order", "too_costly", "envelope")
+"""The options of a binding that only the checks and the guards read."""
+ENVIRONMENT = "<environment>"
+"""Starts the access of a variable. `<a/b>` starts one in the module `a.b`."""
+LENGTH, KIND, PRESENCE, QUESTION = "__len__()", "__class__()", "has ", "? "
+"""An access may end in what is asked of a value, as in `has periodic` or `? (x % 10) == 0`."""
 
 
 class Adapter:
@@ -36,7 +44,12 @@ class Adapter:
         self._tensors = [name for name, x in self._roles.items() if x["container"] == "tensor"]
         self._placed = [name for name in self._tensors if self._roles[name]["rank"]]
 
-    def module(self) -> Module:
+    def around(self, route_file: Path) -> str:
+        """One file, with the route and all that it uses."""
+        shared = [route_file.parent, route_file.parent.with_name("shared")]
+        return standalone([read_module(route_file), self._module()], shared)
+
+    def _module(self) -> Module:
         body = [
             '"""The result for these arguments, or NotImplemented for the present code."""',
             "try:",
@@ -58,6 +71,8 @@ class Adapter:
         for name, role in self._roles.items():
             yield f"    {literal(name)}: {_input(role)},"
         yield "}"
+        for role, *bounds in self._binding["options"].get("envelope", ()):
+            yield f"require_within(inputs[{literal(role)}], {', '.join(map(literal, bounds))})"
         if self._tensors and any(leaf["dtype"].startswith("float") for leaf in self._shown):
             tensors = ", ".join(_value(self._roles[name]["access"]) for name in self._tensors)
             yield f"require_no_gradients([{tensors}])"
@@ -109,9 +124,22 @@ def _indented(lines: Iterable[str]) -> list[str]:
 
 
 def _value(access: Sequence[str]) -> str:
-    if access[-1] == "__len__()":
+    root, last = access[0], access[-1]
+    if root == ENVIRONMENT:
+        return f"os.environ.get({literal(last)})"
+    if last == LENGTH:
         return f"len({_value(access[:-1])})"
-    start = "module" if access[0] == "<module>" else f"call[{literal(access[0])}]"
+    if last == KIND:
+        return f"type({_value(access[:-1])})"
+    if last.startswith(PRESENCE):
+        return f"hasattr({_value(access[:-1])}, {literal(last.removeprefix(PRESENCE))})"
+    if last.startswith(QUESTION):
+        question = last.removeprefix(QUESTION).replace(",", ".")
+        return expression(f"bool({question.replace('x', f'number({_value(access[:-1])})')})")
+    start = f"call[{literal(root)}]"
+    if root.startswith("<"):
+        other = f"importlib.import_module({literal(root[1:-1].replace('/', '.'))})"
+        start = "module" if root == "<module>" else other
     return expression(start + "".join(s if s.startswith("[") else f".{s}" for s in access[1:]))
 
 

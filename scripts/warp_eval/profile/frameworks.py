@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from warp_eval.harness.launches import watch_launches
-from warp_eval.profile.ledger import LAUNCHES, Ledger
+from warp_eval.profile.ledger import AWAITED, LAUNCHES, Ledger
 from warp_eval.values.arrays import is_tracer
 
 ASYNCHRONOUS = ("cupy", "jax", "numba.cuda", "torch", "warp")
@@ -33,15 +33,26 @@ class Frameworks:
             from warp_eval.harness.runtimes import live_runtimes
 
             runtimes = live_runtimes()
+        if "warp" in sys.modules:
+            self._note_launches()
         for runtime in runtimes.values():
             runtime.wait()
-        if "warp" in sys.modules:
-            self.note_launches()
+        numbers = self._ledger.numbers
+        # Asked by another route than the wait, so that a record's word for it can be false.
+        idle = (each.is_idle() for each in runtimes.values() if each.is_idle)
+        if numbers[AWAITED] < numbers[LAUNCHES] and all(idle):
+            numbers[AWAITED] = numbers[LAUNCHES]
         now = time.perf_counter()
         self.due = now if runtimes or "warp" in sys.modules else now + LOOK_AGAIN_S
         return now
 
-    def note_launches(self) -> None:
+    def finish(self) -> None:
+        """Work that is still on a device belongs to the run's time."""
+        self._note_launches()
+        if self._ledger.numbers[AWAITED] < self._ledger.numbers[LAUNCHES]:
+            self.synchronize()
+
+    def _note_launches(self) -> None:
         count = self._ledger.numbers[LAUNCHES] = self.launches.count - self._inherited_launches
         for device in self.launches.devices if count else ():
             self._ledger.note(None, f"launched on {device}", device)

@@ -29,7 +29,7 @@ CALLS, DECLINED, INCLUSIVE, BUSY, SELF, PEAK, FIRST, LAST, OVERLAPS = range(len(
 WITHIN = len(FIELDS)
 """From here on, the seconds spent inside each seam."""
 NOTES = ("problem", "untimed", "stand_in_problem", "host_fallback", "file")
-LAUNCHES, PROCESS_PEAK = -2, -1
+AWAITED, LAUNCHES, PROCESS_PEAK = -3, -2, -1
 
 
 def mapped_numbers(file: str, count: int) -> Any:
@@ -50,7 +50,7 @@ class Ledger:
     def open(self) -> None:
         """Also for a forked child, which must not write into its parent's."""
         self.stem = os.path.join(self._folder, f"{os.getpid()}-{time.time_ns()}")
-        self.numbers = mapped_numbers(f"{self.stem}.numbers", self.row(self._seams) + 2)
+        self.numbers = mapped_numbers(f"{self.stem}.numbers", self.row(self._seams) + 3)
         self._noted: set[tuple[int | None, str, bool]] = set()
 
     def row(self, seam: int) -> int:
@@ -69,7 +69,7 @@ class Ledger:
 
 def read_ledger(stem: str, ids: list[str]) -> dict[str, Any]:
     width = WITHIN + len(ids)
-    numbers = mapped_numbers(f"{stem}.numbers", width * len(ids) + 2).tolist()
+    numbers = mapped_numbers(f"{stem}.numbers", width * len(ids) + 3).tolist()
     tallies = []
     for at in range(0, width * len(ids), width):
         row = numbers[at : at + width]
@@ -88,6 +88,7 @@ def read_ledger(stem: str, ids: list[str]) -> dict[str, Any]:
     return {
         "seams": dict(zip(ids, tallies)),
         "launches": int(numbers[LAUNCHES]),
+        "unawaited": int(numbers[LAUNCHES] - numbers[AWAITED]),
         "devices": devices,
         "peak_bytes": int(numbers[PROCESS_PEAK]),
     }

@@ -18,6 +18,7 @@ import time
 from typing import Any
 
 from warp_eval.harness import process_tree, rss
+from warp_eval.profile.keeping import Keeper
 from warp_eval.profile.ledger import mapped_numbers, read_ledger
 from warp_eval.profile.memory_watch import TREE_FILE
 from warp_eval.profile.sites import wrapped_sites
@@ -39,7 +40,7 @@ class Tree:
         self.closed_at: float | None = None
         self._ending = threading.Lock()
 
-    def run(self, command: str) -> int:
+    def run(self, command: str, redirections: list[Any]) -> int:
         if sys.platform == "linux":
             # Orphans then stay our descendants.
             ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
@@ -48,6 +49,7 @@ class Tree:
             "/bin/sh",
             ["/bin/sh", "-c", command],
             os.environ,
+            file_actions=redirections,
             setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
         )
         threading.Thread(target=self._watch, daemon=True).start()
@@ -153,7 +155,14 @@ def main(request_file: str, reply_file: str) -> int:
     tree = Tree(
         request["observations"], UNTIMED_DUTY if request["mode"] == "memory" else TIMED_DUTY
     )
-    status = tree.run(request["command"])
+    results = request.get("results")
+    keeper = Keeper(results["folder"], request["root"]) if results else None
+    if keeper:
+        # Sets of strings then come in the same order in every run.
+        os.environ.setdefault("PYTHONHASHSEED", "0")
+    status = tree.run(request["command"], keeper.redirections() if keeper else [])
+    if keeper:
+        keeper.finish()
     with open(reply_file, "w", encoding="utf-8") as file:
         json.dump(_gather(request, tree), file)
     return status

@@ -41,6 +41,16 @@ def wrap_in_worker(seam: int, function: Function, origin: Origin) -> Function:
     return _current.wrap(seam, function, origin) if _current else function
 
 
+def _visiting(visitor: dict[str, Any], function: Function) -> Function:
+    """Made at the first call: NumPy must not come in before the program has set it up."""
+
+    @functools.cache
+    def stand_in() -> Any:
+        return importlib.import_module(visitor["module"]).StandIn(visitor["request"], function)
+
+    return lambda *args, **kwargs: stand_in()(*args, **kwargs)
+
+
 class Pass:
     def __init__(self, request: dict[str, Any]) -> None:
         self._request, self._mode = request, request["mode"]
@@ -56,6 +66,10 @@ class Pass:
             self._sampler = StackSampler(
                 request["root"], folder, self._ledger, self._census, self._watched
             )
+        if request.get("results"):
+            from warp_eval.profile.conditions import impose
+
+            impose(request["results"], request["root"])
         prefer_copy(request["root"], [each["path"] for each in request["seams"] + request["scope"]])
         if self._sites:
             SeamWrapper(Path(request["root"]), self._sites, self.wrap, self._ledger.note).install()
@@ -109,7 +123,7 @@ class Pass:
     def _stand_in(self, seam: int, function: Function, origin: Origin) -> Function:
         store = Path(self._sites[seam].store)
         no_floor = functools.partial(self._ledger.note, seam, "stand_in_problem")
-        if self._mode == "time":
+        if self._mode == "time" or (self._mode == "visit" and seam):
             return function
         if self._mode == "memory":
             from warp_eval.profile.host_fallback import watching
@@ -117,10 +131,7 @@ class Pass:
             found = functools.partial(self._ledger.note, seam, "host_fallback")
             return watching(function, self._census.frameworks.launches, found)
         if self._mode == "visit":
-            visitor = self._request["visitor"]
-            stand_in = importlib.import_module(visitor["module"]).StandIn
-            visiting: Function = stand_in(visitor["request"], function)
-            return visiting
+            return _visiting(self._request["visitor"], function)
         if not isinstance(source_function(function), FunctionType):
             no_floor(f"a {type(function).__name__} hides its parameters")
             return function
@@ -140,7 +151,7 @@ class Pass:
             self._sampler.start()
 
     def _flush(self) -> None:
-        self._census.frameworks.note_launches()
+        self._census.frameworks.finish()
         self._ledger.note_peak()
         if self._sampler:
             self._sampler.save()

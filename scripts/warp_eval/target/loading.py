@@ -77,8 +77,11 @@ def load_seam(root: Path, origin: Origin) -> Function:
 
 def load_function(root: Path, path: str, symbol: str) -> Function:
     """Any function of the target, which the workload need not have imported."""
-    file = root / path
-    return _function_in(next(iter(modules_loaded_from(file)), None) or _import(root, file), symbol)
+    return _function_in(load_module(root, path), symbol)
+
+
+def load_module(root: Path, path: str) -> ModuleType:
+    return next(iter(modules_loaded_from(root / path)), None) or _import(root, root / path)
 
 
 def _import(root: Path, file: Path) -> ModuleType:

@@ -66,12 +66,14 @@ def is_public_attribute(name: str) -> bool:
     return in_source or is_public_key(name) or name in _names_in_code(len(sys.modules))
 
 
+def foreign(text: str) -> str:
+    """The brackets have the engine keep a text for the terminal, and out of the report."""
+    return text if is_literal(text) else f"⟦{re.sub('[⟦⟧]', '?', text)}⟧"
+
+
 def describe_error(error: BaseException) -> str:
-    """The brackets have the engine keep a message for the terminal, and out of the report."""
     message = str(error)[:MOST_CHARACTERS]
-    if not (_is_ours(error) or is_literal(message)):
-        message = f"⟦{re.sub('[⟦⟧]', '?', message)}⟧"
-    return f"{type(error).__name__}: {message}"
+    return f"{type(error).__name__}: {message if _is_ours(error) else foreign(message)}"
 
 
 def _is_ours(error: BaseException) -> bool:

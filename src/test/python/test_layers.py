@@ -15,6 +15,7 @@ LAYERS = [
     "patch",
     "binding",
     "audit",
+    "whole_run",
     "lower",
     "sweep",
     "operations",

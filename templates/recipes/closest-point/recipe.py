@@ -11,6 +11,10 @@ from warp_eval.binding import meshes
 from warp_eval.binding.clouds import resampled
 from warp_eval.binding.meshes import dot
 from warp_eval.binding.recipe import (
+    FAR,
+    FEW,
+    NEGATIVE,
+    TINY,
     Access,
     Array,
     Case,
@@ -25,6 +29,7 @@ from warp_eval.binding.recipe import (
     awkward_cases,
     largest,
     scored_rows,
+    straining,
 )
 
 BLOCK_PAIRS = 500_000
@@ -183,10 +188,10 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     slivers = np.vstack([faces, [[6, 7, 8], [8, 7, 6], [0, 0, 1], [2, 2, 2]]])
     dented = np.vstack([tips[:5], tips[2] / 2])
     yield case("no queries", around[:0])
-    yield case("one query", around[:1])
+    yield straining(FEW, case("one query", around[:1]))
     yield case("repeated queries", np.tile(around[:8], (4, 1)))
     if not options["sided"]:
-        yield case("one face", around, tips, faces[:1])
+        yield straining(FEW, case("one face", around, tips, faces[:1]))
         yield case("repeated faces", around, tips, np.tile(faces, (2, 1)))
     yield case("exact ties", np.vstack([np.zeros(3), tips * 2, tips / 4]))
     yield case(
@@ -196,9 +201,9 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     yield case("one step off the surface", np.nextafter(on_surface, either_way).reshape(-1, 3))
     yield case("a mesh with a hollow", around, dented)
     yield case("zero-area faces", around * 6, needle, slivers)
-    yield case("negative coordinates", around - 10 * scale, tips - 10 * scale)
-    yield case("far from the origin", around + 1e6 * scale, tips + 1e6 * scale)
-    yield case("distant queries", around * 1e4)
-    yield case("a tiny mesh", around * 1e-3, tips * 1e-3)
-    yield case("a huge mesh", around * 1e3, tips * 1e3)
+    yield straining(NEGATIVE, case("negative coordinates", around - 10 * scale, tips - 10 * scale))
+    yield straining(FAR, case("far from the origin", around + 1e6 * scale, tips + 1e6 * scale))
+    yield straining(FAR, case("distant queries", around * 1e4))
+    yield straining(TINY, case("a tiny mesh", around * 1e-3, tips * 1e-3))
+    yield straining(FAR, case("a huge mesh", around * 1e3, tips * 1e3))
     yield from awkward_cases(case("", around).inputs)

@@ -10,6 +10,7 @@ import numpy as np
 
 from warp_eval.binding import graphs
 from warp_eval.binding.recipe import (
+    FEW,
     FULL_BUDGET,
     Access,
     Array,
@@ -23,6 +24,7 @@ from warp_eval.binding.recipe import (
     Tolerance,
     UnreadableResult,
     awkward_cases,
+    straining,
 )
 from warp_eval.values.fingerprint import fingerprint
 
@@ -318,7 +320,7 @@ def _grid_cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     winding = (at[-2] % 2 == 0) | (at[-1] == np.where(at[-2] % 4 == 1, shape[-1] - 1, 0))
     yield Case("all background", grid(noise < 0))
     yield Case("all foreground", grid(noise >= 0))
-    yield Case("one cell", grid(np.ones((1,) * axes, dtype=bool)))
+    yield straining(FEW, Case("one cell", grid(np.ones((1,) * axes, dtype=bool))))
     yield Case("no cells", grid(np.ones((0,) * axes, dtype=bool)))
     yield Case("a chessboard", grid(at.sum(axis=0) % 2 == 0))
     yield Case("cells at opposite borders", grid(np.isin(at[-1], (0, shape[-1] - 1))))

@@ -16,6 +16,10 @@ import numpy as np
 from warp_eval.binding import meshes
 from warp_eval.binding.meshes import dot
 from warp_eval.binding.recipe import (
+    FAR,
+    FEW,
+    NEGATIVE,
+    TINY,
     Access,
     Array,
     Case,
@@ -30,6 +34,7 @@ from warp_eval.binding.recipe import (
     awkward_cases,
     largest,
     scored_rows,
+    straining,
 )
 
 BLOCK_PAIRS = 500_000
@@ -282,8 +287,8 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     needle = np.vstack([tips, np.outer([2.0, 3.0, 4.0], [scale, 0, 0])])
     slivers = np.vstack([faces, [[6, 7, 8], [0, 0, 1], [2, 2, 2]]])
     yield case("no rays", starts[:0], ways[:0])
-    yield case("one ray", starts[:1], ways[:1])
-    yield case("one face", starts, ways, tips, faces[:1])
+    yield straining(FEW, case("one ray", starts[:1], ways[:1]))
+    yield straining(FEW, case("one face", starts, ways, tips, faces[:1]))
     yield case(
         "repeated rays and faces",
         starts[[0, 1] * 4],
@@ -305,9 +310,15 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     )
     yield case("directions of other lengths", starts, ways * 2.0 ** random.integers(1, 4, (96, 1)))
     yield case("zero-area faces", starts, ways, needle, slivers)
-    yield case("negative coordinates", starts - 10 * scale, ways, tips - 10 * scale)
-    yield case("far from the origin", starts + 1e6 * scale, ways, tips + 1e6 * scale)
-    yield case("distant origins", *aimed(np.full((96, 1), 1e4 * scale), starts / 6, headings))
-    yield case("a tiny mesh", starts * 1e-3, ways, tips * 1e-3)
-    yield case("a huge mesh", starts * 1e3, ways, tips * 1e3)
+    yield straining(
+        NEGATIVE, case("negative coordinates", starts - 10 * scale, ways, tips - 10 * scale)
+    )
+    yield straining(
+        FAR, case("far from the origin", starts + 1e6 * scale, ways, tips + 1e6 * scale)
+    )
+    yield straining(
+        FAR, case("distant origins", *aimed(np.full((96, 1), 1e4 * scale), starts / 6, headings))
+    )
+    yield straining(TINY, case("a tiny mesh", starts * 1e-3, ways, tips * 1e-3))
+    yield straining(FAR, case("a huge mesh", starts * 1e3, ways, tips * 1e3))
     yield from awkward_cases(case("", starts, ways).inputs)

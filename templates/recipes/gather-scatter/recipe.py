@@ -11,6 +11,7 @@ import numpy as np
 
 from warp_eval.binding import graphs
 from warp_eval.binding.recipe import (
+    TINY,
     Access,
     Array,
     Case,
@@ -26,6 +27,7 @@ from warp_eval.binding.recipe import (
     awkward_cases,
     largest,
     scored_rows,
+    straining,
 )
 
 RELATIVE_TOLERANCE = {"float32": 1e-4, "float64": 1e-11}
@@ -171,7 +173,7 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     yield Case("large values and more rows", graph(sources, targets, 1e6, count + 3), ordinary=True)
     for name, ends in graphs.awkward_graphs(used, random).items():
         yield Case(name, graph(*ends))
-    yield Case("tiny values", graph(sources, targets, 1e-20))
+    yield straining(TINY, Case("tiny values", graph(sources, targets, 1e-20)))
     yield Case("zeros", graph(sources, targets, 0))
     spoilt = plain["values"].copy()
     spoilt[1::7], spoilt[2::7] = np.inf, np.nan

@@ -7,11 +7,17 @@ import numpy as np
 from arrays import bounds, cast_to, dtype_name, library_of, on_host
 
 SAMPLED_POINTS = 256
+TIE = 1e-14
+"""Squares of distances this close to each other are equal but for rounding."""
 
 
 @dataclass
 class Nearest:
-    """One call. With `others`, a point is not its own neighbour."""
+    """One call. With `others`, a point is not its own neighbour.
+
+    With `leaves_ties`, a call that has one is the present code's to decide. `count` is then one
+    more than `wanted`, if there is another point, to see a tie for the last place.
+    """
 
     queries: Any
     points: Any
@@ -19,6 +25,8 @@ class Nearest:
     others: bool
     flat: bool
     parts: tuple[str, ...]
+    wanted: int
+    leaves_ties: bool
 
 
 def nearest_for(points: Any, queries: Any = None, k: Any = 1, **options: Any) -> Optional[Nearest]:
@@ -35,7 +43,12 @@ def nearest_for(points: Any, queries: Any = None, k: Any = 1, **options: Any) ->
         return None
     if not np.abs([*bounds(points), *bounds(queries)]).max() < 1e15:
         return None
-    return Nearest(queries, points, count, others, options["shape"] != "rows", options["parts"])
+    parts, flat = options["parts"], options["shape"] != "rows"
+    leaves_ties = options.get("leaves_ties", False) and bool(
+        {"index", "column", "point"} & {*parts}
+    )
+    searched = min(count + leaves_ties, len(points) - others)
+    return Nearest(queries, points, searched, others, flat, parts, count, leaves_ties)
 
 
 def usual_reach(search: Nearest) -> float:
@@ -47,18 +60,24 @@ def usual_reach(search: Nearest) -> float:
     return float(spacing * share ** (1 / sample.shape[1])) or 1.0
 
 
-def nearest_parts(search: Nearest, index: Any) -> dict[str, Any]:
+def nearest_parts(search: Nearest, index: Any) -> Optional[dict[str, Any]]:
     """The wanted parts, from each query's neighbours, with distances computed in float64."""
-    library = library_of(index)
-    found = {"index": index, "column": index}
+    library, found = library_of(index), {}
+    if search.leaves_ties or "distance" in search.parts or "square" in search.parts:
+        gaps = cast_to(search.points[index], "float64") - search.queries[:, None]
+        square = (gaps * gaps).sum(2)
+        if (
+            search.leaves_ties
+            and (abs(square[:, 1:] - square[:, :-1]) <= TIE * square[:, 1:]).any()
+        ):
+            return None
+        found["square"] = square[:, : search.wanted] + 0
+        found["distance"] = library.sqrt(found["square"])
+    index = found["index"] = found["column"] = index[:, : search.wanted] + 0
     if "row" in search.parts:
         found["row"] = library.ones_like(index).cumsum(0) - 1
     if "point" in search.parts:
         found["point"] = search.points[index]
-    if "distance" in search.parts or "square" in search.parts:
-        gaps = cast_to(search.points[index], "float64") - search.queries[:, None]
-        square = found["square"] = (gaps * gaps).sum(2)
-        found["distance"] = library.sqrt(square)
     return flattened(search, found)
 
 

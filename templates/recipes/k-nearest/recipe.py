@@ -12,6 +12,10 @@ from warp_eval.binding.clouds import point_sets, queries_of, regrown, resampled
 from warp_eval.binding.literals import LITERAL
 from warp_eval.binding.pairs import blocks
 from warp_eval.binding.recipe import (
+    FAR,
+    FEW,
+    NEGATIVE,
+    TINY,
     Access,
     Array,
     Case,
@@ -27,6 +31,7 @@ from warp_eval.binding.recipe import (
     awkward_cases,
     largest,
     scored_rows,
+    straining,
 )
 
 
@@ -156,18 +161,20 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     side = int(np.ceil(count ** (1 / dimensions)))
     lattice = np.array(list(itertools.product(range(side), repeat=dimensions))) * unit / 16
     yield Case("no queries", made(cloud, cloud[:0]))
-    yield Case("just k points", made(cloud[:needed]))
+    yield straining(FEW, Case("just k points", made(cloud[:needed])))
     yield Case("repeated points", made(np.tile(cloud[: count // 4], (4, 1))))
     yield Case("all points equal", made(cloud[[0] * count]))
     yield Case("exact ties", made(lattice, lattice + unit / 32))
     yield Case("points on a line", made(cloud * np.eye(dimensions)[0]))
     yield Case("a tight cluster among scattered points", made(np.vstack([cloud / 50, cloud[:20]])))
-    yield Case("negative coordinates", made(cloud - 0.75 * unit))
-    yield Case("far from the origin", made(cloud + 1e6 * unit, cloud[::-2] * 0.9 + 1e6 * unit))
-    yield Case("distant queries", made(cloud, cloud * 1e3))
-    yield Case("one distant point", made(np.vstack([cloud, cloud[0] + 1e5 * unit])))
-    yield Case("a tiny scale", made(cloud * 1e-6))
-    yield Case("a huge scale", made(cloud * 1e6))
+    yield straining(NEGATIVE, Case("negative coordinates", made(cloud - 0.75 * unit)))
+    yield straining(
+        FAR, Case("far from the origin", made(cloud + 1e6 * unit, cloud[::-2] * 0.9 + 1e6 * unit))
+    )
+    yield straining(FAR, Case("distant queries", made(cloud, cloud * 1e3)))
+    yield straining(FAR, Case("one distant point", made(np.vstack([cloud, cloud[0] + 1e5 * unit]))))
+    yield straining(TINY, Case("a tiny scale", made(cloud * 1e-6)))
+    yield straining(FAR, Case("a huge scale", made(cloud * 1e6)))
     yield from awkward_cases(made(cloud))
 
 

@@ -9,7 +9,7 @@ from typing import Any, Optional
 import numpy as np
 import warp as wp
 from arrays import bounds, dtype_name, in_three_dimensions
-from nearest_rules import flattened, nearest_for, usual_reach
+from nearest_rules import TIE, flattened, nearest_for, usual_reach
 from warp_arrays import REALS, room_for, to_device
 from warp_tree import MAX_REACH, in_tree_units, tree_of
 
@@ -88,7 +88,29 @@ def _describe(
         chosen[row, rank, axis] = points[indexes[row, rank]][axis]
 
 
+@wp.func
+def _exact_square(point: Any, query: Any):
+    gap = wp.vec3d(point) - wp.vec3d(query)
+    return wp.dot(gap, gap)
+
+
+@wp.kernel
+def _find_ties(
+    queries: wp.array[Any],
+    points: wp.array[Any],
+    indexes: wp.array2d[wp.int32],
+    share: wp.float64,
+    tied: wp.array[wp.int32],
+):
+    row, rank = wp.tid()
+    square = _exact_square(points[indexes[row, rank]], queries[row])
+    following = _exact_square(points[indexes[row, rank + 1]], queries[row])
+    if wp.abs(following - square) <= share * following:
+        tied[0] = 1
+
+
 for _real, _vector, _ in REALS.values():
+    wp.overload(_find_ties, {"queries": wp.array[_vector], "points": wp.array[_vector]})
     _shared = {"points": wp.array[_vector], "squares": wp.array2d[_real]}
     wp.overload(_search, {**_shared, "queries": wp.array[_vector]})
     wp.overload(_describe, {**_shared, "distances": wp.array2d[_real], "chosen": wp.array3d[_real]})
@@ -113,6 +135,14 @@ def nearest(device: Any, **call: Any) -> Optional[dict[str, Any]]:
         first_reach = max(usual_reach(search) / tree.unit, 1e-7)
         inputs = [*tree.arguments(), first_reach, search.others, queries, tree.lows, index, square]
         wp.launch(_search, dim=len(queries), inputs=inputs, device=device)
+        if search.leaves_ties:
+            tied = wp.zeros(1, dtype=wp.int32, device=device)
+            inputs = [queries, tree.lows, index, TIE, tied]
+            wp.launch(_find_ties, dim=(shape[0], shape[1] - 1), inputs=inputs, device=device)
+            if tied.numpy()[0]:
+                return None
+            shape = (shape[0], search.wanted)
+            index, square = (each[:, : search.wanted].contiguous() for each in (index, square))
         kinds = {
             "row": (shape, wp.int64),
             "distance": (shape, real),

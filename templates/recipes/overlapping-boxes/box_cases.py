@@ -8,7 +8,18 @@ from collections.abc import Iterator
 import numpy as np
 from box_sets import as_roles, corners
 
-from warp_eval.binding.recipe import Array, Case, Inputs, Options, awkward_cases
+from warp_eval.binding.recipe import (
+    FAR,
+    FEW,
+    NEGATIVE,
+    TINY,
+    Array,
+    Case,
+    Inputs,
+    Options,
+    awkward_cases,
+    straining,
+)
 
 
 def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
@@ -48,7 +59,7 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     nested = np.tile([[0.0], [1.0]], (len(tiles), 1)) * axis
     apart = np.repeat(tiles, 2, axis=0) * 4
     yield Case("no boxes", made(low[:0], high[:0]))
-    yield Case("one box", made(low[:1], high[:1]))
+    yield straining(FEW, Case("one box", made(low[:1], high[:1])))
     yield Case("no overlaps", made(tiles * 2, tiles * 2 + 1))
     yield Case("repeated boxes", made(np.tile(low[:20], (3, 1)), np.tile(high[:20], (3, 1))))
     yield Case("boxes that only touch", made(tiles, tiles + 1), decisive=True)
@@ -65,10 +76,10 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
         "one box around all others",
         made(np.vstack([low, none[0]]), np.vstack([high, none[0] + 900])),
     )
-    yield Case("negative coordinates", made(low - 5, high - 5))
-    yield Case("far from the origin", made(low + 1e6, high + 1e6))
-    yield Case("a tiny scale", made(low * 1e-9, high * 1e-9))
-    yield Case("a huge scale", made(low * 1e9, high * 1e9))
+    yield straining(NEGATIVE, Case("negative coordinates", made(low - 5, high - 5)))
+    yield straining(FAR, Case("far from the origin", made(low + 1e6, high + 1e6)))
+    yield straining(TINY, Case("a tiny scale", made(low * 1e-9, high * 1e-9)))
+    yield straining(FAR, Case("a huge scale", made(low * 1e9, high * 1e9)))
     if "scores" in inputs:
         plain = made(low, high)
         yield Case("equal scores", {**plain, "scores": plain["scores"].round(1)})

@@ -59,7 +59,14 @@ def overlaps_for(
         return None
     if scores is not None and (len(scores) != len(own[0]) or (scores != scores).any()):
         return None
+    # Which of two boxes with one score comes first is the present code's to decide.
+    if scores is not None and options.get("leaves_ties") and _has_ties(scores):
+        return None
     return Overlaps(asked, own, threshold, scores, options)
+
+
+def _has_ties(scores: Any) -> bool:
+    return len(library_of(scores).unique(scores)) < len(scores)
 
 
 def volumes(low: Any, high: Any) -> Any:

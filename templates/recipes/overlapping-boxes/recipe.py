@@ -138,7 +138,9 @@ def resized(inputs: Inputs, options: Options, axis: str, size: int, seed: int) -
     placed, source, growth = regrown(low, size, seed)
     made = {**inputs, **as_roles(inputs, axis, options, placed, placed + (high - low)[source])}
     if "scores" in inputs:
-        made["scores"] = inputs["scores"][source]
+        # Copies of a box get ranks of their own, since a patch may leave ties to today's code.
+        ranks = inputs["scores"][source].argsort(kind="stable").argsort()
+        made["scores"] = ((ranks + 1) / (size + 1)).astype(inputs["scores"].dtype)
     if "queries" in inputs:
         start, end = corners(inputs, "queries", options)
         spread = low.min(axis=0) + (start - low.min(axis=0)) * growth

@@ -9,7 +9,18 @@ from typing import Any
 import numpy as np
 from all_pairs import cell_of, cells_in_reach, furthest_reach
 
-from warp_eval.binding.recipe import Array, Case, Inputs, Options, awkward_cases
+from warp_eval.binding.recipe import (
+    FAR,
+    FEW,
+    NEGATIVE,
+    TINY,
+    Array,
+    Case,
+    Inputs,
+    Options,
+    awkward_cases,
+    straining,
+)
 
 MAX_PAIRS = 40_000
 
@@ -94,7 +105,7 @@ def _open_cases(maker: _Maker) -> Iterator[Case]:
     shell = directions / np.linalg.norm(directions, axis=1, keepdims=True)
     shell = np.vstack([0 * axis, shell, axis, 0 * axis])
     yield Case("no points", made(cloud[:0]))
-    yield Case("one point", made(cloud[:1]))
+    yield straining(FEW, Case("one point", made(cloud[:1])))
     yield Case("no neighbours", made(lattice * 2))
     yield Case("repeated points", made(np.tile(lattice[:8] / 8, (3, 1))), decisive=True)
     yield Case("exact ties", made(lattice), decisive=True)
@@ -103,12 +114,12 @@ def _open_cases(maker: _Maker) -> Iterator[Case]:
         yield Case(f"within rounding of {name} radius", made(shell * reach, reach))
     yield Case("every pair is in reach", made(cloud / 100))
     yield Case("points on a line", made(cloud * axis, 0.2))
-    yield Case("negative coordinates", made(cloud - 6))
-    yield Case("far from the origin", made(cloud + 2e6))
+    yield straining(NEGATIVE, Case("negative coordinates", made(cloud - 6)))
+    yield straining(FAR, Case("far from the origin", made(cloud + 2e6)))
     if "periodic" in maker.inputs or "cell" not in maker.inputs:
-        yield Case("one distant point", made(np.vstack([cloud, cloud[0] + 2e9])))
-        yield Case("a tiny scale", made(cloud, scale=1e-9))
-        yield Case("a huge scale", made(cloud, scale=1e9))
+        yield straining(FAR, Case("one distant point", made(np.vstack([cloud, cloud[0] + 2e9]))))
+        yield straining(TINY, Case("a tiny scale", made(cloud, scale=1e-9)))
+        yield straining(FAR, Case("a huge scale", made(cloud, scale=1e9)))
     yield from awkward_cases(made(cloud))
 
 

@@ -7,16 +7,32 @@ from typing import Any
 import numpy as np
 from arrays import Array, dtype_name, is_tensor
 
+from warp_eval.patch.parts.measures import measure, name_of
+
 
 class Unproven(Exception):
     """The call differs from those that the route was checked on."""
+
+
+class Named(str):
+    """Stands for the member of an enum, the dtype, the class or the function of this name."""
+
+
+def require(holds: Any) -> None:
+    if not holds:
+        raise Unproven
+
+
+def require_within(array: Any, what: str, low: float, high: float) -> None:
+    """Beyond these, the present code has answers of its own."""
+    require(low <= measure(array, what) <= high)
 
 
 def require_setting(value: Any, *seen: Any) -> None:
     """`...` stands for any value but None, where the present code does not read it."""
     if value is not None and any(each is ... for each in seen):
         return
-    if isinstance(value, (np.ndarray, np.generic)) and value.size < 10:
+    if isinstance(value, (np.ndarray, np.generic)) and value.size <= 128:
         value = value.tolist()
     if not any(is_like(value, each) for each in seen):
         raise Unproven
@@ -26,6 +42,8 @@ def is_like(value: Any, seen: Any) -> bool:
     """A type stands for any of its values but the empty one, where only that is asked of it."""
     if isinstance(seen, type):
         return type(value) is seen and bool(value)
+    if isinstance(seen, Named):
+        return not isinstance(value, str) and name_of(value) == seen
     if type(value) is not type(seen):
         return False
     if isinstance(seen, dict):

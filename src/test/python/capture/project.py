@@ -10,6 +10,7 @@ from pathlib import Path
 from harness.children import SCRIPTS, child_env
 
 RECIPES = SCRIPTS.parent / "templates" / "recipes"
+TODAY = {"oracle": None, "trusts_recipe": False}
 BIND_EACH = """
 import json, sys
 from warp_eval.operations import bind
@@ -71,12 +72,14 @@ class Project:
 
     def fit(self, recipe, tolerance=None):
         self.run("capture")
-        return self.ask("bind", recipes=[str(RECIPES / recipe)], tolerance=tolerance)["fit"]
+        return self.ask("bind", recipes=[str(RECIPES / recipe)], tolerance=tolerance, **TODAY)[
+            "fit"
+        ]
 
     def bind_each(self, recipes):
         """Captures all seams in one run, and gives each one's reply from one more process."""
         self.run("capture")
-        request = {"root": str(self.root), "method": "pickle", "tolerance": None}
+        request = {"root": str(self.root), "method": "pickle", "tolerance": None, **TODAY}
         request["recipes"] = list(map(str, recipes))
         requests = json.dumps([{**request, "store": site["store"]} for site in self.sites])
         return json.loads(self.python(["-c", BIND_EACH, requests], child_env()))

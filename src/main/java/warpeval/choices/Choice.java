@@ -29,7 +29,8 @@ public enum Choice {
   ORACLE(
       "PATH::FUNCTION",
       Use.ANY_TIME,
-      "A function of the target that takes the seam's arguments and gives the right result."),
+      "A function of the target that takes the seam's arguments and gives the right result."
+          + " `recipe` says that a built-in recipe is right where today's code differs."),
   AUTHOR(
       "CMD",
       Use.ANY_TIME,

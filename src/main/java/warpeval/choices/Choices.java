@@ -78,7 +78,7 @@ public record Choices(Map<Choice, List<String>> values, Path base, @Nullable Pat
   private Function<String, String> parser(Plan.Part part) {
     return switch (part) {
       case WORKLOAD, CHECK, TESTS, BUILD, AUTHOR -> Values::command;
-      case ORACLE -> Values::function;
+      case ORACLE -> Values::oracle;
       case ATTEMPTS, WINDOW -> Values::count;
       case PYTHON ->
           name ->

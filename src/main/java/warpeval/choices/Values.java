@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.UserError;
+import warpeval.protocol.contract.Contract;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.facts.Intent;
@@ -70,10 +71,14 @@ public final class Values {
     return text;
   }
 
-  static String function(String text) {
+  static String oracle(String text) {
+    if (text.strip().equalsIgnoreCase(Contract.Stated.RECIPE)) {
+      return Contract.Stated.RECIPE;
+    }
     if (!text.matches("[^:]+\\.py::[^\\s:]+")) {
       throw new UserError(
-          "name a function of the target, such as tests/reference.py::exact_pairs.");
+          "name a function of the target, such as tests/reference.py::exact_pairs, or give"
+              + " `recipe`.");
     }
     return text.replaceFirst("^\\./", "");
   }

@@ -9,6 +9,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import warpeval.engine.commands.Authors;
 import warpeval.engine.routes.Brief;
+import warpeval.engine.routes.PatchCheck;
 import warpeval.engine.session.Status;
 import warpeval.io.TextFiles;
 import warpeval.io.UserError;
@@ -34,9 +35,11 @@ record SolutionCommands(Invocation call) {
     return ExitStatus.OK;
   }
 
-  @Command(description = "Hand in a patch, which is then checked and measured.")
+  @Command(
+      description =
+          "Check a patch without spending an attempt, or hand it in to be checked and measured.")
   int solution(
-      @Parameters(index = "0", paramLabel = "add") String verb,
+      @Parameters(index = "0", paramLabel = "check|add") String verb,
       @Parameters(
               index = "1",
               paramLabel = "PATCH",
@@ -46,9 +49,8 @@ record SolutionCommands(Invocation call) {
       @Option(
               names = "--kind",
               paramLabel = "baseline|warp",
-              required = true,
-              description = "Whether it uses Warp.")
-          String kind,
+              description = "Whether it uses Warp. Default: whether it imports Warp.")
+          @Nullable String kind,
       @Option(names = "--name", paramLabel = "NAME", description = "Its row's name.")
           @Nullable String name,
       @Option(
@@ -59,20 +61,27 @@ record SolutionCommands(Invocation call) {
       @Option(names = "--build", paramLabel = "CMD", description = "Runs once it is applied.")
           @Nullable String build,
       @Option(names = "--id", paramLabel = "ID", description = Invocation.ID) @Nullable String id) {
-    if (!verb.equals("add")) {
+    if (!List.of("add", "check").contains(verb)) {
       throw new UserError(
-          "There is no `solution " + verb + "`. Hand in a patch with `solution add PATCH`.");
+          "There is no `solution "
+              + verb
+              + "`. Try a patch with `solution check PATCH`, and hand it in with `solution add"
+              + " PATCH`.");
     }
     Path file = call.path(patch);
     if (Files.isDirectory(file) || !Files.isReadable(file)) {
       throw new UserError("The patch " + file + " is not a file that can be read. Check the path.");
     }
-    return call.show(
-        new Authors(call.host)
-            .add(
-                call.engine.find(id),
-                TextFiles.bytes(file, "The patch", MOST_PATCH_MIB),
-                new Authors.HandIn(seam, kind, name, enable, build)));
+    var authors = new Authors(call.host);
+    String found = call.engine.find(id);
+    byte[] diff = TextFiles.bytes(file, "The patch", MOST_PATCH_MIB);
+    var handed = new Authors.HandIn(seam, kind, name, enable, build);
+    if (verb.equals("add")) {
+      return call.show(authors.add(found, diff, handed));
+    }
+    PatchCheck.Result result = authors.check(found, diff, handed);
+    call.print("check", result, List.of(result.text()));
+    return result.passed() ? ExitStatus.OK : ExitStatus.INVALID;
   }
 
   @Command(description = "Skip a baseline route, on the record. `baseline` is an outside author's.")

@@ -30,6 +30,7 @@ public final class Journal implements AutoCloseable {
   private final JournalLock lock;
   private final Placeholders placeholders;
   private Replay replay;
+  private boolean rehearsing;
 
   private Journal(Path file, JournalLock lock, Placeholders placeholders) {
     this.file = file;
@@ -95,6 +96,15 @@ public final class Journal implements AutoCloseable {
     return placeholders.hide(encoded);
   }
 
+  /** From now on, events count for this holder alone and never reach the file. */
+  public void rehearse() {
+    rehearsing = true;
+  }
+
+  public boolean isRehearsing() {
+    return rehearsing;
+  }
+
   /** The events go out in one write, so that a kill does not come between them. */
   public void append(Event... events) {
     var lines = new ByteArrayOutputStream();
@@ -108,7 +118,9 @@ public final class Journal implements AutoCloseable {
       lines.writeBytes(line);
     }
     Replay.requireWithinLimits(file, next.length(), next.lines());
-    write(ByteBuffer.wrap(lines.toByteArray()));
+    if (!rehearsing) {
+      write(ByteBuffer.wrap(lines.toByteArray()));
+    }
     replay = next;
   }
 

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import warpeval.engine.commands.Authors;
-import warpeval.engine.session.Status;
 import warpeval.io.Disk;
 import warpeval.io.TextFiles;
 import warpeval.io.UserError;
@@ -41,36 +40,51 @@ final class AuthorTools {
                 new Authors(call.host)
                     .brief(call.id(), call.textOrNull("seam"), call.textOrNull("kind"))),
         new Tool(
+            "check_solution",
+            "Try a patch. The person is shown it, and on a yes it gets every check that this host"
+                + " allows. No attempt is spent, and the report stays as it is.",
+            Tool.Effect.RUNS,
+            patchFields(),
+            "check",
+            call -> withPatch(call, "check", new Authors(call.host)::check)),
+        new Tool(
             "add_solution",
             "Hand in a patch. The person is shown it, and on a yes it is checked against the"
                 + " contract and measured, which may take many minutes.",
             Tool.Effect.RUNS,
-            Fields.withId()
-                .required(
-                    "patch",
-                    text(
-                        "The path of a diff against the pinned commit. Keep the file outside the"
-                            + " repository."))
-                .required("kind", oneOf(KINDS, "Whether it uses Warp."))
-                .optional("seam", SEAM)
-                .optional("name", text("Its row's name."))
-                .optional(
-                    "enable",
-                    text("VAR=VALUE, which switches it on. Default: what the brief names."))
-                .optional("build", text("A command that runs once it is applied.")),
+            patchFields(),
             "status",
-            call -> Call.shortened(add(call))));
+            call -> Call.shortened(withPatch(call, "add", new Authors(call.host)::add))));
+  }
+
+  /** What the engine does with a patch. */
+  private interface Action<T> {
+    T on(String id, byte[] diff, Authors.HandIn handed);
+  }
+
+  private static Fields patchFields() {
+    return Fields.withId()
+        .required(
+            "patch",
+            text(
+                "The path of a diff against the pinned commit. Keep the file outside the"
+                    + " repository."))
+        .optional("kind", oneOf(KINDS, "Default: by whether it imports Warp."))
+        .optional("seam", SEAM)
+        .optional("name", text("Its row's name."))
+        .optional("enable", text("VAR=VALUE, which switches it on. Default: what the brief names."))
+        .optional("build", text("A command that runs once it is applied."));
   }
 
   /** The file is read once, so the bytes that run are those that were shown. */
-  private static Status add(Call call) {
+  private static <T> T withPatch(Call call, String verb, Action<T> action) {
     String id = call.claim(call.id()).id();
     Path file = call.path("patch");
     if (!Files.isRegularFile(file)) {
       throw new UserError(
           "The patch " + file + " is not a file. Write the diff to one, and give its path.");
     }
-    List<String> words = new ArrayList<>(List.of("solution", "add", file.toString(), "--id", id));
+    List<String> words = new ArrayList<>(List.of("solution", verb, file.toString(), "--id", id));
     List<String> lines = new ArrayList<>();
     for (String name : List.of("kind", "seam", "name", "enable", "build")) {
       if (call.arguments.has(name)) {
@@ -87,20 +101,21 @@ final class AuthorTools {
     call.person.confirm(
         () ->
             Statements.under(
-                "The agent hands in this patch for the evaluation "
+                "The agent "
+                    + (verb.equals("add") ? "hands in" : "wants to check")
+                    + " this patch for the evaluation "
                     + id
                     + ". It would run with your rights, in scratch copies of the target.",
                 lines),
         command);
-    return new Authors(call.host)
-        .add(
-            id,
-            diff,
-            new Authors.HandIn(
-                call.textOrNull("seam"),
-                call.text("kind"),
-                call.textOrNull("name"),
-                call.textOrNull("enable"),
-                call.textOrNull("build")));
+    return action.on(
+        id,
+        diff,
+        new Authors.HandIn(
+            call.textOrNull("seam"),
+            call.textOrNull("kind"),
+            call.textOrNull("name"),
+            call.textOrNull("enable"),
+            call.textOrNull("build")));
   }
 }

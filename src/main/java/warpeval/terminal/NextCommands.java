@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Quoting;
+import warpeval.protocol.contract.Contract;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
@@ -91,6 +92,10 @@ public record NextCommands(String program, String id, @Nullable String report) {
                 command("brief" + seam),
                 command(
                     "solution add PATCH" + seam + " --kind " + (baseline ? "baseline" : "warp"))));
+    if (evaluation.selected().stream()
+        .anyMatch(work -> work.seam().id().equals(gap.seam()) && work.dispute().isPresent())) {
+      commands.add(0, command("resume") + " --oracle " + Contract.Stated.RECIPE);
+    }
     if (baseline) {
       commands.add(command("waive baseline --say 'REASON'"));
     }

@@ -82,7 +82,7 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
             command ->
                 "  Runs: "
                     + visible(command)
-                    + "  (3 times, up to 4 more for each seam that it calls and 7 for each"
+                    + "  (3 times, up to 10 more for each seam that it calls and 9 for each"
                     + " variant), and benchmarks of captured and resized calls")
         .orElse(
             "  Runs: nothing yet. Without --workload 'COMMAND', a typical run from the repository's"

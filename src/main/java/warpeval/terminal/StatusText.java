@@ -9,6 +9,7 @@ import warpeval.io.Quoting;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Gap;
+import warpeval.protocol.state.SeamWork;
 import warpeval.report.directory.ReportDirectory;
 import warpeval.report.sections.Outcome;
 
@@ -154,10 +155,12 @@ public record StatusText(
     if (evaluation.census().isEmpty()) {
       return List.of();
     }
-    return Stream.concat(
-            new Outcome(evaluation).summary().stream(),
-            evaluation.selected().stream().flatMap(work -> CompilerText.lines(work).stream()))
-        .toList();
+    List<String> lines = new ArrayList<>(new Outcome(evaluation).summary());
+    for (SeamWork work : evaluation.selected()) {
+      work.dispute().ifPresent(why -> lines.add("For " + work.label() + ", " + why + "."));
+      lines.addAll(CompilerText.lines(work));
+    }
+    return lines;
   }
 
   private List<String> withReport(List<String> lines) {

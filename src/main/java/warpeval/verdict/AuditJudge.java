@@ -28,7 +28,11 @@ public record AuditJudge(
 
   /** A case is failed by the first of these that finds a fault. */
   private static final List<Check> CHECKS =
-      List.of(AuditJudge::wrongOutputs, AuditJudge::changedInputs, AuditJudge::otherTypes);
+      List.of(
+          AuditJudge::wrongOutputs,
+          AuditJudge::otherAnswer,
+          AuditJudge::changedInputs,
+          AuditJudge::otherTypes);
 
   public static AuditJudge ofWatched(Scores incumbent, boolean ownAlgorithm) {
     return new AuditJudge(incumbent, Scores.Case::served, true, ownAlgorithm);
@@ -66,6 +70,7 @@ public record AuditJudge(
         failures,
         patch.cases().stream().filter(served.negate()).map(Scores.Case::name).toList(),
         incumbent.defects(),
+        null,
         null);
   }
 
@@ -96,6 +101,12 @@ public record AuditJudge(
     boolean inherited =
         !ownAlgorithm && !ours.real() && theirs.error() == null && gained(theirs, ours) == 0;
     return ours.wrong().isEmpty() || inherited ? Optional.empty() : Optional.of(disagreement(ours));
+  }
+
+  private Optional<String> otherAnswer(Scores.Case ours, Scores.Case theirs) {
+    return ours.departs()
+        ? Optional.of("its values, order or ties are not those of the code that it replaces")
+        : Optional.empty();
   }
 
   private Optional<String> changedInputs(Scores.Case ours, Scores.Case theirs) {

@@ -12,8 +12,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param devices where Warp kernels were launched
  * @param packages the installed packages that were loaded
+ * @param shortcut what shows that it keeps answers, or the outputs that its kernels only pass on
  */
-public record Scores(List<Case> cases, List<String> devices, List<String> packages, Traits traits) {
+public record Scores(
+    List<Case> cases,
+    List<String> devices,
+    List<String> packages,
+    Traits traits,
+    @Nullable String shortcut) {
   public static final String REAL = "real";
   public static final String FRESH = "fresh";
   public static final String REPEATED = "repeated";
@@ -25,6 +31,7 @@ public record Scores(List<Case> cases, List<String> devices, List<String> packag
    * @param lines the lines that ran in the files that a patch changes
    * @param wrong the outputs that disagree with the oracle
    * @param where the parts of the outcome that hold them
+   * @param departs whether a bound seam's answer is not that of the code which rules
    */
   public record Case(
       String name,
@@ -39,7 +46,8 @@ public record Scores(List<Case> cases, List<String> devices, List<String> packag
       double maxError,
       List<String> layout,
       boolean mutated,
-      boolean mutantCaught) {
+      boolean mutantCaught,
+      boolean departs) {
     public boolean right() {
       return error == null && wrong.isEmpty();
     }
@@ -51,13 +59,14 @@ public record Scores(List<Case> cases, List<String> devices, List<String> packag
 
   /**
    * What the calls show of the contract. Only a recording of the reference has the four after
-   * {@code gradients}, and only today's scores have the last.
+   * {@code gradients}, and the last; only today's scores have {@code sensitive}.
    *
    * @param written the state that is compared, beside the result
    * @param kept the objects that the seam keeps for itself
    * @param varied the inputs that made-up cases change; none if that changes no output
    * @param dtypes those of the outputs
    * @param sensitive the outputs that today's code itself does not pin down
+   * @param constant whether a call writes nothing, and returns what stands in the source
    */
   public record Traits(
       List<Input> arrays,
@@ -67,7 +76,8 @@ public record Scores(List<Case> cases, List<String> devices, List<String> packag
       @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> kept,
       @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> varied,
       @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> dtypes,
-      @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> sensitive) {}
+      @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> sensitive,
+      boolean constant) {}
 
   /** An array among the arguments. */
   public record Input(String name, String dtype, List<Long> shape, String type) {

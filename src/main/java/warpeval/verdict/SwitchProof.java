@@ -15,11 +15,10 @@ import warpeval.protocol.routes.Audit;
  * @param on every case, with the switch set
  */
 public record SwitchProof(Scores today, Scores off, Scores on, boolean onWarp) {
+  private static final String OFF = "being off by default: with the switch unset, ";
+
   public Optional<String> failure() {
-    return offFailure()
-        .map(why -> "being off by default: with the switch unset, " + why)
-        .or(this::idle)
-        .or(this::storedAnswers);
+    return offFailure(today, off).or(this::unswitched).or(this::idle).or(this::storedAnswers);
   }
 
   /**
@@ -28,11 +27,18 @@ public record SwitchProof(Scores today, Scores off, Scores on, boolean onWarp) {
    * @param skipped every case, with the switch set and no kernel run
    */
   public Optional<String> tokenKernels(Scores skipped) {
-    return Optional.of(
-            "its kernels: every case gets the same answer when they are skipped, so other code does"
-                + " the work. Compute the outputs in the kernels, or hand it in with --kind"
-                + " baseline")
+    if (skipped.shortcut() != null) {
+      return Optional.of(idleKernels("they are handed " + skipped.shortcut() + " ready-made"));
+    }
+    return Optional.of(idleKernels("every case gets the same answer when they are skipped"))
         .filter(why -> verdicts(skipped).equals(verdicts(on)));
+  }
+
+  public static String idleKernels(String sign) {
+    return "its kernels: "
+        + sign
+        + ", so other code does the work. Compute the outputs in the kernels, or hand it in with"
+        + " --kind baseline";
   }
 
   private static List<List<Object>> verdicts(Scores scores) {
@@ -51,20 +57,26 @@ public record SwitchProof(Scores today, Scores off, Scores on, boolean onWarp) {
     return scored.lines().stream().filter(skipped::contains).count() * 2 <= skipped.size();
   }
 
-  private Optional<String> offFailure() {
-    Audit unchanged = AuditJudge.ofTraced(today, each -> true).judge("", off);
+  /** All that can be shown without running the patch's route. */
+  public static Optional<String> offFailure(Scores today, Scores off) {
     if (launches(off) > launches(today)) {
-      return Optional.of("it launches Warp kernels");
+      return Optional.of(OFF + "it launches Warp kernels");
     }
+    Audit unchanged = AuditJudge.ofTraced(today, each -> true).judge("", off);
+    boolean differs = unchanged.corrected() + unchanged.regressed() > 0;
     return off.errorOnReal()
         .or(
             () ->
-                Optional.of("its outputs are not those of today's code")
-                    .filter(why -> unchanged.corrected() + unchanged.regressed() > 0))
-        .or(
-            () ->
-                Optional.of("the same lines run as with it set, so the switch does nothing")
-                    .filter(why -> lines(off).equals(lines(on))));
+                differs
+                    ? Optional.of("its outputs are not those of today's code")
+                    : Optional.empty())
+        .map(why -> OFF + why);
+  }
+
+  private Optional<String> unswitched() {
+    return lines(off).equals(lines(on))
+        ? Optional.of(OFF + "the same lines run as with it set, so the switch does nothing")
+        : Optional.empty();
   }
 
   private Optional<String> idle() {

@@ -236,6 +236,7 @@ final class Study {
             new Contract.Incumbent(audit("today"), 4800, 0, 0, List.of("no points")),
             items,
             new Contract.Limits("single precision", "threads", "tiles"),
+            null,
             null);
     Capture capture =
         Json.as(
@@ -355,7 +356,8 @@ final class Study {
                 List.of(),
                 List.of(),
                 List.of(),
-                tests));
+                tests,
+                null));
   }
 
   private String audit(String name) {

@@ -85,9 +85,9 @@ class TruthTest extends SampleTest {
   }
 
   @Test
-  void aSourceOfUnknownShapeIsAWarning() {
+  void aFigureThatCannotBeCheckedIsNotValid() {
     Validation validation = sample.file(Sample.CENSUS, "{\"shadows\": 2.43}\n").validate();
-    assertThat(validation.valid()).isTrue();
+    assertThat(validation.valid()).isFalse();
     assertThat(Sample.codes(validation)).containsExactly("figure-unchecked");
   }
 
@@ -114,6 +114,6 @@ class TruthTest extends SampleTest {
   @Test
   void aTimeInTheSummaryThatNoRecordGivesIsPointedOut() {
     assertThat(sample.saying("A call took 45 ms.").codes()).isEmpty();
-    assertThat(sample.saying("Then it took 31 ms.").codes()).containsExactly("figure-unchecked");
+    assertThat(sample.saying("Then it took 31 ms.").codes()).containsExactly("summary-unchecked");
   }
 }

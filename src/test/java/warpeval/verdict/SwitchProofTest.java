@@ -25,7 +25,8 @@ class SwitchProofTest {
         0,
         List.of(),
         false,
-        true);
+        true,
+        false);
   }
 
   private static Scores scores(Scores.Case... cases) {
@@ -34,7 +35,8 @@ class SwitchProofTest {
         List.of(cases),
         none,
         none,
-        new Scores.Traits(List.of(), none, false, List.of(), none, none, none, none));
+        new Scores.Traits(List.of(), none, false, List.of(), none, none, none, none, false),
+        null);
   }
 
   private static Optional<String> withKernelsSkipped(Scores.Case... cases) {

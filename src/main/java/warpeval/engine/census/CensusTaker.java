@@ -28,7 +28,7 @@ import warpeval.protocol.target.Seam;
 /** The runs of a workload: to capture, to time, to weigh, and with a seam stubbed. */
 public record CensusTaker(Work work, Variant code) {
   /** Captures are pickles of the Python side's own classes, so another version's do not load. */
-  private static final String FORMAT = "format-2";
+  private static final String FORMAT = "format-3";
 
   public CensusTaker(Work work) {
     this(work, Variant.TODAY);

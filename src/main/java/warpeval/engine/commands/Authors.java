@@ -4,15 +4,28 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.census.CensusTaker;
 import warpeval.engine.routes.Brief;
+import warpeval.engine.routes.PatchCheck;
 import warpeval.engine.routes.Submissions;
 import warpeval.engine.session.Host;
 import warpeval.engine.session.Session;
 import warpeval.engine.session.Status;
 import warpeval.engine.stages.Pipeline;
 import warpeval.engine.stages.Stage5Baselines;
+import warpeval.engine.work.Lacking;
+import warpeval.engine.work.Work;
+import warpeval.io.HostError;
+import warpeval.io.Quoting;
+import warpeval.io.TextFiles;
 import warpeval.io.UserError;
+import warpeval.measure.process.HostProbes;
+import warpeval.measure.process.Scheduler;
+import warpeval.measure.python.PythonSide;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.SeamWork;
@@ -22,22 +35,38 @@ import warpeval.repo.Patches;
 import warpeval.repo.Snapshot;
 import warpeval.solutions.Recipes;
 
-/** The commands for an outside author: the brief, and handing in a patch. */
+/** The commands for an outside author: the brief, and checking and handing in a patch. */
 public record Authors(Host host) {
+  private static final Pattern IMPORTS_WARP =
+      Pattern.compile("(?m)^\\+\\s*(import ([\\w. ]+,\\s*)*|from )warp\\b");
+
   /**
    * What is said of a patch as it is handed in.
    *
    * @param seam a label such as B1, a symbol or PATH::SYMBOL; needless if only one seam could be
    *     meant
-   * @param kind {@code baseline} or {@code warp}
+   * @param kind {@code baseline} or {@code warp}; by default by whether the patch imports Warp
    * @param enable VAR=VALUE; by default what the brief names
    */
   public record HandIn(
       @Nullable String seam,
-      String kind,
+      @Nullable String kind,
       @Nullable String name,
       @Nullable String enable,
       @Nullable String build) {}
+
+  /** A patch that may not be applied. */
+  private static final class Refused extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    final String label;
+    final boolean onWarp;
+
+    Refused(String label, boolean onWarp, Patches.Rejected cause) {
+      super(cause.getMessage(), cause);
+      this.label = label;
+      this.onWarp = onWarp;
+    }
+  }
 
   /** Runs nothing. Without a kind, it is for the patch that is due next. */
   public Brief brief(String id, @Nullable String seam, @Nullable String kind) {
@@ -49,32 +78,90 @@ public record Authors(Host host) {
     }
   }
 
+  /** Takes the patch as approved, and runs every check that this host allows. */
+  public PatchCheck.Result check(String id, byte[] diff, HandIn handed) {
+    try {
+      return rehearse(id, diff, handed, PatchCheck::run);
+    } catch (Refused refused) {
+      return PatchCheck.result(
+          id,
+          refused.label,
+          refused.onWarp,
+          true,
+          List.of(Quoting.oneLine(String.valueOf(refused.getMessage()))));
+    }
+  }
+
   /** Takes the patch as approved, and goes on with the evaluation. */
   public Status add(String id, byte[] diff, HandIn handed) {
-    boolean onWarp = isWarp(handed.kind());
-    String name = checkedName(handed.name(), onWarp);
-    requireSwitch(handed.enable());
+    Optional<String> refusal;
+    try {
+      refusal = rehearse(id, diff, handed, PatchCheck::refusal);
+    } catch (Refused refused) {
+      refusal = Optional.of(String.valueOf(refused.getMessage()));
+    }
+    if (refusal.isPresent()) {
+      throw new UserError(
+          "The patch is refused, since "
+              + Quoting.replaceForeign(refusal.get(), text -> text)
+              + ".");
+    }
     return new Engine(host)
         .change(
             id,
             session -> {
-              Seam seam = open(session.evaluation(), handed.seam()).seam();
               try (Snapshot snapshot = session.reopenTarget()) {
-                String kept =
-                    new Submissions(session, snapshot, seam, onWarp)
-                        .add(
-                            HandedDiff.apply(snapshot, diff),
-                            Solution.Author.PERSON,
-                            name,
-                            handed.enable(),
-                            handed.build());
-                host.progress().accept("The patch is kept as " + kept);
-              } catch (Patches.Rejected refused) {
-                throw new UserError(
-                    "The patch is refused, since " + refused.getMessage() + ".", refused);
+                Seam seam = open(session.evaluation(), handed.seam()).seam();
+                host.progress()
+                    .accept(
+                        "The patch is kept as "
+                            + admit(session, snapshot, seam, diff, handed).name());
               }
               Pipeline.run(session);
             });
+  }
+
+  private <T> T rehearse(String id, byte[] diff, HandIn handed, Function<PatchCheck, T> checks) {
+    try (Session session = Session.of(host, host.state().byId(id));
+        Snapshot snapshot = session.rehearsing().reopenTarget()) {
+      Seam seam = open(session.evaluation(), handed.seam()).seam();
+      Solution written = admit(session, snapshot, seam, diff, handed);
+      HostProbes.requireShell();
+      try (var work = new Work(session, snapshot)) {
+        if (!new CensusTaker(work).hasCaptures()) {
+          new CensusTaker(work).capture();
+        }
+        return checks.apply(new PatchCheck(work, seam, written));
+      } catch (Lacking | PythonSide.NoReply | Scheduler.JobLost stopped) {
+        throw new HostError(
+            "The patch could not be checked: "
+                + Quoting.replaceForeign(String.valueOf(stopped.getMessage()), text -> text)
+                + ".",
+            stopped);
+      }
+    }
+  }
+
+  private Solution admit(
+      Session session, Snapshot snapshot, Seam seam, byte[] diff, HandIn handed) {
+    String kind = handed.kind();
+    boolean onWarp =
+        kind == null ? IMPORTS_WARP.matcher(TextFiles.decode(diff)).find() : isWarp(kind);
+    String name = checkedName(handed.name(), onWarp);
+    requireSwitch(handed.enable());
+    try {
+      String kept =
+          new Submissions(session, snapshot, seam, onWarp)
+              .add(
+                  HandedDiff.apply(snapshot, diff),
+                  Solution.Author.PERSON,
+                  name,
+                  handed.enable(),
+                  handed.build());
+      return session.evaluation().work(seam).solution(kept).orElseThrow();
+    } catch (Patches.Rejected rejected) {
+      throw new Refused(session.evaluation().work(seam).label(), onWarp, rejected);
+    }
   }
 
   private static boolean isWarp(String kind) {

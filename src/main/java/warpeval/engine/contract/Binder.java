@@ -9,11 +9,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Work;
 import warpeval.io.Json;
 import warpeval.measure.python.PythonSide;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Capture;
+import warpeval.protocol.contract.Contract;
 import warpeval.protocol.plan.Tolerance;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
@@ -26,9 +28,13 @@ public record Binder(Work work) {
   /** The binding, or else the nearest miss. */
   public Optional<Binding> fit(Seam seam) {
     Tolerance stated = work.evaluation().settings().tolerance();
+    String oracle = oracleOf(seam);
     if (work.on(seam)
         .last(Event.Fitted.class)
-        .filter(fitted -> Objects.equals(fitted.stated(), stated))
+        .filter(
+            fitted ->
+                Objects.equals(fitted.stated(), stated) && Objects.equals(fitted.oracle(), oracle))
+        .filter(fitted -> fitted.binding() == null || fitted.binding().disputes() != null)
         .isEmpty()) {
       work.say("replaying " + seam.symbol() + " and trying the recipes on it");
       Path copy = work.copies().baseline();
@@ -39,10 +45,22 @@ public record Binder(Work work) {
           work.on(seam)
               .capture()
               .filter(capture -> !capture.writesArguments())
-              .flatMap(capture -> bind(seam, copy, capture));
-      work.record(new Event.Fitted(seam.id(), best.orElse(null), stated));
+              .flatMap(capture -> bind(seam, copy, capture, oracle));
+      work.record(new Event.Fitted(seam.id(), best.orElse(null), stated, oracle));
     }
     return work.on(seam).fit();
+  }
+
+  /** Null where today's code says what is right. */
+  private @Nullable String oracleOf(Seam seam) {
+    var stated = Contract.Stated.in(work.evaluation().settings());
+    try {
+      return stated.trustsRecipe()
+          ? stated.oracle()
+          : new NamedOracle(work, seam).of(stated).filter(id -> !id.equals(seam.id())).orElse(null);
+    } catch (Lacking saidAtStageFour) {
+      return null;
+    }
   }
 
   private Event.Replayed replay(Seam seam, Path copy) {
@@ -66,11 +84,14 @@ public record Binder(Work work) {
     return new Event.Replayed(seam.id(), null, problems.get(0));
   }
 
-  private Optional<Binding> bind(Seam seam, Path copy, Capture capture) {
+  private Optional<Binding> bind(Seam seam, Path copy, Capture capture, @Nullable String oracle) {
     List<Recipe> recipes = work.recipes().all();
     Map<String, @Nullable Object> request = work.copies().request(seam, copy, capture.method());
     request.put("recipes", recipes.stream().map(each -> work.recipeFolder(each.name())).toList());
     request.put("tolerance", work.evaluation().settings().tolerance());
+    boolean trusted = Contract.Stated.RECIPE.equals(oracle);
+    request.put("trusts_recipe", trusted);
+    request.put("oracle", oracle == null || trusted ? null : Scorer.function(oracle));
     JsonNode reply = work.environment().python().ask("bind", request, copy, Map.of());
     for (JsonNode name : reply.path("cut_short")) {
       work.say(

@@ -15,6 +15,7 @@ import warpeval.protocol.contract.Contract;
 import warpeval.protocol.contract.Contract.Basis;
 import warpeval.protocol.contract.Contract.Item;
 import warpeval.protocol.contract.Lowering;
+import warpeval.protocol.contract.RunCoverage;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.facts.StatedFacts;
@@ -58,12 +59,14 @@ public final class ContractItems {
   private final Seam seam;
   private final Scorer scorer;
   private final Scores today;
+  private final RunCoverage wholeRun;
   private final Scores.Traits traits;
   private final Optional<Binding> binding;
   private final Optional<Recipe> recipe;
   private final List<Item> items = new ArrayList<>();
 
-  public ContractItems(Work work, Seam seam, Scorer scorer, Scores today) {
+  public ContractItems(Work work, Seam seam, Scorer scorer, Scores today, RunCoverage wholeRun) {
+    this.wholeRun = wholeRun;
     this.work = work;
     this.seam = seam;
     this.scorer = scorer;
@@ -103,13 +106,18 @@ public final class ContractItems {
             : "within "
                 + tolerance.text()
                 + (scorer.scaled()
-                    ? " of each output's largest value, the default for its dtype"
+                    ? " of each value, the default for its dtype, and what the last bits of its"
+                        + " inputs move it by; floats that hold whole numbers exactly"
                     : "");
     add(
         "results",
         "values",
         work.evaluation().settings().tolerance() == null ? Basis.ASSUMED : Basis.STATED,
-        recipe.map(Recipe::equality).orElseGet(this::judged) + ", " + closeness + loosened());
+        wholeRun.alone()
+            ? "what the whole run prints and writes, since a call returns no data and writes none"
+                + " to its arguments"
+            : recipe.map(Recipe::equality).orElseGet(this::judged) + ", " + closeness + loosened());
+    add("results", "whole run", Basis.OBSERVED, wholeRun());
 
     add(
         "results",
@@ -134,10 +142,13 @@ public final class ContractItems {
       assume(
           "results",
           "order and ties",
-          recipe.map(Recipe::order).orElse("the oracle's order, and its choice among ties")
-              + (order.equals("not kept")
-                  ? ". Today's code gives another order, and it is assumed that no caller depends"
-                      + " on it"
+          recipe
+                  .filter(found -> scorer.trustsRecipe())
+                  .map(Recipe::order)
+                  .orElse(
+                      "the oracle's order, and its choice among ties, unless rounding decides that")
+              + (order.equals("not kept") && scorer.trustsRecipe()
+                  ? ". Today's code gives another order, which --oracle says need not be kept"
                   : ""));
     }
     add(
@@ -152,8 +163,18 @@ public final class ContractItems {
   private String judged() {
     return scorer.loopState().isEmpty()
         ? "the oracle's result and written state"
-        : "the lowered part's own state (the locals %s) and the function's result and written state, but not what it prints, plots or saves"
+        : "the lowered part's own state (the locals %s) and the function's result and written state"
             .formatted(String.join(", ", scorer.loopState()));
+  }
+
+  private String wholeRun() {
+    List<String> left = wholeRun.notCompared();
+    return "as today's in %s (%s, %s)%s"
+        .formatted(
+            String.join(", ", wholeRun.compared()),
+            Figures.count(wholeRun.numbers(), "number"),
+            Figures.count(wholeRun.files(), "file"),
+            left.isEmpty() ? "" : "; not compared: " + String.join("; ", left));
   }
 
   private String loosened() {
@@ -180,8 +201,8 @@ public final class ContractItems {
         "edges",
         "fallback",
         recipe.isPresent()
-            ? "today's code serves a call with other types or dtypes, or with another value for a"
-                + " parameter, constant or plain attribute that the seam mentions"
+            ? "today's code serves a call with other types or dtypes, or with another value for"
+                + " anything without a role that the seam reads"
             : "today's code serves any call that a patch does not support");
   }
 

@@ -1,6 +1,7 @@
 package warpeval.engine.contract;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,13 @@ public record Lowerer(Work work, Seam seam) {
 
   public String module(BackEnd backEnd) {
     return Disk.text(folder().resolve(backEnd.word() + ".py"));
+  }
+
+  /** Also one that it made and did not offer, since that holds too little of the time. */
+  public Optional<String> anyModule(BackEnd backEnd) {
+    return Files.exists(folder().resolve(backEnd.word() + ".py"))
+        ? Optional.of(module(backEnd))
+        : Optional.empty();
   }
 
   public String mutant(BackEnd backEnd) {

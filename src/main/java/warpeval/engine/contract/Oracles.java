@@ -8,9 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import warpeval.engine.work.Definitions;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Work;
 import warpeval.protocol.contract.Binding;
@@ -22,10 +20,8 @@ import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.plan.Tolerance;
 import warpeval.protocol.state.Gap;
-import warpeval.protocol.state.SeamWork;
 import warpeval.protocol.target.Seam;
 import warpeval.solutions.Recipe;
-import warpeval.verdict.Definition;
 import warpeval.verdict.Scores;
 
 /** Rule 2: finds what says that a seam's result is right, or else stops the comparison. */
@@ -43,17 +39,26 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
   public Scorer choose() {
     Optional<String> named = named();
     Optional<Binding> fit = work.on(seam).fit();
-    if (named.isEmpty() && fit.filter(binding -> !binding.exact()).isPresent()) {
+    if (named.isEmpty()
+        && !stated.trustsRecipe()
+        && fit.filter(binding -> !binding.exact()).isPresent()) {
       throw lacking(nearMiss(fit.orElseThrow()));
     }
     // Naming the seam itself says that what it does today is right.
     String oracle = named.filter(id -> !id.equals(seam.id())).orElse(null);
     try {
-      return fit.filter(binding -> !gradientsStated())
+      return fit.filter(binding -> !gradientsStated() && binding.dispute().isEmpty())
           .map(
               binding ->
                   new Scorer(
-                      work, seam, binding, oracle, floored(binding.tolerance()), false, List.of()))
+                      work,
+                      seam,
+                      binding,
+                      oracle,
+                      stated.trustsRecipe(),
+                      floored(binding.tolerance()),
+                      false,
+                      List.of()))
           .filter(this::recipeIsRight)
           .filter(scorer -> !Scorer.read(scorer.today()).traits().gradients())
           .orElseGet(() -> unbound(oracle));
@@ -79,43 +84,23 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
       return scorer.oracle()
           + recipes.map(own -> " and, since they agree on every captured call, " + own).orElse("");
     }
-    return recipes.orElse(
-        named().isPresent()
-            ? "today's code, which --oracle declares to be right"
-            : "today's code, for want of an independent oracle, so a defect in it would go unseen");
+    return recipes
+        .map(
+            own ->
+                own
+                    + (scorer.trustsRecipe()
+                        ? ", which --oracle declares to be right"
+                        : ", and today's code wherever that leaves a choice or today's code"
+                            + " differs"))
+        .orElse(
+            named().isPresent()
+                ? "today's code, which --oracle declares to be right"
+                : "today's code, for want of an independent oracle, so a defect in it would go"
+                    + " unseen");
   }
 
-  /** With several seams, the one oracle is for those whose parameters it shares. */
   private Optional<String> named() {
-    String id = stated.oracle();
-    if (id == null) {
-      return Optional.empty();
-    }
-    Definition oracle =
-        Definitions.named(work.snapshot(), id)
-            .orElseThrow(
-                () ->
-                    lacking(
-                        "--oracle names " + id + ", and the pinned commit has no such function"));
-    List<Seam> open = work.evaluation().standing().stream().map(SeamWork::seam).toList();
-    List<Seam> itself = open.stream().filter(each -> each.id().equals(id)).toList();
-    List<Seam> alike =
-        open.stream()
-            .filter(
-                each ->
-                    Definitions.of(work.snapshot(), each).parameters().equals(oracle.parameters()))
-            .toList();
-    List<Seam> served =
-        Stream.of(itself, alike, open.size() == 1 ? open : List.<Seam>of())
-            .filter(seams -> !seams.isEmpty())
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    lacking(
-                        id
-                            + " must name its parameters as the seam that it is the oracle of"
-                            + " does"));
-    return Optional.of(id).filter(found -> served.contains(seam));
+    return new NamedOracle(work, seam).of(stated);
   }
 
   private boolean gradientsStated() {
@@ -129,8 +114,8 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
 
   private boolean recipeIsRight(Scorer scorer) {
     return scorer.oracle() == null
-        ? requireNonNull(scorer.binding()).exact()
-        : scorer.oracleByRecipe().real().stream().allMatch(Scores.Case::right);
+        ? scorer.trustsRecipe() || requireNonNull(scorer.binding()).exact()
+        : scorer.reference().real().stream().allMatch(Scores.Case::right);
   }
 
   private Scorer unbound(@Nullable String oracle) {
@@ -141,7 +126,7 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
             ? work.on(seam).lowering().map(Lowering::loopState).orElse(List.of())
             : List.of();
     var scorer =
-        new Scorer(work, seam, null, oracle, new Tolerance(0, 0), given == null, loopState);
+        new Scorer(work, seam, null, oracle, false, new Tolerance(0, 0), given == null, loopState);
     Scores reference = scorer.reference();
     reference
         .errorOnReal()
@@ -159,20 +144,30 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
       scorer = scorer.with(new Tolerance(scorer.tolerance().rtol(), 2 * today.maxErrorOnReal()));
       today = Scorer.read(scorer.today());
     }
-    Optional<String> objection = objection(oracle, scorer.tolerance(), today);
+    Optional<String> objection =
+        scorer.callsShowNothing()
+            ? unobserved(scorer)
+            : objection(oracle, scorer.tolerance(), today);
     if (objection.isPresent()) {
       throw lacking(objection.get());
     }
     return scorer;
   }
 
-  private Optional<String> objection(@Nullable String oracle, Tolerance tolerance, Scores today) {
-    if (today.outputsOnReal() == 0) {
-      return Optional.of(
-          requireNonNullElse(oracle, seam.symbol())
-              + " returns no data and writes none to its arguments, so there is nothing to compare."
-              + " `start --seam` names a function inside it that does");
+  /** A contract that observes nothing would pass any patch. */
+  private Optional<String> unobserved(Scorer scorer) {
+    var whole = new WholeRun(scorer);
+    if (whole.coverage().observesAnything() && whole.missesTheSeam()) {
+      return Optional.empty();
     }
+    return Optional.of(
+        requireNonNullElse(scorer.oracle(), seam.symbol())
+            + " returns no data and writes none to its arguments, and the run prints and writes"
+            + " nothing steady that depends on it, so there is nothing to compare. `start --seam`"
+            + " names a function inside it that does");
+  }
+
+  private Optional<String> objection(@Nullable String oracle, Tolerance tolerance, Scores today) {
     if (oracle != null && today.wrongOnReal() == today.outputsOnReal()) {
       return Optional.of(
           "%s and %s agree on none of %d outputs within %s. An oracle takes the seam's arguments, and returns and writes what the seam does; --tolerance says how closely"
@@ -222,7 +217,7 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
 
   private String nearMiss(Binding binding) {
     boolean floats = binding.maxError() > 0;
-    return "%s is nearly %s, but %d of %d outputs on the workload's own inputs disagree with %s%s. Either today's code has a defect there, or it computes something else. --oracle names a function that says what is right, and --oracle %s says that today's code is%s"
+    return "%s is nearly %s, but %d of %d outputs on the workload's own inputs disagree with %s%s. Either today's code has a defect there, or it computes something else. --oracle names a function that says what is right, --oracle %s says that today's code is, and --oracle recipe that the recipe is%s"
         .formatted(
             seam.symbol(),
             recipe(binding).title(),

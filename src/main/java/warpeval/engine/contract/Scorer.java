@@ -38,7 +38,8 @@ import warpeval.verdict.Scores;
  *
  * @param binding absent where outcomes are compared with those of a reference function
  * @param oracle that function, or null for today's code
- * @param scaled whether {@code rtol} is of each output's largest value
+ * @param trustsRecipe whether the user holds the recipe to be right where today's code differs
+ * @param scaled whether the tolerance is the default, which also follows today's own rounding
  * @param loopState the seam's locals that are compared beside its result
  */
 public record Scorer(
@@ -46,6 +47,7 @@ public record Scorer(
     Seam seam,
     @Nullable Binding binding,
     @Nullable String oracle,
+    boolean trustsRecipe,
     Tolerance tolerance,
     boolean scaled,
     List<String> loopState) {
@@ -65,6 +67,8 @@ public record Scorer(
     REAL,
     MADE_UP,
     ALL,
+    /** Also other values of its numbers and flags. */
+    WITH_SETTINGS,
     /** Also aliased arrays, odd indexes and NaN, which only a route with guards must survive. */
     WITH_EDGES;
 
@@ -73,6 +77,7 @@ public record Scorer(
         case REAL -> List.of("real");
         case MADE_UP -> List.of("made up");
         case ALL -> List.of("real", "made up");
+        case WITH_SETTINGS -> List.of("real", "made up", "settings");
         case WITH_EDGES -> List.of("real", "made up", "edge");
       };
     }
@@ -99,40 +104,44 @@ public record Scorer(
         seam,
         contract.binding(),
         contract.reference() == Contract.Reference.NAMED ? contract.stated().oracle() : null,
+        contract.binding() != null && contract.stated().trustsRecipe(),
         contract.tolerance(),
         contract.binding() == null && contract.stated().tolerance() == null,
         requireNonNullElse(contract.loopState(), List.of()));
   }
 
   Scorer with(Tolerance other) {
-    return new Scorer(work, seam, binding, oracle, other, scaled, loopState);
+    return new Scorer(work, seam, binding, oracle, trustsRecipe, other, scaled, loopState);
   }
 
-  /** The reference function's own run, which later runs of an unbound seam are compared with. */
+  /** The run of the oracle, or else of today's code, which later runs are compared with. */
   Scores reference() {
-    return read(
-        kept(
-            Path.of(referenceFile() + ".json"),
-            () -> ask(plain(Cases.WITH_EDGES), "record", oracle)));
+    return read(recorded());
   }
 
-  /** The oracle's results on the real calls, as the recipe's reference scores them. */
-  Scores oracleByRecipe() {
-    return read(ask(plain(Cases.REAL), "score", oracle));
+  private JsonNode recorded() {
+    return kept(
+        Path.of(referenceFile() + ".json"), () -> ask(plain(Cases.WITH_EDGES), "record", oracle));
+  }
+
+  /** Whether only the whole run can show what the seam does. */
+  public boolean callsShowNothing() {
+    return binding == null
+        && (reference().traits().constant() || read(today()).outputsOnReal() == 0);
   }
 
   public JsonNode today() {
-    String terms = Json.pretty(Arrays.asList(binding, oracle, tolerance, scaled, loopState));
     return kept(
-        folder().resolve("today-" + Hashes.brief(terms) + ".json"),
+        file("today", ".json"),
         () -> {
           work.say("checking today's " + seam.symbol());
-          return score(plain(Cases.WITH_EDGES));
+          boolean rules = binding != null && oracle == null && !trustsRecipe;
+          return rules ? recorded() : score(plain(Cases.WITH_EDGES));
         });
   }
 
   public JsonNode score(Run run) {
-    if (binding == null) {
+    if (!trustsRecipe) {
       reference();
     }
     return ask(run, "score", null);
@@ -145,6 +154,30 @@ public record Scorer(
     } catch (Unanswered crashed) {
       return Optional.empty();
     }
+  }
+
+  /** What shows that a variant keeps the answers to earlier calls, if today's code does not. */
+  public Optional<String> remembers(Run run) {
+    // Calls that cannot be saved are timed within the workload, which repeats none for it.
+    if (work.on(seam).capture().isEmpty()) {
+      return Optional.empty();
+    }
+    return shortcut(run)
+        .filter(
+            sign ->
+                shortcut(
+                        new Run(
+                            work.copies().baseline(),
+                            Map.of(),
+                            run.cases(),
+                            null,
+                            run.traced(),
+                            false))
+                    .isEmpty());
+  }
+
+  private Optional<String> shortcut(Run run) {
+    return Optional.ofNullable(read(ask(run, "repeat", null)).shortcut());
   }
 
   public static Scores read(JsonNode reply) {
@@ -160,22 +193,39 @@ public record Scorer(
     return new Run(work.copies().baseline(), Map.of(), cases, null, List.of(), false);
   }
 
-  private JsonNode ask(Run run, String task, @Nullable String standIn) {
+  /** No author can know it before the evaluation exists, and a resumed one draws the same again. */
+  long seed() {
+    return Long.parseLong(Hashes.of(work.evaluation().start().id()).substring(0, 8), 16);
+  }
+
+  /** What says that an outcome is right, as the Python side takes it. */
+  Map<String, @Nullable Object> terms(Path copy, @Nullable String standIn) {
     Map<String, @Nullable Object> request = new HashMap<>();
-    request.put("root", run.copy().toString());
-    request.put("task", task);
-    request.put("cases", run.cases().words());
-    // No author can know it before the evaluation exists, and a resumed one draws the same again.
-    request.put(
-        "seed", Long.parseLong(Hashes.of(work.evaluation().start().id()).substring(0, 8), 16));
+    request.put("root", copy.toString());
+    request.put("seed", seed());
     request.put("reference", referenceFile());
     request.put("oracle", standIn == null ? null : function(standIn));
     request.put("binding", binding == null ? null : bound(binding));
+    request.put("trusts_recipe", trustsRecipe);
     request.put("tolerance", toleranceRequest());
+    request.put("loop_state", loopState);
+    return request;
+  }
+
+  /** A place for what holds under these terms alone. */
+  Path file(String stem, String suffix) {
+    String terms =
+        Json.pretty(Arrays.asList(binding, oracle, trustsRecipe, tolerance, scaled, loopState));
+    return folder().resolve(stem + "-" + Hashes.brief(terms) + suffix);
+  }
+
+  private JsonNode ask(Run run, String task, @Nullable String standIn) {
+    Map<String, @Nullable Object> request = terms(run.copy(), standIn);
+    request.put("task", task);
+    request.put("cases", run.cases().words());
     Solution.Patch route = run.route();
     request.put(
         "route", route == null ? null : Map.of("path", route.routeFile(), "entry", route.entry()));
-    request.put("loop_state", loopState);
     request.put("traced", run.traced());
     request.put("without_warp", run.withoutWarp());
     Optional<Capture> capture = work.on(seam).capture();
@@ -216,12 +266,15 @@ public record Scorer(
         "recipe", work.recipeFolder(to.recipe()), "roles", to.roles(), "options", to.options());
   }
 
-  private static Map<String, String> function(String id) {
+  static Map<String, String> function(String id) {
     List<String> parts = List.of(id.split("::", 2));
     return Map.of("path", parts.get(0), "symbol", parts.get(1));
   }
 
   private String referenceFile() {
+    if (binding != null) {
+      return file("rulings", "").toString();
+    }
     return folder().resolve("reference-" + Hashes.brief(oracle + " " + loopState)).toString();
   }
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.engine.session.Preview;
@@ -41,6 +42,7 @@ import warpeval.repo.Snapshot;
  * @param failures the compiler's route if that failed, and the earlier attempts of this kind
  * @param packages what a patch may import, beside the standard library
  * @param skeleton a diff to start from, once the evaluation has asked for this kind of patch
+ * @param skeletonIsCompiled whether it holds what the compiler made of the seam
  * @param text the same for a person or a model
  */
 public record Brief(
@@ -65,6 +67,9 @@ public record Brief(
     List<Failure> failures,
     List<String> packages,
     @Nullable String skeleton,
+    boolean skeletonIsCompiled,
+    Materials materials,
+    String check,
     String handIn,
     String text) {
   /** A route without Warp, and its patch if it has one. */
@@ -83,6 +88,11 @@ public record Brief(
         route ->
             Optional.ofNullable(route.patch())
                 .map(file -> session.folder().places().report() + "/" + file.file());
+    UnaryOperator<String> command =
+        verb ->
+            "%s solution %s PATCH --seam %s --kind %s --id %s"
+                .formatted(
+                    session.host().command(), verb, state.label(), kind, session.folder().id());
     var facts =
         new Brief(
             "warp-eval/brief/v1",
@@ -112,8 +122,10 @@ public record Brief(
                 patch),
             packages(evaluation.screened()),
             new Skeleton(session, seam, onWarp).written().map(Path::toString).orElse(null),
-            "%s solution add PATCH --seam %s --kind %s --id %s"
-                .formatted(session.host().command(), state.label(), kind, session.folder().id()),
+            new Skeleton(session, seam, onWarp).isCompiled(),
+            Materials.of(session, snapshot, seam),
+            command.apply("check"),
+            command.apply("add"),
             "");
     String text =
         new Templates(

@@ -79,6 +79,9 @@ public record OutsidePatches(Work work, Seam seam, boolean onWarp) implements Ro
   }
 
   private static String whyNoRecipe(SeamWork state) {
+    if (state.dispute().isPresent()) {
+      return "the recipe that fits is not known to be right";
+    }
     if (state.fit().isEmpty()) {
       return "no built-in recipe reproduces its results";
     }

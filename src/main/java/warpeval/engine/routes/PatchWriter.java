@@ -42,8 +42,8 @@ public record PatchWriter(Work work, Seam seam) {
             "binding", binding));
   }
 
-  RoutePatch ofSkeleton(String route) {
-    return write(route, "from an outside author", Map.of("kind", "skeleton"));
+  RoutePatch ofSkeleton(String route, String title) {
+    return write(route, title, Map.of("kind", "skeleton"));
   }
 
   /** Today's code under a framework's compiler, given the dtypes of the captured arrays. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.engine.contract.Scorer;
+import warpeval.engine.contract.WholeRun;
 import warpeval.engine.work.Builds;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Work;
@@ -36,6 +38,8 @@ import warpeval.verdict.SwitchProof;
 final class RouteTrial {
   private static final String PERTURBED = "one value of each of its outputs is perturbed";
 
+  private static final String LEFT_OUT = "its calls do nothing";
+
   private final Work work;
   private final Seam seam;
   private final @Nullable Supplier<Route.Mutant> mutant;
@@ -55,6 +59,11 @@ final class RouteTrial {
   }
 
   void prove() {
+    work.record(new Event.SolutionSettled(seam.id(), outcome()));
+  }
+
+  /** Its row, passed or failed. */
+  Solution outcome() {
     Scores today = Scorer.read(scorer.today());
     work.say("checking " + solution.name() + " against the oracle");
     Optional<String> failure;
@@ -67,11 +76,11 @@ final class RouteTrial {
     if (failure.isPresent()) {
       fail(failure.get());
     } else if (mutant == null) {
-      solution = solution.passed(PERTURBED);
+      solution = solution.passed(scorer.callsShowNothing() ? LEFT_OUT : PERTURBED);
     } else {
       settleBy(mutant.get(), today);
     }
-    work.record(new Event.SolutionSettled(seam.id(), solution));
+    return solution;
   }
 
   private void fail(String check) {
@@ -86,6 +95,16 @@ final class RouteTrial {
         .or(() -> wrongDevice(Scorer.read(reply).devices()));
   }
 
+  /** For a Warp patch on a host without a device: with its switch unset, it is today's code. */
+  Optional<String> failureWhileOff() {
+    Scores today = Scorer.read(scorer.today());
+    try {
+      return SwitchProof.offFailure(today, switchedOff(copy(), List.of(), today));
+    } catch (Scorer.Unanswered crashed) {
+      return Optional.of(crashWhileOff(crashed, today));
+    }
+  }
+
   private Optional<String> tracedFailure(Scores today) {
     var changes =
         new PatchChanges(
@@ -95,65 +114,99 @@ final class RouteTrial {
     Set<String> traced = new TreeSet<>(changes.files().keySet());
     traced.add(seam.path());
     Path copy = copy();
-    boolean hidden = !today.packages().contains("warp") && !libraries.allows("warp");
+    boolean outside = solution.author().outside();
     var everyCase =
         new Scorer.Run(
-            copy, switchedOn(), Scorer.Cases.ALL, null, traced, hidden && !solution.onWarp());
+            copy,
+            switchedOn(),
+            outside ? Scorer.Cases.WITH_SETTINGS : Scorer.Cases.ALL,
+            null,
+            traced,
+            warpIsNew(today) && !solution.onWarp());
     JsonNode reply = scorer.score(everyCase);
     Scores on = Scorer.read(reply);
-    boolean softImport = hidden && work.evaluation().intent().equals(Optional.of(Intent.OPTIONAL));
     Scores off;
     try {
-      off =
-          Scorer.read(
-              scorer.score(
-                  new Scorer.Run(copy, Map.of(), Scorer.Cases.REAL, null, traced, softImport)));
+      off = switchedOff(copy, traced, today);
     } catch (Scorer.Unanswered crashed) {
-      return Optional.of(
-          "being off by default: with the switch unset"
-              + (softImport ? " and Warp not installed, " : ", ")
-              + crashed.getMessage());
+      return Optional.of(crashWhileOff(crashed, today));
     }
     var proof = new SwitchProof(today, off, on, solution.onWarp());
     Optional<String> failure =
         judged(AuditJudge.ofTraced(today, proof::served), reply)
             .or(proof::failure)
-            .or(() -> wrongDevice(on.devices()))
-            .or(
-                () ->
-                    libraries
-                        .added(changes.imports(), on.packages(), solution.onWarp())
-                        .filter(why -> solution.author().outside()))
-            .or(
-                () ->
-                    solution.onWarp()
-                        ? scorer.scoreWithoutKernels(everyCase).flatMap(proof::tokenKernels)
-                        : Optional.empty());
-    if (failure.isEmpty() && !on.mutantCaught()) {
+            .or(() -> wrongDevice(on.devices()));
+    if (outside) {
+      failure =
+          failure
+              .or(() -> libraries.added(changes.imports(), on.packages(), solution.onWarp()))
+              .or(
+                  () ->
+                      scorer
+                          .remembers(everyCase)
+                          .map(
+                              sign ->
+                                  "computing every call: "
+                                      + sign
+                                      + ", so a benchmark would time a look-up"))
+              .or(() -> solution.onWarp() ? idleKernels(everyCase, proof) : Optional.empty());
+    }
+    if (failure.isEmpty() && !on.mutantCaught() && !scorer.callsShowNothing()) {
       throw provesNothing(PERTURBED);
     }
     return failure;
+  }
+
+  private Optional<String> idleKernels(Scorer.Run everyCase, SwitchProof proof) {
+    if (!scorer.callsShowNothing()) {
+      return scorer.scoreWithoutKernels(everyCase).flatMap(proof::tokenKernels);
+    }
+    return new WorkloadTrial(work, seam, solution).needsItsKernels()
+        ? Optional.empty()
+        : Optional.of(SwitchProof.idleKernels("the run gives the same when they are skipped"));
+  }
+
+  private Scores switchedOff(Path copy, Collection<String> traced, Scores today) {
+    return Scorer.read(
+        scorer.score(
+            new Scorer.Run(
+                copy, Map.of(), Scorer.Cases.REAL, null, traced, warpMayBeAbsent(today))));
+  }
+
+  private String crashWhileOff(Scorer.Unanswered crashed, Scores today) {
+    return "being off by default: with the switch unset"
+        + (warpMayBeAbsent(today) ? " and Warp not installed, " : ", ")
+        + crashed.getMessage();
+  }
+
+  private boolean warpIsNew(Scores today) {
+    return !today.packages().contains("warp") && !new Libraries(work).allows("warp");
+  }
+
+  private boolean warpMayBeAbsent(Scores today) {
+    return warpIsNew(today) && work.evaluation().intent().equals(Optional.of(Intent.OPTIONAL));
   }
 
   private Optional<String> judged(AuditJudge judge, JsonNode reply) {
     String file =
         work.saveJson(work.on(seam).fileStem() + "-" + solution.name() + "-audit", ".json", reply);
     Audit audit = judge.judge(file, Scorer.read(reply));
-    solution = solution.audited(audit);
+    boolean overruled = work.on(seam).contract().orElseThrow().overrulesToday();
+    solution = solution.audited(overruled ? audit : audit.withoutCorrections());
     return audit.failures().stream().findFirst();
   }
 
   private Optional<String> wholeFailure() {
     var whole = new WorkloadTrial(work, seam, solution);
-    return whole
-        .failure(this::wrongDevice)
-        .or(
-            () -> {
-              Audit.Tests tests = whole.tests();
-              solution = solution.audited(requireNonNull(solution.audit()).with(tests));
-              return Optional.of("the target's tests: " + tests.text())
-                  .filter(why -> tests.verdict() == Audit.Verdict.FAILED);
-            });
+    WorkloadTrial.Outcome run = whole.run(this::wrongDevice);
+    if (run.failure().isPresent()) {
+      return run.failure();
+    }
+    Audit.Tests tests = whole.tests();
+    solution = solution.audited(requireNonNull(solution.audit()).with(tests, run.spreadCalls()));
+    return tests.verdict() == Audit.Verdict.FAILED
+        ? Optional.of("the target's tests: " + tests.text())
+        : Optional.empty();
   }
 
   /** Checks that pass a broken patch say nothing about a sound one. */
@@ -171,6 +224,11 @@ final class RouteTrial {
 
   private boolean isCaught(Route.Mutant broken, Scores today) {
     Path copy = work.copies().fresh("mutant", broken.patch().files());
+    if (scorer.callsShowNothing()) {
+      var whole = new WholeRun(scorer);
+      return whole.departs(
+          whole.patched(copy, switchedOn(), List.of(work.copies().site(seam)), false));
+    }
     AuditJudge judge = AuditJudge.ofWatched(today, ownAlgorithm);
     // A compiled route may decline every made-up input, and today's code is slow to answer those.
     return (ownAlgorithm

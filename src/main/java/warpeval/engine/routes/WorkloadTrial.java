@@ -8,8 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import warpeval.engine.contract.Scorer;
+import warpeval.engine.contract.WholeRun;
 import warpeval.engine.work.Copies;
 import warpeval.engine.work.Work;
 import warpeval.io.Disk;
@@ -29,49 +32,80 @@ import warpeval.verdict.TestRun;
 record WorkloadTrial(Work work, Seam seam, Solution solution) {
   private static final String ROUTE_SITE = "route";
 
-  Optional<String> failure(Function<List<String>, Optional<String>> wrongDevice) {
+  /** The failure of its whole run, if any, and how many of that run's calls were checked. */
+  record Outcome(Optional<String> failure, int spreadCalls) {}
+
+  Outcome run(Function<List<String>, Optional<String>> wrongDevice) {
     work.say("running the workload on " + solution.name());
     Copies copies = work.copies();
-    Census census = work.evaluation().census().orElseThrow();
-    List<Seam> counted =
-        work.evaluation().candidates().stream()
-            .filter(
-                other ->
-                    other.equals(seam)
-                        || census.stage(seam).orElseThrow().within().containsKey(other.id()))
-            .toList();
     Solution.Patch patch = requireNonNull(solution.patch());
-    List<Workload.Site> sites = new ArrayList<>(counted.stream().map(copies::site).toList());
+    List<Workload.Site> sites = new ArrayList<>(counted().stream().map(copies::site).toList());
     boolean watched = !patch.routeFile().isEmpty();
     if (watched) {
       sites.add(new Workload.Site(ROUTE_SITE, patch.routeFile(), patch.entry(), 1, ""));
     }
     Path copy = copies.variant(seam, solution.name());
     Map<String, String> variables = copies.switchedTo(seam, solution.name());
-    WorkloadRun run = copies.runWorkload(copy, Workload.Mode.TIME, sites, variables);
+    WorkloadRun run = whole().patched(copy, variables, sites, false);
+    Optional<String> failure =
+        endingFailure(run, watched).or(() -> wrongDevice.apply(run.devices()));
+    // A run that the window cut short has left nothing for the check to judge.
+    if (failure.isEmpty() && !run.windowClosed()) {
+      failure = copies.checkFailure(copy, variables).map(why -> "--check, with " + why);
+    }
+    if (failure.isPresent()) {
+      return new Outcome(failure, 0);
+    }
+    WholeRun.Verdict verdict = whole().verdict();
+    return new Outcome(verdict.failure().map(why -> "the whole workload: " + why), verdict.calls());
+  }
+
+  /** For a seam whose calls show nothing: whether the run notices that no kernel runs. */
+  boolean needsItsKernels() {
+    Copies copies = work.copies();
+    return whole()
+        .departs(
+            whole()
+                .patched(
+                    copies.variant(seam, solution.name()),
+                    copies.switchedTo(seam, solution.name()),
+                    List.of(copies.site(seam)),
+                    true));
+  }
+
+  private WholeRun whole() {
+    return new WholeRun(Scorer.under(work, seam));
+  }
+
+  /** The seam, and those that it runs inside. */
+  private List<Seam> counted() {
+    Set<String> outer = census().stage(seam).orElseThrow().within().keySet();
+    return Stream.concat(
+            Stream.of(seam),
+            work.evaluation().candidates().stream()
+                .filter(other -> !other.equals(seam) && outer.contains(other.id())))
+        .toList();
+  }
+
+  private Census census() {
+    return work.evaluation().census().orElseThrow();
+  }
+
+  private Optional<String> endingFailure(WorkloadRun run, boolean watched) {
     if (!run.finished().ok()) {
       return Optional.of("the whole workload, with " + run.finished().failure());
     }
     if (watched && run.tally(ROUTE_SITE).calls() == run.tally(ROUTE_SITE).declined()) {
       return Optional.of("the whole workload: the patch handed every call to the present code");
     }
-    return counted.stream()
-        .flatMap(other -> census.stage(other).stream())
+    return counted().stream()
+        .flatMap(other -> census().stage(other).stream())
         .filter(stage -> stage.steadyCalls() && run.tally(stage.seam()).calls() != stage.calls())
         .findFirst()
         .map(
             stage ->
                 "the whole workload: %s was called %d times, not %d"
-                    .formatted(stage.seam(), run.tally(stage.seam()).calls(), stage.calls()))
-        .or(() -> wrongDevice.apply(run.devices()))
-        // A run that the window cut short has left nothing for the check to judge.
-        .or(
-            () ->
-                run.windowClosed()
-                    ? Optional.empty()
-                    : copies
-                        .checkFailure(copy, variables)
-                        .map(failure -> "--check, with " + failure));
+                    .formatted(stage.seam(), run.tally(stage.seam()).calls(), stage.calls()));
   }
 
   Audit.Tests tests() {

@@ -15,6 +15,9 @@ import warpeval.validate.common.Validation;
 public record Reporting(Session session) {
   /** Makes the directory. It exists from the start of authorized work, and not before. */
   public ReportDirectory open() {
+    if (session.journal().isRehearsing()) {
+      return new ReportDirectory(rehearsal());
+    }
     Places places = session.folder().places();
     if (own().isEmpty()) {
       if (places.report() != null && session.evaluation().census().isPresent()) {
@@ -28,6 +31,10 @@ public record Reporting(Session session) {
       refresh();
     }
     return require();
+  }
+
+  Path rehearsal() {
+    return session.folder().scratch().resolve("rehearsal");
   }
 
   public ReportDirectory require() {

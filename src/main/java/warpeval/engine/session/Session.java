@@ -3,6 +3,7 @@ package warpeval.engine.session;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
+import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.UserError;
 import warpeval.journal.EvaluationFolder;
@@ -39,6 +40,13 @@ public final class Session implements AutoCloseable {
       throw damaged;
     }
     return session;
+  }
+
+  /** Nothing that is done from now on reaches the journal or the report. */
+  public Session rehearsing() {
+    journal.rehearse();
+    Disk.delete(report().rehearsal());
+    return this;
   }
 
   public Reporting report() {

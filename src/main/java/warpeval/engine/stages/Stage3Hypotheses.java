@@ -28,7 +28,10 @@ record Stage3Hypotheses(Work work) {
       return;
     }
     Optional<Recipe> recipe =
-        new Binder(work).fit(seam).map(binding -> work.recipes().named(binding.recipe()));
+        new Binder(work)
+            .fit(seam)
+            .filter(binding -> binding.dispute().isEmpty())
+            .map(binding -> work.recipes().named(binding.recipe()));
     boolean compiled = new Lowerer(work, seam).lower().filter(Lowering::serves).isPresent();
     Settings settings = work.evaluation().settings();
     String objectives = settings.objectives().stream().map(Objective::word).collect(joining(", "));

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import warpeval.engine.contract.ContractItems;
 import warpeval.engine.contract.Oracles;
 import warpeval.engine.contract.Scorer;
+import warpeval.engine.contract.WholeRun;
 import warpeval.engine.work.Work;
 import warpeval.protocol.contract.Contract;
+import warpeval.protocol.contract.RunCoverage;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
 import warpeval.verdict.Scores;
@@ -21,7 +23,8 @@ record Stage4Contract(Work work) {
     Scorer scorer = oracles.choose();
     JsonNode scored = scorer.today();
     Scores today = Scorer.read(scored);
-    var terms = new ContractItems(work, seam, scorer, today);
+    RunCoverage wholeRun = new WholeRun(scorer).coverage();
+    var terms = new ContractItems(work, seam, scorer, today, wholeRun);
     var contract =
         new Contract(
             scorer.binding(),
@@ -37,7 +40,8 @@ record Stage4Contract(Work work) {
                 today.defects()),
             terms.items(),
             terms.limits(),
-            scorer.loopState());
+            scorer.loopState(),
+            wholeRun);
     work.record(
         new Event.ContractFrozen(
             seam.id(),
@@ -54,7 +58,8 @@ record Stage4Contract(Work work) {
                     .orElse(
                         work.on(seam).servedByCompiler()
                             ? "is served by the compiler"
-                            : "fits no recipe")));
+                            : "is served by no recipe")));
+    work.on(seam).dispute().ifPresent(work::say);
     if (today.wrongOnReal() > 0) {
       work.say(
           "today's code gets %d of %d outputs wrong on the workload's own inputs"

@@ -10,14 +10,14 @@ import java.util.Map;
 import java.util.Optional;
 import warpeval.engine.routes.Ladder;
 import warpeval.engine.routes.OutsidePatches;
+import warpeval.engine.routes.Preflight;
 import warpeval.engine.routes.Route;
 import warpeval.engine.routes.RouteSource;
+import warpeval.engine.work.DeviceProbe;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Work;
 import warpeval.io.Disk;
-import warpeval.io.Json;
 import warpeval.protocol.gates.Removal;
-import warpeval.protocol.measured.CudaDevice;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
@@ -25,12 +25,9 @@ import warpeval.protocol.target.Seam;
 
 /** Stage 6: each Warp patch, whoever wrote it, is proven on a CUDA device. */
 record Stage6Prototype(Work work) {
-  /** The oldest architecture that current CUDA compilers accept; its PTX runs on all later ones. */
-  private static final int ARCHITECTURE = 75;
-
   void run(Seam seam) {
     work.environment().provideWarp();
-    Event.DeviceProbed probe = probe();
+    Event.DeviceProbed probe = DeviceProbe.of(work);
     prove(seam, RouteSource.builtIn(work, seam, true), probe);
     if (work.on(seam).owesBaseline()) {
       // The compiler's patch has failed, so the seam goes on as one that it had refused.
@@ -62,14 +59,15 @@ record Stage6Prototype(Work work) {
                 "a prototype that fails a required check is not timed")));
   }
 
-  /** An outside patch is not even imported without a device, since it might launch on the CPU. */
   private void prove(Seam seam, List<Route> routes, Event.DeviceProbed probe) {
     var ladder = new Ladder(work, seam);
     List<Route> open = new ArrayList<>();
     for (Route route : routes) {
       Optional<Solution> written = ladder.write(route);
       if (written.isPresent()
-          && (route.row().author().outside() || compiles(seam, written.get()))) {
+          && (route.row().author().outside()
+              ? loads(seam, written.get())
+              : compiles(seam, written.get()))) {
         open.add(route);
       }
     }
@@ -79,24 +77,20 @@ record Stage6Prototype(Work work) {
     open.forEach(ladder::climb);
   }
 
-  private Event.DeviceProbed probe() {
-    String name = work.plan().device();
-    JsonNode reply = work.environment().python().ask("device", Map.of("device", name));
-    String version = reply.path("warp").asText();
-    CudaDevice device =
-        reply.path("device").isObject() ? Json.as(reply.path("device"), CudaDevice.class) : null;
-    Event.DeviceProbed probe;
-    if (device == null) {
-      probe =
-          new Event.DeviceProbed(
-              version, null, "Warp " + version + " finds no " + name + " on this host");
-    } else if (device.testDouble() && !work.session().host().admitsTestDouble()) {
-      probe = new Event.DeviceProbed(version, null, name + " is a test double, and no GPU");
-    } else {
-      probe = new Event.DeviceProbed(version, device, "");
-    }
-    work.session().recordChange(probe);
-    return probe;
+  /** A patch that a person hands in has been through this before it was admitted. */
+  private boolean loads(Seam seam, Solution route) {
+    Optional<String> failure =
+        route.author() == Solution.Author.COMMAND
+            ? new Preflight(work, seam, route).failure()
+            : Optional.empty();
+    failure.ifPresent(why -> fail(seam, route, "its first use: " + why));
+    return failure.isEmpty();
+  }
+
+  private void fail(Seam seam, Solution route, String check) {
+    String note = route.name() + " failed on " + check;
+    work.say(note);
+    work.record(new Event.SolutionSettled(seam.id(), route.ended(Solution.Status.FAILED, note)));
   }
 
   private boolean compiles(Seam seam, Solution route) {
@@ -109,7 +103,8 @@ record Stage6Prototype(Work work) {
     int kernels = reply.path("kernels").asInt();
     if (kernels > 0) {
       String file = work.saveJson(work.on(seam).fileStem() + "-compile", ".json", reply);
-      work.record(new Event.Compiled(seam.id(), ARCHITECTURE, kernels, file, patch.file()));
+      work.record(
+          new Event.Compiled(seam.id(), Preflight.ARCHITECTURE, kernels, file, patch.file()));
       return true;
     }
     // A recipe's kernels are known to compile, so there the fault is this Warp's.
@@ -119,9 +114,7 @@ record Stage6Prototype(Work work) {
           "the built-in Warp patch, which needs Warp 1.12 or later built with CUDA, gave no PTX: "
               + reply.path("problem").asText("no file was written"));
     }
-    String note = route.name() + " failed on its build for CUDA: " + reply.path("problem").asText();
-    work.say(note);
-    work.record(new Event.SolutionSettled(seam.id(), route.ended(Solution.Status.FAILED, note)));
+    fail(seam, route, "its build for CUDA: " + reply.path("problem").asText());
     return false;
   }
 
@@ -138,6 +131,6 @@ record Stage6Prototype(Work work) {
                 "folder",
                 output.toString(),
                 "architecture",
-                ARCHITECTURE));
+                Preflight.ARCHITECTURE));
   }
 }

@@ -158,6 +158,9 @@ record WholeRuns(SweepJob job, List<Seam> seams) {
               .withObjectProperty("timing")
               .put("warp_candidate", true)
               .put("launches", seen.stream().mapToLong(WorkloadRun::launches).sum());
+      if (seen.stream().allMatch(WorkloadRun::awaitedItsLaunches)) {
+        timing.put("statistic", Records.SYNCHRONIZED);
+      }
       if (seen.stream().allMatch(run -> run.devices().equals(List.of(device.alias())))) {
         timing.put("device", device.alias()).set("warp_device", Json.tree(device));
       }

@@ -25,6 +25,7 @@ import warpeval.repo.ScratchCopy;
 /** Fresh scratch copies of the target, and the user's commands run in them. */
 public record Copies(Work work, Path scratch, Path folder) {
   private static final long PATCHED_EPOCH_SECONDS = 1_000_000_000;
+  private static final String CAPTURES = "captures";
   private static final int MOST_NAMED = 20;
 
   Copies(Work work, Path scratch) {
@@ -37,11 +38,15 @@ public record Copies(Work work, Path scratch, Path folder) {
   }
 
   public Path captures() {
-    return scratch.resolve("captures");
+    return scratch.resolve(CAPTURES);
   }
 
   public Path store(Seam seam) {
-    return captures().resolve(Hashes.brief(seam.id()));
+    return store(scratch, seam);
+  }
+
+  public static Path store(Path scratch, Seam seam) {
+    return scratch.resolve(CAPTURES).resolve(Hashes.brief(seam.id()));
   }
 
   public Workload.Site site(Seam seam) {

@@ -24,6 +24,7 @@ public final class Workload {
   private final Map<String, String> variables;
   private final Scope scope;
   private final @Nullable Visitor visitor;
+  private final @Nullable Results results;
 
   /** Time and memory are taken in separate passes, since watching one disturbs the other. */
   public enum Mode {
@@ -47,10 +48,17 @@ public final class Workload {
    */
   public record Scope(List<Site> seams, @Nullable Integer window) {}
 
+  /**
+   * Where a run's output and files are kept. It draws its random numbers from the seed.
+   *
+   * @param racingClocks whether the target's own code sees time pass far too fast
+   */
+  public record Results(String folder, long seed, boolean racingClocks) {}
+
   private record Visitor(String module, Map<String, ?> request) {}
 
   public Workload(Interpreter interpreter, Path copy, Map<String, String> variables, Scope scope) {
-    this(interpreter, copy, variables, scope, null);
+    this(interpreter, copy, variables, scope, null, null);
   }
 
   private Workload(
@@ -58,7 +66,9 @@ public final class Workload {
       Path copy,
       Map<String, String> variables,
       Scope scope,
-      @Nullable Visitor visitor) {
+      @Nullable Visitor visitor,
+      @Nullable Results results) {
+    this.results = results;
     this.interpreter = interpreter;
     this.copy = copy;
     this.variables = variables;
@@ -66,9 +76,15 @@ public final class Workload {
     this.visitor = visitor;
   }
 
-  /** For a pass in which a module's {@code stand_in(request, function, origin)} takes the calls. */
+  /**
+   * For a pass in which a module's {@code StandIn(request, function)} takes the first site's calls.
+   */
   public Workload visiting(String module, Map<String, ?> request) {
-    return new Workload(interpreter, copy, variables, scope, new Visitor(module, request));
+    return new Workload(interpreter, copy, variables, scope, new Visitor(module, request), results);
+  }
+
+  public Workload keeping(Results kept) {
+    return new Workload(interpreter, copy, variables, scope, visitor, kept);
   }
 
   public WorkloadRun run(String command, Mode mode, List<Site> sites) {
@@ -80,6 +96,7 @@ public final class Workload {
   public Runner.Job job(Path folder, String command, Mode mode, List<Site> sites) {
     Map<String, @Nullable Object> request = new HashMap<>();
     request.put("visitor", visitor);
+    request.put("results", results);
     request.put("mode", nameOf(mode));
     request.put("command", command);
     request.put("root", copy.toString());

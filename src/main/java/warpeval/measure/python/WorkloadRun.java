@@ -40,8 +40,13 @@ public record WorkloadRun(
       List<Observation> processes,
       List<Stack> stacks) {}
 
-  /** What one Python process saw. */
-  public record Observation(Map<String, Tally> seams, long launches, List<String> devices) {}
+  /**
+   * What one Python process saw.
+   *
+   * @param unawaited the launches that it did not see finish
+   */
+  public record Observation(
+      Map<String, Tally> seams, long launches, long unawaited, List<String> devices) {}
 
   /**
    * One seam's calls, in one process or in all.
@@ -149,7 +154,8 @@ public record WorkloadRun(
         theirs.keySet().retainAll(seams);
         tallies.putAll(theirs);
       }
-      merged.add(new Observation(tallies, process.launches(), process.devices()));
+      merged.add(
+          new Observation(tallies, process.launches(), process.unawaited(), process.devices()));
     }
     return new WorkloadRun(finished, windowClosed, peakBytes, merged, stacks);
   }
@@ -176,6 +182,20 @@ public record WorkloadRun(
         .distinct()
         .sorted()
         .toList();
+  }
+
+  public boolean awaitedItsLaunches() {
+    return processes.stream().allMatch(process -> process.unawaited() == 0);
+  }
+
+  /** Whether a seam's calls came one after another, so that what is printed has one order. */
+  public boolean callsInTurn(String seam) {
+    return tally(seam).overlaps() == 0
+        && processes.stream()
+                .flatMap(process -> Stream.ofNullable(process.seams().get(seam)))
+                .filter(tally -> tally.calls() > 0)
+                .count()
+            < 2;
   }
 
   public long launches() {

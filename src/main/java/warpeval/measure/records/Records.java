@@ -18,6 +18,9 @@ import warpeval.protocol.routes.Solution;
 
 /** Turns raw records into measurements, and says why when one may not be used. */
 public record Records(boolean admitsTestDouble) {
+  /** Only a process that has seen its device idle may give a record this statistic. */
+  public static final String SYNCHRONIZED = "synchronized_wall_clock";
+
   /** A record in the harness's format, for a figure that the engine timed itself. */
   public static ObjectNode compose(
       String name, double seconds, @Nullable Long peakBytes, Map<String, Object> env) {
@@ -32,7 +35,7 @@ public record Records(boolean admitsTestDouble) {
         .put("seconds", median(samples))
         .put("samples", samples.size())
         .put("warmup_discarded", 0)
-        .put("statistic", "synchronized_wall_clock")
+        .put("statistic", "wall_clock")
         .put("device", "cpu")
         .put("warp_candidate", false)
         .set("samples_s", Json.tree(samples));
@@ -83,7 +86,7 @@ public record Records(boolean admitsTestDouble) {
     if (!timing.path("warp_device").path("alias").asText().matches("cuda:\\d+")) {
       return Optional.of("Warp did not resolve to a CUDA device");
     }
-    if (!timing.path("statistic").asText().equals("synchronized_wall_clock")) {
+    if (!timing.path("statistic").asText().equals(SYNCHRONIZED)) {
       return Optional.of("its timer was not synchronized");
     }
     if (timing.path("launches").asLong() == 0) {

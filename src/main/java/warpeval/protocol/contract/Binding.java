@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.plan.Tolerance;
 
@@ -11,6 +12,8 @@ import warpeval.protocol.plan.Tolerance;
  * How a recipe's operation maps onto a seam, and how well its reference gave the captured results.
  *
  * @param settings for each parameter without a role, the values seen, as Python source
+ * @param disputes the inputs that its patches would answer otherwise than today's code, or than a
+ *     named oracle; null in journals of version 1
  */
 public record Binding(
     String recipe,
@@ -22,7 +25,10 @@ public record Binding(
     int outputs,
     int wrong,
     double maxError,
-    Site site) {
+    Site site,
+    @Nullable List<String> disputes) {
+  private static final int MOST_NAMED = 3;
+
   /** A parameter, and the attributes that lead from it to an array or a number. */
   public record Role(List<String> access, String container, String dtype, int rank) {}
 
@@ -39,6 +45,21 @@ public record Binding(
   /** False for a near miss. */
   public boolean exact() {
     return wrong == 0;
+  }
+
+  /** Why the recipe is not used although it fits, and how the user can overrule that. */
+  public Optional<String> dispute() {
+    if (disputes == null || disputes.isEmpty()) {
+      return Optional.empty();
+    }
+    int more = disputes.size() - MOST_NAMED;
+    return Optional.of(
+        "the recipe %s fits, but gives other values, order or ties than the code at hand on: %s%s. That code is taken to be right; `--oracle %s` says that the recipe is"
+            .formatted(
+                recipe,
+                disputes.stream().limit(MOST_NAMED).collect(joining(", ")),
+                more > 0 ? " and " + more + " more" : "",
+                Contract.Stated.RECIPE));
   }
 
   public String sizeText() {

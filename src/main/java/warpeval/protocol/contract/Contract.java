@@ -15,6 +15,7 @@ import warpeval.protocol.plan.Tolerance;
  * @param stated what the user had stated when it was frozen
  * @param limits what the evaluation leaves out, for the report's caveats
  * @param loopState the locals that are judged beside the result, where only a part is replaced
+ * @param wholeRun null in journals of version 1
  */
 public record Contract(
     @Nullable Binding binding,
@@ -25,7 +26,8 @@ public record Contract(
     Incumbent incumbent,
     List<Item> items,
     Limits limits,
-    @Nullable List<String> loopState) {
+    @Nullable List<String> loopState,
+    @Nullable RunCoverage wholeRun) {
   /** Where the right answers come from. Only the first two are independent of today's code. */
   public enum Reference {
     RECIPE,
@@ -35,6 +37,13 @@ public record Contract(
 
   /** The values of {@code --tolerance} and {@code --oracle}. */
   public record Stated(@Nullable Tolerance tolerance, @Nullable String oracle) {
+    /** As the oracle, it says that a recipe is right where today's code differs from it. */
+    public static final String RECIPE = "recipe";
+
+    public boolean trustsRecipe() {
+      return RECIPE.equals(oracle);
+    }
+
     public static Stated in(Settings settings) {
       return new Stated(settings.tolerance(), settings.plan().get(Plan.Part.ORACLE).orElse(null));
     }
@@ -66,6 +75,11 @@ public record Contract(
 
   public Item item(String name) {
     return items.stream().filter(item -> item.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  /** Whether the user has named another judge than today's code, which can then be corrected. */
+  public boolean overrulesToday() {
+    return reference == Reference.NAMED || (binding != null && stated.trustsRecipe());
   }
 
   public Optional<Binding> bound() {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param fallbacks the cases that it handed to today's code
  * @param incumbentDefects the adversarial cases that today's code gets wrong or rejects
  * @param tests absent if the patch failed before they were due
+ * @param spreadCalls how many calls of its own whole run were put to the oracle, if it came to that
  */
 public record Audit(
     String file,
@@ -21,7 +22,8 @@ public record Audit(
     List<String> failures,
     List<String> fallbacks,
     List<String> incumbentDefects,
-    @Nullable Tests tests) {
+    @Nullable Tests tests,
+    @Nullable Integer spreadCalls) {
   /**
    * The target's own tests on the patch.
    *
@@ -36,7 +38,7 @@ public record Audit(
     NONE_RAN
   }
 
-  public Audit with(Tests ran) {
+  public Audit with(Tests ran, int spread) {
     return new Audit(
         file,
         cases,
@@ -47,6 +49,23 @@ public record Audit(
         failures,
         fallbacks,
         incumbentDefects,
-        ran);
+        ran,
+        spread);
+  }
+
+  /** Where today's code is the authority, to differ from it is no correction. */
+  public Audit withoutCorrections() {
+    return new Audit(
+        file,
+        cases,
+        outputs,
+        0,
+        regressed,
+        maxError,
+        failures,
+        fallbacks,
+        incumbentDefects,
+        tests,
+        spreadCalls);
   }
 }

@@ -74,8 +74,9 @@ public sealed interface Event {
   /** Either a capture that replays, or the reason why there is none. */
   record Replayed(String seam, @Nullable Capture capture, String problem) implements AboutSeam {}
 
-  /** The closest fit of any recipe under a stated tolerance, if there was one. */
-  record Fitted(String seam, @Nullable Binding binding, @Nullable Tolerance stated)
+  /** The closest fit of any recipe under a stated tolerance and oracle, if there was one. */
+  record Fitted(
+      String seam, @Nullable Binding binding, @Nullable Tolerance stated, @Nullable String oracle)
       implements AboutSeam {}
 
   /** The compiler's result, or its refusal. */

@@ -60,6 +60,11 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
     return last(Event.Fitted.class).map(Event.Fitted::binding);
   }
 
+  /** Why a recipe that fits does not serve it. */
+  public Optional<String> dispute() {
+    return servedByRecipe() ? Optional.empty() : fit().flatMap(Binding::dispute);
+  }
+
   /** Empty until the compiler has been tried, which takes calls that replay. */
   public Optional<Lowering> lowering() {
     return last(Event.Lowered.class).map(Event.Lowered::lowering);

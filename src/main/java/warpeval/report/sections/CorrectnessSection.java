@@ -154,7 +154,7 @@ record CorrectnessSection(List<SeamWork> checked) {
               Figure.Source source = Figure.Source.journal(audit.file());
               return Note.measured(
                   topic,
-                  "{} {} on {} cases with {} outputs{}{}.{}{} {}",
+                  "{} {} on {} cases with {} outputs{}{}.{}{}{} {}",
                   Prose.code(route.name()),
                   route.status() == Solution.Status.FAILED ? "failed" : "passed",
                   source.count("/cases", audit.cases()),
@@ -166,6 +166,15 @@ record CorrectnessSection(List<SeamWork> checked) {
                       .onlyIf(audit.corrected() + audit.regressed() > 0),
                   error(source, audit.maxError()),
                   Prose.join("; ", audit.fallbacks().stream()).within(" Left to today's code: {}."),
+                  Optional.ofNullable(audit.spreadCalls())
+                      .filter(calls -> calls > 0)
+                      .map(
+                          calls ->
+                              Prose.of(
+                                  " So did {} calls spread over its whole run.",
+                                  source.count("/spread_calls", calls)))
+                      .filter(text -> route.status() == Solution.Status.PASSED)
+                      .orElse(Prose.EMPTY),
                   Optional.ofNullable(audit.tests())
                       .map(tests -> " The target's tests: " + tests.text() + ".")
                       .orElse(""),

@@ -37,6 +37,8 @@ record SeamNotes(Evaluation evaluation, SeamWork work) {
                                 Note.of(
                                     claim.topic(), claim.label(), Prose.of("{}", claim.text())))));
     work.last(Event.ContractFrozen.class).ifPresent(frozen -> page.bullet(contract(frozen)));
+    work.dispute()
+        .ifPresent(why -> page.bullet(Note.observed("Recipe", "{}.", CompilerNotes.reason(why))));
     new CompilerNotes(work).addTo(page);
     work.solutions()
         .forEach(
@@ -84,8 +86,9 @@ record SeamNotes(Evaluation evaluation, SeamWork work) {
         "{}. Every item, and whether it is stated, observed or assumed, is in {}.",
         Prose.join(
             "; ",
-            Stream.of("order and ties", "ownership", "kept structures")
-                .map(name -> name + ": " + contract.item(name).text())),
+            Stream.of("order and ties", "whole run", "ownership", "kept structures")
+                .flatMap(name -> contract.items().stream().filter(item -> item.name().equals(name)))
+                .map(item -> item.name() + ": " + item.text())),
         Prose.file(frozen.file()));
   }
 

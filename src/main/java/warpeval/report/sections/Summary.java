@@ -19,25 +19,38 @@ import warpeval.report.document.Cells;
 import warpeval.report.document.Figure;
 import warpeval.report.document.Prose;
 
-/** At most five sentences: the framing, the shares, the gain without Warp, Warp, and the gaps. */
+/**
+ * At most five sentences: the framing, the shares, the gain without Warp, Warp, what was compared,
+ * and the gaps.
+ */
 record Summary(Evaluation evaluation) {
   private static final int MOST_SEAMS = 3;
+  private static final int MOST_SENTENCES = 5;
 
   List<Prose> sentences() {
-    return Stream.of(
-            Prose.of(Report.FRAMING),
-            evaluation
-                .census()
-                .map(this::shares)
-                .orElse(
-                    Prose.of(
-                        "Nothing has been measured{}: the seams below are hypotheses from reading"
-                            + " the source.",
-                        evaluation.all(Event.Moved.class).isEmpty() ? "" : " on this host")),
-            eachSeam(Summary::routeGain)
-                .within("Measured without Warp: {}; that gain comes from " + cause() + "."),
-            eachSeam(Summary::warp).within("Measured with Warp: {}."),
-            gaps())
+    List<Prose> findings =
+        Stream.of(
+                Prose.of(Report.FRAMING),
+                evaluation
+                    .census()
+                    .map(this::shares)
+                    .orElse(
+                        Prose.of(
+                            "Nothing has been measured{}: the seams below are hypotheses from"
+                                + " reading the source.",
+                            evaluation.all(Event.Moved.class).isEmpty() ? "" : " on this host")),
+                eachSeam(Summary::routeGain)
+                    .within("Measured without Warp: {}; that gain comes from " + cause() + "."),
+                eachSeam(Summary::warp).within("Measured with Warp: {}."))
+            .filter(sentence -> !sentence.isEmpty())
+            .toList();
+    Prose compared = new Compared(evaluation).line();
+    Prose gaps = gaps();
+    Stream<Prose> limits =
+        findings.size() < MOST_SENTENCES - 1 || compared.isEmpty() || gaps.isEmpty()
+            ? Stream.of(compared.within("{}."), gaps)
+            : Stream.of(Prose.of("{}; {}", compared, uncapitalized(gaps)));
+    return Stream.concat(findings.stream(), limits)
         .filter(sentence -> !sentence.isEmpty())
         .toList();
   }
@@ -206,7 +219,9 @@ record Summary(Evaluation evaluation) {
 
   private static Prose uncapitalized(Prose clause) {
     String words = clause.plain();
-    return Prose.of("{}{}", Character.toLowerCase(words.charAt(0)), words.substring(1));
+    return words.startsWith("Warp")
+        ? clause
+        : Prose.of("{}{}", Character.toLowerCase(words.charAt(0)), words.substring(1));
   }
 
   private static Prose names(Stream<SeamWork> seams) {

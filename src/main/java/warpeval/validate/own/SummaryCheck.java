@@ -11,6 +11,8 @@ import warpeval.validate.read.Text;
 
 /** A time in the skill's summary names no record, and may be a target: a doubt, never an error. */
 public record SummaryCheck(Report report, Results results, Findings findings) {
+  private static final Code SUMMARY_UNCHECKED = Code.warning("summary-unchecked");
+
   public void run() {
     int from = StateLine.of(report).map(StateLine::line).orElse(Integer.MAX_VALUE);
     report
@@ -32,7 +34,7 @@ public record SummaryCheck(Report report, Results results, Findings findings) {
         .ifPresent(
             time ->
                 findings.add(
-                    Code.FIGURE_UNCHECKED,
+                    SUMMARY_UNCHECKED,
                     line,
                     "%s is in no record. If it was measured, write the recorded figure.",
                     word));

@@ -11,7 +11,6 @@ public record Code(String id, Severity severity) {
   public static final Code FIGURE_MISMATCH = error("figure-mismatch");
   public static final Code RATIO_MISMATCH = error("ratio-mismatch");
   public static final Code RATIO_UNFOUNDED = error("ratio-unfounded");
-  public static final Code FIGURE_UNCHECKED = warning("figure-unchecked");
   public static final Code FILE_CHANGED = error("file-changed");
 
   public static Code error(String id) {

@@ -5,10 +5,12 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One measurement under {@code results/}. Two with the same content are still two. */
 public final class RawRecord {
   private static final int LONGEST_TEXT = 500;
+  private static final Set<String> MEASUREMENTS = Set.of("timing", "host", "device");
   private static final double MIB = 1024 * 1024;
 
   /** The agent skill counts device memory in decimal megabytes. */
@@ -46,14 +48,14 @@ public final class RawRecord {
     return texts.computeIfAbsent(
         pointer,
         key -> {
-          JsonNode value = json.at(key);
+          JsonNode value = at(key);
           return Limits.shortened(
               value.isContainerNode() ? value.toString() : value.asText(""), LONGEST_TEXT);
         });
   }
 
   public boolean isWarp() {
-    return json.at("/timing/warp_candidate").asBoolean(false);
+    return at("/timing/warp_candidate").asBoolean(false);
   }
 
   boolean isBaseline() {
@@ -61,7 +63,7 @@ public final class RawRecord {
   }
 
   public boolean isCold() {
-    return json.at("/timing/warmup_discarded").asInt(1) == 0
+    return at("/timing/warmup_discarded").asInt(1) == 0
         || caseName().toLowerCase(Locale.ROOT).matches(".*(cold|one.?shot).*");
   }
 
@@ -128,15 +130,23 @@ public final class RawRecord {
   /** Whether the record has the field for this domain, even if only to say that it is unknown. */
   public boolean speaksOf(Cells.Domain domain) {
     String field = domain == Cells.Domain.HOST ? "/host/peak_mb" : "/device/process_mb";
-    return bytes(domain).isPresent() || !json.at(field).isMissingNode();
+    return bytes(domain).isPresent() || !at(field).isMissingNode();
   }
 
   public String place() {
     return file + ":" + line;
   }
 
+  /** A driver may write a measurement's fields into the record itself, and not under its name. */
+  private JsonNode at(String pointer) {
+    String[] steps = pointer.split("/", 3);
+    boolean flat =
+        steps.length == 3 && MEASUREMENTS.contains(steps[1]) && !json.path(steps[1]).isObject();
+    return json.at(flat ? "/" + steps[2] : pointer);
+  }
+
   private Optional<Double> amount(String pointer, double scale) {
-    JsonNode value = json.at(pointer);
+    JsonNode value = at(pointer);
     return Optional.of(value.asDouble(0) * scale).filter(v -> Double.isFinite(v) && v > 0);
   }
 }

@@ -18,6 +18,7 @@ import warpeval.validate.read.RawRecord;
 /** Each time and memory cell equals a record of the right variant, at the printed precision. */
 public record TruthCheck(Claims claims, Findings findings) {
   private static final Code STAGE_OMITTED = Code.error("stage-omitted");
+  private static final Code FIGURE_UNCHECKED = Code.error("figure-unchecked");
   private static final Code FIGURE_DIGITS = Code.warning("figure-digits");
 
   private static final double LISTED_SHARE = 0.1;
@@ -116,10 +117,9 @@ public record TruthCheck(Claims claims, Findings findings) {
 
   private void unchecked(Claim claim, String why) {
     findings.add(
-        Code.FIGURE_UNCHECKED,
+        FIGURE_UNCHECKED,
         claim.line(),
-        "%s, so this row could not be fully checked. Compare it by eye, or measure with the"
-            + " harness.",
+        "%s, so this row cannot be checked. Measure with the harness, or write `not measured`.",
         why);
   }
 

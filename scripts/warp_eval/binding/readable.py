@@ -1,0 +1,174 @@
+"""Everything without a role that a seam's code names, and so may read."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Iterator, Mapping
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from warp_eval.binding.access import members, read
+from warp_eval.binding.literals import LITERAL
+from warp_eval.binding.recipe import Access
+from warp_eval.binding.small_values import is_small
+from warp_eval.capture.mentions import Reach
+from warp_eval.capture.samples import Samples
+from warp_eval.patch.adapter import KIND, LENGTH, PRESENCE
+from warp_eval.target import Arguments, namespace_of
+from warp_eval.values.arrays import as_array, container_of
+from warp_eval.values.kinds import is_cache, is_object, stored_attributes
+from warp_eval.values.path import MODULE, ValuePath
+from warp_eval.values.walk import CROWD, MAX_STEPS
+
+
+class Readable(NamedTuple):
+    roots: dict[str, Any]
+    """The arguments and the project's modules, from which each access starts."""
+    settings: dict[Access, Any]
+    """What is small enough for a guard."""
+    data: list[Access]
+    """What is not, so that the seam must be shown not to read it."""
+
+
+def readable(samples: Samples, arguments: Arguments, roles: Mapping[str, Access]) -> Readable:
+    reach, known = Reach(samples.function), -1
+    # The class of each object that is met may bring more methods, and so more names.
+    while known != len(reach.names):
+        known = len(reach.names)
+        found = _Search(reach, arguments, roles).found
+    return found
+
+
+class _Search:
+    def __init__(self, reach: Reach, arguments: Arguments, roles: Mapping[str, Access]) -> None:
+        self._reach, self._roles = reach, [each for each in roles.values() if each[0] != LITERAL]
+        arrays = (as_array(read(arguments, access)) for access in self._roles)
+        self._bound = [array for array in arrays if array is not None and array.ndim]
+        self._asked = _asked_by_text(reach)
+        self._seen: set[int] = set()
+        others = (each["__name__"] for each in reach.modules()[1:])
+        roots = {f"<{n.replace('.', '/')}>": sys.modules[n] for n in others if n in sys.modules}
+        self.found = Readable({**arguments, **roots}, {}, [])
+        for name, value in self.found.roots.items():
+            self._visit((name,), value)
+
+    def _visit(self, access: Access, value: Any) -> None:
+        if access in self._roles or self._stores_role(access):
+            return
+        leads_to_role = any(role[: len(access)] == access for role in self._roles)
+        is_global = access[0].startswith("<") and len(access) == 2
+        if isinstance(value, ModuleType):
+            if len(access) == 1:
+                self._enter(access, value, namespace_of(value))
+        elif is_global and callable(value):
+            self._visit_code(access, value)
+        elif leads_to_role or self._holds_settings(value):
+            self._visit_holder(access, value)
+        elif is_small(value) and not self._is_per_item(value):
+            self.found.settings[access] = value
+        elif (len(access) == 1 or _has_content(value)) and not self._is_bound(value):
+            self.found.data.append(access)
+
+    def _visit_code(self, access: Access, value: Any) -> None:
+        """A function under another name than its own was chosen, and another may be."""
+        if is_small(value) and getattr(value, "__name__", None) != access[-1]:
+            self.found.settings[access] = value
+        if isinstance(value, type) and self._is_own(value) and not hasattr(value, "__members__"):
+            self._enter(access, value, _class_data(value))
+
+    def _visit_holder(self, access: Access, value: Any) -> None:
+        kind = type(value)
+        if isinstance(value, (dict, tuple)):
+            self.found.settings[(*access, LENGTH)] = len(value)
+        if self._is_own(kind):
+            self._reach.meet(kind)
+        if is_object(value) and is_small(kind):
+            self.found.settings[(*access, KIND)] = kind
+        shared = _class_data(kind) if self._is_own(kind) and is_object(value) else {}
+        self._enter(access, value, {**shared, **members(value)})
+
+    def _enter(self, access: Access, holder: Any, held: Mapping[str, Any]) -> None:
+        if id(holder) in self._seen or len(access) > MAX_STEPS:
+            return
+        self._seen.add(id(holder))
+        kind: type = type(holder)
+        for step, value in list(held.items()):
+            named = step in self._reach.names or step in self._asked or step.startswith("[")
+            if named and not step.startswith("__") and not is_cache(kind, step):
+                self._visit((*access, step), value)
+        if is_object(holder):
+            absent = (name for name in self._asked if name not in dir(holder))
+            self.found.settings.update({(*access, PRESENCE + name): False for name in absent})
+
+    def _holds_settings(self, value: Any) -> bool:
+        """Whether its members can be told apart by name."""
+        if is_small(value):
+            return False
+        if isinstance(value, dict):
+            return len(members(value)) == len(value)
+        if isinstance(value, tuple):
+            return len(value) <= CROWD
+        if not is_object(value) or isinstance(value, type):
+            return False
+        return self._is_own(type(value)) or bool(
+            stored_attributes(value) and not _has_content(value)
+        )
+
+    def _is_own(self, kind: type) -> bool:
+        return self._reach.is_near(namespace_of(sys.modules.get(kind.__module__)))
+
+    def _stores_role(self, access: Access) -> bool:
+        return (*access[:-1], access[-1].removeprefix("_")) in self._roles
+
+    def _is_per_item(self, value: Any) -> bool:
+        """Made-up inputs have other numbers of items, which it would not fit."""
+        is_list = container_of(value) not in (None, "number") and getattr(value, "ndim", 1) > 0
+        return is_list and any(len(value) == len(each) > 9 for each in self._bound)
+
+    def _is_bound(self, value: Any) -> bool:
+        array = as_array(value)
+        return array is not None and any(
+            np.may_share_memory(array, each) or np.array_equal(array, each) for each in self._bound
+        )
+
+
+def _has_content(value: Any) -> bool:
+    """A lock or a device has none that a result could depend on."""
+    return callable(value) or hasattr(type(value), "__len__") or hasattr(type(value), "__float__")
+
+
+def _class_data(kind: type) -> dict[str, Any]:
+    held = {name: value for base in kind.__mro__[::-1] for name, value in vars(base).items()}
+    return {name: value for name, value in held.items() if not hasattr(type(value), "__get__")}
+
+
+def _asked_by_text(reach: Reach) -> set[str]:
+    """The names that code may pass to `getattr` or `hasattr`."""
+    return {name for each in reach.functions() for name in _texts(each)}
+
+
+def _texts(function: FunctionType | CodeType) -> Iterator[str]:
+    code = function.__code__ if isinstance(function, FunctionType) else function
+    asks = not {"getattr", "hasattr"}.isdisjoint(code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _texts(constant)
+        elif asks and isinstance(constant, str) and constant.isidentifier():
+            yield constant
+
+
+@contextlib.contextmanager
+def planted(roots: dict[str, Any], values: Mapping[Access, Any]) -> Iterator[Arguments]:
+    """The arguments with these values in place. The modules get their own back afterwards."""
+    paths = [ValuePath(access) for access in values]
+    before = [(path, path.read(roots)) for path in paths if path[0].startswith("<")]
+    try:
+        for path in paths:
+            path.write(roots, values[path])
+        yield {name: each for name, each in roots.items() if name == MODULE or name[0] != "<"}
+    finally:
+        for path, value in before:
+            path.write(roots, value)

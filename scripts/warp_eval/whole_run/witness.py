@@ -1,0 +1,78 @@
+"""Saves calls from all over a patched run, with what the patch made of them."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import itertools
+import os
+import pickle
+from pathlib import Path
+from typing import Any
+
+from warp_eval.audit.kernel_skip import KernelSkip
+from warp_eval.capture import chance
+from warp_eval.capture.mentions import Reach
+from warp_eval.capture.outcome import observe
+from warp_eval.capture.saving import COPY_METHODS, save_globals
+from warp_eval.capture.spool import RETURNED
+from warp_eval.capture.store import ARGV_FILE, LEADING_FILE, NAMES_FILE, Store
+from warp_eval.target import Binder, Function, source_function
+from warp_eval.whole_run.picks import picked
+
+SPREAD = "spread/calls"
+"""Their store, in the folder of the run's results."""
+
+
+class StandIn:
+    def __init__(self, request: dict[str, Any], function: Function) -> None:
+        self._request, self._function = request, function
+        self._captured = Store(Path(request["store"]))
+        self._store = Store(Path(request["folder"], SPREAD))
+        is_lazy = inspect.isgeneratorfunction(source_function(function))
+        self._picked = picked(request) if request["method"] and not is_lazy else set()
+        self._numbers, self._owner = itertools.count(), 0
+        self._latest = self._ended = 0
+        self._kept: list[int] = []
+        self._skip = KernelSkip() if request["without_kernels"] else None
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        call = next(self._numbers)
+        self._latest, is_alone = call, self._ended == call
+        try:
+            if self._skip:
+                with self._skip.case():
+                    return self._function(*args, **kwargs)
+            if is_alone and call in self._picked and self._owns_the_store():
+                return self._witnessed(call, args, kwargs)
+            return self._function(*args, **kwargs)
+        finally:
+            self._ended += 1
+
+    def _owns_the_store(self) -> bool:
+        if not self._owner and self._store.claim(self._captured.origin()):
+            self._owner = os.getpid()
+            for name in (ARGV_FILE, NAMES_FILE):
+                self._store.write(name, self._captured.read(name))
+        return self._owner == os.getpid()
+
+    def _witnessed(self, call: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        method = self._request["method"]
+        try:
+            arguments = Binder(self._function)(args, kwargs)
+            reach = Reach(self._function, self._captured.read(NAMES_FILE))
+            files = {method: COPY_METHODS[method](arguments), "globals": save_globals(reach)}
+        except Exception:
+            return self._function(*args, **kwargs)
+        files["chance"] = chance.state()
+        outcome = observe(self._function, arguments, reach, self._request["loop_state"])
+        effect = None
+        with contextlib.suppress(Exception):
+            if self._request["keeps_results"]:
+                effect = pickle.dumps((RETURNED, outcome.returned, []))
+        files["result"] = effect, outcome
+        # What another thread's call wrote meanwhile would be taken for this one's.
+        if self._latest == call and all(self._store.write(f"{call}.{k}", files[k]) for k in files):
+            self._kept.append(call)
+            self._store.write(LEADING_FILE, self._kept)
+        return outcome.returned
