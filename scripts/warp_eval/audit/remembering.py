@@ -76,12 +76,13 @@ def _copies_of_outputs(
     returned = [content(each.value) for each in numbers_in({RESULT: outcome.returned}).values()]
     new = [each for each in returned if not any(same(each, other) for other in given)]
     outputs = [each for each in (*written, *new) if each.size > 1 and (each != each.flat[0]).any()]
-    public, sizes, found = set(map(id, seen)), {each.size for each in outputs}, []
+    public, found = set(map(id, seen)), []
     for value in _kept_objects(samples, arguments):
         is_array = isinstance(value, list) or (is_numeric(value) and is_writable(value))
         if is_array and id(value) not in public and holds_numbers(value):
             values = content(value)
-            if values.size in sizes and any(same(values.ravel(), o.ravel()) for o in outputs):
+            alike = (each for each in outputs if each.size == values.size)
+            if any(np.array_equal(values.ravel(), each.ravel()) for each in alike):
                 found.append((value, values))
     return found
 

@@ -17,6 +17,7 @@ import numpy as np
 from warp_eval.binding.authority import differs, frozen, ruling_on
 from warp_eval.binding.limits import TooCostly, bounded
 from warp_eval.binding.recipe import FAR, FEW, NEGATIVE, TINY, Case
+from warp_eval.binding.thresholds import past_thresholds
 from warp_eval.binding.trial import Trial
 from warp_eval.patch.adapter import Adapter
 from warp_eval.patch.parts.measures import measure
@@ -40,7 +41,7 @@ class Disputes:
         for call in samples.calls:
             if self._differ(functools.partial(samples.arguments, call), must_serve=True):
                 self.cases.append(f"captured call {call + 1}")
-        for case in trial.cases():
+        for case in [*trial.cases(), *past_thresholds(trial)]:
             try:
                 with bounded():
                     differ = self._differ(functools.partial(trial.arguments_for, case))

@@ -100,6 +100,8 @@ class NotResizable(Exception):
 
 
 class Recipe(Protocol):
+    """One that finds pairs also has `crowded(inputs, options, count)`: items that all meet."""
+
     def assignments(self, values: Mapping[Access, Any]) -> Iterator[dict[str, Access]]:
         """Every plausible way to give the roles to these values."""
 

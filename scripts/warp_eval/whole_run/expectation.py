@@ -89,7 +89,8 @@ class Expectation:
         if exact.dtype.kind in "fc":
             # A rate falls as a duration grows, so its change says little of how far it can rise.
             unset |= abs(farthest) < abs(exact) / 2
-            loose &= ~(AMPLIFIED * gaps.max(axis=0) < largest(exact) / 10)
+            scale = np.nan_to_num(abs(exact), posinf=0).max(axis=0)
+            loose &= ~(AMPLIFIED * gaps.max(axis=0) < scale / 10)
         steady = int(np.count_nonzero(~(unset | loose)))
         return Expected(part, Column(part.source, exact, None, farthest, unset), steady)
 

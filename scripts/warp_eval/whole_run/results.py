@@ -38,7 +38,7 @@ class Results:
         self.too_large: list[str] = index["too_large"]
         self.parts: dict[Key, Part] = {}
         for stream in STREAMS:
-            text = (folder / stream).read_text(encoding="utf-8", errors="replace")
+            text = (folder / stream).read_bytes().decode(errors="replace")
             if stream in self.too_large:
                 text = text.rpartition("\n")[0]
             self._add(stream, self._of_text(stream, text))

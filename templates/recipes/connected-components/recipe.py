@@ -296,6 +296,10 @@ def _grid_cases(inputs: Inputs, options: Options) -> Iterator[Case]:
     random, held, axes = np.random.default_rng(0), inputs["grid"], options["axes"]
     shape = (*(min(side, 2) for side in held.shape[:-axes]), *CASE_SIDES[axes])
     off, on = (held.min(), held.max()) if "level" in inputs else (0, 1)
+    if "level" in inputs:
+        # The captured cells may all lie on one side, and then every case would look alike.
+        off = off if off < inputs["level"] else inputs["level"] - 1
+        on = on if on > inputs["level"] or off < on == inputs["level"] else inputs["level"] + 1
     if options["foreground"] in ("nonzero", "positive") and held.max() > 0:
         on = held.max()
 

@@ -120,6 +120,18 @@ def _score_survivors(scores: Array, survivors: Array, overlaps: Found, rows: Arr
     return Score(len(rows), rows[(listed[rows] != ~covered) | misplaced].tolist())
 
 
+def crowded(inputs: Inputs, options: Options, count: int) -> Inputs:
+    """With scores, many boxes survive only if none meet."""
+    low, high = (each[:1].astype(float) for each in corners(inputs, "boxes", options))
+    steps = np.arange(count)[:, None] * (high - low) * (2 if "scores" in inputs else 0.01 / count)
+    made = dict(inputs)
+    for role in ENDS.keys() & inputs.keys():
+        made |= as_roles(inputs, role, options, low + steps, high + steps)
+    if "scores" in inputs:
+        made["scores"] = np.linspace(0.5, 1, count, dtype=inputs["scores"].dtype)
+    return made
+
+
 def size(inputs: Inputs) -> dict[str, int]:
     return {role: len(inputs[role]) for role in ("queries", "boxes") if role in inputs}
 

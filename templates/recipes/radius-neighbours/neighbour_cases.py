@@ -35,6 +35,11 @@ def cases(inputs: Inputs, options: Options) -> Iterator[Case]:
         yield from _periodic_cases(maker)
 
 
+def crowded(inputs: Inputs, options: Options, count: int) -> Inputs:
+    maker = _Maker(inputs, options)
+    return maker.in_the_open(maker.random.uniform(0, 0.1, (count, maker.dimensions)))
+
+
 class _Maker:
     def __init__(self, inputs: Inputs, options: Options) -> None:
         self.inputs, self.options, self.random = inputs, options, np.random.default_rng(0)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from all_pairs import cell_of, cells_in_reach, furthest_reach, image_counts, reference
 from neighbour_cases import cases as cases
+from neighbour_cases import crowded as crowded
 
 from warp_eval.binding.clouds import point_sets, queries_of, regrown, resampled_rows, tiled
 from warp_eval.binding.pairs import KEEPS, check_pairs, order_of, possible_keeps, score_pairs

@@ -3,11 +3,9 @@ package warpeval.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -67,19 +65,20 @@ class PrivacyTest {
     return box.evaluate(Sandbox.with(List.of("--workload", WORKLOAD), options));
   }
 
-  private void assertNoMark() throws IOException {
-    try (Stream<Path> files = Files.walk(box.report())) {
-      assertThat(
-              files
-                  .filter(Files::isRegularFile)
-                  .filter(file -> (file + Disk.text(file)).contains(MARK)))
-          .isEmpty();
-    }
+  static List<Path> filesWith(String mark, Path folder) {
+    return Sandbox.stateOf(folder).keySet().stream()
+        .map(Path::of)
+        .filter(file -> Files.isRegularFile(file) && (file + Disk.text(file)).contains(mark))
+        .toList();
+  }
+
+  private void assertNoMark() {
+    assertThat(filesWith(MARK, box.report())).isEmpty();
     box.assertValid();
   }
 
   @Test
-  void aRecipeStillBindsAndItsPatchesGuardPrivateSettingsByTheirType() throws IOException {
+  void aRecipeStillBindsAndItsPatchesGuardPrivateSettingsByTheirType() {
     JsonNode status = evaluate("", "--tests", "TOKEN=CANARY sh -c 'echo $TOKEN; exit 1'");
     assertThat(box.evaluation().selected().get(0).baselines())
         .as(status.path("message").asText())
@@ -94,7 +93,7 @@ class PrivacyTest {
   }
 
   @Test
-  void anErrorIsShownOnlyInTheTerminalAndAnotherMachineAsksForTheCommand() throws IOException {
+  void anErrorIsShownOnlyInTheTerminalAndAnotherMachineAsksForTheCommand() {
     JsonNode status = evaluate("raise ValueError(job['customer'])\n");
     assertThat(status.path("message").asText()).contains("ValueError: CANARY customer");
     assertThat(Disk.text(box.report().resolve("results/journal.jsonl")))

@@ -140,6 +140,18 @@ public final class Sample {
     return this;
   }
 
+  /** Moves what each record has under {@code timing} and {@code host} to its top. */
+  void flatten() {
+    for (ObjectNode record : records.values().stream().flatMap(List::stream).toList()) {
+      record.setAll((ObjectNode) record.remove("host"));
+      ObjectNode timing = (ObjectNode) record.remove("timing");
+      if (record.get("device") instanceof ObjectNode device) {
+        record.setAll(device);
+      }
+      record.setAll(timing);
+    }
+  }
+
   /** Sets a field, given as a JSON pointer, in the records of a case. */
   Sample set(String name, String pointer, Object value) {
     int slash = pointer.lastIndexOf('/');

@@ -116,4 +116,11 @@ class TruthTest extends SampleTest {
     assertThat(sample.saying("A call took 45 ms.").codes()).isEmpty();
     assertThat(sample.saying("Then it took 31 ms.").codes()).containsExactly("summary-unchecked");
   }
+
+  @Test
+  void aRecordWithItsFieldsAtTheTopIsCheckedLikeAnyOther() {
+    sample.flatten();
+    assertThat(sample.codes()).isEmpty();
+    assertThat(sample.set("warp", "/seconds", 1.0).codes()).contains("time-mismatch");
+  }
 }
