@@ -5,6 +5,8 @@
 The command gets a user and a mount namespace of its own, in which it has the same identity. There,
 writes under TARGET and each REQUIRED path go to DIVERTED, or fail where the kernel has no overlay
 for the path. A host that refuses runs the command as it is, unless a path is REQUIRED.
+
+Writes to the folders that SCRATCH/elsewhere lists are diverted too, where that can be done.
 """
 
 from __future__ import annotations
@@ -100,17 +102,28 @@ def _is_within(path: str, folder: str) -> bool:
     return os.path.commonpath([path, folder]) == folder
 
 
+def _written_before(scratch: str) -> set[str]:
+    file = os.path.join(scratch, "elsewhere")
+    if not os.path.exists(file):
+        return set()
+    with open(file, "rb") as listed:
+        return set(filter(os.path.isdir, map(os.fsdecode, listed.read().split(b"\0"))))
+
+
 def _shield(scratch: str, diverted: str, paths: list[str]) -> None:
     _enter_namespaces()
     directory, real_scratch = os.getcwd(), _handle(scratch)
     done: list[str] = []
-    for path in sorted(map(os.path.realpath, paths)):
+    needed = set(map(os.path.realpath, paths))
+    for path in sorted(needed | _written_before(scratch)):
         if not any(_is_within(path, folder) for folder in done):
-            done.append(path)
             try:
                 _divert(path, diverted)
             except OSError:
+                if path not in needed:
+                    continue  # The workload has to write there.
                 _freeze(path)
+            done.append(path)
             if _is_within(os.path.realpath(scratch), path):
                 _mount(real_scratch, scratch, BIND | RECURSIVE)
     os.chdir(directory)

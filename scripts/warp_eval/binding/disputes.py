@@ -53,13 +53,15 @@ class Disputes:
 
     def _differ(self, arguments_of: Callable[[], Arguments], must_serve: bool = False) -> bool:
         trial, arguments = self._trial, arguments_of()
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ours = self._serve(arguments, arguments[MODULE])
-        if ours is NotImplemented:
-            return must_serve
         try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                ours = self._serve(arguments, arguments[MODULE])
+            if ours is NotImplemented:
+                return must_serve
             theirs = trial.call(arguments_of())
+        except MemoryError:
+            raise
         except Exception:
             return True
         return (

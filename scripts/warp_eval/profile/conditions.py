@@ -14,14 +14,12 @@ from typing import Any
 from warp_eval.capture import chance
 from warp_eval.capture.clocks import CLOCK_MODULES, racing
 from warp_eval.harness.import_hook import after_import
-from warp_eval.profile.keeping import note_writes_elsewhere
 
 _DRAWING = ("numpy.random", "numba")
 
 
 def impose(results: dict[str, Any], root: str) -> None:
     """Every such run draws the same random numbers, even if the program sets no seed."""
-    note_writes_elsewhere(results["folder"], root)
     chance.take_over()
     chance.seed(results["seed"])
     for library in _DRAWING:

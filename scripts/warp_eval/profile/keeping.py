@@ -12,20 +12,21 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
+from warp_eval.profile.elsewhere import written_elsewhere
+
 STREAMS = {"stdout": 1, "stderr": 2}
-INDEX_FILE, OPENED_FILE = "index.json", "opened"
+INDEX_FILE = "index.json"
 MOST_PRINTED_BYTES = 16 << 20
 MOST_FILE_BYTES, MOST_FILES = 1 << 30, 2000
 _TAIL_BYTES = 4096
-_NOT_ASKING = ("importlib", "_frozen_importlib", "warp_eval", "tempfile")
 _NO_RESULTS = (".git", "__pycache__", ".pytest_cache", ".hypothesis", ".benchmarks")
 
 
 class Keeper:
     """Make it just before the command starts."""
 
-    def __init__(self, folder: str, root: str) -> None:
-        self._folder, self._root = folder, root
+    def __init__(self, folder: str, root: str, observations: str) -> None:
+        self._folder, self._root, self._observations = folder, root, observations
         os.makedirs(os.path.join(folder, "files"))
         # By the file system's clock, which a cluster's node need not share.
         self._began = os.stat(folder).st_ctime_ns
@@ -84,35 +85,4 @@ class Keeper:
                 inner[:] = [each for each in inner if each not in _NO_RESULTS]
                 paths = (os.path.join(folder, name) for name in names)
                 yield from ((os.path.relpath(path, top), path) for path in paths)
-        with contextlib.suppress(FileNotFoundError):
-            with open(os.path.join(self._folder, OPENED_FILE), "rb") as opened:
-                elsewhere = set(map(os.fsdecode, opened.read().split(b"\0")[:-1]))
-            yield from ((path, path) for path in elsewhere)
-
-
-def note_writes_elsewhere(folder: str, root: str) -> None:
-    """In a process of the workload. What is written while a module is imported is a cache."""
-    log = os.open(os.path.join(folder, OPENED_FILE), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-    own = os.path.dirname(os.path.realpath(root)) + os.sep
-
-    def on_event(event: str, arguments: tuple[Any, ...]) -> None:
-        is_write = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        if is_write and not isinstance(arguments[0], int) and _is_asked_for(root):
-            path = os.path.realpath(os.fsdecode(arguments[0]))
-            if not path.startswith(own):
-                with contextlib.suppress(OSError):
-                    os.write(log, os.fsencode(path) + b"\0")
-
-    sys.addaudithook(on_event)
-
-
-def _is_asked_for(root: str) -> bool:
-    """By the target, itself or through a few calls into a library such as `np.save`."""
-    frame: Any = sys._getframe(2)
-    for _ in range(6):
-        if not frame or str(frame.f_globals.get("__name__")).startswith(_NOT_ASKING):
-            return False
-        if os.path.abspath(frame.f_globals.get("__file__") or os.sep).startswith(root + os.sep):
-            return True
-        frame = frame.f_back
-    return False
+        yield from ((path, path) for path in written_elsewhere(self._observations))

@@ -18,6 +18,7 @@ import time
 from typing import Any
 
 from warp_eval.harness import process_tree, rss
+from warp_eval.profile.elsewhere import written_elsewhere
 from warp_eval.profile.keeping import Keeper
 from warp_eval.profile.ledger import mapped_numbers, read_ledger
 from warp_eval.profile.memory_watch import TREE_FILE
@@ -28,6 +29,8 @@ POLL_S = 0.02
 GRACE_S = 3.0
 TIMED_DUTY, UNTIMED_DUTY = 0.01, 0.25
 """The part of one core that weighing the tree may take."""
+ELSEWHERE_FILE = "elsewhere"
+"""From this, `shield.py` learns which other folders to keep later runs from."""
 _SET_CHILD_SUBREAPER = 36
 
 
@@ -155,14 +158,17 @@ def main(request_file: str, reply_file: str) -> int:
     tree = Tree(
         request["observations"], UNTIMED_DUTY if request["mode"] == "memory" else TIMED_DUTY
     )
-    results = request.get("results")
-    keeper = Keeper(results["folder"], request["root"]) if results else None
+    results, seen = request.get("results"), request["observations"]
+    keeper = Keeper(results["folder"], request["root"], seen) if results else None
     if keeper:
         # Sets of strings then come in the same order in every run.
         os.environ.setdefault("PYTHONHASHSEED", "0")
     status = tree.run(request["command"], keeper.redirections() if keeper else [])
     if keeper:
         keeper.finish()
+    if folders := {os.path.dirname(each) for each in written_elsewhere(seen)}:
+        with open(os.path.join(request["scratch"], ELSEWHERE_FILE), "ab") as known:
+            known.writelines(os.fsencode(each) + b"\0" for each in folders)
     with open(reply_file, "w", encoding="utf-8") as file:
         json.dump(_gather(request, tree), file)
     return status

@@ -66,6 +66,10 @@ class Pass:
             self._sampler = StackSampler(
                 request["root"], folder, self._ledger, self._census, self._watched
             )
+        if request.get("scratch") and self._mode in ("capture", "visit"):
+            from warp_eval.profile.elsewhere import note_writes_elsewhere
+
+            note_writes_elsewhere(folder, request["root"], request["scratch"])
         if request.get("results"):
             from warp_eval.profile.conditions import impose
 

@@ -41,7 +41,7 @@ def check_spread(folder: Path, request: dict[str, Any]) -> tuple[int, list[str]]
     samples.function = in_place_of(samples.function, root, request["oracle"])
     fault_in = _by_recipe if request["binding"] else _by_reference
     deadline, compared = time.process_time() + SECONDS, 0
-    for call in [samples.calls[-1], *samples.calls[:-1]]:
+    for call in samples.calls[::-1]:
         # A call that the oracle cannot load or take shows nothing.
         with contextlib.suppress(Exception), warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import inspect
 import itertools
 import os
@@ -49,6 +50,10 @@ class StandIn:
         finally:
             self._ended += 1
 
+    @functools.cached_property
+    def _reach(self) -> Reach:
+        return Reach(self._function, self._captured.read(NAMES_FILE))
+
     def _owns_the_store(self) -> bool:
         if not self._owner and self._store.claim(self._captured.origin()):
             self._owner = os.getpid()
@@ -60,7 +65,7 @@ class StandIn:
         method = self._request["method"]
         try:
             arguments = Binder(self._function)(args, kwargs)
-            reach = Reach(self._function, self._captured.read(NAMES_FILE))
+            reach = self._reach
             files = {method: COPY_METHODS[method](arguments), "globals": save_globals(reach)}
         except Exception:
             return self._function(*args, **kwargs)

@@ -36,7 +36,7 @@ def counts_per_row(found: dict[str, Any], rows: int) -> Any:
 
 def row_offsets(found: dict[str, Any], rows: int) -> Any:
     ends = counts_per_row(found, rows).cumsum(0)
-    offsets = _filled(ends, (rows + 1,), 0)
+    offsets = _filled(ends, (len(ends) + 1,), 0)
     offsets[1:] = ends
     return offsets
 

@@ -120,6 +120,7 @@ def test_seams_bind_by_example_and_their_look_alikes_do_not(tmp_path):
         "blobs",
         "islands",
     ]
+    assert [name for name, fit in fits.items() if fit and fit["disputes"]] == ["union_find"]
     assert seams.options(fits["islands"], "listed") == ("with an edge",)
     assert seams.roles(fits["molecules"]) == {"edges": "bonds", "per_node": "masses"}
     assert seams.options(fits["molecules"], "ends", "order") == ("rows", "by first member")

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Quoting;
 import warpeval.protocol.measured.SizeSeries;
+import warpeval.protocol.state.SeamWork;
 import warpeval.testing.Edits;
 import warpeval.testing.Sandbox;
 
@@ -35,7 +36,7 @@ class SizeSeriesOfAnyPatchTest {
       """;
 
   @Test
-  void aSizeAtWhichThePatchIsWrongHasNoFigure(@TempDir Path root) {
+  void aPatchThatIsWrongAtAnotherSizeFails(@TempDir Path root) {
     var box = new Sandbox(root);
     box.file("run.py", PROGRAM);
     Argon.evaluate(box, "run.py::order", "--budget", "1h");
@@ -44,16 +45,22 @@ class SizeSeriesOfAnyPatchTest {
     edits.replace("_run_order_outside.py", "return NotImplemented\n", RIGHT_WHILE_SMALL);
     box.json("solution", "add", edits.saved(), "--kind", "baseline");
 
-    SizeSeries series = box.evaluation().selected().get(0).sweep().orElseThrow().sizes().get(0);
-    assertThat(series.of("outside"))
-        .extracting(point -> point.size() + " " + point.result())
-        .containsExactly("13 MEASURED", "40 MEASURED", "126 WRONG", "400 NOT_MEASURED");
+    SeamWork seam = box.evaluation().selected().get(0);
+    assertThat(seam.solution("outside").orElseThrow().note())
+        .startsWith("outside failed on another size: it disagrees with the oracle at N = 126");
+    assertThat(box.json("status").path("missing").asText()).isEqualTo("a patch");
+    SizeSeries series = seam.sweep().orElseThrow().sizes().get(0);
+    assertThat(series.points())
+        .extracting(point -> point.variant() + " " + point.size() + " " + point.result())
+        .containsExactly(
+            "baseline 13 MEASURED",
+            "baseline 40 MEASURED",
+            "baseline 126 MEASURED",
+            "baseline 400 NOT_MEASURED");
     assertThat(series.points()).noneMatch(SizeSeries.Point::unchecked);
-    assertThat(series.at("outside", 126)).isEmpty();
     assertThat(box.markdown())
         .contains("Against the size N", "`u.shape[0]`", "today's code rejects the inputs")
-        .contains("`outside` disagrees with the oracle at N = 126")
-        .contains("results are wrong at some assembled sizes");
+        .doesNotContain("contract passed");
     Argon.assertValid(box);
   }
 }

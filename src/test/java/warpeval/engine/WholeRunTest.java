@@ -1,6 +1,7 @@
 package warpeval.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
@@ -8,7 +9,9 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import warpeval.io.Disk;
 import warpeval.protocol.routes.Solution;
+import warpeval.protocol.state.Event;
 import warpeval.protocol.state.SeamWork;
 import warpeval.testing.Edits;
 import warpeval.testing.Projects;
@@ -82,6 +85,32 @@ class WholeRunTest {
         .containsExactly(Solution.Status.FAILED, Solution.Status.PASSED);
     assertThat(PrivacyTest.filesWith("CANARY", box.report())).isEmpty();
     box.assertValid();
+  }
+
+  @Test
+  void aFileOutsideTheProjectIsComparedAndNoWrongPatchOverwritesIt(@TempDir Path root) {
+    Path result = Disk.folder(root.resolve("results")).resolve("sum.txt");
+    Sandbox box =
+        with(
+            root,
+            "import os\n"
+                + "import numpy as np\n\n"
+                + "def main():\n"
+                + "    total = np.arange(10).sum()\n"
+                + "    np.savetxt(os.environ['OUT'], [total], '%d')\n",
+            "import lib\nlib.main()\n");
+    box.environment.put("OUT", result.toString());
+    evaluate(box, "main");
+    assertThat(check(box, inserting(box, "    np.savetxt", "total += 1")).out())
+        .contains("has `46` for `45`");
+    assumeTrue(box.evaluation().last(Event.Isolated.class).orElseThrow().shielded());
+    check(
+        box,
+        inserting(
+            box,
+            "    np.savetxt",
+            "total += 1; os._exit(np.savetxt(os.environ['OUT'], [0]) or 1)"));
+    assertThat(result).hasContent("45");
   }
 
   @Test

@@ -17,7 +17,7 @@ def swapped(x):
 
 def lost(x):
     x = x.copy()
-    x[..., -1] = 0
+    x[..., -1:] = 0
     return x
 
 def reordered(x):

@@ -37,6 +37,10 @@ public record Stage5Baselines(Work work) {
     if (owed) {
       throw outside.lacking();
     }
+    if (work.on(seam).owesBaseline()) {
+      // The patch that had paid it has failed at another size.
+      run(seam);
+    }
   }
 
   private boolean waived(Seam seam, Ladder ladder) {

@@ -6,12 +6,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import warpeval.engine.work.Variant;
 import warpeval.engine.work.Work;
 import warpeval.measure.lab.Batch;
+import warpeval.protocol.measured.SizeSeries;
 import warpeval.protocol.measured.Sweep;
+import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.SeamWork;
 
@@ -70,8 +74,40 @@ public final class Sweeper {
               return steps.get();
             },
             seconds,
-            () -> new Event.Measured(seam.seam().id(), read.get()))
+            () -> new Event.Measured(seam.seam().id(), withoutWrongPatches(read.get())))
         .sweep();
+  }
+
+  /** A patch that is wrong at another size fails, and keeps none of its figures. */
+  private Sweep withoutWrongPatches(Sweep sweep) {
+    Set<String> failed = new TreeSet<>();
+    for (SizeSeries series : sweep.sizes()) {
+      for (SizeSeries.Point point : series.points()) {
+        Optional<Solution> route = seam.solution(point.variant());
+        if (route.isPresent()
+            && isItsFault(route.get(), series, point)
+            && failed.add(point.variant())) {
+          String note =
+              "%s failed on another size: it disagrees with the oracle at %s = %d (%s)"
+                  .formatted(point.variant(), series.axis(), point.size(), point.file());
+          work.say(note);
+          work.record(
+              new Event.SolutionSettled(
+                  seam.seam().id(), route.get().ended(Solution.Status.FAILED, note)));
+        }
+      }
+    }
+    return sweep.without(failed);
+  }
+
+  /** Where a recipe's reference judges, another patch may only be doing what today's code does. */
+  private boolean isItsFault(Solution route, SizeSeries series, SizeSeries.Point point) {
+    boolean todayIsRight =
+        series.of(Solution.BASELINE).stream()
+            .anyMatch(
+                own -> own.size() == point.size() && own.measurement() != null && !own.unchecked());
+    return point.result() == SizeSeries.Result.WRONG
+        && (todayIsRight || !seam.servedByRecipe() || route.author() == Solution.Author.RECIPE);
   }
 
   private SweepReader reader(List<JsonNode> records) {

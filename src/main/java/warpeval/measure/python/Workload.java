@@ -99,6 +99,7 @@ public final class Workload {
     request.put("results", results);
     request.put("mode", nameOf(mode));
     request.put("command", command);
+    request.put("scratch", interpreter.lab().scratch().toString());
     request.put("root", copy.toString());
     request.put("observations", Disk.folder(folder.resolve("observations")).toString());
     request.put("seams", sites);

@@ -3,6 +3,7 @@ package warpeval.protocol.measured;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,15 @@ public record SizeSeries(
   /** Whether the axis is a symbol such as N, and not a noun such as points. */
   public boolean symbolic() {
     return follows != null && !follows.isEmpty();
+  }
+
+  SizeSeries without(Set<String> variants) {
+    return new SizeSeries(
+        axis,
+        captured,
+        capBytes,
+        points.stream().filter(point -> !variants.contains(point.variant())).toList(),
+        follows);
   }
 
   public List<Point> of(String variant) {

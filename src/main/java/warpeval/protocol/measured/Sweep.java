@@ -4,6 +4,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * Cases that were measured together, on one host. A ratio never takes figures from two sweeps.
@@ -28,6 +30,21 @@ public record Sweep(
     return measurements.stream()
         .filter(each -> each.name().equals(regime.caseOf(variant)))
         .findFirst();
+  }
+
+  public Sweep without(Set<String> variants) {
+    Map<String, String> others = new TreeMap<>(discarded);
+    others.keySet().removeIf(name -> variants.contains(Regime.variantOf(name)));
+    return new Sweep(
+        stage,
+        measurements.stream()
+            .filter(each -> !variants.contains(Regime.variantOf(each.name())))
+            .toList(),
+        sizes.stream().map(series -> series.without(variants)).toList(),
+        others,
+        unmeasured,
+        live,
+        lock);
   }
 
   public boolean holdsWrongResults() {
