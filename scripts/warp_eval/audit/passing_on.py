@@ -107,6 +107,9 @@ def _is_among(output: Array, given: list[Array], inputs: list[Array]) -> bool:
 
 
 def _has_the_values_of(one: Array, other: Array) -> bool:
+    """Whole numbers in another order may be the very answer that a kernel works out."""
+    if (other == other.round()).all():
+        return bool(np.array_equal(one, other))
     return largest(np.sort(one) - np.sort(other)) <= CLOSE * largest(other)
 
 

@@ -17,7 +17,7 @@ from warp_eval.binding.small_values import is_small
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.samples import Samples
 from warp_eval.patch.adapter import KIND, LENGTH, PRESENCE
-from warp_eval.target import Arguments, namespace_of
+from warp_eval.target import Arguments, namespace_of, source_function
 from warp_eval.values.arrays import as_array, container_of
 from warp_eval.values.kinds import is_cache, is_object, stored_attributes
 from warp_eval.values.path import MODULE, ValuePath
@@ -48,6 +48,7 @@ class _Search:
         arrays = (as_array(read(arguments, access)) for access in self._roles)
         self._bound = [array for array in arrays if array is not None and array.ndim]
         self._asked = _asked_by_text(reach)
+        self._reads_any = any(map(_reads_unnamed, reach.functions()))
         self._seen: set[int] = set()
         others = (each["__name__"] for each in reach.modules()[1:])
         roots = {f"<{n.replace('.', '/')}>": sys.modules[n] for n in others if n in sys.modules}
@@ -74,8 +75,11 @@ class _Search:
 
     def _visit_code(self, access: Access, value: Any) -> None:
         """A function under another name than its own was chosen, and another may be."""
-        if is_small(value) and getattr(value, "__name__", None) != access[-1]:
+        name = getattr(source_function(value), "__name__", "<nameless>")
+        if name != access[-1] and is_small(value):
             self.found.settings[access] = value
+        elif name.startswith("<"):
+            self.found.data.append(access)
         if isinstance(value, type) and self._is_own(value) and not hasattr(value, "__members__"):
             self._enter(access, value, _class_data(value))
 
@@ -97,6 +101,7 @@ class _Search:
         kind: type = type(holder)
         for step, value in list(held.items()):
             named = step in self._reach.names or step in self._asked or step.startswith("[")
+            named |= self._reads_any and not isinstance(holder, (ModuleType, type))
             if named and not step.startswith("__") and not is_cache(kind, step):
                 self._visit((*access, step), value)
         if is_object(holder):
@@ -148,6 +153,13 @@ def _class_data(kind: type) -> dict[str, Any]:
 def _asked_by_text(reach: Reach) -> set[str]:
     """The names that code may pass to `getattr` or `hasattr`."""
     return {name for each in reach.functions() for name in _texts(each)}
+
+
+def _reads_unnamed(function: FunctionType) -> bool:
+    """Whether it may read attributes whose names it does not spell."""
+    names = set(function.__code__.co_names)
+    computes_one = "getattr" in names and not any(_texts(function))
+    return computes_one or not names.isdisjoint(("vars", "__dict__", "asdict", "astuple"))
 
 
 def _texts(function: FunctionType | CodeType) -> Iterator[str]:

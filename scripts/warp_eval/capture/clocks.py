@@ -18,7 +18,7 @@ CLOCK_MODULES = ("time", "timeit", "datetime")
 _CLOCKS = (time.time, time.perf_counter, time.process_time, time.monotonic)
 _NANOSECOND_CLOCKS = (time.time_ns, time.perf_counter_ns, time.process_time_ns, time.monotonic_ns)
 _TICK_S = 1e-3
-_RACING = 1000
+_MILD, _RACING = 3, 1000
 """So many times as fast that even a duration which is printed in whole seconds changes."""
 
 Clock = Callable[[], float]
@@ -57,12 +57,53 @@ def ticking(reach: Reach, rate: int) -> Iterator[None]:
 
 @functools.cache
 def racing(module: ModuleType) -> ModuleType:
-    """A copy of one of `CLOCK_MODULES`, whose clocks run far too fast."""
+    """A copy of one of `CLOCK_MODULES`, whose clocks run far too fast, but pass no limit early."""
     began, origin = time.perf_counter(), time.time()
-    copy: ModuleType = _standing_for(
-        module, lambda: origin + (time.perf_counter() - began) * _RACING
-    )
+
+    def now() -> Reading:
+        elapsed = time.perf_counter() - began
+        return Reading(origin + elapsed * _RACING, origin + elapsed)
+
+    copy: ModuleType = _standing_for(module, now)
+    if module is time:
+        vars(copy)["sleep"] = lambda seconds: time.sleep(_true(seconds))
     return copy
+
+
+class Reading(float):
+    """A time or a duration that shows one value, and is compared by its true one."""
+
+    true: float
+
+    def __new__(cls, shown: float, true: float) -> Reading:
+        reading = super().__new__(cls, shown)
+        reading.true = true
+        return reading
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return float, (float(self),)
+
+
+def _true(value: Any) -> Any:
+    return value.true if isinstance(value, Reading) else value
+
+
+def _on_both(reading: Reading, other: Any, name: str) -> Any:
+    if not isinstance(other, (int, float)):
+        return NotImplemented
+    method = getattr(float, name)
+    true = method(reading.true, _true(other))
+    return true if isinstance(true, bool) else Reading(method(reading, other), true)
+
+
+for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "lt", "le", "gt", "ge"):
+    setattr(Reading, f"__{_name}__", functools.partialmethod(_on_both, name=f"__{_name}__"))
+
+
+def _mildly(seconds: float) -> float:
+    """For a whole number or a date, which cannot carry its true value along."""
+    true = _true(seconds)
+    return float(true + (float(seconds) - true) * (_MILD - 1) / (_RACING - 1))
 
 
 def _standing_for(original: Any, seconds: Clock) -> Any:
@@ -70,7 +111,7 @@ def _standing_for(original: Any, seconds: Clock) -> Any:
     if any(original is each for each in _CLOCKS):
         return functools.partial(seconds)
     if any(original is each for each in _NANOSECOND_CLOCKS):
-        return functools.partial(lambda: int(seconds() * 1e9))
+        return functools.partial(lambda: int(_mildly(seconds()) * 1e9))
     if original is datetime.datetime:
         return _dates(seconds)
     if isinstance(original, ModuleType) and original.__name__ in CLOCK_MODULES:
@@ -86,7 +127,7 @@ def _dates(seconds: Clock) -> type:
             return isinstance(instance, datetime.datetime)
 
     def now(tz: Any = None) -> datetime.datetime:
-        return datetime.datetime.fromtimestamp(seconds(), tz)
+        return datetime.datetime.fromtimestamp(_mildly(seconds()), tz)
 
     readings = dict.fromkeys(("now", "utcnow", "today"), staticmethod(now))
     return Lenient("datetime", (datetime.datetime,), readings)

@@ -16,7 +16,7 @@ AMPLIFIED = 100
 """Sums in another order may move a value this many times as far as its inputs' last bits do."""
 OTHER_PLACES = 4
 """Where last bits make values jump, other rounding may make this many times as many jump."""
-UNLUCKY = 10
+UNLUCKY, NARROW = 10, 8
 SINGLE_PRECISION_NOISE, DOUBLE_PRECISION_NOISE = 0.1, 1e-5
 """What cancellation leaves of an output's largest value, in units of the default `rtol`."""
 
@@ -102,12 +102,14 @@ def _too_far(gap: Array, column: Column, allowance: Allowance) -> Array:
     response = _response(column)
     allowed, reach = allowance.of(column, response), AMPLIFIED * response
     beyond: Array = _is_beyond(gap, allowed + reach) & np.isfinite(reach)
-    jumped = np.count_nonzero(_is_beyond(response, allowed))
-    if np.count_nonzero(beyond) <= OTHER_PLACES * (jumped + 1):
-        # One change of the last bits may by chance move a value less than it usually would.
-        unlucky = np.inf if jumped else UNLUCKY * (allowed + reach)
-        beyond &= ~(gap <= np.minimum(unlucky, reach.max()))
-    return beyond
+    # The columns of a narrow table are different quantities.
+    axis = 0 if gap.ndim == 2 and gap.shape[1] <= NARROW < len(gap) else None
+    jumped = np.count_nonzero(_is_beyond(response, allowed), axis)
+    are_few = np.count_nonzero(beyond, axis) <= OTHER_PLACES * (jumped + 1)
+    # One change of the last bits may by chance move a value less than it usually would.
+    unlucky = np.where(jumped, np.inf, UNLUCKY * (allowed + reach))
+    too_far: Array = beyond & ~(are_few & (gap <= np.minimum(unlucky, reach.max(axis))))
+    return too_far
 
 
 def _response(column: Column) -> Array:

@@ -22,14 +22,15 @@ DRIFT = 1e-3
 """Runs whose calls come to differ by this share of their largest value have drifted apart."""
 FINE = 1e-2
 """A last digit that is a smaller share of its number may have been rounded the other way."""
+SCATTERED = 0.01
 MOST_NAMED = 3
 MOST_CHARACTERS = 100
 
 
 class Expected(NamedTuple):
     part: Part
-    column: Column | None
-    """None for words without numbers, and for numbers that all vary."""
+    columns: list[Column]
+    """The same values twice: where they vary widely, and elsewhere. Neither excuses the other."""
     steady: int
     """How many of its numbers a patch is really held to."""
 
@@ -58,7 +59,7 @@ class Expectation:
     def coverage(self) -> dict[str, Any]:
         steady: dict[str, int] = {}
         total: dict[str, int] = {}
-        for part, _, count in [*self._expected.values(), *((p, None, 0) for p in self._varying)]:
+        for part, _, count in [*self._expected.values(), *((p, [], 0) for p in self._varying)]:
             steady[part.source] = steady.get(part.source, 0) + count
             total[part.source] = total.get(part.source, 0) + part.values.size
         files = [name for name in total if name not in STREAMS and total[name]]
@@ -80,7 +81,7 @@ class Expectation:
 
     def _expect(self, part: Part, others: list[Part]) -> Expected:
         if not part.values.size:
-            return Expected(part, None, 0)
+            return Expected(part, [], 0)
         exact, *varied = (self._values(each, part) for each in (part, *others))
         gaps = np.array([gap_between(exact, each) for each in varied])
         farthest = np.take_along_axis(np.array(varied), gaps.argmax(axis=0)[None], axis=0)[0]
@@ -92,7 +93,11 @@ class Expectation:
             scale = np.nan_to_num(abs(exact), posinf=0).max(axis=0)
             loose &= ~(AMPLIFIED * gaps.max(axis=0) < scale / 10)
         steady = int(np.count_nonzero(~(unset | loose)))
-        return Expected(part, Column(part.source, exact, None, farthest, unset), steady)
+        # A few scattered jumps are what rounding does at a threshold, and may come anywhere.
+        is_dense = (loose.mean() >= SCATTERED) | ((loose.mean(axis=0) > 0.5) & (len(loose) > 3))
+        sides = (unset | (loose & is_dense), unset | ~(loose & is_dense))
+        columns = [Column(part.source, exact, None, farthest, each) for each in sides]
+        return Expected(part, [each for each in columns if not np.all(each.unset)], steady)
 
     def _coarse(self, part: Part, exact: Array) -> Array:
         """The values with so few digits that two runs which drift apart may well share them."""
@@ -103,21 +108,22 @@ class Expectation:
         return np.full(exact.shape, exact.dtype.kind not in "fc" and not is_bytes)
 
     def _values(self, part: Part, today: Part) -> Array:
-        """Workers print in any order."""
+        """Workers print in any order, and a line's first number may be the time."""
         values = part.values
         if today.lines is not None and not self._ordered:
-            return values[np.lexsort(values.T[::-1])]
+            return np.sort(values, axis=0)
         return values
 
     def _fault(self, expected: Expected, found: Part | None) -> str | None:
-        part, column, _ = expected
+        part, columns, steady = expected
         if found is None or found.values.shape != part.values.shape:
             # Libraries warn there, and today's code may give warnings that a patch does not.
             is_excused = part.source == "stderr" or (self.drifts and part.lines is not None)
-            return None if is_excused else _other_shape(part, found)
-        if column is None:
-            return None
-        wrong = self._wrong_rows(part, column._replace(found=self._values(found, part)))
+            # A line of timings alone may choose its unit by their size.
+            is_timing = part.lines is not None and part.values.size > 0 and not steady
+            return None if is_excused or is_timing else _other_shape(part, found)
+        ours = (each._replace(found=self._values(found, part)) for each in columns)
+        wrong = sorted({row for each in ours for row in self._wrong_rows(part, each)})
         if not wrong:
             return None
         if part.lines is None or found.lines is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import pickle
 import re
 import zipfile
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from warp_eval.capture.outcome import Outcome, observe
 from warp_eval.profile.keeping import INDEX_FILE, STREAMS
 from warp_eval.values.columns import Array
 from warp_eval.whole_run.text import tables_in
@@ -50,10 +52,10 @@ class Results:
 
     def _of_file(self, name: str, file: Path) -> Iterator[tuple[str, Part]]:
         """By content, since a name says little. What cannot be read by value goes by its bytes."""
-        for reader in (self._of_arrays, self._of_json, self._of_text_file):
+        for reader in (self._of_arrays, self._of_pickle, self._of_json, self._of_text_file):
             try:
                 return iter(list(reader(name, file)))
-            except (ValueError, EOFError, RecursionError, zipfile.BadZipFile):
+            except (ValueError, EOFError, RecursionError, zipfile.BadZipFile, pickle.PickleError):
                 continue
         digest = np.frombuffer(hashlib.sha256(file.read_bytes()).digest()[:8], np.int64)
         return iter([("its bytes", Part(name, digest))])
@@ -73,6 +75,16 @@ class Results:
                 values = np.atleast_1d(array[field] if field else array)
                 yield f"{place} {field or ''} {values.dtype}", Part(name, values)
 
+    def _of_pickle(self, name: str, file: Path) -> Iterator[tuple[str, Part]]:
+        """Equal values may be pickled in many ways."""
+        lines = []
+        for path, value in _unpickled(file).leaves().items():
+            if np.ndim(value):
+                yield f"{path} {value.dtype}", Part(name, value)
+            else:
+                lines.append(f"{path}: {value}")
+        yield from self._of_text(name, "\n".join(lines))
+
     def _of_json(self, name: str, file: Path) -> Iterator[tuple[str, Part]]:
         """With sorted keys and a line for each value, it can be read as any text."""
         document = json.loads(_text_of(file))
@@ -84,6 +96,25 @@ class Results:
     def _of_text(self, source: str, text: str) -> Iterator[tuple[str, Part]]:
         for words, table in tables_in(text.replace(self._root, "$REPO")).items():
             yield words, Part(source, table.values, table.units, table.lines)
+
+
+class _DataUnpickler(pickle.Unpickler):
+    """The target's own classes would run its code."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if module.partition(".")[0] not in ("builtins", "collections", "numpy"):
+            raise ValueError("it holds more than data")
+        return super().find_class(module, name)
+
+
+def _unpickled(file: Path) -> Outcome:
+    with file.open("rb") as stream:
+        if stream.peek(1)[:1] != pickle.PROTO or file.stat().st_size > MOST_TEXT_BYTES:
+            raise ValueError("it is no pickle, or too long")
+        values = []
+        while stream.peek(1):
+            values.append(_DataUnpickler(stream).load())
+    return observe(lambda: values, {})
 
 
 def _text_of(file: Path) -> str:

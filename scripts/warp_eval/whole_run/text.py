@@ -30,7 +30,7 @@ class Table(NamedTuple):
 def tables_in(text: str) -> dict[str, Table]:
     """By their words, with a mark for each number. Spacing follows the numbers, so none counts."""
     grouped: dict[str, list[str]] = {}
-    for line in _records(_COLOUR.sub("", text)):
+    for line in _records(_COLOUR.sub("", text).replace(NUMBER_MARK, "")):
         if words := _BLANK.sub("", _NUMBER.sub(NUMBER_MARK, line)):
             grouped.setdefault(words, []).append(line)
     return {words: _table(lines) for words, lines in grouped.items()}

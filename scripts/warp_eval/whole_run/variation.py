@@ -30,6 +30,8 @@ from warp_eval.whole_run.picks import picked
 TRAIL_FILE = "trail"
 """A few numbers from calls all over the run, which show whether two runs drift apart."""
 SHARE_OF_TOLERANCE = 0.1
+LAST_BITS = 4
+"""Of steps, for a program that checks its own results more tightly than the tolerance."""
 FREE_SECONDS = 2.0
 """Beyond these, changing results may take no longer than the seam itself."""
 DELAY_SECONDS, MOST_DELAY_SECONDS = 1.1, 60.0
@@ -89,6 +91,8 @@ class StandIn:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             reach = SHARE_OF_TOLERANCE * (tolerance["rtol"] * abs(values) + tolerance["atol"])
+            if self._request["gently"]:
+                reach = LAST_BITS * np.finfo(values.dtype).eps * abs(values)
             is_whole = values == values.round()
             moved = values + steps * np.minimum(reach, abs(values) / 2)
             return np.where(is_whole, values, moved).astype(values.dtype)

@@ -180,6 +180,7 @@ def test_everything_that_the_seam_reads_is_an_input_or_a_guard(tmp_path):
     ("line", "reason"),
     [
         ("r = r + 0 * float(open('offset.txt').read())", "the seam also reads a file"),
+        ("p = WRAP(p)", "the seam also reads <module>.WRAP, which has no role"),
         ("r = r + 0 * step", "the seam also reads step, which varies"),
         ("r = r + 0 * TABLE[7]", "the seam also reads <module>.TABLE, which has no role"),
     ],
@@ -187,7 +188,7 @@ def test_everything_that_the_seam_reads_is_an_input_or_a_guard(tmp_path):
 def test_what_no_guard_can_hold_keeps_a_recipe_from_binding(tmp_path, line, reason):
     main = f"""
         import numpy as np
-        TABLE = np.arange(5000.0)
+        TABLE, WRAP = np.arange(5000.0), lambda p: p
         def pairs(p, r, step):
             {line}
             return np.argwhere(np.linalg.norm(p[:, None] - p, axis=2) < r)

@@ -1,11 +1,14 @@
 """Whole runs are compared by value, and what varies anyway is learned from today's."""
 
 import json
+import pickle
 import random
+import time
 
 import numpy as np
 import pytest
 
+from warp_eval.capture.clocks import racing
 from warp_eval.whole_run.expectation import Expectation
 from warp_eval.whole_run.text import tables_in
 
@@ -105,3 +108,37 @@ def test_any_numbers_among_any_words_are_read_back():
         gap = draw.choice([" ", ", ", ";", "\t", " µs | ", " info: "])
         [table] = tables_in(gap.join(map(form, values)) + draw.choice(["\n", "\r\n", ""])).values()
         assert table.values.tolist() == [values]
+
+
+def test_a_column_of_timings_excuses_nothing_else(run):
+    table = np.stack([np.arange(40.0), np.linspace(1, 2, 40), np.linspace(0.1, 0.2, 40)], axis=1)
+    for saved in (np.array, np.transpose, lambda rows: rows[7]):
+        today, varied = run(log=saved(table)), run(log=saved(table * [1, 1 + 1e-8, 1000]))
+        assert not departures(today, varied, run(log=saved(table * [1, 1, 0.01])))
+        assert departures(today, varied, run(log=saved(table * [1, 1.01, 1])))
+    counts = "5\n6\n7\n{}\n".format
+    assert departures(run(counts(8)), run(counts(9)), run("50\n60\n70\n8\n"))
+
+
+def test_a_faster_patch_may_print_its_time_in_another_unit(run):
+    assert not departures(run("\0\ntook 2.1 s\n"), run("took 2100.3 s\n"), run("took 310.0 ms\n"))
+
+
+def test_a_pickle_of_data_is_compared_by_value(run):
+    grid = np.arange(6).reshape(2, 3)
+    today, sound, wrong = (
+        run(out=pickle.dumps({"grid": each, "steps": 5}))
+        for each in (grid, np.asfortranarray(grid), grid[::-1])
+    )
+    assert not departures(today, today, sound)
+    assert departures(today, today, wrong)
+
+
+def test_a_racing_clock_shows_long_durations_and_passes_no_limit():
+    clocks = racing(time)
+    started = clocks.time()
+    clocks.sleep(0.01)
+    elapsed = clocks.time() - started
+    assert float(f"{elapsed:.0f}") >= 9
+    assert elapsed / 60 < 1 and clocks.time() < started + 60
+    assert pickle.loads(pickle.dumps(elapsed)) == float(elapsed)

@@ -28,9 +28,11 @@ class WholeRunTest {
       def main():
           started, u = time.time(), np.random.default_rng().random((60, 60))
           for step in range(50):
+              assert time.time() - started < 20
               u += 0.1 * (np.roll(u, 1, 0) + np.roll(u, -1, 1) - 2 * u)
           np.save("u.npy", u)
           print(os.environ["CUSTOMER"], u.std(), f"in {time.time() - started:.0f} s")
+          print("at line", __import__("sys")._getframe().f_lineno)
           return 0
       """;
   private static final String ON = "os.environ.get('FAST')";
@@ -119,6 +121,28 @@ class WholeRunTest {
     Sandbox box = with(root, silent, "import lib\nprint('running 50 steps')\nlib.main()\n");
     assertThat(evaluate(box, "main").path("message").asText())
         .contains("missing an oracle", "there is nothing to compare");
+  }
+
+  @Test
+  void aProgramThatChecksItsOwnRoundingStillLetsASoundPatchPass(@TempDir Path root) {
+    Sandbox box =
+        with(
+            root,
+            "import os\n"
+                + "import numpy as np\n\n"
+                + "def smooth(x):\n"
+                + "    return (x + np.roll(x, 1) + np.roll(x, -1)) / 3\n",
+            """
+            import math, numpy as np, lib
+            x = np.random.default_rng(0).random(1000)
+            error = math.fsum([*lib.smooth(x), *-x])
+            assert abs(error) < 1e-11
+            print(f"lost {error:.1e}")
+            """);
+    evaluate(box, "smooth");
+    String sound =
+        inserting(box, "    return (x", "return sum(np.roll(x, n) / 3 for n in (1, 0, -1))");
+    assertThat(check(box, sound).out()).startsWith("PASSED —");
   }
 
   @Test

@@ -162,18 +162,18 @@ public record Scorer(
     if (work.on(seam).capture().isEmpty()) {
       return Optional.empty();
     }
-    return shortcut(run)
-        .filter(
-            sign ->
+    Optional<String> sign = shortcut(run);
+    return sign.filter(
+        found ->
+            !sign.equals(
                 shortcut(
-                        new Run(
-                            work.copies().baseline(),
-                            Map.of(),
-                            run.cases(),
-                            null,
-                            run.traced(),
-                            false))
-                    .isEmpty());
+                    new Run(
+                        work.copies().baseline(),
+                        Map.of(),
+                        run.cases(),
+                        null,
+                        run.traced(),
+                        false))));
   }
 
   private Optional<String> shortcut(Run run) {

@@ -1,11 +1,16 @@
 package warpeval.engine.contract;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +47,14 @@ public record WholeRun(Scorer scorer) {
     }
   }
 
+  /** How far a run is varied. Some programs check their own results, or watch the time. */
+  private enum Force {
+    FULL,
+    LAST_BITS,
+    LAST_BITS_ON_TRUE_CLOCKS,
+    NONE
+  }
+
   private record Ending(boolean ok, boolean ordered) {}
 
   public RunCoverage coverage() {
@@ -63,7 +76,7 @@ public record WholeRun(Scorer scorer) {
             kept,
             () -> {
               work().say("running it without " + scorer.seam().symbol());
-              return Json.tree(departs(varied(patched(), PLAIN, true)));
+              return Json.tree(departs(varied(patched(), PLAIN, Force.NONE, Set.of(), true)));
             })
         .asBoolean();
   }
@@ -82,7 +95,7 @@ public record WholeRun(Scorer scorer) {
   }
 
   /** Before a difference counts, today's code gets two more runs to show one like it. */
-  public Verdict verdict() {
+  public Verdict verdict(Set<String> patchedFiles) {
     Verdict first = verdict(true);
     Verdict latest = first;
     for (int variation = SLOWED; variation <= LAST; variation++) {
@@ -93,7 +106,7 @@ public record WholeRun(Scorer scorer) {
         // A date that has changed since the plain run has then changed in this one too.
         Disk.delete(folder(SLOWED));
       }
-      today(variation);
+      today(variation, patchedFiles);
       latest = verdict(false);
     }
     return new Verdict(first.calls(), first.wrongCalls(), latest.departures());
@@ -122,6 +135,10 @@ public record WholeRun(Scorer scorer) {
   }
 
   private Ending today(int variation) {
+    return today(variation, Set.of());
+  }
+
+  private Ending today(int variation, Set<String> shifted) {
     Path folder = folder(variation);
     return Json.as(
         Scorer.kept(
@@ -132,26 +149,49 @@ public record WholeRun(Scorer scorer) {
                       variation == PLAIN
                           ? "keeping what today's run prints and writes"
                           : "running it again, to see what varies anyway");
-              WorkloadRun run = varied(folder, variation, false);
-              if (!run.finished().ok() && variation != PLAIN) {
-                // Some programs check their own results to the last bit, or watch the time.
-                run = varied(folder, PLAIN, false);
-              }
+              Iterator<Force> forces =
+                  (variation == PLAIN ? List.of(Force.NONE) : List.of(Force.values())).iterator();
+              WorkloadRun run;
+              do {
+                run = varied(folder, variation, forces.next(), shifted, false);
+              } while (!run.finished().ok() && forces.hasNext());
               return Json.tree(
                   new Ending(run.finished().ok(), run.callsInTurn(scorer.seam().id())));
             }),
         Ending.class);
   }
 
-  private WorkloadRun varied(Path folder, int variation, boolean absent) {
-    Path copy = variation == PLAIN ? copies().baseline() : copies().fresh("_varied", Map.of());
+  /** A patch moves lines, whose numbers a warning or a log may print. So do varied runs. */
+  private WorkloadRun varied(
+      Path folder, int variation, Force force, Set<String> shifted, boolean absent) {
+    Workload.Site site = copies().site(scorer.seam());
+    Path copy;
+    if (variation == PLAIN) {
+      copy = copies().baseline();
+    } else {
+      Map<String, byte[]> changes = new TreeMap<>();
+      Stream.concat(Stream.of(site.path()), shifted.stream())
+          .filter(path -> path.endsWith(".py") && work().snapshot().paths().contains(path))
+          .forEach(path -> changes.put(path, oneLineLower(work().snapshot().read(path))));
+      copy = copies().fresh("_varied", changes);
+      site =
+          new Workload.Site(site.id(), site.path(), site.symbol(), site.line() + 1, site.store());
+    }
     // An oracle may be far slower than today's code, so it stands in only where it must.
     Map<String, @Nullable Object> request =
         request(copy, folder, scores().wrongOnReal() > 0 ? scorer.oracle() : null);
-    request.put("variation", variation);
+    request.put("variation", force == Force.NONE ? PLAIN : variation);
+    request.put("gently", force != Force.FULL);
     request.put("absent", absent);
-    List<Workload.Site> sites = List.of(copies().site(scorer.seam()));
-    return run(copy, Map.of(), sites, "variation", request, variation != PLAIN);
+    boolean racing = force == Force.FULL || force == Force.LAST_BITS;
+    return run(copy, Map.of(), List.of(site), "variation", request, racing);
+  }
+
+  /** Below the opening comments, which may name the interpreter and the encoding. */
+  private static byte[] oneLineLower(byte[] source) {
+    return new String(source, ISO_8859_1)
+        .replaceFirst("\\A(\357\273\277)?(#[^\\n]*\\n)*+", "$0\n")
+        .getBytes(ISO_8859_1);
   }
 
   private WorkloadRun run(

@@ -26,6 +26,7 @@ import warpeval.protocol.plan.Plan;
 import warpeval.protocol.routes.Audit;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.target.Seam;
+import warpeval.repo.Patches;
 import warpeval.verdict.TestRun;
 
 /** The checks on a patch that run the user's own commands: the workload, the check, the tests. */
@@ -56,7 +57,8 @@ record WorkloadTrial(Work work, Seam seam, Solution solution) {
     if (failure.isPresent()) {
       return new Outcome(failure, 0);
     }
-    WholeRun.Verdict verdict = whole().verdict();
+    WholeRun.Verdict verdict =
+        whole().verdict(Patches.apply(work.snapshot(), work.report().read(patch.file())).keySet());
     return new Outcome(verdict.failure().map(why -> "the whole workload: " + why), verdict.calls());
   }
 
