@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import sys
 from collections.abc import Iterator, Mapping
-from types import CodeType, FunctionType, ModuleType
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from warp_eval.binding.access import members, read
+from warp_eval.binding.by_text import ByText
 from warp_eval.binding.literals import LITERAL
 from warp_eval.binding.recipe import Access
 from warp_eval.binding.small_values import is_small
@@ -18,6 +19,7 @@ from warp_eval.capture.mentions import Reach
 from warp_eval.capture.samples import Samples
 from warp_eval.patch.adapter import KIND, LENGTH, PRESENCE
 from warp_eval.target import Arguments, namespace_of, source_function
+from warp_eval.target.privacy import is_public_key
 from warp_eval.values.arrays import as_array, container_of
 from warp_eval.values.kinds import is_cache, is_object, stored_attributes
 from warp_eval.values.path import MODULE, ValuePath
@@ -47,8 +49,7 @@ class _Search:
         self._reach, self._roles = reach, [each for each in roles.values() if each[0] != LITERAL]
         arrays = (as_array(read(arguments, access)) for access in self._roles)
         self._bound = [array for array in arrays if array is not None and array.ndim]
-        self._asked = _asked_by_text(reach)
-        self._reads_any = any(map(_reads_unnamed, reach.functions()))
+        self._by_text = ByText(reach)
         self._seen: set[int] = set()
         others = (each["__name__"] for each in reach.modules()[1:])
         roots = {f"<{n.replace('.', '/')}>": sys.modules[n] for n in others if n in sys.modules}
@@ -61,6 +62,8 @@ class _Search:
             return
         leads_to_role = any(role[: len(access)] == access for role in self._roles)
         is_global = access[0].startswith("<") and len(access) == 2
+        if id(value) in self._seen:
+            return
         if isinstance(value, ModuleType):
             if len(access) == 1:
                 self._enter(access, value, namespace_of(value))
@@ -89,7 +92,7 @@ class _Search:
             self.found.settings[(*access, LENGTH)] = len(value)
         if self._is_own(kind):
             self._reach.meet(kind)
-        if is_object(value) and is_small(kind):
+        if is_object(value) and self._is_own(kind) and is_small(kind):
             self.found.settings[(*access, KIND)] = kind
         shared = _class_data(kind) if self._is_own(kind) and is_object(value) else {}
         self._enter(access, value, {**shared, **members(value)})
@@ -99,13 +102,16 @@ class _Search:
             return
         self._seen.add(id(holder))
         kind: type = type(holder)
+        is_code = isinstance(holder, (ModuleType, type))
+        asked = self._by_text.names(holder, access[-1].strip("<>").rpartition("/")[2])
+        reads_any = None in asked and not is_code
         for step, value in list(held.items()):
-            named = step in self._reach.names or step in self._asked or step.startswith("[")
-            named |= self._reads_any and not isinstance(holder, (ModuleType, type))
+            named = reads_any or step in self._reach.names or step in asked or step[0] == "["
             if named and not step.startswith("__") and not is_cache(kind, step):
                 self._visit((*access, step), value)
-        if is_object(holder):
-            absent = (name for name in self._asked if name not in dir(holder))
+        if is_object(holder) and access != (MODULE,) and not isinstance(holder, type):
+            public = (name for name in asked if name and name.isidentifier() and name[0] != "_")
+            absent = (name for name in public if name not in dir(holder))
             self.found.settings.update({(*access, PRESENCE + name): False for name in absent})
 
     def _holds_settings(self, value: Any) -> bool:
@@ -113,7 +119,7 @@ class _Search:
         if is_small(value):
             return False
         if isinstance(value, dict):
-            return len(members(value)) == len(value)
+            return len(members(value)) == len(value) and all(map(is_public_key, value))
         if isinstance(value, tuple):
             return len(value) <= CROWD
         if not is_object(value) or isinstance(value, type):
@@ -148,28 +154,6 @@ def _has_content(value: Any) -> bool:
 def _class_data(kind: type) -> dict[str, Any]:
     held = {name: value for base in kind.__mro__[::-1] for name, value in vars(base).items()}
     return {name: value for name, value in held.items() if not hasattr(type(value), "__get__")}
-
-
-def _asked_by_text(reach: Reach) -> set[str]:
-    """The names that code may pass to `getattr` or `hasattr`."""
-    return {name for each in reach.functions() for name in _texts(each)}
-
-
-def _reads_unnamed(function: FunctionType) -> bool:
-    """Whether it may read attributes whose names it does not spell."""
-    names = set(function.__code__.co_names)
-    computes_one = "getattr" in names and not any(_texts(function))
-    return computes_one or not names.isdisjoint(("vars", "__dict__", "asdict", "astuple"))
-
-
-def _texts(function: FunctionType | CodeType) -> Iterator[str]:
-    code = function.__code__ if isinstance(function, FunctionType) else function
-    asks = not {"getattr", "hasattr"}.isdisjoint(code.co_names)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _texts(constant)
-        elif asks and isinstance(constant, str) and constant.isidentifier():
-            yield constant
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ import os
 import re
 import sys
 import traceback
-from types import FunctionType
+from types import CodeType, FunctionType
 
 SOURCES_VARIABLE = "WARP_EVAL_SOURCES"
 """Names a file with all of the target's pinned source. Without it, no report is being written."""
@@ -57,6 +57,8 @@ def is_public_key(key: str) -> bool:
 @functools.lru_cache(maxsize=1)
 def _names_in_code(modules_loaded: int) -> frozenset[str]:
     codes = [each.__code__ for each in gc.get_objects() if type(each) is FunctionType]
+    for code in codes:
+        codes.extend(each for each in code.co_consts if type(each) is CodeType)
     return frozenset(name for code in codes for name in (*code.co_names, *code.co_varnames))
 
 

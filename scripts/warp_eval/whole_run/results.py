@@ -88,6 +88,8 @@ class Results:
     def _of_json(self, name: str, file: Path) -> Iterator[tuple[str, Part]]:
         """With sorted keys and a line for each value, it can be read as any text."""
         document = json.loads(_text_of(file))
+        if not isinstance(document, (dict, list)):
+            raise ValueError("it is one number")
         return self._of_text(name, "\n".join(_flattened("", document)))
 
     def _of_text_file(self, name: str, file: Path) -> Iterator[tuple[str, Part]]:

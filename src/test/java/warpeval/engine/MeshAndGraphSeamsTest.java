@@ -54,7 +54,8 @@ class MeshAndGraphSeamsTest {
     for (String route : List.of("box-tree", "kd-tree", "hook-and-jump", "scipy")) {
       box.json("waive", route, "--say", "The tests of the routes cover it.");
     }
-    String ending = box.json("authorize").path("message").asText();
+    assertThat(box.json("authorize").path("next").get(0).asText()).endsWith("--oracle recipe");
+    String ending = box.json("resume", "--oracle", "recipe").path("message").asText();
 
     List<SeamWork> selected = box.evaluation().selected();
     assertThat(selected.stream().map(each -> each.seam().id()))

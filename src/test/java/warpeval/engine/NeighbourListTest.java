@@ -54,7 +54,9 @@ class NeighbourListTest {
         "optional");
     box.json("waive", "kd-tree", "--say", "The tests of the routes cover it.");
 
-    JsonNode status = box.json("authorize");
+    // ASE has its own order of pairs.
+    assertThat(box.json("authorize").path("next").get(0).asText()).endsWith("--oracle recipe");
+    JsonNode status = box.json("resume", "--oracle", "recipe");
     assertThat(status.path("state").asText())
         .as(status.path("message").asText())
         .isEqualTo("DELIVERED");

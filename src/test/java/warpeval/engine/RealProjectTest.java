@@ -33,7 +33,9 @@ class RealProjectTest {
     Sandbox box = new Sandbox(root).withCudaDouble(true).file("workload.py", TORUS).commit();
     box.start("--package", "trimesh", "--workload", "python workload.py", "--intent", "optional");
 
-    JsonNode status = box.json("authorize", "--stage", "2");
+    // trimesh has its own choice between the faces that share an edge.
+    assertThat(box.json("authorize").path("next").get(0).asText()).endsWith("--oracle recipe");
+    JsonNode status = box.json("resume", "--oracle", "recipe");
     assertThat(status.path("state").asText())
         .as(status.path("message").asText())
         .isEqualTo("DELIVERED");

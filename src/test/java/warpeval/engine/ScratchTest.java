@@ -49,7 +49,7 @@ class ScratchTest {
         evaluate(
             """
             assert os.stat("data/read.bin").st_nlink == 2
-            print(os.stat("data/read.bin").st_ino, file=open(os.environ["INODES"], "a"))
+            os.system('stat -c %i data/read.bin >> "$INODES"')
             assert open("data/spoiled.bin").read(1) == "s"
             open("data/spoiled.bin", "w").write("spoiled")
             """);

@@ -10,6 +10,7 @@ import warpeval.io.Quoting;
 import warpeval.protocol.measured.SizeSeries;
 import warpeval.protocol.state.SeamWork;
 import warpeval.testing.Edits;
+import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
 
 /** A seam that writes in place, and a patch that is made from the brief's skeleton. */
@@ -38,7 +39,7 @@ class SizeSeriesOfAnyPatchTest {
   @Test
   void aPatchThatIsWrongAtAnotherSizeFails(@TempDir Path root) {
     var box = new Sandbox(root);
-    box.file("run.py", PROGRAM);
+    box.file("run.py", Projects.uncompilable(PROGRAM));
     Argon.evaluate(box, "run.py::order", "--budget", "1h");
     Edits edits = Edits.of(box.repo);
     edits.output("git apply " + Quoting.shell(box.json("brief").path("skeleton").asText()));

@@ -489,6 +489,7 @@ final class Study {
     if (name.startsWith("warp")) {
       timing
           .put("warp_candidate", true)
+          .put("statistic", Records.SYNCHRONIZED)
           .put("device", "cuda:0")
           .set("warp_device", Json.tree(new CudaDevice("cuda:0", "sm_00", "Made-up board")));
       record.putObject("device").put("process_mb", 310.0).put("process_bytes", 310_000_000);
