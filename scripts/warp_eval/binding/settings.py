@@ -15,7 +15,7 @@ from warp_eval.binding.recipe import Access, Case
 from warp_eval.binding.small_values import has_private_parts, source_of
 from warp_eval.binding.trial import Trial
 from warp_eval.binding.unread import Tripped, eavesdropper, tripwire
-from warp_eval.patch.adapter import ENVIRONMENT, KIND, LENGTH, PRESENCE, QUESTION
+from warp_eval.patch.adapter import ABSENT, ENVIRONMENT, KIND, LENGTH, PRESENCE, QUESTION
 from warp_eval.target.privacy import is_literal
 from warp_eval.values.path import ValuePath
 
@@ -35,14 +35,19 @@ def guarded_settings(trial: Trial) -> dict[str, list[str]]:
     """By dotted access, the values seen, as Python source."""
     samples, case = trial.samples, next(each for each in trial.cases() if each.ordinary)
     seen: Seen = defaultdict(set)
+    places: list[set[Access]] = []
     for call in samples.calls:
         found = readable(samples, samples.arguments(call), trial.roles)
+        places.append({*found.settings, *found.data})
         for access, value in found.settings.items():
             seen[access].add(source_of(value))
         for access in found.data:
             seen[access].add(UNREAD)
     for access in [each for each in seen if len(seen[each]) > 1 and _is_a_place(each)]:
         seen.update(_narrowed(trial, case, access, seen.pop(access)))
+    for access in seen:
+        place = access[:-1] if access[-1].startswith(QUESTION) else access
+        seen[access] |= {ABSENT for each in places if place not in each}
     seen.update(_variables(trial, case))
     if not _is_public(trial.roles, seen):
         raise Unguardable("a patch would have to name a key that may be private")

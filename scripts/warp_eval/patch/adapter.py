@@ -29,6 +29,8 @@ NOT_FOR_ROUTES = ("layout", "order", "too_costly", "envelope")
 """The options of a binding that only the checks and the guards read."""
 ENVIRONMENT = "<environment>"
 """Starts the access of a variable. `<a/b>` starts one in the module `a.b`."""
+ABSENT = "Absent()"
+"""Among a setting's values, it says that some captured call had nothing in that place."""
 LENGTH, KIND, PRESENCE, QUESTION = "__len__()", "__class__()", "has ", "? "
 """An access may end in what is asked of a value, as in `has periodic` or `? (x % 10) == 0`."""
 
@@ -66,7 +68,10 @@ class Adapter:
     def _guards(self) -> Iterator[str]:
         for name, values in self._binding["settings"].items():
             seen = ", ".join(map(expression, values))
-            yield f"require_setting({_value(name.split('.'))}, {seen})"
+            value = _value(name.split("."))
+            if ABSENT in values:
+                value = f"if_present(lambda: {value})"
+            yield f"require_setting({value}, {seen})"
         yield "inputs = {"
         for name, role in self._roles.items():
             yield f"    {literal(name)}: {_input(role)},"

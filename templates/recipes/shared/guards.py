@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Callable
 
 import numpy as np
 from arrays import Array, dtype_name, is_tensor
@@ -16,6 +17,18 @@ class Unproven(Exception):
 
 class Named(str):
     """Stands for the member of an enum, the dtype, the class or the function of this name."""
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Stands for a place that a call does not have."""
+
+
+def if_present(look_up: Callable[[], Any]) -> Any:
+    try:
+        return look_up()
+    except (AttributeError, LookupError, TypeError):
+        return Absent()
 
 
 def require(holds: Any) -> None:
