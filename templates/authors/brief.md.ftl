@@ -125,7 +125,7 @@ The oracle is ${oracle}.
 
 If this brief came on standard input, edit the files in the working directory and exit with status 0.
 It is a scratch copy, and its diff is your patch. Otherwise leave the project's own folder as it is, and
-work in a copy of the source as it is evaluated:
+make a copy elsewhere of the source as it is evaluated:
 
     ${materials.check_out}
 <#if skeleton??>

@@ -14,41 +14,46 @@ from unittest import mock
 import numpy as np
 
 from warp_eval.audit.footprint import CaseLog
+from warp_eval.capture.agreement import ROUNDING
+from warp_eval.capture.outcome import Outcome, pairs
 from warp_eval.capture.samples import Samples
 from warp_eval.harness.warp_runtime import context_module
 from warp_eval.values.arrays import content
 from warp_eval.values.columns import Array, columns
-from warp_eval.values.comparison import largest
+from warp_eval.values.comparison import compare, largest
 from warp_eval.values.path import TYPE
 from warp_eval.values.walk import numbers_in
 
 CLOSE = 1e-5
 """Of the largest value, since the way to the device may lead through float32."""
+MOST_HANDED = 0.9
+"""Of the values that depend on kernels. The rest may be a sum of them."""
 LEAST_RANKED = 16
 """So many different values do not come in the same order by chance."""
 
 
 def passed_on(samples: Samples, log: CaseLog) -> str | None:
-    """The outputs of the last real call, if every one of them was among what the kernels got."""
+    """The outputs of the last real call, if the kernels were given nearly all that they give."""
     if "warp" not in sys.modules:
         return None
     call = samples.calls[-1]
     arguments = samples.arguments(call)
     inputs = _pieces(content(place.value) for place in numbers_in(arguments).values())
+    recorded, skipped = samples.outcome(call), Outcome(None, [])
     with log.case("what the kernels are given", "made up"), _given_to_kernels() as uploads:
-        samples.observe(arguments)
+        skipped = samples.observe(arguments)
     log.cases.pop()
-    leaves = samples.outcome(call).leaves().items()
-    outputs = columns((path, value, value) for path, value in leaves if path[-1] != TYPE)
-    computed = {
-        each.name: each.exact
+    outputs = columns(each for each in pairs(recorded, skipped) if each[0][-1] != TYPE)
+    from_kernels = [
+        each
         for each in outputs
-        if _is_telling(each.exact) and not _is_among(each.exact, inputs, [])
-    }
+        if _is_telling(each.exact) and compare([each], ROUNDING).wrong
+        if not _is_among(each.exact, inputs, [])
+    ]
     given = _pieces(uploads)
-    if computed and all(_is_among(values, given, inputs) for values in computed.values()):
-        return ", ".join(computed)
-    return None
+    handed = [each for each in from_kernels if _is_among(each.exact, given, inputs)]
+    part, whole = (sum(each.exact.size for each in side) for side in (handed, from_kernels))
+    return ", ".join(each.name for each in handed) if part > MOST_HANDED * whole else None
 
 
 @contextlib.contextmanager

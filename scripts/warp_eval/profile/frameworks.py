@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from warp_eval.harness.launches import watch_launches
-from warp_eval.profile.ledger import AWAITED, LAUNCHES, Ledger
+from warp_eval.profile.ledger import LAUNCHES, UNAWAITED, Ledger
 from warp_eval.values.arrays import is_tracer
 
 ASYNCHRONOUS = ("cupy", "jax", "numba.cuda", "torch", "warp")
@@ -21,10 +21,10 @@ class Frameworks:
         """The time from which `synchronize` has to be called."""
         self.launches = watch_launches().__enter__()
         self._ledger = ledger
-        self._inherited_launches = 0
+        self._inherited_launches = self._awaited = 0
 
     def start_over(self) -> None:
-        self._inherited_launches = self.launches.count
+        self._inherited_launches = self._awaited = self.launches.count
 
     def synchronize(self) -> float:
         """Waits for every live runtime, and gives the time."""
@@ -33,26 +33,27 @@ class Frameworks:
             from warp_eval.harness.runtimes import live_runtimes
 
             runtimes = live_runtimes()
-        if "warp" in sys.modules:
-            self._note_launches()
         for runtime in runtimes.values():
             runtime.wait()
-        numbers = self._ledger.numbers
-        # Asked by another route than the wait, so that a record's word for it can be false.
-        idle = (each.is_idle() for each in runtimes.values() if each.is_idle)
-        if numbers[AWAITED] < numbers[LAUNCHES] and all(idle):
-            numbers[AWAITED] = numbers[LAUNCHES]
+        if self.launches.count > self._awaited:
+            self._note_launches([runtimes[name] for name in runtimes if name.startswith("warp")])
         now = time.perf_counter()
         self.due = now if runtimes or "warp" in sys.modules else now + LOOK_AGAIN_S
         return now
 
     def finish(self) -> None:
         """Work that is still on a device belongs to the run's time."""
-        self._note_launches()
-        if self._ledger.numbers[AWAITED] < self._ledger.numbers[LAUNCHES]:
+        if self.launches.count > self._awaited:
             self.synchronize()
 
-    def _note_launches(self) -> None:
+    def _note_launches(self, devices: list[Any]) -> None:
+        """The device is asked by another route than the wait, which may have been broken."""
+        earlier, self._awaited = self._awaited, self.launches.count
+        for busy in (each for each in devices if not each.is_idle()):
+            # Another thread may just have launched.
+            busy.wait()
+            if not busy.is_idle() and self.launches.count == self._awaited:
+                self._ledger.numbers[UNAWAITED] += self._awaited - earlier
         count = self._ledger.numbers[LAUNCHES] = self.launches.count - self._inherited_launches
         for device in self.launches.devices if count else ():
             self._ledger.note(None, f"launched on {device}", device)

@@ -29,7 +29,7 @@ CALLS, DECLINED, INCLUSIVE, BUSY, SELF, PEAK, FIRST, LAST, OVERLAPS = range(len(
 WITHIN = len(FIELDS)
 """From here on, the seconds spent inside each seam."""
 NOTES = ("problem", "untimed", "stand_in_problem", "host_fallback", "file")
-AWAITED, LAUNCHES, PROCESS_PEAK = -3, -2, -1
+UNAWAITED, LAUNCHES, PROCESS_PEAK = -3, -2, -1
 
 
 def mapped_numbers(file: str, count: int) -> Any:
@@ -88,7 +88,7 @@ def read_ledger(stem: str, ids: list[str]) -> dict[str, Any]:
     return {
         "seams": dict(zip(ids, tallies)),
         "launches": int(numbers[LAUNCHES]),
-        "unawaited": int(numbers[LAUNCHES] - numbers[AWAITED]),
+        "unawaited": int(numbers[UNAWAITED]),
         "devices": devices,
         "peak_bytes": int(numbers[PROCESS_PEAK]),
     }

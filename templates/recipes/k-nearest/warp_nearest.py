@@ -89,7 +89,7 @@ def _describe(
 
 
 @wp.func
-def _exact_square(point: Any, query: Any):
+def _exact_square(point: Any, query: Any) -> wp.float64:
     gap = wp.vec3d(point) - wp.vec3d(query)
     return wp.dot(gap, gap)
 
@@ -101,7 +101,7 @@ def _find_ties(
     indexes: wp.array2d[wp.int32],
     share: wp.float64,
     tied: wp.array[wp.int32],
-):
+) -> None:
     row, rank = wp.tid()
     square = _exact_square(points[indexes[row, rank]], queries[row])
     following = _exact_square(points[indexes[row, rank + 1]], queries[row])
@@ -137,7 +137,7 @@ def nearest(device: Any, **call: Any) -> Optional[dict[str, Any]]:
         wp.launch(_search, dim=len(queries), inputs=inputs, device=device)
         if search.leaves_ties:
             tied = wp.zeros(1, dtype=wp.int32, device=device)
-            inputs = [queries, tree.lows, index, TIE, tied]
+            inputs = [queries, tree.lows, index, wp.float64(TIE), tied]
             wp.launch(_find_ties, dim=(shape[0], shape[1] - 1), inputs=inputs, device=device)
             if tied.numpy()[0]:
                 return None

@@ -73,6 +73,8 @@ async def test_a_model_and_a_person_take_an_evaluation_from_start_to_report(desk
         assert "solution add" in await desk.refused("add_solution", CANCEL, **patch, build="make")
         assert "build = make\n" in desk.asked[-1]
         assert "| +        return np.empty" in desk.asked[-1]
+        checked = await desk.call("check_solution", says("yes"), **patch)
+        assert not checked["passed"] and "disagree with the oracle" in checked["failures"][0]
         assert "careless" not in desk.journals()
         await desk.call("add_solution", says("yes"), **patch)
         assert "careless" in str((await desk.call("brief", seam="B1", kind="baseline"))["failures"])

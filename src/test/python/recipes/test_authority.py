@@ -133,8 +133,6 @@ FILES = {
         c = contacts.Contacts(0.25)
         for c.step in range(10):
             c.frame = 3 * c.step
-            if c.step == 1:
-                c.options.order = list(range(500))
             c.pairs(np.random.default_rng(c.step).random((200, 3)))
     """,
 }

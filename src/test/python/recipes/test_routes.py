@@ -143,3 +143,16 @@ def test_a_kernel_that_does_not_compile_gives_no_ptx(tmp_path):
     reply = cuda_compile.answer({"file": file, "folder": tmp_path / "ptx", "architecture": 75})
     assert reply["kernels"] == 0
     assert "nothing" in reply["problem"]
+
+
+NEAREST = next(bench for bench in BENCHES if bench.name == "k-nearest")
+
+
+@pytest.mark.parametrize("route", NEAREST.routes)
+def test_a_search_for_the_nearest_that_leaves_ties_serves_only_calls_without_one(route):
+    for inputs, options in problems(NEAREST, route, 6):
+        options = {**options, "leaves_ties": True}
+        found = NEAREST.run(route, inputs, options)
+        assert not NEAREST.score(inputs, options, found).wrong
+        twice = np.repeat(inputs["points"], 3, axis=0)
+        assert NEAREST.run(route, {**inputs, "points": twice}, options) is None

@@ -64,6 +64,10 @@ record Argon(Sandbox box) {
     return attempts.get(attempts.size() - 1);
   }
 
+  String check(Edits edits) {
+    return box.run("solution", "check", edits.saved(), "--enable", "FAST=1").out();
+  }
+
   SeamWork state() {
     return box.evaluation().selected().get(0);
   }

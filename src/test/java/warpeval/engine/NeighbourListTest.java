@@ -54,9 +54,12 @@ class NeighbourListTest {
         "optional");
     box.json("waive", "kd-tree", "--say", "The tests of the routes cover it.");
 
-    // ASE has its own order of pairs.
-    assertThat(box.json("authorize").path("next").get(0).asText()).endsWith("--oracle recipe");
-    JsonNode status = box.json("resume", "--oracle", "recipe");
+    JsonNode status = box.json("authorize");
+    // Only the neighbour list has an order of its own.
+    if (call.startsWith("neighbor_list")) {
+      assertThat(status.path("next").get(0).asText()).endsWith("--oracle recipe");
+      status = box.json("resume", "--oracle", "recipe");
+    }
     assertThat(status.path("state").asText())
         .as(status.path("message").asText())
         .isEqualTo("DELIVERED");

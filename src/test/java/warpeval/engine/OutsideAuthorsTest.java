@@ -106,6 +106,16 @@ class OutsideAuthorsTest {
                 Argon.DENSE
                     + WRAPPED
                     + "  assert len(positions) != 2\n  return honest(positions)"));
+    patches.put(
+        "so a benchmark would time a look-up",
+        () ->
+            argon.routed(
+                Argon.DENSE
+                    + WRAPPED
+                    + "  key = positions.tobytes()\n"
+                    + "  if key not in seen:\n"
+                    + "    seen[key] = honest(positions)\n"
+                    + "  return seen[key][0], seen[key][1].copy()"));
     String captured = capturedInputs();
     patches.put(
         "fresh seeded inputs 1: 65 of 65 outputs disagree",
@@ -181,6 +191,23 @@ class OutsideAuthorsTest {
             + "    launch(positions)\n    return honest(positions)";
     assertThat(argon.add("warp", argon.routed(token)).note())
         .contains("the same answer when they are skipped");
+    String copying =
+        Argon.KERNEL
+            + Argon.DENSE
+            + WRAPPED
+            + """
+                energy, forces = honest(positions)
+                given = wp.array(forces, dtype=wp.vec3d, device=DEVICE)
+                out = wp.zeros_like(given)
+                wp.launch(copy, dim=len(given), inputs=[given, out], device=DEVICE)
+                return energy, out.numpy()
+
+            @wp.kernel
+            def copy(given: wp.array(dtype=wp.vec3d), out: wp.array(dtype=wp.vec3d)):
+                out[wp.tid()] = given[wp.tid()]
+            """;
+    assertThat(argon.check(argon.routed(copying)))
+        .contains("they are handed self.results['forces'] ready-made");
     assertThat(box.run("brief").out())
         .contains("attempt 5 of 5", "warp-2 failed on the same call again");
     argon.add("warp", argon.routed(Argon.KERNEL.replace("cuda:0", "cpu")));

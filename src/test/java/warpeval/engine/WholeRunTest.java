@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -113,6 +114,36 @@ class WholeRunTest {
             "    np.savetxt",
             "total += 1; os._exit(np.savetxt(os.environ['OUT'], [0]) or 1)"));
     assertThat(result).hasContent("45");
+  }
+
+  @Test
+  @Tag("heavy")
+  void theKernelsOfAMainMustShowInTheRun(@TempDir Path root) {
+    Sandbox box = with(root, HEAT, "import lib\nlib.main()\n").withCudaDouble(true);
+    box.file(
+            "kernels.py",
+            """
+            def halved(u):
+                import warp as wp
+                from halving import halve
+
+                on_device = wp.array(u.ravel(), device="cuda:0")
+                wp.launch(halve, u.size, [on_device], device="cuda:0")
+                return on_device.numpy().reshape(u.shape)
+            """)
+        .file(
+            "halving.py",
+            "import warp as wp\n"
+                + "@wp.kernel\n"
+                + "def halve(x: wp.array(dtype=wp.float64)):\n"
+                + "    x[wp.tid()] *= wp.float64(0.5)\n");
+    evaluate(box, "main");
+    for (String use : List.of("u = 2 * ", "")) {
+      String patch =
+          inserting(box, "    np.save(", "import warp, kernels; " + use + "kernels.halved(u)");
+      assertThat(check(box, patch).out())
+          .contains(use.isEmpty() ? "the run gives the same when they are skipped" : "PASSED —");
+    }
   }
 
   @Test

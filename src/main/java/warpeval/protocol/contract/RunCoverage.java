@@ -46,10 +46,11 @@ public record RunCoverage(
 
   public List<String> notCompared() {
     List<String> parts = new ArrayList<>();
-    String why = drifts ? ", which drift apart from run to run" : " that vary from run to run";
+    List<String> varying = new ArrayList<>();
+    addIf(varyingNumbers > 0, varying, (numbers > 0 ? "other " : "") + "printed numbers");
+    addIf(varyingFiles > 0, varying, "values in files");
     addIf(problem != null, parts, "what the run prints and writes, since " + problem);
-    addIf(varyingNumbers > 0, parts, (numbers > 0 ? "other " : "") + "printed numbers" + why);
-    addIf(varyingFiles > 0, parts, "values in files" + why);
+    addIf(!varying.isEmpty(), parts, String.join(" and ", varying) + " that vary from run to run");
     addIf(tooLarge > 0, parts, "output beyond the size limits");
     return parts;
   }
