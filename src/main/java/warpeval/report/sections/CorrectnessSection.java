@@ -171,7 +171,7 @@ record CorrectnessSection(List<SeamWork> checked) {
                       .map(
                           calls ->
                               Prose.of(
-                                  " So did {} calls spread over its whole run.",
+                                  " Its whole run was checked in {} more calls.",
                                   source.count("/spread_calls", calls)))
                       .filter(text -> route.status() == Solution.Status.PASSED)
                       .orElse(Prose.EMPTY),
