@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Callable
+from typing import Any
 
 import numpy as np
 from arrays import Array, dtype_name, is_tensor
@@ -24,7 +24,7 @@ class Absent:
     """Stands for a place that a call does not have."""
 
 
-def if_present(look_up: Callable[[], Any]) -> Any:
+def if_present(look_up: Any) -> Any:
     try:
         return look_up()
     except (AttributeError, LookupError, TypeError):
