@@ -19,6 +19,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 def child_env(*, double=False, **variables):
     folders = [DOUBLE, SCRIPTS, TESTS] if double else [SCRIPTS, TESTS]
+    folders += filter(None, [os.environ.get("PYTHONPATH")])  # It may name another release of Warp.
     return {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders)), **variables}
 
 

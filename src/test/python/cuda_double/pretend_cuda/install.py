@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import copy
+import functools
 from typing import Any
 
+import warp
 from warp._src import context
 
 from .kernels import Entry
@@ -13,17 +15,20 @@ from .native import NativeLibrary
 _load_dll = context.Runtime.load_dll
 _load_module = context.Module.load
 _get_kernel_hooks = context.ModuleExec.get_kernel_hooks
-_resolve_block_dim = context._resolve_launch_block_dim
+_launch_tiled = context.launch_tiled
 
 
 def install() -> None:
     context.Runtime.load_dll = _load_library
     context.Module.load = _load_cpu_build
     context.ModuleExec.get_kernel_hooks = _find_entries
-    # The CPU build has one thread per block.
-    context._resolve_launch_block_dim = lambda device, block_dim: _resolve_block_dim(
-        context.runtime.cpu_device, block_dim
-    )
+    warp.launch_tiled = context.launch_tiled = _launch_with_one_thread_to_a_block
+
+
+@functools.wraps(_launch_tiled)
+def _launch_with_one_thread_to_a_block(*args: Any, **kwargs: Any) -> Any:
+    """That is what the CPU build has."""
+    return _launch_tiled(*args, **(kwargs | {"block_dim": 1} if "block_dim" in kwargs else kwargs))
 
 
 def _load_library(runtime: Any, path: str) -> Any:
@@ -36,6 +41,8 @@ def _load_cpu_build(module: Any, device: Any, *args: Any, **kwargs: Any) -> Any:
     device = context.runtime.get_device(device)
     if device.is_cpu:
         return _load_module(module, device, *args, **kwargs)
+    # Warp's own loading starts with these, which raise for want of a context or a newer GPU.
+    _ = device.context, device.get_cuda_compile_arch()
     on_cpu = _load_module(module, "cpu", 1)
     if not hasattr(on_cpu, "twin"):
         twin = copy.copy(on_cpu)
@@ -47,12 +54,11 @@ def _load_cpu_build(module: Any, device: Any, *args: Any, **kwargs: Any) -> Any:
 def _find_entries(loaded: Any, kernel: Any) -> Any:
     if loaded.device.is_cpu:
         return _get_kernel_hooks(loaded, kernel)
-    name = loaded.get_kernel_mangled_name(kernel)
-    if name not in loaded.kernel_hooks:
-        on_cpu = loaded.on_cpu
-        hooks = _get_kernel_hooks(on_cpu, kernel)
-        loaded.kernel_hooks[name] = context.KernelHooks(
+    on_cpu = loaded.on_cpu
+    hooks = _get_kernel_hooks(on_cpu, kernel)
+    if id(hooks) not in loaded.kernel_hooks:
+        loaded.kernel_hooks[id(hooks)] = context.KernelHooks(
             hooks.forward and Entry(kernel, hooks.forward, on_cpu, adjoint=False),
             hooks.backward and Entry(kernel, hooks.backward, on_cpu, adjoint=True),
         )
-    return loaded.kernel_hooks[name]
+    return loaded.kernel_hooks[id(hooks)]

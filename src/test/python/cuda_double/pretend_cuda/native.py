@@ -15,11 +15,13 @@ from .work_queue import WorkQueue
 
 _CONTEXT = 1
 _NOT_READY = 600
+_LAUNCH_FAILED = 719
 _UNINITIALIZED_BYTE = 0xCD
 _SAH, _LBVH = 0, 2
 
 _FIXED_ANSWERS = {
     "driver_is_initialized": True,
+    "driver_version": board.CUDA_VERSION,
     "device_get_count": 1,
     "device_get_name": board.NAME.encode(),
     "device_get_arch": board.ARCHITECTURE,
@@ -89,14 +91,14 @@ class _Device:
         self._host.wp_get_error_string.restype = ctypes.c_char_p
         return self.work.error.encode() if self.work.error else self._host.wp_get_error_string()
 
-    def wp_cuda_driver_version(self) -> int:
-        return self._host.wp_cuda_toolkit_version()
-
     def wp_cuda_device_get_uuid(self, ordinal: int, buffer: Any) -> None:
         buffer.raw = bytes.fromhex(board.UUID[4:].replace("-", ""))
 
     def wp_cuda_device_get_memory_info(self, ordinal: int, free: Any, total: Any) -> None:
-        for out, size in ((free, board.TOTAL_BYTES - memory.held()), (total, board.TOTAL_BYTES)):
+        """CUDA needs a context to answer, so Warp makes one for the moment."""
+        known = self.work.is_usable() and memory.admits_context()
+        sizes = (memory.free(), board.TOTAL_BYTES) if known else (0, 0)
+        for out, size in zip((free, total), sizes):
             if out is not None:
                 out._obj.value = size
 
@@ -106,11 +108,17 @@ class _Device:
     def wp_cuda_device_get_mempool_used_mem_high(self, ordinal: int) -> int:
         return memory.high_water
 
+    def wp_cuda_device_get_mempool_release_threshold(self, ordinal: int) -> int:
+        return memory.release_threshold
+
+    def wp_cuda_device_set_mempool_release_threshold(self, ordinal: int, size: int) -> bool:
+        memory.release_threshold = size
+        return True
+
     # Contexts, streams and events
 
-    def wp_cuda_device_get_primary_context(self, ordinal: int) -> int:
-        memory.has_context = True
-        return _CONTEXT
+    def wp_cuda_device_get_primary_context(self, ordinal: int) -> int | None:
+        return _CONTEXT if self.work.is_usable() and memory.make_context() else None
 
     def wp_cuda_context_get_current(self) -> int | None:
         return self._contexts[-1]
@@ -125,7 +133,9 @@ class _Device:
         self._contexts.pop()
 
     def wp_cuda_context_synchronize(self, handle: int) -> bool:
-        return self.work.drain()
+        succeeded = self.work.drain()
+        memory.trim()
+        return succeeded
 
     wp_cuda_stream_synchronize = wp_cuda_event_synchronize = wp_cuda_context_synchronize
 
@@ -150,24 +160,29 @@ class _Device:
 
     def wp_cuda_launch_kernel(self, context: int, entry: Any, *launch: Any) -> int:
         *_, addresses, _stream, _capture = launch
-        self.work.submit(entry.bind(addresses))
-        return 0
+        return 0 if self.work.submit(entry.bind(addresses)) else _LAUNCH_FAILED
 
     # Memory
 
     def wp_alloc_device_async(self, context: int, size: int, *stream_and_tag: object) -> int | None:
-        if memory.held() + size > board.TOTAL_BYTES:
+        if not self.work.is_usable() or not memory.take(size):
             return None
         address = self._host.wp_alloc_host(size, None)
-        memory.add(address, size)
+        memory.blocks[address] = size
         self.work.submit(ctypes.memset, address, _UNINITIALIZED_BYTE, size)
         return address
 
     def wp_free_device_async(self, context: int, address: int, *node: object) -> None:
-        memory.remove(address)
-        self.work.submit(self._host.wp_free_host, address)
+        self._free(address, keep=True)
 
-    wp_alloc_device_default, wp_free_device_default = wp_alloc_device_async, wp_free_device_async
+    wp_alloc_device_default = wp_alloc_device_async
+
+    def wp_free_device_default(self, context: int, address: int) -> None:
+        self._free(address, keep=False)
+
+    def _free(self, address: int, *, keep: bool) -> None:
+        memory.give_back(memory.blocks.pop(address), keep=keep)
+        self.work.submit(self._host.wp_free_host, address)
 
     def wp_alloc_pinned(self, size: int, tag: object) -> int:
         address = self._host.wp_alloc_host(size, None)
