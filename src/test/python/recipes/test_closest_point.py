@@ -3,9 +3,9 @@ import pytest
 
 from recipes import seams
 from recipes.bench import Bench
-from recipes.shapes import lumpy_torus
 from warp_eval.binding import meshes
 from warp_eval.binding.recipe import Tolerance
+from warp_eval.binding.shapes import lumpy_torus
 
 BENCH = Bench("closest-point")
 PLAIN = {"measure": "plain", "sided": False, "parts": ["distance", "face", "point"]}

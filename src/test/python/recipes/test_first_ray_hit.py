@@ -3,7 +3,7 @@ import pytest
 
 from recipes import seams
 from recipes.bench import Bench
-from recipes.shapes import lumpy_torus
+from warp_eval.binding.shapes import lumpy_torus
 
 BENCH = Bench("first-ray-hit")
 OPTIONS = {"unit": "directions", "touching": True, "no_distance": "inf", "no_point": "nan"}
@@ -116,7 +116,7 @@ def last_hit(corners, starts, ways):
     return np.nan_to_num(depths(corners, starts, ways), posinf=-1).max(axis=1)
 
 def main():
-    from recipes.shapes import lumpy_torus
+    from warp_eval.binding.shapes import lumpy_torus
     random = np.random.default_rng(0)
     vertices, faces = lumpy_torus(random, 8, 5)
     starts = random.normal(size=(60, 3)) + (0, 0, 6)

@@ -1,19 +1,17 @@
 """Every route of every recipe against its reference. Warp's kernels run on its CPU device here."""
 
 import functools
-import importlib
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from recipes.bench import Bench
+from recipes.bench import RECIPES, Bench
 from warp_eval.binding.recipe import NotResizable
 from warp_eval.operations import cuda_compile
+from warp_eval.target import import_file
 
 SEEDS = range(12)
-PROBLEMS = sorted(Path(__file__).with_name("problems").glob("[a-z]*.py"))
-BENCHES = [Bench(file.stem.replace("_", "-")) for file in PROBLEMS]
+BENCHES = [Bench(file.parent.name) for file in sorted(RECIPES.glob("*/recipe.json"))]
 each_recipe = pytest.mark.parametrize("bench", BENCHES, ids=lambda bench: bench.name)
 each_route = pytest.mark.parametrize(
     ("bench", "route"),
@@ -27,8 +25,7 @@ each_route = pytest.mark.parametrize(
 
 @functools.cache
 def problem(bench, seed):
-    module = importlib.import_module(f"recipes.problems.{bench.name.replace('-', '_')}")
-    return module.problem(seed)
+    return import_file(bench.folder / "problems.py").problem(seed)
 
 
 def problems(bench, route, count=None):

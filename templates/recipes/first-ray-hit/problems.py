@@ -1,9 +1,12 @@
+"""Seeded inputs and options, for the tests and for `doctor --trial`."""
+
 import numpy as np
 
-from recipes.shapes import held_as, lumpy_torus, soup
+from warp_eval.binding.recipe import Inputs, Options
+from warp_eval.binding.shapes import held_as, lumpy_torus, soup
 
 
-def problem(seed):
+def problem(seed: int) -> tuple[Inputs, Options]:
     random = np.random.default_rng(seed)
     vertices, faces = (lumpy_torus if seed % 2 else soup)(random)
     scale = 10 ** random.uniform(-3, 3)

@@ -2,15 +2,19 @@
 
 import numpy as np
 
+from warp_eval.binding.recipe import Array, Inputs
 
-def soup(random):
+
+def soup(random: np.random.Generator) -> tuple[Array, Array]:
     """Faces that cross each other, some of them with no area."""
     count = random.integers(8, 80)
     faces = random.integers(count, size=(random.integers(20, 150), 3))
     return random.normal(size=(count, 3)), np.vstack([[0, 1, 2], faces])
 
 
-def lumpy_torus(random, around=12, across=7):
+def lumpy_torus(
+    random: np.random.Generator, around: int = 12, across: int = 7
+) -> tuple[Array, Array]:
     """Closed, wound outwards, and not convex."""
     i, j = np.indices((around, across)).reshape(2, -1)
     u, v = 2 * np.pi * i / around, 2 * np.pi * j / across
@@ -24,13 +28,15 @@ def lumpy_torus(random, around=12, across=7):
     return vertices, np.vstack([np.column_stack([a, b, c]), np.column_stack([a, c, d])])
 
 
-def held_as(random, vertices, faces):
+def held_as(random: np.random.Generator, vertices: Array, faces: Array) -> Inputs:
     if random.integers(4):
         return {"vertices": vertices, "faces": faces.astype(random.choice(["int32", "int64"]))}
     return {"triangles": vertices[faces]}
 
 
-def edges_held_as(random, sources, targets):
+def edges_held_as(
+    random: np.random.Generator, sources: Array, targets: Array
+) -> tuple[Inputs, str]:
     way = str(random.choice(["apart", "rows", "columns"]))
     both = np.stack([sources, targets]).astype(random.choice(["int32", "int64"]))
     if way == "apart":

@@ -1,14 +1,17 @@
+"""Seeded inputs and options, for the tests and for `doctor --trial`."""
+
 import numpy as np
 
-from recipes.shapes import edges_held_as
+from warp_eval.binding.recipe import Inputs, Options
+from warp_eval.binding.shapes import edges_held_as
 
 REDUCTIONS = [("sum", "0"), ("mean", "0"), ("max", "-inf"), ("mean", "nan"), ("min", "0")]
 
 
-def problem(seed):
+def problem(seed: int) -> tuple[Inputs, Options]:
     random = np.random.default_rng(seed)
     nodes, edges = int(random.integers(20, 200)), int(random.integers(40, 900))
-    dtype, channels = random.choice([np.float32, np.float64]), [(5,), (), (2, 3)][seed % 3]
+    dtype, channels = random.choice(["float32", "float64"]), [(5,), (), (2, 3)][seed % 3]
     sources, targets = random.integers(nodes, size=(2, edges))
     inputs, way = edges_held_as(random, sources, targets)
     rows = str(random.choice(["as values", "as needed", "stated"]))

@@ -1,11 +1,14 @@
+"""Seeded inputs and options, for the tests and for `doctor --trial`."""
+
 import numpy as np
 
-from recipes.shapes import held_as, lumpy_torus, soup
+from warp_eval.binding.recipe import Inputs, Options
+from warp_eval.binding.shapes import held_as, lumpy_torus, soup
 
 MEASURES = ["plain", "negative inside", "squared", "positive inside"]
 
 
-def problem(seed):
+def problem(seed: int) -> tuple[Inputs, Options]:
     random = np.random.default_rng(seed)
     measure = MEASURES[seed % 4]
     sided = measure.endswith("inside")

@@ -1,1 +1,0 @@
-"""One module per recipe, whose `problem(seed)` gives random inputs and options."""
