@@ -100,7 +100,7 @@ class Adapter:
                 yield f"    {literal(name)}: {literal(option)},"
         yield "}"
         call = f"found = {self._entry}(**inputs, **options{', device=device' * self._on_warp})"
-        if self._on_warp and self._placed:
+        if self._on_warp:
             yield "with callers_device(inputs.values(), device) as device:"
             call = f"    {call}"
         yield call

@@ -19,6 +19,7 @@ import os
 import warnings
 from typing import Any
 
+from warp_eval.patch.parts.cuda_start import LateDevice
 from warp_eval.patch.parts.switching import switched
 
 SWITCH = "{variable}"
@@ -29,18 +30,10 @@ def {function}(present: Any) -> Any:
         return present
 '''
 ON_DEVICE = "\n{variable}_DEVICE names the device for host data, and is cuda:0 by default."
-WARP_LOADING = """\
-    try:
-        device = cuda_device(os.environ.get(f"{{SWITCH}}_DEVICE", "cuda:0"))
-        {statement} as route
-    except (ImportError, RuntimeError, ValueError) as error:
-"""
 LOADING = """\
     try:
         {statement} as route
-    except ImportError as error:
-"""
-IGNORING = """\
+    except {errors} as error:
         warnings.warn(f"{{SWITCH}}={route} is ignored: {{error}}", stacklevel=2)
         return present
 """
@@ -73,11 +66,14 @@ class Switch:
     def around_function(self, route: str, decorated: bool) -> str:
         """A decorator. It hands the present code to the route's `prepare`, if there is one."""
         statement = f"{'from . ' * self.in_package}import {self.route_module()}"
-        body = (WARP_LOADING if self.on_warp else LOADING).format(statement=statement)
-        body += IGNORING.format(route=self.route)
+        # An author's route may ask Warp for a device as it loads.
+        errors = "(ImportError, RuntimeError, ValueError)" if self.on_warp else "ImportError"
+        body = LOADING.format(statement=statement, errors=errors, route=self.route)
         if any(getattr(each, "name", "") == "prepare" for each in ast.parse(route).body):
             body += "    route.prepare(present)\n"
-        routed = f"switched(present, route{', device' * self.on_warp})"
+        if self.on_warp:
+            body += f'    device = LateDevice(SWITCH, "{self.route}")\n'
+        routed = f"switched(present, route{', device.for_this_call' * self.on_warp})"
         return self._source(body, f"passing_for(present, {routed})" if decorated else routed)
 
     def around_expression(self, part: str) -> str:

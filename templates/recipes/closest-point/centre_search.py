@@ -9,6 +9,8 @@ from kept_mesh import KeptMesh
 from scipy.spatial import cKDTree
 from triangle_mesh import indexed
 
+from warp_eval.patch.parts.cores import usable_cores
+
 CANDIDATES_PER_BLOCK = 262_144
 
 
@@ -31,7 +33,7 @@ class _CentreTree(KeptMesh):
             step = max(1, CANDIDATES_PER_BLOCK // count)
             for start in range(0, len(pending), step):
                 block = pending[start : start + step]
-                found = self.tree.query(queries[block], count, workers=-1)
+                found = self.tree.query(queries[block], count, workers=usable_cores())
                 gaps, faces = (each.reshape(-1, count) for each in found)
                 settled = (gaps[:, -1] - radius > gaps[:, 0]) | (count == len(self.faces))
                 close = settled[:, None] & (gaps - self.radii[faces] <= gaps[:, :1])

@@ -197,5 +197,4 @@ def closest_points(
         inputs = [mesh.tree.id, mesh.surface, mesh.slivers, mesh.sliver_count]
         inputs += [to_device(queries, wp.vec3d, device), measure == "squared", sign_inside]
         wp.launch(_query, len(queries), inputs, [declined, *found.values()], device=device)
-        # Reading the flag waits for the kernel, so the next caller may refit the tree.
         return None if declined.numpy()[0] else {part: found[part] for part in parts}

@@ -11,7 +11,6 @@ from arrays import dtype_name, is_tensor
 from graph_input import classes_of, earlier_neighbours, graph_of
 from member_lists import listing_members
 from warp_arrays import to_device
-from warp_launch import launch_and_wait
 
 wp.set_module_options({"enable_backward": False})
 
@@ -146,7 +145,6 @@ def components(
     wp.utils.array_scan(is_root, ranks, inclusive=True)
     inputs = [ranks, greatest, NUMBERINGS[numbering], first, background, labels]
     wp.launch(_number, nodes, inputs, device=device)
-    # Reading the count waits for the kernels, so the arrays that they use may be freed.
     count = int(ranks[nodes - 1 :].numpy()[0])
     if "grid" in given and "labels" in parts:
         # A Warp array has at most four axes.
@@ -168,7 +166,7 @@ def _graph_forest(given: dict[str, Any], device: Any) -> Any:
         return None
     parents = _forest(graph[2], device)
     ends = [to_device(end, wp.int64, device) for end in graph[:2]]
-    launch_and_wait(_join_edges, len(ends[0]), [*ends, parents], device)
+    wp.launch(_join_edges, len(ends[0]), [*ends, parents], device=device)
     return parents
 
 
@@ -181,5 +179,5 @@ def _grid_forest(given: dict[str, Any], device: Any) -> Any:
     offsets = wp.array(earlier_neighbours(given["axes"], given["steps"]), wp.vec3i, device=device)
     parents = _forest(len(cells), device)
     inputs = [cells, wp.vec3i(*classes.shape[1:]), offsets, parents]
-    launch_and_wait(_join_cells, len(cells), inputs, device)
+    wp.launch(_join_cells, len(cells), inputs, device=device)
     return parents

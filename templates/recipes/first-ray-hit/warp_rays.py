@@ -12,7 +12,6 @@ import warp as wp
 from ray_rules import EDGE_ON, TOUCHING
 from triangle_mesh import indexed
 from warp_arrays import room_for, to_device
-from warp_launch import launch_and_wait, wait_for
 from warp_surface import PADDING, DeviceMesh, Surface, corner, in_tree_units, within_reach
 
 # Fused arithmetic would let the two faces of an edge disagree about which of them a ray crosses.
@@ -171,7 +170,6 @@ def first_hits(
         inputs = [mesh.tree.id, mesh.surface, *rays, least, unit == "directions"]
         inputs += [float(no_distance), float(no_point)]
         wp.launch(_cast, count, inputs, [declined, *found.values()], device=device)
-        # Reading the flag waits for the kernel, so the next caller may refit the tree.
         if declined.numpy()[0]:
             return None
     if "ray" not in parts:
@@ -185,7 +183,7 @@ def _rays_that_hit(faces: Any, device: Any) -> Any:
     wp.launch(_count_hits, len(faces), [faces, counts], device=device)
     wp.utils.array_scan(counts, totals, inclusive=True)
     rays = wp.empty(int(totals[len(faces) - 1 :].numpy()[0]), dtype=wp.int32, device=device)
-    launch_and_wait(_list_hits, len(faces), [faces, totals, rays], device)
+    wp.launch(_list_hits, len(faces), [faces, totals, rays], device=device)
     return rays
 
 
@@ -193,5 +191,4 @@ def _rows(array: Any, rows: Any) -> Any:
     chosen = wp.empty(len(rows), dtype=array.dtype, device=array.device)
     if len(rows):
         wp.copy(chosen, array[rows])
-        wait_for(array.device)
     return chosen

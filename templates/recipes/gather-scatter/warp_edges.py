@@ -10,9 +10,9 @@ from typing import Any, Optional
 import warp as wp
 from edge_input import KeptPlan, Messages, messages_of
 from warp_arrays import to_device
-from warp_launch import launch_and_wait, wait_for
 
-wp.set_module_options({"enable_backward": False})
+# Fused multiply-adds would round the weighted sums differently from the present code.
+wp.set_module_options({"enable_backward": False, "fuse_fp": False})
 
 SUM, MEAN, MAX, MIN = range(4)
 REDUCTIONS = {"sum": SUM, "mean": MEAN, "max": MAX, "min": MIN}
@@ -105,7 +105,6 @@ def _group_by_target(messages: Messages, count: int, device: Any) -> tuple[Any, 
     if messages.sources is not None:
         rows, sources = wp.empty_like(kept_order), to_device(messages.sources, wp.int64, device)
         wp.launch(_sort_sources, edges, [sources, kept_order, rows], device=device)
-        wait_for(device)
     return starts, kept_order, rows
 
 
@@ -128,5 +127,5 @@ def gather_scatter(reduce: str, empty: str, device: Any, **given: Any) -> Option
         weights = to_device(messages.weights, scalar, device)
     result = wp.empty(shape, dtype=scalar, device=device)
     inputs = [*plan, table, weights, REDUCTIONS[reduce], wp.float64(float(empty))]
-    launch_and_wait(_reduce, shape, [*inputs, result], device)
+    wp.launch(_reduce, shape, [*inputs, result], device=device)
     return {"result": result.reshape((shape[0], *given["values"].shape[1:]))}

@@ -7,6 +7,8 @@ from arrays import snapshot, unchanged
 from nearest_rules import nearest_for, nearest_parts
 from scipy.spatial import cKDTree
 
+from warp_eval.patch.parts.cores import usable_cores
+
 _kept: Optional[tuple[Any, Any]] = None
 
 
@@ -19,7 +21,7 @@ def nearest(**call: Any) -> Optional[dict[str, Any]]:
         points = snapshot(search.points)
         kept = _kept = points, cKDTree(points)
     ranks = np.arange(search.count + search.others) + 1
-    _, index = kept[1].query(search.queries, ranks, workers=-1)
+    _, index = kept[1].query(search.queries, ranks, workers=usable_cores())
     if search.others:
         # Among points that coincide, a point itself may come anywhere, or not at all.
         own = index == np.arange(len(index))[:, None]

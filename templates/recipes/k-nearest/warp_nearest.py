@@ -13,7 +13,8 @@ from nearest_rules import TIE, flattened, nearest_for, usual_reach
 from warp_arrays import REALS, room_for, to_device
 from warp_tree import MAX_REACH, in_tree_units, tree_of
 
-wp.set_module_options({"enable_backward": False})
+# Fused multiply-adds would round the distances differently from the present code.
+wp.set_module_options({"enable_backward": False, "fuse_fp": False})
 
 MAX_NEIGHBOURS = 256
 """A row is kept in order by insertion, which is quadratic in its length."""

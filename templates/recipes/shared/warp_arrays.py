@@ -33,10 +33,11 @@ def room_for(
 
 @contextlib.contextmanager
 def callers_device(values: Iterable[Any], default: Any) -> Iterator[Any]:
-    """The device of the caller's CUDA tensors, with PyTorch's current stream; or the default."""
+    """The device of the caller's CUDA tensors, or the default. The caller's is current afterwards.
+
+    The switch admits only calls on the default stream, and that and Warp's wait for each other.
+    """
     tensor = next((value for value in values if is_tensor(value) and value.is_cuda), None)
-    if tensor is None:
-        yield default
-    else:
-        with wp.ScopedStream(wp.stream_from_torch(tensor.device)):
-            yield wp.device_from_torch(tensor.device)
+    device = default if tensor is None else wp.device_from_torch(tensor.device)
+    with wp.ScopedDevice(device):
+        yield device

@@ -2,19 +2,11 @@
 
 import functools
 import inspect
-import os
 import sys
 import types
 from typing import Any, Callable
 
-
-def cuda_device(name: str) -> Any:
-    import warp as wp
-
-    device = wp.get_device(name)
-    if not device.is_cuda:
-        raise RuntimeError(f"{device} is not a CUDA device")
-    return device
+from warp_eval.patch.parts.cores import usable_cores
 
 
 def argument_namer(present: Any) -> Callable[[Any, Any], Any]:
@@ -41,15 +33,18 @@ def argument_namer(present: Any) -> Callable[[Any, Any], Any]:
     return named
 
 
-def switched(present: Any, route: Any, *device: Any) -> Any:
-    """The route answers a call, or returns NotImplemented before it has written anything."""
+def switched(present: Any, route: Any, *asks: Callable[[], Any]) -> Any:
+    """The route answers a call, or returns NotImplemented before it has written anything.
+
+    `asks` give its further arguments, call by call, or None to pass it over.
+    """
     named = argument_namer(present)
 
     @functools.wraps(present)
     def routed(*args: Any, **kwargs: Any) -> Any:
-        call = named(args, kwargs)
-        if call is not None:
-            result = route.serve(call, sys.modules[present.__module__], *device)
+        call, more = named(args, kwargs), [ask() for ask in asks]
+        if call is not None and all(each is not None for each in more):
+            result = route.serve(call, sys.modules[present.__module__], *more)
             if result is not NotImplemented:
                 return result
         return present(*args, **kwargs)
@@ -90,7 +85,7 @@ def passing_for(present: Any, routed: Any) -> Any:
 
 def all_cores(serial: Any) -> Any:
     """What stands for every core in a setting that is now False or 1."""
-    return True if serial is False else os.cpu_count() or 1
+    return True if serial is False else usable_cores()
 
 
 def on_all_cores(query: Any) -> Any:

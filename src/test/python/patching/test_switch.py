@@ -1,6 +1,5 @@
 """Patched code, run with its switch on and off."""
 
-import os
 import textwrap
 
 import pytest
@@ -64,7 +63,7 @@ def test_a_route_without_its_package_or_device_is_ignored_with_a_warning(root, r
         import warnings
         with warnings.catch_warnings(record=True) as caught:
             import lib
-        print(lib.seam(), caught[-1].message)
+            print(lib.seam(), caught[-1].message)
         """
     said = printed(root, program, {**on, "LIB_SEAM_ROUTE_DEVICE": "cpu"})
     assert f"present LIB_SEAM_ROUTE={route} is ignored" in said
@@ -108,10 +107,10 @@ def test_a_jitted_seam_still_serves_jitted_callers(root):
 @pytest.mark.parametrize(
     ("body", "setting", "off", "on"),
     [
-        ("def seam(x, workers=1, z=0):\n  return workers", "workers", 1, os.cpu_count()),
-        ("def seam(x):\n  return dict(é=')', n_jobs=1)['n_jobs']", "n_jobs", 1, os.cpu_count()),
+        ("def seam(x, workers=1, z=0):\n  return workers", "workers", 1, 3),
+        ("def seam(x):\n  return dict(é=')', n_jobs=1)['n_jobs']", "n_jobs", 1, 3),
         ("def seam(x):\n  return dict(parallel=False)['parallel']", "parallel", False, True),
-        ("def seam(x):\n  return x.query(\n  ')',  # (\n  )", None, 0, os.cpu_count()),
+        ("def seam(x):\n  return x.query(\n  ')',  # (\n  )", None, 0, 3),
     ],
 )
 def test_a_serial_setting_is_undone_only_when_switched(root, body, setting, off, on):
@@ -119,7 +118,8 @@ def test_a_serial_setting_is_undone_only_when_switched(root, body, setting, off,
     source = {"kind": "threads", "setting": setting, "line": 3}
     _, variables = write_patch(root, "lib.py::seam", source, "threads")
     program = """
-        import lib, types
+        import lib, os, types
+        os.cpu_count, os.sched_getaffinity = lambda: 64, lambda process: {4, 5, 9}
         print(lib.seam(types.SimpleNamespace(query=lambda x, workers=0: workers)))
         """
     assert [printed(root, program, each) for each in ({}, variables)] == [str(off), str(on)]

@@ -224,7 +224,8 @@ public final class ContractItems {
         "sharing",
         "threads and streams",
         onDevice()
-            ? "one caller at a time; work is ordered on the stream that the caller's arrays use"
+            ? "one caller at a time; a Warp patch orders its work with the default stream, and"
+                + " today's code serves a call on any other"
             : "one caller at a time; a result is complete when it is returned");
   }
 
@@ -246,8 +247,13 @@ public final class ContractItems {
         "graph capture",
         onDevice() ? Basis.ASSUMED : Basis.NOT_APPLICABLE,
         onDevice()
-            ? "the caller does not capture the seam in a CUDA graph"
+            ? "today's code serves a call that PyTorch, CuPy or Warp captures in a CUDA graph"
             : "results return to the host on every call");
+    assume(
+        "lifetime",
+        "processes",
+        "a Warp patch starts CUDA at its first call in each process; today's code serves the calls"
+            + " of a process that was forked after CUDA had started");
     assume("lifetime", "teardown", "kept memory is freed when the process ends");
   }
 

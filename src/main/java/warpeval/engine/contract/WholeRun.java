@@ -86,7 +86,13 @@ public record WholeRun(Scorer scorer) {
       Path copy, Map<String, String> variables, List<Workload.Site> sites, boolean withoutKernels) {
     Map<String, @Nullable Object> request = request(copy, patched(), null);
     request.put("without_kernels", withoutKernels);
-    return run(copy, variables, sites, "witness", request, false);
+    WorkloadRun run = run(copy, variables, sites, "witness", request, false);
+    if (run.finished().ok()) {
+      boolean reached =
+          run.launches() > 0 && sites.stream().allMatch(site -> run.tally(site.id()).calls() > 0);
+      HeldBack.in(patched().resolve("stderr")).weigh(reached, work()::say);
+    }
+    return run;
   }
 
   public boolean departs(WorkloadRun run) {
