@@ -9,6 +9,7 @@ _staged = {kind.strip() for kind in os.environ.get("PRETEND_CUDA_HOST", "").spli
 
 POOL = os.environ.get("PRETEND_CUDA_POOL") or None
 TOTAL_BYTES = int(os.environ.get("PRETEND_CUDA_BYTES") or 8 << 30)
+THREADS = int(os.environ.get("PRETEND_CUDA_THREADS") or 1)
 
 if _staged - _KINDS:
     raise ValueError(f"PRETEND_CUDA_HOST has {sorted(_staged - _KINDS)}: use {sorted(_KINDS)}")

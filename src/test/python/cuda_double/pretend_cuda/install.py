@@ -9,6 +9,7 @@ from typing import Any
 import warp
 from warp._src import context
 
+from . import builds
 from .kernels import Entry
 from .native import NativeLibrary
 
@@ -19,6 +20,7 @@ _launch_tiled = context.launch_tiled
 
 
 def install() -> None:
+    builds.install()
     context.Runtime.load_dll = _load_library
     context.Module.load = _load_cpu_build
     context.ModuleExec.get_kernel_hooks = _find_entries
@@ -43,7 +45,7 @@ def _load_cpu_build(module: Any, device: Any, *args: Any, **kwargs: Any) -> Any:
         return _load_module(module, device, *args, **kwargs)
     # Warp's own loading starts with these, which raise for want of a context or a newer GPU.
     _ = device.context, device.get_cuda_compile_arch()
-    on_cpu = _load_module(module, "cpu", 1)
+    on_cpu = builds.load(module)
     if not hasattr(on_cpu, "twin"):
         twin = copy.copy(on_cpu)
         twin.handle, twin.device, twin.kernel_hooks, twin.on_cpu = None, device, {}, on_cpu

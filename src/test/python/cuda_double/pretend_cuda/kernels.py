@@ -8,7 +8,9 @@ from typing import Any
 
 from warp._src import codegen, types
 
+from . import schedule
 from .board import memory
+from .host import THREADS
 
 
 class Entry:
@@ -22,6 +24,8 @@ class Entry:
         self._fields = [(f"_{i}", _ctype(arg.type)) for i, arg in enumerate(kernel.adj.args)]
         self._struct = type("Arguments", (ctypes.Structure,), {"_fields_": self._fields})
         self._struct_count = 2 if adjoint else 1
+        # Gradients are added up inside Warp's headers, where the atomics cannot be made real.
+        self._workers = 1 if adjoint else THREADS
 
     def bind(self, addresses: Any) -> Callable[[], None]:
         """Copy the arguments now, as a launch does, and return the work to queue."""
@@ -40,7 +44,8 @@ class Entry:
         def run() -> None:
             if reads_host_memory:
                 raise RuntimeError(f"an illegal memory access was encountered in {self._name}")
-            self._function(*map(ctypes.byref, (bounds, *structs)))
+            arguments = [ctypes.byref(each) for each in structs]
+            schedule.run(lambda dim: self._function(dim, *arguments), bounds, self._workers)
 
         return run
 
