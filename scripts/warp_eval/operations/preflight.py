@@ -68,17 +68,13 @@ def _lacks_a_device(error: BaseException) -> bool:
 
 def _compile(root: Path, request: dict[str, Any]) -> None:
     """Kernels that are made only as the patch runs are not seen."""
+    from .cuda_compile import build  # It imports Warp, which not every patch needs.
+
     patched = {(root / path).resolve() for path in request["files"]}
     for name, module in list(context_module().user_modules.items()):
         files = {Path(each.func.__code__.co_filename).resolve() for each in module.kernels.values()}
         typed = [each for each in module.kernels.values() if not each.is_generic or each.overloads]
         if files & patched and len(typed) == len(module.kernels):
-            try:
-                sys.modules["warp"].compile_aot_module(
-                    module,
-                    arch=request["architecture"],
-                    module_dir=Path(request["folder"], name),
-                    use_ptx=True,
-                )
-            except Exception as error:
-                raise Unfit(f"its kernels do not compile: {describe_error(error)}") from error
+            problem = build(module, request["architecture"], Path(request["folder"], name))
+            if problem is not None:
+                raise Unfit(f"its kernels do not compile: {problem}")

@@ -80,13 +80,14 @@ def test_a_patch_gives_the_sources_answer_on_a_cuda_device(tmp_path, name):
     assert_same(actual, outcome(lambda own: seam.function(**own), call), name)
 
 
-def test_a_patch_compiles_to_ptx(tmp_path):
-    import warp as wp
+def test_a_patch_compiles_to_ptx_and_a_cubin(tmp_path):
+    from warp_eval.operations import cuda_compile
 
-    text = program(tmp_path, "forces")[0].text("warp")
-    wp.compile_aot_module(import_text(tmp_path, text), arch=86, module_dir=tmp_path, use_ptx=True)
-    [ptx] = tmp_path.glob("*.ptx")
-    assert ptx.read_text().count(".entry ") == text.count("@wp.kernel")
+    file, text = tmp_path / "forces_route.py", program(tmp_path, "forces")[0].text("warp")
+    file.write_text(text, encoding="utf-8")
+    reply = cuda_compile.answer({"file": file, "folder": tmp_path / "built", "architecture": 86})
+    assert (reply["problem"], reply["kernels"]) == (None, text.count("@wp.kernel"))
+    assert reply["cubin_bytes"]
 
 
 @pytest.mark.parametrize("back_end", ["warp", "numba"])

@@ -122,13 +122,13 @@ def test_resized_inputs_have_the_size_and_are_valid(bench):
 
 @each_recipe
 @pytest.mark.heavy
-def test_kernels_compile_to_ptx_without_a_driver(bench, tmp_path):
+def test_kernels_compile_to_ptx_and_a_cubin_without_a_driver(bench, tmp_path):
     file = bench.route("warp")["file"]
     (tmp_path / file).write_bytes((bench.folder / file).read_bytes())
     request = {"file": tmp_path / file, "folder": tmp_path / "ptx", "architecture": 75}
     reply = cuda_compile.answer(request)
     assert reply["problem"] is None
-    assert reply["kernels"] >= 1
+    assert reply["kernels"] >= 1 and reply["cubin_bytes"]
     assert ".target sm_75" in next((tmp_path / "ptx").glob("*.ptx")).read_text()
 
 

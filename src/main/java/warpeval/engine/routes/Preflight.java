@@ -24,7 +24,10 @@ import warpeval.repo.Patches;
 
 /** What any host can find out about an outside patch: whether it parses, imports and compiles. */
 public record Preflight(Work work, Seam seam, Solution solution) {
-  /** The oldest architecture that current CUDA compilers accept; its PTX runs on all later ones. */
+  /**
+   * The oldest architecture that current CUDA compilers accept. Its PTX runs on all later ones, and
+   * its cubin meets the limit on static shared memory that they all have.
+   */
   public static final int ARCHITECTURE = 75;
 
   /** The words complete "since". */

@@ -109,7 +109,7 @@ public sealed interface Event {
       implements Event {}
 
   /**
-   * A Warp patch became PTX, which needs no device.
+   * A Warp patch became PTX and a cubin, which needs no device. Older journals made only PTX.
    *
    * @param patch its file; null in older journals, where it is that of the row {@code warp}
    */
