@@ -18,6 +18,7 @@ OPERATIONS = {
     "patch": "warp_eval.operations.patch",
     "preflight": "warp_eval.operations.preflight",
     "runs": "warp_eval.operations.runs",
+    "trial": "warp_eval.trial.step",
     "replay": "warp_eval.operations.replay",
 }
 

@@ -19,6 +19,7 @@ LAYERS = [
     "lower",
     "sweep",
     "operations",
+    "trial",
 ]
 
 MODULES = {

@@ -7,16 +7,16 @@ import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import warpeval.choices.Choice;
-import warpeval.choices.Choices;
+import warpeval.engine.trial.Results;
+import warpeval.engine.trial.Trial;
 import warpeval.engine.upkeep.Cleaner;
 import warpeval.engine.upkeep.Doctor;
 import warpeval.io.Quoting;
+import warpeval.io.UserError;
 import warpeval.mcp.Server;
 import warpeval.protocol.measured.Figures;
 
@@ -28,14 +28,26 @@ record HostCommands(Invocation call) {
               names = "--python",
               paramLabel = "EXE",
               description = "The interpreter to examine. Default: python3 on PATH.")
-          @Nullable String python) {
-    Doctor.Findings findings =
-        Doctor.examine(
-            call.host,
-            new Choices(
-                Map.of(Choice.PYTHON, Stream.ofNullable(python).toList()),
-                call.host.workingDirectory(),
-                null));
+          @Nullable String python,
+      @Option(
+              names = "--trial",
+              description = "Prove this host by running the tool's own code on its GPU. It may install Warp in the state folder.")
+          boolean trial,
+      @Option(names = "--device", paramLabel = "cuda:N", description = "With --trial: the device. Default: cuda:0.")
+          @Nullable String device,
+      @Option(names = "--budget", paramLabel = "TIME", description = "With --trial: the most that it may take. Default: 8m.")
+          @Nullable String budget,
+      @Option(names = "--out", paramLabel = "FILE", description = "With --trial: the file for its results. Default: ./warp-eval-trial.json.")
+          @Nullable String out) {
+    if (trial) {
+      Trial.Done done = Trial.run(call.host, call.choices());
+      call.print("trial", done.results(), TrialText.of(done));
+      return done.results().verdict() == Results.Verdict.PROVEN ? ExitStatus.OK : ExitStatus.INVALID;
+    }
+    if (device != null || budget != null || out != null) {
+      throw new UserError("--device, --budget and --out belong to the trial. Add --trial.");
+    }
+    Doctor.Findings findings = Doctor.examine(call.host, call.choices());
     List<String> lines = new ArrayList<>();
     for (Doctor.Check check : findings.checks()) {
       lines.add("%-4s%-15s%s".formatted(check.ok() ? "ok" : "no", check.name(), check.found()));

@@ -5,6 +5,7 @@ import warpeval.io.HostError;
 /** Something to do if the whole tool is stopped, as by Ctrl-C, before it is withdrawn. */
 public final class OnStop {
   private static final String THREAD = "warp-eval stopping";
+  private static final String INTERRUPTED = "Interrupted. Finished work is kept, and `resume` goes on from there.";
 
   private final Thread hook;
 
@@ -29,7 +30,10 @@ public final class OnStop {
   }
 
   public static HostError interrupted(Exception cause) {
-    return new HostError(
-        "Interrupted. Finished work is kept, and `resume` goes on from there.", cause);
+    return new HostError(INTERRUPTED, cause);
+  }
+
+  public static boolean isInterruption(RuntimeException thrown) {
+    return INTERRUPTED.equals(thrown.getMessage());
   }
 }

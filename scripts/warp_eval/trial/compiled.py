@@ -1,0 +1,84 @@
+"""A program of `programs` through the compiler, against the same program under CPython."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from warp_eval.harness.launches import watch_launches
+from warp_eval.lower import lower
+from warp_eval.target import Arguments, import_file
+from warp_eval.trial.findings import Findings
+
+OBSERVED = 12
+"""The size of the call that the compiler sees. The second call has the program's `LARGE`."""
+
+
+def check(file: Path, route_file: Path, device: str) -> Findings:
+    """Writes the compiler's module to `route_file`."""
+    program = import_file(file)
+
+    def arguments(size: int) -> Arguments:
+        made: Arguments = program.arguments(np.random.default_rng(size), size)
+        return made
+
+    lowered = lower(program.run, [functools.partial(arguments, OBSERVED)], file.parent)
+    route_file.write_text(lowered.module("warp"), encoding="utf-8")
+    serve, findings = import_file(route_file).serve, Findings()
+    with watch_launches() as seen:
+        for size in (OBSERVED, program.LARGE):
+            theirs, ours = arguments(size), arguments(size)
+            expected, found = program.run(**theirs), serve(ours, program, device)
+            if found is NotImplemented:
+                reason = _last_error(functools.partial(serve, ours, program, device), route_file)
+                findings.faults.append(f"size {size}: it was declined after {reason}")
+                continue
+            for name, pair in {
+                "the result": (found, expected),
+                **{name: (ours[name], theirs[name]) for name in theirs},
+            }.items():
+                findings.faults += [f"size {size}: {name} {how}" for how in _differences(*pair)]
+    findings.expect_launches(seen, device)
+    findings.summary = "agrees with CPython at two sizes"
+    return findings
+
+
+def _differences(found: Any, expected: Any) -> Iterator[str]:
+    if isinstance(expected, tuple) and isinstance(found, tuple) and len(found) == len(expected):
+        for pair in zip(found, expected):
+            yield from _differences(*pair)
+        return
+    found, expected = np.asarray(found), np.asarray(expected)
+    if (found.dtype, found.shape) != (expected.dtype, expected.shape):
+        yield f"is {found.dtype}{list(found.shape)}, not {expected.dtype}{list(expected.shape)}"
+        return
+    agrees = found == expected
+    if expected.dtype.kind in "fc":
+        # A device adds in another order, and fuses multiplications with additions.
+        share = 1e-4 if expected.real.dtype == np.float32 else 1e-9
+        agrees = np.abs(found - expected) <= share * np.abs(expected).max()
+    if not np.all(agrees):
+        yield f"is wrong in {expected.size - np.count_nonzero(agrees)} of {expected.size} values"
+
+
+def _last_error(call: Callable[[], object], route_file: Path) -> str:
+    """A route declines on any error, and does not say which."""
+    errors = ["no error"]
+
+    def note(frame: FrameType, event: str, raised: Any) -> Any:
+        if event == "exception":
+            errors.append(f"{raised[0].__name__}: {raised[1]}")
+        return note if frame.f_code.co_filename == str(route_file) else None
+
+    sys.settrace(note)
+    try:
+        call()
+    finally:
+        sys.settrace(None)
+    return errors[-1]

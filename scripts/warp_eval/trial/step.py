@@ -1,0 +1,58 @@
+"""The operation `trial`: one step, in a process of its own."""
+
+from __future__ import annotations
+
+import faulthandler
+import sys
+import traceback
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import warp as wp
+
+from warp_eval.operations import cuda_compile
+from warp_eval.trial import compiled, memory, recipes, tensors, waiting
+from warp_eval.trial.findings import Findings
+from warp_eval.trial.pool import CROWDED_OUT, WHERE_ARE_YOU
+
+OF_THE_HARNESS = {
+    "stopwatch": waiting.check_stopwatch,
+    "driver": waiting.check_driver,
+    "memory": memory.check,
+}
+OF_KERNELS = {"recipe": recipes.check, "program": compiled.check, "tensors": tensors.check}
+
+
+def answer(request: dict[str, Any]) -> dict[str, Any]:
+    """An error ends the process, whose output the engine then reports."""
+    faulthandler.enable()
+    faulthandler.register(WHERE_ARE_YOU)
+    kind, device, folder = request["kind"], request["device"], Path(request["folder"])
+    if kind in OF_THE_HARNESS:
+        return asdict(OF_THE_HARNESS[kind](device))
+    _enter(device)
+    route = folder / "route.py"
+    findings = OF_KERNELS[kind](Path(request["source"]), route, device)
+    if device == "cpu":
+        _compile_for_cuda(route, request["architecture"], findings)
+    return asdict(findings)
+
+
+def _enter(device: str) -> None:
+    """A GPU in exclusive-process mode, or a small one, has no context for a further process."""
+    try:
+        wp.zeros(1, device=device).numpy()
+    except RuntimeError:
+        traceback.print_exc()
+        sys.exit(CROWDED_OUT)
+
+
+def _compile_for_cuda(route: Path, architecture: int, findings: Findings) -> None:
+    request = {"file": route, "folder": route.with_name("cuda"), "architecture": architecture}
+    reply = cuda_compile.answer(request)
+    findings.figures["kernels_compiled"] = reply["kernels"]
+    findings.expect(
+        reply["kernels"] and not reply["problem"],
+        f"it does not compile for CUDA: {reply['problem'] or 'no kernel was written'}",
+    )

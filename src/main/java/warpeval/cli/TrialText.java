@@ -1,0 +1,62 @@
+package warpeval.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import warpeval.engine.trial.Results;
+import warpeval.engine.trial.Step;
+import warpeval.engine.trial.Trial;
+import warpeval.protocol.measured.CudaDevice;
+
+/** The table that {@code doctor --trial} prints. */
+final class TrialText {
+  private TrialText() {}
+
+  static List<String> of(Trial.Done done) {
+    Results results = done.results();
+    int width = results.steps().stream().mapToInt(step -> step.name().length()).max().orElse(1);
+    List<String> lines = new ArrayList<>();
+    for (Step step : results.steps()) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "%-14s %-" + width + "s %6s  %s",
+              label(step.outcome()),
+              step.name(),
+              step.seconds() > 0 ? Math.round(step.seconds()) + " s" : "",
+              step.detail()));
+    }
+    lines.add("");
+    lines.add(verdict(results));
+    lines.add("Every result, fit for a bug report: " + done.file());
+    if (done.report() != null) {
+      lines.add("The demo's report: " + done.report());
+    }
+    return lines;
+  }
+
+  private static String label(Step.Outcome outcome) {
+    return switch (outcome) {
+      case PASSED -> "passed";
+      case PASSED_ON_CPU -> "passed on CPU";
+      case FAILED -> "FAILED";
+      case SKIPPED -> "skipped";
+      case NOT_RUN -> "not run";
+    };
+  }
+
+  private static String verdict(Results results) {
+    CudaDevice device = results.device();
+    if (results.verdict() == Results.Verdict.PROVEN && device != null) {
+      return "This host is proven on %s, %s, in %d s."
+          .formatted(device.alias(), device.name(), Math.round(results.seconds()));
+    }
+    long failed = results.steps().stream().filter(s -> s.outcome() == Step.Outcome.FAILED).count();
+    return "This host is not proven: "
+        + switch (results.verdict()) {
+          case FAILED -> failed + (failed == 1 ? " step" : " steps") + " failed.";
+          case NO_GPU -> "it has no usable GPU, so nothing ran on one. No step failed.";
+          default -> "the time ran out. Give it more, as with --budget 20m.";
+        };
+  }
+}

@@ -1,0 +1,35 @@
+package warpeval.engine.trial;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import warpeval.measure.process.Logs;
+
+/** Words a failure for a reader who has the trial's file and nothing else of the host. */
+final class Failure {
+  private static final Pattern LOG = Pattern.compile(" ?\\(log: (/[^\\n]*?output\\.log)\\)");
+
+  private Failure() {}
+
+  static Step of(String name, RuntimeException thrown) {
+    String message = Objects.toString(thrown.getMessage(), thrown.toString());
+    var trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    return Step.failed(name, LOG.matcher(message).replaceAll(""), withLogs(trace.toString()));
+  }
+
+  /** The text, and then the end of each log that it names. */
+  static String withLogs(String text) {
+    return text
+        + LOG.matcher(text)
+            .results()
+            .map(found -> found.group(1))
+            .distinct()
+            .map(log -> "\n" + log + ":\n" + Logs.tail(Path.of(log)))
+            .collect(joining());
+  }
+}

@@ -1,0 +1,56 @@
+package warpeval.engine.trial;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one step of the trial went.
+ *
+ * @param detail one line
+ * @param error all that is known of a failure
+ */
+public record Step(
+    String name,
+    Outcome outcome,
+    double seconds,
+    String detail,
+    @Nullable String error,
+    @Nullable JsonNode figures) {
+  /** What became of a step. */
+  public enum Outcome {
+    PASSED,
+    /** As far as it can without a GPU, which proves nothing about one. */
+    PASSED_ON_CPU,
+    FAILED,
+    /** This host has no use for it. */
+    SKIPPED,
+    NOT_RUN;
+
+    @JsonValue
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  static Step of(String name, Outcome outcome, String detail) {
+    return new Step(name, outcome, 0, detail, null, null);
+  }
+
+  static Step notRun(String name, String why) {
+    return of(name, Outcome.NOT_RUN, why);
+  }
+
+  static Step failed(String name, String detail, String error) {
+    return new Step(name, Outcome.FAILED, 0, detail, error, null);
+  }
+
+  Step taking(double spent) {
+    return new Step(name, outcome, Math.round(spent * 10) / 10.0, detail, error, figures);
+  }
+
+  Step with(JsonNode observed) {
+    return new Step(name, outcome, seconds, detail, error, observed);
+  }
+}
