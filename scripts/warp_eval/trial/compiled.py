@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import functools
-import sys
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Iterator
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -34,10 +33,13 @@ def check(file: Path, route_file: Path, device: str) -> Findings:
     with watch_launches() as seen:
         for size in (OBSERVED, program.LARGE):
             theirs, ours = arguments(size), arguments(size)
-            expected, found = program.run(**theirs), serve(ours, program, device)
+            expected = program.run(**theirs)
+            with warnings.catch_warnings(record=True) as warned:
+                warnings.simplefilter("always")
+                found = serve(ours, program, device)
             if found is NotImplemented:
-                reason = _last_error(functools.partial(serve, ours, program, device), route_file)
-                findings.faults.append(f"size {size}: it was declined after {reason}")
+                reason = warned[-1].message if warned else "a guard did not hold"
+                findings.faults.append(f"size {size}: it was declined, since {reason}")
                 continue
             for name, pair in {
                 "the result": (found, expected),
@@ -65,20 +67,3 @@ def _differences(found: Any, expected: Any) -> Iterator[str]:
         agrees = np.abs(found - expected) <= share * np.abs(expected).max()
     if not np.all(agrees):
         yield f"is wrong in {expected.size - np.count_nonzero(agrees)} of {expected.size} values"
-
-
-def _last_error(call: Callable[[], object], route_file: Path) -> str:
-    """A route declines on any error, and does not say which."""
-    errors = ["no error"]
-
-    def note(frame: FrameType, event: str, raised: Any) -> Any:
-        if event == "exception":
-            errors.append(f"{raised[0].__name__}: {raised[1]}")
-        return note if frame.f_code.co_filename == str(route_file) else None
-
-    sys.settrace(note)
-    try:
-        call()
-    finally:
-        sys.settrace(None)
-    return errors[-1]

@@ -26,11 +26,6 @@ def check(device: str) -> Findings:
     def block(size: int) -> Any:
         return wp.zeros(size, dtype=wp.uint8, device=device)
 
-    def hold() -> None:
-        # Outside the pool, the allocator's count cannot make up for a wrong figure of NVML's.
-        with wp.ScopedMempool(device, False):
-            held.append(block(HELD))
-
     def measured(call: Callable[[], object]) -> dict[str, Any]:
         time_it(call, device=device, warmup=0)
         return device_memory(index)
@@ -40,7 +35,9 @@ def check(device: str) -> Findings:
             read.append(f"{source} read {found / MIB:.0f} MiB for {size // MIB}")
             findings.expect(size - UNDER <= found <= size + OVER, read[-1])
 
-    first = measured(hold)
+    # Without the pool, the allocator's count cannot make up for a wrong figure of NVML's.
+    with wp.ScopedMempool(device, False):
+        first = measured(lambda: held.append(block(HELD)))
     compare("NVML", first["workload_bytes"], HELD)
     held.clear()
     wp.synchronize_device(device)

@@ -83,9 +83,10 @@ class PatchedSeam:
         """With tensors on `place`, and on PyTorch's default stream."""
         import torch
 
+        before = self._watch.served
         with watch_launches() as seen:
             findings = Findings(faults=self.faults(place), figures={"torch": torch.__version__})
-        served = self._watch.served
+        served = self._watch.served - before
         findings.expect(served == ROUNDS, f"the patch served {served} of {ROUNDS} calls")
         findings.expect_launches(seen, self._device)
         findings.summary = f"a patch gives the pairs that PyTorch {torch.__version__} gives"

@@ -79,7 +79,9 @@ class ManualTest {
       for (MatchResult command :
           COMMAND.matcher(block.getLiteral().replace("\\\n", " ")).results().toList()) {
         Sandbox.Result result = box.run(words(command.group(1)));
-        assertThat(result.exit()).as(command.group() + "\n" + result.err()).isIn(0, 2);
+        // A trial in which no process runs proves nothing.
+        int usual = command.group().contains("--trial") ? 1 : 0;
+        assertThat(result.exit()).as(command.group() + "\n" + result.err()).isIn(usual, 2);
         assertThat(result.err()).as(command.group()).doesNotContain("--help`");
       }
     }

@@ -31,18 +31,32 @@ record HostCommands(Invocation call) {
           @Nullable String python,
       @Option(
               names = "--trial",
-              description = "Prove this host by running the tool's own code on its GPU. It may install Warp in the state folder.")
+              description =
+                  "Prove this host by running the tool's own code on its GPU. It may install Warp"
+                      + " in the state folder.")
           boolean trial,
-      @Option(names = "--device", paramLabel = "cuda:N", description = "With --trial: the device. Default: cuda:0.")
+      @Option(
+              names = "--device",
+              paramLabel = "cuda:N",
+              description = "With --trial: the device. Default: cuda:0.")
           @Nullable String device,
-      @Option(names = "--budget", paramLabel = "TIME", description = "With --trial: the most that it may take. Default: 8m.")
+      @Option(
+              names = "--budget",
+              paramLabel = "TIME",
+              description = "With --trial: the most that it may take. Default: 8m.")
           @Nullable String budget,
-      @Option(names = "--out", paramLabel = "FILE", description = "With --trial: the file for its results. Default: ./warp-eval-trial.json.")
+      @Option(
+              names = "--out",
+              paramLabel = "FILE",
+              description =
+                  "With --trial: the file for its results. Default: ./warp-eval-trial.json.")
           @Nullable String out) {
     if (trial) {
       Trial.Done done = Trial.run(call.host, call.choices());
       call.print("trial", done.results(), TrialText.of(done));
-      return done.results().verdict() == Results.Verdict.PROVEN ? ExitStatus.OK : ExitStatus.INVALID;
+      return done.results().verdict() == Results.Verdict.PROVEN
+          ? ExitStatus.OK
+          : ExitStatus.INVALID;
     }
     if (device != null || budget != null || out != null) {
       throw new UserError("--device, --budget and --out belong to the trial. Add --trial.");

@@ -50,7 +50,6 @@ final class Discretion {
     // "root" names nobody, and is a common word in a traceback.
     return user.equals("root")
         ? hidden
-        : hidden.replaceAll(
-            "(?<!\\p{Alnum})" + Pattern.quote(user) + "(?!\\p{Alnum})", "\\$USER");
+        : hidden.replaceAll("(?<!\\p{Alnum})" + Pattern.quote(user) + "(?!\\p{Alnum})", "\\$USER");
   }
 }

@@ -61,12 +61,18 @@ record StepPool(Work work, @Nullable CudaDevice device, TimeLimits limits, Deadl
   private Map<String, Object> planned(PythonStep step, Path folder) {
     Map<String, Object> request =
         Map.of(
-            "operation", "trial",
-            "kind", step.kind().name().toLowerCase(Locale.ROOT),
-            "source", work.lab().tools().resolve(step.source()).toString(),
-            "folder", folder.toString(),
-            "device", device == null ? "cpu" : device.alias(),
-            "architecture", Preflight.ARCHITECTURE);
+            "operation",
+            "trial",
+            "kind",
+            step.kind().name().toLowerCase(Locale.ROOT),
+            "source",
+            work.lab().tools().resolve(step.source()).toString(),
+            "folder",
+            folder.toString(),
+            "device",
+            device == null ? "cpu" : device.alias(),
+            "architecture",
+            Preflight.ARCHITECTURE);
     Disk.write(
         folder.resolve("request.json"),
         Json.pretty(Schemas.require("operations/trial-request", Json.tree(request))));
@@ -86,8 +92,12 @@ record StepPool(Work work, @Nullable CudaDevice device, TimeLimits limits, Deadl
           work.lab()
               .runHere(
                   work.environment().interpreter().ownJob(folder, arguments, folder, variables));
-      String detail = "it could not be started: " + Finished.lastLine(pool.tail()).orElse("no output");
-      return name -> pool.ok() ? Step.notRun(name, Trial.NO_TIME) : Step.failed(name, detail, "exit status " + pool.status() + "\n" + pool.tail());
+      String detail =
+          "it could not be started: " + Finished.lastLine(pool.tail()).orElse("no output");
+      return name ->
+          pool.ok()
+              ? Step.notRun(name, Trial.NO_TIME)
+              : Step.failed(name, detail, "exit status " + pool.status() + "\n" + pool.tail());
     } catch (Deadline.Passed stuck) {
       String doing = Logs.tail(folder.resolve("progress"));
       return name -> Step.notRun(name, Trial.NO_TIME + (doing.isBlank() ? "" : ", after " + doing));
@@ -98,7 +108,9 @@ record StepPool(Work work, @Nullable CudaDevice device, TimeLimits limits, Deadl
     Path log = folder.resolve("output.log");
     Path ending = folder.resolve("ending.json");
     if (!Files.exists(ending)) {
-      return Files.exists(log) ? Step.failed(name, "it did not end", Logs.tail(log)) : unstarted.apply(name);
+      return Files.exists(log)
+          ? Step.failed(name, "it did not end", Logs.tail(log))
+          : unstarted.apply(name);
     }
     JsonNode ended = Disk.json(ending);
     int status = ended.path("status").asInt();

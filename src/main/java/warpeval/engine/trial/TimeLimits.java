@@ -4,7 +4,9 @@ package warpeval.engine.trial;
 record TimeLimits(int budget, long startedNanos) {
   static final int USUAL_BUDGET = 8 * 60;
 
-  /** The most that one step may take, and the point by which it must end, as parts of the budget. */
+  /**
+   * The most that one step may take, and the point by which it must end, as parts of the budget.
+   */
   enum Part {
     SETUP(0.25, 0.55),
     DEVICE(0.125, 0.55),

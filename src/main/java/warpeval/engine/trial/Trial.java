@@ -93,7 +93,9 @@ public final class Trial {
     return file;
   }
 
-  /** Away from the user's folder, which gets no report, and whose last evaluation stays its last. */
+  /**
+   * Away from the user's folder, which gets no report, and whose last evaluation stays its last.
+   */
   private static Host workingIn(Host host, Path folder, Deadline deadline) {
     Map<String, String> environment = new HashMap<>(host.environment());
     environment.put("WARP_EVAL_HOME", host.state().path().toString());

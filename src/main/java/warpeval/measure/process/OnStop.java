@@ -5,7 +5,8 @@ import warpeval.io.HostError;
 /** Something to do if the whole tool is stopped, as by Ctrl-C, before it is withdrawn. */
 public final class OnStop {
   private static final String THREAD = "warp-eval stopping";
-  private static final String INTERRUPTED = "Interrupted. Finished work is kept, and `resume` goes on from there.";
+  private static final String INTERRUPTED =
+      "Interrupted. Finished work is kept, and `resume` goes on from there.";
 
   private final Thread hook;
 
