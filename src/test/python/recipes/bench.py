@@ -11,13 +11,10 @@ import pytest
 
 from warp_eval.binding.recipe import FULL_BUDGET, load_recipe
 from warp_eval.target import import_file
+from warp_eval.trial.recipes import found_by, serves
 
 RECIPES = Path(__file__).resolve().parents[4] / "templates" / "recipes"
 sys.path.append(str(RECIPES / "shared"))
-
-
-def on_host(value):
-    return np.asarray(value.numpy() if hasattr(value, "numpy") else value)
 
 
 @functools.cache
@@ -49,17 +46,10 @@ class Bench:
         return next(route for route in self.described["routes"] if route["name"] == name)
 
     def serves(self, route, options):
-        return all(options[name] in values for name, values in route.get("when", {}).items())
+        return serves(route, options)
 
     def run(self, route, inputs, options, tensors=False):
-        """The parts as NumPy arrays, or None if the route declines.
-
-        `options["parts"]` picks them; by default they are all that the recipe can give.
-        """
-        outputs = self.recipe.outputs(inputs)
-        pairs = ["row", "column", *outputs.per_pair] if outputs.pairs else []
-        call = {**inputs, "parts": (*outputs.parts, *pairs), **options}
-        call.pop("order", None)
+        call = {}
         if route["name"] == "warp":
             call["device"] = route.get("device", "cpu")
             if call["device"] != "cpu" and not pytest.importorskip("warp").is_cuda_available():
@@ -68,8 +58,8 @@ class Bench:
             torch = pytest.importorskip("torch")
             call |= {role: torch.as_tensor(v) for role, v in inputs.items() if np.ndim(v)}
         module = route.get("module") or _load(self.folder / route["file"])
-        found = getattr(module, self.described["entry"])(**call)
-        return found and {name: on_host(part) for name, part in found.items()}
+        entry = getattr(module, self.described["entry"])
+        return found_by(entry, self.recipe, inputs, options, **call)
 
     def score(self, inputs, options, found, tolerance=None):
         tolerance = tolerance or self.recipe.tolerance(inputs)

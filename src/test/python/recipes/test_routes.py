@@ -9,6 +9,7 @@ from recipes.bench import RECIPES, Bench
 from warp_eval.binding.recipe import NotResizable
 from warp_eval.operations import cuda_compile
 from warp_eval.target import import_file
+from warp_eval.trial.recipes import reaches_a_route
 
 SEEDS = range(12)
 BENCHES = [Bench(file.parent.name) for file in sorted(RECIPES.glob("*/recipe.json"))]
@@ -53,9 +54,7 @@ def test_adversarial_cases_are_answered_rightly_or_declined(bench, route):
         outcomes = {
             case.name: wrong(bench, route, case.inputs, options, bench.recipe.tolerance(real))
             for case in bench.recipe.cases(real, options)
-            # A patch leaves these to the present code.
-            if all(np.size(value) for value in case.inputs.values())
-            and case.name != "another dtype"
+            if reaches_a_route(case)
         }
         assert {name: rows for name, rows in outcomes.items() if rows} == {}, options
         declined = [name for name, rows in outcomes.items() if rows is None]
