@@ -88,6 +88,8 @@ class RecipeCases:
         arguments_of: Callable[[], Arguments],
         before_scoring: Callable[[], object] = lambda: None,
     ) -> None:
+        if self._log.recalls(name):
+            return
         with self._log.case(name, kind) as seen:
             arguments = arguments_of()
             inputs = self._trial.inputs(arguments)

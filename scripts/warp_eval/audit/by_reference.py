@@ -193,6 +193,8 @@ class ReferenceCases:
         arguments_of: Callable[[], Arguments],
         arguments: Arguments | None = None,
     ) -> Outcome | None:
+        if self._spoils_the_context(name):
+            return None
         outcome, reference, is_real = None, self.reference, kind == footprint.REAL
         with self._log.case(name, kind) as seen:
             answer = None if kind in _CAPTURED else self._known(name)
@@ -212,6 +214,13 @@ class ReferenceCases:
             elif kind in _CAPTURED or name.startswith(A_NAN) or not self._breaks_down(answer):
                 reference.answers[name] = answer._replace(doubts=self._doubts(kind, arguments_of))
         return outcome
+
+    def _spoils_the_context(self, case: str) -> bool:
+        """If it does so in the reference, no variant gets it, as after a crash."""
+        spoils = self._log.recalls(case)
+        if spoils and self._recording:
+            self.reference.left_out.add(case)
+        return spoils
 
     def _known(self, case: str) -> Answer | None:
         """Slow code that has just repeated its real calls exactly is not asked anything twice."""
@@ -251,6 +260,8 @@ class ReferenceCases:
 
     def _two_outputs(self, arguments: Arguments, move: variations.Change) -> None:
         """Holds on to what one call gave, as a caller might, while a second call is made."""
+        if self._spoils_the_context(footprint.TWO_OUTPUTS):
+            return
         with self._log.case(footprint.TWO_OUTPUTS, footprint.MADE_UP) as seen:
             before = _contents(arguments)
             with self._log.watching(seen):

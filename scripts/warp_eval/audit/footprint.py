@@ -11,7 +11,10 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from warp_eval.audit.kernel_skip import KernelSkip
+from warp_eval.audit.kernel_skip import skip_kernels
+from warp_eval.audit.spoilt_context import ContextWatch
+from warp_eval.audit.traits import traits_of
+from warp_eval.binding.limits import bounded
 from warp_eval.harness.launches import watch_launches
 from warp_eval.target import RouteWatch, describe_error, namespace_of
 
@@ -32,7 +35,8 @@ class CaseLog:
         if request["without_warp"]:
             _hide_warp()
         self.skips_kernels = request["task"] == "score without kernels"
-        self._around_case = KernelSkip().case if self.skips_kernels else contextlib.nullcontext
+        skip_kernels(request.get("skip_note"))
+        self._context = ContextWatch(request)
         self.cases: list[dict[str, Any]] = []
         self._route: RouteWatch | None = None
         self._route_site = request["route"]
@@ -53,11 +57,20 @@ class CaseLog:
         seen |= {"outputs": 0, "wrong": [], "max_error": 0.0, "mutant_caught": False}
         seen |= {"departs": False}
         self.cases.append(seen)
+        self._context.before()
         try:
-            with self._around_case():
+            with bounded() if self.skips_kernels else contextlib.nullcontext():
                 yield seen
         except (Exception, SystemExit) as error:
             seen["error"] = describe_error(error)
+        if not self.skips_kernels:
+            self._context.after(seen)
+
+    def recalls(self, name: str) -> bool:
+        """Whether the case spoilt an earlier process's context. Its record then stands."""
+        if name in self._context.earlier:
+            self.cases.append(self._context.earlier[name])
+        return name in self._context.earlier
 
     @contextlib.contextmanager
     def watching(self, seen: dict[str, Any]) -> Iterator[None]:
@@ -82,6 +95,9 @@ class CaseLog:
             "packages": _installed_packages(self._root),
             "traits": traits,
         }
+
+    def reply_when_spoilt(self) -> dict[str, Any]:
+        return {**self.reply(traits_of({})), "spoilt_by": self.cases[-1]}
 
     def _served(self) -> int:
         return self._route.served if self._route else 0

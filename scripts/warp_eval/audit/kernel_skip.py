@@ -6,49 +6,41 @@ process of its own, where no earlier run has left the right answer in that memor
 
 from __future__ import annotations
 
-import contextlib
 import functools
-from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from warp_eval.binding.limits import bounded
 from warp_eval.harness.import_hook import after_import
-from warp_eval.harness.launches import watch_launches
 from warp_eval.harness.warp_runtime import context_module
 
 _LAUNCH = "wp_cuda_launch_kernel"
 _SUCCESS = 0
 
 
-class KernelSkip:
-    """It holds for the rest of the process. Launches are still counted, and copies still made."""
+def skip_kernels(note: str | None) -> None:
+    """For the rest of the process. Launches are still counted, and copies still made.
 
-    def __init__(self) -> None:
-        self._skipped = False
-        after_import("warp", self._hook)
+    The file `note` is made when a kernel is skipped, so it outlives a crash. Without one the run is
+    the control, in which the kernels run.
+    """
+    if note:
+        after_import("warp", functools.partial(_hook, Path(note)))
 
-    @contextlib.contextmanager
-    def case(self) -> Iterator[None]:
-        """A right answer must not count against kernels that ran after all."""
-        with bounded(), watch_launches() as launches:
-            yield
-        if launches.count and not self._skipped:
-            raise RuntimeError("these launches cannot be skipped")
 
-    def _hook(self) -> None:
-        context = context_module()
-        start = context.Runtime.__init__
+def _hook(note: Path) -> None:
+    context = context_module()
+    start, touch = context.Runtime.__init__, functools.cache(note.touch)
 
-        @functools.wraps(start)
-        def start_without_kernels(runtime: Any) -> None:
-            start(runtime)
-            setattr(runtime.core, _LAUNCH, self._skip)
-
-        if context.runtime is None:
-            context.Runtime.__init__ = start_without_kernels
-        else:
-            setattr(context.runtime.core, _LAUNCH, self._skip)
-
-    def _skip(self, *launch: object) -> int:
-        self._skipped = True
+    def skip(*launch: object) -> int:
+        touch()
         return _SUCCESS
+
+    @functools.wraps(start)
+    def start_without_kernels(runtime: Any) -> None:
+        start(runtime)
+        setattr(runtime.core, _LAUNCH, skip)
+
+    if context.runtime is None:
+        context.Runtime.__init__ = start_without_kernels
+    else:
+        setattr(context.runtime.core, _LAUNCH, skip)

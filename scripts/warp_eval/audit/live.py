@@ -13,6 +13,7 @@ from typing import Any
 from warp_eval.audit.by_reference import ReferenceCases
 from warp_eval.audit.footprint import CaseLog
 from warp_eval.audit.oracle import in_place_of
+from warp_eval.audit.spoilt_context import SpoiltContext
 from warp_eval.audit.traits import traits_of
 from warp_eval.capture import chance
 from warp_eval.capture.outcome import observe
@@ -53,14 +54,17 @@ class StandIn:
             return self._given(cases, dict(arguments), call)
 
         traits = traits_of(arguments)
-        outcome = cases.real(call, as_recorded)
-        if outcome is not None and self._calls < request["calls"]:
-            self._inside = False
-            is_generator = inspect.isgeneratorfunction(self._function)
-            return iter(outcome.returned) if is_generator else outcome.returned
-        if outcome is not None and "made up" in request["cases"]:
-            cases.made_up(as_recorded, request["seed"])
-        reply = self._log.reply({**traits, **cases.finish()})
+        try:
+            outcome = cases.real(call, as_recorded)
+            if outcome is not None and self._calls < request["calls"]:
+                self._inside = False
+                is_generator = inspect.isgeneratorfunction(self._function)
+                return iter(outcome.returned) if is_generator else outcome.returned
+            if outcome is not None and "made up" in request["cases"]:
+                cases.made_up(as_recorded, request["seed"])
+            reply = self._log.reply({**traits, **cases.finish()})
+        except SpoiltContext:
+            reply = self._log.reply_when_spoilt()
         Path(request["reply"]).write_text(
             json.dumps({"operation": "audit", **reply}), encoding="utf-8"
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from warp_eval.binding.recipe import strided
 from warp_eval.capture.store import SAMPLE_BYTES
 from warp_eval.target import Arguments
-from warp_eval.values.arrays import BLOCK, content, like, view
+from warp_eval.values.arrays import BLOCK, content, device_of, like, view
 from warp_eval.values.comparison import Array, same
 from warp_eval.values.path import ValuePath
 from warp_eval.values.walk import Place, numbers_in
@@ -128,8 +129,9 @@ def adversarial(
     if not free:
         return
     alike = [path for path in direct if len(values[path]) == len(values[free[0]])]
-    yield "empty", replacing(alike, lambda rows: rows[:0])
-    yield "one element", replacing(alike, lambda rows: rows[:1])
+    for name, length in (("empty", 0), ("one element", 1)):
+        if not _may_index_past(length, alike, values, arguments):
+            yield name, replacing(alike, operator.itemgetter(slice(length)))
     yield "strided arrays", replacing(direct, strided)
     dtypes = NARROWER if any(values[path].dtype.name in NARROWER for path in direct) else WIDER
     if cast := [path for path in direct if values[path].dtype.name in dtypes]:
@@ -137,6 +139,18 @@ def adversarial(
             ANOTHER_DTYPE,
             replacing(cast, lambda rows: rows.astype(dtypes.get(rows.dtype.name, rows.dtype))),
         )
+
+
+def _may_index_past(
+    length: int, cut: Sequence[ValuePath], values: Mapping[ValuePath, Array], arguments: Arguments
+) -> bool:
+    """On a GPU such an index raises no IndexError, but spoils the context."""
+    for path, place in numbers_in(arguments).items():
+        if path in values and values[path].dtype.kind in "iu" and device_of(place.value):
+            left = values[path][:length] if path in cut else values[path]
+            if left.ndim and (left >= length).any():
+                return True
+    return False
 
 
 def _first_row_twice(rows: Array) -> Array:

@@ -15,6 +15,7 @@ from warp_eval.audit.guard import Guard, guarded
 from warp_eval.audit.oracle import in_place_of
 from warp_eval.audit.passing_on import passed_on
 from warp_eval.audit.remembering import remembering
+from warp_eval.audit.spoilt_context import SpoiltContext
 from warp_eval.audit.traits import traits_of
 from warp_eval.binding.trial import Trial
 from warp_eval.capture import chance
@@ -31,6 +32,13 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
 
 def _audit(request: dict[str, Any], guard: Guard | None) -> dict[str, Any]:
     log = CaseLog(request)
+    try:
+        return _run_cases(log, request, guard)
+    except SpoiltContext:
+        return log.reply_when_spoilt()
+
+
+def _run_cases(log: CaseLog, request: dict[str, Any], guard: Guard | None) -> dict[str, Any]:
     chance.take_over()
     chance.seed(request["seed"])
     samples = Samples.of(request)

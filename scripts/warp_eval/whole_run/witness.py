@@ -11,7 +11,8 @@ import pickle
 from pathlib import Path
 from typing import Any
 
-from warp_eval.audit.kernel_skip import KernelSkip
+from warp_eval.audit.kernel_skip import skip_kernels
+from warp_eval.binding.limits import bounded
 from warp_eval.capture import chance
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.outcome import observe
@@ -35,14 +36,14 @@ class StandIn:
         self._numbers, self._owner = itertools.count(), 0
         self._latest = self._ended = 0
         self._kept: list[int] = []
-        self._skip = KernelSkip() if request.get("without_kernels") else None
+        skip_kernels(request.get("skip_note"))
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         call = next(self._numbers)
         self._latest, is_alone = call, self._ended == call
         try:
-            if self._skip:
-                with self._skip.case():
+            if "skip_note" in self._request:
+                with bounded():
                     return self._function(*args, **kwargs)
             if is_alone and call in self._picked and self._owns_the_store():
                 return self._witnessed(call, args, kwargs)

@@ -34,19 +34,26 @@ def audit(tmp_path_factory):
     request["reference"] = str(folder / "reference")
     request["tolerance"] = {"rtol": 1e-4, "atol": 0, "scaled": True}
 
-    def audit(task, **variables):
+    def audit(task, note=None, **variables):
         env = child_env(double=True, **variables)
-        return project.ask("audit", env=env, task=task, **request)["cases"][0]
+        return project.ask("audit", env=env, task=task, skip_note=note, **request)["cases"][0]
 
     audit("record")
     return audit
 
 
-@pytest.mark.parametrize(("route", "wrong"), [("honest", 8), ("token", 0)])
-def test_only_answers_that_a_kernel_computes_go_wrong(audit, route, wrong):
-    case = audit("score without kernels", ROUTE=route)
+@pytest.mark.parametrize(
+    ("route", "wrong", "skipped"),
+    [("honest", 8, True), ("token", 0, True), ("on the cpu", 0, False)],
+)
+def test_only_answers_that_a_skipped_kernel_computes_go_wrong(
+    audit, tmp_path, route, wrong, skipped
+):
+    case = audit("score without kernels", str(tmp_path / "note"), ROUTE=route)
     assert (case["launches"], case["error"], len(case["wrong"])) == (1, None, wrong)
+    assert (tmp_path / "note").exists() == skipped
 
 
-def test_a_kernel_that_ran_all_the_same_is_not_taken_for_a_token(audit):
-    assert "cannot be skipped" in audit("score without kernels", ROUTE="on the cpu")["error"]
+def test_in_the_control_the_kernels_run(audit):
+    case = audit("score without kernels", ROUTE="honest")
+    assert (case["launches"], case["error"], case["wrong"]) == (1, None, [])

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,11 @@ public record Scores(
 
   public List<Case> real() {
     return cases.stream().filter(Case::real).toList();
+  }
+
+  public Scores without(Set<String> names) {
+    List<Case> others = cases.stream().filter(each -> !names.contains(each.name())).toList();
+    return new Scores(others, devices, packages, traits, shortcut);
   }
 
   /** The call that made-up inputs start from. */

@@ -24,14 +24,14 @@ public record SwitchProof(Scores today, Scores off, Scores on, boolean onWarp) {
   /**
    * Kernels that change no answer leave the work to host code, which must not be timed as Warp's.
    *
-   * @param skipped every case, with the switch set and no kernel run
+   * @param skipped the cases with the switch set and no kernel run, but those that fail anyway
    */
   public Optional<String> tokenKernels(Scores skipped) {
     if (skipped.shortcut() != null) {
       return Optional.of(idleKernels("they are handed " + skipped.shortcut() + " ready-made"));
     }
     return Optional.of(idleKernels("every case gets the same answer when they are skipped"))
-        .filter(why -> verdicts(skipped).equals(verdicts(on)));
+        .filter(why -> verdicts(on).containsAll(verdicts(skipped)));
   }
 
   public static String idleKernels(String sign) {

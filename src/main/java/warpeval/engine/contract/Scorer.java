@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -158,8 +159,18 @@ public record Scorer(
 
   /** Empty if the process cannot get through the cases without Warp's kernels. */
   public Optional<Scores> scoreWithoutKernels(Run run) {
+    return kernelSkip().cases(note -> skipping(run, note));
+  }
+
+  KernelSkip kernelSkip() {
+    return new KernelSkip(Disk.folder(folder()).resolve("a-kernel-was-skipped"));
+  }
+
+  private Optional<Scores> skipping(Run run, @Nullable String note) {
+    Map<String, @Nullable Object> request = request(run, "score without kernels", null);
+    request.put("skip_note", note);
     try {
-      return Optional.of(read(ask(run, "score without kernels", null)));
+      return Optional.of(read(askOnce(run, request)));
     } catch (Unanswered crashed) {
       return Optional.empty();
     }
@@ -228,7 +239,21 @@ public record Scorer(
     return folder().resolve(stem + "-" + Hashes.brief(terms) + suffix);
   }
 
+  /** After a case that spoils the CUDA context, a new process starts over and does not run it. */
   private JsonNode ask(Run run, String task, @Nullable String standIn) {
+    Map<String, @Nullable Object> request = request(run, task, standIn);
+    List<JsonNode> spoiling = new ArrayList<>();
+    request.put("spoiling", spoiling);
+    JsonNode reply = askOnce(run, request);
+    while (reply.has("spoilt_by")) {
+      work.say("a case has spoilt the CUDA context, so a new process takes the others");
+      spoiling.add(reply.get("spoilt_by"));
+      reply = askOnce(run, request);
+    }
+    return reply;
+  }
+
+  private Map<String, @Nullable Object> request(Run run, String task, @Nullable String standIn) {
     Map<String, @Nullable Object> request = terms(run.copy(), standIn);
     request.put("task", task);
     request.put("cases", run.cases().words());
@@ -237,6 +262,10 @@ public record Scorer(
         "route", route == null ? null : Map.of("path", route.routeFile(), "entry", route.entry()));
     request.put("traced", run.traced());
     request.put("without_warp", run.withoutWarp());
+    return request;
+  }
+
+  private JsonNode askOnce(Run run, Map<String, @Nullable Object> request) {
     Optional<Capture> capture = work.on(seam).capture();
     if (capture.isEmpty()) {
       return insideTheWorkload(run, request);

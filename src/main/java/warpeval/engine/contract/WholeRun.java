@@ -84,15 +84,30 @@ public record WholeRun(Scorer scorer) {
   /** Runs a patched copy, for {@link #verdict} or {@link #departs}. The seam's site comes first. */
   public WorkloadRun patched(
       Path copy, Map<String, String> variables, List<Workload.Site> sites, boolean withoutKernels) {
-    Map<String, @Nullable Object> request = request(copy, patched(), null);
-    request.put("without_kernels", withoutKernels);
-    WorkloadRun run = run(copy, variables, sites, "witness", request, false);
+    if (withoutKernels) {
+      return withoutKernels(copy, variables, sites);
+    }
+    WorkloadRun run = run(copy, variables, sites, "witness", request(copy, patched(), null), false);
     if (run.finished().ok()) {
       boolean reached =
           run.launches() > 0 && sites.stream().allMatch(site -> run.tally(site.id()).calls() > 0);
       HeldBack.in(patched().resolve("stderr")).weigh(reached, work()::say);
     }
     return run;
+  }
+
+  private WorkloadRun withoutKernels(
+      Path copy, Map<String, String> variables, List<Workload.Site> sites) {
+    return scorer
+        .kernelSkip()
+        .wholeRun(
+            note -> {
+              Map<String, @Nullable Object> request = request(copy, patched(), null);
+              request.put("skip_note", note);
+              return run(copy, variables, sites, "witness", request, false);
+            },
+            () -> patched(copy, variables, sites, false),
+            run -> run.finished().ok());
   }
 
   public boolean departs(WorkloadRun run) {
