@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from . import cuda_driver, warp_runtime
 
+_DONE, _NOT_READY = 0, 600
+
 
 class Runtime(NamedTuple):
     wait: Callable[[], object]
@@ -51,9 +53,18 @@ def jax_platforms() -> list[str]:
 
 def _warp(device: Any) -> Runtime:
     return Runtime(
-        partial(sys.modules["warp"].synchronize_device, device),
+        partial(_wait_for_warp, device),
         lambda: bool(getattr(device.stream, "is_complete", True)),
     )
+
+
+def _wait_for_warp(device: Any) -> None:
+    """Warp 1.17 only prints that a wait failed, so a kernel that died would be timed as fast."""
+    sys.modules["warp"].synchronize_device(device)
+    query = getattr(device.runtime.core, "wp_cuda_stream_query", None)
+    status = query(device.stream.cuda_stream) if query else _DONE
+    if status not in (_DONE, _NOT_READY):
+        raise RuntimeError(f"work on {device} failed: {device.runtime.get_error_string()}")
 
 
 def _torch_is_idle(torch: Any, index: int | None) -> bool:

@@ -173,6 +173,19 @@ def test_an_error_surfaces_at_the_next_wait_and_sticks():
 
 
 @on_the_double
+def test_a_kernel_that_dies_gets_no_time():
+    import warp as wp
+
+    from warp_eval.harness.stopwatch import Stopwatch
+
+    from .sample_kernels import spin
+
+    on_host = wp.zeros(1, dtype=float, device="cpu")
+    with pytest.raises(RuntimeError, match="illegal memory access"):
+        Stopwatch().time(lambda: wp.launch(spin, 1, [1, on_host], device="cuda:0"))
+
+
+@on_the_double
 def test_compiling_ahead_of_time_makes_real_cuda_code():
     import warp as wp
 

@@ -62,7 +62,7 @@ class Seam:
             text = text.replace("except Exception:", catching)
         route = import_text(self.folder, text, "route")
         if back_end == "warp":
-            route.wp.load_module(route, "cpu")
+            route.wp.load_module(route, "cpu", block_dim=1)
         if back_end == "shuffled":
             vars(route).update(RUNTIME)
         if self.lowered.part:

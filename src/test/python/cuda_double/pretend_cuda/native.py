@@ -148,7 +148,9 @@ class _Device:
     wp_cuda_event_create = wp_cuda_stream_create
 
     def wp_cuda_stream_query(self, handle: int) -> int:
-        return 0 if self.work.is_idle() else _NOT_READY
+        if not self.work.is_idle():
+            return _NOT_READY
+        return 0 if self.work.drain() else _LAUNCH_FAILED
 
     wp_cuda_event_query = wp_cuda_stream_query
 
