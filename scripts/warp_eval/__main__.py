@@ -13,6 +13,7 @@ OPERATIONS = {
     "bind": "warp_eval.operations.bind",
     "compile": "warp_eval.operations.cuda_compile",
     "device": "warp_eval.operations.device",
+    "gpu": "warp_eval.operations.gpu",
     "interpreter": "warp_eval.operations.interpreter",
     "lower": "warp_eval.operations.lowering",
     "patch": "warp_eval.operations.patch",

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import platform
 import re
+import sys
+import sysconfig
 from importlib import metadata
 from typing import Any
 
@@ -14,4 +17,5 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     for distribution in metadata.distributions():
         if name := distribution.metadata["Name"]:
             packages.setdefault(re.sub(r"[-_.]+", "-", name).lower(), distribution.version)
-    return {"env": env_fingerprint(), "packages": packages}
+    runs = (sys.implementation.cache_tag, sysconfig.get_platform(), *platform.libc_ver())
+    return {"env": env_fingerprint(), "packages": packages, "platform": " ".join(map(str, runs))}

@@ -1,5 +1,7 @@
 package warpeval.terminal;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -7,6 +9,7 @@ import java.util.function.BiConsumer;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Scope;
+import warpeval.protocol.plan.WarpRelease;
 import warpeval.protocol.state.Evaluation;
 
 /** All that an approval would cover, in words. */
@@ -29,6 +32,14 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
             + plan.get(Plan.Part.ATTEMPTS).orElseThrow()
             + " times for each patch that the tool cannot write; its patches are run)");
     lines.add(installs(scope));
+    String warp = WarpRelease.in(scope);
+    if (WarpRelease.isTooOld(warp)) {
+      lines.add(
+          "  Warning: the target holds Warp to %s, and the built-in patches need %s or later. Raise"
+                  .formatted(warp, WarpRelease.OLDEST)
+              + " the pin, or pass a --python that has a later Warp; else only a patch that you"
+              + " hand in can be measured.");
+    }
     boolean cluster = plan.get(Plan.Part.RUNNER).equals(Optional.of("slurm"));
     if (cluster) {
       lines.add(
@@ -102,7 +113,19 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
             .get(Plan.Part.PYTHON)
             .map(python -> "beside " + python + ", if it lacks them")
             .orElse("in a private environment");
-    return "  Installs " + where + ": " + String.join(", ", scope.packages()) + extras;
+    return "  Installs "
+        + where
+        + ": "
+        + scope.packages().stream().map(ScopeText::withItsChoice).collect(joining(", "))
+        + extras;
+  }
+
+  /** The driver can be asked only once processes may start. */
+  private static String withItsChoice(String requirement) {
+    return WarpRelease.isNamedBy(requirement) && WarpRelease.dependsOnTheGpu(requirement)
+        ? "%s (%s for a driver below 580 or a GPU below 7.5)"
+            .formatted(requirement, WarpRelease.LAST_WITH_CUDA_12)
+        : requirement;
   }
 
   /** A line break starts another command, so it must not pass for a space. */

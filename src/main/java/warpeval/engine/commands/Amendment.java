@@ -39,7 +39,7 @@ record Amendment(Session session, Choices typed) {
     // A target that moved took its config file along, which is no change to the file.
     Settings file =
         Files.isDirectory(Path.of(places.repo()))
-            ? session.host().located(configFile(places).settings())
+            ? session.host().locatedOrDefault(configFile(places).settings())
             : earlier.file();
     Settings flags = session.host().located(typed.settings()).over(earlier.typed());
     var now = (Event.Configured) session.journal().stored(new Event.Configured(flags, file));

@@ -43,7 +43,8 @@ record Arrival(Host host, Path directory, Path repo, Choices typed) {
     Evaluation evaluation = read(journal);
     Settings present = evaluation.settings();
     Settings settings =
-        host.located(typed.settings()).over(present.with(present.plan().without(OF_THE_OLD_HOST)));
+        host.locatedOrDefault(typed.settings())
+            .over(present.with(present.plan().without(OF_THE_OLD_HOST)));
     requireWholeCommands(settings.plan());
     Target target = evaluation.start().target();
     Path root = Snapshots.folderIn(repo, target);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import warpeval.engine.contract.Scorer;
 import warpeval.engine.contract.WholeRun;
 import warpeval.engine.work.Builds;
+import warpeval.engine.work.DeviceProbe;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Work;
 import warpeval.protocol.facts.Intent;
@@ -87,6 +88,9 @@ final class RouteTrial {
   }
 
   private void fail(String check) {
+    if (solution.onWarp()) {
+      DeviceProbe.requireSoundHost(work, check);
+    }
     String note = solution.name() + " failed on " + check;
     work.say(note);
     solution = solution.ended(Solution.Status.FAILED, note);

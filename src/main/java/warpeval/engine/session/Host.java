@@ -13,6 +13,7 @@ import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Placeholders;
 import warpeval.journal.Places;
 import warpeval.journal.StateFolder;
+import warpeval.measure.lab.Wheels;
 import warpeval.measure.process.HostProbes;
 import warpeval.measure.process.LocalRunner;
 import warpeval.measure.process.Runner;
@@ -74,6 +75,20 @@ public record Host(
                             + " is not an executable file. Name an interpreter, such as"
                             + " .venv/bin/python."));
     return settings.with(settings.plan().with(Plan.Part.PYTHON, python.toString()));
+  }
+
+  /**
+   * The same, for the lowest layer of settings. Without a package index no private environment can
+   * be built, so there the Python on the path is the default.
+   */
+  public Settings locatedOrDefault(Settings file) {
+    boolean needsPython =
+        file.plan().get(Plan.Part.PYTHON).isEmpty() && Wheels.of(environment).isPresent();
+    return located(
+        HostProbes.findPython(environment)
+            .filter(python -> needsPython)
+            .map(python -> file.with(file.plan().with(Plan.Part.PYTHON, python.toString())))
+            .orElse(file));
   }
 
   public Validator validator() {

@@ -9,6 +9,7 @@ import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Scope;
 import warpeval.protocol.plan.Settings;
+import warpeval.protocol.plan.WarpRelease;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Dependency;
@@ -19,10 +20,8 @@ import warpeval.solutions.Recipes;
 
 /** Works out what an approval would cover. */
 public final class Preview {
-  static final String WARP = "warp-lang";
   public static final String NUMPY = "numpy";
-  static final String NVML = "nvidia-ml-py";
-  private static final String CURRENT_WARP = "1.19.0";
+  public static final String NVML = "nvidia-ml-py";
 
   private Preview() {}
 
@@ -59,7 +58,11 @@ public final class Preview {
             .map(Seam::id)
             .toList(),
         settings.plan(),
-        Stream.concat(own.stream(), warpPackages(evaluation).stream()).distinct().toList(),
+        Stream.concat(
+                own.stream().filter(each -> !WarpRelease.isNamedBy(each)),
+                Stream.of(WarpRelease.requirement(evaluation.screened().dependencies()), NVML))
+            .distinct()
+            .toList(),
         optional.map(Dependency::name).distinct().sorted().toList(),
         evaluation.last(Event.Unnarrowed.class).isPresent());
   }
@@ -81,16 +84,5 @@ public final class Preview {
     return evaluation.screened().dependencies().stream()
         .filter(each -> !each.extra().isEmpty())
         .toList();
-  }
-
-  /** The target's pinned Warp, or else the current release. */
-  public static List<String> warpPackages(Evaluation evaluation) {
-    String version =
-        evaluation.screened().dependencies().stream()
-            .filter(each -> each.name().equals(WARP))
-            .flatMap(each -> Stream.ofNullable(each.pinned()))
-            .findFirst()
-            .orElse(CURRENT_WARP);
-    return List.of(WARP + "==" + version, NVML);
   }
 }

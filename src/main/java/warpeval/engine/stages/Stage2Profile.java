@@ -9,12 +9,14 @@ import java.util.stream.Stream;
 import warpeval.engine.census.CensusTaker;
 import warpeval.engine.census.FirstRun;
 import warpeval.engine.census.Samples;
+import warpeval.engine.work.DeviceProbe;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Paused;
 import warpeval.engine.work.Work;
 import warpeval.protocol.gates.Removal;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
+import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
@@ -33,6 +35,9 @@ record Stage2Profile(Work work) {
 
   private Census census() {
     if (!work.evaluation().censusIsCurrent()) {
+      if (work.plan().get(Plan.Part.WORKLOAD).isPresent()) {
+        DeviceProbe.beforeProfiling(work);
+      }
       var first = new FirstRun(work);
       Samples samples = first.sample();
       first.findSeams(samples);

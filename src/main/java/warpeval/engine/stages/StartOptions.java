@@ -62,13 +62,14 @@ public record StartOptions(Host host, Path repo, Choices typed, Choices file, bo
   }
 
   Event.Configured settings() {
-    return new Event.Configured(host.located(typed.settings()), host.located(file.settings()));
+    return new Event.Configured(
+        host.located(typed.settings()), host.locatedOrDefault(file.settings()));
   }
 
   List<Path> packages() {
     return InstalledPackages.find(
         all(Choice.PACKAGE),
-        host.located(typed.settings().over(file.settings()))
+        host.locatedOrDefault(typed.settings().over(file.settings()))
             .plan()
             .get(Plan.Part.PYTHON)
             .orElse(null));

@@ -4,33 +4,34 @@ import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.choices.Choices;
 import warpeval.engine.session.Host;
 import warpeval.io.Disk;
 import warpeval.io.Quoting;
+import warpeval.measure.lab.Wheels;
 import warpeval.measure.process.HostProbes;
 import warpeval.measure.process.HostProbes.Probe;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.plan.Plan;
+import warpeval.protocol.plan.VersionRange;
+import warpeval.protocol.plan.WarpRelease;
 
 /** Finds what this host can and cannot do. It installs nothing, and runs nothing of a target. */
 public final class Doctor {
-  private static final int[] OLDEST_PYTHON = {3, 10};
-  private static final int[] OLDEST_WARP = {1, 12};
+  private static final String OLDEST_PYTHON = "3.9";
 
-  // What the wheels of the Warp release that an evaluation installs ask for.
-  private static final int[] OLDEST_DRIVER = {580};
-  private static final int[] OLDEST_GPU = {7, 5};
+  // What Warp's wheels ask for: those that are built with CUDA 12, and the later ones.
+  private static final String OLDEST_DRIVER = "525";
+  private static final String OLDEST_GPU = "5.0";
+  private static final String CUDA_13_DRIVER = "580";
 
   private final Host host;
   private final Optional<Path> python;
+  private final Optional<String> ownWarp;
 
   /** The checks, and what follows from them. */
   public record Findings(String schema, List<Check> checks, List<Ability> abilities) {}
@@ -53,6 +54,7 @@ public final class Doctor {
   private Doctor(Host host, Optional<Path> python) {
     this.host = host;
     this.python = python;
+    ownWarp = ask(python, Probe.WARP_VERSION);
   }
 
   /** Examines the interpreter that {@code --python} names, or else the one on the path. */
@@ -74,14 +76,19 @@ public final class Doctor {
             HostProbes.hasShell() ? HostProbes.SHELL : "no " + HostProbes.SHELL,
             HostProbes.WITHOUT_SHELL);
     Check proc = processFiles();
+    Optional<String> driverVersion =
+        ask(find("nvidia-smi"), Probe.DRIVER_VERSION).flatMap(text -> text.lines().findFirst());
+    List<String> gpus = ask(find("nvidia-smi"), Probe.GPUS).orElse("").lines().toList();
     Check warp = warp();
-    Check driver = driver();
-    Check device = device();
+    Check driver = driver(driverVersion);
+    Check device = device(gpus);
+    Check fit = fit(driverVersion, gpus);
     Check nvml = nvml();
     Check slurm = slurm();
     return new Findings(
         "warp-eval/doctor/v1",
-        List.of(state, interpreter, installer, uv, shell, proc, warp, driver, device, nvml, slurm),
+        List.of(
+            state, interpreter, installer, uv, shell, proc, warp, driver, device, fit, nvml, slurm),
         List.of(
             Ability.of("screen a repository", state),
             Ability.of(
@@ -92,7 +99,8 @@ public final class Doctor {
                 shell,
                 warp),
             Ability.of("measure host memory by stage", proc),
-            Ability.of("measure Warp", state, interpreter, installer, shell, warp, driver, device),
+            Ability.of(
+                "measure Warp", state, interpreter, installer, shell, warp, driver, device, fit),
             Ability.of("measure device memory", driver, device, nvml),
             Ability.of(
                 "send measured work to Slurm", state, interpreter, installer, shell, slurm)));
@@ -117,10 +125,13 @@ public final class Doctor {
         python
             .map(path -> version.map(text -> text + " at " + path).orElse(path + " does not run"))
             .orElse("not found"),
-        "Install Python 3.10 or later, which Warp needs, or pass --python.");
+        "Install Python 3.9 or later, or pass --python.");
   }
 
   private Check installer(boolean uv) {
+    if (Wheels.of(host.environment()).isPresent()) {
+      return Check.of("Installer", true, "the wheels in " + Wheels.VARIABLE + ", and no index", "");
+    }
     boolean pip = ask(python, Probe.VENV).isPresent();
     return Check.of(
         "Installer",
@@ -145,31 +156,47 @@ public final class Doctor {
   }
 
   private Check warp() {
-    Optional<String> version = ask(python, Probe.WARP_VERSION);
     return Check.of(
         "Warp",
-        version.map(text -> atLeast(text, OLDEST_WARP)).orElse(true),
-        version.orElse("not installed; an approved evaluation installs it in the state folder"),
+        ownWarp.map(text -> atLeast(text, WarpRelease.OLDEST)).orElse(true),
+        ownWarp.orElse("not installed; an approved evaluation installs it in the state folder"),
         "Pass a --python that has warp-lang 1.12 or later, or none: older releases cannot compile"
             + " without a driver.");
   }
 
-  private Check driver() {
-    Optional<String> version =
-        ask(find("nvidia-smi"), Probe.DRIVER_VERSION).flatMap(text -> text.lines().findFirst());
+  private Check driver(Optional<String> version) {
     return Check.of(
         "NVIDIA driver",
         version.filter(text -> atLeast(text, OLDEST_DRIVER)).isPresent(),
         version.orElse(
             host.showsNvidiaDriver() ? "present, but nvidia-smi does not answer" : "not found"),
-        version.isPresent()
-            ? "Warp's wheels on PyPI need driver 580 or later. Upgrade it, or pass a --python that"
-                + " has a CUDA 12 build of Warp."
-            : "Install NVIDIA's driver, 580 or later, with nvidia-smi on PATH.");
+        "Install NVIDIA's driver, 525 or later, with nvidia-smi on PATH.");
   }
 
-  private Check device() {
-    List<String> gpus = ask(find("nvidia-smi"), Probe.GPUS).orElse("").lines().toList();
+  /** Whether the Warp that an evaluation would use runs on this driver and these GPUs. */
+  private Check fit(Optional<String> driver, List<String> gpus) {
+    var gpu =
+        new WarpRelease.Gpu(
+            driver.map(version -> atLeast(version, CUDA_13_DRIVER) ? "13.0" : "12.0").orElse(null),
+            gpus.stream().map(Doctor::capability).max(VersionRange::compare).orElse(null));
+    return Check.of(
+        "Warp's build",
+        ownWarp.map(gpu::runs).orElse(true),
+        ownWarp
+            .map(
+                version ->
+                    version + (gpu.runs(version) ? ", the interpreter's own" : " is too new"))
+            .orElse(WarpRelease.on(gpu, WarpRelease.ANY) + " would be installed"),
+        "A driver below 580 or a GPU below 7.5 needs warp-lang %s or earlier. Install that, or pass"
+                .formatted(WarpRelease.LAST_WITH_CUDA_12)
+            + " a --python without Warp, and an evaluation installs it.");
+  }
+
+  private static String capability(String gpu) {
+    return gpu.substring(gpu.lastIndexOf(',') + 1);
+  }
+
+  private Check device(List<String> gpus) {
     String visible = host.environment().get("CUDA_VISIBLE_DEVICES");
     if (!gpus.isEmpty() && visible != null && visible.matches("\\s*(-.*)?")) {
       return Check.of(
@@ -180,13 +207,13 @@ public final class Doctor {
     }
     return Check.of(
         "CUDA device",
-        gpus.stream().anyMatch(gpu -> atLeast(gpu.substring(gpu.lastIndexOf(',') + 1), OLDEST_GPU)),
+        gpus.stream().anyMatch(gpu -> atLeast(capability(gpu), OLDEST_GPU)),
         gpus.isEmpty()
             ? "none listed by nvidia-smi"
             : gpus.stream()
                 .map(gpu -> gpu.replaceFirst(",([^,]*)$", ", compute capability$1"))
                 .collect(joining("; ")),
-        "Go on where there is a GPU of compute capability 7.5 or later, with `resume REPORT_DIR"
+        "Go on where there is a GPU of compute capability 5.0 or later, with `resume REPORT_DIR"
             + " --repo REPO` or --runner slurm.");
   }
 
@@ -220,14 +247,7 @@ public final class Doctor {
     return program.flatMap(path -> HostProbes.ask(path, probe, host.environment()));
   }
 
-  private static boolean atLeast(String version, int[] oldest) {
-    int[] parts =
-        Pattern.compile("\\d{1,9}")
-            .matcher(version)
-            .results()
-            .map(MatchResult::group)
-            .mapToInt(Integer::parseInt)
-            .toArray();
-    return Arrays.compare(parts, oldest) >= 0;
+  private static boolean atLeast(String version, String oldest) {
+    return VersionRange.compare(version, oldest) >= 0;
   }
 }

@@ -2,31 +2,134 @@ package warpeval.engine.work;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import warpeval.io.HostError;
 import warpeval.io.Json;
+import warpeval.io.Quoting;
+import warpeval.measure.lab.Interpreter;
+import warpeval.measure.python.PythonSide;
 import warpeval.protocol.measured.CudaDevice;
+import warpeval.protocol.measured.Figures;
+import warpeval.protocol.plan.VersionRange;
+import warpeval.protocol.plan.WarpRelease;
 import warpeval.protocol.state.Event;
+import warpeval.protocol.state.Gap;
 
-/** Asks Warp for the approved CUDA device, and records its answer. */
+/** Has Warp allocate, launch and read back on the approved device, so that no patch is blamed. */
 public final class DeviceProbe {
-  private DeviceProbe() {}
+  private static final Pattern OUT_OF_MEMORY =
+      Pattern.compile("(?i)out.?of.?memory|RESOURCE_EXHAUSTED|failed to allocate");
+
+  /** The probe's own context, and a desktop's, take less of a card than this. */
+  private static final long BYTES_OF_AN_IDLE_CARD = 1536L << 20;
+
+  private final Work work;
+  private long usedBytes;
+  private long totalBytes;
+
+  private DeviceProbe(Work work) {
+    this.work = work;
+  }
 
   public static Event.DeviceProbed of(Work work) {
-    String name = work.plan().device();
-    JsonNode reply = work.environment().python().ask("device", Map.of("device", name));
-    String version = reply.path("warp").asText();
-    CudaDevice device =
-        reply.path("device").isObject() ? Json.as(reply.path("device"), CudaDevice.class) : null;
-    Event.DeviceProbed probe;
-    if (device == null) {
-      probe =
-          new Event.DeviceProbed(
-              version, null, "Warp " + version + " finds no " + name + " on this host");
-    } else if (device.testDouble() && !work.session().host().admitsTestDouble()) {
-      probe = new Event.DeviceProbed(version, null, name + " is a test double, and no GPU");
-    } else {
-      probe = new Event.DeviceProbed(version, device, "");
+    return new DeviceProbe(work).probe();
+  }
+
+  /** Says at the outset what would keep Warp from being measured. The work goes on. */
+  public static void beforeProfiling(Work work) {
+    if (!work.environment().gpu().hasDriver()) {
+      return;
     }
+    try {
+      work.environment().provideWarp();
+    } catch (HostError failed) {
+      work.say("Warning: " + failed.getMessage());
+      return;
+    }
+    Event.DeviceProbed probe = of(work);
+    if (probe.device() == null) {
+      work.say(
+          "Warning: "
+              + probe.problem()
+              + ". The work goes on, and would end INCOMPLETE at stage 6.");
+    } else if (VersionRange.compare(probe.warpVersion(), WarpRelease.OLDEST) < 0) {
+      work.say(
+          "Warning: the built-in patches need Warp %s or later, and this Python has %s."
+              .formatted(WarpRelease.OLDEST, probe.warpVersion()));
+    }
+  }
+
+  /** A Warp patch has failed a check. That counts against it only if the host is still sound. */
+  public static void requireSoundHost(Work work, String failure) {
+    var again = new DeviceProbe(work);
+    Event.DeviceProbed probe = again.probe();
+    if (probe.device() == null) {
+      throw new Lacking(Gap.Artifact.CUDA_DEVICE, probe.problem());
+    }
+    if (OUT_OF_MEMORY.matcher(failure).find() && again.usedBytes > BYTES_OF_AN_IDLE_CARD) {
+      throw new Lacking(
+          Gap.Artifact.CUDA_DEVICE,
+          "a check ran out of memory while other processes hold %s of the %s of %s"
+              .formatted(
+                  Figures.memory((double) again.usedBytes),
+                  Figures.memory((double) again.totalBytes),
+                  work.plan().device()));
+    }
+  }
+
+  private Event.DeviceProbed probe() {
+    String name = work.plan().device();
+    String version = work.environment().warpVersion();
+    CudaDevice device = null;
+    String problem;
+    try {
+      JsonNode reply =
+          work.environment()
+              .python()
+              .ask(
+                  "device",
+                  Map.of("device", name),
+                  work.lab().scratch(),
+                  Map.of(Interpreter.LOCK, name));
+      device =
+          reply.path("device").isObject() ? Json.as(reply.path("device"), CudaDevice.class) : null;
+      totalBytes = reply.path("total_bytes").asLong();
+      usedBytes = totalBytes - reply.path("free_bytes").asLong();
+      problem = reply.path("problem").asText("");
+    } catch (PythonSide.NoReply crashed) {
+      problem = String.valueOf(crashed.getMessage());
+    }
+    Event.DeviceProbed probe = verdict(version, device, problem);
     work.session().recordChange(probe);
     return probe;
+  }
+
+  private Event.DeviceProbed verdict(String version, @Nullable CudaDevice device, String problem) {
+    String name = work.plan().device();
+    if (device == null) {
+      return new Event.DeviceProbed(
+          version,
+          null,
+          problem.isEmpty()
+              ? "Warp %s finds no %s on this host%s".formatted(version, name, advice(version))
+              : "Warp %s cannot use %s on this host: %s%s"
+                  .formatted(version, name, withoutFullStop(problem), advice(version)));
+    }
+    return device.testDouble() && !work.session().host().admitsTestDouble()
+        ? new Event.DeviceProbed(version, null, name + " is a test double, and no GPU")
+        : new Event.DeviceProbed(version, device, "");
+  }
+
+  /** The tool would have installed a release that fits, so this one is the user's choice. */
+  private String advice(String version) {
+    return work.environment().gpu().runs(version)
+        ? ""
+        : ". This driver or GPU needs Warp %s or earlier, in the interpreter and in the target's pin"
+            .formatted(WarpRelease.LAST_WITH_CUDA_12);
+  }
+
+  private static String withoutFullStop(String words) {
+    return Quoting.oneLine(words.strip()).replaceFirst("\\.$", "");
   }
 }

@@ -2,8 +2,10 @@ package warpeval.engine.work;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -11,9 +13,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.engine.session.Preview;
 import warpeval.engine.session.Session;
+import warpeval.io.Hashes;
 import warpeval.io.HostError;
 import warpeval.io.Json;
 import warpeval.measure.lab.Interpreter;
@@ -21,6 +25,7 @@ import warpeval.measure.lab.Lab;
 import warpeval.measure.process.Finished;
 import warpeval.measure.python.PythonSide;
 import warpeval.protocol.plan.Plan;
+import warpeval.protocol.plan.WarpRelease;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.target.Dependency;
@@ -44,6 +49,8 @@ public final class Environment {
   private final Session session;
   private final Lab lab;
   private @Nullable Interpreter interpreter;
+  private WarpRelease.@Nullable Gpu gpu;
+  private String platform = "";
   private boolean knowsNode;
 
   Environment(Session session, Lab lab) {
@@ -57,7 +64,8 @@ public final class Environment {
       try {
         if (given == null) {
           lab.say("building a private environment");
-          interpreter = Interpreter.buildPrivate(lab, Preview.required(session.evaluation()));
+          interpreter = Interpreter.buildPrivate(lab);
+          interpreter.install(required());
         } else {
           interpreter = Interpreter.given(lab, Path.of(session.placeholders().reveal(given)));
         }
@@ -75,6 +83,14 @@ public final class Environment {
       }
     }
     return requireNonNull(interpreter);
+  }
+
+  /** A target that needs Warp gets the release that this GPU runs, from the start. */
+  private List<String> required() {
+    List<String> required = Preview.required(session.evaluation());
+    return required.stream().anyMatch(WarpRelease::isNamedBy)
+        ? Stream.concat(required.stream(), Stream.of(warpRequirement())).toList()
+        : required;
   }
 
   /** Earlier commands installed these, and {@code clean} or a crash may have removed them. */
@@ -110,7 +126,9 @@ public final class Environment {
   }
 
   public void provide(String name, String requirement) {
-    if (!has(name)) {
+    if (name.equals(WarpRelease.PACKAGE)) {
+      provideWarp();
+    } else if (!has(name)) {
       lab.say("installing " + requirement);
       interpreter().install(List.of(requirement));
       describe();
@@ -158,31 +176,42 @@ public final class Environment {
     return extra.filter(each -> has(each.name())).isPresent();
   }
 
-  /** Warp goes beside the interpreter, and only now, so that profiling never pays for it. */
+  /** What the driver says where the work is measured, which on a cluster is a node. */
+  public WarpRelease.Gpu gpu() {
+    if (gpu == null) {
+      try {
+        gpu =
+            Json.as(python().ask("gpu", Map.of("device", plan().device())), WarpRelease.Gpu.class);
+      } catch (PythonSide.NoReply brokenDriver) {
+        gpu = new WarpRelease.Gpu(null, null);
+      }
+    }
+    return gpu;
+  }
+
+  /** Puts Warp and the NVML binding beside an interpreter that lacks them. */
   public void provideWarp() {
-    Interpreter python = interpreter();
-    List<String> lacking =
-        Preview.warpPackages(session.evaluation()).stream()
-            .filter(requirement -> !has(requirement.replaceFirst("==.*", "")))
-            .toList();
+    List<String> lacking = new ArrayList<>();
+    if (!has(WarpRelease.PACKAGE)) {
+      lacking.add(warpRequirement());
+    }
+    if (!has(Preview.NVML)) {
+      lacking.add(Preview.NVML);
+    }
     if (lacking.isEmpty()) {
       return;
     }
+    // Hosts and interpreters that share a home need not be able to run each other's wheels.
     Path folder =
-        session
-            .host()
-            .state()
-            .path()
-            .resolve("packages")
-            .resolve(String.join("+", lacking).replaceAll("[^\\w.+-]+", "-"));
+        session.host().state().path().resolve("packages").resolve(Hashes.brief(platform + lacking));
     if (!Files.isDirectory(folder)) {
       lab.say("installing " + String.join(" and ", lacking) + ", once for all evaluations");
     }
     try {
-      python.share(folder, lacking);
+      interpreter().share(folder, lacking);
     } catch (Interpreter.SetupFailed failed) {
       throw new HostError(
-          "Warp needs Python 3.10 or later and a package index, and "
+          "Warp comes from a package index or the bundle's wheels, and "
               + failed.getMessage()
               + ". Put that right, then run `resume`.",
           failed);
@@ -190,8 +219,19 @@ public final class Environment {
     describe();
   }
 
+  public String warpVersion() {
+    interpreter();
+    return ready().packages().getOrDefault(WarpRelease.PACKAGE, "of no known version");
+  }
+
+  private String warpRequirement() {
+    return WarpRelease.on(gpu(), WarpRelease.in(lab.authorization().scope()));
+  }
+
   private void describe() {
-    var here = Json.as(python().askHere("interpreter", Map.of()), Event.EnvironmentReady.class);
+    JsonNode reply = python().askHere("interpreter", Map.of());
+    platform = reply.path("platform").asText();
+    var here = Json.as(reply, Event.EnvironmentReady.class);
     // On a cluster, this host is not the one that is measured.
     session.recordChange(
         new Event.EnvironmentReady(

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,8 @@ import warpeval.measure.process.HostProbes;
 import warpeval.measure.process.Runner;
 
 /**
- * Makes virtual environments and installs into them: with uv where it is present, else with pip.
+ * Makes virtual environments and installs into them: from a folder of wheels if there is one, else
+ * with uv where it is present, else with pip.
  */
 record Installer(Lab lab) {
   /** Returns its interpreter. It has no pip until pip is needed. */
@@ -42,6 +44,13 @@ record Installer(Lab lab) {
                 Stream.of(start, options, List.of("--"), requirements)
                     .flatMap(List::stream)
                     .toList());
+    Optional<Wheels> wheels = Wheels.of(lab.userEnvironment());
+    if (wheels.isPresent()) {
+      require(
+          "installing %s from %s".formatted(String.join(", ", requirements), wheels.get().folder()),
+          with.apply(wheels.get().installer(python)));
+      return;
+    }
     // uv does not read pip's configuration, so pip may reach an index that it cannot.
     boolean installed =
         HostProbes.find("uv", lab.userEnvironment())

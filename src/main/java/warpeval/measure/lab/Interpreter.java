@@ -76,15 +76,12 @@ public final class Interpreter {
     return new Interpreter(lab, executable, false);
   }
 
-  public static Interpreter buildPrivate(Lab lab, List<String> requirements) {
+  public static Interpreter buildPrivate(Lab lab) {
     Path base =
         HostProbes.findPython(lab.userEnvironment())
             .orElseThrow(
                 () -> new SetupFailed("there is no python3 on PATH to build an environment from"));
-    var interpreter =
-        new Interpreter(lab, new Installer(lab).environment(base, "environment"), true);
-    interpreter.install(requirements);
-    return interpreter;
+    return new Interpreter(lab, new Installer(lab).environment(base, "environment"), true);
   }
 
   public void install(List<String> requirements) {
