@@ -48,7 +48,7 @@ class CommandsTest {
             "contacts.py:4 close_pairs",
             "Contract of close_pairs",
             "no NVIDIA driver",
-            "warp-lang==");
+            "warp-lang<=");
     assertThat(status.at("/seams/0").toString())
         .startsWith("{\"path\":\"contacts.py\",\"symbol\":\"close_pairs\",\"line\":4,");
     assertThat(status.at("/seams/0/class").asText()).isEqualTo("1");

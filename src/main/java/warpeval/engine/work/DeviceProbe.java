@@ -21,6 +21,10 @@ public final class DeviceProbe {
   private static final Pattern OUT_OF_MEMORY =
       Pattern.compile("(?i)out.?of.?memory|RESOURCE_EXHAUSTED|failed to allocate");
 
+  /** No code of a patch has run yet when the driver says this, so it may have passed since. */
+  private static final Pattern NO_CONTEXT =
+      Pattern.compile("(?i)acquire primary context|busy or unavailable");
+
   /** The probe's own context, and a desktop's, take less of a card than this. */
   private static final long BYTES_OF_AN_IDLE_CARD = 1536L << 20;
 
@@ -66,6 +70,12 @@ public final class DeviceProbe {
     Event.DeviceProbed probe = again.probe();
     if (probe.device() == null) {
       throw new Lacking(Gap.Artifact.CUDA_DEVICE, probe.problem());
+    }
+    if (NO_CONTEXT.matcher(failure).find()) {
+      throw new Lacking(
+          Gap.Artifact.CUDA_DEVICE,
+          "a check could get no CUDA context on %s, which another process may have held"
+              .formatted(work.plan().device()));
     }
     if (OUT_OF_MEMORY.matcher(failure).find() && again.usedBytes > BYTES_OF_AN_IDLE_CARD) {
       throw new Lacking(
