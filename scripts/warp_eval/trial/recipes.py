@@ -45,7 +45,7 @@ def check(folder: Path, route_file: Path, device: str) -> Findings:
             if not serves(route, options):
                 continue
             further = _variations(recipe, inputs, options) if seed < SEEDS_IN_DEPTH else ()
-            for case in (Case("as drawn", inputs), *further):
+            for case, like in [(Case("as drawn", inputs), inputs), *further]:
                 name = f"problem {seed}, {case.name}"
                 found = found_by(entry, recipe, case.inputs, options, device=device)
                 if found is None:
@@ -53,7 +53,7 @@ def check(folder: Path, route_file: Path, device: str) -> Findings:
                     findings.expect(case.inputs is not inputs, f"{name}: it was declined")
                     continue
                 answered += 1
-                score = recipe.score(case.inputs, options, found, recipe.tolerance(inputs), BUDGET)
+                score = recipe.score(case.inputs, options, found, recipe.tolerance(like), BUDGET)
                 fault = f"{name}: {len(score.wrong)} of {score.outputs} outputs are wrong"
                 findings.expect(not score.wrong, fault)
     findings.expect(declined <= answered // 4, f"it declined {declined} problems")
@@ -92,11 +92,14 @@ def reaches_a_route(case: Case) -> bool:
     return all(np.size(value) for value in case.inputs.values()) and case.name != "another dtype"
 
 
-def _variations(recipe: Recipe, inputs: Inputs, options: Options) -> Iterator[Case]:
-    yield Case("moved", {**inputs, **recipe.moved(inputs, options)})
-    yield from filter(reaches_a_route, recipe.cases(inputs, options))
+def _variations(recipe: Recipe, inputs: Inputs, options: Options) -> Iterator[tuple[Case, Inputs]]:
+    """Each with the inputs that set its tolerance."""
+    moved = {**inputs, **recipe.moved(inputs, options)}
+    yield Case("moved", moved), moved
+    yield from ((case, inputs) for case in recipe.cases(inputs, options) if reaches_a_route(case))
     for axis in recipe.size(inputs):
         try:
-            yield Case(f"{LARGE} {axis}", recipe.resized(inputs, options, axis, LARGE, seed=1))
+            large = recipe.resized(inputs, options, axis, LARGE, seed=1)
         except NotResizable:
             continue
+        yield Case(f"{LARGE} {axis}", large), large

@@ -21,7 +21,7 @@ final class TrialText {
           String.format(
               Locale.ROOT,
               "%-14s %-" + width + "s %6s  %s",
-              label(step.outcome()),
+              step.outcome().label(),
               step.name(),
               step.seconds() > 0 ? Math.round(step.seconds()) + " s" : "",
               step.detail()));
@@ -33,16 +33,6 @@ final class TrialText {
       lines.add("The demo's report: " + done.report());
     }
     return lines;
-  }
-
-  private static String label(Step.Outcome outcome) {
-    return switch (outcome) {
-      case PASSED -> "passed";
-      case PASSED_ON_CPU -> "passed on CPU";
-      case FAILED -> "FAILED";
-      case SKIPPED -> "skipped";
-      case NOT_RUN -> "not run";
-    };
   }
 
   private static String verdict(Results results) {

@@ -15,7 +15,10 @@ import warpeval.engine.session.Host;
 import warpeval.engine.session.Session;
 import warpeval.engine.session.Status;
 import warpeval.engine.work.Work;
+import warpeval.journal.EvaluationFolder;
+import warpeval.journal.Journal;
 import warpeval.measure.process.HostProbes;
+import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.State;
@@ -70,6 +73,18 @@ final class Demo {
     Status status = engine.resume(id, Choices.none(host.workingDirectory()));
     String missing = status.missing();
     String ending = status.state() + (missing == null ? "" : ", for want of " + missing);
+    // An evaluation may end well without one of its patches, but all of these are the tool's own.
+    EvaluationFolder folder = host.state().byId(id);
+    List<String> failed =
+        Journal.read(folder.journal()).seams().stream()
+            .flatMap(seam -> seam.solutions().stream())
+            .filter(route -> route.status() == Solution.Status.FAILED)
+            .map(route -> host.placeholders(folder, folder.places()).reveal(route.note()))
+            .toList();
+    if (!failed.isEmpty()) {
+      String all = Failure.withLogs(String.join("\n", failed) + "\n" + status.message());
+      return Step.failed(RUN, ending + ", but " + failed.get(0), all);
+    }
     if (hasGpu && status.state() == State.DELIVERED) {
       return Step.of(RUN, Step.Outcome.PASSED, ending);
     }

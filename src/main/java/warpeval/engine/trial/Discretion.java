@@ -4,7 +4,10 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import warpeval.engine.session.Host;
 import warpeval.io.Quoting;
 import warpeval.journal.EvaluationFolder;
@@ -22,10 +25,17 @@ final class Discretion {
 
   private final Placeholders folders;
   private final List<String> secrets;
-  private final String user;
+  private final List<String> names;
+  private final Optional<String> home;
 
-  Discretion(Host host, Path trialFolder, String user) {
-    this.user = user;
+  Discretion(Host host, Path trialFolder) {
+    // Java and the shell may differ on both, as on a cluster. "root" names nobody.
+    Map<String, String> variables = host.environment();
+    names =
+        Stream.of(System.getProperty("user.name"), variables.get("USER"), variables.get("LOGNAME"))
+            .filter(name -> name != null && name.matches("\\w.*") && !name.equals("root"))
+            .toList();
+    home = Optional.ofNullable(variables.get("HOME")).filter(path -> path.length() > 1);
     folders =
         new Placeholders(
             trialFolder.resolve("particles"),
@@ -33,7 +43,7 @@ final class Discretion {
             host.state().path(),
             host.userHome());
     secrets =
-        host.environment().entrySet().stream()
+        variables.entrySet().stream()
             .filter(variable -> SECRET_NAME.matcher(variable.getKey()).find())
             .map(Map.Entry::getValue)
             .filter(value -> value.length() >= SHORTEST_SECRET)
@@ -47,9 +57,17 @@ final class Discretion {
       hidden = hidden.replace(secret, WITHHELD);
     }
     hidden = folders.hide(hidden).replaceAll("(?<=://)[^/\\s]+@", WITHHELD + "@");
-    // "root" names nobody, and is a common word in a traceback.
-    return user.equals("root")
-        ? hidden
-        : hidden.replaceAll("(?<!\\p{Alnum})" + Pattern.quote(user) + "(?!\\p{Alnum})", "\\$USER");
+    if (home.isPresent()) {
+      hidden = replaceWord(hidden, home.get(), "$HOME");
+    }
+    for (String name : names) {
+      hidden = replaceWord(hidden, name, "$USER");
+    }
+    return hidden;
+  }
+
+  private static String replaceWord(String text, String word, String by) {
+    return text.replaceAll(
+        "(?<!\\p{Alnum})" + Pattern.quote(word) + "(?!\\p{Alnum})", Matcher.quoteReplacement(by));
   }
 }

@@ -77,7 +77,7 @@ final class Ledger {
     steps.put(
         step.name(),
         new Step(step.name(), step.outcome(), step.seconds(), detail, error, step.figures()));
-    host.progress().accept("  " + step.name() + ": " + step.outcome().word().replace('_', ' '));
+    host.progress().accept("  " + step.name() + ": " + step.outcome().label());
     save();
   }
 

@@ -25,6 +25,11 @@ record PythonStep(String name, Kind kind, String source) {
     boolean needsGpu() {
       return this != RECIPE && this != PROGRAM;
     }
+
+    /** The test double stands in for Warp's half of CUDA alone. */
+    boolean bypassesWarp() {
+      return this == DRIVER || this == TENSORS;
+    }
   }
 
   /** These measure, so each has the GPU to itself. */

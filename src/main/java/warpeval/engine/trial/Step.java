@@ -20,13 +20,23 @@ public record Step(
     @Nullable JsonNode figures) {
   /** What became of a step. */
   public enum Outcome {
-    PASSED,
+    PASSED("passed"),
     /** As far as it can without a GPU, which proves nothing about one. */
-    PASSED_ON_CPU,
-    FAILED,
+    PASSED_ON_CPU("passed on CPU"),
+    FAILED("FAILED"),
     /** This host has no use for it. */
-    SKIPPED,
-    NOT_RUN;
+    SKIPPED("skipped"),
+    NOT_RUN("not run");
+
+    private final String label;
+
+    Outcome(String label) {
+      this.label = label;
+    }
+
+    public String label() {
+      return label;
+    }
 
     @JsonValue
     public String word() {

@@ -62,7 +62,7 @@ public final class Trial {
     Path file = fileFor(host, typed);
     Path folder = host.state().path().resolve("trials").resolve(UUID.randomUUID().toString());
     host.progress().accept("Examining this host");
-    var discretion = new Discretion(host, folder, System.getProperty("user.name"));
+    var discretion = new Discretion(host, folder);
     var ledger = new Ledger(host, file, limits, discretion, Doctor.examine(host, typed).checks());
     var deadline = new Deadline(host.runner());
     var trial = new Trial(workingIn(host, folder, deadline), deadline, limits, ledger);
@@ -141,14 +141,10 @@ public final class Trial {
     }
     attempt(DEVICE, Part.DEVICE, () -> probe(work));
     var pool = new StepPool(work, device, limits, deadline);
-    host.progress().accept("Trying the stopwatch, the driver's calls and the memory figures");
-    runAll(pool, PythonStep.ofTheHarness(), Part.HARNESS, 1);
-    host.progress()
-        .accept(
-            "Trying the recipes and the compiler on "
-                + (device == null ? "Warp's CPU device" : device.alias()));
+    runAll(pool, "the harness", PythonStep.ofTheHarness(), Part.HARNESS, 1);
     int cores = Runtime.getRuntime().availableProcessors();
-    runAll(pool, kernels, Part.KERNELS, Math.min(cores, MOST_WORKERS));
+    runAll(
+        pool, "the recipes and the compiler", kernels, Part.KERNELS, Math.min(cores, MOST_WORKERS));
   }
 
   private Step setUp(Work work) {
@@ -176,18 +172,20 @@ public final class Trial {
         : Step.notRun(DEVICE, probe.problem());
   }
 
-  private void runAll(StepPool pool, List<PythonStep> steps, Part part, int workers) {
+  private void runAll(StepPool pool, String what, List<PythonStep> steps, Part part, int workers) {
     List<PythonStep> possible = new ArrayList<>();
     for (PythonStep step : steps) {
       if (device == null && step.kind().needsGpu()) {
         ledger.add(Step.notRun(step.name(), "it needs a GPU"));
-      } else if (device != null && device.testDouble() && step.kind() == PythonStep.Kind.DRIVER) {
+      } else if (device != null && device.testDouble() && step.kind().bypassesWarp()) {
         ledger.add(Step.of(step.name(), Step.Outcome.SKIPPED, "a test double has no driver"));
       } else {
         possible.add(step);
       }
     }
     if (!possible.isEmpty()) {
+      String where = device == null ? "Warp's CPU device" : device.alias();
+      host.progress().accept("Trying " + what + " on " + where);
       guarded(possible.get(0).name(), () -> pool.run(possible, part, workers).forEach(ledger::add));
     }
   }

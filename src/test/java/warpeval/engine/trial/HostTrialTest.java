@@ -13,7 +13,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warpeval.engine.session.Host;
 import warpeval.engine.trial.Results.Verdict;
 import warpeval.engine.trial.Step.Outcome;
 import warpeval.io.Bundle;
@@ -181,11 +180,18 @@ class HostTrialTest {
 
   @Test
   void theFileNamesNeitherTheUserNorTheirIndex() {
-    Host host = Host.real("warp-eval", progress -> {});
-    String text = host.userHome() + "/env, /tmp/cache_ada, https://me:pw@index.example/ada adapts";
+    box.environment.putAll(Map.of("USER", "ada", "HOME", "/nfs/u17"));
+    String output = "/nfs/u17/env, /tmp/cache_ada, https://me:pw@index.example/ada adapts";
+    box.runner =
+        (authorization, job) -> {
+          Disk.write(job.log(), output);
+          return 1;
+        };
 
-    assertThat(new Discretion(host, root, "ada").hide(text))
-        .isEqualTo("$HOME/env, /tmp/cache_$USER, https://[withheld]@index.example/$USER adapts");
+    trial();
+    assertThat(steps("error").get("Python and Warp"))
+        .contains("$HOME/env, /tmp/cache_$USER, https://[withheld]@index.example/$USER adapts");
+    assertThat(file().toString()).doesNotContain("u17", "_ada", "me:pw");
   }
 
   @Test
