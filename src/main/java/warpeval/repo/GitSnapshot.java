@@ -32,7 +32,6 @@ import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.filter.PathFilter;
-import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
 import warpeval.io.TextFiles;
 import warpeval.io.UserError;
@@ -178,11 +177,9 @@ final class GitSnapshot implements Snapshot {
     if (repository.isBare()) {
       return List.of();
     }
-    DirCache index = Disk.unchecked(repository::readDirCache);
+    Optional<DirCache> index = index();
     return paths.stream()
-        .filter(
-            path ->
-                path.endsWith(".py") && differsOnDisk(path, index.getEntry(target.prefix() + path)))
+        .filter(path -> path.endsWith(".py") && differsOnDisk(path, index))
         .findFirst()
         .map(
             path ->
@@ -193,17 +190,33 @@ final class GitSnapshot implements Snapshot {
         .orElse(List.of());
   }
 
-  /** JGit's own status would run the repository's filters. */
-  private boolean differsOnDisk(String path, @Nullable DirCacheEntry entry) {
-    Path file = folder.resolve(path);
-    if (entry == null
-        || !Files.isRegularFile(file)
-        || !entry.getObjectId().equals(blob(path).id())) {
-      return true;
+  /** JGit reads neither a split index nor a sparse one. Every file is then compared. */
+  private Optional<DirCache> index() {
+    try {
+      return Optional.of(repository.readDirCache());
+    } catch (IOException unreadable) {
+      return Optional.empty();
     }
-    Instant modified = Disk.unchecked(() -> Files.getLastModifiedTime(file)).toInstant();
-    return !modified.equals(entry.getLastModifiedInstant())
-        && !TextFiles.decode(Disk.bytes(file)).equals(TextFiles.decode(read(path)));
+  }
+
+  /** JGit's own status would run the repository's filters. */
+  private boolean differsOnDisk(String path, Optional<DirCache> index) {
+    Path file = folder.resolve(path);
+    if (!Files.isRegularFile(file)) {
+      // A sparse checkout leaves files out, and has changed none by that.
+      return !Files.exists(repository.getDirectory().toPath().resolve("info/sparse-checkout"));
+    }
+    if (index.isPresent()) {
+      DirCacheEntry entry = index.get().getEntry(target.prefix() + path);
+      if (entry == null || !entry.getObjectId().equals(blob(path).id())) {
+        return true;
+      }
+      Instant modified = Disk.unchecked(() -> Files.getLastModifiedTime(file)).toInstant();
+      if (modified.equals(entry.getLastModifiedInstant())) {
+        return false;
+      }
+    }
+    return !TextFiles.decode(Disk.bytes(file)).equals(TextFiles.decode(read(path)));
   }
 
   @Override

@@ -107,6 +107,22 @@ class UnusualRepositoriesTest {
     assertThat(copy(box.folder.resolve("partial")).resolve("old.txt")).hasContent("two");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "update-index --split-index",
+        "sparse-checkout set --cone --sparse-index kept",
+        "sparse-checkout set --cone --no-sparse-index kept"
+      })
+  void anyKindOfIndexServesAndOnlyAnEditIsNoted(String command) {
+    box.file("kept/a.py", "A = 1\n").file("away/b.py", "B = 1\n").commit();
+    Programs.git(box.repo, command.split(" ", -1));
+    assertThat(copy(box.repo).resolve("away/b.py")).hasContent("B = 1");
+    assertThat(box.run("status").out()).doesNotContain("working tree differs");
+    box.file("kept/a.py", "A = 2\n");
+    assertThat(box.run("start", "sim").out()).contains("working tree differs", "kept/a.py");
+  }
+
   @Test
   void hooksAndFiltersNeverRun() {
     Path mark = box.folder.resolve("ran");
