@@ -47,7 +47,8 @@ public enum Choice {
   SBATCH(
       "OPTIONS",
       Use.ANY_TIME,
-      "Your options for sbatch, such as \"--partition=gpu --gres=gpu:1\"."),
+      "Your options for sbatch, such as \"--gres=gpu:1 --cpus-per-task=8 --mem=32G\". Baselines"
+          + " are timed on those cores."),
   WAIT(
       "TIME",
       Use.ANY_TIME,

@@ -70,7 +70,7 @@ public record NextCommands(String program, String id, @Nullable String report) {
       case CUDA_DEVICE ->
           List.of(
               program + " resume " + Quoting.shell(requireNonNull(report)) + " --repo REPO",
-              resume + " --runner slurm --sbatch '--gres=gpu:1'");
+              resume + " --runner slurm --sbatch '--gres=gpu:1 --cpus-per-task=8 --mem=32G'");
       case ORACLE ->
           Stream.concat(
                   Stream.of(resume + " --tolerance rtol=R,atol=A")

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.plan.Plan;
+import warpeval.protocol.plan.Sbatch;
 import warpeval.protocol.plan.Scope;
 import warpeval.protocol.plan.WarpRelease;
 import warpeval.protocol.state.Evaluation;
@@ -49,6 +50,12 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
                   .orElse("with no options of yours")
               + "  (one job for the steps between sweeps, two sweeps for each seam, one for all"
               + " seams together)");
+      if (!Sbatch.of(plan).namesCores()) {
+        lines.add(
+            "  Cores: --sbatch names none, so each job asks for up to "
+                + Sbatch.USUAL_CORES
+                + ". Baselines are timed on them: give production's with --cpus-per-task.");
+      }
     }
     lines.add(
         "  GPU: "

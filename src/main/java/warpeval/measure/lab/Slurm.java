@@ -21,7 +21,6 @@ import warpeval.measure.process.HostProbes;
 import warpeval.measure.process.OnStop;
 import warpeval.measure.process.Runner;
 import warpeval.measure.process.Scheduler;
-import warpeval.measure.process.Strays;
 
 /**
  * Runs measured work as Slurm jobs on a shared file system. Each sweep is a job of its own. The
@@ -37,17 +36,28 @@ final class Slurm implements Scheduler {
 
   private final Lab lab;
   private final SlurmQueue queue;
+  private final SharedFiles files;
+  private final Duration longestDelay;
   private final Path allocation;
   private final OnStop onStop;
   private @Nullable Timer renewal;
+  private @Nullable String options;
+  private String variables = "";
 
   Slurm(Lab lab) {
+    this(lab, SharedFiles.LONGEST_DELAY);
+  }
+
+  /** {@code longestDelay} is how long a node's file may take to show on this host. */
+  Slurm(Lab lab, Duration longestDelay) {
     if (HostProbes.find("sbatch", lab.userEnvironment()).isEmpty()) {
       throw new UserError(
           "--runner slurm needs sbatch on PATH. Run on a login node, or `resume --runner local`.");
     }
     this.lab = lab;
+    this.longestDelay = longestDelay;
     queue = new SlurmQueue(lab);
+    files = new SharedFiles(lab);
     allocation = lab.scratch().resolve("jobs/steps");
     onStop = new OnStop(this::cancel);
   }
@@ -55,37 +65,30 @@ final class Slurm implements Scheduler {
   @Override
   public Finished run(Runner.Job job) {
     allocate();
-    Path ending = job.log().resolveSibling("ending");
-    Path script = job.log().resolveSibling("step.sh");
-    Disk.delete(ending);
-    // The time is taken on the node, so that srun's own start is no part of it.
-    Disk.write(
-        script,
-        "unset %s\nstart=$(date +%%s%%N)\n(%s)\necho $? $(($(date +%%s%%N) - start)) >%s\n"
-            .formatted(Strays.VARIABLE, shellLine(job), Quoting.shell(ending.toString())));
-    List<String> command =
-        List.of(
-            "srun",
-            "--jobid=" + queue.id(allocation),
-            "--overlap",
-            "--ntasks=1",
-            "--export=ALL",
-            "/bin/sh",
-            script.toString());
-    Runner.Job srun = lab.job(job.log().resolveSibling(""), command, lab.scratch(), Map.of());
-    Finished step = lab.runHere(job.timesItself() ? srun.timingItself(command) : srun);
-    if (step.status() == Runner.TIMED_OUT) {
+    var step = new SlurmStep(job.log());
+    Path script = step.script(variables + files.listing(step.folder()), shellLine(job));
+    List<String> command = queue.srun(allocation, script);
+    Runner.Job srun = lab.job(step.folder(), command, lab.scratch(), Map.of());
+    Finished ran =
+        lab.runHere(
+            new Runner.Job(
+                command,
+                srun.directory(),
+                SlurmQueue.withoutOptions(srun.environment()),
+                srun.log(),
+                job.timesItself()));
+    if (ran.status() == Runner.TIMED_OUT) {
       release();
-      return step;
+      return ran;
     }
-    if (!step.ok() || !Files.exists(ending)) {
+    Optional<Finished> ending = ran.ok() ? step.ending() : Optional.empty();
+    if (ending.isEmpty()) {
       String fate = queue.entries(List.of(allocation)).get(0).text();
       release();
-      throw new JobLost(fate + ", and a step in it ended with " + step.failure());
+      throw new JobLost(fate + ", and a step in it ended with " + ran.failure());
     }
-    String[] figures = Disk.text(ending).strip().split(" ", -1);
-    return new Finished(
-        Integer.parseInt(figures[0]), Long.parseLong(figures[1]) / 1e9, job.log(), step.tail());
+    files.list(step.folder());
+    return ending.get();
   }
 
   private void allocate() {
@@ -106,15 +109,24 @@ final class Slurm implements Scheduler {
         0,
         RENEWAL.toMillis());
     try {
-      queue.submit(allocation, HOLD);
+      queue.submit(allocation, options(), HOLD);
       poll(
           List.of(allocation),
           entry -> entry.ended() || entry.state().equals("RUNNING"),
           Duration.ofDays(365));
+      variables = queue.variablesOfItsScript(allocation);
     } catch (RuntimeException refused) {
       release();
       throw refused;
     }
+  }
+
+  /** Chosen once, so that the steps and the sweeps get the same cores. */
+  private String options() {
+    if (options == null) {
+      options = new SlurmCores(lab, queue).options();
+    }
+    return options;
   }
 
   private void release() {
@@ -127,7 +139,8 @@ final class Slurm implements Scheduler {
 
   @Override
   public void submit(Path folder, Runner.Job job) {
-    queue.submit(folder, shellLine(job) + " >" + Quoting.shell(job.log().toString()) + " 2>&1");
+    String log = Quoting.shell(job.log().toString());
+    queue.submit(folder, options(), files.listing(folder) + shellLine(job) + " >" + log + " 2>&1");
   }
 
   /** Only what the tool adds is written down: the user's own variables travel with the job. */
@@ -145,13 +158,18 @@ final class Slurm implements Scheduler {
   @Override
   public Optional<String> waiting(Path folder) {
     Optional<SlurmQueue.Entry> entry = queue.entries(List.of(folder)).stream().findFirst();
-    if (entry.isEmpty() || Disk.list(folder).contains(folder.resolve(Batch.DONE))) {
+    if (entry.isEmpty()) {
+      return Optional.empty();
+    }
+    Duration patience = entry.get().mayHaveFinished() ? longestDelay : Duration.ZERO;
+    if (files.shows(folder.resolve(Batch.DONE), patience)) {
+      files.list(folder);
       return Optional.empty();
     }
     if (entry.get().ended()) {
       // The next job may get another node, so nothing of this one can be kept.
       Path kept = folder.resolveSibling("lost-" + entry.get().id());
-      queue.forget(folder);
+      queue.cancel(List.of(folder));
       Disk.delete(kept);
       Disk.unchecked(() -> Files.move(folder, kept));
       throw new JobLost(entry.get().text() + " and did not finish (its files: " + kept + ")");
@@ -191,11 +209,7 @@ final class Slurm implements Scheduler {
 
   @Override
   public void cancel() {
-    List<Path> unfinished =
-        SlurmQueue.submitted(lab.scratch()).stream()
-            .filter(folder -> !Files.exists(folder.resolve(Batch.DONE)))
-            .toList();
-    queue.cancel(unfinished);
+    queue.cancel(SlurmQueue.submitted(lab.scratch()));
   }
 
   @Override
