@@ -22,6 +22,8 @@ from .supervision import end_tree, supervised
 _CHECK_INTERVAL_S = 0.05
 _CHECKS_PER_TREE_SCAN = 10
 _TAIL_BYTES = 4000
+# JAX would take three quarters of the card, whatever it needs.
+_UNLESS_SET = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
 # How Python and NumPy, CUDA and its frameworks, XLA, Warp and C++ each say it.
 _OUT_OF_MEMORY = (
     r"MemoryError|(?i:out.of.memory)|RESOURCE_EXHAUSTED|Failed to allocate \d+ bytes|bad_alloc"
@@ -45,6 +47,11 @@ class Child:
         self._memory_cap = memory_cap
         self._is_watched = True
         self._timed_out = self._over_cap = False
+
+    @property
+    def passed_a_limit(self) -> bool:
+        """Its time or its memory cap, for which no other process is to blame."""
+        return self._timed_out or self._over_cap
 
     def release(self, more_s: float) -> None:
         """What it does from now on is not measured, so only its record's peak meets the cap."""
@@ -80,7 +87,7 @@ class Child:
         returncode, record = self._process.returncode, _last_record(self._record_path)
         # A peak can come and go between two checks.
         peak = ((record or {}).get("host") or {}).get("peak_bytes") or 0
-        over_cap = self._over_cap or peak > (self._memory_cap or math.inf)
+        over_cap = self._over_cap = self._over_cap or peak > (self._memory_cap or math.inf)
         if over_cap:
             error = f"passed the cap of {self._memory_cap} bytes"
         elif self._timed_out:
@@ -125,7 +132,7 @@ def started(
     with tempfile.TemporaryDirectory(prefix="warp-eval-") as folder:
         record_path = os.path.join(folder, "record.jsonl")
         added = {**extra_env, CASE_VARIABLE: case, RECORD_VARIABLE: record_path}
-        env = {**os.environ, **{name: str(value) for name, value in added.items()}}
+        env = {**_UNLESS_SET, **os.environ, **{name: str(value) for name, value in added.items()}}
         with (
             open(os.path.join(folder, "stderr"), "w+b") as stderr,
             supervised(command, env, stderr, pass_fds=pass_fds) as process,

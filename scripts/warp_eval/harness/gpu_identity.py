@@ -5,14 +5,13 @@ from __future__ import annotations
 from . import cuda_driver, nvml, warp_runtime
 
 
-def gpu_uuid(index: int, *, physical: bool = False) -> str | None:
-    """Creates no context. With `physical`, a MIG instance is named by its board."""
-    if not physical:
-        for known in warp_runtime.known_devices():
-            if known.ordinal == index:
-                return str(known.uuid)
+def gpu_uuid(index: int) -> str | None:
+    """Creates no context. A MIG instance has a name of its own."""
+    for known in warp_runtime.known_devices():
+        if known.ordinal == index:
+            return str(known.uuid)
     device = cuda_driver.device(index)
     if device is not None:
-        return device.uuid(physical=physical)
+        return device.uuid(physical=False)
     gpus = nvml.gpus()
     return gpus[0].uuid() if index == 0 and len(gpus) == 1 else None

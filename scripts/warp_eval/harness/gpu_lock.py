@@ -1,4 +1,4 @@
-"""One exclusive lock per physical GPU, shared by all users of a host."""
+"""One exclusive lock per GPU or MIG instance, shared by all users of a host."""
 
 from __future__ import annotations
 
@@ -18,14 +18,18 @@ _HELD_VARIABLE = "WARP_EVAL_LOCK_HELD"
 _SHARED_FOLDER = os.environ.get("PROGRAMDATA", "") if sys.platform == "win32" else "/tmp"
 
 
+class GpuBusyError(RuntimeError):
+    """Another process holds the lock."""
+
+
 @contextlib.contextmanager
-def gpu_lock(device: object = "cuda:0") -> Iterator[dict[str, Any]]:
+def gpu_lock(device: object = "cuda:0", *, wait: bool = True) -> Iterator[dict[str, Any]]:
     """Hold the GPU's lock, and yield what was found once it was held. Creates no CUDA context."""
-    uuid = gpu_uuid(cuda_index(device), physical=True)
+    uuid = gpu_uuid(cuda_index(device))
     default = os.path.join(_SHARED_FOLDER, f"warp-eval-{uuid or 'GPU'}.lock")
     path = os.path.abspath(os.environ.get("GPU_LOCK") or default)
     start = time.monotonic()
-    with _holding(path):
+    with _holding(path, wait):
         waited_s = time.monotonic() - start
         gpu = nvml.by_uuid(uuid) if uuid else None
         tenants = gpu.processes() if gpu else None
@@ -38,7 +42,7 @@ def gpu_lock(device: object = "cuda:0") -> Iterator[dict[str, Any]]:
 
 
 @contextlib.contextmanager
-def _holding(path: str) -> Iterator[None]:
+def _holding(path: str, wait: bool) -> Iterator[None]:
     held = os.environ.get(_HELD_VARIABLE, "")
     if path in held.split(os.pathsep):  # By this process or an ancestor: waiting would never end.
         yield
@@ -46,6 +50,8 @@ def _holding(path: str) -> Iterator[None]:
     descriptor = _open(path)
     try:
         if not _lock(descriptor, wait=False):
+            if not wait:
+                raise GpuBusyError(path)
             print(f"waiting for the GPU lock {path}", file=sys.stderr, flush=True)
             _lock(descriptor, wait=True)
         os.environ[_HELD_VARIABLE] = os.pathsep.join(filter(None, (held, path)))

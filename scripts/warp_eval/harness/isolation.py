@@ -37,8 +37,9 @@ def run_interleaved(
 ) -> list[dict[str, Any]]:
     """Run each case with its variables, and have their first `time_it` take its samples in turns.
 
-    Only one child works at a time. `budget_s` and `timeout` count each child's own time. With
-    `afterwards_s`, a child whose samples are taken has that much more, and may pass the cap.
+    Only one child works at a time, and only one that uses a GPU is alive. One that fails is run
+    again alone. `budget_s` and `timeout` count each child's own time. With `afterwards_s`, a child
+    whose samples are taken has that much more, and may pass the cap.
     """
     if sys.platform == "win32":  # It cannot hand a socket to a child.
         return [

@@ -53,12 +53,12 @@ def lock_then_measure(folder):
     gpu_lock._SHARED_FOLDER = folder
     cuda = ctypes.CDLL("libcuda.so.1")
     with measure.gpu_lock("cuda:1") as found:
-        assert found["lock"] == "warp-eval-GPU-a1a1a1a1-a1a1-a1a1-a1a1-a1a1a1a1a1a1.lock"
+        assert found["lock"] == "warp-eval-GPU-b1b1b1b1-b1b1-b1b1-b1b1-b1b1b1b1b1b1.lock"
         assert cuda.references(1) == 0
     assert gpu_uuid(1).startswith("GPU-b1b1") and gpu_uuid(2) is None
     measure.device_baseline(1)
     assert cuda.references(1) == 1
 
 
-def test_the_lock_is_per_board_and_only_the_baseline_makes_a_context(driver_folder, tmp_path):
+def test_the_lock_is_per_mig_instance_and_makes_no_context(driver_folder, tmp_path):
     run_body(lock_then_measure, str(tmp_path), LD_LIBRARY_PATH=driver_folder, GPU_LOCK="")

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
+import warpeval.io.Disk;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.SeamWork;
 import warpeval.testing.Programs;
@@ -56,6 +57,7 @@ class SlurmTest {
 
   @Test
   void twoSeamsAreQueuedTogetherAndTheLossOfOneJobIsAGapThatResumeFills() {
+    giveSweepsAnotherCard();
     assertThat(box.state("authorize", "--wait", "0s", "--budget", "1s")).isEqualTo("RUNNING");
     assertThat(queued("%k")).containsExactly("two words", "two words");
     String doomed = queued("%i").stream().max(Comparator.comparing(Integer::valueOf)).orElseThrow();
@@ -77,6 +79,23 @@ class SlurmTest {
         .isEqualTo("DELIVERED");
     assertThat(box.evaluation().all(Event.Measured.class)).hasSize(4);
     assertThat(queued("%i")).isEmpty();
+    assertThat(box.evaluation().last(Event.DeviceProbed.class).orElseThrow().device().name())
+        .doesNotContain("another");
+    assertThat(box.evaluation().last(Event.Combined.class).orElseThrow().sweep().measurements())
+        .filteredOn(measurement -> measurement.name().equals("warp_workload"))
+        .singleElement()
+        .satisfies(whole -> assertThat(whole.device().name()).endsWith("of another model"));
+  }
+
+  /** A sweep is a batch script, and the probe is a step of another job. */
+  private void giveSweepsAnotherCard() {
+    Path own = box.folder.resolve("double");
+    Disk.copy(Path.of(box.environment.put("PYTHONPATH", own.toString())), own);
+    Path board = own.resolve("pretend_cuda/board.py");
+    Disk.write(
+        board,
+        Disk.text(board)
+            + "NAME += '' if 'SLURM_STEP_ID' in os.environ else ' of another model'\n");
   }
 
   @Test

@@ -203,17 +203,11 @@ public final class Sandbox {
           if (Disk.name(job.directory()).endsWith("-shield")) {
             return 1;
           }
-          List<String> command = job.command();
-          return real.run(
-              authorization,
-              command.indexOf("-ISB") == 1
-                  ? new Runner.Job(
-                      command.subList(command.indexOf("--") + 1, command.size()),
-                      job.directory(),
-                      job.environment(),
-                      job.log(),
-                      job.timesItself())
-                  : job);
+          List<String> command = new ArrayList<>(job.command());
+          if (command.contains("-ISB")) {
+            command.subList(command.indexOf("-ISB") - 1, command.indexOf("--") + 1).clear();
+          }
+          return real.run(authorization, job.running(command));
         };
     return this;
   }

@@ -10,6 +10,7 @@ import warpeval.engine.work.Variant;
 import warpeval.engine.work.Work;
 import warpeval.io.Hashes;
 import warpeval.measure.lab.Batch;
+import warpeval.measure.lab.GpuUse;
 import warpeval.measure.lab.Lab;
 import warpeval.measure.process.Scheduler;
 import warpeval.protocol.state.Event;
@@ -87,10 +88,11 @@ public record SweepJob(Work work, Batch batch, List<Variant> variants) {
   }
 
   private void submit(Supplier<List<Batch.Step>> steps, Optional<Double> seconds) {
-    boolean onGpu = variants.stream().anyMatch(Variant::onWarp);
-    if (onGpu) {
+    boolean onWarp = variants.stream().anyMatch(Variant::onWarp);
+    if (onWarp) {
       work.environment().provideWarp();
     }
+    boolean onGpu = onWarp || new GpuUse(work.lab()).isKnown();
     batch.submit(
         work.environment().interpreter(),
         steps.get(),

@@ -1,7 +1,5 @@
 package warpeval.engine.sweep;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
@@ -20,10 +18,8 @@ import warpeval.measure.process.Runner;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.measure.records.Records;
-import warpeval.protocol.measured.CudaDevice;
 import warpeval.protocol.measured.Phase;
 import warpeval.protocol.measured.Regime;
-import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
 
 /**
@@ -50,7 +46,7 @@ record WholeRuns(SweepJob job, List<Seam> seams) {
         (int)
             Math.min(
                 Math.min(affordable, MOST_ROUNDS), Math.max(1, SECONDS_FOR_REPEATS / perRound));
-    List<Batch.Step> steps = new ArrayList<>();
+    List<Batch.Step> steps = new ArrayList<>(new JobsGpu(job).steps());
     for (int round = 0; round < Math.max(rounds, 1); round++) {
       for (Variant variant : job.variants()) {
         Path folder = folder(variant, round);
@@ -148,8 +144,6 @@ record WholeRuns(SweepJob job, List<Seam> seams) {
         .ifPresent(
             failed -> record.put("error", failed.failure()).put("returncode", failed.status()));
     if (variant.onWarp()) {
-      CudaDevice device =
-          requireNonNull(work().evaluation().last(Event.DeviceProbed.class).orElseThrow().device());
       ObjectNode timing =
           record
               .withObjectProperty("timing")
@@ -158,9 +152,10 @@ record WholeRuns(SweepJob job, List<Seam> seams) {
       if (seen.stream().allMatch(WorkloadRun::awaitedItsLaunches)) {
         timing.put("statistic", Records.SYNCHRONIZED);
       }
-      if (seen.stream().allMatch(run -> run.devices().equals(List.of(device.alias())))) {
-        timing.put("device", device.alias()).set("warp_device", Json.tree(device));
-      }
+      new JobsGpu(job)
+          .device()
+          .filter(gpu -> seen.stream().allMatch(run -> run.devices().equals(List.of(gpu.alias()))))
+          .ifPresent(gpu -> timing.put("device", gpu.alias()).set("warp_device", Json.tree(gpu)));
     }
     return record;
   }

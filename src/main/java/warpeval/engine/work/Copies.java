@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
+import warpeval.measure.lab.GpuUse;
 import warpeval.measure.lab.Shield;
 import warpeval.measure.process.Finished;
 import warpeval.measure.python.Workload;
@@ -29,7 +30,7 @@ public record Copies(Work work, Path scratch, Path folder) {
   private static final int MOST_NAMED = 20;
 
   Copies(Work work, Path scratch) {
-    this(work, scratch, scratch.resolve("copies"));
+    this(work, scratch, work.lab().copies());
   }
 
   /** The same, with the copies made under another folder. */
@@ -92,14 +93,16 @@ public record Copies(Work work, Path scratch, Path folder) {
         .recordChange(
             new Event.Isolated(shield.stands(), few(filled.standIns()), few(filled.shared())));
     changes.forEach((path, content) -> write(copy.resolve(path), content));
-    if (!copy.equals(scratch.resolve("copies").resolve(Solution.BASELINE))) {
-      work.environment()
-          .interpreter()
-          .shareBytecode(scratch.resolve("copies").resolve(Solution.BASELINE), copy);
+    if (!copy.equals(todays())) {
+      work.environment().interpreter().shareBytecode(todays(), copy);
     }
     work.environment().interpreter().shareCompiledCode(copy, work.snapshot().paths(), changes);
     new Builds(work, scratch.resolve("built")).complete(copy, changes, builds);
     return copy;
+  }
+
+  private Path todays() {
+    return work.lab().copies().resolve(Solution.BASELINE);
   }
 
   private static List<String> few(List<String> paths) {
@@ -122,8 +125,17 @@ public record Copies(Work work, Path scratch, Path folder) {
 
   public WorkloadRun runWorkload(
       Path copy, Workload.Mode mode, List<Workload.Site> sites, Map<String, String> variables) {
+    var gpu = new GpuUse(work.lab());
+    boolean wasKnown = gpu.isKnown();
     WorkloadRun run = workload(copy, variables).run(workloadIn(copy), mode, sites);
     work.targetWatch().requireUntouched();
+    if (!wasKnown && gpu.isKnown() && !run.finished().ok() && copy.equals(todays())) {
+      work.say("the workload uses the GPU, so it starts again under the GPU's lock");
+      if (mode == Workload.Mode.CAPTURE) {
+        sites.forEach(site -> Disk.delete(Path.of(site.store())));
+      }
+      return runWorkload(baseline(), mode, sites, variables);
+    }
     return run;
   }
 

@@ -77,6 +77,11 @@ public final class Lab {
     return scratch.resolve("tools");
   }
 
+  /** Where the target's code runs, outside a sweep. */
+  public Path copies() {
+    return scratch.resolve("copies");
+  }
+
   public boolean onCluster() {
     return authorization.scope().plan().get(Plan.Part.RUNNER).equals(Optional.of("slurm"));
   }
@@ -114,7 +119,12 @@ public final class Lab {
   Runner.Job job(
       Path runFolder, List<String> command, Path directory, Map<String, String> variables) {
     Map<String, String> environment = new HashMap<>(userEnvironment);
+    // JAX would take three quarters of the card, from Warp in the same process too.
+    environment.putIfAbsent("XLA_PYTHON_CLIENT_PREALLOCATE", "false");
     environment.putAll(variables);
+    if (directory.startsWith(copies()) && new GpuUse(this).isKnown()) {
+      environment.put(Interpreter.LOCK, authorization.scope().plan().device());
+    }
     environment.put(Strays.VARIABLE, Strays.mark(owner()));
     return new Runner.Job(command, directory, environment, runFolder.resolve("output.log"), false);
   }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.Quoting;
+import warpeval.measure.lab.GpuUse;
 import warpeval.measure.lab.Interpreter;
 import warpeval.measure.process.Finished;
 import warpeval.measure.process.Runner;
@@ -91,7 +92,13 @@ public final class Workload {
 
   public WorkloadRun run(String command, Mode mode, List<Site> sites) {
     Path folder = interpreter.lab().newRun("workload-" + nameOf(mode));
-    return read(folder, interpreter.run(job(folder, command, mode, sites)));
+    Runner.Job job = job(folder, command, mode, sites);
+    // Every variant has one of these passes before any that is timed.
+    if (mode == Mode.SAMPLE || mode == Mode.CAPTURE || mode == Mode.VISIT) {
+      boolean canStartAgain = mode != Mode.VISIT && variables.isEmpty();
+      job = new GpuUse(interpreter.lab()).watching(interpreter, job, canStartAgain);
+    }
+    return read(folder, interpreter.run(job));
   }
 
   /** Prepares a run in its own folder. Nothing in it needs the engine until {@link #read}. */

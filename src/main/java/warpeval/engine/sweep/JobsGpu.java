@@ -1,0 +1,40 @@
+package warpeval.engine.sweep;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import warpeval.engine.work.Variant;
+import warpeval.io.Disk;
+import warpeval.io.Json;
+import warpeval.measure.lab.Batch;
+import warpeval.measure.process.Runner;
+import warpeval.protocol.measured.CudaDevice;
+
+/** The GPU that a sweep's job got. On a cluster, it need not be the one that was probed. */
+record JobsGpu(SweepJob job) {
+  List<Batch.Step> steps() {
+    if (job.variants().stream().noneMatch(Variant::onWarp)) {
+      return List.of();
+    }
+    List<String> arguments =
+        List.of("-m", "warp_eval.sweep.which_gpu", job.work().plan().device(), answer().toString());
+    Runner.Job asking =
+        job.work().environment().interpreter().ownJob(folder(), arguments, folder(), Map.of());
+    return List.of(new Batch.Step("asking which GPU this is", asking, false));
+  }
+
+  Optional<CudaDevice> device() {
+    return job.batch().hasEnded(folder()) && job.batch().ending(folder()).finished().ok()
+        ? Optional.of(Json.as(Disk.json(answer()), CudaDevice.class))
+        : Optional.empty();
+  }
+
+  private Path answer() {
+    return folder().resolve("device.json");
+  }
+
+  private Path folder() {
+    return job.folder().resolve("gpu");
+  }
+}
