@@ -79,7 +79,7 @@ class Variant:
 
     def time(self) -> dict[str, Any]:
         if self.on_warp:
-            measure.device_baseline(self.device_index())
+            measure.device_baseline(self.options.device)
         return measure.time_it(
             self.run,
             samples=7,
@@ -89,23 +89,21 @@ class Variant:
             **self.timer,
         )
 
-    def observations(self) -> dict[str, Any]:
-        served = self.watch.served if self.watch else None
+    def record(self, timing: dict[str, Any]) -> dict[str, Any]:
+        served, device = self.watch.served if self.watch else None, timing["device"]
         return {
+            "timing": timing,
             "host": measure.host_memory(),
-            "device": measure.device_memory(self.device_index()) if self.on_warp else None,
+            "device": None if device == "cpu" else measure.device_memory(device),
             "route": {"calls": self.calls_made, "served": served},
         }
-
-    def device_index(self) -> int:
-        return int(self.options.device.partition(":")[2])
 
 
 def warm(variant: Variant, size: int = 0) -> dict[str, Any]:
     """`size` is a place among those that the application's calls have. The first leads."""
     variant.import_target()
     variant.load_calls(variant.samples.arguments(CAPTURED_SIZES[size]["call"]) if size else None)
-    record = {"timing": variant.time(), **variant.observations()}
+    record = variant.record(variant.time())
     if CAPTURED_SIZES:
         record["in_the_run"] = CAPTURED_SIZES[size]
     record["host"]["retained_bytes"] = measure.retained_bytes()
@@ -134,7 +132,7 @@ def one_shot(variant: Variant) -> dict[str, Any]:
     with measure.watch_warp_parts(one_time=True) as parts:
         timing = measure.time_phases(phases, **variant.timer)
     timing["phases_s"].update(parts)
-    record = {"timing": timing, **variant.observations()}
+    record = variant.record(timing)
     if seconds := os.environ.get(schedule.TOTALS_VARIABLE):
         timing["totals_s"] = totals(variant, timing["seconds"], float(seconds))
     return record
@@ -177,7 +175,7 @@ def resized(variant: Variant, axis: str, size: int, as_reference: bool) -> dict[
         variant.load_calls(call.arguments())
     except NotResizable as why:
         return {"error": str(why), "left_out": True, size_series.CANNOT_RESIZE: True}
-    record = {"timing": variant.time(), **variant.observations()}
+    record = variant.record(variant.time())
     # Only now, when the time and the peak memory have been read.
     if seconds := os.environ.get(size_series.CHECK_VARIABLE):
         record["check"] = call.check(float(seconds))
@@ -211,7 +209,8 @@ def run_sweep(options: argparse.Namespace) -> None:
         switch, _, value = patch["enable"].partition("=")
         variables[name] = {switch: value, f"{switch}_DEVICE": options.device}
     on_gpu = any(map(schedule.is_warp, options.variants))
-    with measure.gpu_lock(options.device) if on_gpu else contextlib.nullcontext():
+    lock = measure.gpu_lock(options.device) if on_gpu else contextlib.nullcontext()
+    with lock, measure.watch_tenants():
         schedule.Sweep(options, variables).run(SIZES or None, len(CAPTURED_SIZES))
 
 

@@ -17,6 +17,7 @@ from warp_eval.harness.isolation import run_interleaved, run_isolated
 from warp_eval.harness.launches import watch_launches
 from warp_eval.harness.null_test import null_test
 from warp_eval.harness.records import emit, isolated_case
+from warp_eval.harness.tenancy import watch_tenants
 from warp_eval.harness.timing import device_time, time_it, time_phases
 from warp_eval.harness.warp_parts import watch_warp_parts
 from warp_eval.harness.warp_runtime import WarpDeviceError, describe_warp_device, require_warp_cuda
@@ -44,5 +45,6 @@ __all__ = [
     "time_it",
     "time_phases",
     "watch_launches",
+    "watch_tenants",
     "watch_warp_parts",
 ]

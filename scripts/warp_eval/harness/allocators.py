@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -9,13 +10,18 @@ from typing import Any
 from . import cuda_driver, runtimes, warp_runtime
 
 
-def _warp(index: int) -> int | None:
-    # Memory pools have had a readable high-water mark only in later releases.
-    high_water = getattr(sys.modules.get("warp"), "get_mempool_used_mem_high", None)
+def _warp_pool(index: int) -> Any:
+    """Warp's device, if its pool has a readable high-water mark, as only later releases' have."""
+    is_readable = hasattr(sys.modules.get("warp"), "get_mempool_used_mem_high")
     for device in warp_runtime.live_devices():
-        if high_water and device.ordinal == index and device.is_mempool_enabled:
-            return int(high_water(device))
+        if is_readable and device.ordinal == index and device.is_mempool_enabled:
+            return device
     return None
+
+
+def _warp(index: int) -> int | None:
+    device = _warp_pool(index)
+    return int(sys.modules["warp"].get_mempool_used_mem_high(device)) if device else None
 
 
 def _torch(index: int) -> int | None:
@@ -53,6 +59,32 @@ PEAK_BYTES: dict[str, Callable[[int], int | None]] = {
     "cupy": _cupy,
     "jax": _jax,
 }
+
+
+def peaks(index: int) -> dict[str, int]:
+    """By the name of each allocator that is using the device."""
+    found = {name: peak(index) for name, peak in PEAK_BYTES.items()}
+    return {name: peak for name, peak in found.items() if peak is not None}
+
+
+def held(index: int) -> dict[str, int]:
+    """How much of its peak each still holds on an idle device. Only Warp's pool gives any back."""
+    found = peaks(index)
+    if device := _warp_pool(index):
+        warp = sys.modules["warp"]
+        kept = warp.get_mempool_used_mem_current(device)
+        with contextlib.suppress(RuntimeError):
+            kept = max(kept, warp.get_mempool_release_threshold(device))
+        found["warp"] = min(found["warp"], kept)
+    return found
+
+
+def device_in_use() -> int | None:
+    """Where this process has put the most. A context with empty allocators does not count."""
+    indexes = runtimes.cuda_indexes(runtimes.live_runtimes())
+    sizes = {index: peaks(index).values() for index in indexes}
+    used = [index for index, each in sizes.items() if not each or any(each)]
+    return max(used, key=lambda index: sum(sizes[index]), default=None)
 
 
 def release_cached(index: int) -> None:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import os
 import sys
+from collections.abc import Iterator
 
 _SUCCESS = 0
+_DEPENDS_ON_A_CAPTURE = 906
+_LEGACY_STREAM, _PER_THREAD_STREAM = 1, 2
 
 
 def _library(*, load: bool) -> ctypes.CDLL | None:
@@ -52,10 +56,27 @@ class Device:
         return context
 
     def synchronize(self) -> None:
+        with self._current():
+            self._call("cuCtxSynchronize")
+
+    def is_capturing(self) -> bool:
+        """Asking the legacy stream fails, and harms nothing, while any blocking stream captures."""
+        with self._current():
+            for stream in (_LEGACY_STREAM, _PER_THREAD_STREAM):
+                state = ctypes.c_int()
+                status = self._cuda.cuStreamIsCapturing(
+                    ctypes.c_void_p(stream), ctypes.byref(state)
+                )
+                if status == _DEPENDS_ON_A_CAPTURE or (status == _SUCCESS and state.value):
+                    return True
+        return False
+
+    @contextlib.contextmanager
+    def _current(self) -> Iterator[None]:
         context = self.create_context()
         self._call("cuCtxPushCurrent_v2", context)
         try:
-            self._call("cuCtxSynchronize")
+            yield
         finally:
             self._cuda.cuCtxPopCurrent_v2(ctypes.byref(context))
             self._cuda.cuDevicePrimaryCtxRelease_v2(self._handle)

@@ -21,13 +21,15 @@ class _Account:
     """One device's memory."""
 
     def __init__(self, index: int) -> None:
+        self.index = index
         uuid = gpu_uuid(index)
         self.gpu = nvml.by_uuid(uuid) if uuid else None
         self.marks = {
             name: HighWater(partial(peak, index)) for name, peak in allocators.PEAK_BYTES.items()
         }
         self.floor: int | None = None
-        self.allocated_at_floor = 0
+        # What NVML and each allocator said at one moment, from which growth is counted.
+        self.anchor: tuple[int, dict[str, int]] | None = None
         self.polled: int | None = None
         self.is_polled = False
         self.is_started = False
@@ -44,6 +46,8 @@ class _Account:
             self.polled = largest(self.polled, self.held_now())
 
     def poll(self) -> None:
+        if self.anchor is None and (held := self.held_now()):
+            self.anchor = held, allocators.held(self.index)
         self.is_polled = True
         if self.gpu is not None:
             polling.add(self.sample)
@@ -55,12 +59,13 @@ class _Account:
     def process_peak(self) -> int | None:
         if self.polled is None or not self.is_polled:
             return None
-        if self.floor is None:
+        if self.anchor is None:
             return self.polled
         # An allocator sees the spikes that fall between two polls. The allocators need not peak
         # at the same moment, so only the largest is sure to have been held.
-        growth = max(self.allocator_peaks().values(), default=0) - self.allocated_at_floor
-        return max(self.polled, self.floor + growth)
+        held, allocated = self.anchor
+        growths = (peak - allocated.get(name, 0) for name, peak in self.allocator_peaks().items())
+        return max(self.polled, held + max(growths, default=0))
 
     def why_unknown(self) -> str:
         if self.gpu is None:
@@ -73,19 +78,18 @@ class _Account:
 _accounts: dict[int, _Account] = {}
 
 
-def device_baseline(index: int = 0) -> dict[str, Any]:
+def device_baseline(index: int | str = 0) -> dict[str, Any]:
     """Create the CUDA context, read what it alone holds, and start watching the device."""
     index = cuda_index(index)
     _create_context(index)
     with polling.paused():
         account = _account(index)
-        account.floor = account.held_now()
-        account.allocated_at_floor = max(account.allocator_peaks().values(), default=0)
+        account.floor, account.anchor = account.held_now(), None
         account.poll()
     return _sizes(context_fixed=account.floor)
 
 
-def device_memory(index: int = 0, backend: str | None = None) -> dict[str, Any]:
+def device_memory(index: int | str = 0, backend: str | None = None) -> dict[str, Any]:
     """The `device` part of a record. Its `_mb` fields are in units of 10^6 bytes.
 
     `backend` picks the allocator to report; by default those in use are added up.

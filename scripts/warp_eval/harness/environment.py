@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import math
 import os
 import sys
 from typing import Any
 
 from . import nvml
+from .cores import usable_cores
+from .system_files import read_start
 
 _THREAD_SETTINGS = (
     "OMP_NUM_THREADS",
@@ -20,7 +21,6 @@ _THREAD_SETTINGS = (
     "RAYON_NUM_THREADS",
 )
 _LIBRARIES = ("numpy", "scipy", "warp", "torch", "jax", "cupy", "numba")
-_CGROUPS = "/sys/fs/cgroup"
 
 
 def env_fingerprint() -> dict[str, Any]:
@@ -35,7 +35,8 @@ def env_fingerprint() -> dict[str, Any]:
         "os": f"{platform.system()} {platform.release()} {platform.machine()}",
         "host": host_token(),
         "cpu": _cpu_model(),
-        "cores": _usable_cores(),
+        "cores": usable_cores(),
+        "node_cores": os.cpu_count(),
         "threads": {
             name: count for name, count in limits.items() if count.replace(",", "").isdecimal()
         },
@@ -51,29 +52,16 @@ def host_token() -> str:
     import hashlib
     import platform
 
-    return hashlib.sha256((_read("/etc/machine-id") + platform.node()).encode()).hexdigest()[:12]
+    return hashlib.sha256((read_start("/etc/machine-id") + platform.node()).encode()).hexdigest()[
+        :12
+    ]
 
 
 def _cpu_model() -> str | None:
-    for line in _read("/proc/cpuinfo").splitlines():
+    for line in read_start("/proc/cpuinfo").splitlines():
         if line.startswith("model name"):
             return line.partition(":")[2].strip()
     return None
-
-
-def _usable_cores() -> int | None:
-    """The fewest that the affinity mask and the control groups' quotas allow."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    limits = [len(affinity(0)) if affinity else os.cpu_count()]
-    quotas = [[_read(f"{_CGROUPS}/cpu/cpu.cfs_{part}_us").strip() for part in ("quota", "period")]]
-    groups = _read("/proc/self/cgroup").splitlines()
-    steps = next((line[3:] for line in groups if line.startswith("0::")), "").split("/")
-    for depth in range(1, len(steps) + 1):
-        quotas.append(_read(f"{_CGROUPS}{'/'.join(steps[:depth])}/cpu.max").split())
-    for quota in quotas:
-        if len(quota) == 2 and all(part.isdecimal() for part in quota):
-            limits.append(math.ceil(int(quota[0]) / int(quota[1])))
-    return min(filter(None, limits), default=None)
 
 
 def _checked_out_commit() -> str | None:
@@ -86,11 +74,3 @@ def _checked_out_commit() -> str | None:
     except (OSError, subprocess.SubprocessError):
         return None
     return git.stdout.decode().strip()
-
-
-def _read(path: str) -> str:
-    try:
-        with open(path, encoding="utf-8", errors="replace") as file:
-            return file.read(4096)
-    except OSError:
-        return ""

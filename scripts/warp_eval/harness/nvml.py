@@ -41,6 +41,16 @@ class Gpu:
         memory = _ask("nvmlDeviceGetMemoryInfo", self._handle)
         return None if memory is None else int(memory.free)
 
+    def utilization_percent(self) -> int | None:
+        """How much of NVML's last period any kernel ran. A MIG instance does not tell."""
+        rates = _ask("nvmlDeviceGetUtilizationRates", self._handle)
+        return None if rates is None else int(rates.gpu)
+
+    def instances(self) -> list[Gpu]:
+        slots = range(_ask("nvmlDeviceGetMaxMigDeviceCount", self._handle) or 0)
+        handles = (_ask("nvmlDeviceGetMigDeviceHandleByIndex", self._handle, at) for at in slots)
+        return [Gpu(handle) for handle in handles if handle is not None]
+
     def processes(self) -> dict[int, int | None] | None:
         """The bytes that each compute process holds, by process ID."""
         # An older driver lacks the newest version of the call.
@@ -64,6 +74,11 @@ def gpus() -> list[Gpu]:
     count = _ask("nvmlDeviceGetCount") or 0
     handles = (_ask("nvmlDeviceGetHandleByIndex", index) for index in range(count))
     return [Gpu(handle) for handle in handles if handle is not None]
+
+
+def devices() -> list[Gpu]:
+    """What a process can compute on: each board, or its MIG instances if it has any."""
+    return [device for board in gpus() for device in board.instances() or [board]]
 
 
 def driver_version() -> str | None:

@@ -1,9 +1,10 @@
-"""Where a timed case was meant to run, checked against where its Warp kernels did."""
+"""Where a timed case was meant to run, checked against where its work and its data were."""
 
 from __future__ import annotations
 
 from typing import Any
 
+from .allocators import device_in_use
 from .devices import CPU, cuda_index, device_name
 from .launches import LaunchWatch
 from .warp_runtime import WarpDeviceError, describe_warp_device
@@ -20,7 +21,8 @@ class Placement:
 
     @property
     def cuda_index(self) -> int | None:
-        return None if self._device == CPU else cuda_index(self._device)
+        """The device that was named, or else the one that the process has used so far."""
+        return device_in_use() if self._device == CPU else cuda_index(self._device)
 
     def require(self) -> None:
         """Fail before the work starts if a Warp candidate has no device. This initializes Warp."""
@@ -30,9 +32,10 @@ class Placement:
     def confirm(self, seen: LaunchWatch) -> dict[str, Any]:
         """The fields that say where the case ran. Raises if its kernels ran elsewhere."""
         seen.reject_cpu()
-        device = self._device
+        index = self.cuda_index
+        device = CPU if index is None else device_name(index)
         if seen.devices and device not in seen.devices:
-            if self._is_named and device != CPU:
+            if self._is_named and self._device != CPU:
                 raise WarpDeviceError(
                     f"the case names {device}, but its kernels ran on {sorted(seen.devices)}: "
                     "pass the same device to both"

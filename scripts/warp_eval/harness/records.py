@@ -9,7 +9,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from . import host_memory
+from . import host_memory, tenancy
 from .environment import env_fingerprint
 from .launches import LaunchWatch, watch_launches
 
@@ -30,9 +30,12 @@ def emit(path: str | os.PathLike[str] | None, record: Mapping[str, Any]) -> dict
 
     With no path, a child hands the record to its parent, and any other process prints it.
     """
+    complete: dict[str, Any] = _plain({**record, "env": record.get("env") or env_fingerprint()})
     if isolated_case() is not None:
         _watch_whole_case().reject_cpu()
-    complete: dict[str, Any] = _plain({**record, "env": record.get("env") or env_fingerprint()})
+        complete = tenancy.opened(complete)
+    else:
+        complete = tenancy.closed(complete)
     line = json.dumps(complete, allow_nan=False)
     destination = path or os.environ.get(RECORD_VARIABLE)
     if destination:

@@ -16,6 +16,7 @@ class Runtime(NamedTuple):
     wait: Callable[[], object]
     # Asks without waiting, by another route than `wait`, so that one can check the other.
     is_idle: Callable[[], bool] | None = None
+    cuda_index: int | None = None
 
 
 def live_runtimes() -> dict[str, Runtime]:
@@ -28,12 +29,17 @@ def live_runtimes() -> dict[str, Runtime]:
         if f"warp cuda:{index}" in found:
             continue  # Warp's wait is the same call on the same context.
         is_idle = partial(_torch_is_idle, torch, index) if torch else None
-        found[f"driver cuda:{index}"] = Runtime(device.synchronize, is_idle)
+        found[f"driver cuda:{index}"] = Runtime(device.synchronize, is_idle, index)
     if torch and not contexts:  # A build for another maker's GPUs.
         found["torch"] = Runtime(torch.cuda.synchronize, partial(_torch_is_idle, torch, None))
     for platform in jax_platforms():
         found[f"jax {platform}"] = _jax(platform)
     return found
+
+
+def cuda_indexes(runtimes: dict[str, Runtime]) -> list[int]:
+    """The devices on which these have a context."""
+    return sorted(each.cuda_index for each in runtimes.values() if each.cuda_index is not None)
 
 
 def live_torch() -> Any:
@@ -55,6 +61,7 @@ def _warp(device: Any) -> Runtime:
     return Runtime(
         partial(_wait_for_warp, device),
         lambda: bool(getattr(device.stream, "is_complete", True)),
+        device.ordinal,
     )
 
 

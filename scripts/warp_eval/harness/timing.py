@@ -40,8 +40,7 @@ def time_it(
     placement = Placement(device, warp_candidate)
     placement.require()
     stopwatch = Stopwatch()
-    if placement.cuda_index is not None:
-        device_memory.begin_measured_calls(placement.cuda_index)
+    watched = _watch_device(placement)
     host_memory.begin_measured_calls()
 
     def run_once() -> float:
@@ -60,6 +59,10 @@ def time_it(
     with watch_launches() as seen:
         for _ in range(warmup):
             run_once()
+        if warmup and _watch_device(placement) != watched:
+            # The calls themselves started the device, so nothing has watched it yet.
+            run_once()
+            warmup += 1
         launched_before = seen.count
         # The warm-up was the pass that polled memory. Without one, the timed calls have to be.
         with polling.paused() if warmup else contextlib.nullcontext():
@@ -69,6 +72,13 @@ def time_it(
         **placement.confirm(seen),
         "launches": seen.count - launched_before,
     }
+
+
+def _watch_device(placement: Placement) -> int | None:
+    index = placement.cuda_index
+    if index is not None:
+        device_memory.begin_measured_calls(index)
+    return index
 
 
 def _take_alone(sample: Callable[[], float], most: int, budget_s: float | None) -> list[float]:

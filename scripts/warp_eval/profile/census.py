@@ -15,7 +15,7 @@ from collections.abc import Generator
 from typing import Any, Callable, NamedTuple
 
 from warp_eval.profile import ledger as fields
-from warp_eval.profile.frameworks import Frameworks
+from warp_eval.profile.frameworks import IN_A_GRAPH, Frameworks
 from warp_eval.profile.ledger import BUSY, CALLS, DECLINED, INCLUSIVE, LAST, SELF, WITHIN, Ledger
 from warp_eval.profile.window import Window
 from warp_eval.target import Function
@@ -91,7 +91,9 @@ class Census:
         result: Any = _RAISED
         started = time.perf_counter()
         if started >= frameworks.due:
-            started = frameworks.synchronize()
+            self._synchronize(seam)
+            frameworks.weigh(self._inside)
+            started = time.perf_counter()
         enclosing.append(seam)
         with self._lock:
             self._inside[seam] += 1
@@ -107,7 +109,9 @@ class Census:
         finally:
             ended = time.perf_counter()
             if ended >= frameworks.due:
-                ended = frameworks.synchronize()
+                self._synchronize(seam)
+                ended = time.perf_counter()
+                frameworks.weigh(self._inside)
             enclosing.pop()
             numbers, elapsed = self._ledger.numbers, ended - started
             window = self._window if is_call and type(result) not in _LAZY else None
@@ -128,6 +132,11 @@ class Census:
                     numbers[self._ledger.row(enclosing[-1]) + SELF] -= elapsed
             if window and closes:
                 window.close()
+
+    def _synchronize(self, seam: int) -> None:
+        if not self.frameworks.synchronize():
+            self._ledger.numbers[self._ledger.row(seam) + fields.IN_GRAPHS] = 1
+            self._ledger.note(seam, "untimed", IN_A_GRAPH, True)
 
     def _resumptions(self, seam: int, row: int, inner: Any) -> Generator[Any, Any, Any]:
         resume, value = inner.send, None

@@ -24,6 +24,7 @@ from warp_eval.profile.ledger import mapped_numbers, read_ledger
 from warp_eval.profile.marking import marked
 from warp_eval.profile.memory_watch import TREE_FILE
 from warp_eval.profile.sites import wrapped_sites
+from warp_eval.profile.tree_on_device import TreeOnDevice
 from warp_eval.profile.window import CLOSED_FILE, shared_clock
 
 POLL_S = 0.02
@@ -47,6 +48,8 @@ class Tree:
         self.unobserved_s = 0.0
         """The time during which none of the Python processes that we observe was alive."""
         self._ending = threading.Lock()
+        self.on_device = TreeOnDevice()
+        self._workers: list[int] = []
 
     def run(self, command: str, redirections: list[Any]) -> int:
         if sys.platform == "linux":
@@ -83,6 +86,7 @@ class Tree:
                 self.unobserved_s += time.perf_counter() - began
             with contextlib.suppress(OSError, ValueError), open(mark, "rb") as file:
                 self.closed_at = float(file.readline())
+            self.on_device.poll(lambda: [*self._workers, *map(_pid_of, _stems(self._folder))])
             if time.perf_counter() > weigh_at or self.closed_at:
                 spent = time.thread_time()
                 self._weigh()
@@ -97,7 +101,7 @@ class Tree:
 
     def _weigh(self) -> None:
         """Pages that processes share count once. A lone process knows its own peak better."""
-        pids = process_tree.workers()
+        pids = self._workers = process_tree.workers()
         marks = {pid: rss.kib_field(f"/proc/{pid}/status", b"VmHWM:") or 0 for pid in pids}
         largest = max(marks.values(), default=0)
         alone = sum(marks.values()) - largest < 4 * 2**20
@@ -159,6 +163,7 @@ def _gather(request: dict[str, Any], tree: Tree) -> dict[str, Any]:
         "unobserved_s": tree.unobserved_s,
         "window_closed": tree.closed_at is not None,
         "peak_bytes": max(peaks) or None,
+        "device": tree.on_device.summary([each.pop("on_device") for each in processes]),
         "processes": processes,
         "stacks": stacks,
     }

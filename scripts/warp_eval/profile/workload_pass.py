@@ -17,6 +17,7 @@ from typing import Any, Callable
 from warp_eval.profile import closures
 from warp_eval.profile.census import Census, Hooks
 from warp_eval.profile.disguise import disguise
+from warp_eval.profile.frameworks import IN_A_GRAPH
 from warp_eval.profile.ledger import Ledger
 from warp_eval.profile.sites import wrapped_sites
 from warp_eval.profile.window import Window
@@ -98,6 +99,13 @@ class Pass:
             note("untimed", why)
             give_up(why)
 
+        def outside_graphs(*args: Any, **kwargs: Any) -> Any:
+            """A stand-in copies arrays to the host, which would ruin the capture."""
+            if not self._census.frameworks.is_capturing():
+                return inner(*args, **kwargs)
+            give_up(IN_A_GRAPH)
+            return function(*args, **kwargs)
+
         def counting(closure: Function) -> Function:
             give_up(CLOSURES)
             return self._census.counting(seam, closure, hooks._replace(bare=closure))
@@ -126,7 +134,9 @@ class Pass:
         hooks = Hooks(function, untimed, follow if inner_code else None)
         if hasattr(type(function), "_numba_type_"):
             note("problem", IN_COMPILED_CODE)
-        return disguised(function, self._census.counting(seam, inner, hooks), wrap_compiled)
+        copies = inner is not function and self._mode in ("capture", "visit")
+        counted = self._census.counting(seam, outside_graphs if copies else inner, hooks)
+        return disguised(function, counted, wrap_compiled)
 
     def _stand_in(self, seam: int, function: Function, origin: Origin) -> Function:
         store = Path(self._sites[seam].store)
@@ -160,7 +170,7 @@ class Pass:
 
     def _flush(self) -> None:
         self._census.frameworks.finish()
-        self._ledger.note_peak()
+        self._ledger.note_resources()
         if self._sampler:
             self._sampler.save()
 

@@ -1,8 +1,6 @@
 """The harness's own driver calls, through ctypes, against a small C library in libcuda's place."""
 
 import ctypes
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -13,16 +11,7 @@ from warp_eval.harness.gpu_identity import gpu_uuid
 
 from .children import linux_only, run_body
 
-pytestmark = [linux_only, pytest.mark.skipif(not shutil.which("cc"), reason="no C compiler")]
-
-
-@pytest.fixture(scope="module")
-def driver_folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("driver")
-    source = Path(__file__).with_name("fake_libcuda.c")
-    build = ["cc", "-shared", "-fPIC", "-Wl,-soname,libcuda.so.1", "-o", folder / "libcuda.so.1"]
-    subprocess.run([*build, source], check=True)
-    return str(folder)
+pytestmark = linux_only
 
 
 def wait_for_any_library():

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import measure
-from warp_eval.harness import environment
+from warp_eval.harness import cores
 
 from .children import linux_only, run_python
 
@@ -51,12 +51,27 @@ def test_the_commit_is_unknown_outside_a_repository(monkeypatch, tmp_path):
 
 
 @linux_only
-@pytest.mark.parametrize(("quota", "cores"), [("250000 100000", 3), ("max 100000", 8)])
-def test_cores_are_those_that_the_process_may_use(monkeypatch, tmp_path, quota, cores):
-    (tmp_path / "cpu.max").write_text(quota)
-    monkeypatch.setattr(environment, "_CGROUPS", str(tmp_path))
+@pytest.mark.parametrize(
+    ("group", "files", "usable"),
+    [
+        ("0::/job/step", {"job/cpu.max": "250000 100000"}, 3),
+        ("0::/", {"cpu.max": "max 100000"}, 8),
+        (
+            "4:cpu,cpuacct:/job",
+            {"cpu/job/cpu.cfs_quota_us": "2", "cpu/job/cpu.cfs_period_us": "1"},
+            2,
+        ),
+    ],
+)
+def test_cores_are_those_that_the_process_may_use(monkeypatch, tmp_path, group, files, usable):
+    for name, text in {"own": group, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(cores, "_CGROUPS", str(tmp_path))
+    monkeypatch.setattr(cores, "_OWN_GROUPS", str(tmp_path / "own"))
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: set(range(8)))
-    assert measure.env_fingerprint()["cores"] == cores
+    env = measure.env_fingerprint()
+    assert (env["cores"], env["node_cores"]) == (usable, os.cpu_count())
 
 
 def test_importing_and_timing_need_only_the_standard_library():

@@ -28,7 +28,8 @@ import warpeval.protocol.target.Source;
 public final class Values {
   private static final String NUMBER = "(?:\\d{1,15}(?:\\.\\d*)?|\\.\\d+)(?:[eE][-+]?\\d{1,2})?";
   private static final Pattern RULE =
-      Pattern.compile("(?i)(time|memory|speed-?up)\\s*([<>])=\\s*(" + NUMBER + ")\\s*(\\S*)");
+      Pattern.compile(
+          "(?i)(time|(?:device[-_])?memory|speed-?up)\\s*([<>])=\\s*(" + NUMBER + ")\\s*(\\S*)");
   private static final Pattern BOUND =
       Pattern.compile("(?i)\\s*([ra]tol)\\s*=\\s*(" + NUMBER + ")\\s*");
   private static final Pattern SPAN =
@@ -136,11 +137,12 @@ public final class Values {
     Matcher rule = RULE.matcher(text);
     if (rule.matches()) {
       var quantity =
-          Requirement.Quantity.valueOf(rule.group(1).replace("-", "").toUpperCase(Locale.ROOT));
+          Requirement.Quantity.valueOf(
+              rule.group(1).toUpperCase(Locale.ROOT).replace("SPEED-", "SPEED").replace('-', '_'));
       Map<String, Double> units =
           switch (quantity) {
             case TIME -> SECONDS;
-            case MEMORY -> BYTES;
+            case MEMORY, DEVICE_MEMORY -> BYTES;
             case SPEEDUP -> FACTORS;
           };
       Double unit = units.get(lower(rule.group(4)));
@@ -150,7 +152,8 @@ public final class Values {
       }
     }
     throw new UserError(
-        "write it as time<=20ms, memory<=2GiB or speedup>=3, in quotes for the shell.");
+        "write it as time<=20ms, memory<=2GiB, device-memory<=2GiB or speedup>=3, in quotes for the"
+            + " shell.");
   }
 
   /** {@code file} names the config file that holds the fact, and is null for a flag. */

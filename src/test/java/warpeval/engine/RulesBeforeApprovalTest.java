@@ -150,6 +150,8 @@ class RulesBeforeApprovalTest {
                     null,
                     null,
                     null,
+                    null,
+                    null,
                     null))
         .hasMessageContaining("needs a CUDA device");
   }

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import warpeval.measure.records.Records;
-import warpeval.report.document.Cells;
+import warpeval.report.document.Ratios;
 
 /** A ratio says what it rests on, where that is little. */
 class RatioDoubtsTest {
   private static String againstToday(ObjectNode route) {
     ObjectNode today = Records.compose("baseline", List.of(1.0, 1.0, 1.1), null, Map.of());
-    return Cells.compared(Records.measurement("f", today), Records.measurement("f", route), "")
+    return Ratios.compared(Records.measurement("f", today), Records.measurement("f", route), "")
         .plain();
   }
 

@@ -143,8 +143,8 @@ class StatesTest {
     assertThat(markdown())
         .contains(
             "complete\n",
-            "faster than `cell-list` (ranges overlap)",
-            "faster (ranges overlap) |",
+            "faster than `cell-list` (on 8 cores, ranges overlap)",
+            "faster (baseline on 8 cores, ranges overlap) |",
             "Some cases of B1 were not measured",
             "sizes: the budget was spent")
         .doesNotContain("Comparison by regime");

@@ -177,6 +177,7 @@ final class Study {
                 null,
                 null,
                 null,
+                null,
                 null),
             new Census.Stage(
                 neighbour.id(),
@@ -188,6 +189,7 @@ final class Study {
                 saved.get(2),
                 null,
                 "no device memory was allocated",
+                null,
                 null,
                 null)),
         Map.of(),

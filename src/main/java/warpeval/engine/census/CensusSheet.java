@@ -1,5 +1,7 @@
 package warpeval.engine.census;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,6 +17,7 @@ import warpeval.io.Json;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.measure.python.WorkloadRun.Doing;
 import warpeval.measure.records.Records;
+import warpeval.measure.records.RunResources;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Survey;
@@ -33,7 +36,10 @@ record CensusSheet(Work work, WorkloadRun captured, WorkloadRun timed, @Nullable
   Census write(String stem, List<Seam> seams) {
     Map<String, String> unobserved = new TreeMap<>();
     for (Seam seam : seams) {
-      if (timed.tally(seam.id()).calls() == 0) {
+      WorkloadRun.Tally tally = timed.tally(seam.id());
+      if (tally.inGraphs()) {
+        unobserved.put(seam.id(), requireNonNull(tally.untimed()));
+      } else if (tally.calls() == 0) {
         timed
             .blindSpot(seam.id())
             .or(() -> captured.blindSpot(seam.id()))
@@ -43,7 +49,7 @@ record CensusSheet(Work work, WorkloadRun captured, WorkloadRun timed, @Nullable
     Map<String, ObjectNode> stages = new LinkedHashMap<>();
     seams.stream()
         .map(Seam::id)
-        .filter(id -> timed.tally(id).calls() > 0)
+        .filter(id -> timed.tally(id).calls() > 0 && !unobserved.containsKey(id))
         .sorted(Comparator.comparingDouble(id -> -timed.tally(id).inclusiveS()))
         .forEach(id -> stages.put(id, stageRecord(id)));
     Map<HotStages.Found, ObjectNode> others = new LinkedHashMap<>();
@@ -99,8 +105,10 @@ record CensusSheet(Work work, WorkloadRun captured, WorkloadRun timed, @Nullable
   }
 
   static ObjectNode wholeRecord(Work work, WorkloadRun run, @Nullable Long peakBytes) {
-    return Records.compose(
-            "workload", run.finished().seconds(), peakBytes, work.environment().fingerprint())
+    return RunResources.addTo(
+            Records.compose(
+                "workload", run.finished().seconds(), peakBytes, work.environment().fingerprint()),
+            List.of(run))
         .put("window_closed", run.windowClosed())
         .put("python_processes", run.processes().size());
   }
@@ -124,6 +132,11 @@ record CensusSheet(Work work, WorkloadRun captured, WorkloadRun timed, @Nullable
         "untimed",
         "file",
         "host_fallback");
+    if (timed.device() != null) {
+      // Its time was taken on the same GPU, among the same tenants.
+      RunResources.addTo(record, List.of(timed)).remove("device");
+      census.put("device_rise_bytes", deviceRise(tally));
+    }
     return record.set("census", census);
   }
 
@@ -144,7 +157,15 @@ record CensusSheet(Work work, WorkloadRun captured, WorkloadRun timed, @Nullable
             : "the number of calls differs from run to run",
         tally.hostFallback(),
         tinyCalls(tally),
-        tally.untimed());
+        tally.untimed(),
+        deviceRise(tally));
+  }
+
+  private @Nullable Long deviceRise(WorkloadRun.Tally tally) {
+    WorkloadRun.OnDevice device = timed.device();
+    return device == null || device.allocatorBytes() == null
+        ? null
+        : Math.min(tally.deviceRiseBytes(), device.allocatorBytes());
   }
 
   private static @Nullable String tinyCalls(WorkloadRun.Tally tally) {

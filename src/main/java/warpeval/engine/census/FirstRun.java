@@ -20,7 +20,9 @@ import warpeval.io.Json;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.protocol.facts.Fact;
+import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
+import warpeval.protocol.plan.Objective;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
@@ -121,15 +123,37 @@ public record FirstRun(Work work) {
     boolean fewNamed =
         !evaluation.scope().orElseThrow().ownCode() && standing.size() <= Shortlist.MOST;
     Stream<Seam> others =
-        fewNamed || chosen.isEmpty() || !shortlist.restsOnEnough() ? fallback() : Stream.empty();
+        fewNamed || chosen.isEmpty() || !shortlist.restsOnEnough()
+            ? fallback()
+            : fillingTheDevice(samples, chosen);
     List<Seam> all =
         Stream.of(selected(), chosen.stream(), others).flatMap(seams -> seams).toList();
-    work.record(
-        new Event.Watched(
-            ids(
-                all.stream()
-                    .filter(seam -> all.stream().noneMatch(inner -> isLoopIn(inner, seam)))),
-            List.of()));
+    work.record(new Event.Watched(ids(wrappable(all).stream()), List.of()));
+  }
+
+  /** Samples miss a call that only queues work, however much device memory that takes. */
+  private Stream<Seam> fillingTheDevice(Samples samples, List<Seam> chosen) {
+    List<Seam> others = wrappable(fallback().filter(seam -> !chosen.contains(seam)).toList());
+    if (!samples.onDevice()
+        || others.isEmpty()
+        || !work.evaluation().settings().objectives().contains(Objective.MEMORY)) {
+      return Stream.empty();
+    }
+    var passes = new Passes(work, Variant.TODAY);
+    WorkloadRun run =
+        passes.pass(Workload.Mode.TIME, passes.sites(others), "weighing the candidates on the GPU");
+    long peak =
+        Optional.ofNullable(run.device()).map(WorkloadRun.OnDevice::allocatorBytes).orElse(0L);
+    return others.stream()
+        .filter(
+            seam -> (double) run.tally(seam.id()).deviceRiseBytes() > Census.MAJOR * (double) peak)
+        .limit(Shortlist.MOST);
+  }
+
+  private static List<Seam> wrappable(List<Seam> all) {
+    return all.stream()
+        .filter(seam -> all.stream().noneMatch(inner -> isLoopIn(inner, seam)))
+        .toList();
   }
 
   /** Only one of the two can be wrapped, and the outer one plots or saves. */

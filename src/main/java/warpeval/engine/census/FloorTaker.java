@@ -11,6 +11,7 @@ import warpeval.io.Disk;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.measure.records.Records;
+import warpeval.measure.records.RunResources;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Floor;
@@ -105,8 +106,10 @@ public record FloorTaker(Work work, Variant code, Census census, boolean forTheG
   private ObjectNode floorRecord(Workload.Site site, WorkloadRun run) {
     double stub = run.tally(site.id()).busyS();
     double seconds = Math.max(run.finished().seconds() - stub, 1e-6);
-    return Records.compose(
-            "floor:" + site.id(), seconds, run.peakBytes(), work.environment().fingerprint())
+    return RunResources.addTo(
+            Records.compose(
+                "floor:" + site.id(), seconds, run.peakBytes(), work.environment().fingerprint()),
+            List.of(run))
         .put("stub_s", stub);
   }
 

@@ -23,7 +23,11 @@ import warpeval.protocol.target.Seam;
  * @param functions those of the target that were seen, by id
  */
 public record Samples(
-    List<Stack> stacks, Map<String, Seam> functions, double seconds, @Nullable Long peakBytes) {
+    List<Stack> stacks,
+    Map<String, Seam> functions,
+    double seconds,
+    @Nullable Long peakBytes,
+    boolean onDevice) {
   static final String TOP_LEVEL = "<module>";
 
   /** {@code holder} gives the seam that a frame of the target lies in, if there can be one. */
@@ -62,7 +66,8 @@ public record Samples(
     }
     stacks.add(new Stack(Doing.START_UP, List.of(), rest - waited, 0, 0, 0));
     stacks.add(new Stack(Doing.WAITING, List.of(), run.unobservedS(), 0, 0, 0));
-    return new Samples(stacks, functions, seconds(stacks, stack -> true), run.peakBytes());
+    return new Samples(
+        stacks, functions, seconds(stacks, stack -> true), run.peakBytes(), run.device() != null);
   }
 
   static Predicate<Stack> under(String function) {

@@ -1,14 +1,19 @@
 package warpeval.engine.stages;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Work;
 import warpeval.protocol.gates.Removal;
+import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
+import warpeval.protocol.plan.Objective;
 import warpeval.protocol.plan.Requirement;
+import warpeval.protocol.plan.Settings;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.SeamWork;
@@ -18,15 +23,35 @@ record Stage8Summarize(Work work) {
   void run() {
     for (SeamWork seam : work.evaluation().standing()) {
       if (seam.measuredEndToEnd()) {
-        work.attempt(
-            seam.seam().id(),
-            () ->
-                missed(seam, work.evaluation().settings().requirements())
-                    .ifPresent(
-                        removal -> work.record(new Event.Removed(seam.seam().id(), removal))));
+        work.attempt(seam.seam().id(), () -> judge(seam, work.evaluation().settings()));
       }
     }
     work.record(new Event.Concluded(work.gaps()));
+  }
+
+  private void judge(SeamWork seam, Settings settings) {
+    Optional<Removal> missed = missed(seam, settings.requirements());
+    missed.ifPresent(removal -> work.record(new Event.Removed(seam.seam().id(), removal)));
+    if (missed.isEmpty() && settings.objectives().contains(Objective.MEMORY)) {
+      requireDevicePeaks(seam.sweep().orElseThrow());
+    }
+  }
+
+  /** Without them, the host's peaks would be taken for the answer. */
+  private static void requireDevicePeaks(Sweep sweep) {
+    List<Measurement> onDevice =
+        sweep.measurements().stream()
+            .filter(each -> each.onDevice() && each.name().equals(Regime.variantOf(each.name())))
+            .toList();
+    if (!sweep.live() && Gauge.seeing(onDevice).isEmpty()) {
+      throw new Lacking(
+          Gap.Artifact.MEASUREMENT,
+          "memory is an objective, and neither NVML nor the allocators gave a device peak for %s (%s). Resume on a host where NVML lists the processes, which a container needs the host's process IDs for, or start again with --objective latency"
+              .formatted(
+                  (onDevice.size() > 1 ? "each of " : "")
+                      + onDevice.stream().map(Measurement::name).collect(joining(", ")),
+                  onDevice.get(0).file()));
+    }
   }
 
   /** A seam stands if any one of its Warp variants meets every threshold. */

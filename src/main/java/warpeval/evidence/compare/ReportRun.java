@@ -150,6 +150,10 @@ final class ReportRun {
         .ifPresent(bytes -> figures.put("host memory", new Run.Total(bytes, Unit.BYTES)));
     Optional.ofNullable(record.at("device").amountOrNull("process_bytes"))
         .ifPresent(bytes -> figures.put("device memory", new Run.Total(bytes, Unit.BYTES)));
+    Optional.ofNullable(record.at("device").amountOrNull("allocator_bytes"))
+        .filter(bytes -> bytes > 0)
+        .ifPresent(
+            bytes -> figures.put("device allocators' peak", new Run.Total(bytes, Unit.BYTES)));
     DoubleSummaryStatistics samples =
         timing.list("samples_s").stream()
             .mapToDouble(sample -> sample.node().asDouble())

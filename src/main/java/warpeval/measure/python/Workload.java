@@ -128,7 +128,7 @@ public final class Workload {
   public static WorkloadRun read(Path folder, Finished finished) {
     Path file = folder.resolve(REPLY);
     if (!Files.exists(file)) {
-      return new WorkloadRun(finished, false, null, List.of(), List.of(), 0);
+      return new WorkloadRun(finished, false, null, List.of(), List.of(), 0, null);
     }
     WorkloadRun.Reply seen = Json.as(PythonSide.read(file), WorkloadRun.Reply.class);
     return new WorkloadRun(
@@ -137,7 +137,8 @@ public final class Workload {
         seen.peakBytes(),
         seen.processes(),
         seen.stacks(),
-        seen.unobservedS());
+        seen.unobservedS(),
+        seen.device());
   }
 
   /** Runs a command to its end, with nothing wrapped and the copy ahead of installed packages. */

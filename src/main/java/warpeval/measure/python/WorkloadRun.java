@@ -23,6 +23,7 @@ import warpeval.measure.process.Finished;
  * @param peakBytes of the whole process tree
  * @param stacks from a sampled pass only
  * @param unobservedS of a sampled pass: the time with none of its observed processes alive
+ * @param device null if it used no GPU
  */
 public record WorkloadRun(
     Finished finished,
@@ -30,7 +31,8 @@ public record WorkloadRun(
     @Nullable Long peakBytes,
     List<Observation> processes,
     List<Stack> stacks,
-    double unobservedS) {
+    double unobservedS,
+    @Nullable OnDevice device) {
   /** Roughly what counting and timing one call costs. */
   private static final double TIMER_SECONDS = 2e-6;
 
@@ -42,15 +44,31 @@ public record WorkloadRun(
       @Nullable Long peakBytes,
       List<Observation> processes,
       List<Stack> stacks,
-      double unobservedS) {}
+      double unobservedS,
+      @Nullable OnDevice device) {}
+
+  /**
+   * The peaks of the whole process tree on the GPUs.
+   *
+   * @param unavailable why NVML gave none
+   * @param contention the readings before and after the run, as a record has them
+   */
+  public record OnDevice(
+      String alias,
+      @Nullable Long processBytes,
+      @Nullable Long allocatorBytes,
+      @Nullable String allocator,
+      @Nullable String unavailable,
+      @Nullable Map<String, Object> contention) {}
 
   /**
    * What one Python process saw.
    *
    * @param unawaited the launches that it did not see finish
+   * @param cores those that it could use, or 0 if it was killed before it could say
    */
   public record Observation(
-      Map<String, Tally> seams, long launches, long unawaited, List<String> devices) {}
+      Map<String, Tally> seams, long launches, long unawaited, List<String> devices, int cores) {}
 
   /**
    * One seam's calls, in one process or in all.
@@ -59,6 +77,8 @@ public record WorkloadRun(
    * @param busyS the time during which any thread was inside it
    * @param firstS when its first call began, in seconds since 1970
    * @param overlaps the calls that began while another was running
+   * @param inGraphs whether a CUDA graph captured any of its calls, whose time then means nothing
+   * @param deviceRiseBytes how far it raised the peak of the device allocators
    * @param problem why calls may have gone unseen
    * @param untimed why its timer misses some of its work
    * @param standInProblem why its recording or its stub cannot give a floor
@@ -73,6 +93,8 @@ public record WorkloadRun(
       double firstS,
       double lastS,
       long overlaps,
+      boolean inGraphs,
+      long deviceRiseBytes,
       Map<String, Double> within,
       @Nullable String problem,
       @Nullable String untimed,
@@ -91,6 +113,8 @@ public record WorkloadRun(
           firstS,
           lastS,
           overlaps,
+          inGraphs,
+          deviceRiseBytes,
           inside,
           problem,
           untimed,
@@ -166,6 +190,8 @@ public record WorkloadRun(
         calling.stream().mapToDouble(Tally::firstS).min().orElse(0),
         calling.stream().mapToDouble(Tally::lastS).max().orElse(0),
         count(all, Tally::overlaps) + sideBySide,
+        all.stream().anyMatch(Tally::inGraphs),
+        count(all, Tally::deviceRiseBytes),
         within,
         note(all, Tally::problem),
         note(all, Tally::untimed),
@@ -199,9 +225,14 @@ public record WorkloadRun(
         tallies.putAll(theirs);
       }
       merged.add(
-          new Observation(tallies, process.launches(), process.unawaited(), process.devices()));
+          new Observation(
+              tallies,
+              process.launches(),
+              process.unawaited(),
+              process.devices(),
+              process.cores()));
     }
-    return new WorkloadRun(finished, windowClosed, peakBytes, merged, stacks, unobservedS);
+    return new WorkloadRun(finished, windowClosed, peakBytes, merged, stacks, unobservedS, device);
   }
 
   /** Why a seam that shows no call may have run all the same. */

@@ -6,12 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.measure.process.Finished;
+import warpeval.protocol.measured.Cores;
 import warpeval.protocol.measured.CudaDevice;
+import warpeval.protocol.measured.DeviceUse;
 import warpeval.protocol.measured.Figures;
+import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.routes.Solution;
@@ -20,6 +24,9 @@ import warpeval.protocol.routes.Solution;
 public record Records(boolean admitsTestDouble) {
   /** Only a process that has seen its device idle may give a record this statistic. */
   public static final String SYNCHRONIZED = "synchronized_wall_clock";
+
+  static final String TENANTS = "other_tenants";
+  static final String UTILIZATION = "utilization_percent";
 
   /** A record in the harness's format, for a figure that the engine timed itself. */
   public static ObjectNode compose(
@@ -124,7 +131,37 @@ public record Records(boolean admitsTestDouble) {
             ? Json.as(timing.path("warp_device"), CudaDevice.class)
             : null,
         bytes(record.path("device").path("process_bytes")),
-        record.at("/null_test/pass").isNull() ? true : null);
+        record.at("/null_test/pass").isNull() ? true : null,
+        deviceUse(record),
+        cores(record.path("env")));
+  }
+
+  private static @Nullable DeviceUse deviceUse(JsonNode record) {
+    String device = record.at("/timing/device").asText();
+    JsonNode readings = record.path("contention");
+    return device.startsWith("cuda")
+        ? new DeviceUse(
+            device,
+            bytes(record.at(Gauge.ALLOCATORS.field())),
+            most(readings.valueStream(), TENANTS),
+            most(readings.valueStream(), UTILIZATION))
+        : null;
+  }
+
+  static @Nullable Integer most(Stream<JsonNode> readings, String figure) {
+    return readings
+        .map(reading -> reading.path(figure))
+        .filter(JsonNode::isNumber)
+        .map(JsonNode::asInt)
+        .max(Integer::compare)
+        .orElse(null);
+  }
+
+  private static @Nullable Cores cores(JsonNode env) {
+    JsonNode ofNode = env.path("node_cores");
+    return env.path("cores").isNumber()
+        ? new Cores(env.path("cores").asInt(), ofNode.isNumber() ? ofNode.asInt() : null)
+        : null;
   }
 
   private static @Nullable Long bytes(JsonNode figure) {

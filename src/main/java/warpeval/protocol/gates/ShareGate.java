@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.facts.StatedFacts;
 import warpeval.protocol.measured.Ceiling;
@@ -26,7 +27,10 @@ public record ShareGate(Seam seam, StatedFacts facts, Settings settings) {
             .sorted()
             .toList();
     List<Metric> known = wanted.stream().filter(metric -> ceiling.of(metric).isPresent()).toList();
+    Optional<Ceiling.OnDevice> device =
+        Optional.ofNullable(ceiling.device()).filter(peaks -> wanted.contains(Metric.MEMORY));
     if (!known.containsAll(needed(wanted))
+        || device.filter(peaks -> !peaks.isKnownToStay()).isPresent()
         || known.stream().anyMatch(metric -> worthPursuing(ceiling, metric))) {
       return Optional.empty();
     }
@@ -35,7 +39,10 @@ public record ShareGate(Seam seam, StatedFacts facts, Settings settings) {
             .formatted(
                 ceiling.source(),
                 seam.symbol(),
-                known.stream().map(ceiling::arithmetic).collect(joining(", ")),
+                Stream.concat(
+                        known.stream().map(ceiling::arithmetic),
+                        device.stream().flatMap(Ceiling.OnDevice::arithmetic))
+                    .collect(joining(", ")),
                 target(Metric.TIME)
                     .map(seconds -> "target " + Figures.time(seconds))
                     .orElse("no time target"),

@@ -58,6 +58,7 @@ public record Census(
    * @param hostFallback what shows that it computes on the host although its data is on a device
    * @param tinyCalls what shows that its calls are tiny and each waits for the last
    * @param untimed why its time leaves out some of its work, if it does
+   * @param deviceRiseBytes how far it raised the peak of the device allocators, if any were in use
    */
   public record Stage(
       String seam,
@@ -70,7 +71,8 @@ public record Census(
       @Nullable String noFloor,
       @Nullable String hostFallback,
       @Nullable String tinyCalls,
-      @Nullable String untimed) {
+      @Nullable String untimed,
+      @Nullable Long deviceRiseBytes) {
     public double secondsPerCall() {
       return inclusiveSeconds / (double) calls;
     }
@@ -86,6 +88,12 @@ public record Census(
 
   public double share(Stage stage) {
     return stage.busySeconds() / whole.seconds();
+  }
+
+  /** The most of the device allocators' peak that is its doing. */
+  public Optional<Double> deviceShare(Stage stage) {
+    return Optional.ofNullable(stage.deviceRiseBytes())
+        .flatMap(rise -> Gauge.ALLOCATORS.peak(whole).map(peak -> (double) rise / (double) peak));
   }
 
   public Optional<Survey.Cost> sampled(Stage stage) {

@@ -1,5 +1,9 @@
 package warpeval.protocol.measured;
 
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+
 /** The whole workload as it is, and with one seam giving back its recorded results. */
 public record Floor(Measurement whole, Measurement stubbed) {
   /** Between the timer's share and the one that the two runs imply. */
@@ -23,6 +27,21 @@ public record Floor(Measurement whole, Measurement stubbed) {
     return new Ceiling(
         whole.file() + " and " + stubbed.file(),
         new Ceiling.Span(whole.seconds(), stubbed.seconds()),
-        with == null || without == null ? null : new Ceiling.Span((double) with, (double) without));
+        with == null || without == null ? null : new Ceiling.Span((double) with, (double) without),
+        whole.onDevice() ? onDevice() : null,
+        false);
+  }
+
+  /** A workload that never touches the GPU without the seam holds nothing there. */
+  private Ceiling.OnDevice onDevice() {
+    Map<Gauge, Ceiling.Span> peaks = new EnumMap<>(Gauge.class);
+    for (Gauge gauge : Gauge.values()) {
+      Optional<Long> without = stubbed.onDevice() ? gauge.read(stubbed) : Optional.of(0L);
+      gauge
+          .peak(whole)
+          .flatMap(with -> without.map(left -> new Ceiling.Span((double) with, (double) left)))
+          .ifPresent(span -> peaks.put(gauge, span));
+    }
+    return new Ceiling.OnDevice(peaks);
   }
 }

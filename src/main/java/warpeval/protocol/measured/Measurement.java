@@ -18,6 +18,9 @@ import warpeval.protocol.routes.Solution;
  * @param nullRatio how the time grew with four times the work
  * @param nullUndecided whether that test could not tell if the timer had waited for the work
  * @param retainedBytes host memory that the calls left allocated
+ * @param device the one that Warp resolved, for a Warp variant
+ * @param deviceBytes the peak that NVML gave for the process
+ * @param deviceUse null for a case on the host alone, and in older journals
  */
 public record Measurement(
     String file,
@@ -31,12 +34,22 @@ public record Measurement(
     @Nullable Long retainedBytes,
     @Nullable CudaDevice device,
     @Nullable Long deviceBytes,
-    @Nullable Boolean nullUndecided) {
+    @Nullable Boolean nullUndecided,
+    @Nullable DeviceUse deviceUse,
+    @Nullable Cores cores) {
 
   public Measurement {
     if (Solution.isWarp(Regime.variantOf(name)) && device == null) {
       throw new IllegalArgumentException("a Warp measurement needs a CUDA device");
     }
+  }
+
+  public boolean onDevice() {
+    return deviceUse != null || device != null || deviceBytes != null;
+  }
+
+  public boolean contended() {
+    return deviceUse != null && deviceUse.contended();
   }
 
   public Optional<Double> phase(Phase phase) {

@@ -140,7 +140,7 @@ public record Profile(
     List<StageCost> own = stagesOf(seam);
     return own.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Ceiling(file, time(own), memory(own), inSamples));
+        : Optional.of(new Ceiling(file, time(own), memory(own), null, inSamples));
   }
 
   /** Whether a method's entry could be that of another class in the same file. */

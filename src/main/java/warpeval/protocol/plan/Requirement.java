@@ -2,6 +2,7 @@ package warpeval.protocol.plan;
 
 import java.util.Optional;
 import warpeval.protocol.measured.Figures;
+import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 
 /**
@@ -14,6 +15,7 @@ public record Requirement(Quantity quantity, double limit, String text) {
   public enum Quantity {
     TIME,
     MEMORY,
+    DEVICE_MEMORY,
     SPEEDUP
   }
 
@@ -24,6 +26,16 @@ public record Requirement(Quantity quantity, double limit, String text) {
           "the Warp process peaked at "
               + Optional.ofNullable(warp.hostBytes()).map(Figures::memory).orElse("an unknown size")
               + " on the host";
+      case DEVICE_MEMORY ->
+          "the Warp process peaked at "
+              + Gauge.seeing(warp)
+                  .map(
+                      gauge ->
+                          Figures.memory((double) gauge.peak(warp).orElseThrow())
+                              + (gauge == Gauge.PROCESS
+                                  ? " on the device"
+                                  : " in its device allocators"))
+                  .orElse("an unknown size on the device");
       case SPEEDUP ->
           "a warm call took %s in Warp and %s in %s"
               .formatted(
@@ -38,6 +50,8 @@ public record Requirement(Quantity quantity, double limit, String text) {
     return switch (quantity) {
       case TIME -> Optional.of(warp.seconds() <= limit);
       case MEMORY -> Optional.ofNullable(warp.hostBytes()).map(bytes -> bytes <= limit);
+      case DEVICE_MEMORY ->
+          Gauge.seeing(warp).flatMap(gauge -> gauge.peak(warp)).map(bytes -> bytes <= limit);
       case SPEEDUP -> Optional.of(strongest.seconds() / warp.seconds() >= limit);
     };
   }

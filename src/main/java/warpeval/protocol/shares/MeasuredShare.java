@@ -1,5 +1,6 @@
 package warpeval.protocol.shares;
 
+import java.util.Map;
 import java.util.Optional;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
@@ -9,6 +10,7 @@ import warpeval.protocol.gates.ShareGate;
 import warpeval.protocol.measured.Ceiling;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
+import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Survey;
 import warpeval.protocol.state.Evaluation;
@@ -32,11 +34,13 @@ public record MeasuredShare(Census census, Census.Stage stage) {
     return Math.max(census.share(stage), sampled) >= NEAR_THE_GATE;
   }
 
-  /** In time and memory, by its timer and by the samples. */
+  /** In time and memory, by its timer, by the samples and by the device allocators. */
   public boolean isSmall() {
     return census.share(stage) < SMALL
         && stage.untimed() == null
         && !isNearTheGate()
+        && (!census.whole().onDevice()
+            || census.deviceShare(stage).filter(share -> share < NEAR_THE_GATE).isPresent())
         && census
             .sampled(stage)
             .map(Survey.Cost::memoryShare)
@@ -52,7 +56,15 @@ public record MeasuredShare(Census census, Census.Stage stage) {
     return new Ceiling(
         whole.file(),
         new Ceiling.Span(whole.seconds(), whole.seconds() - stage.busySeconds()),
-        peak == null ? null : new Ceiling.Span((double) peak, (double) peak * (1 - held)));
+        peak == null ? null : new Ceiling.Span((double) peak, (double) peak * (1 - held)),
+        whole.onDevice() ? deviceBound() : null,
+        false);
+  }
+
+  private Ceiling.OnDevice deviceBound() {
+    double peak = (double) Gauge.ALLOCATORS.peak(census.whole()).orElseThrow();
+    double left = peak * (1 - census.deviceShare(stage).orElseThrow());
+    return new Ceiling.OnDevice(Map.of(Gauge.ALLOCATORS, new Ceiling.Span(peak, left)));
   }
 
   public Optional<Removal> gateF(Evaluation evaluation, Seam seam, Ceiling ceiling) {

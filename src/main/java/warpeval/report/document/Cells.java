@@ -1,15 +1,15 @@
 package warpeval.report.document;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.SeamWork;
 
-/** Time, memory and ratios, as every table prints them. */
+/** Time and memory, as every table prints them. */
 public final class Cells {
   private Cells() {}
 
@@ -34,67 +34,24 @@ public final class Cells {
 
   public static Prose memory(Measurement measured) {
     Prose host = of(Figure.host(measured), Prose.NOT_AVAILABLE);
-    Optional<Figure> device = Figure.device(measured);
-    if (device.isPresent()) {
-      return Prose.of("{} host / {} device", host, device.get());
+    Prose device = device(measured);
+    if (!device.isEmpty()) {
+      return Prose.of("{} host / {}", host, device);
     }
     return Figure.host(measured).isEmpty()
         ? host
         : Prose.of(
             "{} host{}",
             host,
-            Prose.of(" / device {}", Prose.NOT_AVAILABLE).onlyIf(measured.device() != null));
+            Prose.of(" / device {}", Prose.NOT_AVAILABLE).onlyIf(measured.onDevice()));
   }
 
-  public static Prose timeRatio(Optional<Measurement> baseline, Optional<Measurement> other) {
-    return baseline
-        .flatMap(first -> other.map(second -> timeRatio(first, second)))
-        .orElse(Prose.DASH);
-  }
-
-  static Prose timeRatio(Measurement baseline, Measurement other) {
-    Figure ratio = Figure.time(other).against(Figure.time(baseline));
-    return Prose.of("{}{}", ratio, doubts(ratio, baseline, other));
-  }
-
-  /** The ratio within a sentence, where the baseline is named. */
-  public static Prose compared(Measurement baseline, Measurement other, String preposition) {
-    Figure ratio = Figure.time(other).against(Figure.time(baseline));
-    return Prose.of(
-        ratio.differs() ? "{} than {}{}{}" : "the {} as {}{}{}",
-        ratio,
-        preposition,
-        variant(baseline),
-        doubts(ratio, baseline, other));
-  }
-
-  private static String doubts(Figure ratio, Measurement baseline, Measurement other) {
-    List<String> doubts = new ArrayList<>();
-    if (Math.min(baseline.samples().size(), other.samples().size()) < 2) {
-      doubts.add("one sample");
-    }
-    if (ratio.differs() && baseline.overlaps(other)) {
-      doubts.add("ranges overlap");
-    }
-    if (baseline.hasUnsoundNullTest() || other.hasUnsoundNullTest()) {
-      doubts.add("unsound null test");
-    }
-    return doubts.isEmpty() ? "" : " (" + String.join(", ", doubts) + ")";
-  }
-
-  public static Prose memoryRatio(Optional<Measurement> baseline, Optional<Measurement> other) {
-    Function<Measurement, Optional<Figure>> peak =
-        baseline.filter(Cells::livesOnDevice).isPresent() ? Figure::device : Figure::host;
-    return of(
-        baseline
-            .flatMap(peak)
-            .flatMap(first -> other.flatMap(peak).map(second -> second.against(first))),
-        Prose.DASH);
-  }
-
-  /** A memory ratio is of the domain where the baseline keeps its data. */
-  public static boolean livesOnDevice(Measurement baseline) {
-    return Figure.device(baseline).isPresent();
+  /** The peak on the device, with the name of its gauge. Empty if there is none. */
+  public static Prose device(Measurement measured) {
+    return Gauge.seeing(measured)
+        .map(
+            gauge -> Prose.of("{} {}", Figure.device(measured, gauge).orElseThrow(), gauge.words()))
+        .orElse(Prose.EMPTY);
   }
 
   public static Prose variant(Measurement measured) {

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.measured.Figures;
+import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Phase;
 
@@ -17,6 +18,7 @@ import warpeval.protocol.measured.Phase;
  * @param name the record's case; in the journal, a name that the object with the field holds
  * @param field a JSON pointer into the record
  * @param of the figures that it follows from
+ * @param contended whether it rests on a time that was taken while others used the GPU
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Figure(
@@ -26,17 +28,18 @@ public record Figure(
     String file,
     @JsonProperty("case") String name,
     String field,
-    List<Figure> of)
+    List<Figure> of,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean contended)
     implements Span {
 
   /** Where figures are read from. */
-  public record Source(String file, String name) {
+  public record Source(String file, String name, boolean contended) {
     public static Source of(Measurement measured) {
-      return new Source(measured.file(), measured.name());
+      return new Source(measured.file(), measured.name(), measured.contended());
     }
 
     public static Source journal(String name) {
-      return new Source(ReportFiles.JOURNAL, name);
+      return new Source(ReportFiles.JOURNAL, name, false);
     }
 
     public Figure time(String field, double seconds) {
@@ -64,7 +67,8 @@ public record Figure(
     }
 
     private Figure read(String kind, String text, double value, String field) {
-      return new Figure(kind, text, value, file, name, field, List.of());
+      return new Figure(
+          kind, text, value, file, name, field, List.of(), contended && kind.equals("time"));
     }
   }
 
@@ -92,8 +96,8 @@ public record Figure(
     return peak(measured, "/host/peak_bytes", measured.hostBytes());
   }
 
-  public static Optional<Figure> device(Measurement measured) {
-    return peak(measured, "/device/process_bytes", measured.deviceBytes());
+  public static Optional<Figure> device(Measurement measured, Gauge gauge) {
+    return peak(measured, gauge.field(), gauge.read(measured).orElse(null));
   }
 
   private static Optional<Figure> peak(Measurement measured, String field, @Nullable Long bytes) {
@@ -133,7 +137,8 @@ public record Figure(
   }
 
   private static Figure derived(String kind, String text, double value, Figure... from) {
-    return new Figure(kind, text, value, "", "", "", List.of(from));
+    return new Figure(
+        kind, text, value, "", "", "", List.of(from), Stream.of(from).anyMatch(Figure::contended));
   }
 
   /** Whether a ratio is large enough to count. */

@@ -17,6 +17,9 @@ public record Prose(@JsonValue List<Span> spans) {
   public static final Prose NOT_MEASURED = missing("not measured");
   public static final Prose NOT_AVAILABLE = missing("not available");
 
+  /** Follows each contended figure, wherever it stands. */
+  public static final String CONTENDED = "†";
+
   /** Each {@code {}} takes the next filling: prose, a span, or a value to print as plain words. */
   public static Prose of(String pattern, Object... fillings) {
     String[] parts = pattern.split("\\{}", -1);
@@ -45,6 +48,9 @@ public record Prose(@JsonValue List<Span> spans) {
   private static List<Span> spansOf(Object piece) {
     if (piece instanceof Prose prose) {
       return prose.spans;
+    }
+    if (piece instanceof Figure figure && figure.contended()) {
+      return List.of(figure, new Span.Words(CONTENDED));
     }
     Span span =
         piece instanceof Span given ? given : new Span.Words(Quoting.oneLine(piece.toString()));
@@ -111,6 +117,10 @@ public record Prose(@JsonValue List<Span> spans) {
 
   public String plain() {
     return spans.stream().map(Span::text).collect(joining());
+  }
+
+  boolean isContended() {
+    return spans.stream().anyMatch(span -> span instanceof Figure figure && figure.contended());
   }
 
   /** The files that it links, and those that its figures were read from. */

@@ -66,9 +66,12 @@ public record Section(String id, Prose title, List<Block> blocks) {
       }
     }
 
-    /** Ends the section with the files of the records that its figures come from. */
+    /** Ends the section with what its marks mean, and the files that its figures come from. */
     public void sources() {
       pending = null;
+      if (blocks.stream().flatMap(Block::texts).anyMatch(Prose::isContended)) {
+        caption("{} Contended: taken while something else used the GPU.", Prose.CONTENDED);
+      }
       Prose files =
           Prose.join(
               ", ",

@@ -12,6 +12,7 @@ import warpeval.report.document.Block;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Figure;
 import warpeval.report.document.Prose;
+import warpeval.report.document.Ratios;
 import warpeval.report.document.Section;
 
 /** The application's own calls by their size, where those that were timed are not all alike. */
@@ -66,7 +67,7 @@ record CallSizes(SeamWork work) {
   private static Prose cell(Optional<Measurement> today, Optional<Measurement> variant) {
     return variant.isEmpty() || variant.equals(today)
         ? Cells.time(variant)
-        : Prose.of("{}, {}", Cells.time(variant), Cells.timeRatio(today, variant));
+        : Prose.of("{}, {}", Cells.time(variant), Ratios.time(today, variant));
   }
 
   private Optional<Measurement> measured(String variant, int place) {

@@ -16,7 +16,7 @@ record CallTreeView(Survey survey) {
     List<Double> starts = new ArrayList<>(List.of(0.0));
     for (Survey.Call call : survey.calls()) {
       Figure share =
-          new Figure.Source(survey.file(), Survey.CASE)
+          new Figure.Source(survey.file(), Survey.CASE, false)
               .share("/calls/" + rows.size() + "/time_share", call.timeShare());
       double start = starts.get(call.depth());
       starts.subList(call.depth(), starts.size()).clear();

@@ -42,6 +42,7 @@ record Caveats(Evaluation evaluation) {
                         limits(work).unmeasured(),
                         limits(work).untried()))));
     page.bullet(hostAndBudget());
+    new Conditions(evaluation).notes().forEach(page::bullet);
     page.bullet(
         Note.observed(
             "Numerics", "{}.", perContract(work -> Prose.of("{}", limits(work).numerics()))));

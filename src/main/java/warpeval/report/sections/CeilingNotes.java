@@ -2,8 +2,10 @@ package warpeval.report.sections;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Floor;
+import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Phase;
 import warpeval.protocol.measured.Regime;
@@ -16,6 +18,7 @@ import warpeval.report.document.Cells;
 import warpeval.report.document.Figure;
 import warpeval.report.document.Note;
 import warpeval.report.document.Prose;
+import warpeval.report.document.Ratios;
 import warpeval.report.document.Section;
 
 /**
@@ -48,9 +51,31 @@ record CeilingNotes(SeamWork work) {
             .orElse(Prose.EMPTY);
     return Note.measured(
         "Ceiling",
-        "the workload as it is, over the workload with this seam stubbed: time {}{}.",
+        "the workload as it is, over the workload with this seam stubbed: time {}{}{}.",
         quotient(Figure.time(floor.whole()), Figure.time(floor.stubbed())),
-        memory.within(", peak host memory {}"));
+        memory.within(", peak host memory {}"),
+        onDevice(floor).within(", {}"));
+  }
+
+  private static Prose onDevice(Floor floor) {
+    return Prose.join(
+            ", ",
+            Stream.of(Gauge.values())
+                .map(gauge -> onDevice(floor, gauge).within(gauge.words() + " peak {}")))
+        .or(Prose.of("device peak {}", Prose.NOT_AVAILABLE))
+        .onlyIf(floor.whole().onDevice());
+  }
+
+  private static Prose onDevice(Floor floor, Gauge gauge) {
+    Measurement stubbed = floor.stubbed();
+    boolean holdsNothing = !stubbed.onDevice() || gauge.read(stubbed).equals(Optional.of(0L));
+    return Figure.device(floor.whole(), gauge)
+        .map(
+            whole ->
+                Figure.device(stubbed, gauge)
+                    .map(without -> quotient(whole, without))
+                    .orElse(Prose.of("{} against none", whole).onlyIf(holdsNothing)))
+        .orElse(Prose.EMPTY);
   }
 
   private static Prose quotient(Figure whole, Figure stubbed) {
@@ -88,7 +113,7 @@ record CeilingNotes(SeamWork work) {
     return List.of(
         Cells.variant(run),
         Cells.time(Optional.of(run)),
-        Cells.timeRatio(today, Optional.of(run)),
+        Ratios.time(today, Optional.of(run)),
         Cells.of(reached, Prose.DASH),
         Cells.of(Figure.phase(run, Phase.IN_SEAM), Prose.NOT_MEASURED),
         Cells.of(Figure.phase(run, Phase.AFTER_SEAM), Prose.NOT_MEASURED));

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
+import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Evaluation;
@@ -169,17 +170,30 @@ record CensusSection(Evaluation evaluation) {
     Figure share = share(census, stage);
     Prose status =
         Prose.of(
-            "{} of the workload in {} call{}{}; {}",
+            "{} of the workload in {} call{}{}{}; {}",
             share,
             Figure.Source.journal(stage.seam()).count("/calls", stage.calls()),
             stage.calls() == 1 ? "" : "s",
             stage.untimed() == null ? "" : " (which leaves out some work: " + stage.untimed() + ")",
+            deviceShare(census, stage).within(", and {} of the device allocators' peak"),
             standing(work, "not yet decided"));
     return row(
         work,
         work.number() > 0 ? SolutionTable.today(evaluation, work) : Optional.of(stage.perCall()),
         Optional.of(share),
         status);
+  }
+
+  private static Prose deviceShare(Census census, Census.Stage stage) {
+    return Cells.of(
+        Optional.ofNullable(stage.deviceRiseBytes())
+            .filter(rise -> rise > 0)
+            .map(
+                rise ->
+                    Figure.Source.of(stage.perCall())
+                        .memory("/census/device_rise_bytes", (double) rise))
+            .flatMap(rise -> Figure.device(census.whole(), Gauge.ALLOCATORS).map(rise::shareOf)),
+        Prose.EMPTY);
   }
 
   private static Row row(Census.HotSpot spot, Optional<SeamWork> known) {

@@ -15,6 +15,7 @@ import warpeval.report.document.Block;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Note;
 import warpeval.report.document.Prose;
+import warpeval.report.document.Ratios;
 import warpeval.report.document.Section;
 
 /** The whole application with the patches of several seams at once. */
@@ -72,8 +73,8 @@ final class CombinedSection {
     return List.of(
         Prose.of(title),
         Cells.time(run),
-        Cells.timeRatio(today, run),
-        Cells.timeRatio(routes, run),
+        Ratios.time(today, run),
+        Ratios.time(routes, run),
         Cells.memory(run));
   }
 }

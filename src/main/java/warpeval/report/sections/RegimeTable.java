@@ -10,6 +10,7 @@ import warpeval.protocol.state.SeamWork;
 import warpeval.report.document.Block;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Prose;
+import warpeval.report.document.Ratios;
 import warpeval.report.document.Section;
 
 /**
@@ -69,9 +70,9 @@ record RegimeTable(SeamWork work, boolean complete) {
             sides.within(" ({})")),
         Cells.time(route),
         Cells.time(warp),
-        Cells.timeRatio(route, warp),
+        Ratios.time(route, warp),
         Cells.memory(route),
         Cells.memory(warp),
-        Cells.memoryRatio(route, warp));
+        Ratios.memory(route, warp));
   }
 }

@@ -9,6 +9,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.contract.Capture;
 import warpeval.protocol.contract.Lowering;
+import warpeval.protocol.measured.Cores;
+import warpeval.protocol.measured.CudaDevice;
+import warpeval.protocol.measured.DeviceUse;
+import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
@@ -36,7 +40,11 @@ record SeamData(
 
   record Route(String name, boolean onWarp, String status, @Nullable String patch) {}
 
-  /** A variant in one regime, at the captured size. What is not known is null. */
+  /**
+   * A variant in one regime, at the captured size. What is not known is null.
+   *
+   * @param device null for the host
+   */
   record Case(
       @JsonProperty("case") String name,
       String variant,
@@ -45,7 +53,11 @@ record SeamData(
       Figure shortest,
       Figure longest,
       @Nullable Figure hostMemory,
-      @Nullable Figure deviceMemory) {}
+      @Nullable Figure deviceMemory,
+      @Nullable Figure deviceAllocators,
+      @Nullable String device,
+      @Nullable Cores cores,
+      boolean contended) {}
 
   static SeamData of(SeamWork work) {
     return new SeamData(
@@ -98,7 +110,14 @@ record SeamData(
         Figure.sample(measured, Collections.min(measured.samples())),
         Figure.sample(measured, Collections.max(measured.samples())),
         Figure.host(measured).orElse(null),
-        Figure.device(measured).orElse(null));
+        Figure.device(measured, Gauge.PROCESS).orElse(null),
+        Figure.device(measured, Gauge.ALLOCATORS).orElse(null),
+        Optional.ofNullable(measured.deviceUse())
+            .map(DeviceUse::device)
+            .or(() -> Optional.ofNullable(measured.device()).map(CudaDevice::alias))
+            .orElse(null),
+        measured.cores(),
+        measured.contended());
   }
 
   private static String word(Enum<?> constant) {

@@ -13,6 +13,7 @@ import warpeval.report.document.Cells;
 import warpeval.report.document.Figure;
 import warpeval.report.document.Note;
 import warpeval.report.document.Prose;
+import warpeval.report.document.Ratios;
 import warpeval.report.document.Section;
 
 /** All that is known of one evaluated seam. */
@@ -124,12 +125,18 @@ record SeamSection(Evaluation evaluation, SeamWork work) {
         switch (rule.quantity()) {
           case TIME -> Prose.of("takes {} a call", Figure.time(warp));
           case MEMORY -> Prose.of("peaks at {}", Cells.memory(warp));
+          case DEVICE_MEMORY ->
+              Prose.of(
+                  "peaks at {}{}",
+                  Cells.device(warp),
+                  warp.deviceBytes() == null ? ", which leaves out the CUDA context" : "");
           case SPEEDUP ->
               Prose.of(
-                  "takes {} a call, and {} {}",
+                  "takes {} a call, and {} {}{}",
                   Figure.time(warp),
                   Cells.variant(route),
-                  Figure.time(route));
+                  Figure.time(route),
+                  Ratios.place(route).within(" {}"));
         };
     return rule.metBy(warp, route)
         .map(met -> Prose.of("{}: {} {}", met ? "pass" : "fail", Cells.variant(warp), figure))

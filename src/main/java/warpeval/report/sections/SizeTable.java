@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import warpeval.protocol.measured.Figures;
+import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.SizeSeries;
 import warpeval.protocol.measured.Sweep;
@@ -48,6 +49,15 @@ record SizeTable(SeamWork work, SizeSeries series) {
     page.add(
         data(variants, List.of(), Figure::host, each -> List.of())
             .plot("Peak host memory", series.axis(), LinePlot.Scale.MEMORY));
+    deviceGauge()
+        .ifPresent(
+            gauge ->
+                page.add(
+                    data(variants, List.of(), each -> Figure.device(each, gauge), each -> List.of())
+                        .plot(
+                            "Peak memory, " + gauge.words(),
+                            series.axis(),
+                            LinePlot.Scale.MEMORY)));
     page.caption(
         "A warm call and its peak memory on assembled inputs, which were resized from the captured"
             + " ones ({}).{}{}",
@@ -74,6 +84,17 @@ record SizeTable(SeamWork work, SizeSeries series) {
         .forEach(point -> page.bullet(wrong(point)));
     byReason(page, "Not checked", SizeSeries.Point::unchecked);
     byReason(page, "Not measured", point -> point.result() == SizeSeries.Result.NOT_MEASURED);
+  }
+
+  /** Only where Warp has something on the device to be compared with. */
+  private Optional<Gauge> deviceGauge() {
+    List<Measurement> onDevice =
+        series.points().stream()
+            .flatMap(point -> Stream.ofNullable(point.measurement()))
+            .filter(Measurement::onDevice)
+            .toList();
+    return Gauge.seeing(onDevice)
+        .filter(gauge -> onDevice.stream().anyMatch(each -> each.device() == null));
   }
 
   /** Each variant against today's code, and Warp against the fastest route at the captured size. */

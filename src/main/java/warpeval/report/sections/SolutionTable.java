@@ -14,6 +14,7 @@ import warpeval.protocol.state.SeamWork;
 import warpeval.report.document.Block;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Prose;
+import warpeval.report.document.Ratios;
 import warpeval.report.document.Section;
 
 /** Every route of a seam against today's code, in order of scope and never of result. */
@@ -45,7 +46,7 @@ record SolutionTable(Evaluation evaluation, SeamWork work) {
     for (Solution route : routes) {
       Optional<Measurement> measured =
           warm(work, route.name()).filter(timed -> route.status() == Solution.Status.PASSED);
-      rows.add(row(title(route), baseline, measured, evidence(route, baseline, measured)));
+      rows.add(row(title(route), baseline, measured, evidence(route)));
     }
     if (routes.stream().noneMatch(Solution::onWarp)) {
       rows.add(
@@ -78,8 +79,7 @@ record SolutionTable(Evaluation evaluation, SeamWork work) {
         "{}{} — {}", route.onWarp() ? "Warp" : "Route", name.within(" {}"), route.title());
   }
 
-  private Prose evidence(
-      Solution route, Optional<Measurement> baseline, Optional<Measurement> measured) {
+  private Prose evidence(Solution route) {
     Prose status =
         switch (route.status()) {
           case WRITTEN ->
@@ -92,14 +92,10 @@ record SolutionTable(Evaluation evaluation, SeamWork work) {
           case UNAVAILABLE -> Prose.of("unavailable: {}", CompilerNotes.reason(route.note()));
           case WAIVED -> Prose.of("waived: {}", route.note());
         };
-    boolean twoDomains =
-        measured.filter(each -> each.device() != null || Cells.livesOnDevice(each)).isPresent();
-    String domain = baseline.filter(Cells::livesOnDevice).isPresent() ? "device" : "host";
     return Prose.join(
         "; ",
         Stream.of(
             status,
-            twoDomains ? "memory ratio of the " + domain + " peaks" : "",
             Optional.ofNullable(route.patch())
                 .map(patch -> Prose.file(patch.file()))
                 .orElse(Prose.EMPTY)));
@@ -113,12 +109,14 @@ record SolutionTable(Evaluation evaluation, SeamWork work) {
                 each ->
                     Prose.of("; case {} in {}", Prose.code(each.name()), Prose.file(each.file())))
             .orElse(Prose.EMPTY);
+    Prose device =
+        measured.filter(each -> each.deviceUse() != null).map(Ratios::place).orElse(Prose.EMPTY);
     return List.of(
         title,
         Cells.time(measured),
-        Cells.timeRatio(baseline, measured),
+        Ratios.time(baseline, measured),
         Cells.memory(measured),
-        Cells.memoryRatio(baseline, measured),
-        Prose.of("{}{}", evidence, record));
+        Ratios.memory(baseline, measured),
+        Prose.of("{}{}{}", evidence, device.within("; {}"), record));
   }
 }

@@ -18,6 +18,7 @@ import warpeval.protocol.state.SeamWork;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Figure;
 import warpeval.report.document.Prose;
+import warpeval.report.document.Ratios;
 
 /**
  * At most five sentences: the framing, the shares, the gain without Warp, Warp, what was compared,
@@ -130,7 +131,7 @@ record Summary(Evaluation evaluation) {
                 today
                     .filter(first -> first.seconds() / route.seconds() >= Figures.DIFFERENCE)
                     // A route that moves the work to a device is no gain of the algorithm alone.
-                    .filter(first -> Cells.livesOnDevice(first) || !Cells.livesOnDevice(route))
+                    .filter(first -> first.onDevice() || !route.onDevice())
                     .map(first -> Prose.of("{}{}", warmCall(first, route), wholeRun(work, route))))
         .orElse(Prose.EMPTY);
   }
@@ -143,7 +144,7 @@ record Summary(Evaluation evaluation) {
             today ->
                 sweep
                     .of(route.name(), Regime.WORKLOAD)
-                    .map(run -> Cells.compared(today, run, "with ")))
+                    .map(run -> Ratios.compared(today, run, "with ")))
         .orElse(Prose.EMPTY)
         .within(", and the whole workload is {}");
   }
@@ -153,7 +154,7 @@ record Summary(Evaluation evaluation) {
         "{} takes {} a call, {}",
         Cells.variant(other),
         Figure.time(other),
-        Cells.compared(baseline, other, ""));
+        Ratios.compared(baseline, other, ""));
   }
 
   private static Prose warp(SeamWork work) {
@@ -164,7 +165,7 @@ record Summary(Evaluation evaluation) {
     BiFunction<Regime, String, Prose> also =
         (regime, pattern) ->
             new Matchup(work, name, regime)
-                .both((route, warp) -> Cells.compared(route, warp, "with ").within(pattern))
+                .both((route, warp) -> Ratios.compared(route, warp, "with ").within(pattern))
                 .orElse(Prose.EMPTY);
     Prose others =
         Prose.join(
@@ -220,8 +221,11 @@ record Summary(Evaluation evaluation) {
                 selected.stream()
                     .filter(work -> work.sweep().filter(Sweep::holdsWrongResults).isPresent()))
             .within("In {}, a variant's results are wrong at some assembled sizes");
+    Prose contended =
+        Prose.of("Figures marked {} were taken while something else used the GPU", Prose.CONTENDED)
+            .onlyIf(new Conditions(evaluation).anyContended());
     List<Prose> clauses =
-        Stream.of(warp, uncompiled, leftOut, defects, wrongSizes)
+        Stream.of(warp, contended, uncompiled, leftOut, defects, wrongSizes)
             .filter(clause -> !clause.isEmpty())
             .toList();
     return Prose.join(

@@ -9,6 +9,8 @@ import warpeval.validate.read.TiedFigure;
 
 /** Each figure of {@code report.json} is what its records give, and each ratio is of one host. */
 public record FigureCheck(Ledger ledger, Findings findings) {
+  private static final Code CONTENTION_UNMARKED = Code.error("contention-unmarked");
+
   public void run() {
     ledger.figures().forEach(this::inspect);
   }
@@ -35,6 +37,13 @@ public record FigureCheck(Ledger ledger, Findings findings) {
           figure.mismatch(),
           "The value %s is wrong. By %s it is %s."
               .formatted(figure.value(), figure.origin(), figure.recorded().get()));
+    }
+    if (figure.isContended() && !figure.marked()) {
+      add(
+          figure,
+          CONTENTION_UNMARKED,
+          "`%s` rests on %s, which was taken on a GPU that others used. Run `warp-eval report`."
+              .formatted(figure.text(), figure.origin()));
     }
     // A ceiling's share is of two ratios, each of which has its own host.
     List<RawRecord> sides = figure.of().stream().flatMap(each -> each.record().stream()).toList();

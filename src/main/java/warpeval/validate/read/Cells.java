@@ -12,7 +12,9 @@ import java.util.regex.Pattern;
 public final class Cells {
   public enum Domain {
     HOST,
-    DEVICE
+    DEVICE,
+    /** The device, as the array libraries count it. */
+    ALLOCATORS
   }
 
   public static final String MISSING_WORDS =
@@ -28,7 +30,9 @@ public final class Cells {
   private static final Pattern TIME = Pattern.compile(AMOUNT + REMARK);
   private static final Pattern PART_SEPARATOR = Pattern.compile("(?i)(?<!\\bn)/|[+;·]|, |<br ?/?>");
   private static final Pattern DOMAIN =
-      Pattern.compile("(?i)\\(?\\b(?:(?<host>host|rss|ram|cpu)|device|gpu|vram)\\b[):]?");
+      Pattern.compile(
+          "(?i)\\(?\\b(?:(?<host>host|rss|ram|cpu)|(?<pools>device"
+              + " allocators)|device|gpu|vram)\\b[):]?");
   private static final Pattern MEMORY_PART = Pattern.compile("(?:peak )?" + AMOUNT + "(?: peak)?");
   private static final Pattern BYTES = Pattern.compile("(?:([kmgt])(i?))?b(?:ytes?)?");
 
@@ -73,7 +77,10 @@ public final class Cells {
         return Optional.empty();
       }
       Optional<Figure> figure = figure(amount, bytes(amount.group("unit")));
-      Domain named = domain.group("host") == null ? Domain.DEVICE : Domain.HOST;
+      Domain named =
+          domain.group("host") != null
+              ? Domain.HOST
+              : domain.group("pools") != null ? Domain.ALLOCATORS : Domain.DEVICE;
       if (figure.isEmpty() || figures.put(named, figure.get()) != null) {
         return Optional.empty();
       }

@@ -122,6 +122,7 @@ public final class Ledger {
     String kind = node.path("kind").asText();
     String text = node.path("text").asText();
     double value = node.path("value").asDouble();
+    boolean marked = node.path("contended").asBoolean();
     List<TiedFigure> of =
         node.path("of").valueStream().flatMap(each -> figure(each).stream()).toList();
     if (!of.isEmpty()) {
@@ -130,7 +131,15 @@ public final class Ledger {
               of.stream().map(TiedFigure::origin).collect(Collectors.joining(" and ")),
               LONGEST_ORIGIN);
       return new TiedFigure(
-          line, kind, text, value, origin, Optional.empty(), of, TiedFigure.derive(kind, of));
+          line,
+          kind,
+          text,
+          value,
+          origin,
+          Optional.empty(),
+          of,
+          TiedFigure.derive(kind, of),
+          marked);
     }
     String file = node.path("file").asText();
     String name = node.path("case").asText();
@@ -154,7 +163,15 @@ public final class Ledger {
     String origin =
         "%s of `%s` in %s".formatted(field, name, record.map(RawRecord::place).orElse(file));
     return new TiedFigure(
-        line, kind, text, value, origin, record, of, holder.flatMap(each -> amount(each, field)));
+        line,
+        kind,
+        text,
+        value,
+        origin,
+        record,
+        of,
+        holder.flatMap(each -> amount(each, field)),
+        marked);
   }
 
   /** A field that holds a list stands for its length. */

@@ -10,6 +10,7 @@ import java.util.Set;
 /** One measurement under {@code results/}. Two with the same content are still two. */
 public final class RawRecord {
   private static final int LONGEST_TEXT = 500;
+  private static final int BUSY_PERCENT = 10;
   private static final Set<String> MEASUREMENTS = Set.of("timing", "host", "device");
   private static final double MIB = 1024 * 1024;
 
@@ -124,13 +125,29 @@ public final class RawRecord {
     return switch (domain) {
       case HOST -> amount("/host/peak_bytes", 1).or(() -> amount("/host/peak_mb", MIB));
       case DEVICE -> amount("/device/process_bytes", 1).or(() -> amount("/device/process_mb", MB));
+      case ALLOCATORS -> amount("/device/allocator_bytes", 1);
     };
   }
 
   /** Whether the record has the field for this domain, even if only to say that it is unknown. */
   public boolean speaksOf(Cells.Domain domain) {
-    String field = domain == Cells.Domain.HOST ? "/host/peak_mb" : "/device/process_mb";
+    String field =
+        switch (domain) {
+          case HOST -> "/host/peak_mb";
+          case DEVICE -> "/device/process_mb";
+          case ALLOCATORS -> "/device/allocator_bytes";
+        };
     return bytes(domain).isPresent() || !at(field).isMissingNode();
+  }
+
+  /** Whether its GPU had another tenant, or was busy, before or after it. */
+  public boolean isContended() {
+    return json.path("contention")
+        .valueStream()
+        .anyMatch(
+            reading ->
+                reading.path("other_tenants").asInt(0) > 0
+                    || reading.path("utilization_percent").asInt(0) >= BUSY_PERCENT);
   }
 
   public String place() {

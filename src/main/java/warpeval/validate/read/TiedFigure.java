@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
  * @param record the raw record that it was read from, unless it follows from other figures or
  *     stands in the journal
  * @param recorded the true value, if its source was found
+ * @param marked whether the report calls it contended
  */
 public record TiedFigure(
     int line,
@@ -25,7 +26,8 @@ public record TiedFigure(
     String origin,
     Optional<RawRecord> record,
     List<TiedFigure> of,
-    Optional<Double> recorded) {
+    Optional<Double> recorded,
+    boolean marked) {
   private static final Pattern PRINTED = Pattern.compile("(-?" + Figure.NUMBER + ") ?(\\S*)");
   private static final double ARITHMETIC_SLACK = 1e-9;
 
@@ -51,6 +53,12 @@ public record TiedFigure(
         .results()
         .findFirst()
         .map(found -> Integer.valueOf(found.group(1)));
+  }
+
+  /** Whether it rests on a time that was taken on a GPU which others used. */
+  public boolean isContended() {
+    return (kind.equals("time") && record.filter(RawRecord::isContended).isPresent())
+        || of.stream().anyMatch(TiedFigure::marked);
   }
 
   public boolean holdsItsValue() {

@@ -123,7 +123,7 @@ public record RatioCheck(Claims claims, Limits limits, Findings findings) {
     Function<RawRecord, Optional<Double>> device = record -> record.bytes(Cells.Domain.DEVICE);
     Function<RawRecord, Optional<Double>> both =
         record -> host.apply(record).map(bytes -> bytes + device.apply(record).orElse(0.0));
-    return List.of(host, device, both);
+    return List.of(host, device, both, record -> record.bytes(Cells.Domain.ALLOCATORS));
   }
 
   private void wrong(Code code, Text cell, Ratio.Scale scale, Values values) {

@@ -18,7 +18,7 @@ final class Sampled {
   static Samples run(double wall, Stack... stacks) {
     var finished = new Finished(0, wall, Path.of("log"), "");
     return Samples.of(
-        new WorkloadRun(finished, false, 1000L, List.of(), List.of(stacks), 0),
+        new WorkloadRun(finished, false, 1000L, List.of(), List.of(stacks), 0, null),
         frame -> Optional.of(new Seam(frame.path(), frame.symbol(), frame.line(), null)));
   }
 

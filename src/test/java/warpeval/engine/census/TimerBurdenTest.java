@@ -39,11 +39,18 @@ class TimerBurdenTest {
   private static WorkloadRun run(double seconds, Map<String, Tally> seams) {
     var finished = new Finished(0, seconds, Path.of("log"), "");
     return new WorkloadRun(
-        finished, false, null, List.of(new Observation(seams, 0, 0, List.of())), List.of(), 0);
+        finished,
+        false,
+        null,
+        List.of(new Observation(seams, 0, 0, List.of(), 0)),
+        List.of(),
+        0,
+        null);
   }
 
   private static Tally tally(long calls, double seconds) {
     return new Tally(
-        calls, 0, seconds, seconds, seconds, 1, 2, 0, Map.of(), null, null, null, null, null);
+        calls, 0, seconds, seconds, seconds, 1, 2, 0, false, 0, Map.of(), null, null, null, null,
+        null);
   }
 }

@@ -38,6 +38,8 @@ class SizeSeriesTest {
                 null,
                 null,
                 null,
+                null,
+                null,
                 null),
             "f",
             "");

@@ -1,0 +1,88 @@
+"""Who else uses a GPU before and after a measurement.
+
+It is read only while no process of ours is alive on the device. Whatever NVML then lists is
+somebody else's, so no process ID has to be matched, which a container would not allow.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Iterator
+from typing import Any, Optional
+
+from . import nvml
+from .devices import CPU, cuda_index
+from .gpu_identity import gpu_uuid
+
+Reading = dict[str, Optional[int]]
+
+_VARIABLE = "WARP_EVAL_TENANCY"
+_IDLE_PERCENT = 10
+# NVML's utilization looks back by up to a second, and so may still show our own last work.
+_LOOKS_BACK_S = 1.1
+
+
+def key(uuid: str) -> str:
+    """Without the prefix, in which CUDA and NVML differ for a MIG instance."""
+    return uuid.partition("-")[2]
+
+
+def read(ours: str | None = None) -> dict[str, Reading]:
+    """By `key`. It waits for our own work to fade from the GPU `ours`, or else from all."""
+    deadline = time.monotonic() + _LOOKS_BACK_S
+    gpus = {key(gpu.uuid() or ""): gpu for gpu in nvml.devices()}
+    while True:
+        readings = {name: _reading(gpu) for name, gpu in gpus.items()}
+        doubtful = [each for name, each in readings.items() if ours in (None, name)]
+        if not any(map(_may_be_ours, doubtful)) or time.monotonic() > deadline:
+            return readings
+        time.sleep(0.05)
+
+
+def _reading(gpu: nvml.Gpu) -> Reading:
+    listed = gpu.processes()
+    return {
+        "other_tenants": None if listed is None else len(listed.keys() - {os.getpid()}),
+        "utilization_percent": gpu.utilization_percent(),
+    }
+
+
+def _may_be_ours(reading: Reading) -> bool:
+    return not reading["other_tenants"] and (reading["utilization_percent"] or 0) >= _IDLE_PERCENT
+
+
+@contextlib.contextmanager
+def watch_tenants() -> Iterator[None]:
+    """In a driver's parent: `emit` adds `contention` to the record of each child on a GPU."""
+    os.environ[_VARIABLE] = json.dumps(read())
+    try:
+        yield
+    finally:
+        del os.environ[_VARIABLE]
+
+
+def opened(record: dict[str, Any]) -> dict[str, Any]:
+    """A child's record, with what its parent read before it started."""
+    timing = record.get("timing")
+    device = timing.get("device", CPU) if isinstance(timing, dict) else CPU
+    uuid = gpu_uuid(cuda_index(device)) if _VARIABLE in os.environ and device != CPU else None
+    before = json.loads(os.environ[_VARIABLE]).get(key(uuid)) if uuid else None
+    if not (uuid and before):
+        return record
+    return {**record, "contention": {"gpu": key(uuid), "before": before}}
+
+
+def closed(record: dict[str, Any]) -> dict[str, Any]:
+    """The same record in the parent, once its children have ended. The next start from here."""
+    if _VARIABLE not in os.environ:
+        return record
+    begun = record.get("contention") or {}
+    gpu = begun.get("gpu", "")
+    now = read(gpu)
+    os.environ[_VARIABLE] = json.dumps(now)
+    if not gpu:
+        return record
+    return {**record, "contention": {"before": begun["before"], "after": now.get(gpu)}}
