@@ -68,10 +68,11 @@ def peaks(index: int) -> dict[str, int]:
 
 
 def held(index: int) -> dict[str, int]:
-    """How much of its peak each still holds on an idle device. Only Warp's pool gives any back."""
+    """How much of its peak each still holds. Only Warp's pool gives any back, after a wait."""
     found = peaks(index)
     if device := _warp_pool(index):
         warp = sys.modules["warp"]
+        warp.synchronize_device(device)
         kept = warp.get_mempool_used_mem_current(device)
         with contextlib.suppress(RuntimeError):
             kept = max(kept, warp.get_mempool_release_threshold(device))

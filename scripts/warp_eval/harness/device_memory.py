@@ -46,8 +46,10 @@ class _Account:
             self.polled = largest(self.polled, self.held_now())
 
     def poll(self) -> None:
-        if self.anchor is None and (held := self.held_now()):
-            self.anchor = held, allocators.held(self.index)
+        if self.anchor is None:
+            allocated = allocators.held(self.index)
+            if held := self.held_now():
+                self.anchor = held, allocated
         self.is_polled = True
         if self.gpu is not None:
             polling.add(self.sample)

@@ -60,6 +60,7 @@ def stand_in_for(library, peaks, capturing=lambda: False):
     sys.modules[library] = SimpleNamespace(
         cuda=SimpleNamespace(
             is_initialized=lambda: True,
+            synchronize=lambda: None,
             max_memory_allocated=peaks.__getitem__,
             is_current_stream_capturing=capturing,
             get_current_stream=lambda: SimpleNamespace(is_capturing=capturing),
@@ -111,6 +112,15 @@ def test_calls_that_start_the_device_themselves_have_their_peak():
     timing = measure.time_it(allocating(64))
     assert (timing["device"], timing["warmup_discarded"]) == ("cuda:0", 2)
     assert measure.device_memory(0)["process_bytes"] == board.CONTEXT_BYTES + 64 * MIB
+
+
+@on_the_double
+def test_what_the_pool_has_yet_to_give_back_is_not_counted_twice():
+    from pretend_cuda import board
+
+    allocating(64)()
+    measure.time_it(allocating(64))
+    assert measure.device_memory()["process_bytes"] == board.CONTEXT_BYTES + 64 * MIB
 
 
 @on_the_double
