@@ -20,7 +20,7 @@ _PRELUDE = "".join(Path(__file__).with_name(name).read_text() for name in _HEADE
 _VERSION = hashlib.sha256(_PRELUDE.encode() + Path(__file__).read_bytes()).hexdigest()[:8]
 
 _INCLUDE = '#include "builtin.h"\n'
-_LOOP = "for (size_t task_index = 0; task_index < dim->size; ++task_index)"
+_LOOP = re.compile(r"for \(\w+ task_index = 0; task_index < [^;]+size; \+\+task_index\)")
 _COMMENT = re.compile(r"^\s*//.*", re.MULTILINE)
 _WRITE = re.compile(r"wp::(array_store|atomic_\w+)\(")
 # All threads of a module would share the one pointer to this storage.
@@ -69,10 +69,10 @@ def _build(binary: str, source: str, *args: Any, **kwargs: Any) -> None:
 
 
 def _scheduled(source: str) -> str:
-    if "_cpu_forward(" in source and _LOOP not in source:
+    if "_cpu_forward(" in source and not _LOOP.search(source):
         raise NotImplementedError("the CUDA test double cannot find this Warp's loop over threads")
     if THREADS > 1:
         source = _WRITE.sub(r"pretend::\1(", _TILE_STORAGE.sub("", _COMMENT.sub("", source)))
         if unsafe := _UNSAFE_ON_THREADS.search(source):
             raise NotImplementedError(f"the CUDA test double has no {unsafe[0]} on real threads")
-    return source.replace(_LOOP, "PRETEND_EACH_THREAD").replace(_INCLUDE, _INCLUDE + _PRELUDE, 1)
+    return _LOOP.sub("PRETEND_EACH_THREAD", source).replace(_INCLUDE, _INCLUDE + _PRELUDE, 1)
