@@ -20,7 +20,7 @@ from warp_eval.values.kinds import declared, is_atom, stored_attributes
 from warp_eval.values.path import MODULE, ValuePath
 from warp_eval.values.writes import overwrite
 
-ARRAYS = ("array", "tensor", "jax")
+ARRAYS = ("array", "tensor", "jax", "cupy")
 """The containers of arrays that a recipe's patch takes and gives."""
 NEAR_STEPS = 2
 FEW_VALUES = 8

@@ -76,7 +76,7 @@ class FirstLook:
         if not looks and name in self.cut_short:
             raise NoFit(f"the search was cut short after {SECONDS_PER_RECIPE} s of CPU time")
         if not scored and self._unfit:
-            raise NoFit("its patch takes only plain arrays of NumPy, PyTorch and JAX")
+            raise NoFit("its patch takes only plain arrays of NumPy, PyTorch, JAX and CuPy")
         if not scored:
             raise NoFit("the arguments do not hold its inputs")
         if not looks:

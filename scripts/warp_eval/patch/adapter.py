@@ -10,21 +10,28 @@ from typing import Any
 
 from warp_eval.patch.literals import expression, literal
 from warp_eval.patch.pieces import Module
-from warp_eval.patch.result_layout import laid_out, leaves
+from warp_eval.patch.result_layout import FOREIGN, laid_out, leaves, suits_warp
 from warp_eval.patch.standalone import read_module, standalone
 
 IMPORTS = """\
 import importlib
 import os
+import cupy
 import jax
 import numpy as np
 import torch
-from arrays import on_host
+from arrays import is_foreign, on_host
 from guards import Named, Unproven, dense_tensor, host_array, number
 from layouts import as_array, as_tensor
 from warp_arrays import callers_device
+from warp_layouts import handed_to
 """
-CONTAINERS = {"array": "np.ndarray", "sequence": "(list, tuple)", "jax": "jax.Array"}
+CONTAINERS = {
+    "array": "np.ndarray",
+    "sequence": "(list, tuple)",
+    "jax": "jax.Array",
+    "cupy": "cupy.ndarray",
+}
 NOT_FOR_ROUTES = ("layout", "order", "too_costly", "envelope")
 """The options of a binding that only the checks and the guards read."""
 ENVIRONMENT = "<environment>"
@@ -42,6 +49,7 @@ class Adapter:
         self._roles: dict[str, dict[str, Any]] = binding["roles"]
         self._layout = binding["options"]["layout"]
         self._shown = list(leaves(self._layout["result"]))
+        self._laid_out_in_warp = on_warp and suits_warp(self._layout["result"])
         self._gives_tensors = any(leaf["container"] == "tensor" for leaf in self._shown)
         self._tensors = [name for name, x in self._roles.items() if x["container"] == "tensor"]
         self._placed = [name for name in self._tensors if self._roles[name]["rank"]]
@@ -59,11 +67,13 @@ class Adapter:
             "except (Unproven, AttributeError, LookupError, TypeError, ValueError):",
             "    return NotImplemented",
             *self._placing(),
-            *self._call(),
-            *self._result(),
+            *self._options(),
         ]
+        work = [*self._call(), *self._result()]
+        if self._on_warp:
+            work = ["with callers_device(inputs.values(), device) as device:", *_indented(work)]
         head = f"def serve(call, module{', device' * self._on_warp}):"
-        return Module("\n".join([IMPORTS, head, *_indented(body)]))
+        return Module("\n".join([IMPORTS, head, *_indented([*body, *work])]))
 
     def _guards(self) -> Iterator[str]:
         for name, values in self._binding["settings"].items():
@@ -74,7 +84,7 @@ class Adapter:
             yield f"require_setting({value}, {seen})"
         yield "inputs = {"
         for name, role in self._roles.items():
-            yield f"    {literal(name)}: {_input(role)},"
+            yield f"    {literal(name)}: {_input(role, self._on_warp)},"
         yield "}"
         for role, *bounds in self._binding["options"].get("envelope", ()):
             yield f"require_within(inputs[{literal(role)}], {', '.join(map(literal, bounds))})"
@@ -93,29 +103,30 @@ class Adapter:
             yield f"for role in {literal(self._placed)}:"
             yield "    inputs[role] = on_host(inputs[role])"
 
-    def _call(self) -> Iterator[str]:
+    def _options(self) -> Iterator[str]:
         yield "options = {"
         for name, option in {**self._binding["options"], "parts": self._layout["parts"]}.items():
             if name not in NOT_FOR_ROUTES:
                 yield f"    {literal(name)}: {literal(option)},"
         yield "}"
-        call = f"found = {self._entry}(**inputs, **options{', device=device' * self._on_warp})"
-        if self._on_warp:
-            yield "with callers_device(inputs.values(), device) as device:"
-            call = f"    {call}"
-        yield call
+
+    def _call(self) -> Iterator[str]:
+        yield f"found = {self._entry}(**inputs, **options{', device=device' * self._on_warp})"
         yield "if found is None:"
         yield "    return NotImplemented"
 
     def _result(self) -> Iterator[str]:
-        part = "as_tensor(part, place)" if self._gives_tensors else "on_host(part)"
-        yield f"found = {{name: {part} for name, part in found.items()}}"
-        result = laid_out(self._layout["result"])
+        if self._laid_out_in_warp:
+            yield "came_from_device = any(map(is_foreign, inputs.values()))"
+        else:
+            part = "as_tensor(part, place)" if self._gives_tensors else "on_host(part)"
+            yield f"found = {{name: {part} for name, part in found.items()}}"
+        result = laid_out(self._layout["result"], self._laid_out_in_warp)
         read = {node.id for node in ast.walk(ast.parse(result)) if isinstance(node, ast.Name)}
         for at, length in enumerate(("rows", "columns")):
             if length in read:
                 yield f"{length} = len(inputs[{literal(self._layout['pairs'][at])}])"
-        if any(leaf.get("width") is not None for leaf in self._shown):
+        if any(leaf["form"] == "padded" for leaf in self._shown):
             yield "try:"
             yield textwrap.indent(f"return {result}", "    ")
             yield "except OverflowError:"
@@ -148,7 +159,7 @@ def _value(access: Sequence[str]) -> str:
     return expression(start + "".join(s if s.startswith("[") else f".{s}" for s in access[1:]))
 
 
-def _input(role: dict[str, Any]) -> str:
+def _input(role: dict[str, Any], on_warp: bool) -> str:
     container, access = role["container"], role["access"]
     if container == "literal":
         return expression(access[1])
@@ -158,5 +169,6 @@ def _input(role: dict[str, Any]) -> str:
     if container == "tensor":
         guarded = f"dense_tensor({_value(access)}, {kind})"
     else:
-        guarded = f"host_array({_value(access)}, {CONTAINERS[container]}, {kind})"
+        guard = "array_for_warp" if on_warp and container in FOREIGN else "host_array"
+        guarded = f"{guard}({_value(access)}, {CONTAINERS[container]}, {kind})"
     return guarded if role["rank"] else f"{guarded}.item()"

@@ -10,7 +10,7 @@ from warp_eval.patch.pieces import Import, Module, Piece
 
 PARTS = Path(__file__).with_name("parts")
 _OWN_PACKAGE = "warp_eval."
-PACKAGES = ("jax", "numba", "numpy", "scipy", "torch", "warp")
+PACKAGES = ("cupy", "jax", "numba", "numpy", "scipy", "torch", "warp")
 
 
 def read_module(file: Path) -> Module:

@@ -78,7 +78,8 @@ def container_of(value: Any) -> str | None:
     if is_tensor(value) and not value.is_sparse and not _is_bfloat(value):
         return "tensor"
     if is_foreign(value):
-        return "jax" if _is_jax(value) else OTHER_ARRAY
+        is_cupy = type(value) is getattr(sys.modules.get("cupy"), "ndarray", None)
+        return "jax" if _is_jax(value) else "cupy" if is_cupy else OTHER_ARRAY
     if issubclass(type(value), (list, tuple)):
         return "sequence"
     is_number = value.dtype.kind in "fiu" if is_array(value) else issubclass(type(value), NUMBERS)

@@ -147,10 +147,11 @@ def components(
     wp.launch(_number, nodes, inputs, device=device)
     count = int(ranks[nodes - 1 :].numpy()[0])
     if "grid" in given and "labels" in parts:
-        # A Warp array has at most four axes.
         grid = given["grid"]
-        flat = wp.to_torch(labels) if is_tensor(grid) and grid.is_cuda else labels.numpy()
-        labels = flat.reshape(grid.shape)
+        # A Warp array has at most four axes.
+        if grid.ndim > 4:
+            labels = wp.to_torch(labels) if is_tensor(grid) and grid.is_cuda else labels.numpy()
+        labels = labels.reshape(tuple(grid.shape))
     return {"labels": labels, "count": count}
 
 

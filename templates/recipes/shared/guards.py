@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from arrays import Array, dtype_name, is_tensor
+from arrays import Array, dtype_name, is_tensor, on_host
 
 from warp_eval.patch.parts.measures import measure, name_of
+
+DLPACK_CUDA = (2, 13)
+"""DLPack's codes for the plain and the managed memory of a CUDA device."""
 
 
 class Unproven(Exception):
@@ -81,10 +84,23 @@ def number(value: Any) -> Any:
 def host_array(value: Any, container: Any, dtype: str, rank: int) -> Array:
     if not isinstance(value, container) or hasattr(value, "mask"):
         raise Unproven
-    array = np.asarray(value)
+    array = on_host(value)
     if array.dtype != dtype or array.ndim != rank or not array.size:
         raise Unproven
     return array
+
+
+def array_for_warp(value: Any, container: Any, dtype: str, rank: int) -> Any:
+    """It stays where it is if that is one CUDA device."""
+    require(isinstance(value, container))
+    try:
+        place = value.__dlpack_device__()[0]
+    except BufferError as spread_over_devices:
+        raise Unproven from spread_over_devices
+    if place not in DLPACK_CUDA:
+        return host_array(value, container, dtype, rank)
+    require(value.dtype == dtype and value.ndim == rank and value.size)
+    return value
 
 
 def dense_tensor(value: Any, dtype: str, rank: int) -> Any:

@@ -34,6 +34,10 @@ def counts_per_row(found: dict[str, Any], rows: int) -> Any:
     return library_of(found["row"]).bincount(found["row"], minlength=rows)
 
 
+def any_per_row(found: dict[str, Any], rows: int) -> Any:
+    return counts_per_row(found, rows) > 0
+
+
 def row_offsets(found: dict[str, Any], rows: int) -> Any:
     ends = counts_per_row(found, rows).cumsum(0)
     offsets = _filled(ends, (len(ends) + 1,), 0)

@@ -48,7 +48,7 @@ class Bench:
     def serves(self, route, options):
         return serves(route, options)
 
-    def run(self, route, inputs, options, tensors=False):
+    def run(self, route, inputs, options, tensors=False, library=None):
         call = {}
         if route["name"] == "warp":
             call["device"] = route.get("device", "cpu")
@@ -57,6 +57,8 @@ class Bench:
         if tensors or route["requires"] == "torch":
             torch = pytest.importorskip("torch")
             call |= {role: torch.as_tensor(v) for role, v in inputs.items() if np.ndim(v)}
+        elif library:
+            call |= {role: library.asarray(v) for role, v in inputs.items() if np.ndim(v)}
         module = route.get("module") or _load(self.folder / route["file"])
         entry = getattr(module, self.described["entry"])
         return found_by(entry, self.recipe, inputs, options, **call)

@@ -168,11 +168,11 @@ TENSORS = {
 SETS = {"binding": BINDING, "look-alikes": LOOK_ALIKES, "tensors": TENSORS}
 
 
-def bound(folder, seams):
+def bound(folder, seams, imports=""):
     """By name, the reply of every recipe's search. The modules are in `folder / "root"`."""
     files = {
         f"{name}.py": HEADER.format(
-            imports="import jax, torch" if name in TENSORS else "",
+            imports="import jax, torch" if name in TENSORS else imports,
             parameters=parameters,
             arguments=arguments,
             body=body,
