@@ -35,7 +35,8 @@ class CaseLog:
         if request["without_warp"]:
             _hide_warp()
         self.skips_kernels = request["task"] == "score without kernels"
-        skip_kernels(request.get("skip_note"))
+        if self.skips_kernels:
+            skip_kernels(request["skip_note"])
         self._context = ContextWatch(request)
         self.cases: list[dict[str, Any]] = []
         self._route: RouteWatch | None = None

@@ -65,6 +65,7 @@ def shortcut(tmp_path_factory):
 
     def shortcut(task, route):
         request = {**audited.request, "traced": ["lib.py", "route.py"], "task": task}
+        request["skip_note"] = str(audited.project.folder / "skipped")
         return audited.project.ask("audit", env=child_env(double=True, ROUTE=route), **request)
 
     return lambda *asked: shortcut(*asked)["shortcut"]
