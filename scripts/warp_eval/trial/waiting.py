@@ -55,7 +55,11 @@ def check_driver(device: str) -> Findings:
         found.synchronize()
         findings.expect(work.is_done(), f"its wait returned while a kernel ran on {name}")
         work.seconds()
-    findings.summary = "it finds the device and the context, and waits for every stream"
+    findings.expect(not found.is_capturing(), "it reports a graph capture where there is none")
+    # The capture's end raises if the question has spoiled it.
+    with wp.ScopedCapture(device, force_module_load=False):
+        findings.expect(found.is_capturing(), "it does not see Warp's graph capture")
+    findings.summary = "they find the context, wait for both streams and see a graph capture"
     return findings
 
 

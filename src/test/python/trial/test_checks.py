@@ -85,22 +85,32 @@ def test_a_driver_that_is_missing_or_does_not_wait():
 
     from warp_eval.trial import waiting
 
+    # The double captures no graph.
+    capture = mock.MagicMock()
+
     def faults(device):
         with (
             mock.patch.object(cuda_driver, "device", return_value=device),
             mock.patch.object(cuda_driver, "live_devices", side_effect=[{}, {0: device}]),
+            mock.patch.object(wp, "ScopedCapture", return_value=capture),
         ):
             return waiting.check_driver(GPU).faults
 
     sound = SimpleNamespace(
-        uuid=lambda physical: wp.get_device(GPU).uuid, synchronize=wp.synchronize
+        uuid=lambda physical: wp.get_device(GPU).uuid,
+        synchronize=wp.synchronize,
+        is_capturing=lambda: capture.__enter__.call_count > capture.__exit__.call_count,
+    )
+    idle = SimpleNamespace(
+        uuid=lambda physical: "GPU-1", synchronize=lambda: None, is_capturing=lambda: False
     )
     assert faults(sound) == []
     assert "does not load" in faults(None)[0]
-    assert faults(SimpleNamespace(uuid=lambda physical: "GPU-1", synchronize=lambda: None)) == [
+    assert faults(idle) == [
         "it and Warp mean different GPUs by this number",
         "its wait returned while a kernel ran on Warp's stream",
         "its wait returned while a kernel ran on a second stream",
+        "it does not see Warp's graph capture",
     ]
 
 

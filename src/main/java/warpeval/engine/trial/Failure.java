@@ -7,6 +7,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import warpeval.measure.lab.Batch;
 import warpeval.measure.process.Logs;
 
 /** Words a failure for a reader who has the trial's file and nothing else of the host. */
@@ -17,9 +18,18 @@ final class Failure {
 
   static Step of(String name, RuntimeException thrown) {
     String message = Objects.toString(thrown.getMessage(), thrown.toString());
+    // A job that waits for the GPU's lock says so there, and not in its log.
+    String doing =
+        LOG.matcher(message)
+            .results()
+            .map(found -> Logs.tail(Path.of(found.group(1)).resolveSibling(Batch.PROGRESS)))
+            .filter(words -> !words.isBlank())
+            .map(words -> " (" + words + ")")
+            .collect(joining());
     var trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));
-    return Step.failed(name, LOG.matcher(message).replaceAll(""), withLogs(trace.toString()));
+    return Step.failed(
+        name, LOG.matcher(message).replaceAll("") + doing, withLogs(trace.toString()));
   }
 
   /** The text, and then the end of each log that it names. */

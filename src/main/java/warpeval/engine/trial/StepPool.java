@@ -16,6 +16,7 @@ import warpeval.engine.work.Work;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.Schemas;
+import warpeval.measure.lab.Batch;
 import warpeval.measure.process.Deadline;
 import warpeval.measure.process.Finished;
 import warpeval.measure.process.Logs;
@@ -99,7 +100,7 @@ record StepPool(Work work, @Nullable CudaDevice device, TimeLimits limits, Deadl
               ? Step.notRun(name, Trial.NO_TIME)
               : Step.failed(name, detail, "exit status " + pool.status() + "\n" + pool.tail());
     } catch (Deadline.Passed stuck) {
-      String doing = Logs.tail(folder.resolve("progress"));
+      String doing = Logs.tail(folder.resolve(Batch.PROGRESS));
       return name -> Step.notRun(name, Trial.NO_TIME + (doing.isBlank() ? "" : ", after " + doing));
     }
   }

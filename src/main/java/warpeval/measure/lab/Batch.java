@@ -20,7 +20,7 @@ import warpeval.protocol.measured.Figures;
 public record Batch(Lab lab, Path folder) {
 
   static final String DONE = "done.json";
-  static final String PROGRESS = "progress";
+  public static final String PROGRESS = "progress";
   private static final String ENDING = "ending.json";
 
   /** An optional step is left out, or ended, once the batch's time is spent. */
