@@ -28,6 +28,9 @@ final class TrialText {
     }
     lines.add("");
     lines.add(verdict(results));
+    if (results.steps().stream().anyMatch(Step::ranOutOfTime)) {
+      lines.add("If this host is only slow, give the trial a larger --budget.");
+    }
     lines.add("Every result, fit for a bug report: " + done.file());
     if (done.report() != null) {
       lines.add("The demo's report: " + done.report());
@@ -46,7 +49,7 @@ final class TrialText {
         + switch (results.verdict()) {
           case FAILED -> failed + (failed == 1 ? " step" : " steps") + " failed.";
           case NO_GPU -> "it has no usable GPU, so nothing ran on one. No step failed.";
-          default -> "the time ran out. Give it more, as with --budget 20m.";
+          default -> "some steps did not run.";
         };
   }
 }

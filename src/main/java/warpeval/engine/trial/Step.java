@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import warpeval.measure.process.Deadline;
 
 /**
  * How one step of the trial went.
@@ -54,6 +55,10 @@ public record Step(
 
   static Step failed(String name, String detail, String error) {
     return new Step(name, Outcome.FAILED, 0, detail, error, null);
+  }
+
+  public boolean ranOutOfTime() {
+    return detail.startsWith(Deadline.ENDED) || detail.startsWith(Trial.NO_TIME);
   }
 
   Step taking(double spent) {

@@ -119,7 +119,7 @@ record StepPool(Work work, @Nullable CudaDevice device, TimeLimits limits, Deadl
     String output = Logs.tail(log);
     Step step;
     if (status == Runner.TIMED_OUT) {
-      step = Step.failed(name, "it was ended at its time limit", output);
+      step = Step.failed(name, Deadline.ENDED, output);
     } else if (status != 0 || !Files.exists(reply)) {
       String last = Finished.lastLine(output).orElse("no output");
       String how = status > 128 ? "it crashed with signal " + (status - 128) : last;

@@ -11,6 +11,8 @@ import warpeval.protocol.state.Authorization;
 
 /** A runner that lets no job, even one that times itself, go on past a moment that can be moved. */
 public final class Deadline implements Runner {
+  public static final String ENDED = "it was ended at its time limit";
+
   private static final long ENDING_MILLISECONDS = 3000;
 
   private final Runner runner;
@@ -21,7 +23,7 @@ public final class Deadline implements Runner {
     private static final long serialVersionUID = 1L;
 
     Passed(Path log) {
-      super("it was ended at its time limit (log: " + log + ")");
+      super(ENDED + " (log: " + log + ")");
     }
   }
 

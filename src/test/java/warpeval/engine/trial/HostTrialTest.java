@@ -146,7 +146,10 @@ class HostTrialTest {
           }
         };
 
-    assertThat(trial("--budget", "4s").exit()).isEqualTo(1);
+    Sandbox.Result result = trial("--budget", "4s");
+
+    assertThat(result.exit()).isEqualTo(1);
+    assertThat(result.out()).contains("is not proven", "a larger --budget");
     assertThat(running).hasValue(0);
     assertThat(List.of("Python and Warp", "demo"))
         .map(steps("detail")::get)
