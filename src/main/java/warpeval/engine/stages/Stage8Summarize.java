@@ -7,7 +7,6 @@ import java.util.Optional;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Work;
 import warpeval.protocol.gates.Removal;
-import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
@@ -39,11 +38,8 @@ record Stage8Summarize(Work work) {
 
   /** Without them, the host's peaks would be taken for the answer. */
   private static void requireDevicePeaks(Sweep sweep) {
-    List<Measurement> onDevice =
-        sweep.measurements().stream()
-            .filter(each -> each.onDevice() && each.name().equals(Regime.variantOf(each.name())))
-            .toList();
-    if (!sweep.live() && Gauge.seeing(onDevice).isEmpty()) {
+    List<Measurement> onDevice = sweep.lackingDevicePeaks();
+    if (!sweep.live() && !onDevice.isEmpty()) {
       throw new Lacking(
           Gap.Artifact.MEASUREMENT,
           "memory is an objective, and neither NVML nor the allocators gave a device peak for %s (%s). Resume on a host where NVML lists the processes, which a container needs the host's process IDs for, or start again with --objective latency"

@@ -59,6 +59,15 @@ public record Sweep(
         .anyMatch(point -> point.result() == SizeSeries.Result.WRONG);
   }
 
+  /** The warm cases on a GPU, unless one gauge gives a peak for them all. */
+  public List<Measurement> lackingDevicePeaks() {
+    List<Measurement> onDevice =
+        measurements.stream()
+            .filter(each -> each.onDevice() && each.name().equals(Regime.variantOf(each.name())))
+            .toList();
+    return Gauge.seeing(onDevice).isPresent() ? List.of() : onDevice;
+  }
+
   /** The fastest variant without Warp. Only correct variants are ever measured. */
   public Optional<Measurement> strongest() {
     return measurements.stream()

@@ -11,6 +11,7 @@ import warpeval.measure.records.Records;
 import warpeval.protocol.facts.Facts;
 import warpeval.protocol.measured.Floor;
 import warpeval.protocol.measured.Measurement;
+import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.plan.Objective;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Requirement;
@@ -64,6 +65,18 @@ class DeviceMemoryTest {
             "host peak 0.98 KiB",
             "device peak 600 MiB / 500 MiB = 1.20×",
             "device allocators peak 110 MiB / 100 MiB = 1.10×");
+  }
+
+  private static List<Measurement> lacking(Measurement... warm) {
+    return new Sweep(7, List.of(warm), List.of(), Map.of(), Map.of(), false, "")
+        .lackingDevicePeaks();
+  }
+
+  @Test
+  void aSweepLacksDevicePeaksUnlessOneGaugeSeesEveryCaseOnTheGpu() {
+    assertThat(lacking(onHost(), onDevice(null, 100), onDevice(600, 100))).isEmpty();
+    assertThat(lacking(onHost(), onDevice(null, null))).hasSize(1);
+    assertThat(lacking(onDevice(600, null), onDevice(null, 100))).hasSize(2);
   }
 
   @Test
