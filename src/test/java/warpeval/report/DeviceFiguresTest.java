@@ -46,9 +46,11 @@ class DeviceFiguresTest {
   void againstABaselineOnTheGpuTheRatioIsOfTheDevice() {
     Study study = rendered(DeviceFiguresTest::onTheGpu);
     assertThat(study.text(Study.MARKDOWN))
-        .contains("host / 2.0 GiB device | 10× less (device) |", "(baseline on cuda:0")
+        .contains(
+            "host / 2.0 GiB device | 10× less (device) |", "(baseline on cuda:0 with 8 cores)")
+        .containsPattern("10× less \\(device; [\\d.]+× more on the host\\)")
         .contains("device peak 21 GiB / 21 GiB = 1.00×")
-        .doesNotContain("on 8 cores", "†", "Device allocators");
+        .doesNotContain("†", "Device allocators");
     assertThat(firstCase(study).path("device").asText()).isEqualTo("cuda:0");
   }
 

@@ -47,11 +47,20 @@ public final class Ratios {
         .within(" ({})");
   }
 
-  /** Its GPU, or else the cores that it had. Empty if its record does not say. */
+  /** A case with its data on a GPU may still compute on the host, so its cores count too. */
   public static Prose place(Measurement measured) {
-    if (measured.deviceUse() != null) {
-      return Prose.of("on {}", measured.deviceUse().device());
-    }
+    return Prose.join(" with ", Stream.of(gpu(measured), cores(measured))).within("on {}");
+  }
+
+  /** Empty for a case on the host alone. */
+  public static Prose gpu(Measurement measured) {
+    return measured.deviceUse() == null
+        ? Prose.EMPTY
+        : Prose.of("{}", measured.deviceUse().device());
+  }
+
+  /** Empty if its record does not say. */
+  public static Prose cores(Measurement measured) {
     Cores cores = measured.cores();
     if (cores == null) {
       return Prose.EMPTY;
@@ -60,10 +69,10 @@ public final class Ratios {
     Figure usable = record.count("/env/cores", cores.usable());
     return cores.few() && cores.ofNode() != null
         ? Prose.of(
-            "on only {} of the node's {} cores",
+            "only {} of the node's {} cores",
             usable,
             record.count("/env/node_cores", cores.ofNode()))
-        : Prose.of(cores.usable() == 1 ? "on {} core" : "on {} cores", usable);
+        : Prose.of(cores.usable() == 1 ? "{} core" : "{} cores", usable);
   }
 
   public static Prose memory(Optional<Measurement> baseline, Optional<Measurement> other) {
@@ -72,14 +81,19 @@ public final class Ratios {
 
   /** Of the device if both sides are there, and else of the host, which every case uses. */
   private static Prose memory(Measurement baseline, Measurement other) {
+    Optional<Figure> host =
+        Figure.host(baseline)
+            .flatMap(first -> Figure.host(other).map(second -> second.against(first)));
     Optional<Gauge> gauge = Gauge.seeing(baseline, other);
-    Function<Measurement, Optional<Figure>> peak =
-        each -> gauge.isPresent() ? Figure.device(each, gauge.get()) : Figure.host(each);
-    String domain =
-        gauge.map(Gauge::words).orElse(baseline.onDevice() || other.onDevice() ? "host only" : "");
-    return peak.apply(baseline)
-        .flatMap(first -> peak.apply(other).map(second -> second.against(first)))
-        .map(ratio -> Prose.of("{}{}", ratio, Prose.of("{}", domain).within(" ({})")))
-        .orElse(Prose.DASH);
+    if (gauge.isEmpty()) {
+      String remark = baseline.onDevice() || other.onDevice() ? " (host only)" : "";
+      return host.map(ratio -> Prose.of("{}{}", ratio, remark)).orElse(Prose.DASH);
+    }
+    Function<Measurement, Figure> peak = each -> Figure.device(each, gauge.get()).orElseThrow();
+    return Prose.of(
+        "{} ({}{})",
+        peak.apply(other).against(peak.apply(baseline)),
+        gauge.get().words(),
+        Cells.of(host.filter(Figure::differs), Prose.EMPTY).within("; {} on the host"));
   }
 }

@@ -54,15 +54,15 @@ record Conditions(Evaluation evaluation) {
 
   private Prose fewCores() {
     return swept()
-        .filter(each -> !each.onDevice() && each.cores() != null && each.cores().few())
+        .filter(each -> each.device() == null && each.cores() != null && each.cores().few())
         .findFirst()
         .map(
             each ->
                 Note.observed(
                     "Few cores",
-                    "code without a GPU ran {}. Whatever uses threads may take less time on more"
-                        + " of them, so a ratio against it holds for this many alone.",
-                    Ratios.place(each)))
+                    "the code without Warp ran on {}. Whatever uses threads may take less time on"
+                        + " more of them, so a ratio against it holds for this many alone.",
+                    Ratios.cores(each)))
         .orElse(Prose.EMPTY);
   }
 

@@ -109,14 +109,13 @@ record SolutionTable(Evaluation evaluation, SeamWork work) {
                 each ->
                     Prose.of("; case {} in {}", Prose.code(each.name()), Prose.file(each.file())))
             .orElse(Prose.EMPTY);
-    Prose device =
-        measured.filter(each -> each.deviceUse() != null).map(Ratios::place).orElse(Prose.EMPTY);
+    Prose device = measured.map(Ratios::gpu).orElse(Prose.EMPTY);
     return List.of(
         title,
         Cells.time(measured),
         Ratios.time(baseline, measured),
         Cells.memory(measured),
         Ratios.memory(baseline, measured),
-        Prose.of("{}{}{}", evidence, device.within("; {}"), record));
+        Prose.of("{}{}{}", evidence, device.within("; on {}"), record));
   }
 }
