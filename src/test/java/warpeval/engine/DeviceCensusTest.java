@@ -20,13 +20,14 @@ class DeviceCensusTest {
       import time
       import numpy as np
       import warp as wp
-      from pretend_cuda.board import memory
 
       kept = wp.empty(8 << 20, dtype=wp.uint8, device="cuda:0")
 
 
       def hungry(positions):
           # In the double's books alone, since its arrays would cost host memory and time too.
+          # They are no global here, or the stub would repeat the entries.
+          from pretend_cuda.board import memory
           memory.take(512 << 20)
           memory.give_back(512 << 20, keep=False)
           offsets = positions[:, None, :] - positions[None, :, :]
@@ -54,7 +55,8 @@ class DeviceCensusTest {
     Predicate<Runner.Job> isFloor = job -> job.log().toString().contains("workload-floor");
     box.runner =
         (authorization, job) -> {
-          if (job.log().toString().contains("workload-") || box.jobs.stream().noneMatch(isFloor)) {
+          if (job.log().toString().matches(".*workload-(floor|time).*")
+              || box.jobs.stream().noneMatch(isFloor)) {
             return real.run(authorization, job);
           }
           Disk.write(job.log(), "");
