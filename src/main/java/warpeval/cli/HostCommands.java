@@ -52,6 +52,7 @@ record HostCommands(Invocation call) {
                   "With --trial: the file for its results. Default: ./warp-eval-trial.json.")
           @Nullable String out) {
     if (trial) {
+      call.terminal.ifInterrupted("The trial's file holds the steps that had ended.");
       Trial.Done done = Trial.run(call.host, call.choices());
       call.print("trial", done.results(), TrialText.of(done));
       return done.results().verdict() == Results.Verdict.PROVEN

@@ -23,6 +23,7 @@ public final class Terminal {
   private final long startedNanos = System.nanoTime();
   private boolean working;
   private boolean stopped;
+  private String afterInterruption = "Finished work is kept, and `resume` goes on from there.";
 
   /** {@code keyboard} is null where no person can answer a prompt. */
   public Terminal(PrintWriter out, PrintWriter err, @Nullable BufferedReader keyboard) {
@@ -84,9 +85,14 @@ public final class Terminal {
    */
   synchronized void stopped() {
     if (working) {
-      error("Interrupted. Finished work is kept, and `resume` goes on from there.");
+      error("Interrupted. " + afterInterruption);
     }
     stopped = true;
+  }
+
+  /** For work that {@code resume} does not take up. */
+  synchronized void ifInterrupted(String advice) {
+    afterInterruption = advice;
   }
 
   /** Asks until one of the answers is typed. Empty with no keyboard, or on an empty line. */

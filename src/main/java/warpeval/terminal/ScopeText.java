@@ -36,10 +36,9 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
     String warp = WarpRelease.in(scope);
     if (WarpRelease.isTooOld(warp)) {
       lines.add(
-          "  Warning: the target holds Warp to %s, and the built-in patches need %s or later. Raise"
+          "  Warning: the target asks for %s, and the built-in patches need %s or later. Unless you"
                   .formatted(warp, WarpRelease.OLDEST)
-              + " the pin, or pass a --python that has a later Warp; else only a patch that you"
-              + " hand in can be measured.");
+              + " raise that, or --python has a later Warp, the run would end INCOMPLETE.");
     }
     boolean cluster = plan.get(Plan.Part.RUNNER).equals(Optional.of("slurm"));
     if (cluster) {

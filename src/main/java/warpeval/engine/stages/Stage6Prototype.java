@@ -18,6 +18,8 @@ import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Work;
 import warpeval.io.Disk;
 import warpeval.protocol.gates.Removal;
+import warpeval.protocol.plan.VersionRange;
+import warpeval.protocol.plan.WarpRelease;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
@@ -67,7 +69,7 @@ record Stage6Prototype(Work work) {
       if (written.isPresent()
           && (route.row().author().outside()
               ? loads(seam, written.get())
-              : compiles(seam, written.get()))) {
+              : compiles(seam, written.get(), probe.warpVersion()))) {
         open.add(route);
       }
     }
@@ -93,7 +95,7 @@ record Stage6Prototype(Work work) {
     work.record(new Event.SolutionSettled(seam.id(), route.ended(Solution.Status.FAILED, note)));
   }
 
-  private boolean compiles(Seam seam, Solution route) {
+  private boolean compiles(Seam seam, Solution route, String warp) {
     if (work.on(seam).compiled(route).isPresent()) {
       return true;
     }
@@ -107,11 +109,17 @@ record Stage6Prototype(Work work) {
           new Event.Compiled(seam.id(), Preflight.ARCHITECTURE, kernels, file, patch.file()));
       return true;
     }
+    if (VersionRange.compare(warp, WarpRelease.OLDEST) < 0) {
+      throw new Lacking(
+          Gap.Artifact.PATCH,
+          "the built-in Warp patches need Warp %s or later, and the target's pin or its Python has %s"
+              .formatted(WarpRelease.OLDEST, warp));
+    }
     // A recipe's kernels are known to compile, so there the fault is this Warp's.
     if (route.author() == Solution.Author.RECIPE || reply.path("problem").isNull()) {
       throw new Lacking(
           Gap.Artifact.PATCH,
-          "the built-in Warp patch, which needs Warp 1.12 or later built with CUDA, gave no PTX: "
+          "the built-in Warp patch, which needs a Warp that is built with CUDA, did not compile: "
               + reply.path("problem").asText("no file was written"));
     }
     fail(seam, route, "its build for CUDA: " + reply.path("problem").asText());
