@@ -66,7 +66,7 @@ public enum Choice {
   REQUIRE(
       "RULE",
       Use.ANY_TIME_REPEATED,
-      "A threshold for Warp: time<=20ms, memory<=2GiB or speedup>=3."),
+      "A threshold for Warp: time<=20ms, memory<=2GiB, device-memory<=2GiB or speedup>=3."),
   TOLERANCE(
       "rtol=R,atol=A", Use.ANY_TIME, "The tolerance for float results. Default: the recipe's."),
   DEVICE("cuda:N", Use.ANY_TIME, "The CUDA device. Default: cuda:0."),

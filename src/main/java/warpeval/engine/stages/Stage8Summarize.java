@@ -39,7 +39,7 @@ record Stage8Summarize(Work work) {
   /** Without them, the host's peaks would be taken for the answer. */
   private static void requireDevicePeaks(Sweep sweep) {
     List<Measurement> onDevice = sweep.lackingDevicePeaks();
-    if (!sweep.live() && !onDevice.isEmpty()) {
+    if (!onDevice.isEmpty()) {
       throw new Lacking(
           Gap.Artifact.MEASUREMENT,
           "memory is an objective, and neither NVML nor the allocators gave a device peak for %s (%s). Resume on a host where NVML lists the processes, which a container needs the host's process IDs for, or start again with --objective latency"

@@ -18,6 +18,7 @@ import warpeval.measure.process.Runner;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.measure.records.Records;
+import warpeval.measure.records.RunResources;
 import warpeval.protocol.measured.Phase;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.target.Seam;
@@ -137,6 +138,7 @@ record WholeRuns(SweepJob job, List<Seam> seams) {
     ObjectNode record =
         Records.compose(
             regime.caseOf(variant.name()), figures(runs, figure), peak, runs.get(0).env());
+    RunResources.addTo(record, seen);
     seen.stream()
         .map(WorkloadRun::finished)
         .filter(finished -> !finished.ok())
