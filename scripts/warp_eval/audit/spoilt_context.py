@@ -38,11 +38,12 @@ class ContextWatch:
 
 def _fault() -> str | None:
     try:
+        # The driver goes first, since it names the error.
+        for context in cuda_driver.live_devices().values():
+            context.synchronize()
         for device in warp_runtime.live_devices():
             # Not every release of Warp raises when a wait fails.
             sys.modules["warp"].zeros(1, device=device).numpy()
-        for context in cuda_driver.live_devices().values():
-            context.synchronize()
     except RuntimeError as error:
         return str(error)
     return None

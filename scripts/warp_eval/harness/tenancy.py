@@ -81,7 +81,8 @@ def closed(record: dict[str, Any]) -> dict[str, Any]:
         return record
     begun = record.get("contention") or {}
     gpu = begun.get("gpu", "")
-    now = read(gpu)
+    # A child that died gave no record of its own, and may have been on any GPU.
+    now = read(gpu or (None if "returncode" in record else ""))
     os.environ[_VARIABLE] = json.dumps(now)
     if not gpu:
         return record

@@ -45,9 +45,11 @@ class TreeOnDevice:
         if not uuids and not self._peak:
             return None
         allocated_on = [alias for each in processes for alias in each["allocated_on"]]
+        names = sorted({name for each in processes for name in each["allocators"]})
+        if names and not allocated_on:
+            return None  # A library made a context, and put nothing there.
         alias = min(allocated_on or uuids, default="cuda")
         gpu = tenancy.key(uuids[alias]) if uuids.get(alias) else self._fullest
-        names = sorted({name for each in processes for name in each["allocators"]})
         allocated = _most_at_once(processes) if names else None
         unavailable = self._why_unknown(allocated or 0)
         return {

@@ -97,6 +97,19 @@ def test_a_forked_child_does_not_wait_for_its_parents_device(tmp_path):
     assert app.total("frugal") == 2
 
 
+def test_a_context_with_nothing_in_it_leaves_a_run_on_the_host(tmp_path, staged):
+    app = project(
+        tmp_path,
+        """
+    wp.get_device("cuda:0").context
+    block = lambda mib: None
+    hungry(None)
+""",
+    )
+    app.run("census")
+    assert app.reply["device"] is None
+
+
 def test_a_run_on_the_host_has_no_device_and_says_its_own_cores(tmp_path):
     one = min(os.sched_getaffinity(0))
     text = f"import os\ndef work(): pass\nos.sched_setaffinity(0, [{one}])\nwork()"

@@ -159,3 +159,17 @@ def test_our_own_last_work_is_not_read_as_a_tenants():
     assert [each["utilization_percent"] for each in tenancy.read().values()] == [0]
     fades += 600  # As with a tenant that a container hides.
     assert [each["utilization_percent"] for each in tenancy.read().values()] == [90]
+
+
+@on_the_double
+def test_the_work_of_our_case_that_died_is_not_read_as_a_tenants():
+    import pynvml
+
+    with tenancy.watch_tenants():
+        fades = time.monotonic() + 0.2
+        pynvml.nvmlDeviceGetUtilizationRates = lambda gpu: SimpleNamespace(
+            gpu=90 * (time.monotonic() < fades)
+        )
+        tenancy.closed({"returncode": -9})
+        following = tenancy.opened({"timing": {"device": "cuda:0"}})
+    assert following["contention"]["before"]["utilization_percent"] == 0

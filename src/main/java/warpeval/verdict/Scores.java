@@ -78,7 +78,19 @@ public record Scores(
       @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> varied,
       @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> dtypes,
       @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> sensitive,
-      boolean constant) {}
+      boolean constant) {
+    /** A GPU that kernels went to because the arrays are there, which is no fault of a patch. */
+    public Optional<String> otherGpuWithArrays(List<String> launchedOn, String approved) {
+      // Each library has its own words for a device.
+      List<String> aliases =
+          devices.stream()
+              .map(name -> name.replaceFirst("(?i).*cuda\\D+(\\d+).*", "cuda:$1"))
+              .toList();
+      return launchedOn.stream()
+          .filter(gpu -> gpu.startsWith("cuda") && !gpu.equals(approved) && aliases.contains(gpu))
+          .findFirst();
+    }
+  }
 
   /** An array among the arguments. */
   public record Input(String name, String dtype, List<Long> shape, String type) {

@@ -83,8 +83,8 @@ class HostFaultsTest {
 
   @Test
   @Tag("heavy")
-  void aFaultThatBeginsAfterTheProbeLeavesThePatchOpenUntilTheHostIsSound() {
-    box.start();
+  void nothingCountsAgainstWarpUntilTheHostIsSoundAndItsGpuFree() {
+    box.start("--require", "speedup>=1000000");
     Predicate<Runner.Job> ofWarp = job -> job.environment().containsValue("warp");
     boolean[] broken = {false};
     fault(job -> broken[0] |= ofWarp.test(job), Map.of(HOST, "no-context"));
@@ -100,7 +100,15 @@ class HostFaultsTest {
     assertLacksTheDevice(box.json("resume"), "ran out of memory while other processes hold 4");
 
     box.runner = new LocalRunner();
-    assertThat(box.state("resume")).isEqualTo("DELIVERED");
+    assertThat(box.json("resume").path("message").asText())
+        .contains("INCOMPLETE", "while other processes used the GPU");
+    assertThat(box.markdown()).contains("undecided on a shared GPU");
+    box.assertValid();
+
+    box.environment.remove(HOST);
+    assertThat(box.json("resume").path("message").asText()).contains("ABORT — Threshold speedup");
+    assertThat(box.evaluation().selected().get(0).prototypes()).contains("warp");
+    box.assertValid();
   }
 
   private static void assertLacksTheDevice(JsonNode status, String words) {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import itertools
+import os
 import re
 import time
 from functools import partial
@@ -46,6 +47,11 @@ _QUEUED_AS_IS = re.compile(
 _NEEDS_A_DEVICE = re.compile(
     r"wp_(cuda_(?!toolkit|compile)\w+|\w+_device(_\w+)?|memcpy_(p2p|batch))"
 )
+
+
+def _complain(code: int, words: str, function: str) -> None:
+    """Warp's library writes each of CUDA's errors out itself, past Python's `sys.stderr`."""
+    os.write(2, f"Warp CUDA error {code}: {words} (in function {function})\n".encode())
 
 
 class NativeLibrary:
@@ -118,7 +124,9 @@ class _Device:
     # Contexts, streams and events
 
     def wp_cuda_device_get_primary_context(self, ordinal: int) -> int | None:
-        return _CONTEXT if self.work.is_usable() and memory.make_context() else None
+        if self.work.is_usable() and not memory.make_context():
+            _complain(46, "busy or unavailable", "wp_cuda_device_get_primary_context")
+        return _CONTEXT if self.work.is_usable() and memory.has_context else None
 
     def wp_cuda_context_get_current(self) -> int | None:
         return self._contexts[-1]
@@ -167,7 +175,10 @@ class _Device:
     # Memory
 
     def wp_alloc_device_async(self, context: int, size: int, *stream_and_tag: object) -> int | None:
-        if not self.work.is_usable() or not memory.take(size):
+        if not self.work.is_usable():
+            return None
+        if not memory.take(size):
+            _complain(2, "out of memory", "wp_alloc_device_async")
             return None
         address = self._host.wp_alloc_host(size, None)
         memory.blocks[address] = size

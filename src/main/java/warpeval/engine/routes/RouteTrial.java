@@ -50,6 +50,7 @@ final class RouteTrial {
   private final Solution.Patch patch;
   private final Scorer scorer;
   private final boolean ownAlgorithm;
+  private final Supplier<String> output;
   private Solution solution;
 
   RouteTrial(Work work, Seam seam, Route route, Solution written) {
@@ -60,6 +61,7 @@ final class RouteTrial {
     patch = requireNonNull(solution.patch());
     scorer = Scorer.under(work, seam);
     ownAlgorithm = solution.author() == Solution.Author.RECIPE;
+    output = work.lab().outputFromNow();
   }
 
   void prove() {
@@ -89,7 +91,7 @@ final class RouteTrial {
 
   private void fail(String check) {
     if (solution.onWarp()) {
-      DeviceProbe.requireSoundHost(work, check);
+      DeviceProbe.requireSoundHost(work, check + "\n" + output.get());
     }
     String note = solution.name() + " failed on " + check;
     work.say(note);
@@ -261,6 +263,14 @@ final class RouteTrial {
 
   private Optional<String> wrongDevice(List<String> launchedOn) {
     List<String> wanted = List.of(work.plan().device());
+    Optional<String> followed =
+        Scorer.read(scorer.today()).traits().otherGpuWithArrays(launchedOn, work.plan().device());
+    if (followed.isPresent()) {
+      throw new Lacking(
+          Gap.Artifact.CUDA_DEVICE,
+          "the seam's arrays lie on %s, and %s was approved. `resume --device %1$s` measures there"
+              .formatted(followed.get(), work.plan().device()));
+    }
     return Optional.of("its device: kernels were launched on " + launchedOn + ", not on " + wanted)
         .filter(why -> solution.onWarp() && !launchedOn.equals(wanted));
   }

@@ -16,6 +16,7 @@ import warpeval.engine.work.Paused;
 import warpeval.engine.work.Work;
 import warpeval.measure.process.HostProbes;
 import warpeval.protocol.plan.Plan;
+import warpeval.protocol.plan.Requirement;
 import warpeval.protocol.state.SeamWork;
 import warpeval.protocol.target.Seam;
 import warpeval.repo.Snapshot;
@@ -51,6 +52,7 @@ public record Pipeline(Work work) {
       eachSeam(5, "Baselines", new Stage5Baselines(work)::run);
     } while (new SecondCensus(work).reopensASeam());
     eachSeam(6, "Prototype", new Stage6Prototype(work)::run);
+    measureAgainOnAFreeGpu();
     eachSeam(7, "Benchmark", new Stage7Benchmark(work)::run);
     untilDone(Map.of(Work.EVERY_SEAM, new JointSweep(work)::measure));
     work.begin(8, "Summarize, then deliver");
@@ -58,10 +60,26 @@ public record Pipeline(Work work) {
     new Stage9Deliver(work).run();
   }
 
+  /** An earlier command left these undecided, for others were using the GPU. */
+  private void measureAgainOnAFreeGpu() {
+    List<Requirement> rules = work.evaluation().settings().requirements();
+    onEach(
+        work.evaluation().standing().stream()
+            .filter(seam -> seam.measuredEndToEnd() && new Thresholds(seam, rules).awaitAFreeGpu())
+            .toList(),
+        7,
+        "Benchmark again",
+        new Stage7Benchmark(work)::run);
+  }
+
   /** Runs a stage on each selected seam that has been neither removed nor held up. */
   private void eachSeam(int number, String title, Consumer<Seam> stage) {
+    onEach(work.evaluation().unfinished(), number, title, stage);
+  }
+
+  private void onEach(List<SeamWork> seams, int number, String title, Consumer<Seam> stage) {
     Map<String, Runnable> steps = new LinkedHashMap<>();
-    for (SeamWork each : work.evaluation().unfinished()) {
+    for (SeamWork each : seams) {
       if (!work.isHeldUp(each.seam()) && !hasLaterSweepQueued(each, number)) {
         steps.put(each.seam().id(), () -> stage.accept(each.seam()));
       }

@@ -8,10 +8,8 @@ import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Work;
 import warpeval.protocol.gates.Removal;
 import warpeval.protocol.measured.Measurement;
-import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.plan.Objective;
-import warpeval.protocol.plan.Requirement;
 import warpeval.protocol.plan.Settings;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
@@ -29,7 +27,14 @@ record Stage8Summarize(Work work) {
   }
 
   private void judge(SeamWork seam, Settings settings) {
-    Optional<Removal> missed = missed(seam, settings.requirements());
+    var thresholds = new Thresholds(seam, settings.requirements());
+    if (thresholds.awaitAFreeGpu()) {
+      throw new Lacking(
+          Gap.Artifact.MEASUREMENT,
+          "Warp missed a threshold of time while other processes used the GPU, which decides"
+              + " nothing. `resume` measures it again");
+    }
+    Optional<Removal> missed = thresholds.missed();
     missed.ifPresent(removal -> work.record(new Event.Removed(seam.seam().id(), removal)));
     if (missed.isEmpty() && settings.objectives().contains(Objective.MEMORY)) {
       requireDevicePeaks(seam.sweep().orElseThrow());
@@ -48,38 +53,5 @@ record Stage8Summarize(Work work) {
                       + onDevice.stream().map(Measurement::name).collect(joining(", ")),
                   onDevice.get(0).file()));
     }
-  }
-
-  /** A seam stands if any one of its Warp variants meets every threshold. */
-  private static Optional<Removal> missed(SeamWork seam, List<Requirement> requirements) {
-    Sweep sweep = seam.sweep().orElseThrow();
-    List<Optional<Removal>> misses =
-        seam.prototypes().stream()
-            .map(name -> missed(sweep, sweep.of(name, Regime.WARM).orElseThrow(), requirements))
-            .toList();
-    return misses.contains(Optional.empty()) ? Optional.empty() : misses.get(misses.size() - 1);
-  }
-
-  private static Optional<Removal> missed(
-      Sweep sweep, Measurement warp, List<Requirement> requirements) {
-    Measurement strongest = sweep.strongest().orElseThrow();
-    return requirements.stream()
-        .filter(
-            rule ->
-                !rule.metBy(warp, strongest)
-                    .orElseThrow(
-                        () ->
-                            new Lacking(
-                                Gap.Artifact.MEASUREMENT,
-                                "this host gives no figure that decides " + rule.text())))
-        .findFirst()
-        .map(
-            rule ->
-                new Removal(
-                    Removal.Kind.CRITERION,
-                    "Threshold " + rule.text(),
-                    7,
-                    rule.figure(warp, strongest) + " (" + warp.file() + ")",
-                    "the threshold was fixed before Warp was measured"));
   }
 }

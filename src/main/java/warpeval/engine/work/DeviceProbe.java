@@ -18,12 +18,13 @@ import warpeval.protocol.state.Gap;
 
 /** Has Warp allocate, launch and read back on the approved device, so that no patch is blamed. */
 public final class DeviceProbe {
+  /** Not Warp's "Failed to allocate", which a patch's bad index also leads to. */
   private static final Pattern OUT_OF_MEMORY =
-      Pattern.compile("(?i)out.?of.?memory|RESOURCE_EXHAUSTED|failed to allocate");
+      Pattern.compile("(?i)out.?of.?memory|RESOURCE_EXHAUSTED");
 
   /** No code of a patch has run yet when the driver says this, so it may have passed since. */
   private static final Pattern NO_CONTEXT =
-      Pattern.compile("(?i)acquire primary context|busy or unavailable");
+      Pattern.compile("(?i)primary.context|busy or unavailable");
 
   /** The probe's own context, and a desktop's, take less of a card than this. */
   private static final long BYTES_OF_AN_IDLE_CARD = 1536L << 20;
@@ -64,20 +65,24 @@ public final class DeviceProbe {
     }
   }
 
-  /** A Warp patch has failed a check. That counts against it only if the host is still sound. */
-  public static void requireSoundHost(Work work, String failure) {
+  /**
+   * A Warp patch has failed a check. That counts against it only if the host is still sound.
+   *
+   * @param output of its checks, where Warp writes CUDA's errors, even those that a patch catches
+   */
+  public static void requireSoundHost(Work work, String output) {
     var again = new DeviceProbe(work);
     Event.DeviceProbed probe = again.probe();
     if (probe.device() == null) {
       throw new Lacking(Gap.Artifact.CUDA_DEVICE, probe.problem());
     }
-    if (NO_CONTEXT.matcher(failure).find()) {
+    if (NO_CONTEXT.matcher(output).find()) {
       throw new Lacking(
           Gap.Artifact.CUDA_DEVICE,
           "a check could get no CUDA context on %s, which another process may have held"
               .formatted(work.plan().device()));
     }
-    if (OUT_OF_MEMORY.matcher(failure).find() && again.usedBytes > BYTES_OF_AN_IDLE_CARD) {
+    if (OUT_OF_MEMORY.matcher(output).find() && again.usedBytes > BYTES_OF_AN_IDLE_CARD) {
       throw new Lacking(
           Gap.Artifact.CUDA_DEVICE,
           "a check ran out of memory while other processes hold %s of the %s of %s"

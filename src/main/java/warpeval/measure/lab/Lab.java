@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
@@ -31,6 +33,7 @@ import warpeval.protocol.state.Authorization;
 /** An approved evaluation's scratch folder, and the means to run things in it. */
 public final class Lab {
   private static final Duration SIGN_OF_LIFE = Duration.ofSeconds(15);
+  private static final String LOG = "output.log";
 
   private final Authorization authorization;
   private final Runner runner;
@@ -111,9 +114,23 @@ public final class Lab {
 
   /** A new, empty folder for one process's log and other files. */
   public Path newRun(String purpose) {
-    Path runs = scratch.resolve("runs");
     return Disk.folder(
-        runs.resolve(String.format(Locale.ROOT, "%03d-%s", Disk.list(runs).size() + 1, purpose)));
+        runs()
+            .resolve(String.format(Locale.ROOT, "%03d-%s", Disk.list(runs()).size() + 1, purpose)));
+  }
+
+  /** Gives, when asked, the end of the output of each process that has run from now on. */
+  public Supplier<String> outputFromNow() {
+    Set<Path> earlier = Set.copyOf(Disk.list(runs()));
+    return () ->
+        Disk.list(runs()).stream()
+            .filter(run -> !earlier.contains(run))
+            .map(run -> Logs.tail(run.resolve(LOG)))
+            .collect(joining("\n"));
+  }
+
+  private Path runs() {
+    return scratch.resolve("runs");
   }
 
   Runner.Job job(
@@ -126,7 +143,7 @@ public final class Lab {
       environment.put(Interpreter.LOCK, authorization.scope().plan().device());
     }
     environment.put(Strays.VARIABLE, Strays.mark(owner()));
-    return new Runner.Job(command, directory, environment, runFolder.resolve("output.log"), false);
+    return new Runner.Job(command, directory, environment, runFolder.resolve(LOG), false);
   }
 
   /** The variables that the tool set for a job. The user's own are never written to disk. */

@@ -19,6 +19,10 @@ public record Requirement(Quantity quantity, double limit, String text) {
     SPEEDUP
   }
 
+  public boolean boundsTime() {
+    return quantity == Quantity.TIME || quantity == Quantity.SPEEDUP;
+  }
+
   public String figure(Measurement warp, Measurement strongest) {
     return switch (quantity) {
       case TIME -> "a warm Warp call took " + Figures.time(warp.seconds());

@@ -138,8 +138,9 @@ record SeamSection(Evaluation evaluation, SeamWork work) {
                   Figure.time(route),
                   Ratios.place(route).within(" {}"));
         };
+    String missed = rule.boundsTime() && warp.contended() ? "undecided on a shared GPU" : "fail";
     return rule.metBy(warp, route)
-        .map(met -> Prose.of("{}: {} {}", met ? "pass" : "fail", Cells.variant(warp), figure))
+        .map(met -> Prose.of("{}: {} {}", met ? "pass" : missed, Cells.variant(warp), figure))
         .orElse(Prose.EMPTY);
   }
 }
