@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -79,6 +81,28 @@ class HostFaultsTest {
     box.json("authorize");
     assertThat(probe().warpVersion()).isEqualTo("1.17.0");
     assertThat(probe().device()).as(probe().problem()).isNotNull();
+  }
+
+  @Test
+  @Tag("heavy")
+  void hostsThatShareAHomeShareOnlyPackagesOfTheirOwnPlatform() {
+    stage("busy", 13040, 8);
+    Programs.run(root, Map.of(), Sandbox.PYTHON, "-m", "venv", "--without-pip", "bare");
+    // These two are said to be there, so that only the small NVML binding is fetched.
+    for (String name : List.of("numpy", "warp_lang")) {
+      Disk.write(
+          root.resolve("said/%s-1.20.1.dist-info/METADATA".formatted(name)),
+          "Name: %s\nVersion: 1.20.1\n".formatted(name));
+    }
+    box.environment.put("PYTHONPATH", root.resolve("said").toString());
+    List<Integer> folders = new ArrayList<>();
+    for (String platform : List.of("linux-x86_64", "linux-x86_64", "linux-aarch64")) {
+      box.environment.put("_PYTHON_HOST_PLATFORM", platform);
+      String python = root.resolve("bare/bin/python").toString();
+      box.evaluate("--python", python, "--workload", "exit 1", "--out", "r" + box.jobs.size());
+      folders.add(Disk.list(box.stateFolder().path().resolve("packages")).size());
+    }
+    assertThat(folders).containsExactly(1, 1, 2);
   }
 
   @Test
