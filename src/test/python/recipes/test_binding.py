@@ -81,7 +81,8 @@ def test_a_call_that_takes_too_much_time_or_memory_is_ended(monkeypatch):
 
 
 def test_no_two_recipes_have_a_module_of_one_name():
-    names = [file.name for file in RECIPES.glob("*/*.py") if file.name != "recipe.py"]
+    loaded_by_path = {"recipe.py", "problems.py"}
+    names = [file.name for file in RECIPES.glob("*/*.py") if file.name not in loaded_by_path]
     assert sorted(names) == sorted(set(names))
 
 
