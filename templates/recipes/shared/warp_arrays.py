@@ -41,7 +41,8 @@ def with_scalars(array: Any, scalar: Any) -> Any:
         return array
     cast = wp.empty(array.shape, dtype=scalar, device=array.device)
     if array.size:
-        wp.utils.array_cast(array, cast)
+        # Warp 1.17 casts only along one axis.
+        wp.utils.array_cast(array.contiguous().flatten(), cast.flatten())
     return cast
 
 
