@@ -28,7 +28,7 @@ import warpeval.testing.Stored;
 @Timeout(3600)
 class CrashTest {
   /** A resumed command writes these again before it gets to new work. */
-  private static final Set<String> REPEATED = Set.of("stage_began", "environment_ready");
+  private static final Set<String> REPEATED = Set.of("stage_began", "environment_ready", "watched");
 
   @TempDir Path root;
 
@@ -196,6 +196,7 @@ class CrashTest {
         wreckage.inspect(children.get());
         byStage.merge(box.json("status").path("stage").asInt(), 1, Integer::sum);
         kills++;
+        assertThat(kills).as("kills by stage, if one never ends: %s", byStage).isLessThan(120);
       }
       wreckage.assertDelivered(1);
       cases += wreckage.finishedCases();
