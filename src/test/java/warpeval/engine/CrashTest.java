@@ -87,8 +87,7 @@ class CrashTest {
     var wreckage = new Wreckage(box);
     var killer = new Killer(box);
     Set<String> pending = new HashSet<>(Stored.kindsOfEvent());
-    String[] start =
-        Sandbox.startCommand("--seam", "contacts.py::touching", "--objective", "latency");
+    String[] start = Sandbox.startCommand("--include", "near.py", "--objective", "latency");
     for (String[] command :
         List.of(
             start,
@@ -137,20 +136,32 @@ class CrashTest {
     box.file("notes.txt", "");
     Disk.unchecked(() -> Files.createLink(notes, box.repo.resolve("notes.txt")));
     box.environment.put("NOTES", notes.toString());
-    return box.file(
-            "contacts.py",
-            "import os\n"
-                + Disk.text(box.repo.resolve("contacts.py"))
-                    .replaceFirst("sleep\\(0.3 ", "sleep(3 ")
-                    .replace("sleep(0.3 ", "sleep(1 "))
+    return box.file("contacts.py", "import os\n" + busy(3))
+        .file(
+            "near.py", busy(1).replace("close_pairs", "touching").replace("< cutoff", "<= cutoff"))
         .file(
             "run.py",
             Disk.text(box.repo.resolve("run.py"))
+                    .replace(", touching", "\nfrom near import touching")
                 + "import os\n"
                 + "notes = open(os.environ['NOTES'], 'a')\n"
                 + "notes.tell() or notes.write('x')\n"
                 + "notes.close()\n")
         .commit();
+  }
+
+  /** A function that only sleeps is never found to be hot. */
+  private static String busy(int seconds) {
+    return "import time\n"
+        + Sandbox.ALL_PAIRS.replace(
+            "    offsets =",
+            """
+                end = time.perf_counter() + %d * (len(positions) == 300)
+                while time.perf_counter() < end:
+                    pass
+                offsets =\
+            """
+                .formatted(seconds));
   }
 
   private static String outsidePatch(Sandbox box) {
@@ -164,7 +175,7 @@ class CrashTest {
                     squares = ((positions[:, None] - positions[None]) ** 2).sum(axis=-1)
                     return np.argwhere(np.triu(np.sqrt(squares) < cutoff, k=1))
             """)
-        .write(".gitignore", "notes.txt\n.gitignore\n")
+        .write("notes.txt", "")
         .saved();
   }
 
