@@ -130,38 +130,33 @@ class CrashTest {
    * run writes into the target.
    */
   private static Sandbox withEveryTurn(Path root) {
-    Sandbox box = Projects.twoSeams(new Sandbox(root)).withCudaDouble(true);
+    Sandbox box = new Sandbox(root).withCudaDouble(true);
     // A hard link from elsewhere is a way past the shield, as an editor's write is.
     Path notes = box.folder.resolve("notes.txt");
     box.file("notes.txt", "");
     Disk.unchecked(() -> Files.createLink(notes, box.repo.resolve("notes.txt")));
     box.environment.put("NOTES", notes.toString());
-    return box.file("contacts.py", "import os\n" + busy(3))
+    return box.file("contacts.py", "import os\n" + Projects.busy(3))
         .file(
-            "near.py", busy(1).replace("close_pairs", "touching").replace("< cutoff", "<= cutoff"))
+            "near.py",
+            Projects.busy(1).replace("close_pairs", "touching").replace("< cutoff", "<= cutoff"))
         .file(
             "run.py",
-            Disk.text(box.repo.resolve("run.py"))
-                    .replace(", touching", "\nfrom near import touching")
-                + "import os\n"
-                + "notes = open(os.environ['NOTES'], 'a')\n"
-                + "notes.tell() or notes.write('x')\n"
-                + "notes.close()\n")
-        .commit();
-  }
+            """
+            import os
+            import numpy as np
+            from contacts import close_pairs
+            from near import touching
 
-  /** A function that only sleeps is never found to be hot. */
-  private static String busy(int seconds) {
-    return "import time\n"
-        + Sandbox.ALL_PAIRS.replace(
-            "    offsets =",
-            """
-                end = time.perf_counter() + %d * (len(positions) == 300)
-                while time.perf_counter() < end:
-                    pass
-                offsets =\
-            """
-                .formatted(seconds));
+            for seed in range(2):
+                points = np.random.default_rng(seed).uniform(size=(300, 3))
+                close_pairs(points, 0.1)
+                touching(points, 0.2)
+            notes = open(os.environ['NOTES'], 'a')
+            notes.tell() or notes.write('x')
+            notes.close()
+            """)
+        .commit();
   }
 
   private static String outsidePatch(Sandbox box) {

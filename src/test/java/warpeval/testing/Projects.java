@@ -49,9 +49,18 @@ public final class Projects {
    * quick.
    */
   public static String slow(double seconds) {
+    return delayed("time.sleep(%s)", seconds);
+  }
+
+  /** As {@link #slow}, but computing: a function that only sleeps is never found to be hot. */
+  public static String busy(double seconds) {
+    return delayed(
+        "end = time.perf_counter() + %s\n    while time.perf_counter() < end: pass", seconds);
+  }
+
+  private static String delayed(String delay, double seconds) {
+    String statements = delay.formatted(seconds + " * (len(positions) == 300)");
     return "import time\n"
-        + Sandbox.ALL_PAIRS.replace(
-            "    offsets =",
-            "    time.sleep(" + seconds + " * (len(positions) == 300))\n    offsets =");
+        + Sandbox.ALL_PAIRS.replace("    offsets =", "    " + statements + "\n    offsets =");
   }
 }
