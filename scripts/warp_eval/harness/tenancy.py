@@ -1,6 +1,6 @@
-"""Who else uses a GPU before and after a measurement.
+"""Who else uses a GPU before, during and after a measurement.
 
-It is read only while no process of ours is alive on the device. Whatever NVML then lists is
+Before and after, no process of ours is alive on the device. Whatever NVML then lists is
 somebody else's, so no process ID has to be matched, which a container would not allow.
 """
 
@@ -9,13 +9,15 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import threading
 import time
 from collections.abc import Iterator
 from typing import Any, Optional
 
-from . import nvml
+from . import nvml, process_tree
 from .devices import CPU, cuda_index
 from .gpu_identity import gpu_uuid
+from .visitors import Visitors
 
 Reading = dict[str, Optional[int]]
 
@@ -23,6 +25,9 @@ _VARIABLE = "WARP_EVAL_TENANCY"
 _IDLE_PERCENT = 10
 # NVML's utilization looks back by up to a second, and so may still show our own last work.
 _LOOKS_BACK_S = 1.1
+_WATCH_INTERVAL_S = 0.25
+
+_visitors: dict[str, Visitors] = {}
 
 
 def key(uuid: str) -> str:
@@ -30,10 +35,14 @@ def key(uuid: str) -> str:
     return uuid.partition("-")[2]
 
 
+def gpus_by_key() -> dict[str, nvml.Gpu]:
+    return {key(gpu.uuid() or ""): gpu for gpu in nvml.devices()}
+
+
 def read(ours: str | None = None) -> dict[str, Reading]:
     """By `key`. It waits for our own work to fade from the GPU `ours`, or else from all."""
     deadline = time.monotonic() + _LOOKS_BACK_S
-    gpus = {key(gpu.uuid() or ""): gpu for gpu in nvml.devices()}
+    gpus = gpus_by_key()
     while True:
         readings = {name: _reading(gpu) for name, gpu in gpus.items()}
         doubtful = [each for name, each in readings.items() if ours in (None, name)]
@@ -57,11 +66,33 @@ def _may_be_ours(reading: Reading) -> bool:
 @contextlib.contextmanager
 def watch_tenants() -> Iterator[None]:
     """In a driver's parent: `emit` adds `contention` to the record of each child on a GPU."""
-    os.environ[_VARIABLE] = json.dumps(read())
+    gpus, ended = gpus_by_key(), threading.Event()
+    _visitors.update({name: Visitors() for name in gpus})
+    _hand_to_children(read())
+    watcher = threading.Thread(target=_watch, args=(gpus, ended), daemon=True)
+    watcher.start()
     try:
         yield
     finally:
+        ended.set()
+        watcher.join()
         del os.environ[_VARIABLE]
+
+
+def _watch(gpus: dict[str, nvml.Gpu], ended: threading.Event) -> None:
+    while gpus and not ended.wait(_WATCH_INTERVAL_S):
+        ours = {os.getpid(), *process_tree.descendants(os.getpid())}
+        for name, gpu in gpus.items():
+            _visitors[name].see(gpu.processes() or (), ours)
+
+
+def _hand_to_children(readings: dict[str, Reading]) -> None:
+    os.environ[_VARIABLE] = json.dumps(
+        {
+            name: {"gpu": name, "before": readings.get(name), "arrivals": visitors.arrivals}
+            for name, visitors in _visitors.items()
+        }
+    )
 
 
 def opened(record: dict[str, Any]) -> dict[str, Any]:
@@ -69,10 +100,8 @@ def opened(record: dict[str, Any]) -> dict[str, Any]:
     timing = record.get("timing")
     device = timing.get("device", CPU) if isinstance(timing, dict) else CPU
     uuid = gpu_uuid(cuda_index(device)) if _VARIABLE in os.environ and device != CPU else None
-    before = json.loads(os.environ[_VARIABLE]).get(key(uuid)) if uuid else None
-    if not (uuid and before):
-        return record
-    return {**record, "contention": {"gpu": key(uuid), "before": before}}
+    begun = json.loads(os.environ[_VARIABLE]).get(key(uuid)) if uuid else None
+    return {**record, "contention": begun} if begun else record
 
 
 def closed(record: dict[str, Any]) -> dict[str, Any]:
@@ -83,7 +112,8 @@ def closed(record: dict[str, Any]) -> dict[str, Any]:
     gpu = begun.get("gpu", "")
     # A child that died gave no record of its own, and may have been on any GPU.
     now = read(gpu or (None if "returncode" in record else ""))
-    os.environ[_VARIABLE] = json.dumps(now)
+    _hand_to_children(now)
     if not gpu:
         return record
-    return {**record, "contention": {"before": begun["before"], "after": now.get(gpu)}}
+    during = _visitors[gpu].during(begun["arrivals"])
+    return {**record, "contention": {"before": begun["before"], **during, "after": now.get(gpu)}}

@@ -9,7 +9,8 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from warp_eval.harness import nvml, tenancy
+from warp_eval.harness import tenancy
+from warp_eval.harness.visitors import Visitors
 
 DUTY = 0.05
 """The part of the time that asking NVML may take."""
@@ -22,7 +23,8 @@ class TreeOnDevice:
         # The supervisor starts without the site's packages, among which nvidia-ml-py may be.
         prefix = os.path.dirname(os.path.dirname(sys.executable))
         sys.path += [*site.getsitepackages([prefix]), site.getusersitepackages()]
-        self._gpus = {tenancy.key(gpu.uuid() or ""): gpu for gpu in nvml.devices()}
+        self._gpus = tenancy.gpus_by_key()
+        self._visitors = {name: Visitors() for name in self._gpus}
         self._before = tenancy.read()
         self._peak, self._due = 0, 0.0
         self._fullest: str | None = None
@@ -34,6 +36,7 @@ class TreeOnDevice:
         ours, held = set(pids()), {}
         for name, gpu in self._gpus.items():
             listed = gpu.processes() or {}
+            self._visitors[name].see(listed, ours)
             held[name] = sum(listed[pid] or 0 for pid in listed.keys() & ours)
         if sum(held.values()) > self._peak:
             self._peak, self._fullest = sum(held.values()), max(held, key=held.__getitem__)
@@ -58,10 +61,12 @@ class TreeOnDevice:
             "allocator_bytes": allocated,
             "allocator": "+".join(names) or None,
             "unavailable": unavailable,
-            "contention": {"before": self._before[gpu], "after": tenancy.read(gpu).get(gpu)}
-            if gpu and gpu in self._before
-            else None,
+            "contention": self._contention(gpu) if gpu and gpu in self._before else None,
         }
+
+    def _contention(self, gpu: str) -> dict[str, Any]:
+        during = self._visitors[gpu].during()
+        return {"before": self._before[gpu], **during, "after": tenancy.read(gpu).get(gpu)}
 
     def _why_unknown(self, allocated: int) -> str | None:
         if not self._gpus:

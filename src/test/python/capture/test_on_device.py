@@ -29,6 +29,15 @@ FILLING = """
     data = block(8)
     frugal(data), hungry(data), frugal(data)
 """
+# The pool lists whoever is named by a locked file, and process 1 is nobody's descendant.
+VISITING = """
+    import fcntl, glob
+    (own,) = glob.glob(os.environ["PRETEND_CUDA_POOL"] + "/**/*.held", recursive=True)
+    with open(os.path.dirname(own) + "/1.held", "wb", buffering=0) as visitor:
+        fcntl.lockf(visitor, fcntl.LOCK_EX)
+        visitor.write(b"\\x01")
+        time.sleep(1.5)
+"""
 CAPTURING = """
     data = block(1)
     frugal(data)
@@ -73,6 +82,15 @@ def test_a_run_has_its_device_peak_and_the_seam_that_raised_it(tmp_path, staged)
     assert (device["alias"], device["allocator_bytes"]) == ("cuda:0", 72 * MIB)
     assert device["process_bytes"] == (100 + 72) * MIB
     assert device["contention"]["after"] == {"other_tenants": 1, "utilization_percent": 97}
+
+
+@pytest.mark.parametrize("visited", [False, True])
+def test_a_tenant_that_comes_and_goes_within_a_run_is_counted(tmp_path, staged, visited):
+    app = project(tmp_path, FILLING + VISITING * visited)
+    app.run("time")
+    contention = app.reply["device"]["contention"]
+    assert contention.get("during") == ({"other_tenants": 1} if visited else None)
+    assert contention["before"]["other_tenants"] == contention["after"]["other_tenants"] == 0
 
 
 def test_in_a_container_only_the_allocators_give_the_peak(tmp_path, staged):

@@ -30,6 +30,25 @@ else:
         for record in measure.run_interleaved({name: {} for name in sys.argv[1:]}, budget_s=0.01):
             measure.emit(None, record)
 """
+VISITED = """
+import time
+import measure, pynvml
+
+if measure.isolated_case():
+    import warp as wp
+
+    timing = measure.time_it(lambda: wp.zeros(10, device="cuda:0"))
+    time.sleep(0.6)
+    measure.emit(None, {"timing": timing})
+else:
+    with measure.watch_tenants():
+        for visitors in ({}, {1: 1000}, {}):
+            pynvml.GPUS[0].tenants = visitors
+            records = list(measure.run_interleaved({"one": {}, "two": {}}, budget_s=0.01))
+            pynvml.GPUS[0].tenants = {}
+            for record in records:
+                measure.emit(None, record)
+"""
 
 
 def started_driver():
@@ -146,6 +165,16 @@ def test_tenants_are_counted_without_our_waiting_cases(tmp_path, host, tenants, 
     reading = {"other_tenants": tenants, "utilization_percent": percent}
     assert one["contention"] == two["contention"] == {"before": reading, "after": reading}
     assert "contention" not in on_the_host
+
+
+@pytest.mark.parametrize(("host", "during"), [("", {"other_tenants": 1}), ("container", None)])
+def test_a_tenant_that_comes_and_goes_marks_the_cases_of_that_time(tmp_path, host, during):
+    (tmp_path / "driver.py").write_text(VISITED)
+    staged = {"PRETEND_CUDA_HOST": host, "PRETEND_CUDA_POOL": str(tmp_path / "pool")}
+    lines = run_python(tmp_path / "driver.py", double=True, **staged)
+    readings = [json.loads(line)["contention"] for line in lines.splitlines()]
+    assert [each.get("during") for each in readings] == [None, None, during, during, None, None]
+    assert {each[end]["other_tenants"] for each in readings for end in ("before", "after")} == {0}
 
 
 @on_the_double

@@ -51,7 +51,7 @@ public record WorkloadRun(
    * The peaks of the whole process tree on the GPUs.
    *
    * @param unavailable why NVML gave none
-   * @param contention the readings before and after the run, as a record has them
+   * @param contention the readings before, during and after the run, as a record has them
    */
   public record OnDevice(
       String alias,

@@ -44,7 +44,10 @@ public final class RunResources {
             .toList();
     if (!readings.isEmpty()) {
       ObjectNode contention = record.putObject("contention");
-      for (String moment : List.of("before", "after")) {
+      for (String moment : List.of("before", "during", "after")) {
+        if (readings.stream().noneMatch(each -> each.has(moment))) {
+          continue;
+        }
         for (String figure : List.of(Records.TENANTS, Records.UTILIZATION)) {
           contention
               .withObjectProperty(moment)

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
  * The GPU that held a case's data or did its work, through whichever library.
  *
  * @param allocatorBytes the libraries' own peaks, which leave out the CUDA context
- * @param otherTenants the most other processes that were seen on it, before or after the case
+ * @param otherTenants the most other processes that were seen on it, before, during or after the
+ *     case
  * @param utilizationPercent the higher of the two readings
  */
 public record DeviceUse(

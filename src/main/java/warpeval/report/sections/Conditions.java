@@ -32,7 +32,7 @@ record Conditions(Evaluation evaluation) {
     List<Measurement> contended = measurements().filter(Measurement::contended).toList();
     return Note.observed(
             "Contended",
-            "the GPU was not ours alone just before or after the cases whose times are marked {}."
+            "the GPU was not ours alone in or around the cases whose times are marked {}."
                 + " Most other processes on it: {}; highest utilization: {}. Those times may be too"
                 + " long. Each record has its readings: {}.",
             Prose.CONTENDED,

@@ -140,7 +140,7 @@ public final class RawRecord {
     return bytes(domain).isPresent() || !at(field).isMissingNode();
   }
 
-  /** Whether its GPU had another tenant, or was busy, before or after it. */
+  /** Whether its GPU had another tenant, or was busy, before, during or after it. */
   public boolean isContended() {
     return json.path("contention")
         .valueStream()
