@@ -13,7 +13,6 @@ from warp_eval.audit.oracle import in_place_of
 from warp_eval.binding.access import read
 from warp_eval.binding.disputes import Disputes
 from warp_eval.binding.first_look import FirstLook, Look, NoFit
-from warp_eval.binding.imports import imported_packages
 from warp_eval.binding.literals import LITERAL
 from warp_eval.binding.questions import Questions
 from warp_eval.binding.recipe import Access, Score, Tolerance, UnreadableResult, load_recipe
@@ -70,7 +69,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
 def _settled(look: Look, score: Score, request: dict[str, Any]) -> dict[str, Any]:
     """With what its patches leave to today's code, and what they would still answer otherwise."""
     trial, root = look.trial, Path(request["root"])
-    fit = _describe(look, score, root)
+    fit = _describe(look, score)
     if request["trusts_recipe"]:
         return fit
     trial.options["leaves_ties"] = True
@@ -164,7 +163,7 @@ def _score_captures(trial: Trial) -> Score | None:
     )
 
 
-def _describe(look: Look, score: Score, root: Path) -> dict[str, Any]:
+def _describe(look: Look, score: Score) -> dict[str, Any]:
     trial, samples = look.trial, look.trial.samples
     last = samples.arguments(samples.calls[-1])
     size = trial.recipe.size(trial.inputs(last))
@@ -179,7 +178,6 @@ def _describe(look: Look, score: Score, root: Path) -> dict[str, Any]:
         "wrong": len(score.wrong),
         "disputes": [],
         "max_error": score.max_error,
-        "site": {"imports": imported_packages(root / samples.origin.path)},
     }
 
 

@@ -19,6 +19,7 @@ from warp_eval.profile.census import Census, Hooks
 from warp_eval.profile.disguise import disguise
 from warp_eval.profile.frameworks import IN_A_GRAPH
 from warp_eval.profile.ledger import Ledger
+from warp_eval.profile.mishaps import Mishaps
 from warp_eval.profile.sites import wrapped_sites
 from warp_eval.profile.window import Window
 from warp_eval.profile.wrapping import SeamWrapper
@@ -79,6 +80,7 @@ class Pass:
 
             impose(request["results"], request["root"])
         prefer_copy(request["root"], [each["path"] for each in request["seams"] + request["scope"]])
+        self._mishaps = Mishaps(folder, request["root"])
         if self._sites:
             root, only_times = Path(request["root"]), self._mode in ("census", "time")
             SeamWrapper(root, self._sites, self.wrap, self._ledger.note, only_times).install()
@@ -169,6 +171,7 @@ class Pass:
             self._sampler.start()
 
     def _flush(self) -> None:
+        self._mishaps.note_the_end()
         self._census.frameworks.finish()
         self._ledger.note_resources()
         if self._sampler:

@@ -6,11 +6,12 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder
+from importlib.util import spec_from_file_location
 from typing import Any
 
 
 def prefer_copy(root: str, files: Iterable[str]) -> None:
-    """For the packages that hold these files, wherever they lie under the root."""
+    """For editable installs, and for the packages that hold these files, however installed."""
     root = os.path.realpath(root)
     packages: dict[str, tuple[str, str]] = {}
     for file in (os.path.join(root, each) for each in files):
@@ -19,8 +20,26 @@ def prefer_copy(root: str, files: Iterable[str]) -> None:
             top, folder = folder, os.path.dirname(folder)
         if top:
             packages.setdefault(os.path.basename(top), (folder, os.path.relpath(file, top)))
-    if packages:
-        sys.meta_path.insert(0, _Finder(root, packages))
+    sys.path[:] = [_in_copy(entry, root) or entry for entry in sys.path]
+    sys.meta_path.insert(0, _Finder(root, packages))
+
+
+def _in_copy(path: str, root: str) -> str | None:
+    """An editable install leads to the user's folder, or to the one that it was built in."""
+    real = os.path.realpath(path) + os.sep
+    if real.startswith(root + os.sep):
+        return None
+    for original in filter(None, os.environ.get("WARP_EVAL_ORIGINALS", "").split(os.pathsep)):
+        inside = real.removeprefix(original + os.sep)
+        if inside != real and os.path.isabs(path) and not _is_installed(real, original):
+            place = os.path.normpath(os.path.join(root, inside))
+            return place if os.path.exists(place) else None
+    return None
+
+
+def _is_installed(path: str, original: str) -> bool:
+    prefixes = (os.path.realpath(each) + os.sep for each in (sys.prefix, sys.base_prefix))
+    return any(each.startswith(original + os.sep) and path.startswith(each) for each in prefixes)
 
 
 class _Finder:
@@ -28,22 +47,26 @@ class _Finder:
 
     def __init__(self, root: str, packages: dict[str, tuple[str, str]]) -> None:
         self._root, self._packages = root, packages
+        self._redirected: set[str] = set()
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: Any = None
     ) -> ModuleSpec | None:
         top, *rest = name.split(".")
-        if top not in self._packages:
-            return None
         if rest:
-            inside = bool(path) and all(map(self._is_inside, path or ()))
+            is_ours = top in self._packages or top in self._redirected
+            inside = is_ours and bool(path) and all(map(self._is_inside, path or ()))
             return PathFinder.find_spec(name, path) or self._built(name) if inside else None
+        later = sys.meta_path[sys.meta_path.index(self) + 1 :] if self in sys.meta_path else []
         others = (
-            each
-            for each in sys.meta_path
-            if type(each) is not _Finder and hasattr(each, "find_spec")
+            each for each in later if type(each) is not _Finder and hasattr(each, "find_spec")
         )
         usual = next(filter(None, (each.find_spec(name, path) for each in others)), None)
+        if usual and usual.origin and (place := _in_copy(usual.origin, self._root)):
+            self._redirected.add(top)
+            return spec_from_file_location(name, place)
+        if top not in self._packages:
+            return None
         folder, member = self._packages[top]
         if usual and usual.origin:
             is_namesake = not os.path.exists(os.path.join(os.path.dirname(usual.origin), member))

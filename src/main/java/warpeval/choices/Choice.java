@@ -11,12 +11,12 @@ public enum Choice {
   PACKAGE(
       "NAME",
       Use.START_REPEATED,
-      "Read this installed package's source too (found under --python)."),
+      "Read this installed package's source too (from your environment)."),
   INCLUDE("GLOB", Use.START_REPEATED, "Read only these paths, even if they are tests or examples."),
   EXCLUDE("GLOB", Use.START_REPEATED, "Leave these paths out."),
   CONTEXT("FILE", Use.START_REPEATED, "A document that you declare binding."),
   PROFILE("FILE", Use.START, "A profile or trace in any format that `evidence` reads."),
-  REV("REV", Use.START, "The commit to read. Default: HEAD."),
+  REV("REV", Use.START, "The commit to read. Default: the files on disk."),
   WORKTREE("", Use.START, "Read the files on disk, not a commit."),
   INTENT("optional|any|no", Use.ANY_TIME, "Answer the intent question."),
   WORKLOAD(
@@ -54,7 +54,13 @@ public enum Choice {
       Use.ANY_TIME,
       "How long a command waits for queued sweeps, such as 0s. Default: until they end."),
   PYTHON(
-      "EXE", Use.ANY_TIME, "An interpreter with the target's dependencies. It is never modified."),
+      "EXE",
+      Use.ANY_TIME,
+      "An interpreter with the target's dependencies, which is never modified; or `private`,"
+          + " `private:pip` or `private:latest` to have one built. Default: the active environment,"
+          + " else the project's, else a private one."),
+  WITH(
+      "PACKAGE", Use.ANY_TIME_REPEATED, "Install this too, privately, such as scipy or 'numpy<2'."),
   OBJECTIVE(
       "NAME",
       Use.ANY_TIME_REPEATED,

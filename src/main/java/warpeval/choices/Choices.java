@@ -70,7 +70,12 @@ public record Choices(Map<Choice, List<String>> values, Path base, @Nullable Pat
   private Plan plan() {
     Map<Plan.Part, String> parts = new HashMap<>();
     for (Plan.Part part : Plan.Part.values()) {
-      parsed(Choice.valueOf(part.name()), parser(part)).forEach(value -> parts.put(part, value));
+      for (String value : parsed(Choice.valueOf(part.name()), parser(part))) {
+        parts.merge(
+            part,
+            value,
+            (earlier, later) -> part == Plan.Part.WITH ? earlier + " " + later : later);
+      }
     }
     return new Plan(parts);
   }
@@ -83,6 +88,7 @@ public record Choices(Map<Choice, List<String>> values, Path base, @Nullable Pat
       case PYTHON ->
           name ->
               name.contains("/") || name.contains(File.separator) ? resolve(name).toString() : name;
+      case WITH -> Values::packages;
       case DEVICE -> Values::device;
       case BUDGET, WAIT, TIMEOUT -> Values::seconds;
       case RUNNER -> Values::runner;

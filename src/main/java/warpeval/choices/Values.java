@@ -34,6 +34,8 @@ public final class Values {
       Pattern.compile("(?i)\\s*([ra]tol)\\s*=\\s*(" + NUMBER + ")\\s*");
   private static final Pattern SPAN =
       Pattern.compile("\\G(" + NUMBER + ")\\s*(sec(?:onds?)?|s|min(?:utes?)?|m|hours?|h)\\s*");
+  private static final Pattern PACKAGE =
+      Pattern.compile("[A-Za-z0-9][\\w.-]*+(?:\\[[\\w,.-]++])?(?:,?[<>=!~]=?\\d[\\w.*+!-]*+){0,9}");
   private static final Pattern FACT = Pattern.compile("([^=@]+)(?:@([^=]+))?=(.+)", Pattern.DOTALL);
   private static final Map<String, Double> SECONDS =
       Map.of("us", 1e-6, "µs", 1e-6, "ms", 1e-3, "s", 1.0, "min", 60.0);
@@ -70,6 +72,15 @@ public final class Values {
       throw new UserError("give a shell command, such as \"python run.py\".");
     }
     return text;
+  }
+
+  /** Plain requirements, so that no option, path or URL reaches an installer. */
+  static String packages(String text) {
+    String tight = text.replaceAll("\\s++", " ").replaceAll(" ?([<>=!~,]) ?", "$1");
+    if (!Stream.of(tight.split(" ", -1)).allMatch(PACKAGE.asMatchPredicate())) {
+      throw new UserError("give a package's name on the index, such as scipy or 'numpy<2'.");
+    }
+    return tight;
   }
 
   static String oracle(String text) {

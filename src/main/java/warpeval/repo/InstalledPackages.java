@@ -20,7 +20,9 @@ public final class InstalledPackages {
     }
     if (python == null) {
       throw new UserError(
-          "--package needs --python, the interpreter that has " + names.get(0) + " installed.");
+          "--package needs --python, or an active environment, that has "
+              + names.get(0)
+              + " installed.");
     }
     List<Path> sites = sites(Path.of(python));
     return names.stream().flatMap(name -> named(name, sites, python).stream()).distinct().toList();

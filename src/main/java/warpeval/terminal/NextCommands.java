@@ -1,9 +1,11 @@
 package warpeval.terminal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
+import warpeval.protocol.state.Remedy;
 
 /**
  * The exact commands that take an evaluation further.
@@ -51,13 +54,15 @@ public record NextCommands(String program, String id, @Nullable String report) {
 
   private List<String> supply(Evaluation evaluation, Gap gap) {
     String resume = command("resume");
+    if (gap.remedies() != null) {
+      return gap.remedies().stream()
+          .map(remedy -> resume + options(evaluation, remedy))
+          .distinct()
+          .toList();
+    }
     return switch (gap.artifact()) {
       case WORKLOAD, ENTRY_POINT ->
-          List.of(
-              resume
-                  + (gap.detail().contains("--python")
-                      ? " --python EXE"
-                      : evaluation.selected().isEmpty() ? " --workload 'COMMAND'" : ""));
+          List.of(resume + options(evaluation, Remedy.Option.WORKLOAD.remedy()));
       case BOUNDARY ->
           Stream.of("no", "yes")
               .map(
@@ -71,14 +76,27 @@ public record NextCommands(String program, String id, @Nullable String report) {
           List.of(
               program + " resume " + Quoting.shell(requireNonNull(report)) + " --repo REPO",
               resume + " --runner slurm --sbatch '--gres=gpu:1 --cpus-per-task=8 --mem=32G'");
-      case ORACLE ->
-          Stream.concat(
-                  Stream.of(resume + " --tolerance rtol=R,atol=A")
-                      .filter(command -> gap.detail().contains("--tolerance")),
-                  Stream.of(resume + " --oracle PATH::FUNCTION"))
-              .toList();
+      case ORACLE -> List.of(resume + options(evaluation, Remedy.Option.ORACLE.remedy()));
       case PATCH -> patch(evaluation, gap);
     };
+  }
+
+  /** Once a seam is selected, results rest on how the target is run. */
+  private static String options(Evaluation evaluation, Remedy remedy) {
+    Remedy.Option option = remedy.option();
+    boolean isOpen =
+        switch (option) {
+          case NONE -> false;
+          case WORKLOAD, CHECK, BUILD -> evaluation.selected().isEmpty();
+          case PYTHON, WITH -> evaluation.selected().isEmpty() || evaluation.census().isEmpty();
+          case TIMEOUT, TOLERANCE, ORACLE -> true;
+        };
+    Stream<String> values =
+        remedy.values().isEmpty()
+            ? Stream.of(option.placeholder())
+            : remedy.values().stream().map(Quoting::shell);
+    String flag = " --" + option.name().toLowerCase(Locale.ROOT) + " ";
+    return isOpen ? values.map(value -> flag + value).collect(joining()) : "";
   }
 
   private List<String> patch(Evaluation evaluation, Gap gap) {

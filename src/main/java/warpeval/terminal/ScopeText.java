@@ -1,7 +1,5 @@
 package warpeval.terminal;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +30,7 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
         "  Author: %s  (up to "
             + plan.get(Plan.Part.ATTEMPTS).orElseThrow()
             + " times for each patch that the tool cannot write; its patches are run)");
-    lines.add(installs(scope));
+    lines.addAll(new EnvironmentText(evaluation.setup(), scope).lines());
     String warp = WarpRelease.in(scope);
     if (WarpRelease.isTooOld(warp)) {
       lines.add(
@@ -106,32 +104,6 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
         .orElse(
             "  Runs: nothing yet. Without --workload 'COMMAND', a typical run from the repository's"
                 + " root, the work stops INCOMPLETE.");
-  }
-
-  private static String installs(Scope scope) {
-    String extras =
-        scope.extras().isEmpty()
-            ? ""
-            : "; if needed, also declared (" + Checkpoint.few(scope.extras()) + ")";
-    String where =
-        scope
-            .plan()
-            .get(Plan.Part.PYTHON)
-            .map(python -> "beside " + python + ", if it lacks them")
-            .orElse("in a private environment");
-    return "  Installs "
-        + where
-        + ": "
-        + scope.packages().stream().map(ScopeText::withItsChoice).collect(joining(", "))
-        + extras;
-  }
-
-  /** The driver can be asked only once processes may start. */
-  private static String withItsChoice(String requirement) {
-    return WarpRelease.isNamedBy(requirement) && WarpRelease.dependsOnTheGpu(requirement)
-        ? "%s (%s for a driver below 580 or a GPU below 7.5)"
-            .formatted(requirement, WarpRelease.LAST_WITH_CUDA_12)
-        : requirement;
   }
 
   /** A line break starts another command, so it must not pass for a space. */

@@ -95,8 +95,7 @@ public record StatusText(
             : " This code imports "
                 + imported.stream().limit(MOST_PACKAGES_SUGGESTED).collect(joining(", "))
                 + ".";
-    lines.add(
-        "Hot code is often in a dependency, which --package NAME --python EXE reads too." + such);
+    lines.add("Hot code is often in a dependency, which --package NAME reads too." + such);
     lines.add("--seam PATH::SYMBOL keeps a function in scope without a pattern.");
     if (evaluation.seams().stream()
         .anyMatch(

@@ -143,7 +143,7 @@ class ScratchTest {
     commit("import six\n");
     box.json("start", "sim", "--seam", "lib.py::total", "--workload", "python run.py");
     box.json("authorize", "--intent", "any");
-    assertThat(box.jobs).anyMatch(job -> job.command().get(0).equals(bin.resolve("uv").toString()));
+    assertThat(box.jobs).anyMatch(job -> job.command().contains(bin.resolve("uv").toString()));
     assertThat(Disk.text(box.report().resolve("benchmarks/requirements.txt")))
         .contains("six==1.16.0", "numpy==");
   }

@@ -70,7 +70,7 @@ class StatesTest {
 
   @Test
   void beforeAnyMeasurementThereIsNoFigure() {
-    study.concluded(new Gap(Gap.Artifact.ENTRY_POINT, 2, "", "it ended with status 1"));
+    study.concluded(new Gap(Gap.Artifact.ENTRY_POINT, 2, "", "it ended with status 1", null));
     assertThat(markdown())
         .contains("incomplete — a runnable entry point is missing", "it ended with status 1")
         .doesNotContainPattern("\\d (ms|s|MiB)\\b|×");
@@ -84,7 +84,9 @@ class StatesTest {
 
   @Test
   void withoutADeviceWarpShowsAsMissing() {
-    study.withBaselines().concluded(new Gap(Gap.Artifact.CUDA_DEVICE, 6, study.seam.id(), "none"));
+    study
+        .withBaselines()
+        .concluded(new Gap(Gap.Artifact.CUDA_DEVICE, 6, study.seam.id(), "none", null));
     assertThat(markdown())
         .contains("Warp was not measured, so its speed and memory here are unknown.");
     assertThat(study.text(Study.HTML))
@@ -93,7 +95,9 @@ class StatesTest {
 
   @Test
   void aHostWithADriverButNoDeviceIsSentToTheDoctor() {
-    study.withBaselines().concluded(new Gap(Gap.Artifact.CUDA_DEVICE, 6, study.seam.id(), "none"));
+    study
+        .withBaselines()
+        .concluded(new Gap(Gap.Artifact.CUDA_DEVICE, 6, study.seam.id(), "none", null));
     study.record(new Event.Delivered());
     var next = new NextCommands("warp-eval", "tide-1", "report");
     assertThat(new StatusText(study.evaluation, next, true, false, List.of()).text())

@@ -68,6 +68,7 @@ public final class Sandbox {
     folder = Disk.folder(real.resolve("my work"));
     repo = folder.resolve("sim");
     environment.put("WARP_EVAL_HOME", real.resolve("state folder").toString());
+    environment.keySet().removeAll(List.of("VIRTUAL_ENV", "CONDA_PREFIX"));
     environment.put("GPU_LOCK", real.resolve("gpu.lock").toString());
     environment.put("CUDA_VISIBLE_DEVICES", "");
     // Shared, so that NumPy and the kernels are not compiled again for every test.

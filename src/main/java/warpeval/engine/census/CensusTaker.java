@@ -18,6 +18,7 @@ import warpeval.measure.python.WorkloadRun;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Gap;
+import warpeval.protocol.state.Remedy;
 import warpeval.protocol.target.Seam;
 
 /** The runs that wrap the chosen seams: one to capture their calls, and one to time them. */
@@ -41,7 +42,9 @@ public record CensusTaker(Work work) {
           .ifPresent(
               failure -> {
                 throw new Lacking(
-                    Gap.Artifact.ENTRY_POINT, "--check fails on today's code with " + failure);
+                    Gap.Artifact.ENTRY_POINT,
+                    "--check fails on today's code with " + failure,
+                    Remedy.Option.CHECK.remedy());
               });
     }
     return new CensusSheet(work, captured, timed, first).write("census", seams);

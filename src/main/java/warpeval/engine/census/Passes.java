@@ -2,10 +2,12 @@ package warpeval.engine.census;
 
 import java.nio.file.Path;
 import java.util.List;
+import warpeval.engine.work.Advice;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Variant;
 import warpeval.engine.work.Work;
 import warpeval.io.Disk;
+import warpeval.measure.python.Mishap;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.protocol.plan.Plan;
@@ -32,13 +34,10 @@ record Passes(Work work, Variant code) {
       if (run.finished().ok()) {
         return run;
       }
-      if (!work.environment().provideExtraFor(run.finished())) {
-        boolean lacksPackage = run.finished().tail().contains("No module named");
-        throw new Lacking(
-            Gap.Artifact.ENTRY_POINT,
-            "the workload, run from the root of a copy of the target, ended with "
-                + run.finished().failure()
-                + (lacksPackage ? ". --python takes an interpreter that has the package" : ""));
+      Mishap mishap = Mishap.of(run.finished(), work.plan().get(Plan.Part.WORKLOAD).orElseThrow());
+      if (!work.environment().mends(mishap)) {
+        throw new Advice(work.evaluation())
+            .onWorkload(mishap, run.finished(), work.snapshot().paths());
       }
     }
   }

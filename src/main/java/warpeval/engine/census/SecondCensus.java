@@ -21,9 +21,7 @@ public record SecondCensus(Work work) {
         work.evaluation().seams().stream()
             .filter(
                 seam ->
-                    seam.removal()
-                        .filter(why -> why.stage() == 2 && why.title().equals("Gate F"))
-                        .isPresent())
+                    seam.removal().filter(why -> why.stage() == 2 && why.isGate("F")).isPresent())
             .filter(this::couldMatter)
             .toList();
     // What this lacks leaves a gate in doubt, and must not hold up the other seams.

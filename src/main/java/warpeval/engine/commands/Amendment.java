@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
 import warpeval.choices.ConfigFile;
@@ -39,7 +40,7 @@ record Amendment(Session session, Choices typed) {
     // A target that moved took its config file along, which is no change to the file.
     Settings file =
         Files.isDirectory(Path.of(places.repo()))
-            ? session.host().locatedOrDefault(configFile(places).settings())
+            ? session.host().located(configFile(places).settings())
             : earlier.file();
     Settings flags = session.host().located(typed.settings()).over(earlier.typed());
     var now = (Event.Configured) session.journal().stored(new Event.Configured(flags, file));
@@ -63,7 +64,9 @@ record Amendment(Session session, Choices typed) {
     Stage1Screen.settle(session);
 
     Evaluation after = session.evaluation();
-    boolean seen = seen(before.scope(), after.scope(), now.typed());
+    boolean seen =
+        seen(before.scope(), after.scope(), now.typed())
+            && (after.setup().build() == null || after.setup().equals(before.setup()));
     if (seen
         && before.authorization().isPresent()
         && after.state() == State.AWAITING_AUTHORIZATION) {
@@ -124,12 +127,16 @@ record Amendment(Session session, Choices typed) {
             Plan.Part.BUILD,
             "the build step",
             Plan.Part.WINDOW,
-            "the window",
-            Plan.Part.PYTHON,
-            "the interpreter")
+            "the window")
         .forEach(
             (part, what) ->
                 changed.put(what, !wanted.plan().get(part).equals(present.plan().get(part))));
+    // On another machine, nothing has been measured yet.
+    changed.put(
+        "the interpreter and its packages",
+        before.census().isPresent()
+            && Stream.of(Plan.Part.PYTHON, Plan.Part.WITH)
+                .anyMatch(part -> !wanted.plan().get(part).equals(present.plan().get(part))));
     changed.put("the objectives", !wanted.objectives().equals(present.objectives()));
     changed.put("the thresholds", !wanted.requirements().equals(present.requirements()));
     changed.put(

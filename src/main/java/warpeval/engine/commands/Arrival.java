@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import warpeval.choices.Choices;
 import warpeval.engine.session.Host;
 import warpeval.engine.session.Session;
+import warpeval.engine.session.Setups;
 import warpeval.engine.stages.Stage1Screen;
 import warpeval.io.Disk;
 import warpeval.io.Quoting;
@@ -24,7 +25,6 @@ import warpeval.protocol.plan.Settings;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Target;
-import warpeval.repo.InstalledPackages;
 import warpeval.repo.Snapshot;
 import warpeval.repo.Snapshots;
 import warpeval.report.document.ReportFiles;
@@ -43,14 +43,11 @@ record Arrival(Host host, Path directory, Path repo, Choices typed) {
     Evaluation evaluation = read(journal);
     Settings present = evaluation.settings();
     Settings settings =
-        host.locatedOrDefault(typed.settings())
-            .over(present.with(present.plan().without(OF_THE_OLD_HOST)));
+        host.located(typed.settings()).over(present.with(present.plan().without(OF_THE_OLD_HOST)));
     requireWholeCommands(settings.plan());
     Target target = evaluation.start().target();
     Path root = Snapshots.folderIn(repo, target);
-    List<Path> packages =
-        InstalledPackages.find(
-            target.packages(), settings.plan().get(Plan.Part.PYTHON).orElse(null));
+    List<Path> packages = Setups.packages(host, root, settings.plan(), target.packages());
     try (Snapshot snapshot = Snapshots.reopen(root, target, packages, Map.of())) {
       if (!snapshot.target().commit().equals(target.commit())) {
         throw new UserError(
@@ -75,6 +72,8 @@ record Arrival(Host host, Path directory, Path repo, Choices typed) {
       try (var session = new Session(host, folder, places)) {
         session.record(new Event.Moved(LocalDate.now(host.clock()).toString()));
         session.record(new Event.Configured(settings, Settings.NONE));
+        List<String> imported = evaluation.screened().importedPackages();
+        session.record(Setups.find(host, root, snapshot, settings.plan(), imported).found());
         Stage1Screen.settle(session);
         folder.save(places);
       }

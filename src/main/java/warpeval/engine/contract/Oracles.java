@@ -20,6 +20,7 @@ import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.plan.Tolerance;
 import warpeval.protocol.state.Gap;
+import warpeval.protocol.state.Remedy;
 import warpeval.protocol.target.Seam;
 import warpeval.solutions.Recipe;
 import warpeval.verdict.Scores;
@@ -42,7 +43,8 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
     if (named.isEmpty()
         && !stated.trustsRecipe()
         && fit.filter(binding -> !binding.exact()).isPresent()) {
-      throw lacking(nearMiss(fit.orElseThrow()));
+      Binding near = fit.orElseThrow();
+      throw near.maxError() > 0 ? outOfTolerance(nearMiss(near)) : lacking(nearMiss(near));
     }
     // Naming the seam itself says that what it does today is right.
     String oracle = named.filter(id -> !id.equals(seam.id())).orElse(null);
@@ -144,12 +146,12 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
       scorer = scorer.with(new Tolerance(scorer.tolerance().rtol(), 2 * today.maxErrorOnReal()));
       today = Scorer.read(scorer.today());
     }
-    Optional<String> objection =
+    Optional<Lacking> objection =
         scorer.callsShowNothing()
-            ? unobserved(scorer)
+            ? unobserved(scorer).map(Oracles::lacking)
             : objection(oracle, scorer.tolerance(), today);
     if (objection.isPresent()) {
-      throw lacking(objection.get());
+      throw objection.get();
     }
     return scorer;
   }
@@ -167,32 +169,36 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
             + " names a function inside it that does");
   }
 
-  private Optional<String> objection(@Nullable String oracle, Tolerance tolerance, Scores today) {
+  private Optional<Lacking> objection(@Nullable String oracle, Tolerance tolerance, Scores today) {
     if (oracle != null && today.wrongOnReal() == today.outputsOnReal()) {
       return Optional.of(
-          "%s and %s agree on none of %d outputs within %s. An oracle takes the seam's arguments, and returns and writes what the seam does; --tolerance says how closely"
-              .formatted(seam.symbol(), oracle, today.outputsOnReal(), tolerance.text()));
+          outOfTolerance(
+              "%s and %s agree on none of %d outputs within %s. An oracle takes the seam's arguments, and returns and writes what the seam does; --tolerance says how closely"
+                  .formatted(seam.symbol(), oracle, today.outputsOnReal(), tolerance.text())));
     }
     boolean repeats = today.real().stream().allMatch(Scores.Case::right);
     if (oracle == null && (!repeats || (!today.mutantCaught() && today.maxErrorOnReal() > 0))) {
       return Optional.of(
-          seam.symbol()
-              + " gives other results from run to run, so nothing says what is right. Seed the"
-              + " workload, or name an oracle");
+          lacking(
+              seam.symbol()
+                  + " gives other results from run to run, so nothing says what is right. Seed the"
+                  + " workload, or name an oracle"));
     }
     if (!today.mutantCaught() && !today.traits().sensitive().isEmpty()) {
       return Optional.of(
-          "a change in the last bits of its inputs, in unset memory or in the time changes the"
-              + " outputs of "
-              + seam.symbol()
-              + " so much that wrong ones would pass. Give it fewer steps a call, or name the"
-              + " function of one step with `start --seam`");
+          lacking(
+              "a change in the last bits of its inputs, in unset memory or in the time changes the"
+                  + " outputs of "
+                  + seam.symbol()
+                  + " so much that wrong ones would pass. Give it fewer steps a call, or name the"
+                  + " function of one step with `start --seam`"));
     }
     return Optional.of(
             "outputs that are a tenth off still pass within "
                 + tolerance.text()
                 + ", so the checks would prove nothing. Give a tighter --tolerance")
-        .filter(why -> !today.mutantCaught());
+        .filter(why -> !today.mutantCaught())
+        .map(Oracles::outOfTolerance);
   }
 
   /** An output is no more precise than the inputs that it is computed from. */
@@ -236,6 +242,11 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
 
   private Recipe recipe(Binding binding) {
     return work.recipes().named(binding.recipe());
+  }
+
+  private static Lacking outOfTolerance(String why) {
+    return new Lacking(
+        Gap.Artifact.ORACLE, why, Remedy.Option.TOLERANCE.remedy(), Remedy.Option.ORACLE.remedy());
   }
 
   private static Lacking lacking(String why) {

@@ -25,7 +25,9 @@ record CompiledRoutes(Work work, Seam seam) implements RouteSource {
   }
 
   private List<Route> routes(Lowering lowering) {
-    Optional<String> noNumba = refusal(lowering, BackEnd.NUMBA).or(this::missingNumba);
+    Optional<String> noNumba =
+        refusal(lowering, BackEnd.NUMBA)
+            .or(() -> new Libraries(work).unavailable(BackEnd.NUMBA.word()));
     List<Route> routes = new ArrayList<>();
     routes.add(route(lowering, BackEnd.NUMBA, BackEnd.NUMBA.route(), noNumba));
     if (noNumba.isPresent()) {
@@ -41,8 +43,9 @@ record CompiledRoutes(Work work, Seam seam) implements RouteSource {
     var modules = new Lowerer(work, seam);
     var writer = new PatchWriter(work, seam);
     String fault = requireNonNull(lowering.backEnds().get(backEnd.word())).fault();
+    Solution row = Solution.named(name, backEnd.title(), Solution.Author.COMPILER);
     return new Route(
-        Solution.named(name, backEnd.title(), Solution.Author.COMPILER),
+        unavailable.isEmpty() ? new Libraries(work).noting(row, List.of(backEnd.word())) : row,
         () -> unavailable,
         () -> writer.deliver(name, writer.ofModule(name, backEnd.title(), modules.module(backEnd))),
         () ->
@@ -52,14 +55,6 @@ record CompiledRoutes(Work work, Seam seam) implements RouteSource {
 
   private static Optional<String> refusal(Lowering lowering, BackEnd backEnd) {
     return lowering.refusalOf(backEnd).map(Lowering.Remark::text);
-  }
-
-  private Optional<String> missingNumba() {
-    String numba = BackEnd.NUMBA.word();
-    new Libraries(work).provide(List.of(numba));
-    return work.environment().has(numba)
-        ? Optional.empty()
-        : Optional.of("numba is neither declared nor installed");
   }
 
   private String warpName() {

@@ -4,18 +4,23 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import warpeval.engine.session.Preview;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Work;
 import warpeval.measure.lab.Interpreter;
+import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.target.Dependency;
-import warpeval.protocol.target.Seam;
+import warpeval.screen.manifests.WellKnown;
 
-/** Which packages a route may use: NumPy, and what the target declares or imports already. */
+/**
+ * Which packages a route may use: NumPy, what the target declares or imports, and for a baseline
+ * what is installed.
+ */
 record Libraries(Work work) {
+  private static final String WARP = "warp";
+
   /** Warp itself needs NumPy, so a comparison without it would credit Warp with NumPy's gain. */
   boolean allows(String name) {
     return name.equals(Preview.NUMPY)
@@ -24,7 +29,7 @@ record Libraries(Work work) {
   }
 
   Optional<Dependency> declared(String name) {
-    String normalized = name.toLowerCase(Locale.ROOT).replace('_', '-');
+    String normalized = WellKnown.providing(name).orElse(Dependency.nameIn(name));
     return work.evaluation().screened().dependencies().stream()
         .filter(each -> each.name().equals(normalized))
         .findFirst();
@@ -35,38 +40,39 @@ record Libraries(Work work) {
     try {
       names.stream()
           .flatMap(name -> declared(name).stream())
-          .forEach(each -> work.environment().provide(each.name(), each.requirement()));
+          .forEach(each -> work.environment().provideIfApproved(each.name()));
     } catch (Interpreter.SetupFailed failed) {
       throw new Lacking(
           Gap.Artifact.MEASUREMENT, "a route needs a declared package, and " + failed.getMessage());
     }
   }
 
-  /** The proof that a route cannot have its package, given what the seam's file imports. */
-  Optional<String> unavailable(String name, Seam seam, Collection<String> imports) {
-    if (name.equals(Preview.NUMPY)) {
-      return Optional.empty();
-    }
-    if (declared(name).isEmpty() && !imports.contains(name)) {
-      String files =
-          work.evaluation().screened().dependencies().stream()
-              .map(each -> each.source().place().replaceFirst(":\\d+$", ""))
-              .distinct()
-              .collect(joining(", "));
-      return Optional.of(
-          "%s is not declared (%s), and %s does not import it"
-              .formatted(
-                  name, files.isEmpty() ? "no manifest lists a dependency" : files, seam.path()));
-    }
+  /** The proof that a route cannot have its package. */
+  Optional<String> unavailable(String name) {
     provide(List.of(name));
     return Optional.of(name + " is neither declared nor installed")
         .filter(proof -> !work.environment().has(name));
   }
 
-  /** The failure of a patch that imports a package which is new to the target. */
+  /** The row of a route, which says so if the target does not declare what it uses. */
+  Solution noting(Solution row, Collection<String> used) {
+    String undeclared =
+        used.stream()
+            .filter(name -> !name.equals(Preview.NUMPY) && !name.equals(WARP))
+            .filter(name -> declared(name).isEmpty())
+            .sorted()
+            .collect(joining(" and "));
+    return undeclared.isEmpty() ? row : row.usingUndeclared(undeclared);
+  }
+
+  Solution notingInstalled(Solution row, String name) {
+    return work.environment().has(name) ? noting(row, List.of(name)) : row;
+  }
+
+  /** The failure of a patch that imports a package which it may not bring in. */
   Optional<String> added(Collection<String> imports, List<String> loaded, boolean onWarp) {
     return imports.stream()
-        .filter(name -> loaded.contains(name) && !allows(name) && !(onWarp && name.equals("warp")))
+        .filter(name -> loaded.contains(name) && !allows(name) && onWarp != name.equals(WARP))
         .findFirst()
         .map(
             name ->

@@ -23,19 +23,18 @@ record RecipeRoutes(Work work, Seam seam) implements RouteSource {
 
   private Route route(Binding binding, Recipe.Route route) {
     var writer = new PatchWriter(work, seam);
+    Solution row = Solution.named(route.name(), route.title(), Solution.Author.RECIPE);
     return new Route(
-        Solution.named(route.name(), route.title(), Solution.Author.RECIPE),
+        Solution.isWarp(route.name()) || route.misfit(binding).isPresent()
+            ? row
+            : new Libraries(work).notingInstalled(row, route.requires()),
         () -> Solution.isWarp(route.name()) ? Optional.empty() : unavailable(binding, route),
         () -> writer.deliver(route.name(), writer.ofRecipe(binding, route)),
         () -> broken(writer.ofRecipe(binding, route), route.mutant()));
   }
 
   private Optional<String> unavailable(Binding binding, Recipe.Route route) {
-    return route
-        .misfit(binding)
-        .or(
-            () ->
-                new Libraries(work).unavailable(route.requires(), seam, binding.site().imports()));
+    return route.misfit(binding).or(() -> new Libraries(work).unavailable(route.requires()));
   }
 
   private static Route.Mutant broken(RoutePatch sound, Recipe.Mutant fault) {

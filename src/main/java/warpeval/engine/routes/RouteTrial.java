@@ -25,6 +25,7 @@ import warpeval.protocol.routes.Audit;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
+import warpeval.protocol.state.Remedy;
 import warpeval.protocol.target.Seam;
 import warpeval.repo.PatchChanges;
 import warpeval.repo.Patches;
@@ -146,6 +147,9 @@ final class RouteTrial {
             .or(proof::failure)
             .or(() -> wrongDevice(on.devices()));
     if (outside) {
+      solution =
+          libraries.noting(
+              solution, changes.imports().stream().filter(on.packages()::contains).toList());
       failure =
           failure
               .or(() -> libraries.added(changes.imports(), on.packages(), solution.onWarp()))
@@ -258,7 +262,9 @@ final class RouteTrial {
     return new Lacking(
         Gap.Artifact.ORACLE,
         "the checks pass %s even when %s, so they prove nothing under this --tolerance"
-            .formatted(solution.name(), fault));
+            .formatted(solution.name(), fault),
+        Remedy.Option.TOLERANCE.remedy(),
+        Remedy.Option.ORACLE.remedy());
   }
 
   private Optional<String> wrongDevice(List<String> launchedOn) {

@@ -66,13 +66,7 @@ record SwitchRoutes(Work work, Seam seam) implements RouteSource {
                     "numba.njit takes no Python objects, and the seam is given " + input.name());
     return switching(
         route,
-        () ->
-            already
-                .or(() -> objects)
-                .or(
-                    () ->
-                        new Libraries(work)
-                            .unavailable(route.requires(), seam, List.of(route.requires()))),
+        () -> already.or(() -> objects).or(() -> new Libraries(work).unavailable(route.requires())),
         () ->
             writer()
                 .ofCompiler(route, arrays.stream().map(Scores.Input::dtype).distinct().toList()));

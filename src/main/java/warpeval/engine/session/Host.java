@@ -13,7 +13,6 @@ import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Placeholders;
 import warpeval.journal.Places;
 import warpeval.journal.StateFolder;
-import warpeval.measure.lab.Wheels;
 import warpeval.measure.process.HostProbes;
 import warpeval.measure.process.LocalRunner;
 import warpeval.measure.process.Runner;
@@ -58,7 +57,7 @@ public record Host(
 
   /** The settings with the interpreter as a path that exists here. */
   public Settings located(Settings settings) {
-    String name = settings.plan().get(Plan.Part.PYTHON).orElse(null);
+    String name = settings.plan().interpreter().orElse(null);
     if (name == null) {
       return settings;
     }
@@ -73,22 +72,9 @@ public record Host(
                         "--python "
                             + name
                             + " is not an executable file. Name an interpreter, such as"
-                            + " .venv/bin/python."));
+                            + " .venv/bin/python, or give private, private:pip or"
+                            + " private:latest."));
     return settings.with(settings.plan().with(Plan.Part.PYTHON, python.toString()));
-  }
-
-  /**
-   * The same, for the lowest layer of settings. Without a package index no private environment can
-   * be built, so there the Python on the path is the default.
-   */
-  public Settings locatedOrDefault(Settings file) {
-    boolean needsPython =
-        file.plan().get(Plan.Part.PYTHON).isEmpty() && Wheels.of(environment).isPresent();
-    return located(
-        HostProbes.findPython(environment)
-            .filter(python -> needsPython)
-            .map(python -> file.with(file.plan().with(Plan.Part.PYTHON, python.toString())))
-            .orElse(file));
   }
 
   public Validator validator() {

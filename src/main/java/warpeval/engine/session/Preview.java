@@ -6,7 +6,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.protocol.contract.BackEnd;
-import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Scope;
 import warpeval.protocol.plan.Settings;
 import warpeval.protocol.plan.WarpRelease;
@@ -31,18 +30,6 @@ public final class Preview {
         recipes.all().stream()
             .flatMap(recipe -> recipe.patterns().stream())
             .collect(Collectors.toSet());
-    boolean builds = settings.plan().get(Plan.Part.PYTHON).isEmpty();
-    List<String> own = builds ? required(evaluation) : List.of(NUMPY);
-    Set<String> forRoutes =
-        Stream.concat(
-                recipes.baselineRoutes().stream().map(Recipe.Route::requires),
-                Stream.of(BackEnd.NUMBA.word()))
-            .collect(Collectors.toSet());
-    Stream<Dependency> optional =
-        builds
-            ? extras(evaluation).stream()
-            : evaluation.screened().dependencies().stream()
-                .filter(each -> forRoutes.contains(each.name()) && !each.name().equals(NUMPY));
     Set<Seam> found = Set.copyOf(evaluation.foundByProfile());
     List<Seam> listed =
         evaluation.candidates().stream().filter(seam -> !found.contains(seam)).toList();
@@ -58,31 +45,62 @@ public final class Preview {
             .map(Seam::id)
             .toList(),
         settings.plan(),
-        Stream.concat(
-                own.stream().filter(each -> !WarpRelease.isNamedBy(each)),
-                Stream.of(WarpRelease.requirement(evaluation.screened().dependencies()), NVML))
-            .distinct()
-            .toList(),
-        optional.map(Dependency::name).distinct().sorted().toList(),
+        packages(evaluation),
+        extras(evaluation, recipes),
         evaluation.last(Event.Unnarrowed.class).isPresent());
   }
 
-  /** What a private environment starts with. The recipes' references need NumPy. */
-  public static List<String> required(Evaluation evaluation) {
-    List<Dependency> required =
-        evaluation.screened().dependencies().stream()
-            .filter(each -> each.extra().isEmpty())
+  /** The recipes' references need NumPy. */
+  private static List<String> packages(Evaluation evaluation) {
+    List<String> added = evaluation.settings().plan().added();
+    Set<String> replaced = added.stream().map(Dependency::nameIn).collect(Collectors.toSet());
+    List<String> own =
+        Stream.concat(
+                evaluation.setup().built().stream()
+                    .flatMap(build -> build.packages().stream())
+                    .filter(each -> !replaced.contains(Dependency.nameIn(each))),
+                added.stream())
             .toList();
     Stream<String> numpy =
-        required.stream().anyMatch(each -> each.name().equals(NUMPY))
-            ? Stream.empty()
-            : Stream.of(NUMPY);
-    return Stream.concat(required.stream().map(Dependency::requirement), numpy).distinct().toList();
+        Stream.of(NUMPY)
+            .filter(name -> own.stream().map(Dependency::nameIn).noneMatch(name::equals));
+    String warp =
+        added.stream()
+            .filter(WarpRelease::isNamedBy)
+            .findFirst()
+            .orElseGet(() -> WarpRelease.requirement(evaluation.screened().dependencies()));
+    return Stream.of(
+            own.stream().filter(each -> !WarpRelease.isNamedBy(each)), numpy, Stream.of(warp, NVML))
+        .flatMap(names -> names)
+        .distinct()
+        .toList();
   }
 
-  public static List<Dependency> extras(Evaluation evaluation) {
-    return evaluation.screened().dependencies().stream()
-        .filter(each -> !each.extra().isEmpty())
+  /** Beside the user's environment, only what a route may use. */
+  private static List<String> extras(Evaluation evaluation, Recipes recipes) {
+    Set<String> forRoutes =
+        Stream.concat(
+                recipes.baselineRoutes().stream().map(Recipe.Route::requires),
+                Stream.of(BackEnd.NUMBA.word()))
+            .collect(Collectors.toSet());
+    Set<String> anyway =
+        packages(evaluation).stream().map(Dependency::nameIn).collect(Collectors.toSet());
+    return optional(evaluation)
+        .map(Dependency::nameIn)
+        .filter(name -> evaluation.setup().build() != null || forRoutes.contains(name))
+        .filter(name -> !anyway.contains(name))
+        .distinct()
+        .sorted()
         .toList();
+  }
+
+  /** The requirements behind a scope's extras, and others. */
+  public static Stream<String> optional(Evaluation evaluation) {
+    return evaluation
+        .setup()
+        .built()
+        .map(build -> build.ifNeeded().stream())
+        .orElseGet(
+            () -> evaluation.screened().dependencies().stream().map(Dependency::requirement));
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import warpeval.engine.session.Host;
 import warpeval.engine.session.Preview;
 import warpeval.engine.session.Session;
+import warpeval.engine.session.Setups;
 import warpeval.engine.session.Status;
 import warpeval.evidence.packet.Costs;
 import warpeval.io.Disk;
@@ -31,6 +32,7 @@ import warpeval.protocol.shares.BroughtShare;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
+import warpeval.protocol.target.Source;
 import warpeval.repo.Snapshot;
 import warpeval.repo.Snapshots;
 import warpeval.screen.ScreenScope;
@@ -43,7 +45,7 @@ import warpeval.solutions.Recipes;
 
 /** Stage 1: reads the target, checks the gates, and previews the scope. It starts no process. */
 public final class Stage1Screen {
-  private static final int MOST_MANIFEST_NOTICES = 2;
+  private static final int MOST_MANIFEST_NOTICES = 5;
 
   private Stage1Screen() {}
 
@@ -93,7 +95,10 @@ public final class Stage1Screen {
     Optional<Costs> profile = options.profile();
     Screening found = screen(snapshot, options, profile.map(Costs::profile).orElse(null));
     requirePlaced(stated, found.seams());
-    Manifests manifests = Manifests.read(snapshot);
+    Setups setups =
+        Setups.find(
+            options.host(), options.repo(), snapshot, options.plan(), found.importedPackages());
+    Manifests manifests = setups.manifests();
     List<Fact> policy =
         found.seams().isEmpty() ? List.of() : PolicyReader.read(snapshot, context, found.seams());
     List<Fact> facts =
@@ -105,11 +110,8 @@ public final class Stage1Screen {
                 stated)
             .flatMap(List::stream)
             .toList();
-    Stream<String> unread =
-        manifests.unreadable().stream()
-            .limit(MOST_MANIFEST_NOTICES)
-            .map(source -> "Not read as a dependency: " + source.cite());
-    List<String> notices = Stream.concat(snapshot.notices().stream(), unread).toList();
+    List<String> notices =
+        Stream.concat(snapshot.notices().stream(), unread(manifests.unreadable())).toList();
     return List.of(
         new Event.Screened(
             found.seams(),
@@ -118,7 +120,15 @@ public final class Stage1Screen {
             found.importedPackages(),
             notices,
             found.profile()),
-        new Event.FactsLearned(facts));
+        new Event.FactsLearned(facts),
+        setups.found());
+  }
+
+  private static Stream<String> unread(List<Source> manifests) {
+    int more = manifests.size() - MOST_MANIFEST_NOTICES;
+    return Stream.concat(
+        manifests.stream().limit(MOST_MANIFEST_NOTICES).map(source -> "Not read: " + source.cite()),
+        Stream.of("Not read: " + more + " more in the manifests.").filter(line -> more > 0));
   }
 
   /** A workload may run code that only looks like a test or an example. */
@@ -126,13 +136,12 @@ public final class Stage1Screen {
       Snapshot snapshot, StartOptions options, @Nullable Profile profile) {
     ScreenScope scope = options.scope();
     Screening usual = Screener.screen(snapshot, scope, profile);
-    Event.Configured settings = options.settings();
     boolean mayHaveMissedIt =
         usual.seams().isEmpty()
             && usual.coverage().leftOut() > 0
             && scope.seams().isEmpty()
             && scope.include().isEmpty()
-            && settings.typed().over(settings.file()).plan().get(Plan.Part.WORKLOAD).isPresent();
+            && options.plan().get(Plan.Part.WORKLOAD).isPresent();
     return mayHaveMissedIt
         ? Screener.screen(
             snapshot, new ScreenScope(List.of(), List.of("**"), scope.exclude()), profile)

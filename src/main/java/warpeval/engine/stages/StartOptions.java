@@ -11,6 +11,7 @@ import warpeval.choices.Choice;
 import warpeval.choices.Choices;
 import warpeval.choices.ConfigFile;
 import warpeval.engine.session.Host;
+import warpeval.engine.session.Setups;
 import warpeval.evidence.Evidence;
 import warpeval.evidence.input.Allowance;
 import warpeval.evidence.packet.Costs;
@@ -21,7 +22,6 @@ import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.Intent;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Event;
-import warpeval.repo.InstalledPackages;
 import warpeval.repo.Snapshot;
 import warpeval.repo.Snapshots;
 import warpeval.report.directory.ReportDirectory;
@@ -62,17 +62,15 @@ public record StartOptions(Host host, Path repo, Choices typed, Choices file, bo
   }
 
   Event.Configured settings() {
-    return new Event.Configured(
-        host.located(typed.settings()), host.locatedOrDefault(file.settings()));
+    return new Event.Configured(host.located(typed.settings()), host.located(file.settings()));
   }
 
   List<Path> packages() {
-    return InstalledPackages.find(
-        all(Choice.PACKAGE),
-        host.locatedOrDefault(typed.settings().over(file.settings()))
-            .plan()
-            .get(Plan.Part.PYTHON)
-            .orElse(null));
+    return Setups.packages(host, repo, plan(), all(Choice.PACKAGE));
+  }
+
+  Plan plan() {
+    return host.located(typed.settings().over(file.settings())).plan();
   }
 
   /** {@code --rev} and {@code --worktree} are one choice, so typing either overrides the file. */

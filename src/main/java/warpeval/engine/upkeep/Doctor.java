@@ -16,7 +16,6 @@ import warpeval.measure.lab.Wheels;
 import warpeval.measure.process.HostProbes;
 import warpeval.measure.process.HostProbes.Probe;
 import warpeval.protocol.measured.Figures;
-import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.VersionRange;
 import warpeval.protocol.plan.WarpRelease;
 
@@ -59,8 +58,7 @@ public final class Doctor {
 
   /** Examines the interpreter that {@code --python} names, or else the one on the path. */
   public static Findings examine(Host host, Choices typed) {
-    Optional<Path> named =
-        host.located(typed.settings()).plan().get(Plan.Part.PYTHON).map(Path::of);
+    Optional<Path> named = host.located(typed.settings()).plan().interpreter().map(Path::of);
     return new Doctor(host, named.or(() -> HostProbes.findPython(host.environment()))).findings();
   }
 

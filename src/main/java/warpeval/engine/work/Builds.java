@@ -12,6 +12,7 @@ import warpeval.io.Hashes;
 import warpeval.measure.process.Finished;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Gap;
+import warpeval.protocol.state.Remedy;
 import warpeval.repo.TreeState;
 
 /** Runs the build steps once for each variant, and lays what they made over its later copies. */
@@ -45,7 +46,7 @@ public record Builds(Work work, Path folder) {
       if (!finished.ok()) {
         String detail = "the build step ended with " + finished.failure();
         throw changes.isEmpty()
-            ? new Lacking(Gap.Artifact.ENTRY_POINT, detail)
+            ? new Lacking(Gap.Artifact.ENTRY_POINT, detail, Remedy.Option.BUILD.remedy())
             : new Failed(detail);
       }
     }

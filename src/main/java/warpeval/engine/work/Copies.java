@@ -98,6 +98,7 @@ public record Copies(Work work, Path scratch, Path folder) {
     }
     work.environment().interpreter().shareCompiledCode(copy, work.snapshot().paths(), changes);
     new Builds(work, scratch.resolve("built")).complete(copy, changes, builds);
+    work.environment().interpreter().project().complete(copy);
     return copy;
   }
 

@@ -7,102 +7,121 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.engine.session.Preview;
 import warpeval.engine.session.Session;
 import warpeval.io.Hashes;
 import warpeval.io.HostError;
 import warpeval.io.Json;
+import warpeval.measure.lab.InstalledProject;
 import warpeval.measure.lab.Interpreter;
 import warpeval.measure.lab.Lab;
-import warpeval.measure.process.Finished;
+import warpeval.measure.python.Mishap;
 import warpeval.measure.python.PythonSide;
 import warpeval.protocol.plan.Plan;
+import warpeval.protocol.plan.Setup;
+import warpeval.protocol.plan.VersionRange;
 import warpeval.protocol.plan.WarpRelease;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
+import warpeval.protocol.state.Remedy;
 import warpeval.protocol.target.Dependency;
+import warpeval.repo.Snapshot;
+import warpeval.screen.manifests.Manifests;
 
 /** The target's interpreter, made when first needed and extended only as the preview said. */
 public final class Environment {
-  private static final Pattern MISSING_MODULE = Pattern.compile("No module named '?(\\w+)");
-  private static final Map<String, String> DISTRIBUTIONS =
-      Map.of(
-          "pil",
-          "pillow",
-          "skimage",
-          "scikit-image",
-          "sklearn",
-          "scikit-learn",
-          "yaml",
-          "pyyaml",
-          "cv2",
-          "opencv-python");
-
   private final Session session;
   private final Lab lab;
+  private final Snapshot snapshot;
   private @Nullable Interpreter interpreter;
+  private List<String> locked = List.of();
+  private Set<String> ownNames = Set.of();
   private WarpRelease.@Nullable Gpu gpu;
   private String platform = "";
+  private Map<String, String> installed = Map.of();
   private boolean knowsNode;
 
-  Environment(Session session, Lab lab) {
+  Environment(Session session, Lab lab, Snapshot snapshot) {
     this.session = session;
     this.lab = lab;
+    this.snapshot = snapshot;
   }
 
   public Interpreter interpreter() {
     if (interpreter == null) {
-      String given = plan().get(Plan.Part.PYTHON).orElse(null);
       try {
-        if (given == null) {
-          lab.say("building a private environment");
-          interpreter = Interpreter.buildPrivate(lab);
-          interpreter.install(required());
-        } else {
-          interpreter = Interpreter.given(lab, Path.of(session.placeholders().reveal(given)));
-        }
-        interpreter.inheritCaches(session.evaluation().screened().importedPackages());
-        describe();
-        provide(Preview.NUMPY, Preview.NUMPY);
-        restoreExtras();
+        open();
       } catch (Interpreter.SetupFailed | PythonSide.NoReply failed) {
         interpreter = null;
-        throw new Lacking(
-            Gap.Artifact.ENTRY_POINT,
-            "there is no working Python 3.9 or later for the target, since "
-                + failed.getMessage()
-                + ". Pass --python with one that has its dependencies");
+        throw new Advice(session.evaluation()).onEnvironment(failed);
       }
     }
     return requireNonNull(interpreter);
   }
 
+  private void open() {
+    Setup setup = session.evaluation().setup();
+    Manifests manifests = Manifests.behind(snapshot, setup);
+    ownNames = manifests.ownNames();
+    Path python;
+    Map<String, Path> left = Map.of();
+    if (setup.build() == null) {
+      python = Path.of(session.placeholders().reveal(setup.source()));
+    } else {
+      var builder = new EnvironmentBuilder(session, lab, snapshot, manifests);
+      python = builder.build(setup, this::warpRequirementAskedOf);
+      locked = builder.constraints(setup);
+      left = builder.leftInTheProject(setup);
+    }
+    InstalledProject project = InstalledProject.of(python, ownNames, snapshot.paths());
+    project.built().putAll(left);
+    interpreter = new Interpreter(lab, python, setup.build() != null, project);
+    interpreter.inheritCaches(session.evaluation().screened().importedPackages());
+    describe();
+    provideAdded();
+    provide(Preview.NUMPY);
+    restoreExtras();
+  }
+
   /** A target that needs Warp gets the release that this GPU runs, from the start. */
-  private List<String> required() {
-    List<String> required = Preview.required(session.evaluation());
-    return required.stream().anyMatch(WarpRelease::isNamedBy)
-        ? Stream.concat(required.stream(), Stream.of(warpRequirement())).toList()
-        : required;
+  private String warpRequirementAskedOf(Path python) {
+    interpreter =
+        new Interpreter(lab, python, true, InstalledProject.of(python, Set.of(), List.of()));
+    return warpRequirement();
+  }
+
+  private void provideAdded() {
+    List<String> lacking = plan().added().stream().filter(each -> !satisfies(each)).toList();
+    if (!lacking.isEmpty()) {
+      try {
+        install(lacking);
+      } catch (Interpreter.SetupFailed failed) {
+        interpreter = null;
+        throw new Lacking(
+            Gap.Artifact.ENTRY_POINT,
+            String.valueOf(failed.getMessage()),
+            Remedy.Option.WITH.remedy());
+      }
+    }
+  }
+
+  private boolean satisfies(String requirement) {
+    String version = installed.get(Dependency.nameIn(requirement));
+    return version != null && VersionRange.of(requirement).admits(version);
   }
 
   /** Earlier commands installed these, and {@code clean} or a crash may have removed them. */
   private void restoreExtras() {
-    Set<String> earlier =
-        session.evaluation().all(Event.EnvironmentReady.class).stream()
-            .flatMap(ready -> ready.packages().keySet().stream())
-            .filter(lab.authorization().scope().extras()::contains)
-            .collect(Collectors.toSet());
-    session.evaluation().screened().dependencies().stream()
-        .filter(each -> earlier.contains(each.name()))
-        .forEach(each -> provide(each.name(), each.requirement()));
+    session.evaluation().all(Event.EnvironmentReady.class).stream()
+        .flatMap(ready -> ready.packages().keySet().stream())
+        .distinct()
+        .filter(name -> !name.equals(WarpRelease.PACKAGE))
+        .forEach(this::provideIfApproved);
   }
 
   public PythonSide python() {
@@ -125,55 +144,67 @@ public final class Environment {
     return ready().packages().containsKey(name);
   }
 
-  public void provide(String name, String requirement) {
+  /** Installs a package that the preview listed as one that may be needed. False if not now. */
+  public boolean provideIfApproved(String name) {
+    if (name.equals(WarpRelease.PACKAGE)) {
+      return !has(name) && provide(name);
+    }
+    return Preview.optional(session.evaluation())
+        .filter(requirement -> lab.authorization().scope().extras().contains(name))
+        .filter(requirement -> Dependency.nameIn(requirement).equals(name) && !has(name))
+        .findFirst()
+        .map(this::provide)
+        .orElse(false);
+  }
+
+  private boolean provide(String requirement) {
+    String name = Dependency.nameIn(requirement);
     if (name.equals(WarpRelease.PACKAGE)) {
       provideWarp();
     } else if (!has(name)) {
-      lab.say("installing " + requirement);
-      interpreter().install(List.of(requirement));
-      describe();
+      install(List.of(requirement));
+    }
+    return has(name);
+  }
+
+  /** Nothing that is installed changes its version, unless it is what was asked for. */
+  private void install(List<String> requirements) {
+    lab.say("installing " + String.join(", ", requirements));
+    Set<String> asked = requirements.stream().map(Dependency::nameIn).collect(Collectors.toSet());
+    Map<String, String> kept = new TreeMap<>(installed);
+    kept.keySet().removeAll(asked);
+    kept.keySet().removeAll(ownNames);
+    List<String> later =
+        locked.stream()
+            .filter(pin -> !installed.containsKey(Dependency.nameIn(pin)))
+            .filter(pin -> plan().added().stream().noneMatch(each -> isSameName(each, pin)))
+            .toList();
+    interpreter().install(requirements, kept, later);
+    describe();
+  }
+
+  private static boolean isSameName(String one, String other) {
+    return Dependency.nameIn(one).equals(Dependency.nameIn(other));
+  }
+
+  /** Installs what the workload failed for want of, if the preview listed it. */
+  public boolean mends(Mishap mishap) {
+    try {
+      return new Advice(session.evaluation())
+          .packageFor(mishap)
+          .map(this::provideIfApproved)
+          .orElse(false);
+    } catch (Interpreter.SetupFailed unavailable) {
+      throw new Advice(session.evaluation()).onEnvironment(unavailable);
     }
   }
 
-  /** Installs the workload's own program, such as pytest, if the target declares it as an extra. */
+  /** Installs the workload's own program, such as pytest, which the host may have another of. */
   public void provideCommand() {
     interpreter();
-    provideExtra(
-        Set.of(
-            plan()
-                .get(Plan.Part.WORKLOAD)
-                .orElseThrow()
-                .replaceFirst("(?s)^(?:\\w+=\\S*\\s+)*(\\S+).*", "$1")));
-  }
-
-  /** Installs the declared extra whose absence made the workload fail. False if there is none. */
-  public boolean provideExtraFor(Finished failed) {
-    return provideExtra(
-        MISSING_MODULE
-            .matcher(failed.tail())
-            .results()
-            .map(found -> found.group(1).toLowerCase(Locale.ROOT))
-            .map(module -> DISTRIBUTIONS.getOrDefault(module, module.replace('_', '-')))
-            .collect(Collectors.toSet()));
-  }
-
-  private boolean provideExtra(Set<String> names) {
-    Optional<Dependency> extra =
-        Preview.extras(session.evaluation()).stream()
-            .filter(
-                each ->
-                    plan().get(Plan.Part.PYTHON).isEmpty()
-                        && names.contains(each.name())
-                        && !has(each.name()))
-            .findFirst();
-    try {
-      extra.ifPresent(each -> provide(each.name(), each.requirement()));
-    } catch (Interpreter.SetupFailed unavailable) {
-      throw new Lacking(
-          Gap.Artifact.ENTRY_POINT,
-          "the workload needs a package, and " + unavailable.getMessage());
-    }
-    return extra.filter(each -> has(each.name())).isPresent();
+    mends(
+        new Mishap(
+            Mishap.Kind.PROGRAM, Mishap.programOf(plan().get(Plan.Part.WORKLOAD).orElseThrow())));
   }
 
   /** What the driver says where the work is measured, which on a cluster is a node. */
@@ -232,6 +263,7 @@ public final class Environment {
     JsonNode reply = python().askHere("interpreter", Map.of());
     platform = reply.path("platform").asText();
     var here = Json.as(reply, Event.EnvironmentReady.class);
+    installed = here.packages();
     // On a cluster, this host is not the one that is measured.
     session.recordChange(
         new Event.EnvironmentReady(

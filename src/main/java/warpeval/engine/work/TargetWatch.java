@@ -12,6 +12,7 @@ import warpeval.io.Quoting;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
+import warpeval.protocol.state.Remedy;
 import warpeval.repo.TreeState;
 
 /** Notices when a command of the user's reaches past its scratch copy into the target. */
@@ -51,7 +52,8 @@ public final class TargetWatch {
       throw new Lacking(
           Gap.Artifact.ENTRY_POINT,
           "%s changed in the target itself while the workload ran (%s in all). If the workload wrote there, make that path relative to its working directory; if you did, just resume"
-              .formatted(Quoting.foreign(changed.get(0)), Figures.count(changed.size(), "file")));
+              .formatted(Quoting.foreign(changed.get(0)), Figures.count(changed.size(), "file")),
+          Remedy.Option.NONE.remedy());
     }
   }
 

@@ -58,7 +58,7 @@ public final class Work implements AutoCloseable {
     Disk.copy(host.bundle().path("templates/recipes"), lab.tools().resolve("recipes"));
     SourceFile.provide(lab.scratch(), snapshot.paths(), snapshot::read);
     report = session.report().open();
-    environment = new Environment(session, lab);
+    environment = new Environment(session, lab, snapshot);
     targetWatch = new TargetWatch(session);
     // A cluster that cannot be reached is said before any work, not after the installs.
     lab.scheduler();
@@ -95,14 +95,14 @@ public final class Work implements AutoCloseable {
     try {
       step.run();
     } catch (Lacking lacking) {
-      lack(lacking.artifact(), seam, String.valueOf(lacking.getMessage()));
+      gaps.add(lacking.asGap(stage, seam));
     } catch (PythonSide.NoReply | Scheduler.JobLost crashed) {
       lack(Gap.Artifact.MEASUREMENT, seam, String.valueOf(crashed.getMessage()));
     }
   }
 
   public void lack(Gap.Artifact artifact, String seam, String detail) {
-    gaps.add(new Gap(artifact, stage, seam, detail));
+    gaps.add(new Gap(artifact, stage, seam, detail, null));
   }
 
   public List<Gap> gaps() {

@@ -1,53 +1,77 @@
 package warpeval.measure.lab;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import warpeval.io.Disk;
 import warpeval.io.Fillable;
 import warpeval.measure.process.Finished;
 import warpeval.measure.process.HostProbes;
-import warpeval.measure.process.Runner;
 
 /**
  * Makes virtual environments and installs into them: from a folder of wheels if there is one, else
  * with uv where it is present, else with pip.
+ *
+ * @param shield for an install that runs the target's own build code
  */
-record Installer(Lab lab) {
+record Installer(Lab lab, @Nullable Shield shield, Map<String, String> variables) {
+  private static final int MOST_NAMED = 4;
+
+  Installer(Lab lab) {
+    this(lab, null, Map.of());
+  }
+
   /** Returns its interpreter. It has no pip until pip is needed. */
   Path environment(Path base, String name) {
     Path folder = lab.scratch().resolve(name);
     Path python = folder.resolve("bin/python");
     if (!new Fillable(folder).keepIfWhole() || !Files.exists(python)) {
+      List<String> command =
+          List.of(base.toString(), "-m", "venv", "--without-pip", folder.toString());
       require(
           "making a virtual environment",
-          run(folder, List.of(base.toString(), "-m", "venv", "--without-pip", folder.toString())));
+          new Fillable(folder).fill(() -> run(command, lab.scratch())));
     }
     return python;
   }
 
-  /** Installs into a private environment, or without dependencies into a folder for its Python. */
-  void install(Path python, @Nullable Path target, List<String> requirements) {
-    Path environment = python.resolveSibling("..").normalize();
-    List<String> options =
-        target == null ? List.of() : List.of("--no-deps", "--target", target.toString());
+  /** Installs into a private environment, or where the options say. */
+  void install(
+      Path python, List<String> options, List<String> requirements, List<String> constraints) {
+    List<String> arguments =
+        Stream.of(options, List.of("--"), requirements).flatMap(List::stream).toList();
+    String what =
+        requirements.size() > MOST_NAMED
+            ? requirements.size() + " packages"
+            : String.join(", ", requirements);
+    install(python, what, arguments, constraints, lab.scratch());
+  }
+
+  void install(
+      Path python, String what, List<String> arguments, List<String> constraints, Path directory) {
+    Path file = lab.scratch().resolve("constraints.txt");
+    Disk.write(file, String.join("\n", constraints));
+    // uv would split an absolute path at its spaces.
+    List<String> held =
+        constraints.isEmpty() ? List.of() : List.of("-c", directory.relativize(file).toString());
+    var environment = new Fillable(ExistingEnvironments.prefixOf(python));
     Function<List<String>, Finished> with =
         start ->
-            run(
-                requireNonNullElse(target, environment),
-                Stream.of(start, options, List.of("--"), requirements)
-                    .flatMap(List::stream)
-                    .toList());
+            environment.fill(
+                () ->
+                    run(
+                        Stream.of(start, held, arguments).flatMap(List::stream).toList(),
+                        directory));
     Optional<Wheels> wheels = Wheels.of(lab.userEnvironment());
     if (wheels.isPresent()) {
       require(
-          "installing %s from %s".formatted(String.join(", ", requirements), wheels.get().folder()),
+          "installing %s from %s".formatted(what, wheels.get().folder()),
           with.apply(wheels.get().installer(python)));
       return;
     }
@@ -65,13 +89,17 @@ record Installer(Lab lab) {
       return;
     }
     if (!Files.exists(python.resolveSibling("pip3"))) {
-      require("setting up pip", run(environment, List.of(python.toString(), "-m", "ensurepip")));
+      require(
+          "setting up pip",
+          environment.fill(
+              () -> run(List.of(python.toString(), "-m", "ensurepip"), lab.scratch())));
     }
     require(
-        "installing " + String.join(", ", requirements),
+        "installing " + what,
         with.apply(
             List.of(
                 python.toString(),
+                "-I",
                 "-m",
                 "pip",
                 "install",
@@ -80,15 +108,17 @@ record Installer(Lab lab) {
   }
 
   /** Always on this host: a cluster's nodes often reach no index. */
-  private Finished run(Path written, List<String> command) {
+  Finished run(List<String> command, Path directory) {
     Path folder = lab.newRun("setup");
-    Runner.Job job = lab.job(folder, command, folder, Map.of("PYTHONDONTWRITEBYTECODE", "1"));
-    return new Fillable(written).fill(() -> lab.setAside(lab.runHere(job)));
+    Map<String, String> all = new HashMap<>(variables);
+    all.put("PYTHONDONTWRITEBYTECODE", "1");
+    List<String> whole = shield == null ? command : shield.around(command, folder);
+    return lab.setAside(lab.runHere(lab.job(folder, whole, directory, all)));
   }
 
   private static void require(String doing, Finished finished) {
     if (!finished.ok()) {
-      throw new Interpreter.SetupFailed(doing + " failed: " + finished.failure());
+      throw new Interpreter.SetupFailed(doing + " failed: " + finished.installerFailure());
     }
   }
 }

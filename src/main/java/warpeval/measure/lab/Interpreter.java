@@ -1,7 +1,9 @@
 package warpeval.measure.lab;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +12,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.io.Disk;
 import warpeval.io.Fillable;
@@ -17,7 +22,6 @@ import warpeval.io.Hashes;
 import warpeval.io.Quoting;
 import warpeval.io.SourceFile;
 import warpeval.measure.process.Finished;
-import warpeval.measure.process.HostProbes;
 import warpeval.measure.process.Runner;
 
 /**
@@ -32,16 +36,23 @@ public final class Interpreter {
   /** Set to a device, it has a command run under that GPU's lock. */
   public static final String LOCK = "WARP_EVAL_LOCK";
 
+  /**
+   * A version such as {@code 2.1+cpu} or {@code 2.1.dev0} is not on the index, and holds nothing.
+   */
+  private static final Pattern PLAIN_PIN = Pattern.compile("[\\w-]+==\\d[\\d.]*(?:post\\d+)?");
+
   private static final List<String> OWN_IMPORTS = List.of("numpy", "numba", "llvmlite", "warp");
 
   private final Lab lab;
   private final Path executable;
   private final boolean owned;
+  private final InstalledProject project;
   private final Shield shield;
+  private final Map<String, String> activation;
   private final List<Path> beside = new ArrayList<>();
 
   /** The environment could not be made or extended. */
-  public static final class SetupFailed extends RuntimeException {
+  public static class SetupFailed extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     SetupFailed(String message) {
@@ -49,54 +60,91 @@ public final class Interpreter {
     }
   }
 
-  private Interpreter(Lab lab, Path executable, boolean owned) {
+  /** One that is {@code owned} is private, and may be installed into. */
+  public Interpreter(Lab lab, Path executable, boolean owned, InstalledProject project) {
     this.lab = lab;
     this.executable = executable;
     this.owned = owned;
+    this.project = project;
     shield = new Shield(lab, executable);
+    Path prefix = ExistingEnvironments.prefixOf(executable);
     if (!owned) {
       new Fillable(besideFolder()).keepIfWhole();
       beside.add(besideFolder());
+      if (ExistingEnvironments.isEnvironment(prefix)) {
+        shield.protectIfPossible(prefix);
+      }
     }
-    for (String name : List.of("python", "python3")) {
-      // A link would hide from a virtual environment's interpreter where it lives.
-      Path launcher = launchers().resolve(name);
-      Disk.write(
-          launcher,
-          "#!/bin/sh\n"
-              + RESTORE_PATH
-              + "\nexec "
-              + Quoting.shell(executable.toString())
-              + " \"$@\"\n");
-      launcher.toFile().setExecutable(true);
-    }
+    activation = new Activation(lab, shield).of(executable);
+    Disk.delete(launchers());
+    launch("python", List.of());
+    launch("python3", List.of());
+    launchProgramsBeside();
   }
 
-  public static Interpreter given(Lab lab, Path executable) {
-    return new Interpreter(lab, executable, false);
+  /** A link would hide from a virtual environment's interpreter where it lives. */
+  private void launch(String name, List<Path> script) {
+    Path launcher = launchers().resolve(name);
+    String command =
+        Stream.concat(Stream.of(executable), script.stream())
+            .map(path -> Quoting.shell(path.toString()))
+            .collect(joining(" "));
+    Disk.write(launcher, "#!/bin/sh\n" + RESTORE_PATH + "\nexec " + command + " \"$@\"\n");
+    launcher.toFile().setExecutable(true);
   }
 
-  public static Interpreter buildPrivate(Lab lab) {
-    Path base =
-        HostProbes.findPython(lab.userEnvironment())
-            .orElseThrow(
-                () -> new SetupFailed("there is no python3 on PATH to build an environment from"));
-    return new Interpreter(lab, new Installer(lab).environment(base, "environment"), true);
+  private void launchProgramsBeside() {
+    Disk.list(besideFolder().resolve("bin")).stream()
+        .filter(program -> !Files.exists(executable.resolveSibling(Disk.name(program))))
+        .forEach(program -> launch(Disk.name(program), List.of(program)));
   }
 
-  public void install(List<String> requirements) {
+  /**
+   * Installs packages with what they need.
+   *
+   * @param kept the versions of the packages that are there, and must stay
+   * @param locked versions for those that are not
+   */
+  public void install(List<String> requirements, Map<String, String> kept, List<String> locked) {
+    List<String> constraints =
+        Stream.concat(
+                kept.entrySet().stream()
+                    .map(each -> each.getKey() + "==" + each.getValue())
+                    .filter(PLAIN_PIN.asMatchPredicate()),
+                locked.stream())
+            .toList();
     if (owned) {
-      new Installer(lab).install(executable, null, requirements);
-    } else {
-      installIn(besideFolder(), requirements);
+      new Installer(lab, null, activation)
+          .install(executable, List.of(), requirements, constraints);
+      return;
     }
+    Path fresh = lab.newRun("packages");
+    installIn(fresh, List.of(), requirements, constraints);
+    // An installer fills a folder as if nothing were installed, and the copies would hide the
+    // user's.
+    Distribution.in(fresh)
+        .filter(each -> kept.containsKey(each.name()))
+        .forEach(Distribution::remove);
+    Set<String> arriving =
+        Distribution.in(fresh).map(Distribution::name).collect(Collectors.toSet());
+    new Fillable(besideFolder())
+        .fill(
+            () -> {
+              Distribution.in(besideFolder())
+                  .filter(each -> arriving.contains(each.name()))
+                  .forEach(Distribution::remove);
+              Disk.copy(fresh, besideFolder());
+              return besideFolder();
+            });
+    Disk.delete(fresh);
+    launchProgramsBeside();
   }
 
   /** Puts large packages in a folder that evaluations share, and on this interpreter's path. */
   public void share(Path folder, List<String> requirements) {
     if (!Files.isDirectory(folder)) {
       Path partial = lab.newRun("packages");
-      installIn(partial, requirements);
+      installIn(partial, List.of("--no-deps"), requirements, List.of());
       Disk.folder(folder.resolveSibling(""));
       if (!partial.toFile().renameTo(folder.toFile()) && !Files.isDirectory(folder)) {
         throw new SetupFailed("the packages could not be moved to " + folder);
@@ -105,11 +153,19 @@ public final class Interpreter {
     beside.add(folder);
   }
 
-  private void installIn(Path target, List<String> requirements) {
+  private void installIn(
+      Path target, List<String> options, List<String> requirements, List<String> constraints) {
     var installer = new Installer(lab);
     // The user's interpreter need not have pip, so a throwaway environment of it does the work.
     installer.install(
-        owned ? executable : installer.environment(executable, "installer"), target, requirements);
+        owned ? executable : installer.environment(executable, "installer-" + key()),
+        Stream.concat(options.stream(), Stream.of("--target", target.toString())).toList(),
+        requirements,
+        constraints);
+  }
+
+  public InstalledProject project() {
+    return project;
   }
 
   /** This interpreter with the given arguments, as a job whose log goes into the run's folder. */
@@ -126,6 +182,15 @@ public final class Interpreter {
     return lab.job(Disk.folder(runFolder), command, directory, variables(List.of(), variables));
   }
 
+  /** Where nothing keeps writes from the user's environment, pip is sent elsewhere. */
+  private Map<String, String> withPipDiverted(Map<String, String> variables) {
+    Map<String, String> all = new HashMap<>(variables);
+    if (!owned && !shield.stands()) {
+      all.put("PIP_TARGET", lab.scratch().resolve("diverted-installs").toString());
+    }
+    return all;
+  }
+
   /** A shell command in which {@code python} is this interpreter. */
   public Runner.Job shellJob(
       Path runFolder,
@@ -138,7 +203,7 @@ public final class Interpreter {
             runFolder,
             List.of("/bin/sh", "-c", command),
             directory,
-            variables(firstOnPath, variables)));
+            variables(firstOnPath, withPipDiverted(variables))));
   }
 
   private Runner.Job shielded(Runner.Job job) {
@@ -151,7 +216,11 @@ public final class Interpreter {
   }
 
   private Map<String, String> variables(List<Path> firstOnPath, Map<String, String> extra) {
-    Map<String, String> variables = new HashMap<>(extra);
+    Map<String, String> variables = new HashMap<>(activation);
+    variables.putAll(ProjectTools.onlyRunning());
+    variables.putAll(extra);
+    variables.put(
+        "WARP_EVAL_ORIGINALS", lab.target() + File.pathSeparator + PrivateEnvironment.project(lab));
     variables.put(
         "PATH", lab.searchPath("PATH", Stream.of(launchers(), executable.resolveSibling(""))));
     String path =
@@ -252,6 +321,11 @@ public final class Interpreter {
   }
 
   private Path besideFolder() {
-    return lab.scratch().resolve("beside-" + Hashes.brief(executable.toString()));
+    return lab.scratch().resolve("beside-" + key());
+  }
+
+  /** What was put beside one interpreter, under one {@code --with}, is not for another. */
+  private String key() {
+    return Hashes.brief(executable.toString() + lab.authorization().scope().plan().added());
   }
 }

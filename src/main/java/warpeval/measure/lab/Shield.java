@@ -1,5 +1,6 @@
 package warpeval.measure.lab;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,16 @@ public final class Shield {
       needed.add(path);
     }
     return stands();
+  }
+
+  /** The same, but a host or node that cannot keep it safe runs the jobs all the same. */
+  void protectIfPossible(Path folder) {
+    Path list = lab.scratch().resolve("elsewhere");
+    String known = Files.exists(list) ? Disk.text(list) : "";
+    String entry = Disk.real(folder) + "\0";
+    if (!known.contains(entry)) {
+      Disk.write(list, known + entry);
+    }
   }
 
   /** Drops what earlier jobs in this folder wrote behind the shield. */

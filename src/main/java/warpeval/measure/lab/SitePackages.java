@@ -23,7 +23,7 @@ record SitePackages(Path python) {
         .toList();
   }
 
-  private Stream<Path> roots() {
+  Stream<Path> roots() {
     return Disk.list(python.resolveSibling("../lib").normalize()).stream()
         .map(each -> each.resolve("site-packages"))
         .filter(Files::isReadable);

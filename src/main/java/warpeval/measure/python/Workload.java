@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
 import warpeval.io.Json;
@@ -156,6 +157,10 @@ public final class Workload {
     Path source = copy.resolve("src");
     boolean sourceLayout =
         Files.isDirectory(source) && !Files.exists(source.resolve("__init__.py"));
-    return sourceLayout ? List.of(copy, source) : List.of(copy);
+    return Stream.concat(
+            sourceLayout ? Stream.of(copy, source) : Stream.of(copy),
+            interpreter.project().importRoots().stream().map(copy::resolve))
+        .distinct()
+        .toList();
   }
 }

@@ -25,7 +25,6 @@ public record Binding(
     int outputs,
     int wrong,
     double maxError,
-    Site site,
     @Nullable List<String> disputes) {
   private static final int MOST_NAMED = 3;
 
@@ -34,13 +33,6 @@ public record Binding(
 
   /** A quantity that drives the cost. */
   public record Size(String name, long count) {}
-
-  /** What the seam's file imports. Only journals of version 1 hold the other fields. */
-  public record Site(
-      @Nullable Integer importLine,
-      @Nullable Integer decoratorLine,
-      @Nullable Boolean inPackage,
-      List<String> imports) {}
 
   /** False for a near miss. */
   public boolean exact() {

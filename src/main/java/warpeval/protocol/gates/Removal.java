@@ -29,6 +29,10 @@ public record Removal(Kind kind, String name, int stage, String fact, String why
     return new Removal(Kind.GATE, letter, stage, fact, why);
   }
 
+  public boolean isGate(String letter) {
+    return kind == Kind.GATE && name.equals(letter);
+  }
+
   public boolean aborts() {
     return kind == Kind.GATE || kind == Kind.CRITERION;
   }

@@ -34,6 +34,8 @@ public record Plan(Map<Part, String> parts) {
     AUTHOR,
     ATTEMPTS,
     PYTHON,
+    /** Requirements, with a space between them. */
+    WITH,
     DEVICE,
     WINDOW,
     /** In seconds. */
@@ -52,6 +54,16 @@ public record Plan(Map<Part, String> parts) {
 
   public Optional<Integer> number(Part part) {
     return get(part).map(Integer::valueOf);
+  }
+
+  /** The one that the user named. */
+  public Optional<String> interpreter() {
+    return get(Part.PYTHON).filter(name -> !Setup.asksForPrivate(name));
+  }
+
+  /** The packages that the user asked for. */
+  public List<String> added() {
+    return get(Part.WITH).map(all -> List.of(all.split(" ", -1))).orElse(List.of());
   }
 
   public String device() {

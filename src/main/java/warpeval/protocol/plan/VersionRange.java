@@ -62,6 +62,28 @@ public record VersionRange(List<Clause> clauses) {
     return clauses.stream().anyMatch(clause -> clause.beginsAbove(release));
   }
 
+  public boolean admits(String release) {
+    return !endsBelow(release) && !beginsAbove(release);
+  }
+
+  /** Whether it admits some release of a series, such as {@code 3.11}. */
+  public boolean admitsSeries(String series) {
+    return !endsBelow(series)
+        && !beginsAbove(series + ".999")
+        && !clauses.contains(new Clause("!=", series + ".*"));
+  }
+
+  /** Its lower bounds alone. */
+  public VersionRange from() {
+    return new VersionRange(
+        clauses.stream()
+            .filter(each -> !each.operator().startsWith("<") && !each.operator().equals("!="))
+            .map(
+                each ->
+                    new Clause(">=", each.version().replaceFirst("^(\\d+\\.\\d+).*|\\.\\*$", "$1")))
+            .toList());
+  }
+
   /** The part of it up to a release, or all of it if that part would be empty. */
   public VersionRange upTo(String release) {
     boolean exact =

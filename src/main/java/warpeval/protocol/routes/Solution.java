@@ -100,6 +100,12 @@ public record Solution(
         attempt);
   }
 
+  public Solution usingUndeclared(String packages) {
+    String remark = ", with " + packages + ", which the project does not declare";
+    String whole = title.endsWith(remark) ? title : title + remark;
+    return new Solution(name, whole, status, note, patch, audit, mutant, author, attempt);
+  }
+
   public Solution written(Patch file) {
     return new Solution(name, title, Status.WRITTEN, "", file, null, null, author, attempt);
   }

@@ -18,6 +18,7 @@ import warpeval.protocol.gates.Removal;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.plan.Scope;
 import warpeval.protocol.plan.Settings;
+import warpeval.protocol.plan.Setup;
 import warpeval.protocol.target.Seam;
 
 /** An evaluation is its events: everything else is read from them. */
@@ -260,6 +261,17 @@ public final class Evaluation {
 
   public Optional<Census> census() {
     return last(Event.Profiled.class).map(Event.Profiled::census);
+  }
+
+  public List<Setup> setups() {
+    return last(Event.SetupsFound.class)
+        .map(Event.SetupsFound::setups)
+        .orElseGet(() -> List.of(Setup.ofDependencies(screened().dependencies())));
+  }
+
+  /** Where the target's Python comes from. */
+  public Setup setup() {
+    return Setup.chosen(settings().plan(), setups());
   }
 
   public Optional<Scope> scope() {

@@ -17,6 +17,7 @@ import warpeval.protocol.measured.Profile;
 import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.plan.Scope;
 import warpeval.protocol.plan.Settings;
+import warpeval.protocol.plan.Setup;
 import warpeval.protocol.plan.Tolerance;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.routes.Submission;
@@ -51,6 +52,9 @@ public sealed interface Event {
 
   /** No seam was named, so the profile may choose any function in the files that these admit. */
   record Unnarrowed(List<String> include, List<String> exclude) implements Event {}
+
+  /** The environments that this host has or could build for the target, best first. */
+  record SetupsFound(List<Setup> setups) implements Event {}
 
   record FactsLearned(List<Fact> facts) implements Event {}
 

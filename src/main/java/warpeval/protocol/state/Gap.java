@@ -1,11 +1,16 @@
 package warpeval.protocol.state;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Evidence that authorized work lacks.
  *
  * @param seam the seam's id, or "" when it holds up every seam
+ * @param remedies the likeliest first; null where the artifact alone says what to do
  */
-public record Gap(Artifact artifact, int stage, String seam, String detail) {
+public record Gap(
+    Artifact artifact, int stage, String seam, String detail, @Nullable List<Remedy> remedies) {
   /** In the order in which they are asked for. */
   public enum Artifact {
     WORKLOAD("a representative workload"),

@@ -1,5 +1,6 @@
 package warpeval.protocol.target;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param pinned the exact version, where a pin or a lock file gives one
  */
 public record Dependency(
-    String name, String requirement, String extra, @Nullable String pinned, Source source) {}
+    String name, String requirement, String extra, @Nullable String pinned, Source source) {
+  /** The normalized name that a requirement starts with. */
+  public static String nameIn(String requirement) {
+    return requirement
+        .replaceFirst("(?s)[^\\w.-].*", "")
+        .toLowerCase(Locale.ROOT)
+        .replaceAll("[-_.]+", "-");
+  }
+}

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import warpeval.protocol.measured.Sweep;
+import warpeval.protocol.plan.Setup;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.report.document.Cells;
@@ -31,6 +32,9 @@ record EnvironmentSection(Evaluation evaluation, List<String> drivers) {
                     "Versions, cores and threads",
                     "{}, since no environment has been made.",
                     Prose.NOT_AVAILABLE)));
+    if (ready.isPresent() && evaluation.last(Event.SetupsFound.class).isPresent()) {
+      page.bullet(Note.observed("Python environment", "{}.", origin(evaluation.setup())));
+    }
     page.bullet(device(ready.map(found -> found.env().get("driver")).orElse("not available")));
     evaluation
         .last(Event.Isolated.class)
@@ -75,6 +79,11 @@ record EnvironmentSection(Evaluation evaluation, List<String> drivers) {
             drivers.size(),
             sweeps.size()));
     return page.build("environment", Prose.of("Environment and reproduction"));
+  }
+
+  /** An interpreter's path means nothing to a reader elsewhere. */
+  private static String origin(Setup setup) {
+    return setup.build() == null ? setup.kind().words() : setup.describe();
   }
 
   private static void host(Section.Builder page, Event.EnvironmentReady ready) {

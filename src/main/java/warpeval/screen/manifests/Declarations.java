@@ -3,57 +3,83 @@ package warpeval.screen.manifests;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import warpeval.io.Hashes;
 import warpeval.io.TextFiles;
-import warpeval.protocol.facts.Fact;
-import warpeval.protocol.facts.FactKey;
+import warpeval.protocol.plan.VersionRange;
 import warpeval.protocol.target.Dependency;
 import warpeval.protocol.target.Source;
 import warpeval.repo.SourceTree;
 
-/** Gathers what the manifests say. Where two declare the same thing, the first one stands. */
+/** Gathers what the manifests say, each apart from the others. */
 final class Declarations {
   static final String REQUIRED = "";
 
-  private static final String WARP = "warp-lang";
-  private static final String ONLY_LOCKED = "locked";
   private static final int MAX_LISTED = 5000;
   private static final int MAX_INCLUDE_DEPTH = 50;
 
+  final List<Manifest> manifests = new ArrayList<>();
+  final Map<String, Source> packaging = new LinkedHashMap<>();
+  final Set<Source> unreadable = new LinkedHashSet<>();
+  final Set<Source> cutOff = new LinkedHashSet<>();
+
+  /** The target's installable folders, and the names of their distributions. */
+  final Set<String> projects = new LinkedHashSet<>();
+
+  final Set<String> ownNames = new LinkedHashSet<>();
+
+  /**
+   * Names under which an index may hold a stranger's package, so that they must never reach pip,
+   * and whether each is required.
+   */
+  final Map<String, Boolean> offIndex = new LinkedHashMap<>();
+
+  /** The hash of each file that was read. */
+  final Map<String, String> opened = new TreeMap<>();
+
+  boolean hasOwnIndex;
+  boolean compiles;
+
   private final SourceTree tree;
-  private final Set<String> opened = new HashSet<>();
-  private final Map<Key, Dependency> declared = new LinkedHashMap<>();
-  private final Map<String, Map<String, Source>> pins = new HashMap<>();
-  private final Map<String, Source> packaging = new LinkedHashMap<>();
-  private final Set<Source> unreadable = new LinkedHashSet<>();
-  private final Set<Source> cutOff = new LinkedHashSet<>();
-  private final Set<String> offIndex = new HashSet<>();
   private final ManifestLimits limits = new ManifestLimits();
   private int includeDepth;
-  private @Nullable String projectName;
-
-  private record Key(String name, String extra, String marker) {}
+  private int declared;
 
   Declarations(SourceTree tree) {
     this.tree = tree;
   }
 
+  void read(ManifestKind kind, String path) {
+    manifests.add(new Manifest(kind, path));
+    open(path, kind, file -> kind.read(file, this));
+  }
+
+  /** The one that is being read. */
+  Manifest manifest() {
+    return manifests.get(manifests.size() - 1);
+  }
+
+  List<String> paths() {
+    return tree.paths();
+  }
+
+  private boolean exists(String path) {
+    return Collections.binarySearch(tree.paths(), path) >= 0;
+  }
+
   /** Hands a file to its reader, once; a file that cannot be read is listed instead. */
   void open(String path, ManifestKind kind, Consumer<ManifestFile> reader) {
-    if (Collections.binarySearch(tree.paths(), path) < 0) {
+    if (!exists(path)) {
       skip(new Source(ManifestFile.quoted(path), ""), "is referred to, but is not in the target");
       return;
     }
-    if (!opened.add(path)) {
+    if (opened.putIfAbsent(path, "") != null) {
       return;
     }
     try {
@@ -61,7 +87,9 @@ final class Declarations {
         throw new ManifestLimits.Exceeded(MAX_INCLUDE_DEPTH + " nested includes");
       }
       limits.open(tree.size(path), kind.mostMebibytes());
-      reader.accept(new ManifestFile(path, TextFiles.decode(tree.read(path)), limits));
+      String text = TextFiles.decode(tree.read(path));
+      opened.put(path, Hashes.of(text));
+      reader.accept(new ManifestFile(path, text, limits));
     } catch (ManifestLimits.Exceeded e) {
       cutOff.add(new Source(path, String.valueOf(e.getMessage())));
     } catch (UncheckedIOException e) {
@@ -72,54 +100,96 @@ final class Declarations {
     }
   }
 
+  /** Reads a project of the target that the manifest requires. False if the folder holds none. */
+  boolean member(String folder) {
+    limits.entry();
+    boolean found = false;
+    for (ManifestKind kind : ManifestKind.OF_A_PROJECT) {
+      String path = (folder.isEmpty() ? "" : folder + "/") + kind.usualName();
+      if (exists(path)) {
+        open(path, kind, file -> kind.read(file, this));
+        found = true;
+      }
+    }
+    return found;
+  }
+
   void name(String name) {
-    if (projectName == null && Requirement.isName(name.strip())) {
-      projectName = name.strip();
+    if (Requirement.isName(name.strip())) {
+      ownNames.add(Requirement.normalize(name.strip()));
+    }
+  }
+
+  void installable(ManifestFile file, boolean compiled, Source source) {
+    projects.add(file.folder());
+    compiles |= compiled;
+    packagedAs(compiled ? "package with compiled extensions" : "installable package", source);
+  }
+
+  void python(String range) {
+    if (manifest().python.isEmpty() && range.length() <= Requirement.MAX_LENGTH) {
+      manifest().python = VersionRange.of(range).toString();
     }
   }
 
   void require(String text, String extra, Source source) {
     Requirement requirement = Requirement.parse(text).orElse(null);
     if (requirement == null || extra.length() > Requirement.MAX_LENGTH) {
-      skip(source, "is not a plain requirement on an index package");
+      passOn(source, extra);
       return;
     }
     Marker marker = requirement.marker();
     for (String group : marker.extras().isEmpty() ? Set.of(extra) : marker.extras()) {
       limits.entry();
       String condition = marker.given(group);
-      var dependency =
-          new Dependency(
-              requirement.name(), requirement.with(condition), group, requirement.pin(), source);
-      var key = new Key(requirement.name(), group, condition);
-      if (declared.size() == MAX_LISTED && !declared.containsKey(key)) {
+      var key = new Manifest.Key(requirement.name(), group, condition);
+      if (!manifest().declared.containsKey(key) && ++declared > MAX_LISTED) {
         throw new ManifestLimits.Exceeded(MAX_LISTED + " dependencies");
       }
-      declared.putIfAbsent(key, dependency);
+      manifest()
+          .declared
+          .putIfAbsent(
+              key,
+              new Dependency(
+                  requirement.name(),
+                  requirement.with(condition),
+                  group,
+                  requirement.pin(),
+                  source));
     }
     if (extra.isEmpty() && marker.extras().isEmpty()) {
-      pin(requirement, source);
+      pin(text, source);
+    }
+  }
+
+  /** Notes an entry that is no plain requirement. An optional one is never installed. */
+  void passOn(Source source, String extra) {
+    limits.entry();
+    if (extra.isEmpty() && manifest().passedOn.size() < MAX_LISTED) {
+      manifest().passedOn.add(source);
     }
   }
 
   /** Notes the version of an exact requirement, without declaring the package. */
   void pin(String text, Source source) {
     limits.entry();
-    Requirement.parse(text).ifPresent(requirement -> pin(requirement, source));
+    Requirement.parse(text)
+        .filter(requirement -> requirement.pin() != null)
+        .ifPresent(requirement -> manifest().pins.putIfAbsent(requirement, source));
   }
 
-  private void pin(Requirement requirement, Source source) {
-    String version = requirement.pin();
-    if (version != null) {
-      pins.computeIfAbsent(requirement.name(), name -> new HashMap<>())
-          .putIfAbsent(version, source);
-    }
+  void condaEntry(String entry) {
+    limits.entry();
+    manifest().condaEntries.add(entry);
   }
 
-  /** An index may hold a stranger's package under this name, so it must never reach pip. */
-  void notFromIndex(String name, Source source) {
-    offIndex.add(Requirement.normalize(name));
-    skip(source, "comes from a path, a URL or a repository");
+  void notFromIndex(String name, boolean required) {
+    limits.entry();
+    offIndex.merge(ManifestFile.quoted(Requirement.normalize(name)), required, Boolean::logicalOr);
+  }
+
+  List<String> requiredOffIndex() {
+    return offIndex.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
   }
 
   void packagedAs(String words, Source source) {
@@ -135,51 +205,5 @@ final class Declarations {
     if (unreadable.size() < MAX_LISTED) {
       unreadable.add(problem);
     }
-  }
-
-  Manifests result() {
-    String self = projectName == null ? "" : Requirement.normalize(projectName);
-    var dependencies = new ArrayList<Dependency>();
-    for (Dependency entry : declared.values()) {
-      if (!entry.name().equals(self) && !offIndex.contains(entry.name())) {
-        String pinned = entry.pinned() == null ? soleVersion(entry.name()) : entry.pinned();
-        dependencies.add(
-            new Dependency(
-                entry.name(), entry.requirement(), entry.extra(), pinned, entry.source()));
-      }
-    }
-    if (soleVersion(WARP) != null && dependencies.stream().noneMatch(d -> d.name().equals(WARP))) {
-      pins.getOrDefault(WARP, Map.of())
-          .forEach(
-              (version, source) ->
-                  dependencies.add(
-                      new Dependency(WARP, WARP + "==" + version, ONLY_LOCKED, version, source)));
-    }
-    return new Manifests(
-        projectName,
-        List.copyOf(dependencies),
-        facts(),
-        Stream.concat(cutOff.stream(), unreadable.stream()).toList());
-  }
-
-  /** A lock that forks by platform pins several versions, and so names none. */
-  private @Nullable String soleVersion(String name) {
-    Set<String> versions = pins.getOrDefault(name, Map.of()).keySet();
-    return versions.size() == 1 ? versions.iterator().next() : null;
-  }
-
-  private List<Fact> facts() {
-    return packaging.entrySet().stream()
-        .limit(1)
-        .map(
-            entry ->
-                new Fact(
-                    FactKey.PACKAGING,
-                    entry.getKey(),
-                    entry.getValue(),
-                    Fact.Standing.OBSERVED,
-                    Fact.Rank.REPOSITORY,
-                    ""))
-        .toList();
   }
 }

@@ -14,9 +14,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.protocol.target.Source;
 
-/** Reads the {@code name = constraint} tables of Poetry and Pipenv as PEP 508 requirements. */
+/**
+ * Reads the {@code name = constraint} tables of Poetry, Pipenv and pixi as PEP 508 requirements.
+ */
 final class DependencyTables {
   private static final int MAX_ENTRY = 10_000;
+  private static final Pattern PYPI = Pattern.compile("https?://pypi\\.(?:python\\.)?org/.*");
   private static final Pattern CLAUSE =
       Pattern.compile("(\\^|~=?|[<>!=]=*+)?\\s*+((\\d{1,9}(?:\\.\\d{1,9}){0,5})[\\w.*+!-]*)");
 
@@ -43,11 +46,33 @@ final class DependencyTables {
   static void readPipfile(ManifestFile file, Declarations found) {
     JsonNode root = Trees.toml(file);
     found.packagedAs("Pipenv environment", new Source(file.path(), ""));
+    String python = root.at("/requires/python_version").asText();
+    found.python(python.matches("3\\.\\d+") ? "==" + python + ".*" : "");
+    found.hasOwnIndex |= namesOwnIndex(root.path("source"));
     table(file, root.path("packages"), Declarations.REQUIRED, found);
     table(file, root.path("dev-packages"), "dev", found);
   }
 
-  private static void table(ManifestFile file, JsonNode table, String extra, Declarations found) {
+  /** Whether a list of package sources holds one that is not PyPI. */
+  static boolean namesOwnIndex(JsonNode sources) {
+    return (sources.isArray() ? sources.valueStream() : Stream.of(sources))
+        .map(source -> (source.isObject() ? source.path("url") : source).asText())
+        .anyMatch(url -> !url.isEmpty() && !PYPI.matcher(url).matches());
+  }
+
+  /** A package from a path, a URL or a repository. A required one in the target is read. */
+  static void elsewhere(
+      ManifestFile file, String name, JsonNode origin, boolean required, Declarations found) {
+    JsonNode path = origin.findValue("path");
+    if (required && path != null) {
+      found.member(file.sibling(path.asText()));
+    }
+    if (!found.ownNames.contains(Requirement.normalize(name))) {
+      found.notFromIndex(name, required);
+    }
+  }
+
+  static void table(ManifestFile file, JsonNode table, String extra, Declarations found) {
     table.forEachEntry((name, entry) -> declare(file, name, entry, extra, found));
   }
 
@@ -68,6 +93,7 @@ final class DependencyTables {
   private static void declare(
       ManifestFile file, String name, JsonNode entry, String extra, Declarations found) {
     if (name.equals("python")) {
+      found.python(String.join(",", clauses(ManifestFile.quoted(entry.asText()))));
       return;
     }
     var source = new Source(file.find("", name + " =").place(), ManifestFile.quoted(name));
@@ -76,7 +102,7 @@ final class DependencyTables {
     }
     for (JsonNode variant : entry.isArray() ? entry : List.of(entry)) {
       if (Stream.of("git", "path", "url", "file").anyMatch(variant::has)) {
-        found.notFromIndex(name, source);
+        elsewhere(file, name, variant, extra.isEmpty(), found);
         continue;
       }
       String extras =

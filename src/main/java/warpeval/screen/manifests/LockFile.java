@@ -2,7 +2,12 @@ package warpeval.screen.manifests;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import warpeval.protocol.target.Source;
@@ -10,7 +15,8 @@ import warpeval.protocol.target.Source;
 /** Reads the versions that a lock file pins. */
 final class LockFile {
   // The TOML locks run to megabytes of hashes, and all write a package's name and version alike.
-  private static final Pattern FIELD = Pattern.compile("(name|version) *= *[\"']([^\"']+)[\"'].*");
+  private static final Pattern FIELD =
+      Pattern.compile("(name|version|markers?) *= *([\"'])(.+)\\2\\s*");
 
   private LockFile() {}
 
@@ -24,31 +30,63 @@ final class LockFile {
       }
     } else if (path.endsWith("ml") && !path.endsWith(".toml")) {
       for (JsonNode entry : Trees.yaml(file).path("package")) {
-        found.pin(entry.path("name").asText() + "==" + entry.path("version").asText(), source);
+        String name = entry.path("name").asText();
+        (entry.path("manager").asText().equals("pip")
+                ? Optional.of(name)
+                : WellKnown.forConda(name))
+            .ifPresent(known -> found.pin(known + "==" + entry.path("version").asText(), source));
       }
-    } else {
+    } else if (!path.endsWith("pixi.lock")) {
       readToml(file, found);
     }
   }
 
   private static void readToml(ManifestFile file, Declarations found) {
-    var fields = new HashMap<String, String>();
+    var entry = new Entry();
     boolean inPackage = false;
+    boolean inMarkers = false;
     int number = 0;
     for (String line : file.lines()) {
       number++;
       if (line.startsWith("[")) {
+        entry.pin(file, found);
+        entry = new Entry();
         inPackage = line.startsWith("[[package]]") || line.startsWith("[[packages]]");
-        fields.clear();
-      } else if (inPackage && (line.startsWith("name") || line.startsWith("version"))) {
+      } else if (inPackage && line.length() <= Requirement.MAX_LENGTH) {
         Matcher field = FIELD.matcher(line);
-        if (field.matches()
-            && fields.put(field.group(1), field.group(2)) == null
-            && fields.size() == 2) {
-          String pin = fields.get("name") + "==" + fields.get("version");
-          found.pin(pin, file.at(number, pin));
+        if (field.matches()) {
+          entry.take(field.group(1), field.group(3), number);
+        } else if (inMarkers && line.strip().startsWith("\"")) {
+          entry.markers.add(line.strip().replaceAll("^\"|\",?$", ""));
         }
+        inMarkers = line.startsWith("resolution-markers") || (inMarkers && line.startsWith(" "));
       }
+    }
+    entry.pin(file, found);
+  }
+
+  /** One package. Its markers say where it holds, if the lock has other versions of it. */
+  private static final class Entry {
+    private final Map<String, String> fields = new HashMap<>();
+    private final Set<String> markers = new LinkedHashSet<>();
+    private int line;
+
+    void take(String key, String value, int number) {
+      if (key.startsWith("marker")) {
+        markers.add(value.replace("\\\"", "'"));
+      } else if (fields.putIfAbsent(key, value) == null) {
+        line = number;
+      }
+    }
+
+    void pin(ManifestFile file, Declarations found) {
+      if (fields.size() < 2) {
+        return;
+      }
+      String pin = fields.get("name") + "==" + fields.get("version");
+      Source source = file.at(line, pin);
+      List<String> where = markers.stream().filter(each -> Marker.parse(each).isPresent()).toList();
+      (where.isEmpty() ? List.of("") : where).forEach(each -> found.pin(pin + ";" + each, source));
     }
   }
 }

@@ -41,6 +41,10 @@ record ManifestFile(String path, String text, ManifestLimits limits) {
     return Quotes.cut(CREDENTIALS.matcher(words.strip()).replaceAll("://"), QUOTE_LIMIT, "");
   }
 
+  String folder() {
+    return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+  }
+
   /** The path of a file that this one refers to. */
   String sibling(String reference) {
     var parts = new ArrayDeque<>(List.of(path.split("/")));
@@ -48,7 +52,7 @@ record ManifestFile(String path, String text, ManifestLimits limits) {
     for (String part : reference.strip().split("[/\\\\]", -1)) {
       if (part.equals("..") && !parts.isEmpty() && !parts.getLast().equals("..")) {
         parts.removeLast();
-      } else if (!part.equals(".")) {
+      } else if (!part.equals(".") && !(part.isEmpty() && !reference.strip().startsWith("/"))) {
         parts.addLast(part);
       }
     }

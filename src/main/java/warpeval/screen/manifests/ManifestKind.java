@@ -8,15 +8,28 @@ import java.util.regex.Pattern;
 
 /** The kinds of manifest, most authoritative first, and where each is looked for. */
 enum ManifestKind {
+  /** Only the workload says which script counts. */
+  SCRIPT("(?!)"),
   PYPROJECT("pyproject\\.toml"),
   SETUP_CFG("setup\\.cfg"),
   SETUP_PY("setup\\.py"),
   METADATA("[^/]+\\.dist-info/metadata|pkg-info"),
+  PIXI("pixi\\.toml"),
   PIPFILE("pipfile"),
   REQUIREMENTS(
       "(?:(?:docs?|tests?)/)?[^/]*requirements[^/]*\\.(?:txt|in)|requirements/[^/]+\\.(?:txt|in)"),
   CONDA("(?:[^/]*environment[^/]*|conda|env)\\.ya?ml"),
-  LOCK("(?:uv|poetry|pdm|pipfile)\\.lock|pylock(?:\\.[^/.]+)?\\.toml|conda-lock\\.ya?ml");
+  LOCK("(?:uv|poetry|pdm|pipfile|pixi)\\.lock|pylock(?:\\.[^/.]+)?\\.toml|conda-lock\\.ya?ml"),
+  PYTHON_VERSION("\\.python-version");
+
+  static final List<ManifestKind> OF_A_PROJECT = List.of(PYPROJECT, SETUP_CFG, SETUP_PY);
+
+  private static final Pattern UNREAD =
+      Pattern.compile(
+          "(?i)(?:(?:conda[._-]?)?(?:recipe)?/)?(?:meta|recipe)\\.ya?ml|spack\\.ya?ml|hatch\\.toml"
+              + "|(?:flake|shell|default|devenv)\\.nix|(?:guix|manifest)\\.scm|pants\\.toml"
+              + "|(?:module|workspace)\\.bazel|buildout\\.cfg|requirements\\.lock|conda-[^/]+\\.lock"
+              + "|spec-file\\.txt|dockerfile|containerfile|(?:apptainer|singularity)(?:\\.def)?");
 
   private static final int MAX_DEPTH = 2;
   private static final Pattern NOT_THE_PROJECT =
@@ -36,19 +49,31 @@ enum ManifestKind {
    * Hashes make lists and locks long, and metadata holds the README. The rest are typed by hand.
    */
   int mostMebibytes() {
-    return this == REQUIREMENTS || this == LOCK || this == METADATA ? 8 : 1;
+    return this == REQUIREMENTS || this == LOCK || this == METADATA || this == SCRIPT ? 8 : 1;
+  }
+
+  /** For the kinds that have one name. */
+  String usualName() {
+    return name.pattern().replace("\\", "");
+  }
+
+  static List<String> unread(List<String> paths) {
+    return paths.stream().filter(UNREAD.asMatchPredicate()).toList();
   }
 
   void read(ManifestFile file, Declarations found) {
     BiConsumer<ManifestFile, Declarations> reader =
         switch (this) {
+          case SCRIPT -> PythonFiles::readScript;
+          case PYTHON_VERSION -> PythonFiles::readVersion;
+          case PIXI -> CondaNames::readPixi;
           case PYPROJECT -> Pyproject::read;
           case SETUP_CFG -> SetupCfg::read;
           case SETUP_PY -> SetupPy::read;
           case METADATA -> CoreMetadata::read;
           case PIPFILE -> DependencyTables::readPipfile;
           case REQUIREMENTS -> RequirementsFile::read;
-          case CONDA -> CondaEnvironment::read;
+          case CONDA -> CondaNames::readEnvironment;
           case LOCK -> LockFile::read;
         };
     reader.accept(file, found);
@@ -70,7 +95,7 @@ enum ManifestKind {
           }
         }
       }
-      if (!located.isEmpty()) {
+      if (located.stream().anyMatch(each -> each.kind() != PYTHON_VERSION)) {
         // A file that both a required and an optional list include must be seen as required.
         Comparator<Located> order =
             Comparator.comparing(Located::kind)
@@ -78,7 +103,8 @@ enum ManifestKind {
         return located.stream().sorted(order).toList();
       }
     }
-    return List.of();
+    String version = PYTHON_VERSION.usualName();
+    return paths.contains(version) ? List.of(new Located(PYTHON_VERSION, version)) : List.of();
   }
 
   private static int afterFolders(String path, int count) {

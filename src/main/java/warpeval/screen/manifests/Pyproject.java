@@ -2,12 +2,16 @@ package warpeval.screen.manifests;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Reads pyproject.toml: the standard tables, and those of Poetry, setuptools, PDM and uv. */
+/** Reads pyproject.toml: the standard tables, and those of Poetry, setuptools, PDM, uv and pixi. */
 final class Pyproject {
   private static final Pattern COMPILING_BACKEND =
       Pattern.compile("(?i)mesonpy|scikit.build|maturin|cython|pybind11|nanobind|setuptools.rust");
+
+  private static final int MAX_GLOBS = 200;
 
   private final ManifestFile file;
   private final Declarations found;
@@ -26,10 +30,18 @@ final class Pyproject {
     JsonNode tool = root.path("tool");
     found.name(project.path("name").asText());
     found.name(tool.at("/poetry/name").asText());
-    if (project.isObject() || tool.has("poetry")) {
-      boolean compiled = COMPILING_BACKEND.matcher(root.path("build-system").toString()).find();
-      found.packagedAs(
-          compiled ? "package with compiled extensions" : "installable package",
+    if (file.path().equals(found.manifest().path)) {
+      tool.fieldNames().forEachRemaining(found.manifest().tools::add);
+    }
+    found.python(project.path("requires-python").asText());
+    boolean described = project.isObject() || tool.has("poetry");
+    if (described
+        && tool.at("/poetry/package-mode").asBoolean(true)
+        && tool.at("/uv/package").asBoolean(true)
+        && tool.at("/pdm/distribution").asBoolean(true)) {
+      found.installable(
+          file,
+          COMPILING_BACKEND.matcher(root.path("build-system").toString()).find(),
           file.find("", project.isObject() ? "[project]" : "[tool.poetry]"));
     }
     list(project.path("dependencies"), "dependencies", Declarations.REQUIRED);
@@ -41,13 +53,70 @@ final class Pyproject {
     groups(root.path("dependency-groups"));
     groups(tool.at("/pdm/dev-dependencies"));
     list(tool.at("/uv/dev-dependencies"), "dev-dependencies", "dev");
+    if (tool.has("pixi")) {
+      CondaNames.readPixi(file, tool.path("pixi"), found);
+    }
+    found.hasOwnIndex |=
+        Stream.of(
+                "/uv/index",
+                "/uv/index-url",
+                "/uv/extra-index-url",
+                "/poetry/source",
+                "/pdm/source")
+            .anyMatch(key -> DependencyTables.namesOwnIndex(tool.at(key)));
+    members(tool.at("/uv/workspace"));
     tool.at("/uv/sources")
         .forEachEntry(
             (name, origin) -> {
               if (origin.findValue("index") == null) {
-                found.notFromIndex(name, file.find("sources", name));
+                DependencyTables.elsewhere(file, name, origin, isRequired(name), found);
               }
             });
+  }
+
+  private boolean isRequired(String name) {
+    return found.manifest().declared.keySet().stream()
+        .anyMatch(key -> key.extra().isEmpty() && key.name().equals(Requirement.normalize(name)));
+  }
+
+  private void members(JsonNode workspace) {
+    if (!workspace.has("members")) {
+      return;
+    }
+    Predicate<String> wanted =
+        matching(workspace.path("members")).and(matching(workspace.path("exclude")).negate());
+    found.paths().stream()
+        .filter(path -> path.endsWith("/pyproject.toml"))
+        .map(path -> path.substring(0, path.lastIndexOf('/')))
+        .filter(wanted)
+        .forEach(found::member);
+  }
+
+  private Predicate<String> matching(JsonNode globs) {
+    List<String[]> patterns =
+        globs
+            .valueStream()
+            .limit(MAX_GLOBS)
+            .map(glob -> file.sibling(glob.asText()).split("\\*+", -1))
+            .toList();
+    return folder -> patterns.stream().anyMatch(parts -> holdsInOrder(folder, parts));
+  }
+
+  /** Whether the folder is these parts, with anything between them. */
+  private static boolean holdsInOrder(String folder, String[] parts) {
+    int at = 0;
+    for (String part : parts) {
+      at = folder.indexOf(part, at);
+      if (at < 0) {
+        return false;
+      }
+      at += part.length();
+    }
+    String last = parts[parts.length - 1];
+    return folder.startsWith(parts[0])
+        && folder.endsWith(last)
+        && folder.split("/", -1).length == String.join("*", parts).split("/", -1).length
+        && (parts.length > 1 || folder.equals(last));
   }
 
   private void groups(JsonNode table) {

@@ -1,5 +1,7 @@
 package warpeval.screen.manifests;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -56,6 +58,18 @@ record Requirement(String name, String extras, String specifier, Marker marker) 
   @Nullable String pin() {
     Matcher exact = EXACT.matcher(specifier);
     return exact.matches() ? exact.group(1) : null;
+  }
+
+  /** With this version in place of its range. A label such as {@code +cpu} is another index's. */
+  String at(String version) {
+    return new Requirement(name, extras, "==" + version.replaceFirst("\\+.*", ""), marker)
+        .with(marker.given(""));
+  }
+
+  /** For a pin. */
+  String asConstraint(boolean everywhere) {
+    Marker where = everywhere ? Marker.parse("").orElseThrow() : marker;
+    return new Requirement(name, "", specifier, where).at(requireNonNull(pin()));
   }
 
   /** The requirement as pip takes it, under the given marker text. */

@@ -1,6 +1,7 @@
 package warpeval.screen.manifests;
 
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,6 +14,15 @@ final class RequirementsFile {
   private static final Pattern COMMENT = Pattern.compile("(?:^|\\s)#.*");
   private static final Pattern HASH = Pattern.compile("\\s--hash[= ]\\S+");
 
+  private static final Pattern FOLDER =
+      Pattern.compile("(?:-e|--editable)?[\\s=]*+(?:file:)?(\\.[^\\s\\[]*+)(?:\\[.*\\])?");
+
+  /** A comment with conda's command for such a file, or an entry that pip could not read. */
+  private static final Pattern FOR_CONDA =
+      Pattern.compile(
+          "#.{0,200}(?:conda|mamba) (?:install|create)\\b.{0,200}--file|@EXPLICIT|[\\w-]++::"
+              + "|\\w[\\w.-]*+\\s*+=[^=]|python\\s*+(?:[<>=]|$)");
+
   private RequirementsFile() {}
 
   static void read(ManifestFile file, Declarations found) {
@@ -20,7 +30,15 @@ final class RequirementsFile {
     if (extra.isEmpty()) {
       found.packagedAs("requirements file", new Source(file.path(), ""));
     }
-    entries(file, (text, source) -> entry(file, text, source, extra, found));
+    if (isForConda(file)) {
+      entries(file, (text, source) -> CondaNames.declare(extra, source, found));
+    } else {
+      entries(file, (text, source) -> entry(file, text, source, extra, found));
+    }
+  }
+
+  private static boolean isForConda(ManifestFile file) {
+    return file.text().lines().anyMatch(line -> FOR_CONDA.matcher(line.strip()).lookingAt());
   }
 
   static void include(ManifestFile from, String reference, String extra, Declarations found) {
@@ -33,7 +51,18 @@ final class RequirementsFile {
   static void entry(
       ManifestFile file, String text, Source source, String extra, Declarations found) {
     Matcher include = INCLUDE.matcher(text);
-    if (text.length() > Requirement.MAX_LENGTH || !include.matches() || text.contains("://")) {
+    Matcher folder = FOLDER.matcher(text);
+    String name = Requirement.parse(text).map(Requirement::name).orElse("");
+    if (text.length() > Requirement.MAX_LENGTH || text.contains("://")) {
+      found.passOn(source, extra);
+    } else if (folder.matches()) {
+      if (extra.isEmpty() && !found.member(file.sibling(folder.group(1)))) {
+        found.passOn(source, extra);
+      }
+    } else if (WellKnown.isCondasOwn(name)) {
+      // Nothing says which index is meant. The code's imports decide.
+      found.manifest().leftOut.addAll(extra.isEmpty() ? List.of(name) : List.of());
+    } else if (!include.matches()) {
       found.require(text, extra, source);
     } else if ("c".equals(include.group(1)) || include.group(3) != null) {
       found.open(

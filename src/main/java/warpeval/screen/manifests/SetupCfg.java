@@ -46,7 +46,9 @@ final class SetupCfg {
           require(file, value, "test", source, found);
         } else if (section.equals("metadata") && key.equals("name")) {
           found.name(value);
-          found.packagedAs("installable package", file.at(number, line));
+          found.installable(file, false, file.at(number, line));
+        } else if (section.equals("options") && key.matches("python[-_]requires")) {
+          found.python(value);
         }
       }
     }

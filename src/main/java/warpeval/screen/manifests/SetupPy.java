@@ -13,11 +13,11 @@ final class SetupPy {
     script.argument("name").filter(Value::complete).stream()
         .flatMap(name -> name.texts().stream())
         .forEach(name -> found.name(name.text()));
-    found.packagedAs(
-        script.argument("ext_modules").isPresent()
-            ? "package with compiled extensions"
-            : "installable package",
-        new Source(file.path(), ""));
+    found.installable(
+        file, script.argument("ext_modules").isPresent(), new Source(file.path(), ""));
+    script.argument("python_requires").filter(Value::complete).stream()
+        .flatMap(range -> range.texts().stream())
+        .forEach(range -> found.python(range.text()));
     script
         .argument("install_requires")
         .ifPresent(value -> declare(file, "install_requires", value, "", found));
@@ -46,7 +46,8 @@ final class SetupPy {
       }
     }
     if (!value.complete()) {
-      found.skip(file.find("", key), "is computed when setup.py runs");
+      found.passOn(
+          new Source(file.find("", key).place(), "what " + file.path() + " computes"), parts[0]);
     }
   }
 }

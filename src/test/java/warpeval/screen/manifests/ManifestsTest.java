@@ -52,7 +52,7 @@ class ManifestsTest {
             [dependency-groups]
             test = ["pytest", {include-group = "lint"}]
             """);
-    assertThat(found.projectName()).isEqualTo("Tide_Pool");
+    assertThat(found.ownNames()).containsExactly("tide-pool");
     assertThat(listed(found))
         .containsExactly(
             "numpy>=1.24,<3",
@@ -89,7 +89,7 @@ class ManifestsTest {
             "scipy[io]>=1.11.2,<1.12; python_version >= '3.10'",
             "rich",
             "docs: sphinx==7.2.6");
-    assertThat(found.unreadable()).extracting(Source::place).containsExactly("pyproject.toml:7");
+    assertThat(found.found.requiredOffIndex()).containsExactly("shore");
   }
 
   @Test
@@ -123,7 +123,7 @@ class ManifestsTest {
             """,
             "deps/fast.txt",
             "numba");
-    assertThat(found.projectName()).isEqualTo("reef");
+    assertThat(found.ownNames()).containsExactly("reef");
     assertThat(listed(found))
         .containsExactly(
             "numpy>=1.20",
@@ -148,13 +148,11 @@ class ManifestsTest {
                   extras_require={"viz": ["pillow"], ':os_name=="nt"': ["pywin32"],
                                   "dev": read("dev.txt"), "all": [x for x in ("a", "b")]})
             """);
-    assertThat(found.projectName()).isEqualTo("kelp");
+    assertThat(found.ownNames()).containsExactly("kelp");
     assertThat(listed(found))
         .containsExactly("numpy>=1.22", "scipy", "tqdm", "viz: pillow", "pywin32; os_name == 'nt'");
     assertThat(found.dependencies().get(1).source().place()).isEqualTo("setup.py:3");
-    assertThat(found.unreadable())
-        .extracting(Source::quote)
-        .contains("dev is computed when setup.py runs", "all is computed when setup.py runs");
+    assertThat(found.ruling.passedOn).map(Source::quote).containsExactly("what setup.py computes");
     assertThat(found.facts().get(0).value()).contains("compiled");
   }
 
@@ -200,7 +198,10 @@ class ManifestsTest {
   void listsWhatIsNoPlainRequirement(String line) {
     Manifests found = read("requirements.txt", line);
     assertThat(found.dependencies()).isEmpty();
-    assertThat(found.unreadable()).singleElement().asString().doesNotContain("secret");
+    assertThat(Stream.concat(found.unreadable().stream(), found.found.manifest().passedOn.stream()))
+        .singleElement()
+        .asString()
+        .doesNotContain("secret");
   }
 
   @Test

@@ -1,0 +1,204 @@
+package warpeval.engine.work;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import warpeval.io.Quoting;
+import warpeval.measure.lab.PrivateEnvironment;
+import warpeval.measure.process.Finished;
+import warpeval.measure.python.Mishap;
+import warpeval.protocol.plan.Setup;
+import warpeval.protocol.state.Evaluation;
+import warpeval.protocol.state.Event;
+import warpeval.protocol.state.Gap;
+import warpeval.protocol.state.Remedy;
+import warpeval.protocol.target.Dependency;
+import warpeval.screen.manifests.WellKnown;
+
+/** Names the cause when the environment or the workload fails, and the options that mend it. */
+public record Advice(Evaluation evaluation) {
+  private static final Remedy WORKLOAD = Remedy.Option.WORKLOAD.remedy();
+  private static final Remedy INTERPRETER = Remedy.Option.PYTHON.remedy();
+
+  Lacking onEnvironment(RuntimeException failed) {
+    Setup setup = evaluation.setup();
+    if (setup.build() == null) {
+      return lacking(
+          "%s, %s, cannot serve, since %s. The tool needs Python %s or later"
+              .formatted(
+                  setup.source(), setup.kind().words(), failed.getMessage(), Setup.OLDEST_PYTHON),
+          python(Setup.PRIVATE),
+          INTERPRETER);
+    }
+    boolean isPython = failed instanceof PrivateEnvironment.NoSuchPython;
+    List<Remedy> remedies = new ArrayList<>();
+    if (!isPython && setup.kind() != Setup.Kind.PIP && setup.kind() != Setup.Kind.LATEST) {
+      remedies.add(python(Setup.BY_PIP));
+    }
+    if (latestDiffers(isPython)) {
+      remedies.add(python(Setup.UNPINNED));
+    }
+    remedies.add(INTERPRETER);
+    return lacking(
+        "no private environment could be built, since " + failed.getMessage(),
+        remedies.toArray(Remedy[]::new));
+  }
+
+  private boolean latestDiffers(boolean inPython) {
+    Setup.Build present = evaluation.setup().built().orElseThrow();
+    return evaluation.setups().stream()
+        .filter(each -> each.kind() == Setup.Kind.LATEST)
+        .flatMap(each -> each.built().stream())
+        .anyMatch(
+            latest ->
+                inPython ? !latest.python().equals(present.python()) : !latest.equals(present));
+  }
+
+  /** The name on the index, where the target declares it or it is well known. */
+  Optional<String> packageFor(Mishap mishap) {
+    boolean isTopLevel = mishap.name().equals(mishap.topLevel());
+    String plain = Dependency.nameIn(mishap.name());
+    Optional<String> declared =
+        Optional.of(plain).filter(name -> declared().anyMatch(name::equals));
+    return switch (mishap.kind()) {
+      case MODULE ->
+          WellKnown.providing(mishap.name()).or(() -> declared).filter(name -> isTopLevel);
+      case PROGRAM -> declared.or(() -> Optional.of(plain).filter(WellKnown::has));
+      default -> Optional.empty();
+    };
+  }
+
+  private Stream<String> declared() {
+    return evaluation.screened().dependencies().stream().map(Dependency::name);
+  }
+
+  /** {@code paths} are the target's files. */
+  public Lacking onWorkload(Mishap mishap, Finished failed, List<String> paths) {
+    String ended =
+        "the workload, run from the root of a copy of the target, ended with " + failed.failure();
+    Optional<String> home = folderHolding(mishap.topLevel(), paths);
+    return switch (mishap.kind()) {
+      case MODULE ->
+          home.filter(folder -> packageFor(mishap).isEmpty())
+              .map(folder -> ownModule(mishap, folder, ended))
+              .orElseGet(() -> missingPackage(mishap, "imports", ended));
+      case PROGRAM ->
+          packageFor(mishap).isPresent()
+              ? missingPackage(mishap, "runs", ended)
+              : notInstalled("a program that the workload runs was not found", ended, WORKLOAD);
+      case METADATA ->
+          notInstalled(
+              "the distribution " + Quoting.foreign(mishap.name()) + " is not installed",
+              ended,
+              INTERPRETER);
+      case MEMBER -> home.isPresent() ? lacking(ended, WORKLOAD) : otherVersion(mishap, ended);
+      case SYNTAX -> lacking("this Python cannot read the code: " + ended, INTERPRETER);
+      case TIMEOUT -> lacking(ended, Remedy.Option.TIMEOUT.remedy(), WORKLOAD);
+      case PROBED, OTHER -> lacking(ended, WORKLOAD);
+    };
+  }
+
+  private Lacking missingPackage(Mishap mishap, String verb, String ended) {
+    Optional<String> name = packageFor(mishap);
+    boolean isRequired =
+        evaluation.screened().dependencies().stream()
+            .anyMatch(each -> each.extra().isEmpty() && name.equals(Optional.of(each.name())));
+    List<Remedy> remedies = new ArrayList<>();
+    if (isRequired && isUsers()) {
+      remedies.add(python(Setup.PRIVATE));
+    }
+    remedies.add(name.map(this::adding).orElse(Remedy.Option.WITH.remedy()));
+    remedies.add(INTERPRETER);
+    return lacking(
+        "a package is missing: the workload %s %s, which %s lacks%s. It %s"
+            .formatted(
+                verb,
+                Quoting.foreign(mishap.name()),
+                isUsers() ? evaluation.setup().source() : "the private environment",
+                name.isPresent() ? "" : ", and the name of its package is never guessed",
+                ended.substring(ended.indexOf("ended with"))),
+        remedies.toArray(Remedy[]::new));
+  }
+
+  private Lacking ownModule(Mishap mishap, String folder, String ended) {
+    String module = Quoting.foreign(mishap.name());
+    return mishap.name().equals(mishap.topLevel())
+        ? notInstalled(
+            "the target's %s is not on Python's path, which PYTHONPATH=%s before the command mends"
+                .formatted(module, Quoting.shell(folder)),
+            ended,
+            WORKLOAD)
+        : notInstalled(
+            "the target's " + module + " has no source, and has not been built",
+            ended,
+            Remedy.Option.BUILD.remedy());
+  }
+
+  /** A private environment would have the project installed, where the user's has not. */
+  private Lacking notInstalled(String cause, String ended, Remedy otherwise) {
+    boolean installs =
+        evaluation.setups().stream()
+            .flatMap(each -> each.built().stream())
+            .anyMatch(build -> !build.projects().isEmpty());
+    return isUsers() && installs
+        ? lacking(cause + ": " + ended, python(Setup.PRIVATE), otherwise)
+        : lacking(cause + ": " + ended, otherwise);
+  }
+
+  private Lacking otherVersion(Mishap mishap, String ended) {
+    Map<String, String> installed =
+        evaluation.last(Event.EnvironmentReady.class).orElseThrow().packages();
+    String name =
+        WellKnown.providing(mishap.topLevel()).orElse(Dependency.nameIn(mishap.topLevel()));
+    String version = installed.get(name);
+    if (version == null) {
+      return lacking("the code may be written for another Python: " + ended, INTERPRETER, WORKLOAD);
+    }
+    return lacking(
+        "%s %s lacks a name that the code uses: %s".formatted(name, version, ended),
+        adding(name + "==VERSION"),
+        INTERPRETER);
+  }
+
+  /** The option replaces its earlier values, so they are given again. */
+  private Remedy adding(String requirement) {
+    return new Remedy(
+        Remedy.Option.WITH,
+        Stream.concat(
+                evaluation.settings().plan().added().stream()
+                    .filter(
+                        each -> !Dependency.nameIn(each).equals(Dependency.nameIn(requirement))),
+                Stream.of(requirement))
+            .toList());
+  }
+
+  private static Optional<String> folderHolding(String module, List<String> paths) {
+    Pattern place =
+        Pattern.compile("(?:(.*)/)?" + Pattern.quote(module) + "(?:/__init__)?\\.(?:py|pyx)");
+    return paths.stream()
+        .filter(path -> path.contains(module))
+        .map(place::matcher)
+        .filter(Matcher::matches)
+        .map(found -> requireNonNullElse(found.group(1), "."))
+        .min(Comparator.comparing(String::length));
+  }
+
+  private boolean isUsers() {
+    return evaluation.setup().build() == null;
+  }
+
+  private static Remedy python(String way) {
+    return Remedy.Option.PYTHON.remedy(way);
+  }
+
+  private static Lacking lacking(String detail, Remedy... remedies) {
+    return new Lacking(Gap.Artifact.ENTRY_POINT, detail, remedies);
+  }
+}

@@ -1,0 +1,115 @@
+package warpeval.engine.work;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import warpeval.engine.session.Session;
+import warpeval.io.Disk;
+import warpeval.io.Json;
+import warpeval.io.UserError;
+import warpeval.measure.lab.ExistingEnvironments;
+import warpeval.measure.lab.Lab;
+import warpeval.measure.lab.PrivateEnvironment;
+import warpeval.measure.lab.Shield;
+import warpeval.protocol.plan.Setup;
+import warpeval.protocol.plan.WarpRelease;
+import warpeval.repo.History;
+import warpeval.repo.ScratchCopy;
+import warpeval.repo.Snapshot;
+import warpeval.repo.TreeState;
+import warpeval.screen.manifests.Manifests;
+
+/** Builds the private environment that the preview showed, once. */
+record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests manifests) {
+  /**
+   * Returns its interpreter.
+   *
+   * @param warp the requirement for Warp on this host's GPU, asked of an interpreter
+   */
+  Path build(Setup setup, Function<Path, String> warp) {
+    var environment = new PrivateEnvironment(lab, setup);
+    if (environment.isBuilt()) {
+      return environment.python();
+    }
+    Setup.Build build = setup.built().orElseThrow();
+    if (!build.digest().isEmpty() && !build.digest().equals(manifests.digest())) {
+      throw new UserError(
+          "A manifest has changed since `start`, and an approval covers only the packages that were"
+              + " previewed. Restore it, or run `start` again.");
+    }
+    lab.say("building a private environment with " + setup.kind().words());
+    Path project = PrivateEnvironment.project(lab);
+    copyTarget(project, environment.shield());
+    TreeState before = TreeState.of(project);
+    environment.begin();
+    environment.fill(forPip(setup, environment, warp));
+    Disk.write(
+        madeInPlace(),
+        Json.pretty(
+            TreeState.of(project).files().keySet().stream()
+                .filter(path -> !before.files().containsKey(path) && !path.startsWith("build/"))
+                .toList()));
+    environment.markBuilt();
+    return environment.python();
+  }
+
+  /** A tool would take the user's own environment, to which the copy links, for its to fill. */
+  private void copyTarget(Path project, Shield shield) {
+    var copy = new ScratchCopy(project, lab.scratch(), shield::protect);
+    snapshot.copyTo(copy);
+    copy.shared().stream()
+        .map(project::resolve)
+        .filter(link -> Files.isSymbolicLink(link) && leadsToEnvironments(link))
+        .forEach(link -> Disk.unchecked(() -> Files.deleteIfExists(link)));
+    History.lend(Path.of(session.folder().places().repo()), snapshot.target(), project);
+  }
+
+  private static boolean leadsToEnvironments(Path link) {
+    return Stream.of("", "default", "envs/default")
+        .map(link::resolve)
+        .anyMatch(ExistingEnvironments::isEnvironment);
+  }
+
+  private PrivateEnvironment.ForPip forPip(
+      Setup setup, PrivateEnvironment environment, Function<Path, String> warp) {
+    Setup.Build build = setup.built().orElseThrow();
+    List<String> requirements = new ArrayList<>();
+    if (environment.isByPip()) {
+      requirements.addAll(build.packages());
+      if (requirements.stream().anyMatch(WarpRelease::isNamedBy)) {
+        requirements.add(warp.apply(environment.python()));
+      }
+    }
+    boolean declared = setup.kind() != Setup.Kind.LATEST && !setup.source().isEmpty();
+    return new PrivateEnvironment.ForPip(
+        requirements,
+        constraints(setup),
+        declared && manifests.isReadByPip(),
+        declared && manifests.leavesNamesToTheIndex(),
+        manifests.compiles());
+  }
+
+  List<String> constraints(Setup setup) {
+    return setup.built().filter(build -> !build.lock().isEmpty()).isPresent()
+        ? manifests.constraints()
+        : List.of();
+  }
+
+  /** What an editable install left beside the source, and pixi's environments, by their paths. */
+  Map<String, Path> leftInTheProject(Setup setup) {
+    Stream<String> ofPixi =
+        Stream.of(setup.source().replaceFirst("[^/]*$", ".pixi/envs"))
+            .filter(path -> setup.kind() == Setup.Kind.PIXI);
+    return Stream.concat(Stream.of(Json.as(Disk.json(madeInPlace()), String[].class)), ofPixi)
+        .collect(Collectors.toMap(path -> path, PrivateEnvironment.project(lab)::resolve));
+  }
+
+  private Path madeInPlace() {
+    return lab.scratch().resolve("project.made.json");
+  }
+}

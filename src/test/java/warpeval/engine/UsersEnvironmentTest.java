@@ -1,0 +1,236 @@
+package warpeval.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import warpeval.io.Disk;
+import warpeval.protocol.routes.Solution;
+import warpeval.protocol.state.Event;
+import warpeval.testing.Programs;
+import warpeval.testing.Projects;
+import warpeval.testing.Sandbox;
+
+/** The environment that the user has is found, used and left as it is. */
+@Tag("python")
+class UsersEnvironmentTest {
+  private Sandbox box;
+  private Probe probe;
+
+  @BeforeEach
+  void sandbox(@TempDir Path root) {
+    box = new Sandbox(root);
+    probe = new Probe(box).running("");
+  }
+
+  /** It has NumPy, and nothing else. Returns its site-packages. */
+  private Path environment(Path prefix) {
+    Programs.run(
+        box.folder, Map.of(), Sandbox.PYTHON, "-m", "venv", "--without-pip", prefix.toString());
+    Path site = siteOf(prefix);
+    Disk.list(siteOf(Sandbox.PROJECT.resolve(".venv"))).stream()
+        .filter(each -> Disk.name(each).startsWith("numpy"))
+        .forEach(
+            each ->
+                Disk.unchecked(
+                    () -> Files.createSymbolicLink(site.resolve(Disk.name(each)), each)));
+    return site;
+  }
+
+  private static Path siteOf(Path prefix) {
+    return Disk.list(prefix.resolve("lib")).get(0).resolve("site-packages");
+  }
+
+  private Path condaEnvironment(Path prefix) {
+    environment(prefix);
+    Disk.folder(prefix.resolve("conda-meta"));
+    return prefix;
+  }
+
+  @Test
+  void thePreviewNamesTheFirstEnvironmentThatThereIs() {
+    assertThat(probe.start()).contains("Environment: a private one");
+    Path conda = condaEnvironment(box.folder.resolve("conda"));
+    box.environment.putAll(Map.of("CONDA_PREFIX", conda.toString(), "CONDA_DEFAULT_ENV", "base"));
+    assertThat(probe.start()).contains(conda + "/bin/python, the active environment");
+    condaEnvironment(box.repo.resolve(".pixi/envs/default"));
+    assertThat(probe.start()).contains("default/bin/python, the project's own environment");
+    environment(box.repo.resolve(".venv"));
+    assertThat(probe.start()).contains(".venv/bin/python, the project's own environment");
+    box.environment.put("CONDA_DEFAULT_ENV", "science");
+    assertThat(probe.start()).contains(conda + "/bin/python, the active environment");
+    environment(box.folder.resolve("active"));
+    box.environment.put("VIRTUAL_ENV", box.folder.resolve("active").toString());
+    assertThat(probe.start()).contains("active/bin/python, the active environment");
+    assertThat(probe.start("--python", Sandbox.PYTHON)).contains("named by --python");
+    assertThat(probe.start("--python", "private")).contains("Environment: a private one");
+    assertThat(box.jobs).isEmpty();
+  }
+
+  @Test
+  void theEnvironmentOfThePreviewRunsTheWorkloadFromAnyShellAndStaysAsItIs() {
+    Path prefix = box.folder.resolve("active");
+    Path site = environment(prefix);
+    Disk.write(site.resolve("only_here.py"), "");
+    box.environment.put("VIRTUAL_ENV", prefix.toString());
+    probe.running("import only_here\nopen(only_here.__file__ + '.cache', 'w').close()\n").start();
+    box.environment.remove("VIRTUAL_ENV");
+    Map<String, String> before = Sandbox.stateOf(prefix);
+    probe.authorizeAndProfile();
+    assertThat(box.markdown()).contains("the active environment");
+    assumeTrue(box.evaluation().last(Event.Isolated.class).orElseThrow().shielded());
+    assertThat(Sandbox.stateOf(prefix)).isEqualTo(before);
+  }
+
+  @Test
+  void aCondaEnvironmentThatIsNotActiveGetsItsVariables() {
+    Path prefix = condaEnvironment(box.repo.resolve(".pixi/envs/default"));
+    Disk.write(
+        prefix.resolve("etc/conda/activate.d/maps.sh"), "export MAPS=\"$CONDA_PREFIX/maps\"");
+    Disk.write(prefix.resolve("conda-meta/state"), "{\"env_vars\": {\"UNITS\": \"si\"}}");
+    probe
+        .running(
+            """
+            import os, sys
+            assert os.environ["MAPS"] == sys.prefix + "/maps" and os.environ["UNITS"] == "si"
+            """)
+        .start();
+    probe.authorizeAndProfile();
+  }
+
+  @Test
+  void anEditableInstallLeadsToTheCopyHoweverItIsMade() {
+    Path site = environment(box.repo.resolve(".venv"));
+    box.file("parts/a/by_path/__init__.py", "")
+        .file("parts/source/__init__.py", "")
+        .file("parts/source/inner.py", "");
+    Disk.write(site.resolve("a.pth"), box.repo.resolve("parts/a") + "\nimport editable\n");
+    Disk.write(
+        site.resolve("editable.py"),
+        """
+        import importlib.util, sys
+        class Finder:
+            def find_spec(name, path=None, target=None):
+                if name == "by_finder":
+                    return importlib.util.spec_from_file_location(name, "%s")
+        sys.meta_path.append(Finder)
+        """
+            .formatted(box.repo.resolve("parts/source/__init__.py")));
+    probe
+        .running(
+            """
+            import os, by_path, by_finder.inner
+            for module in (by_path, by_finder, by_finder.inner):
+                assert module.__file__.startswith(os.getcwd() + "/"), module.__file__
+            """)
+        .start();
+    probe.authorizeAndProfile();
+  }
+
+  @Test
+  void anInstalledProjectLendsTheCopyWhatItsBuildMade() {
+    Path site = environment(box.repo.resolve(".venv"));
+    box.file("pyproject.toml", "[project]\nname = 'Tide.Pool'\n")
+        .file("python/tide/__init__.py", "AGE = 'new'\n");
+    Disk.write(site.resolve("tide/__init__.py"), "AGE = 'old'\n");
+    Disk.write(site.resolve("tide/_version.py"), "");
+    Disk.write(site.resolve("tide_pool-1.dist-info/METADATA"), "Name: tide-pool\nVersion: 1\n");
+    Disk.write(
+        site.resolve("tide_pool-1.dist-info/RECORD"), "tide/__init__.py,,\ntide/_version.py,,\n");
+    probe.running("import tide._version\nassert tide.AGE == 'new'\n").start();
+    probe.authorizeAndProfile();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "import skimage | a package is missing | --with scikit-image",
+        "import mystery | is never guessed | --with PACKAGE",
+        "import six | a package is missing | --python private",
+        "try:\\n"
+            + "  import yaml\\n"
+            + "except ImportError:\\n"
+            + "  exit('Get YAML') | imports yaml | --with pyyaml",
+        "import helper | PYTHONPATH=tools | --python private",
+        "import own.fast | has not been built | --python private",
+        "import numpy; numpy.in1d | lacks a name | --with numpy==VERSION",
+        "import importlib.metadata as m; m.version('own') | is not installed | --python private",
+        "exit(\"No module named 'scipy'. Try --python\") | ended with | --workload 'COMMAND'",
+        "try:\\n"
+            + "  import numba\\n"
+            + "except ImportError:\\n"
+            + "  pass\\n"
+            + "1 / 0 | ended with | --workload 'COMMAND'"
+      })
+  void aFailureNamesItsCauseAndTheCommandThatMendsIt(String script, String cause, String next) {
+    environment(box.repo.resolve(".venv"));
+    box.file("pyproject.toml", "[project]\nname = 'own'\ndependencies = ['six']\n")
+        .file("own/__init__.py", "")
+        .file("tools/helper.py", "");
+    probe.running(script.replace("\\n", "\n")).start();
+    JsonNode status = box.json("authorize");
+    assertThat(status.path("missing").asText()).isEqualTo("a runnable entry point");
+    assertThat(status.path("message").asText()).contains(cause);
+    assertThat(Probe.next(status).get(0).replace("'", "")).isEqualTo(next.replace("'", ""));
+  }
+
+  @Test
+  void anotherWayToBuildIsShownBeforeItRuns() {
+    environment(box.repo.resolve(".venv"));
+    box.file("requirements.txt", "six\n");
+    probe.running("import six\n").start();
+    box.json("authorize");
+    box.jobs.clear();
+    JsonNode status = box.json("resume", "--python", "private");
+    assertThat(status.path("state").asText()).isEqualTo("AWAITING_AUTHORIZATION");
+    assertThat(status.path("message").asText()).contains("what they need: six, numpy");
+    assertThat(box.jobs).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--index-url=x", "./folder", "git+https://example.org/x", "a;b", ""})
+  void onlyAPlainRequirementCanBeAdded(String text) {
+    assertThat(box.refusal("start", "sim", "--with=" + text)).contains("give a package's name");
+  }
+
+  @Test
+  @Tag("heavy")
+  void whatIsAddedComesWithWhatItNeedsAndHidesNothingOfTheUsers() {
+    Path prefix = box.repo.resolve(".venv");
+    environment(prefix);
+    probe
+        .running(
+            """
+            import contourpy, numpy, sys
+            assert numpy.__file__.startswith(sys.prefix)
+            def test_nothing(): pass
+            """)
+        .start("--with", "contourpy", "--workload", "pytest -q run.py");
+    Map<String, String> before = box.targetState();
+    box.environment.put("PATH", "/usr/bin:/bin");
+    assertThat(Probe.next(box.json("authorize"))).contains("--with contourpy --with pytest");
+    probe.assertProfiled(box.json("resume", "--with", "contourpy", "--with", "pytest"));
+    assertThat(box.targetState()).isEqualTo(before);
+  }
+
+  @Test
+  void aBaselineMayUseWhatIsInstalledAndItsRowSaysThatItIsNotDeclared() {
+    box.withCandidate().file("run.py", Projects.CALLER);
+    box.evaluate("--seam", "contacts.py::close_pairs", "--fact", "representative=no");
+    assertThat(box.evaluation().selected().get(0).solution("kd-tree").orElseThrow().status())
+        .isEqualTo(Solution.Status.PASSED);
+    assertThat(box.markdown()).contains("with scipy, which the project does not declare");
+  }
+}
