@@ -4,7 +4,8 @@ Run these in an empty folder. They change neither this report nor the target. Fi
 variables to absolute paths:
 
 - `REPORT`: the report directory, which holds this `benchmarks/`.
-- `REPO`: the target, at ${target}.
+- `REPO`: the target, at ${target}.<#if listed> That is its files as they were on disk, which
+  `results/target-files.txt` lists. A copy of them serves, committed or not.</#if>
 - `PYTHON`: an interpreter with the target's dependencies.<#if frozen> `requirements.txt` lists every package
   that was installed here, at its version.</#if>
 

@@ -32,6 +32,11 @@ public record EvaluationFolder(Path path) {
     return path.resolve("context.json");
   }
 
+  /** What pins a working tree: the list of its files, and a copy of those that git lacks. */
+  public Path kept() {
+    return path.resolve("kept");
+  }
+
   Withheld withheld() {
     return new Withheld(path.resolve("withheld.json"));
   }

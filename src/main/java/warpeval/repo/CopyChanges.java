@@ -60,6 +60,10 @@ public final class CopyChanges {
       if (!Files.isRegularFile(copy.resolve(path))) {
         throw new Patches.Rejected("it deletes " + path + ". Leave today's files where they are");
       }
+      if (base.size(path) > DiskFile.SMALL_BYTES && !isSource(path)) {
+        // No patch could hold such data, and it may not fit in memory.
+        continue;
+      }
       byte[] content = Disk.bytes(copy.resolve(path));
       if (!Arrays.equals(content, base.read(path))) {
         changed.put(path, content);

@@ -34,7 +34,7 @@ final class FolderSnapshot implements Snapshot {
 
   @Override
   public Target target() {
-    return new Target(Disk.name(folder), Hashes.of(pins.toString()), false, "", List.of());
+    return new Target(Disk.name(folder), Hashes.of(pins.toString()), false, "", List.of(), null);
   }
 
   @Override

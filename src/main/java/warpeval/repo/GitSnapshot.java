@@ -10,46 +10,32 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.eclipse.jgit.dircache.DirCache;
-import org.eclipse.jgit.dircache.DirCacheEntry;
 import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.errors.RevisionSyntaxException;
 import org.eclipse.jgit.lib.Constants;
-import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
-import org.eclipse.jgit.treewalk.TreeWalk;
-import org.eclipse.jgit.treewalk.filter.PathFilter;
+import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
-import warpeval.io.TextFiles;
 import warpeval.io.UserError;
 import warpeval.protocol.target.Target;
 
 /** One commit of a repository, or of a folder in it. Hooks and filters never run. */
 final class GitSnapshot implements Snapshot {
-  private static final int LONGEST_LFS_POINTER = 1024;
-  private static final Pattern LFS_POINTER =
-      Pattern.compile("version \\S*git-lfs\\S*\n.*\nsize (\\d+)\n", Pattern.DOTALL);
-
-  private record Blob(ObjectId id, FileMode mode) {}
-
   private final Repository repository;
   private final Path folder;
   private final Target target;
   private final SortedMap<String, Blob> blobs;
   private final List<String> paths;
+  private boolean isClean;
 
   private GitSnapshot(Repository repository, Path folder, ObjectId commit) throws IOException {
     this.repository = repository;
@@ -63,16 +49,17 @@ final class GitSnapshot implements Snapshot {
             commit.name(),
             true,
             prefix,
-            List.of());
-    blobs = blobsOf(commit);
+            List.of(),
+            null);
+    blobs = Blob.allOf(repository, commit, prefix);
     paths =
         blobs.keySet().stream()
-            .filter(path -> !blob(path).mode().equals(FileMode.SYMLINK))
+            .filter(path -> !blob(path).isLink() && !blob(path).isSubmodule())
             .toList();
   }
 
   /** Empty when no commit that JGit can read has files in the folder. */
-  static Optional<Snapshot> open(Path folder, String revision) {
+  static Optional<GitSnapshot> open(Path folder, String revision) {
     QuietGit.install();
     try {
       FileRepositoryBuilder builder = new FileRepositoryBuilder().findGitDir(folder.toFile());
@@ -107,26 +94,23 @@ final class GitSnapshot implements Snapshot {
     }
   }
 
-  private SortedMap<String, Blob> blobsOf(ObjectId commit) throws IOException {
-    SortedMap<String, Blob> found = new TreeMap<>();
-    try (var walk = new TreeWalk(repository)) {
-      walk.addTree(repository.parseCommit(commit).getTree());
-      walk.setRecursive(true);
-      if (!target.prefix().isEmpty()) {
-        walk.setFilter(PathFilter.create(target.prefix()));
-      }
-      while (walk.next()) {
-        String path = walk.getPathString();
-        if (!walk.getFileMode().equals(FileMode.GITLINK)
-            && path.startsWith(target.prefix())
-            && WorkingFiles.staysInside(path)) {
-          found.put(
-              path.substring(target.prefix().length()),
-              new Blob(walk.getObjectId(0), walk.getFileMode()));
-        }
+  /**
+   * The files on disk in the place of this commit, where they differ from it. With {@code always}
+   * they need not, and ignored code is among them.
+   */
+  Snapshot orFilesOnDisk(boolean always) {
+    if (hasWorkingTree()) {
+      var tree = new WorkingTree(repository, folder, target.prefix(), blobs, always);
+      if (always || !tree.changed().isEmpty()) {
+        return DiskPins.pin(folder, target, repository, tree);
       }
     }
-    return found;
+    isClean = true;
+    return this;
+  }
+
+  private boolean hasWorkingTree() {
+    return !repository.isBare() && !folder.equals(repository.getDirectory().toPath());
   }
 
   @Override
@@ -174,49 +158,17 @@ final class GitSnapshot implements Snapshot {
 
   @Override
   public List<String> notices() {
-    if (repository.isBare()) {
+    if (isClean || !hasWorkingTree()) {
       return List.of();
     }
-    Optional<DirCache> index = index();
-    return paths.stream()
-        .filter(path -> path.endsWith(".py") && differsOnDisk(path, index))
-        .findFirst()
-        .map(
-            path ->
-                List.of(
-                    "The working tree differs from the commit that was read ("
-                        + path
-                        + "). --worktree reads it instead."))
-        .orElse(List.of());
-  }
-
-  /** JGit reads neither a split index nor a sparse one. Every file is then compared. */
-  private Optional<DirCache> index() {
-    try {
-      return Optional.of(repository.readDirCache());
-    } catch (IOException unreadable) {
-      return Optional.empty();
-    }
-  }
-
-  /** JGit's own status would run the repository's filters. */
-  private boolean differsOnDisk(String path, Optional<DirCache> index) {
-    Path file = folder.resolve(path);
-    if (!Files.isRegularFile(file)) {
-      // A sparse checkout leaves files out, and has changed none by that.
-      return !Files.exists(repository.getDirectory().toPath().resolve("info/sparse-checkout"));
-    }
-    if (index.isPresent()) {
-      DirCacheEntry entry = index.get().getEntry(target.prefix() + path);
-      if (entry == null || !entry.getObjectId().equals(blob(path).id())) {
-        return true;
-      }
-      Instant modified = Disk.unchecked(() -> Files.getLastModifiedTime(file)).toInstant();
-      if (modified.equals(entry.getLastModifiedInstant())) {
-        return false;
-      }
-    }
-    return !TextFiles.decode(Disk.bytes(file)).equals(TextFiles.decode(read(path)));
+    Set<String> changed =
+        new WorkingTree(repository, folder, target.prefix(), blobs, false).changed();
+    return changed.isEmpty()
+        ? List.of()
+        : List.of(
+            "The working tree differs from the commit that was read ("
+                + DiskPins.some(changed, 1)
+                + "). Without --rev, the files on disk are evaluated.");
   }
 
   @Override
@@ -237,24 +189,25 @@ final class GitSnapshot implements Snapshot {
         try (OutputStream out = Files.newOutputStream(file)) {
           repository.open(blob(path).id()).copyTo(out);
         }
-        file.toFile().setExecutable(blob(path).mode().equals(FileMode.EXECUTABLE_FILE));
+        file.toFile().setExecutable(blob(path).isExecutable());
         // The same time in every copy lets Python keep its compiled files between runs.
         Files.setLastModifiedTime(file, written);
       }
       if (!repository.isBare()) {
         ObjectId head = repository.resolve("HEAD^{commit}");
-        Set<String> tracked = head == null ? Set.of() : blobsOf(head).keySet();
+        Map<String, Blob> latest =
+            head == null ? Map.of() : Blob.allOf(repository, head, target.prefix());
         new WorkingFiles(folder)
             .copyTo(
                 copy,
                 destination,
                 path ->
                     fetched.contains(path)
-                        || (!blobs.containsKey(path) && !tracked.contains(path)));
+                        || (isUntracked(blobs.get(path)) && isUntracked(latest.get(path))));
       }
       var links = new Links(folder, destination, copy);
       for (String path : blobs.keySet()) {
-        if (blob(path).mode().equals(FileMode.SYMLINK)) {
+        if (blob(path).isLink()) {
           links.add(path, Path.of(new String(read(path), UTF_8)));
         }
       }
@@ -263,17 +216,20 @@ final class GitSnapshot implements Snapshot {
     }
   }
 
+  private static boolean isUntracked(@Nullable Blob blob) {
+    return blob == null || blob.isSubmodule();
+  }
+
   /**
    * Whether the commit holds a Git LFS pointer, and the working tree a file of the size it names.
    */
   private boolean isFetchedByLfs(String path) {
-    if (repository.isBare() || size(path) > LONGEST_LFS_POINTER) {
-      return false;
-    }
-    Matcher pointer = LFS_POINTER.matcher(new String(read(path), UTF_8));
-    return pointer.matches()
-        && Files.isRegularFile(folder.resolve(path), LinkOption.NOFOLLOW_LINKS)
-        && pointer.group(1).equals(String.valueOf(folder.resolve(path).toFile().length()));
+    Path file = folder.resolve(path);
+    return !repository.isBare()
+        && LfsPointer.in(repository, blob(path))
+            .filter(pointer -> pointer.size() == file.toFile().length())
+            .isPresent()
+        && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS);
   }
 
   @Override

@@ -54,7 +54,13 @@ final class PackageOverlay implements Snapshot {
         plain.commit(),
         plain.inGit(),
         plain.prefix(),
-        packages.stream().map(Disk::name).toList());
+        packages.stream().map(Disk::name).toList(),
+        plain.base());
+  }
+
+  @Override
+  public void keepIn(Path kept) {
+    base.keepIn(kept);
   }
 
   @Override

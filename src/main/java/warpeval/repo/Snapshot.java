@@ -1,5 +1,6 @@
 package warpeval.repo;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import warpeval.protocol.target.Target;
@@ -14,7 +15,12 @@ public interface Snapshot extends SourceTree, AutoCloseable {
   /** The hash of each code file that no commit pins. */
   Map<String, String> pins();
 
-  /** Fills the copy with the pinned files, and with the untracked and ignored ones. */
+  /** Stores in a private folder what reopening needs and git does not have. */
+  default void keepIn(Path kept) {}
+
+  /**
+   * Fills the copy with the pinned files, and with those that no pin covers, such as ignored ones.
+   */
   void copyTo(ScratchCopy copy);
 
   @Override

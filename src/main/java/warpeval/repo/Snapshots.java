@@ -1,7 +1,5 @@
 package warpeval.repo;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +21,7 @@ public final class Snapshots {
     return location.matches("(?i)[a-z][a-z+]*://.+|[\\w.-]+@[\\w.-]+:.+");
   }
 
-  /** A commit where there is one, unless the working tree is asked for. */
+  /** The revision if one is named, else the files on disk: as a commit, if they equal it. */
   public static Snapshot open(Path folder, @Nullable String revision, boolean worktree) {
     if (!Files.isDirectory(folder)) {
       throw new UserError(
@@ -34,19 +32,18 @@ public final class Snapshots {
     if (worktree && revision != null) {
       throw new UserError("--rev and --worktree exclude each other. Give one of them.");
     }
-    Optional<Snapshot> commit =
-        worktree
-            ? Optional.empty()
-            : GitSnapshot.open(folder, requireNonNullElse(revision, "HEAD"));
-    if (commit.isEmpty() && revision != null) {
-      throw new UserError(
-          "--rev "
-              + revision
-              + " names no commit that holds "
-              + folder
-              + ". Check it with `git log`.");
-    }
-    Snapshot snapshot = commit.orElseGet(() -> new FolderSnapshot(folder));
+    Snapshot snapshot =
+        revision == null
+            ? onDisk(folder, worktree)
+            : GitSnapshot.open(folder, revision)
+                .orElseThrow(
+                    () ->
+                        new UserError(
+                            "--rev "
+                                + revision
+                                + " names no commit that holds "
+                                + folder
+                                + ". Check it with `git log`."));
     if (snapshot.paths().isEmpty()) {
       snapshot.close();
       throw new UserError(folder + " is empty. Name a repository or folder that holds the code.");
@@ -54,35 +51,52 @@ public final class Snapshots {
     return snapshot;
   }
 
+  private static Snapshot onDisk(Path folder, boolean worktree) {
+    Optional<GitSnapshot> head;
+    try {
+      head = GitSnapshot.open(folder, "HEAD");
+    } catch (UserError unreadable) {
+      if (!worktree) {
+        throw unreadable;
+      }
+      head = Optional.empty();
+    }
+    return head.map(commit -> commit.orFilesOnDisk(worktree)).orElseGet(() -> plain(folder));
+  }
+
+  /** The folder as it is now, without regard to git. */
+  public static Snapshot plain(Path folder) {
+    return new FolderSnapshot(folder);
+  }
+
+  /** The list of a working tree's files, in the folder that {@link Snapshot#keepIn} filled. */
+  public static Path listIn(Path kept) {
+    return kept.resolve("files.txt");
+  }
+
+  /** A pinned working tree in which only the files that are read must be as they were. */
+  public static Snapshot listed(Path repo, Target target, Path list) {
+    return DiskPins.unchecked(folderIn(repo, target, list), target, list);
+  }
+
   public static Snapshot withPackages(Snapshot base, List<Path> packages) {
     return packages.isEmpty() ? base : new PackageOverlay(base, packages);
   }
 
-  /**
-   * The state that an evaluation pinned, or an error that says how it has changed since. A file
-   * that is new counts as an untracked one does.
-   */
+  /** The state that an evaluation pinned, or an error that says how it has changed since. */
   public static Snapshot reopen(
-      Path folder, Target target, List<Path> packages, Map<String, String> pins) {
+      Path folder, Target target, List<Path> packages, Map<String, String> pins, Path kept) {
     if (!Files.isDirectory(folder)) {
       throw new UserError(
           "The target is no longer at "
               + folder
               + ". Name its new place with `resume --repo REPO`.");
     }
-    Optional<Snapshot> base =
-        target.inGit()
-            ? GitSnapshot.open(folder, target.commit())
-            : Optional.of(new FolderSnapshot(folder));
     Snapshot snapshot =
         withPackages(
-            base.orElseThrow(
-                () ->
-                    new UserError(
-                        folder
-                            + " no longer has "
-                            + target.shortCommit()
-                            + ". Fetch it, or run `start` again.")),
+            target.base() == null
+                ? commitOrFolder(folder, target)
+                : DiskPins.reopen(folder, target, kept),
             packages);
     Map<String, String> now = snapshot.pins();
     pins.forEach(
@@ -98,15 +112,56 @@ public final class Snapshots {
     return snapshot;
   }
 
+  /**
+   * The state that was pinned on another machine, or an error that says how this folder differs.
+   *
+   * @param list the report's list of files, which only a working tree has
+   */
+  public static Snapshot recognize(Path folder, Target target, List<Path> packages, Path list) {
+    if (!Files.isDirectory(folder)) {
+      throw new UserError("--repo " + folder + " is not a folder. Name a copy of the target.");
+    }
+    Snapshot found =
+        target.base() == null
+            ? commitOrFolder(folder, target)
+            : DiskPins.recognize(folder, target, list);
+    if (!found.target().commit().equals(target.commit())) {
+      found.close();
+      throw new UserError(
+          folder
+              + " is not the code that was evaluated, which has "
+              + target.shortCommit()
+              + ". Name a copy of that code.");
+    }
+    return withPackages(found, packages);
+  }
+
+  private static Snapshot commitOrFolder(Path folder, Target target) {
+    return target.inGit()
+        ? GitSnapshot.open(folder, target.commit())
+            .orElseThrow(
+                () ->
+                    new UserError(
+                        folder
+                            + " no longer has "
+                            + target.shortCommit()
+                            + ". Fetch it, or run `start` again."))
+        : plain(folder);
+  }
+
   /** Either the repository or the evaluated folder in it may be named. */
-  public static Path folderIn(Path repo, Target target) {
+  public static Path folderIn(Path repo, Target target, Path list) {
     Path named = Disk.real(repo);
     Path inside = named.resolve(target.prefix()).normalize();
-    return inside.startsWith(named)
-            && Files.isDirectory(inside)
-            && Files.exists(named.resolve(".git"))
-        ? inside
-        : named;
+    if (inside.equals(named) || !inside.startsWith(named) || !Files.isDirectory(inside)) {
+      return named;
+    }
+    // A copy of a working tree need not have git's data, nor have it at the same level.
+    boolean isRepository =
+        target.base() == null
+            ? Files.exists(named.resolve(".git"))
+            : DiskPins.presentIn(inside, target, list) >= DiskPins.presentIn(named, target, list);
+    return isRepository ? inside : named;
   }
 
   /** Makes a bare clone, in this process. */

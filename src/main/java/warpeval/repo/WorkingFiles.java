@@ -32,7 +32,7 @@ final class WorkingFiles {
 
   private void visit(Path folder) {
     for (Path entry : Disk.list(folder)) {
-      if (SKIPPED.contains(Disk.name(entry))
+      if (isGenerated(Disk.name(entry))
           || !(Files.isReadable(entry) || Files.isSymbolicLink(entry))) {
         continue;
       }
@@ -47,7 +47,7 @@ final class WorkingFiles {
         files.add(relative(root, entry));
       } else if (isEnvironment(entry)) {
         environments.add(relative(root, entry));
-      } else if (kind.isDirectory() && !Files.exists(entry.resolve("warp-evaluation-report.md"))) {
+      } else if (kind.isDirectory() && !isReport(entry)) {
         folders.add(relative(root, entry));
         visit(entry);
       }
@@ -56,6 +56,14 @@ final class WorkingFiles {
 
   List<String> files() {
     return files;
+  }
+
+  static boolean isGenerated(String name) {
+    return SKIPPED.contains(name);
+  }
+
+  static boolean isReport(Path folder) {
+    return Files.exists(folder.resolve("warp-evaluation-report.md"));
   }
 
   static boolean isEnvironment(Path folder) {
@@ -83,6 +91,14 @@ final class WorkingFiles {
 
   static String relative(Path root, Path path) {
     return root.relativize(path).toString().replace(File.separatorChar, '/');
+  }
+
+  /** The path, and each folder that it lies in. */
+  static Stream<String> andFolders(String path) {
+    return Stream.iterate(
+        path,
+        step -> !step.isEmpty(),
+        step -> step.substring(0, Math.max(0, step.lastIndexOf('/'))));
   }
 
   /** False for a path, as a tree or a patch may spell one, that would leave its root. */

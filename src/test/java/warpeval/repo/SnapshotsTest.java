@@ -38,15 +38,15 @@ class SnapshotsTest {
   }
 
   @Test
-  void aCommitIsReadAndUncommittedChangesAreNoted() {
+  void aNamedCommitIsReadAndUncommittedChangesAreNoted() {
     try (Snapshot clean = Snapshots.open(box.repo, null, false)) {
       assertThat(clean.notices()).isEmpty();
     }
     box.file("pack/a.py", "second\n");
-    try (Snapshot head = Snapshots.open(box.repo, null, false);
+    try (Snapshot head = Snapshots.open(box.repo, "HEAD", false);
         Snapshot disk = Snapshots.open(box.repo, null, true)) {
       assertThat(text(head, "pack/a.py")).isEqualTo("first\n");
-      assertThat(head.notices()).singleElement().asString().contains("pack/a.py", "--worktree");
+      assertThat(head.notices()).singleElement().asString().contains("pack/a.py", "Without --rev");
       assertThat(text(disk, "pack/a.py")).isEqualTo("second\n");
       assertThat(disk.target().inGit()).isFalse();
     }
@@ -77,7 +77,7 @@ class SnapshotsTest {
         .file("data/big.dat", "ignored")
         .file("new.py", "untracked");
     Path copy = box.folder.resolve("scratch/copy");
-    try (Snapshot snapshot = Snapshots.open(box.repo, null, false)) {
+    try (Snapshot snapshot = Snapshots.open(box.repo, "HEAD", false)) {
       snapshot.copyTo(new ScratchCopy(copy, copy.resolveSibling(""), path -> false));
     }
     assertThat(copy.resolve("link/a.py")).hasContent("first");

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.io.Disk;
+import warpeval.io.Hashes;
 import warpeval.io.Quoting;
 import warpeval.testing.Programs;
 import warpeval.testing.Sandbox;
@@ -53,12 +54,24 @@ class UnusualRepositoriesTest {
         "vendor/library");
     box.commit();
     assertThat(copy(box.repo).resolve("vendor/library/shapes.py")).hasContent("SIDES = 3");
+    assertThat(box.run("status").out()).contains("at commit");
+    box.file("notes.txt", "new");
+    assertThat(copy(box.repo).resolve("vendor/library/shapes.py")).hasContent("SIDES = 3");
+    Disk.delete(box.repo.resolve("notes.txt"));
+
+    box.file("vendor/library/shapes.py", "SIDES = 4\n");
+    assertThat(box.run("start", "sim").out()).contains("uncommitted changes (vendor/library)");
+    Programs.git(box.repo.resolve("vendor/library"), "commit", "-qam", "a square");
+    assertThat(copy(box.repo).resolve("vendor/library/shapes.py")).hasContent("SIDES = 4");
+    assertThat(box.run("status").out()).contains("uncommitted changes (vendor/library)");
   }
 
   @Test
   void aFetchedLfsFileReplacesItsPointerAndAnUnfetchedOneStaysAPointer() {
     String pointer =
-        "version https://git-lfs.github.com/spec/v1\noid sha256:" + "0".repeat(64) + "\nsize 4\n";
+        "version https://git-lfs.github.com/spec/v1\noid sha256:"
+            + Hashes.of("data")
+            + "\nsize 4\n";
     box.file("fetched.bin", pointer)
         .file("absent.bin", pointer)
         .commit()
@@ -66,6 +79,9 @@ class UnusualRepositoriesTest {
     Path copy = copy(box.repo);
     assertThat(copy.resolve("fetched.bin")).hasContent("data");
     assertThat(copy.resolve("absent.bin")).hasContent(pointer);
+    assertThat(box.run("status").out()).contains("at commit");
+    box.file("fetched.bin", "edit");
+    assertThat(box.run("start", "sim").out()).contains("uncommitted changes (fetched.bin)");
   }
 
   @ParameterizedTest
@@ -118,9 +134,11 @@ class UnusualRepositoriesTest {
     box.file("kept/a.py", "A = 1\n").file("away/b.py", "B = 1\n").commit();
     Programs.git(box.repo, command.split(" ", -1));
     assertThat(copy(box.repo).resolve("away/b.py")).hasContent("B = 1");
-    assertThat(box.run("status").out()).doesNotContain("working tree differs");
+    assertThat(box.run("status").out()).doesNotContain("uncommitted");
     box.file("kept/a.py", "A = 2\n");
-    assertThat(box.run("start", "sim").out()).contains("working tree differs", "kept/a.py");
+    assertThat(box.run("start", "sim").out()).contains("uncommitted changes (kept/a.py)");
+    Disk.delete(box.repo.resolve("kept/a.py"));
+    assertThat(box.run("start", "sim").out()).contains("uncommitted changes (kept/a.py)");
   }
 
   @Test

@@ -96,7 +96,7 @@ final class Study {
     seam = new Seam("tide/pairs.py", words, 12, match);
     record(
         new Event.Started(
-            "tide-1", new Target("tide", COMMIT, true, "", List.of("shore")), "2025-03-04"));
+            "tide-1", new Target("tide", COMMIT, true, "", List.of("shore"), null), "2025-03-04"));
     record(
         new Event.Screened(
             List.of(seam, neighbour),

@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.choices.Choices;
@@ -46,16 +45,10 @@ record Arrival(Host host, Path directory, Path repo, Choices typed) {
         host.located(typed.settings()).over(present.with(present.plan().without(OF_THE_OLD_HOST)));
     requireWholeCommands(settings.plan());
     Target target = evaluation.start().target();
-    Path root = Snapshots.folderIn(repo, target);
+    Path list = directory.resolve(ReportFiles.TARGET_FILES);
+    Path root = Snapshots.folderIn(repo, target, list);
     List<Path> packages = Setups.packages(host, root, settings.plan(), target.packages());
-    try (Snapshot snapshot = Snapshots.reopen(root, target, packages, Map.of())) {
-      if (!snapshot.target().commit().equals(target.commit())) {
-        throw new UserError(
-            root
-                + " is not the code that was evaluated, which has "
-                + target.shortCommit()
-                + ". Name a copy of that code.");
-      }
+    try (Snapshot snapshot = Snapshots.recognize(root, target, packages, list)) {
       var places =
           new Places(
               Places.VERSION,
@@ -68,6 +61,7 @@ record Arrival(Host host, Path directory, Path repo, Choices typed) {
               directory.toString());
       EvaluationFolder folder = host.state().create(target.name());
       folder.savePins(snapshot.pins());
+      snapshot.keepIn(folder.kept());
       Disk.copy(journal, folder.journal());
       try (var session = new Session(host, folder, places)) {
         session.record(new Event.Moved(LocalDate.now(host.clock()).toString()));

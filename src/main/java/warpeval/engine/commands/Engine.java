@@ -194,7 +194,8 @@ public final class Engine {
   }
 
   public Validation validate(Path directory, @Nullable Path repo) {
-    return host.validator().validate(directory, repo == null ? null : new PinnedRepository(repo));
+    return host.validator()
+        .validate(directory, repo == null ? null : new PinnedRepository(repo, directory));
   }
 
   Status change(String id, Consumer<Session> action) {

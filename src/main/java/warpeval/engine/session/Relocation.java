@@ -46,7 +46,11 @@ public record Relocation(Session session) {
       session.reopenTarget().close();
     } catch (UserError lost) {
       Places moved =
-          places.movedTo(Snapshots.folderIn(repo, session.evaluation().start().target()));
+          places.movedTo(
+              Snapshots.folderIn(
+                  repo,
+                  session.evaluation().start().target(),
+                  Snapshots.listIn(session.folder().kept())));
       session.openTargetAt(moved).close();
       session.folder().save(moved);
     }

@@ -8,6 +8,7 @@ import warpeval.io.Disk;
 import warpeval.io.HostError;
 import warpeval.io.UserError;
 import warpeval.journal.Places;
+import warpeval.repo.Snapshots;
 import warpeval.report.directory.ReportDirectory;
 import warpeval.validate.common.Validation;
 
@@ -45,9 +46,11 @@ public record Reporting(Session session) {
   public void refresh() {
     own()
         .ifPresent(
-            directory ->
-                directory.render(
-                    session.evaluation(), session.journal().bytes(), session.host().bundle()));
+            directory -> {
+              directory.listTarget(Snapshots.listIn(session.folder().kept()));
+              directory.render(
+                  session.evaluation(), session.journal().bytes(), session.host().bundle());
+            });
   }
 
   /** Renders the report, and refuses to go on if it does not validate. */

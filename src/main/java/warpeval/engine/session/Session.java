@@ -102,7 +102,8 @@ public final class Session implements AutoCloseable {
         Path.of(places.repo()),
         evaluation().start().target(),
         places.packages().stream().map(Path::of).toList(),
-        folder.readPins());
+        folder.readPins(),
+        folder.kept());
   }
 
   public Status status() {

@@ -107,6 +107,13 @@ public record ReportDirectory(Path root) {
     return add("solutions/" + stem, ".patch", diff);
   }
 
+  /** Copies the list that pins a working tree, if the evaluation has one. */
+  public void listTarget(Path list) {
+    if (Files.exists(list)) {
+      Disk.copy(list, root.resolve(ReportFiles.TARGET_FILES));
+    }
+  }
+
   /** A step that is run again after a crash finds the file that it wrote, and makes no second. */
   private String add(String stem, String suffix, byte[] content) {
     String path =
@@ -180,6 +187,8 @@ public record ReportDirectory(Path root) {
   /** With these, neither the HTML nor a file that it shows can change unnoticed. */
   private Map<String, String> digests(Stream<String> files) {
     return files
+        // The list may be too large for a digest, and the target's own hash covers it.
+        .filter(file -> !file.equals(ReportFiles.TARGET_FILES))
         .filter(
             file -> !file.equals(ReportFiles.COMMANDS) && Files.isRegularFile(root.resolve(file)))
         .collect(Collectors.toMap(file -> file, file -> Hashes.of(TextFiles.decode(read(file)))));

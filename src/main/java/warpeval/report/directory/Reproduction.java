@@ -27,12 +27,18 @@ import warpeval.protocol.target.Target;
 /**
  * The commands of {@code benchmarks/README.md}, as a POSIX shell takes them.
  *
+ * @param listed whether the target is a working tree, whose files the report lists
  * @param host the options that belong to a host, and so do not travel with the journal
  * @param frozen whether {@code requirements.txt} is there
  * @param afresh the commands of a new evaluation with the same settings
  */
 record Reproduction(
-    String target, String host, boolean frozen, List<Rerun> reruns, List<String> afresh) {
+    String target,
+    boolean listed,
+    String host,
+    boolean frozen,
+    List<Rerun> reruns,
+    List<String> afresh) {
   private static final Set<Plan.Part> OF_THE_HOST =
       EnumSet.of(Plan.Part.DEVICE, Plan.Part.RUNNER, Plan.Part.SBATCH);
   private static final Set<Plan.Part> IN_SECONDS =
@@ -41,6 +47,7 @@ record Reproduction(
   static Reproduction of(Evaluation evaluation, List<String> drivers) {
     return new Reproduction(
         evaluation.start().target().shortCommit(),
+        evaluation.start().target().base() != null,
         Stream.concat(
                 Stream.of("--python \"$PYTHON\""),
                 options(evaluation.settings().plan(), OF_THE_HOST::contains))

@@ -7,6 +7,7 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Target;
 import warpeval.report.document.Block;
 import warpeval.report.document.Prose;
+import warpeval.report.document.ReportFiles;
 import warpeval.report.document.Section;
 
 /** The lines above the first section: what was evaluated, what was approved and how it ended. */
@@ -28,7 +29,7 @@ record Opening(Evaluation evaluation) {
                 Prose.of(
                     "{}{} · {} {} · {} nothing was applied to the target.",
                     Prose.code(target.commit()),
-                    target.inGit() ? "" : " (a content hash)",
+                    kindOfPin(target),
                     Prose.strong("Date"),
                     evaluation.start().date(),
                     Prose.strong("Status"))),
@@ -41,6 +42,16 @@ record Opening(Evaluation evaluation) {
         new Summary(evaluation)
             .sentences().stream().map(sentence -> new Block.Paragraph("summary", sentence));
     return new Section("opening", Prose.EMPTY, Stream.concat(head, summary).toList());
+  }
+
+  private static Prose kindOfPin(Target target) {
+    String base = target.base();
+    return base == null
+        ? Prose.of(" (a content hash)").onlyIf(!target.inGit())
+        : Prose.of(
+            " (a content hash of the files on disk, which {} lists; commit {} was checked out)",
+            Prose.file(ReportFiles.TARGET_FILES),
+            Prose.code(base));
   }
 
   private static Block line(String role, String label, Prose text) {

@@ -113,7 +113,8 @@ public record ArtifactCheck(
                       file,
                       PATCH_REFUSED,
                       1,
-                      "The patch does not apply alone to %s (%s). Write it against that commit.",
+                      "The patch does not apply alone to %s (%s). Name the code that was evaluated,"
+                          + " or write the patch against it.",
                       commit.get(),
                       reason));
     }
