@@ -70,6 +70,7 @@ public final class Stage1Screen {
       List<Event> findings = read(snapshot, context, options);
       EvaluationFolder folder = host.state().create(snapshot.target().name());
       folder.savePins(snapshot.pins());
+      snapshot.keepIn(folder.kept());
       Disk.write(folder.context(), Json.pretty(context));
       try (var session = new Session(host, folder, places)) {
         session.record(
