@@ -43,7 +43,7 @@ record SolutionCommands(Invocation call) {
       @Parameters(
               index = "1",
               paramLabel = "PATCH",
-              description = "A diff against the pinned commit.")
+              description = "A diff against the pinned code.")
           String patch,
       @Option(names = "--seam", paramLabel = "SEAM", description = SEAM) @Nullable String seam,
       @Option(

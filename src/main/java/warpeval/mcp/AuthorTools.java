@@ -67,7 +67,7 @@ final class AuthorTools {
         .required(
             "patch",
             text(
-                "The path of a diff against the pinned commit. Keep the file outside the"
+                "The path of a diff against the pinned code. Keep the file outside the"
                     + " repository."))
         .optional("kind", oneOf(KINDS, "Default: by whether it imports Warp."))
         .optional("seam", SEAM)

@@ -24,8 +24,7 @@ record NamedOracle(Work work, Seam seam) {
         Definitions.named(work.snapshot(), id)
             .orElseThrow(
                 () ->
-                    lacking(
-                        "--oracle names " + id + ", and the pinned commit has no such function"));
+                    lacking("--oracle names " + id + ", and the pinned code has no such function"));
     List<Seam> open = work.evaluation().standing().stream().map(SeamWork::seam).toList();
     List<Seam> itself = open.stream().filter(each -> each.id().equals(id)).toList();
     List<Seam> alike =
