@@ -98,35 +98,19 @@ final class DiskSnapshot implements Snapshot {
     }
   }
 
-  /** Any other file came after the pin, and could change what a run imports or reads. */
+  /** A file that came after the pin, such as a new workload's script, counts as untracked. */
   private void copyUnpinned(ScratchCopy copy) throws IOException {
-    String prefix =
-        !target.prefix().isEmpty() && folder.endsWith(target.prefix()) ? target.prefix() : "";
-    IgnoreRules rules =
-        content.rulesUnder(folder.resolve(prefix.replaceAll("[^/]+", "..")).normalize());
     new WorkingFiles(folder)
         .copyTo(
             copy,
             copy.folder(),
-            path -> {
-              List<Entry> above =
-                  WorkingFiles.andFolders(path)
-                      .filter(list.entries()::containsKey)
-                      .map(this::entry)
-                      .toList();
-              Path place = folder.resolve(path);
-              if (above.stream().anyMatch(Entry::hasContent)
-                  || Files.exists(copy.folder().resolve(path), LinkOption.NOFOLLOW_LINKS)) {
-                return false;
-              }
-              if (Files.isDirectory(place, LinkOption.NOFOLLOW_LINKS)) {
-                return true;
-              }
-              return !list.entries().containsKey(path)
-                  && (above.stream().anyMatch(entry -> entry.kind() == Kind.SUBMODULE)
-                      || rules.ignores(prefix + path, false)
-                      || WorkingFiles.isEnvironment(place));
-            });
+            path ->
+                WorkingFiles.andFolders(path)
+                        .filter(list.entries()::containsKey)
+                        .noneMatch(above -> entry(above).hasContent())
+                    && !Files.exists(copy.folder().resolve(path), LinkOption.NOFOLLOW_LINKS)
+                    && (!list.entries().containsKey(path)
+                        || Files.isDirectory(folder.resolve(path), LinkOption.NOFOLLOW_LINKS)));
   }
 
   @Override

@@ -223,14 +223,6 @@ final class PinnedContent implements AutoCloseable {
     return true;
   }
 
-  IgnoreRules rulesUnder(Path root) {
-    boolean isItsOwn =
-        repository != null
-            && !repository.isBare()
-            && repository.getWorkTree().toPath().equals(root);
-    return new IgnoreRules(root, isItsOwn ? repository : null, System.getenv());
-  }
-
   @Override
   public void close() {
     if (repository != null) {

@@ -104,8 +104,12 @@ class PrivateEnvironmentTest {
       value = {
         "micromamba | environment.yml | {channels: [conda-forge], dependencies: [python=3.12,"
             + " six]}",
-        "pixi | pixi.toml | workspace = {channels = ['conda-forge'], platforms = ['linux-64']}\\n"
-            + "dependencies = {python = '3.12.*', six = '*'}"
+        "pixi | pixi.toml | [workspace]\\n"
+            + "channels = ['conda-forge']\\n"
+            + "platforms = ['linux-64']\\n"
+            + "[dependencies]\\n"
+            + "python = '3.12.*'\\n"
+            + "six = '*'"
       })
   void aCondaToolBringsThePythonToo(String tool, String file, String text, @TempDir Path root) {
     assumeTrue(System.getProperty("os.arch").equals("amd64"));

@@ -138,17 +138,18 @@ class WorkingTreeTest {
   }
 
   @Test
-  void laterEditsAndCommitsNeverReachACopy() {
+  void laterEditsAndCommitsNeverChangeAPinnedFile() {
     shell("echo 99 > size.json; echo go > go.sh; chmod +x go.sh; rm other.json; mkdir out");
     shell("ln -sf go.sh link");
     Target target = pin();
-    shell("git checkout -q .; rm -r go.sh pack; echo > pack; echo > numpy.py; echo new > big.dat");
+    shell("git checkout -q .; rm -r go.sh pack; echo > pack; echo > new.py; echo new > big.dat");
     box.commit();
     try (Snapshot snapshot = reopen(target)) {
       Path copy = copyOf(snapshot);
       assertThat(Disk.list(copy))
           .extracting(Disk::name)
-          .containsExactly(".gitignore", "big.dat", "go.sh", "link", "out", "pack", "size.json");
+          .containsExactly(
+              ".gitignore", "big.dat", "go.sh", "link", "new.py", "out", "pack", "size.json");
       assertThat(copy.resolve("size.json")).hasContent("99");
       assertThat(copy.resolve("pack/a.py")).hasContent("one\ntwo");
       assertThat(copy.resolve("link")).isSymbolicLink().isExecutable().hasContent("go");

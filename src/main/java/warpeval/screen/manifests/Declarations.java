@@ -164,10 +164,12 @@ final class Declarations {
 
   /** Notes an entry that is no plain requirement. An optional one is never installed. */
   void passOn(Source source, String extra) {
-    limits.entry();
-    if (extra.isEmpty() && manifest().passedOn.size() < MAX_LISTED) {
-      manifest().passedOn.add(source);
+    if (!extra.isEmpty()) {
+      skip(source, "is not a plain requirement on an index package");
+      return;
     }
+    limits.entry();
+    manifest().passedOn.add(source);
   }
 
   /** Notes the version of an exact requirement, without declaring the package. */

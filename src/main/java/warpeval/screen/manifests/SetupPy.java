@@ -45,7 +45,7 @@ final class SetupPy {
         }
       }
     }
-    if (!value.complete()) {
+    if (!value.complete() && parts[0].isEmpty()) {
       found.passOn(
           new Source(file.find("", key).place(), "what " + file.path() + " computes"), parts[0]);
     }

@@ -84,7 +84,8 @@ class ManifestLimitsTest {
         read(Map.of("environment.yml", laughs + "dependencies: [numpy, *a60, {pip: [*a0]}]"));
 
     assertThat(found.dependencies()).extracting(Dependency::name).containsExactly("numpy");
-    assertThat(found.unreadable()).hasSize(2);
+    assertThat(found.ruling.leftOut).containsExactly("*a60");
+    assertThat(found.ruling.passedOn).map(Source::quote).containsExactly("*a0");
   }
 
   @Test
@@ -93,7 +94,8 @@ class ManifestLimitsTest {
 
     assertThat(
             read(Map.of("pyproject.toml", "[project]\ndependencies = ['" + entry + "']"))
-                .unreadable())
+                .ruling
+                .passedOn)
         .singleElement()
         .asString()
         .contains("example.org")

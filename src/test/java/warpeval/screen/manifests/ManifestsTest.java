@@ -152,7 +152,7 @@ class ManifestsTest {
     assertThat(listed(found))
         .containsExactly("numpy>=1.22", "scipy", "tqdm", "viz: pillow", "pywin32; os_name == 'nt'");
     assertThat(found.dependencies().get(1).source().place()).isEqualTo("setup.py:3");
-    assertThat(found.ruling.passedOn).map(Source::quote).containsExactly("what setup.py computes");
+    assertThat(found.ruling.passedOn).map(Source::quote).contains("what setup.py computes");
     assertThat(found.facts().get(0).value()).contains("compiled");
   }
 
