@@ -5,12 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import warpeval.evidence.packet.Unit;
 
 class TracesTest extends DeskTest {
+  @Test
+  void aProfileOfPython2IsRead() {
+    Desk.Read read = desk.read(HexFormat.of().parseHex(MarshalFuzzer.OF_PYTHON_2));
+    assertThat(read.packet().complete()).isTrue();
+    assertThat(read.entries("self_time"))
+        .containsExactly("sea.py:8(flow)=500000000", "sea.py:3(ebb)=250000000");
+    assertThat(read.value("calls")).isEqualTo((1L << 33) + 1);
+  }
+
   @Test
   void aCallProfileKeepsOwnAndCumulativeTimeApart() {
     Desk.Read binary = desk.read(Fixtures.bytes("cprofile"));

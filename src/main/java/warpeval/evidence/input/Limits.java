@@ -15,22 +15,18 @@ public final class Limits {
   public static final int NESTING = 200;
   public static final int NAME_CHARACTERS = 4000;
 
+  private static final int WITH_FOLDERS = 100;
+  private static final int BRIEF_CHARACTERS = 240;
+
   private Limits() {}
 
+  /** A name as it is kept. */
   public static String name(String text) {
-    return shorten(text, NAME_CHARACTERS);
+    return Shortening.inTheMiddle(text, NAME_CHARACTERS);
   }
 
   /** A value from a file, as a message or a table shows it. */
   public static String brief(String text) {
-    return shorten(text, 100);
-  }
-
-  private static String shorten(String text, int most) {
-    if (text.length() <= most) {
-      return text;
-    }
-    return text.substring(0, Character.isHighSurrogate(text.charAt(most - 1)) ? most - 1 : most)
-        + "…";
+    return Shortening.foldersFirst(text, WITH_FOLDERS, BRIEF_CHARACTERS);
   }
 }

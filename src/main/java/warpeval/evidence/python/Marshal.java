@@ -24,6 +24,9 @@ final class Marshal {
   private final DataInputStream in;
   private final List<Object> remembered = new ArrayList<>();
 
+  /** Python 2 refers back only to these, and numbers them by themselves. */
+  private final List<Object> interned = new ArrayList<>();
+
   Marshal(Input input, InputStream in) {
     this.input = input;
     this.in = new DataInputStream(in);
@@ -59,14 +62,17 @@ final class Marshal {
           case '0' -> END;
           case 'N', 'T', 'F' -> OTHER;
           case 'i' -> Long.valueOf(int32());
+          case 'I' -> Long.valueOf(int64());
           case 'l' -> Long.valueOf(longInteger());
-          case 'g' -> Double.valueOf(Double.longBitsToDouble(Long.reverseBytes(in.readLong())));
+          case 'g' -> Double.valueOf(Double.longBitsToDouble(int64()));
           case 'z', 'Z' -> text(in.readUnsignedByte());
-          case 'a', 'A', 'u', 't', 's' -> text(int32());
+          case 'a', 'A', 'u', 's' -> text(int32());
+          case 't' -> intern(text(int32()));
           case ')' -> tuple(in.readUnsignedByte(), depth);
           case '(', '[' -> tuple(int32(), depth);
           case '{' -> skipDict(depth);
-          case 'r' -> earlier(int32());
+          case 'r' -> earlier(remembered, int32());
+          case 'R' -> earlier(interned, int32());
           default -> throw damaged();
         };
     if (slot >= 0) {
@@ -77,6 +83,10 @@ final class Marshal {
 
   private int int32() throws IOException {
     return Integer.reverseBytes(in.readInt());
+  }
+
+  private long int64() throws IOException {
+    return Long.reverseBytes(in.readLong());
   }
 
   private long longInteger() throws IOException {
@@ -101,6 +111,11 @@ final class Marshal {
     return Limits.name(new String(bytes, UTF_8));
   }
 
+  private String intern(String text) {
+    interned.add(text);
+    return text;
+  }
+
   private List<Object> tuple(int length, int depth) throws IOException {
     List<Object> items = new ArrayList<>();
     while (items.size() < length) {
@@ -116,10 +131,10 @@ final class Marshal {
     return OTHER;
   }
 
-  private Object earlier(int slot) {
-    if (slot < 0 || slot >= remembered.size()) {
+  private Object earlier(List<Object> values, int slot) {
+    if (slot < 0 || slot >= values.size()) {
       throw damaged();
     }
-    return remembered.get(slot);
+    return values.get(slot);
   }
 }
