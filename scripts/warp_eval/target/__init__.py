@@ -1,5 +1,6 @@
-"""Loading and calling the target's code. It uses no other part of `warp_eval`."""
+"""Loading and calling the target's code."""
 
+from warp_eval.harness.loaded import namespace_of
 from warp_eval.target.calling import (
     Arguments,
     Binder,
@@ -8,7 +9,7 @@ from warp_eval.target.calling import (
     prepare_call,
     source_function,
 )
-from warp_eval.target.loading import Origin, import_file, load_function, load_seam, namespace_of
+from warp_eval.target.loading import Origin, import_file, load_function, load_seam
 from warp_eval.target.privacy import describe_error
 from warp_eval.target.route_watch import RouteWatch
 

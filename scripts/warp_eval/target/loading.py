@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from warp_eval.harness.loaded import namespace_of
 from warp_eval.target.calling import Function, plain_function
 from warp_eval.target.own_copy import prefer_copy
 from warp_eval.target.script_module import load_script
@@ -36,15 +37,6 @@ class Origin:
 
     def is_script(self) -> bool:
         return self.is_main() and not self.in_package
-
-
-def namespace_of(module: Any) -> dict[str, Any]:
-    """Past its attribute hooks, through which a lazy module would import what nobody asked for."""
-    try:
-        namespace: dict[str, Any] = vars(ModuleType)["__dict__"].__get__(module)
-    except TypeError:
-        return {}
-    return namespace
 
 
 def modules_loaded_from(file: Path) -> list[ModuleType]:
