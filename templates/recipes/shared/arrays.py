@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from warp_eval.harness.loaded import awake
+
 Array = NDArray[Any]
 
 
 def is_tensor(value: Any) -> bool:
-    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
+    return isinstance(value, getattr(awake("torch"), "Tensor", ()))
 
 
 def is_foreign(value: Any) -> bool:
     """An array of JAX, CuPy or another library that follows NumPy and speaks DLPack."""
-    known = np.ndarray, getattr(sys.modules.get("warp"), "array", np.ndarray)
+    known = np.ndarray, getattr(awake("warp"), "array", np.ndarray)
     return hasattr(value, "__dlpack__") and not (isinstance(value, known) or is_tensor(value))
 
 
