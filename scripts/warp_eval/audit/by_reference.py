@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import sys
 import time
 import warnings
 from pathlib import Path
@@ -20,6 +19,7 @@ from warp_eval.capture.doubts import NO_DOUBTS, Doubts, doubts_of
 from warp_eval.capture.mentions import Reach, mentioned_globals
 from warp_eval.capture.outcome import Outcome
 from warp_eval.capture.store import SAMPLE_BYTES
+from warp_eval.harness.loaded import awake
 from warp_eval.target import Arguments, Function, source_function
 from warp_eval.values.arrays import content, view
 from warp_eval.values.comparison import Array, same
@@ -181,7 +181,7 @@ class ReferenceCases:
                 run()
             error = self._log.cases[-1]["error"] or ""
             # Only this run has bounds on memory and on Numba's indexes.
-            if "MemoryError" in error or (error and "numba" in sys.modules):
+            if "MemoryError" in error or (error and awake("numba")):
                 self.reference.left_out.add(name)
         else:
             self.reference.left_out.add(name)

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from warp_eval.audit.variations import Change, replacing
-from warp_eval.target import Arguments
+from warp_eval.target import Arguments, namespace_of
 from warp_eval.values.arrays import content
 from warp_eval.values.comparison import Array
 from warp_eval.values.kinds import is_object
@@ -43,8 +43,8 @@ def _is_the_targets(place: Place) -> bool:
     """A library's object, such as a sparse matrix, trusts its own arrays in native code."""
     above = place.above
     while above:
-        module = sys.modules.get(type(above.value).__module__)
-        if is_object(above.value) and "-packages" in (getattr(module, "__file__", None) or ""):
+        module = namespace_of(sys.modules.get(type(above.value).__module__))
+        if is_object(above.value) and "-packages" in (module.get("__file__") or ""):
             return False
         above = above.above
     return not place.private

@@ -16,6 +16,7 @@ from warp_eval.audit.spoilt_context import ContextWatch
 from warp_eval.audit.traits import traits_of
 from warp_eval.binding.limits import bounded
 from warp_eval.harness.launches import watch_launches
+from warp_eval.harness.loaded import awake
 from warp_eval.target import RouteWatch, describe_error, namespace_of
 
 REAL, FRESH, REPEATED, MADE_UP = "real", "fresh", "repeated", "made up"
@@ -124,17 +125,17 @@ class CaseLog:
 def _hide_warp() -> None:
     """Makes `import warp` fail, as it does in a default install."""
     modules: dict[str, Any] = sys.modules
-    if modules.setdefault("warp", None) is not None:
+    if awake("warp"):
         raise ImportError("the seam's module imports Warp as it loads")
+    modules["warp"] = None
 
 
 def _installed_packages(root: Path) -> list[str]:
     """The loaded packages that are neither Python's own nor the target's."""
     standard = Path(sysconfig.get_paths()["stdlib"]).resolve()
     found = []
-    for name, module in list(sys.modules.items()):
-        file = namespace_of(module).get("__file__")
-        if file and "." not in name:
+    for name in list(sys.modules):
+        if "." not in name and (file := namespace_of(awake(name)).get("__file__")):
             path = Path(file).resolve()
             is_pythons = path.is_relative_to(standard) and "-packages" not in str(path)
             if not is_pythons and not path.is_relative_to(root):

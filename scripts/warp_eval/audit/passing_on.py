@@ -6,7 +6,6 @@ It runs while kernels are skipped, so all that an array holds at a launch was ma
 from __future__ import annotations
 
 import contextlib
-import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 from unittest import mock
@@ -17,6 +16,7 @@ from warp_eval.audit.footprint import CaseLog
 from warp_eval.capture.agreement import ROUNDING
 from warp_eval.capture.outcome import Outcome, pairs
 from warp_eval.capture.samples import Samples
+from warp_eval.harness.loaded import awake
 from warp_eval.harness.warp_runtime import context_module
 from warp_eval.values.arrays import content
 from warp_eval.values.columns import Array, columns
@@ -34,7 +34,7 @@ LEAST_RANKED = 16
 
 def passed_on(samples: Samples, log: CaseLog) -> str | None:
     """The outputs of the last real call, if the kernels were given nearly all that they give."""
-    if "warp" not in sys.modules:
+    if not awake("warp"):
         return None
     call = samples.calls[-1]
     arguments = samples.arguments(call)

@@ -21,8 +21,10 @@ from warp_eval.capture.outcome import Outcome
 from warp_eval.capture.samples import Samples
 from warp_eval.capture.state import Snapshot
 from warp_eval.target import Arguments, namespace_of
-from warp_eval.values.arrays import content, fill, holds_numbers, is_numeric, is_writable
+from warp_eval.values.arrays import content, holds_numbers, is_numeric, is_writable
 from warp_eval.values.comparison import Array, same
+from warp_eval.values.containers import fill
+from warp_eval.values.kinds import is_a
 from warp_eval.values.path import RESULT
 from warp_eval.values.spoiling import spoiled
 from warp_eval.values.walk import numbers_in
@@ -78,7 +80,7 @@ def _copies_of_outputs(
     outputs = [each for each in (*written, *new) if each.size > 1 and (each != each.flat[0]).any()]
     public, found = set(map(id, seen)), []
     for value in _kept_objects(samples, arguments):
-        is_array = isinstance(value, list) or (is_numeric(value) and is_writable(value))
+        is_array = is_a(value, list) or (is_numeric(value) and is_writable(value))
         if is_array and id(value) not in public and holds_numbers(value):
             values = content(value)
             alike = (each for each in outputs if each.size == values.size)
@@ -88,7 +90,7 @@ def _copies_of_outputs(
 
 
 def _set(array: Any, values: Array) -> None:
-    if isinstance(array, list):
+    if is_a(array, list):
         array[:] = values.tolist()
     else:
         fill(array, values)

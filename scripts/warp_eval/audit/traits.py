@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from warp_eval.harness.loaded import awake
 from warp_eval.target import Arguments, Function
 from warp_eval.values.arrays import content, is_tensor
 from warp_eval.values.comparison import Array
@@ -68,7 +69,7 @@ def stored_objects(function: Function, arguments: Arguments) -> dict[ValuePath, 
 
 def gradients(arguments: Arguments, returned: Any) -> dict[ValuePath, Array]:
     """Of a weighted sum of the results, so that errors cannot cancel as in a plain sum."""
-    if "torch" not in sys.modules:
+    if not awake("torch"):
         return {}
     sources, outputs = _differentiable(arguments), _differentiable({RESULT: returned}).values()
     if not sources or not outputs:

@@ -11,8 +11,9 @@ import numpy as np
 from warp_eval.binding.recipe import strided
 from warp_eval.capture.store import SAMPLE_BYTES
 from warp_eval.target import Arguments
-from warp_eval.values.arrays import BLOCK, content, device_of, like, view
+from warp_eval.values.arrays import BLOCK, content, device_of, view
 from warp_eval.values.comparison import Array, same
+from warp_eval.values.containers import like
 from warp_eval.values.path import ValuePath
 from warp_eval.values.walk import Place, numbers_in
 from warp_eval.values.writes import overwrite

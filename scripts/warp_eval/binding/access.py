@@ -15,8 +15,9 @@ from warp_eval.binding.recipe import Access, Inputs
 from warp_eval.capture.samples import Samples
 from warp_eval.target import Arguments
 from warp_eval.values import walk
-from warp_eval.values.arrays import as_array, like
-from warp_eval.values.kinds import declared, is_atom, stored_attributes
+from warp_eval.values.arrays import as_array
+from warp_eval.values.containers import like
+from warp_eval.values.kinds import declared, is_a, is_atom, stored_attributes
 from warp_eval.values.path import MODULE, ValuePath
 from warp_eval.values.writes import overwrite
 
@@ -69,10 +70,10 @@ def packed_parameters(samples: Samples) -> list[str]:
 
 def members(holder: Any) -> dict[str, Any]:
     """Those that a patch can name: of an object, a dict with names for keys, or a small tuple."""
-    if isinstance(holder, tuple):
+    if is_a(holder, tuple):
         return walk.members(holder) if len(holder) <= walk.CROWD else {}
-    if isinstance(holder, dict):
-        named = [key for key in holder if isinstance(key, str) and key.isidentifier()]
+    if is_a(holder, dict):
+        named = [key for key in holder if is_a(key, str) and key.isidentifier()]
         return walk.members({key: holder[key] for key in named[: walk.CROWD]})
     held = stored_attributes(holder)
     names = sorted(filter(str.isidentifier, held), key=lambda name: name.startswith("_"))
@@ -84,7 +85,7 @@ def _properties(holder: Any) -> Iterator[tuple[str, Any]]:
     stored = stored_attributes(holder)
     for name in dir(type(holder)):
         member = declared(type(holder), name)
-        if isinstance(member, property) and (member.fset or f"_{name}" in stored):
+        if is_a(member, property) and (member.fset or f"_{name}" in stored):
             with contextlib.suppress(Exception):
                 yield name, getattr(holder, name)
 

@@ -15,6 +15,7 @@ import numpy as np
 from warp_eval.binding.access import ARRAYS
 from warp_eval.binding.recipe import Array, Found, Outputs, Part, UnreadableResult
 from warp_eval.values.arrays import as_array, container_of
+from warp_eval.values.subclasses import is_subclassed
 
 Leaf = dict[str, Any]
 Sizes = tuple[int, int]
@@ -85,7 +86,8 @@ def _holding(value: Any) -> Leaf | None:
         return {"container": type(value).__name__} if scalar else None
     if isinstance(value, np.generic):
         return {"container": "scalar"}
-    container = container_of(value)
+    # A layout builds plain arrays, which would lose a subclass and its attributes.
+    container = None if is_subclassed(value) else container_of(value)
     return {"container": container} if container in (*ARRAYS, "number") else None
 
 

@@ -9,6 +9,7 @@ from types import CodeType, FunctionType
 
 from warp_eval.capture.mentions import mentioned_globals
 from warp_eval.target import Function
+from warp_eval.values.kinds import is_a
 
 LITERAL = "<literal>"
 """Starts the access of such a number. The second step is its source."""
@@ -21,7 +22,7 @@ def written_numbers(function: Function) -> list[float]:
     helpers = [
         each
         for each in mentioned_globals(function).values()
-        if isinstance(each, FunctionType) and each.__module__ == seam.__module__
+        if is_a(each, FunctionType) and each.__module__ == seam.__module__
     ]
     numbers = [
         number

@@ -17,11 +17,12 @@ from warp_eval.binding.recipe import Access
 from warp_eval.binding.small_values import is_small
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.samples import Samples
+from warp_eval.harness.loaded import forwards
 from warp_eval.patch.adapter import KIND, LENGTH, PRESENCE
 from warp_eval.target import Arguments, namespace_of, source_function
 from warp_eval.target.privacy import is_public_key
 from warp_eval.values.arrays import as_array, container_of
-from warp_eval.values.kinds import is_cache, is_object, stored_attributes
+from warp_eval.values.kinds import is_a, is_cache, is_object, stored_attributes
 from warp_eval.values.path import MODULE, ValuePath
 from warp_eval.values.walk import CROWD, MAX_STEPS
 
@@ -64,7 +65,7 @@ class _Search:
         is_global = access[0].startswith("<") and len(access) == 2
         if id(value) in self._seen:
             return
-        if isinstance(value, ModuleType):
+        if is_a(value, ModuleType):
             if len(access) == 1:
                 self._enter(access, value, namespace_of(value))
         elif is_global and callable(value):
@@ -78,17 +79,22 @@ class _Search:
 
     def _visit_code(self, access: Access, value: Any) -> None:
         """A function under another name than its own was chosen, and another may be."""
-        name = getattr(source_function(value), "__name__", "<nameless>")
+        source = source_function(value)
+        kind: type = type(source)
+        if forwards(kind) and not is_a(source, type):
+            name = namespace_of(source).get("__name__", "<nameless>")
+        else:
+            name = getattr(source, "__name__", "<nameless>")
         if name != access[-1] and is_small(value):
             self.found.settings[access] = value
         elif name.startswith("<"):
             self.found.data.append(access)
-        if isinstance(value, type) and self._is_own(value) and not hasattr(value, "__members__"):
+        if is_a(value, type) and self._is_own(value) and not hasattr(value, "__members__"):
             self._enter(access, value, _class_data(value))
 
     def _visit_holder(self, access: Access, value: Any) -> None:
         kind = type(value)
-        if isinstance(value, (dict, tuple)):
+        if is_a(value, (dict, tuple)):
             self.found.settings[(*access, LENGTH)] = len(value)
         if self._is_own(kind):
             self._reach.meet(kind)
@@ -102,14 +108,14 @@ class _Search:
             return
         self._seen.add(id(holder))
         kind: type = type(holder)
-        is_code = isinstance(holder, (ModuleType, type))
+        is_code = is_a(holder, (ModuleType, type))
         asked = self._by_text.names(holder, access[-1].strip("<>").rpartition("/")[2])
         reads_any = None in asked and not is_code
         for step, value in list(held.items()):
             named = reads_any or step in self._reach.names or step in asked or step[0] == "["
             if named and not step.startswith("__") and not is_cache(kind, step):
                 self._visit((*access, step), value)
-        if is_object(holder) and access != (MODULE,) and not isinstance(holder, type):
+        if is_object(holder) and access != (MODULE,) and not is_a(holder, type):
             public = (name for name in asked if name and name.isidentifier() and name[0] != "_")
             absent = (name for name in public if name not in dir(holder))
             self.found.settings.update({(*access, PRESENCE + name): False for name in absent})
@@ -118,11 +124,11 @@ class _Search:
         """Whether its members can be told apart by name."""
         if is_small(value):
             return False
-        if isinstance(value, dict):
+        if is_a(value, dict):
             return len(members(value)) == len(value) and all(map(is_public_key, value))
-        if isinstance(value, tuple):
+        if is_a(value, tuple):
             return len(value) <= CROWD
-        if not is_object(value) or isinstance(value, type):
+        if not is_object(value) or is_a(value, type):
             return False
         return self._is_own(type(value)) or bool(
             stored_attributes(value) and not _has_content(value)

@@ -9,6 +9,7 @@ import random
 import sys
 from typing import Any
 
+from warp_eval.harness.loaded import awake
 from warp_eval.values.writes import set_state, state_of
 
 _SEEDS = random.Random()
@@ -19,7 +20,7 @@ _SEEDED: set[str] = set()
 def take_over() -> None:
     """From now on a new generator's seed is part of `state`."""
     _take_over_python()
-    if "numpy" in sys.modules:
+    if awake("numpy"):
         _take_over_numpy()
 
 
@@ -51,14 +52,14 @@ def _is_asked() -> bool:
 
 def _generators() -> dict[str, Any]:
     found = {"seeds": _SEEDS, "random": vars(random)["_inst"]}
-    if legacy := sys.modules.get("numpy.random.mtrand"):
+    if legacy := awake("numpy.random.mtrand"):
         found["numpy"] = legacy._rand
     return found
 
 
 def _compiled_generators() -> dict[str, int]:
     """Numba's code draws from two of its own."""
-    native = sys.modules.get("numba._helperlib")
+    native = awake("numba._helperlib")
     names = ("rnd_get_np_state_ptr", "rnd_get_py_state_ptr") if native else ()
     return {name: getattr(native, name)() for name in names}
 
@@ -87,7 +88,7 @@ def seed(number: int) -> None:
 def seed_new(number: int) -> None:
     """Only the generators that have been imported since `seed`, as the program may seed its own."""
     number %= 2**32
-    if "numpy.random.mtrand" in sys.modules:
+    if awake("numpy.random.mtrand"):
         _take_over_numpy()
     generators, compiled = _generators(), _compiled_generators()
     for name in generators.keys() - _SEEDED:

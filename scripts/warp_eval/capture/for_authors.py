@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import json
+import linecache
 import os
 from enum import Enum
 from pathlib import Path
@@ -51,7 +52,9 @@ def _helpers(reach: Reach, root: Path) -> list[dict[str, Any]]:
     for function in reach.functions()[1:]:
         file = Path(function.__code__.co_filename).resolve()
         if file.is_relative_to(root.resolve()) and file.exists():
-            lines, first = inspect.getsourcelines(function.__code__)
+            # `inspect.getsourcelines` would ask every module for its file, and wake the lazy ones.
+            first = function.__code__.co_firstlineno
+            lines = inspect.getblock(linecache.getlines(str(file))[first - 1 :])
             if len(lines) <= room:
                 room -= len(lines)
                 path, source = os.path.relpath(file, root.resolve()), "".join(lines).splitlines()

@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from warp_eval.harness.loaded import forwards
 from warp_eval.target import Function, namespace_of, plain_function, source_function
+from warp_eval.values.kinds import is_a
 
 CALL_DEPTH = 2
 MAX_FUNCTIONS = 2000
@@ -25,7 +27,7 @@ def mentioned_names(function: Function, holders: Iterable[Any] = ()) -> set[str]
         members = [seam.__globals__.get(name) for name in names]
         members += [inspect.getattr_static(kind, name, None) for kind in kinds for name in names]
         for member in map(_plain, members):
-            if isinstance(member, FunctionType):
+            if type(member) is FunctionType:
                 names.update(_names(member.__code__))
     return names
 
@@ -83,10 +85,11 @@ class Reach:
 
     def _globals(self, namespace: dict[str, Any], names: list[str]) -> Iterator[Any]:
         # A function may import a module itself.
-        for member in [namespace.get(name, sys.modules.get(name)) for name in names]:
-            if isinstance(member, ModuleType):
+        members: list[Any] = [namespace.get(name, sys.modules.get(name)) for name in names]
+        for member in members:
+            if is_a(member, ModuleType):
                 yield from self._in_module(namespace_of(member), names)
-            elif isinstance(member, type) and member.__module__ == self.seam.__module__:
+            elif is_a(member, type) and member.__module__ == self.seam.__module__:
                 # A function may make the objects that it works on.
                 self._kinds.add(member)
                 yield from _methods(member, {*self.names, *IMPLICIT_CALLS, "__init__"})
@@ -118,17 +121,18 @@ def _methods(kind: type, names: set[str]) -> Iterator[Any]:
     for base in kind.__mro__:
         for name in sorted(names.intersection(vars(base))):
             member = vars(base)[name]
-            yield from (member.fget, member.fset) if isinstance(member, property) else (member,)
+            yield from (member.fget, member.fset) if is_a(member, property) else (member,)
 
 
 def _plain(member: Any) -> Any:
-    """A module is asked nothing, since it may be a lazy one."""
-    return None if isinstance(member, ModuleType) else plain_function(member)
+    """Of a proxy, only the function that it holds. It may stand for a lazy import."""
+    kind: type = type(member)
+    return source_function(member) if forwards(kind) else plain_function(member)
 
 
 def _code_behind(member: Any) -> FunctionType | None:
     function = source_function(_plain(member))
-    return function if isinstance(function, FunctionType) else None
+    return function if is_a(function, FunctionType) else None
 
 
 def _names(code: CodeType) -> Iterator[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import pickle
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
@@ -21,11 +20,14 @@ from warp_eval.values.kinds import (
     SEQUENCES,
     SETS,
     all_scalars,
+    is_a,
     is_cache,
     is_object,
     stored_attributes,
 )
 from warp_eval.values.path import LOCALS, RESULT, TYPE, ValuePath, subscript
+from warp_eval.values.pickling import dumps
+from warp_eval.values.subclasses import is_subclassed, meaning_of
 from warp_eval.values.writes import KEY, MISSING, TAIL
 
 MAX_DEPTH = 12
@@ -138,29 +140,41 @@ def freeze(value: Any, snapshot: Snapshot, inside: tuple[int, ...] = ()) -> Any:
     kind: type = type(value)
     if is_foreign(value):
         return Branch(describe(value, sizes=False), {"": on_host(value).copy()})
+    if is_subclassed(value):
+        return _frozen_subclass(value, snapshot, inside)
     if is_array(value) and not value.dtype.hasobject:
         return on_host(value).copy()
-    if isinstance(value, (Enum, *SCALARS)):
+    if is_a(value, (Enum, *SCALARS)):
         return repr(value)
-    if isinstance(value, CODE) or id(value) in inside or len(inside) > MAX_DEPTH:
+    if is_a(value, CODE) or id(value) in inside or len(inside) > MAX_DEPTH:
         return kind.__name__
     inside = (*inside, id(value))
-    if isinstance(value, dict):
+    if is_a(value, dict):
         items = {
             _key(key, snapshot, position): freeze(member, snapshot, inside)
             for position, (key, member) in enumerate(value.items())
         }
         return Branch(kind.__name__, items)
-    if isinstance(value, (*SEQUENCES, *SETS)) or is_array(value):
+    if is_a(value, (*SEQUENCES, *SETS)) or is_array(value):
         members = list(value.flat if is_array(value) else value)
         if not all_scalars(members):
             members = [freeze(member, snapshot, inside) for member in members]
-        if isinstance(value, SETS):
+        if is_a(value, SETS):
             members.sort(key=repr)
         return Branch(f"{kind.__name__} of {len(members)}", members)
     if path := snapshot.path_of(value):
         return f"the object at {path}"
     return Branch(kind.__name__, _attributes(value, snapshot, inside))
+
+
+def _frozen_subclass(array: Any, snapshot: Snapshot, inside: tuple[int, ...]) -> Any:
+    name = type(array).__name__
+    if id(array) in inside or len(inside) > MAX_DEPTH:
+        return name
+    numbers, attributes = meaning_of(array)
+    parts = {"": numbers, **attributes}
+    inside = (*inside, id(array))
+    return Branch(name, {step: freeze(part, snapshot, inside) for step, part in parts.items()})
 
 
 def _attributes(value: Any, snapshot: Snapshot, inside: tuple[int, ...]) -> dict[str, Any]:
@@ -171,18 +185,18 @@ def _attributes(value: Any, snapshot: Snapshot, inside: tuple[int, ...]) -> dict
         if hasattr(kind, "__array__"):
             return {"": freeze(value.__array__(), snapshot, inside)}
         if not held:
-            return {"": pickle.dumps(value)}
+            return {"": dumps(value)}
     return {
         name: freeze(member, snapshot, inside)
         for name, member in held.items()
         if not is_cache(kind, name)
-        and not (name.startswith("_") and (member is None or isinstance(member, bool)))
+        and not (name.startswith("_") and (member is None or type(member) is bool))
     }
 
 
 def _key(key: Any, snapshot: Snapshot, position: int = 0) -> str:
     """An object is not looked into, since it often holds the dictionary in turn."""
-    if not is_object(key) or isinstance(key, Enum):
+    if not is_object(key) or is_a(key, Enum):
         return subscript(key) or f"[{freeze(key, snapshot)!r}]"
     return f"[{snapshot.path_of(key) or f'{type(key).__name__} #{position}'}]"
 
@@ -205,7 +219,7 @@ def _after(written: Iterable[Written]) -> dict[ValuePath, Any]:
 
 
 def _leaves(path: ValuePath, value: Any) -> Iterator[tuple[ValuePath, Any]]:
-    if not isinstance(value, Branch):
+    if not is_a(value, Branch):
         yield path, value
         return
     yield path.child(TYPE), value.kind

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 import time
 from typing import Any
 
@@ -13,6 +12,7 @@ from warp_eval.capture.outcome import Outcome
 from warp_eval.capture.saving import COPY_METHODS, capped_pickle, save_globals
 from warp_eval.capture.state import Snapshot
 from warp_eval.capture.store import MIB, PROBLEM_FILE, Store
+from warp_eval.harness.loaded import awake
 from warp_eval.target import Arguments, describe_error
 from warp_eval.values.kinds import SCALARS
 
@@ -145,7 +145,7 @@ class Sampler:
 
 
 def _is_plain_array(value: Any) -> bool:
-    array = getattr(sys.modules.get("numpy"), "ndarray", None)
+    array = getattr(awake("numpy"), "ndarray", None)
     return type(value) is array and not value.dtype.hasobject
 
 

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import ast
 import contextlib
-import copy
 import functools
 import io
 import operator
-import pickle
 from collections.abc import Mapping
 from enum import Enum
 from pathlib import Path
@@ -20,7 +18,8 @@ from warp_eval.capture.store import SAMPLE_BYTES
 from warp_eval.target import Arguments
 from warp_eval.target.notebook import is_notebook
 from warp_eval.values.arrays import is_numeric
-from warp_eval.values.kinds import SCALARS, is_atom, is_cache, is_object, stored_attributes
+from warp_eval.values.kinds import SCALARS, is_a, is_atom, is_cache, is_object, stored_attributes
+from warp_eval.values.pickling import Pickler, deep_copy
 from warp_eval.values.writes import is_generator_of_numbers
 
 COPY_DEPTH = 3
@@ -35,16 +34,16 @@ class _Capped(io.BytesIO):
         return super().write(data)
 
 
-class _CopyingPickler(pickle.Pickler):
+class _CopyingPickler(Pickler):
     """Saves the nearest objects that have a `copy()` as what that gives."""
 
     def __init__(self, file: io.BytesIO, arguments: Arguments) -> None:
-        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        super().__init__(file)
         self._copies: dict[int, Any] = {}
         level = list(arguments.values())
         for _ in range(COPY_DEPTH):
             objects = {id(each): each for each in filter(is_object, level)}
-            level = [m for each in level if isinstance(each, (list, tuple)) for m in each]
+            level = [m for each in level if is_a(each, (list, tuple)) for m in each]
             for key, each in objects.items():
                 if not callable(getattr(type(each), "copy", None)):
                     level += stored_attributes(each).values()
@@ -53,12 +52,14 @@ class _CopyingPickler(pickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         duplicate = self._copies.get(id(value), value)
-        return NotImplemented if duplicate is value else (operator.getitem, ([duplicate], 0))
+        if duplicate is value:
+            return super().reducer_override(value)
+        return operator.getitem, ([duplicate], 0)
 
 
 def capped_pickle(value: Any) -> bytes:
     data = _Capped()
-    pickle.dump(value, data, pickle.HIGHEST_PROTOCOL)
+    Pickler(data).dump(value)
     return data.getvalue()
 
 
@@ -71,7 +72,7 @@ def _by_own_copies(arguments: Arguments) -> bytes:
 # Objects with native indexes often pickle into something broken, yet copy themselves properly.
 COPY_METHODS: dict[str, Callable[[Arguments], bytes]] = {
     "pickle": capped_pickle,
-    "deepcopy": lambda arguments: capped_pickle(copy.deepcopy(arguments)),
+    "deepcopy": lambda arguments: capped_pickle(deep_copy(arguments)),
     "copy": _by_own_copies,
 }
 
@@ -114,8 +115,8 @@ def _is_data(value: Any, reach: Reach) -> bool:
         return True
     if callable(value):
         return False
-    if isinstance(value, (list, tuple, set, frozenset, dict)):
-        members = [*value, *value.values()] if isinstance(value, dict) else value
+    if is_a(value, (list, tuple, set, frozenset, dict)):
+        members = [*value, *value.values()] if is_a(value, dict) else value
         return all(_is_data(member, reach) for member in members)
     own = {each["__name__"] for each in reach.modules()}
     return type(value).__module__ in own and bool(stored_attributes(value))

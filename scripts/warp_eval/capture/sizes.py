@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import sys
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.sampling import Sampler, is_sampled
 from warp_eval.capture.store import LEADING_FILE, WEIGHTS_FILE, Store, Weight
+from warp_eval.harness.loaded import awake
 from warp_eval.target import Arguments
 from warp_eval.values.fingerprint import arrays_in
 
@@ -127,7 +127,7 @@ def _size(arguments: Arguments) -> int:
 
 def _glance(passed: tuple[Any, ...]) -> int:
     """The same for calls whose plain arrays and lists are about as large."""
-    array, size = getattr(sys.modules.get("numpy"), "ndarray", None), LEAST_SIZE
+    array, size = getattr(awake("numpy"), "ndarray", None), LEAST_SIZE
     for each in passed:
         kind = type(each)
         if kind is array:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import operator
 import random
-import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -13,17 +12,20 @@ from typing import Any, NamedTuple
 from warp_eval.capture import live_pickle
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.store import SAMPLE_BYTES
+from warp_eval.harness.loaded import awake
 from warp_eval.values import writes
 from warp_eval.values.arrays import checksum, is_numeric, is_writable, on_host, same_bytes
 from warp_eval.values.kinds import (
     SCALARS,
     all_scalars,
     are_objects,
+    is_a,
     is_atom,
     is_cache,
     stored_attributes,
 )
 from warp_eval.values.path import MODULE, ValuePath
+from warp_eval.values.subclasses import is_subclassed, public_attributes
 from warp_eval.values.walk import CROWD, Place, is_hidden, members, walk
 from warp_eval.values.writes import MISSING, Member, Write
 
@@ -46,6 +48,8 @@ class _Node(NamedTuple):
     content: Any
     private: bool
     in_crowd: bool
+    attributes: dict[str, Any] | None
+    """Those of a subclassed array, whose content is its numbers."""
 
     def is_crowd(self) -> bool:
         return self.kind in (writes.TAIL, writes.KEY) and len(self.content) > CROWD
@@ -60,7 +64,7 @@ def roots_of(arguments: Mapping[str, Any], reach: Reach) -> dict[str, Any]:
     roots = {**arguments, **namespaces_of(reach)}
     if "random" in reach.global_names:
         roots["<random>"] = vars(random)["_inst"]
-        if legacy := sys.modules.get("numpy.random.mtrand"):
+        if legacy := awake("numpy.random.mtrand"):
             roots["<numpy.random>"] = legacy._rand
     return roots
 
@@ -130,9 +134,11 @@ class Snapshot:
         kind, content = self._read(value, path)
         holder = self._nodes[id(place.above.value)] if place.above else None
         in_crowd = holder is not None and (holder.in_crowd or holder.is_crowd())
-        node = self._nodes[id(value)] = _Node(value, path, kind, content, place.private, in_crowd)
+        attributes = public_attributes(value) if is_subclassed(value) else None
+        node = _Node(value, path, kind, content, place.private, in_crowd, attributes)
+        self._nodes[id(value)] = node
         if kind is None:
-            return {}
+            return attributes or {}
         if kind == writes.KEY and not all_scalars(content):
             self._crowds.append((path, "[key #{}]", _positions(content)))
         held = content if kind == writes.TAIL else content.values()
@@ -149,15 +155,15 @@ class Snapshot:
         """How its members are reached, and a shallow copy of them."""
         if is_numeric(value):
             return None, _remember(on_host(value)) if is_writable(value) else None
-        if isinstance(value, writes.FLAT_CONTAINERS) or writes.is_generator_of_numbers(value):
+        if is_a(value, writes.FLAT_CONTAINERS) or writes.is_generator_of_numbers(value):
             return None, writes.state_of(value)
-        if isinstance(value, (list, tuple)):
+        if is_a(value, (list, tuple)):
             return writes.TAIL, list(value)
         kind: type = type(value)
         if len(path) == 1 and path[0].startswith("<"):
             names = filter(self._reach.global_names.__contains__, list(value))
             return writes.GLOBAL, {n: value[n] for n in names if self._follows(kind, n)}
-        if isinstance(value, dict):
+        if is_a(value, dict):
             return writes.KEY, dict(value)
         self._reach.meet(kind)
         held = stored_attributes(value)
@@ -168,6 +174,8 @@ class Snapshot:
         return self._with_caches or not is_cache(kind, name)
 
     def _differences(self, node: _Node) -> Iterator[tuple[Member | None, Any, Any]]:
+        if node.attributes is not None:
+            yield from _replaced(writes.ATTRIBUTE, node.attributes, public_attributes(node.value))
         before = node.content
         if before is None:
             return
@@ -186,11 +194,18 @@ class Snapshot:
                 at = same.index(False) if False in same else len(same)
                 if before[at:] or now[at:]:
                     yield (kind, at), before[at:], now[at:]
-        elif not (_identical(before, now) and _identical(before.values(), now.values())):
-            for key in {**before, **now}:
-                old, new = before.get(key, MISSING), now.get(key, MISSING)
-                if not _is_same(old, new):
-                    yield (kind, key), old, new
+        else:
+            yield from _replaced(kind, before, now)
+
+
+def _replaced(
+    kind: str, before: dict[Any, Any], now: dict[Any, Any]
+) -> Iterator[tuple[Member, Any, Any]]:
+    if not (_identical(before, now) and _identical(before.values(), now.values())):
+        for key in {**before, **now}:
+            old, new = before.get(key, MISSING), now.get(key, MISSING)
+            if not _is_same(old, new):
+                yield (kind, key), old, new
 
 
 def _remember(array: Any) -> Any:

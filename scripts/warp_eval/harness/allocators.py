@@ -8,11 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 from . import cuda_driver, runtimes, warp_runtime
+from .loaded import awake
 
 
 def _warp_pool(index: int) -> Any:
     """Warp's device, if its pool has a readable high-water mark, as only later releases' have."""
-    is_readable = hasattr(sys.modules.get("warp"), "get_mempool_used_mem_high")
+    is_readable = hasattr(awake("warp"), "get_mempool_used_mem_high")
     for device in warp_runtime.live_devices():
         if is_readable and device.ordinal == index and device.is_mempool_enabled:
             return device
@@ -30,7 +31,7 @@ def _torch(index: int) -> int | None:
 
 
 def _live_cupy(index: int) -> Any:
-    return sys.modules.get("cupy") if index in cuda_driver.live_devices() else None
+    return awake("cupy") if index in cuda_driver.live_devices() else None
 
 
 def _cupy(index: int) -> int | None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import sys
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -13,6 +12,7 @@ from . import allocators, cuda_driver, nvml, polling, process_tree, warp_runtime
 from .devices import cuda_index
 from .gpu_identity import gpu_uuid
 from .high_water import HighWater, largest
+from .loaded import awake
 
 _MB = 10**6
 
@@ -155,7 +155,7 @@ def _account(index: int) -> _Account:
 
 def _create_context(index: int) -> None:
     """Through Warp if it is imported, so that its streams are part of the floor."""
-    warp = sys.modules.get("warp")
+    warp = awake("warp")
     if warp is not None and index < warp.get_cuda_device_count():
         warp.synchronize_device(warp_runtime.resolve_cuda(index))
     elif device := cuda_driver.device(index):

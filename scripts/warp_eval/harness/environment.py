@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import sys
 from typing import Any
 
 from . import nvml
 from .cores import usable_cores
+from .loaded import awake
 from .system_files import read_start
 
 _THREAD_SETTINGS = (
@@ -27,7 +27,7 @@ def env_fingerprint() -> dict[str, Any]:
     """The `env` part of a record. `versions` covers the libraries that this process imported."""
     import platform
 
-    versions = {name: getattr(sys.modules.get(name), "__version__", None) for name in _LIBRARIES}
+    versions = {name: getattr(awake(name), "__version__", None) for name in _LIBRARIES}
     limits = {name: os.environ.get(name, "") for name in _THREAD_SETTINGS}
     gpu_names = dict.fromkeys(filter(None, (gpu.name() for gpu in nvml.gpus())))
     return {

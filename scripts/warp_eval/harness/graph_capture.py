@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import sys
-
 from . import cuda_driver, runtimes, warp_runtime
+from .loaded import awake
 
 
 def is_capturing() -> bool:
@@ -14,7 +13,7 @@ def is_capturing() -> bool:
     contexts = cuda_driver.live_devices()
     if not contexts:
         return False
-    torch, cupy = runtimes.live_torch(), getattr(sys.modules.get("cupy"), "cuda", None)
+    torch, cupy = runtimes.live_torch(), getattr(awake("cupy"), "cuda", None)
     return bool(
         any(device.is_capturing() for device in contexts.values())
         or (torch and torch.cuda.is_current_stream_capturing())

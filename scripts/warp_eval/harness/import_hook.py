@@ -9,13 +9,18 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from .loaded import awake, namespace_of
+
 
 def after_import(name: str, callback: Callable[[], None]) -> None:
     """Call `callback` once the top-level module `name` is imported; now, if it already is."""
-    if sys.modules.get(name) is not None:
+    if awake(name) is not None:
         callback()
-    else:
-        sys.meta_path.insert(0, _Finder(name, callback))
+        return
+    finder = _Finder(name, callback)
+    sys.meta_path.insert(0, finder)
+    # A lazy module has been found already, and will go straight to its loader.
+    finder.follow(namespace_of(sys.modules.get(name)).get("__spec__"))
 
 
 class _Finder:
@@ -32,10 +37,13 @@ class _Finder:
             spec = importlib.util.find_spec(name)
         finally:
             self._searching = False
+        self.follow(spec)
+        return spec
+
+    def follow(self, spec: ModuleSpec | None) -> None:
         if spec is not None and spec.loader is not None:
             loader: Any = _Loader(spec.loader, self._imported)
             spec.loader = loader
-        return spec
 
     def _imported(self) -> None:
         if self in sys.meta_path:

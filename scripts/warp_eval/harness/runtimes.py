@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from . import cuda_driver, warp_runtime
+from .loaded import awake
 
 _DONE, _NOT_READY = 0, 600
 
@@ -44,16 +45,16 @@ def cuda_indexes(runtimes: dict[str, Runtime]) -> list[int]:
 
 def live_torch() -> Any:
     """PyTorch if it has initialized CUDA, else None."""
-    torch = sys.modules.get("torch")
+    torch = awake("torch")
     cuda = getattr(torch, "cuda", None)
     return torch if cuda is not None and cuda.is_initialized() else None
 
 
 def jax_platforms() -> list[str]:
     """The back ends that JAX has started. Its public accessors would start them."""
-    if not hasattr(sys.modules.get("jax"), "live_arrays"):
+    if not hasattr(awake("jax"), "live_arrays"):
         return []
-    started = getattr(sys.modules.get("jax._src.xla_bridge"), "_backends", None)
+    started = getattr(awake("jax._src.xla_bridge"), "_backends", None)
     return [sys.modules["jax"].default_backend()] if started is None else list(started)
 
 

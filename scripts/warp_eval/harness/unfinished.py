@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 import threading
 import time
 
 from . import polling
+from .loaded import awake
 from .process_tree import thread_cpu_seconds
 from .runtimes import live_runtimes
 
@@ -42,7 +42,7 @@ def threads_settle() -> bool:
 
 def _is_lazy(result: object) -> bool:
     """A future that is not done, or a generator or coroutine that has not run to its end."""
-    futures = sys.modules.get("concurrent.futures")
+    futures = awake("concurrent.futures")
     if futures is not None and isinstance(result, futures.Future):
         return not result.done()
     return any(getattr(result, frame, None) is not None for frame in ("gi_frame", "cr_frame"))

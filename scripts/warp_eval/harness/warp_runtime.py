@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
+
+from .loaded import awake
 
 
 class WarpDeviceError(RuntimeError):
@@ -12,7 +13,7 @@ class WarpDeviceError(RuntimeError):
 
 def context_module() -> Any:
     """The module that holds Warp's runtime, or None. Newer releases keep it under `_src`."""
-    return sys.modules.get("warp._src.context") or sys.modules.get("warp.context")
+    return awake("warp._src.context") or awake("warp.context")
 
 
 def known_devices() -> list[Any]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from warp_eval.capture.store import ARGV_FILE, Store
+from warp_eval.harness.loaded import awake
 from warp_eval.harness.warp_runtime import context_module
 from warp_eval.target import describe_error, load_seam
 from warp_eval.target.loading import load_module
@@ -26,7 +27,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         for path in request["files"]:
             _parse(root, path)
         _import(root, Store(Path(request["store"])), request["modules"])
-        if request["architecture"] and "warp" in sys.modules:
+        if request["architecture"] and awake("warp"):
             _compile(root, request)
     except Unfit as unfit:
         return {"problem": str(unfit)}
@@ -61,7 +62,7 @@ def _import(root: Path, store: Store, modules: list[str]) -> None:
 
 def _lacks_a_device(error: BaseException) -> bool:
     """A module may ask Warp for one as it loads, which is no fault of the patch."""
-    warp = sys.modules.get("warp")
+    warp = awake("warp")
     asked = any("device" in each.name for each in traceback.extract_tb(error.__traceback__)[-1:])
     return asked and warp is not None and not warp.is_cuda_available()
 

@@ -69,7 +69,7 @@ class Census:
         row, bare, on_result = self._ledger.row(seam), hooks.bare, hooks.on_result
 
         def counted(*args: Any, **kwargs: Any) -> Any:
-            if ("torch" in sys.modules and _is_compiling()) or seam in thread.open:
+            if ("torch.compiler" in sys.modules and _is_compiling()) or seam in thread.open:
                 return bare(*args, **kwargs)
             may_be_traced = "jax" in sys.modules
             if may_be_traced and frameworks.is_traced((args, kwargs)):
@@ -159,8 +159,11 @@ class Census:
 
 
 def _is_compiling() -> bool:
-    """torch.compile reads this code in place of running it, and cannot take in a timer."""
-    ask = getattr(getattr(sys.modules["torch"], "compiler", None), "is_dynamo_compiling", None)
+    """torch.compile reads this code in place of running it, and cannot take in a timer.
+
+    Nor could it take in `awake`, so it asks a submodule, which a lazy `torch` has not loaded.
+    """
+    ask = getattr(sys.modules["torch.compiler"], "is_dynamo_compiling", None)
     return ask is not None and bool(ask())
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Iterator
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, MethodType
 from typing import Any, Callable
 
 from warp_eval.profile.disguise import show_to_compilers
-from warp_eval.target import Function, source_function
+from warp_eval.target import Function, namespace_of, source_function
+from warp_eval.values.kinds import is_a
 
 MAX_MEMBERS = 64
 _PLACEHOLDER = "the wrapper"
@@ -39,7 +40,11 @@ def follow(
     """Looks at the result, and one step into it and into `holders`."""
 
     def escapes(value: Any) -> bool:
-        return callable(value) and id(getattr(source_function(value), "__code__", None)) in inner
+        source = source_function(value)
+        return (
+            is_a(source, (FunctionType, MethodType))
+            and id(getattr(source, "__code__", None)) in inner
+        )
 
     def compiled(value: Any) -> Any:
         return wrap(value) if escapes(value) and type(value) is not FunctionType else value
@@ -59,9 +64,9 @@ def follow(
 
 
 def _members(value: Any) -> list[Any]:
-    if isinstance(value, (tuple, list)):
+    if is_a(value, (tuple, list)):
         return list(value[:MAX_MEMBERS])
-    held = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+    held = value if is_a(value, dict) else namespace_of(value)
     return list(held.values()) if len(held) <= MAX_MEMBERS else []
 
 

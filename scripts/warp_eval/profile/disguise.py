@@ -8,6 +8,7 @@ from types import FunctionType, MethodType
 from typing import Any, Callable
 
 from warp_eval.harness.import_hook import after_import
+from warp_eval.harness.loaded import awake
 from warp_eval.target import Function
 
 _UNWRAP = "__warp_eval_unwrap__"
@@ -97,7 +98,7 @@ def _follow_numba() -> None:
 
 def _hook_numba() -> None:
     """`fast = njit(seam)` has to compile the seam, and not its wrapper."""
-    decorators: Any = sys.modules.get("numba.core.decorators")
+    decorators: Any = awake("numba.core.decorators")
     jit = getattr(decorators, "_jit", None)
     if jit is None:
         return

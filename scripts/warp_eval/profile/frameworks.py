@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 import time
 from collections.abc import Sequence
 from typing import Any
 
 from warp_eval.harness import warp_runtime
 from warp_eval.harness.launches import watch_launches
+from warp_eval.harness.loaded import awake
 from warp_eval.profile.ledger import LAUNCHES, UNAWAITED, Ledger
 from warp_eval.values.arrays import is_tracer
 
@@ -58,7 +58,7 @@ class Frameworks:
         if self.launches.count > self._awaited:
             self._note_launches([runtimes[name] for name in runtimes if name.startswith("warp")])
         now = time.perf_counter()
-        self.due = now if runtimes or "warp" in sys.modules else now + LOOK_AGAIN_S
+        self.due = now if runtimes or awake("warp") else now + LOOK_AGAIN_S
         return True
 
     def weigh(self, inside: Sequence[int], is_last: bool = False) -> None:
@@ -105,7 +105,7 @@ class Frameworks:
 
     @staticmethod
     def is_traced(value: Any) -> bool:
-        trees = sys.modules.get("jax.tree_util")
+        trees = awake("jax.tree_util")
         if trees is None:
             return False
         try:
@@ -115,4 +115,4 @@ class Frameworks:
 
 
 def _is_any_loaded() -> bool:
-    return any(name in sys.modules for name in ASYNCHRONOUS)
+    return any(map(awake, ASYNCHRONOUS))

@@ -13,7 +13,8 @@ from warp_eval.capture.store import SAMPLE_BYTES
 from warp_eval.sweep.axes import Series, inputs_of
 from warp_eval.sweep.stretching import index_scale, stretched
 from warp_eval.target import Arguments, Function, describe_error
-from warp_eval.values.arrays import content, like
+from warp_eval.values.arrays import content
+from warp_eval.values.containers import like
 from warp_eval.values.path import ValuePath
 
 

@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from types import GeneratorType
 from typing import Any, Callable
 
+from warp_eval.harness.loaded import forwards, namespace_of
+
 Function = Callable[..., Any]
 Arguments = dict[str, Any]
 """By the names of the parameters."""
@@ -17,11 +19,12 @@ MAX_DECORATORS = 20
 
 
 def plain_function(member: Any) -> Any:
-    if isinstance(member, (staticmethod, classmethod)):
+    kind = type(member)
+    if issubclass(kind, (staticmethod, classmethod)):
         return member.__func__
-    if isinstance(member, functools.cached_property):
+    if issubclass(kind, functools.cached_property):
         return member.func
-    return member.fget if isinstance(member, property) else member
+    return member.fget if issubclass(kind, property) else member
 
 
 def prepare_call(
@@ -46,7 +49,7 @@ def _drop_defaults(bound: inspect.BoundArguments) -> None:
     for name, parameter in reversed(list(bound.signature.parameters.items())):
         value, default = bound.arguments.get(name), parameter.default
         if (
-            isinstance(default, (type(None), int, float, str))
+            issubclass(type(default), (type(None), int, float, str))
             and type(value) is type(default)
             and value == default
         ):
@@ -70,12 +73,18 @@ class Binder:
 def source_function(member: Any) -> Any:
     """The function as it was written, under any decorators and compilers."""
     for _ in range(MAX_DECORATORS):
-        held = getattr(member, "__dict__", None) if callable(member) else None
+        held = _held_by(member) if callable(member) else None
         inner = isinstance(held, dict) and (held.get("__wrapped__") or held.get("py_func"))
         if not inner:
             break
         member = inner
     return member
+
+
+def _held_by(member: Any) -> Any:
+    """A bound method shows its function's attributes, but a lazy proxy must not be asked."""
+    kind: type = type(member)
+    return namespace_of(member) if forwards(kind) else getattr(member, "__dict__", None)
 
 
 def _signature(function: Function) -> inspect.Signature:

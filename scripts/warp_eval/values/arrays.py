@@ -1,4 +1,4 @@
-"""Converts between NumPy and whatever a caller keeps numbers in, without importing any library."""
+"""Reads whatever a caller keeps numbers in as a NumPy array, without importing any library."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ import sys
 import zlib
 from collections.abc import Iterator
 from typing import Any
+
+from warp_eval.harness.loaded import awake
 
 NUMPY_BASES = ("ndarray", "generic")
 PROTOCOLS = ("__dlpack__", "__cuda_array_interface__")
@@ -60,14 +62,14 @@ def is_writable(array: Any) -> bool:
     if is_tensor(array):
         # The members of an expanded one share their memory.
         return not _is_expanded(array)
-    return not _is_jax(array)
+    return not is_jax(array)
 
 
 def is_tensor(value: Any) -> bool:
-    return issubclass(type(value), getattr(sys.modules.get("torch"), "Tensor", ()))
+    return issubclass(type(value), getattr(awake("torch"), "Tensor", ()))
 
 
-def _is_jax(value: Any) -> bool:
+def is_jax(value: Any) -> bool:
     return is_foreign(value) and type(value).__module__.startswith("jax")
 
 
@@ -75,11 +77,11 @@ def container_of(value: Any) -> str | None:
     """What numbers may be kept in. A "tensor" is one that NumPy can show as it is."""
     if is_array(value) and hasattr(value, "__len__"):
         return OTHER_ARRAY if hasattr(value, "mask") else "array"
-    if is_tensor(value) and not value.is_sparse and not _is_bfloat(value):
+    if is_tensor(value) and not value.is_sparse and not is_bfloat(value):
         return "tensor"
     if is_foreign(value):
-        is_cupy = type(value) is getattr(sys.modules.get("cupy"), "ndarray", None)
-        return "jax" if _is_jax(value) else "cupy" if is_cupy else OTHER_ARRAY
+        is_cupy = type(value) is getattr(awake("cupy"), "ndarray", None)
+        return "jax" if is_jax(value) else "cupy" if is_cupy else OTHER_ARRAY
     if issubclass(type(value), (list, tuple)):
         return "sequence"
     is_number = value.dtype.kind in "fiu" if is_array(value) else issubclass(type(value), NUMBERS)
@@ -92,8 +94,8 @@ def holds_numbers(value: Any) -> bool:
         return not getattr(value, "is_sparse", False)
     if not issubclass(type(value), list) or not value:
         return issubclass(type(value), NUMBERS)
-    rows = value if isinstance(value[0], (list, tuple)) else [value]
-    if not all(isinstance(row, (list, tuple)) and len(row) == len(rows[0]) for row in rows):
+    rows = value if issubclass(type(value[0]), (list, tuple)) else [value]
+    if not all(issubclass(type(row), (list, tuple)) and len(row) == len(rows[0]) for row in rows):
         return False
     cells = {type(cell): cell for row in rows for cell in row}
     return len(cells) == 1 and any(
@@ -116,7 +118,7 @@ def on_host(array: Any) -> Any:
         return sys.modules["numpy"].asarray(array)
     if hasattr(array, "detach"):
         tensor = array.detach().cpu().to_dense().resolve_conj()
-        return (tensor.float() if _is_bfloat(tensor) else tensor).numpy()
+        return (tensor.float() if is_bfloat(tensor) else tensor).numpy()
     for method in ("get", "copy_to_host", "numpy"):
         if hasattr(array, method):
             return getattr(array, method)()
@@ -143,29 +145,7 @@ def as_array(value: Any) -> Any:
     return None
 
 
-def like(present: Any, numbers: Any) -> Any:
-    """A NumPy array or a number, in the container of `present` and on its device."""
-    numpy = sys.modules["numpy"]
-    if is_tensor(present):
-        own = not numpy.ndim(numbers) or _is_bfloat(present)
-        made = sys.modules["torch"].as_tensor(numbers, dtype=present.dtype if own else None)
-        differentiable = made.is_floating_point() or made.is_complex()
-        return made.to(present.device).requires_grad_(present.requires_grad and differentiable)
-    if is_foreign(present):
-        library = "jax.numpy" if _is_jax(present) else type(present).__module__.partition(".")[0]
-        return sys.modules[library].asarray(numbers)
-    if isinstance(present, (list, tuple)):
-        has_rows = numpy.ndim(numbers) > 1 and len(present)
-        items = [like(present[0], row) for row in numbers] if has_rows else numbers.tolist()
-        return getattr(present, "_make", type(present))(items)
-    if isinstance(present, numpy.ndarray):
-        return numpy.asarray(numbers)
-    if is_array(numbers):
-        return numbers[()] if is_array(present) else numbers.item()
-    return numbers
-
-
-def _is_bfloat(tensor: Any) -> bool:
+def is_bfloat(tensor: Any) -> bool:
     return "bfloat" in str(tensor.dtype)
 
 
@@ -173,18 +153,6 @@ def _is_expanded(tensor: Any) -> bool:
     if "strided" not in str(tensor.layout):
         return False
     return any(size > 1 and not stride for size, stride in zip(tensor.shape, tensor.stride()))
-
-
-def fill(array: Any, values: Any) -> None:
-    """Overwrites an array in place with those of a NumPy array."""
-    if hasattr(array, "detach"):
-        array.detach().copy_(sys.modules["torch"].tensor(values))
-        return
-    for method in () if is_array(array) else ("set", "copy_to_device", "assign"):
-        if hasattr(array, method):
-            getattr(array, method)(values)
-            return
-    array[...] = values
 
 
 def raw_bytes(array: Any) -> Any:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import Enum
-from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
+from warp_eval.harness.loaded import namespace_of
 from warp_eval.values.arrays import is_array, is_foreign
 
 SCALARS = (type(None), bool, int, float, complex, str, bytes)
@@ -26,8 +28,13 @@ def all_scalars(values: Iterable[Any]) -> bool:
     return _SCALAR_TYPES.issuperset(map(type, values))
 
 
+def is_a(value: Any, kinds: type | tuple[type, ...]) -> bool:
+    """For the target's values: `isinstance` asks the value itself, which wakes a lazy one."""
+    return issubclass(type(value), kinds)
+
+
 def is_atom(value: Any) -> bool:
-    """Never looked into. Only its type is asked, since `isinstance` would wake a lazy module."""
+    """Never looked into."""
     return issubclass(type(value), _ATOMS)
 
 
@@ -45,20 +52,34 @@ def stored_attributes(value: Any) -> dict[str, Any]:
     """What an object holds itself. No property is evaluated, nor its own `__getattribute__`."""
     if issubclass(type(value), (type, ModuleType, FunctionType)):
         return {}
-    has_dict, slots = _storage(type(value).__mro__)
-    held = dict(object.__getattribute__(value, "__dict__")) if has_dict else {}
-    for name in slots:
-        if hasattr(value, name):
-            held[name] = getattr(value, name)
+    kind: type = type(value)
+    held = dict(namespace_of(value))
+    for name, slot in _slots(kind).items():
+        with contextlib.suppress(AttributeError):
+            held[name] = slot.__get__(value)
     return held
 
 
+def store_attributes(value: Any, attributes: Mapping[str, Any]) -> None:
+    """Where `stored_attributes` finds them, and likewise past all hooks."""
+    kind: type = type(value)
+    slots = _slots(kind)
+    for name, member in attributes.items():
+        if name in slots:
+            slots[name].__set__(value, member)
+        else:
+            namespace_of(value)[name] = member
+
+
 @functools.cache
-def _storage(kinds: tuple[type, ...]) -> tuple[bool, list[str]]:
-    listed = (vars(kind).get("__slots__", ()) for kind in kinds)
-    names = [name for slots in listed for name in ([slots] if isinstance(slots, str) else slots)]
-    has_dict = any("__dict__" in vars(kind) for kind in kinds)
-    return has_dict, [name for name in names if not name.startswith("__")]
+def _slots(kind: type) -> dict[str, MemberDescriptorType]:
+    return {
+        name: slot
+        for base in kind.__mro__
+        if "__slots__" in vars(base)
+        for name, slot in vars(base).items()
+        if type(slot) is MemberDescriptorType and not name.startswith("__")
+    }
 
 
 @functools.cache

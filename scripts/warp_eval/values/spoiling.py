@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.values.arrays import content, holds_numbers, like
+from warp_eval.values.arrays import content, holds_numbers
 from warp_eval.values.columns import Array, Column
 from warp_eval.values.comparison import Allowance, compare, is_sensitive, largest
+from warp_eval.values.containers import like
 
 FAULT = 0.1
 """The mutant moves the largest value of each output by this share."""

@@ -9,6 +9,7 @@ from typing import Any, Callable, NamedTuple
 from warp_eval.values.arrays import holds_numbers, is_array, is_numeric
 from warp_eval.values.kinds import (
     SEQUENCES,
+    is_a,
     is_atom,
     is_cache,
     is_object,
@@ -41,19 +42,19 @@ class Place(NamedTuple):
 
     def is_data(self) -> bool:
         """Of a place that holds numbers: whether it holds an array of them."""
-        return isinstance(self.value, list) or len(getattr(self.value, "shape", ())) > 0
+        return is_a(self.value, list) or len(getattr(self.value, "shape", ())) > 0
 
 
 def members(holder: Any) -> dict[str, Any]:
     """What a container or an object stores, by the step that leads there."""
     if is_atom(holder) or is_numeric(holder):
         return {}
-    if isinstance(holder, dict):
+    if is_a(holder, dict):
         items = enumerate(holder.items())
         return {subscript(key) or f"[#{at}]": value for at, (key, value) in items}
-    if isinstance(holder, tuple) and hasattr(holder, "_fields"):
+    if is_a(holder, tuple) and hasattr(holder, "_fields"):
         return dict(zip(holder._fields, holder))
-    if isinstance(holder, SEQUENCES) or (is_array(holder) and holder.ndim):
+    if is_a(holder, SEQUENCES) or (is_array(holder) and holder.ndim):
         return {f"[{at}]": value for at, value in enumerate(holder)}
     return stored_attributes(holder)
 

@@ -8,7 +8,8 @@ import random
 from collections import deque
 from typing import Any, NamedTuple
 
-from warp_eval.values.arrays import fill, is_numeric, is_writable, like
+from warp_eval.values.arrays import is_numeric, is_writable
+from warp_eval.values.containers import fill, like
 from warp_eval.values.path import ValuePath
 
 ATTRIBUTE, GLOBAL, KEY, TAIL = "attribute", "global", "key", "tail"

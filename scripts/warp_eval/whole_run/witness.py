@@ -7,7 +7,6 @@ import functools
 import inspect
 import itertools
 import os
-import pickle
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,7 @@ from warp_eval.capture.saving import COPY_METHODS, save_globals
 from warp_eval.capture.spool import RETURNED
 from warp_eval.capture.store import ARGV_FILE, LEADING_FILE, NAMES_FILE, Store
 from warp_eval.target import Binder, Function, source_function
+from warp_eval.values.pickling import dumps
 from warp_eval.whole_run.picks import picked
 
 SPREAD = "spread/calls"
@@ -75,7 +75,7 @@ class StandIn:
         effect = None
         with contextlib.suppress(Exception):
             if self._request["keeps_results"]:
-                effect = pickle.dumps((RETURNED, outcome.returned, []))
+                effect = dumps((RETURNED, outcome.returned, []))
         files["result"] = effect, outcome
         # What another thread's call wrote meanwhile would be taken for this one's.
         if self._latest == call and all(self._store.write(f"{call}.{k}", files[k]) for k in files):

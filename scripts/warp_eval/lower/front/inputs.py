@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import functools
 import inspect
 import io
@@ -13,8 +14,10 @@ from typing import Any
 
 import numpy as np
 
+from warp_eval.harness.loaded import namespace_of
 from warp_eval.lower.back.support.guards import fingerprint, is_table
 from warp_eval.lower.front.arrays import SHORT, Array
+from warp_eval.lower.front.laziness import before_asking, before_looking_at
 from warp_eval.lower.front.promotion import joined, supported
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.symbols import Symbol
@@ -80,7 +83,7 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
 
 def is_targets(b: Walker, kind: type) -> bool:
     modules = [sys.modules.get(each.__module__) for each in kind.__mro__]
-    return any(b.sources.file(getattr(module, "__file__", None)) for module in modules)
+    return any(b.sources.file(namespace_of(module).get("__file__")) for module in modules)
 
 
 def _symbol(
@@ -263,10 +266,13 @@ def member(b: Walker, host: Host, step: str) -> Any:
         except (AttributeError, LookupError, TypeError, ValueError):
             return MISSING
 
+    if not hasattr(builtins, step[1:]):
+        before_asking(b, host.sample, step[1:])
     samples = tuple(map(follow, host.var.samples or ()))
     sample = primary(samples)
     if sample is MISSING:
         return UNBOUND
+    before_looking_at(b, sample)
     label = re.sub(r"\W+", "_", step).strip("_")
     if isinstance(host.sample, ModuleType) and (known := _defined(b, host, sample, label)):
         return known

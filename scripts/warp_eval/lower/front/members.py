@@ -14,6 +14,7 @@ from warp_eval.lower.front.hosting import COMPUTING, effect
 from warp_eval.lower.front.indexing import checked, selection, subscript
 from warp_eval.lower.front.inputs import adopt, function_of, member, module_of, sequence
 from warp_eval.lower.front.iterating import members_of, picked
+from warp_eval.lower.front.laziness import before_asking, before_looking_at
 from warp_eval.lower.front.objects import class_of, method, set_field, special
 from warp_eval.lower.front.rules import ATTRIBUTES, FUNCTIONS, SUBSCRIPTED
 from warp_eval.lower.front.storing import assign
@@ -57,9 +58,11 @@ def attribute(b: Walker, value: Any, name: str) -> Any:
         return Bound(name, value)
     if isinstance(value, Function) and name == "__name__" and isinstance(value.closure, tuple):
         return value.closure[0].__name__
+    before_asking(b, value, name)
     if isinstance(value, (Record, Parent, Series, Bound, Function)) or not hasattr(value, name):
         raise Unsupported(f"{describe(value)} has no rule for `{name}`")
     found = getattr(value, name)
+    before_looking_at(b, found)
     if isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in COMPUTING:
         # Its numbers and words may be settings, which are inputs like any others.
         if kind_of(found) or isinstance(found, (str, tuple, np.ndarray)):

@@ -19,6 +19,7 @@ from typing import Any, Callable
 
 import numpy as np
 
+from warp_eval.harness.loaded import awake
 from warp_eval.lower.back.support.guards import frozen
 from warp_eval.lower.front.source import Sources
 from warp_eval.lower.notes import Unsupported
@@ -85,7 +86,7 @@ class Observer:
     @functools.cached_property
     def profile(self) -> Profile:
         """Of the last captured call, cut short if it is slow."""
-        if "numba" in sys.modules:
+        if awake("numba"):
             # Its compiling would pass for the time of whichever line calls a function first.
             self._replay(self._replays[-1], lambda *_: None, lambda _: False, WARM_UP_S)
         profile = Profile()

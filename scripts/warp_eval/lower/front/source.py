@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import ast
 import functools
-import importlib.util
+import sys
 import tokenize
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType
 from typing import Union
 
+from warp_eval.harness.loaded import namespace_of
 from warp_eval.lower.notes import Origin, Unsupported
 from warp_eval.target.seam_module import AS_LOADED
 from warp_eval.target.syntax import FUNCTIONS, jumps_in, parameters_of
@@ -67,7 +69,10 @@ class Sources:
         return self._files[filename]
 
     def is_targets_package(self, name: str) -> bool:
-        spec = importlib.util.find_spec(name.partition(".")[0])
+        top = name.partition(".")[0]
+        # `find_spec` would ask a module that is there, and wake a lazy one.
+        is_there = top in sys.modules
+        spec = namespace_of(sys.modules[top]).get("__spec__") if is_there else find_spec(top)
         return spec is None or self.file(spec.origin) is not None
 
     def _read(self, filename: str) -> SourceFile | None:

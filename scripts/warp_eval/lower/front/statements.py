@@ -6,6 +6,7 @@ import ast
 import importlib
 from typing import Any, Callable
 
+from warp_eval.harness.loaded import awake
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.branches import if_statement, truth
 from warp_eval.lower.front.elementwise import apply
@@ -13,6 +14,7 @@ from warp_eval.lower.front.expressions import SPECIAL_NAMES, binary, define, pri
 from warp_eval.lower.front.generators import yield_statement
 from warp_eval.lower.front.inputs import sequence
 from warp_eval.lower.front.iterating import members_of
+from warp_eval.lower.front.laziness import before_importing
 from warp_eval.lower.front.lists import append
 from warp_eval.lower.front.loops import jump, loop_statement
 from warp_eval.lower.front.members import attribute, item, set_attribute, set_item
@@ -181,6 +183,8 @@ def _import(b: Walker, node: ast.Import | ast.ImportFrom) -> None:
         name = getattr(node, "module", None) or alias.name
         if getattr(node, "level", 0) or b.sources.is_targets_package(name):
             raise Unsupported("it imports part of the target inside a function")
+        if not awake(name):
+            before_importing(b)
         module = importlib.import_module(name)
         if is_from:
             value = attribute(b, module, alias.name)

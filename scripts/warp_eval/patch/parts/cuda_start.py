@@ -7,6 +7,8 @@ import threading
 import warnings
 from typing import Any, Optional
 
+from warp_eval.harness.loaded import awake
+
 SUCCESS, NOT_INITIALIZED = 0, 3
 NULL_OR_LEGACY_STREAM = (None, 0, 1)
 FORKED = "in a process that was forked after CUDA had started"
@@ -23,7 +25,7 @@ def loaded_driver() -> Any:
 
 def cuda_has_started() -> bool:
     """Asking does not start it."""
-    if getattr(sys.modules.get("warp._src.context"), "runtime", None):
+    if getattr(awake("warp._src.context"), "runtime", None):
         return True
     driver = loaded_driver()
     return bool(driver and driver.cuDeviceGetCount(ctypes.byref(ctypes.c_int())) == SUCCESS)
@@ -32,7 +34,7 @@ def cuda_has_started() -> bool:
 def library_is_on_side_stream() -> bool:
     """Neither library can capture a graph on the default stream."""
     streams = []
-    torch, cupy = (getattr(sys.modules.get(name), "cuda", None) for name in ("torch", "cupy"))
+    torch, cupy = (getattr(awake(name), "cuda", None) for name in ("torch", "cupy"))
     if torch and torch.is_initialized():
         streams += [torch.current_stream(at).cuda_stream for at in range(torch.device_count())]
     if cupy:

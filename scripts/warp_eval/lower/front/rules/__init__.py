@@ -7,10 +7,11 @@ import cmath
 import copy
 import itertools
 import math
-import sys
 from typing import Any, Callable, TypeVar
 
 import numpy as np
+
+from warp_eval.harness.loaded import awake
 
 Rule = Callable[..., Any]
 _R = TypeVar("_R", bound=Rule)
@@ -48,7 +49,7 @@ def rule_of(function: Any) -> Rule | None:
     """An optional package is looked at only as far as the target has imported it."""
     for name, found in _IF_IMPORTED.items():
         module, _, own = name.rpartition(".")
-        if getattr(sys.modules.get(module), own, None) is function is not None:
+        if getattr(awake(module), own, None) is function is not None:
             return found
     return FUNCTIONS.get(id(function))
 
