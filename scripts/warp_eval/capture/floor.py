@@ -11,6 +11,7 @@ from warp_eval.capture.mentions import Reach
 from warp_eval.capture.spool import RAISED, RETURNED, YIELDED, SpoolReader, key_of
 from warp_eval.capture.state import roots_of
 from warp_eval.capture.store import NAMES_FILE, Store
+from warp_eval.capture.temporary import Moves, write_again
 from warp_eval.target import Binder, Function, describe_error
 
 
@@ -34,34 +35,39 @@ class Stub:
         if done is None:
             # The floor is lost, but a wrong result could send the workload anywhere.
             return self._function(*args, **kwargs)
-        how, value, roots = done
+        how, value, load = done
         if how == RAISED:
             raise value
-        return value if how == RETURNED else self._yielding(value, roots, how == YIELDED)
+        return value if how == RETURNED else self._yielding(map(load, value), how == YIELDED)
 
-    def _repeat(self, arguments: dict[str, Any]) -> tuple[int, Any, dict[str, Any]] | None:
+    def _repeat(self, arguments: dict[str, Any]) -> tuple[int, Any, Callable[[bytes], Any]] | None:
         if self._recorded is None:
             names = Store(self._folder).read(NAMES_FILE)
             self._recorded = SpoolReader(self._folder), Reach(self._function, names)
         spool, reach = self._recorded
-        effect = spool.effect(key_of(arguments))
-        if effect is None:
+        key = key_of(arguments)
+        recorded = spool.take(key)
+        if recorded is None:
             self._lose(
                 f"the workload made more than the {spool.calls} recorded calls"
                 if self._calls > spool.calls
                 else f"call {self._calls} had other arguments than any recorded one"
             )
             return None
-        roots = roots_of(arguments, reach)
-        how, value, writes = Loader(effect, roots).load()
+        roots, moved = roots_of(arguments, reach), Moves(recorded.paths, key.paths)
+
+        def load(data: bytes) -> Any:
+            return Loader(data, roots, moved).load()
+
+        how, value, writes = load(recorded.effect)
         targets = [write.path.read(roots) for write in writes]
         for write, target in zip(writes, targets):
             write.apply(target)
-        return how, value, roots
+        write_again(recorded.files, moved)
+        return how, value, load
 
-    def _yielding(self, items: list[bytes], roots: dict[str, Any], ended: bool) -> Iterator[Any]:
-        for item in items:
-            yield Loader(item, roots).load()
+    def _yielding(self, items: Iterator[Any], ended: bool) -> Iterator[Any]:
+        yield from items
         if not ended:
             self._lose("a generator was asked for more than it had yielded when it was recorded")
 

@@ -8,11 +8,14 @@ import marshal
 import pickle
 import sys
 from collections.abc import Mapping
+from pathlib import PosixPath, PurePosixPath
 from types import CellType, FunctionType
 from typing import Any, Callable
 
+from warp_eval.capture.temporary import has_a_path
 from warp_eval.values.kinds import SCALARS
 from warp_eval.values.path import ValuePath
+from warp_eval.values.pickling import Pickler
 
 
 def dumps(value: Any, path_of: Callable[[Any], ValuePath | None]) -> bytes:
@@ -21,20 +24,25 @@ def dumps(value: Any, path_of: Callable[[Any], ValuePath | None]) -> bytes:
     return data.getvalue()
 
 
-class _Saver(pickle.Pickler):
+class _Saver(Pickler):
     def __init__(self, file: io.BytesIO, path_of: Callable[[Any], ValuePath | None]) -> None:
-        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        super().__init__(file)
         self._path_of = path_of
 
     def persistent_id(self, value: Any) -> str | None:
-        if type(value) in SCALARS or isinstance(value, tuple):
+        if type(value) is str and has_a_path(value):
+            return json.dumps(value)
+        if type(value) in SCALARS or issubclass(type(value), tuple):
             return None
         path = self._path_of(value)
         return None if path is None else json.dumps(path)
 
     def reducer_override(self, value: Any) -> Any:
+        if type(value) in (PosixPath, PurePosixPath):
+            # In one piece, so that a temporary one is known for what it is.
+            return type(value), (str(value),)
         if type(value) is not FunctionType or "<" not in value.__qualname__:
-            return NotImplemented
+            return super().reducer_override(value)
         cells = [cell.cell_contents for cell in value.__closure__ or ()]
         code, module = marshal.dumps(value.__code__), value.__globals__["__name__"]
         return _function, (code, module, value.__defaults__, value.__kwdefaults__, cells)
@@ -50,9 +58,13 @@ def _function(code: bytes, module: str, defaults: Any, by_keyword: Any, cells: l
 class Loader(pickle.Unpickler):
     """Reads what `dumps` wrote, against the objects that are live now."""
 
-    def __init__(self, data: bytes, roots: Mapping[str, Any]) -> None:
+    def __init__(
+        self, data: bytes, roots: Mapping[str, Any], moved: Callable[[str], str] = str
+    ) -> None:
+        """`moved` gives a text with this run's temporary paths."""
         super().__init__(io.BytesIO(data))
-        self._roots = roots
+        self._roots, self._moved = roots, moved
 
-    def persistent_load(self, path: str) -> Any:
-        return ValuePath(json.loads(path)).read(self._roots)
+    def persistent_load(self, saved: str) -> Any:
+        held = json.loads(saved)
+        return self._moved(held) if isinstance(held, str) else ValuePath(held).read(self._roots)

@@ -18,9 +18,19 @@ from warp_eval.capture.outcome import freeze, outcome_of
 from warp_eval.capture.overhead import OVERHEAD
 from warp_eval.capture.sampling import Sampler, is_sampled
 from warp_eval.capture.sizes import SizeClass, SizeClasses
-from warp_eval.capture.spool import RAISED, RETURNED, YIELDED, YIELDED_SO_FAR, SpoolWriter, key_of
+from warp_eval.capture.spool import (
+    RAISED,
+    RETURNED,
+    YIELDED,
+    YIELDED_SO_FAR,
+    Key,
+    SpoolWriter,
+    key_of,
+)
 from warp_eval.capture.state import Change, Snapshot
 from warp_eval.capture.store import ARGV_FILE, NAMES_FILE, PROBLEM_FILE, SAMPLE_BYTES, Store
+from warp_eval.capture.temporary import FileWatch
+from warp_eval.harness.loaded import awake
 from warp_eval.target import Binder, Function, Origin, describe_error, source_function
 from warp_eval.values.fingerprint import arrays_in
 
@@ -31,11 +41,13 @@ LEAST_SAMPLES = 2
 @dataclass
 class _Call:
     number: int
-    key: bytes
+    key: Key | None
+    """None once the spool is given up."""
     snapshot: Snapshot | None
     """None for a call that is only timed."""
     sampler: Sampler | None
     size_class: SizeClass | None
+    files: FileWatch | None = None
     started: float = 0.0
 
 
@@ -145,7 +157,7 @@ class Recorder:
             is_sample = not OVERHEAD.is_too_much_for(self)
         sampler = sampler if sampler and (is_sample or sampler.is_in_a_run()) else None
         if not (sampler or self._spooling):
-            return _Call(number, b"", None, None, size_class) if size_class else None
+            return _Call(number, None, None, None, size_class) if size_class else None
         if not number and not is_loadable(self._function, self._origin):
             self.give_up("it is compiled under another name, which a fresh process would not call")
             return None
@@ -154,12 +166,13 @@ class Recorder:
         if self._sizes and self._names_saved != len(self._reach.names):
             self._names_saved = len(self._reach.names)
             self._store.write(NAMES_FILE, self._reach.names)
-        key = key_of(arguments) if self._spooling else b""
+        key = key_of(arguments) if self._spooling else None
         if sampler:
             sampler.begin(number, is_sample, arguments, snapshot)
         self._overlapped |= self._open > 0
         self._open += 1
-        return _Call(number, key, snapshot, sampler, size_class)
+        files = FileWatch(key.paths) if key and key.paths else None
+        return _Call(number, key, snapshot, sampler, size_class, files)
 
     def _end(self, call: _Call, how: int, value: Any, frozen: list[Any] | None = None) -> None:
         seconds = OVERHEAD.clock() - call.started
@@ -184,11 +197,11 @@ class Recorder:
         effect = self._effect(snapshot, how, value, changes)
         if call.sampler and self._sizes and how in (RETURNED, YIELDED):
             call.sampler.end(call.number, effect, outcome_of(value, snapshot, changes, frozen))
-        if not self._spooling:
+        if not (self._spooling and call.key):
             return
         if effect is None:
             self._spooling = False
-        elif not self._spool.add(call.key, effect):
+        elif not self._spool.add(call.key, effect, call.files.written() if call.files else {}):
             self._stop_spooling("its results exceed the cap on the replay spool")
         elif OVERHEAD.is_too_much_for(self):
             self._stop_spooling("recording every call would take longer than the run itself")
@@ -201,9 +214,7 @@ class Recorder:
             self._no_floor("its calls overlap while its state changes, so no write has one author")
         elif changes and how in (YIELDED, YIELDED_SO_FAR):
             self._no_floor("its state changes while it yields")
-        if "torch" in sys.modules and _has_gradients(
-            [value, *(each.write.value for each in changes)]
-        ):
+        if awake("torch") and _has_gradients([value, *(each.write.value for each in changes)]):
             self._no_floor("gradients flow through its result, and a stub would cut them off")
         # A private structure that does not pickle is left for its next user to build.
         needed = [each for each in changes if not each.is_built_on_first_use()]
