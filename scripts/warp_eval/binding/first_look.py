@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from warp_eval.binding.access import reachable_values, read
 from warp_eval.binding.layouts import layouts_of
@@ -15,6 +16,7 @@ from warp_eval.binding.trial import Trial
 from warp_eval.capture.samples import Samples
 from warp_eval.values.arrays import OTHER_ARRAY, container_of
 from warp_eval.values.fingerprint import fingerprint
+from warp_eval.values.subclasses import is_subclassed, public_attributes
 
 BUDGET = 200_000
 """Pair tests for each way of fitting."""
@@ -48,7 +50,7 @@ class FirstLook:
         """The recipes whose time ran out before every way of fitting had been tried."""
         last = samples.arguments(samples.calls[-1])
         self._values = reachable_values(samples, last)
-        self._unfit = [at for at in self._values if container_of(read(last, at)) == OTHER_ARRAY]
+        self._unfit = [at for at in self._values if _means_more(read(last, at))]
         for access in self._unfit:
             del self._values[access]
         self._digests = {access: fingerprint(value) for access, value in self._values.items()}
@@ -103,3 +105,9 @@ class FirstLook:
                     if options.get("order") == "by index" and not share:
                         # One call may come out sorted by chance.
                         yield {**options, "order": "not kept"}, tolerance, share
+
+
+def _means_more(value: Any) -> bool:
+    """A recipe reads the numbers alone, and would not notice another unit or mask."""
+    has_attributes = is_subclassed(value) and bool(public_attributes(value))
+    return has_attributes or container_of(value) == OTHER_ARRAY

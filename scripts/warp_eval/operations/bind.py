@@ -21,6 +21,7 @@ from warp_eval.binding.trial import Trial
 from warp_eval.capture.samples import Samples
 from warp_eval.target import Arguments, describe_error
 from warp_eval.values.arrays import as_array, container_of
+from warp_eval.values.subclasses import is_subclassed
 
 NEAR_MISSES_TRIED = 8
 
@@ -193,4 +194,5 @@ def _role(arguments: Arguments, access: Access) -> dict[str, Any]:
         "container": "literal" if access[0] == LITERAL else container,
         "dtype": "float64" if container == "number" else array.dtype.name,
         "rank": array.ndim,
+        "subclass": type(value).__name__ if is_subclassed(value) else None,
     }

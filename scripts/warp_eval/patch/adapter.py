@@ -170,5 +170,6 @@ def _input(role: dict[str, Any], on_warp: bool) -> str:
         guarded = f"dense_tensor({_value(access)}, {kind})"
     else:
         guard = "array_for_warp" if on_warp and container in FOREIGN else "host_array"
+        kind += f", {literal(role['subclass'])}" if role.get("subclass") else ""
         guarded = f"{guard}({_value(access)}, {CONTAINERS[container]}, {kind})"
     return guarded if role["rank"] else f"{guarded}.item()"

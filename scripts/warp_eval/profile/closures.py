@@ -14,6 +14,7 @@ from warp_eval.values.kinds import is_a
 
 MAX_MEMBERS = 64
 _PLACEHOLDER = "the wrapper"
+_PLAIN = (FunctionType, MethodType)
 
 
 def inner_functions(function: Function) -> set[int]:
@@ -40,14 +41,11 @@ def follow(
     """Looks at the result, and one step into it and into `holders`."""
 
     def escapes(value: Any) -> bool:
-        source = source_function(value)
-        return (
-            is_a(source, (FunctionType, MethodType))
-            and id(getattr(source, "__code__", None)) in inner
-        )
+        source = _written(value)
+        return is_a(source, FunctionType) and id(source.__code__) in inner
 
     def compiled(value: Any) -> Any:
-        return wrap(value) if escapes(value) and type(value) is not FunctionType else value
+        return wrap(value) if escapes(value) and type(value) not in _PLAIN else value
 
     members = [result, *(member for each in (result, *holders) for member in _members(each))]
     found = list(filter(escapes, members))
@@ -58,9 +56,15 @@ def follow(
     else:
         handed_out, given = compiled(result), (result,)
     for closure in found:
-        if type(closure) is FunctionType or all(closure is not each for each in given):
-            _redirect(source_function(closure), counting, wrap)
+        if type(closure) in _PLAIN or all(closure is not each for each in given):
+            _redirect(_written(closure), counting, wrap)
     return handed_out
+
+
+def _written(value: Any) -> Any:
+    """Also through the method that an inner function was made into."""
+    source = source_function(value)
+    return source_function(source.__func__) if is_a(source, MethodType) else source
 
 
 def _members(value: Any) -> list[Any]:

@@ -81,9 +81,10 @@ def number(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def host_array(value: Any, container: Any, dtype: str, rank: int) -> Array:
-    if not isinstance(value, container) or hasattr(value, "mask"):
-        raise Unproven
+def host_array(value: Any, container: Any, dtype: str, rank: int, subclass: str = "") -> Array:
+    """A subclass of NumPy's array may mean more than its numbers, as one with a mask does."""
+    require(isinstance(value, container))
+    require(not isinstance(value, np.ndarray) or type(value).__name__ in ("ndarray", subclass))
     array = on_host(value)
     if array.dtype != dtype or array.ndim != rank or not array.size:
         raise Unproven

@@ -1,6 +1,7 @@
 """A subclass of NumPy's array keeps its type and attributes, and a patch is held to them."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -158,3 +159,37 @@ def test_no_recipe_takes_a_result_whose_type_it_would_drop(tmp_path, view):
     main = "import numpy as np, lib\nlib.near(np.random.default_rng(0).random((80, 3)), 0.2)"
     project = Project(tmp_path, {"lib.py": library, "main.py": main}, "lib.py::near")
     assert bool(project.fit("radius-neighbours")) == (view == "np.ndarray")
+
+
+@pytest.mark.parametrize("attribute", ["_note", "unit"])
+def test_a_recipe_takes_a_subclass_only_if_it_is_no_more_than_its_numbers(tmp_path, attribute):
+    library = """
+        import numpy as np
+        class Points(np.ndarray): pass
+        def near(points, reach):
+            points = np.asarray(points)
+            gaps = np.linalg.norm(points[:, None] - points[None], axis=-1)
+            return np.argwhere(np.triu(gaps < reach, 1))
+    """
+    main = f"""
+        import numpy as np, lib
+        points = np.random.default_rng(0).random((80, 3)).view(lib.Points)
+        points.{attribute} = "m"
+        lib.near(points, 0.2)
+    """
+    project = Project(tmp_path, {"lib.py": library, "main.py": main}, "lib.py::near")
+    fit = project.fit("radius-neighbours")
+    subclasses = fit and {role["subclass"] for role in fit["roles"].values()}
+    assert subclasses == ({"Points", None} if attribute == "_note" else None)
+
+
+def test_a_recipes_patch_leaves_any_other_subclass_to_todays_code(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[4] / "templates/recipes/shared")
+    from guards import Unproven, host_array
+
+    points = np.ones((2, 3))
+    assert host_array(points, np.ndarray, "float64", 2, "Weighted") is points
+    assert host_array(points.view(Weighted), np.ndarray, "float64", 2, "Weighted").shape == (2, 3)
+    for other in (points.view(Weighted), np.ma.array(points)):
+        with pytest.raises(Unproven):
+            host_array(other, np.ndarray, "float64", 2)

@@ -76,6 +76,24 @@ def test_the_work_of_a_closure_belongs_to_the_function_that_made_it(tmp_path):
     assert "inner functions" in project.ask("replay")["problem"]
 
 
+def test_a_closure_may_become_a_method(tmp_path):
+    main = """
+        import types
+        class Solver:
+            def register(self, step):
+                def operator(self):
+                    return step * 2
+                self.operator = types.MethodType(operator, self)
+                return self.operator
+        solver = Solver()
+        print(solver.register(4).__self__ is solver, solver.operator())
+    """
+    project = Project(tmp_path, {"main.py": main}, "main.py::Solver.register")
+    for mode in ("time", "capture"):
+        assert project.run(mode)["Solver.register"]["calls"] == 2
+        assert project.output == "True 8\n"
+
+
 STAND_IN_TORCH = """
     import time, types
     import numpy as np

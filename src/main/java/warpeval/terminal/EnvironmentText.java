@@ -28,7 +28,11 @@ record EnvironmentText(Setup setup, Scope scope) {
 
   private String installs() {
     List<String> parts = new ArrayList<>();
-    parts.add(scope.packages().stream().map(EnvironmentText::withItsChoice).collect(joining(", ")));
+    parts.add(
+        scope.packages().stream()
+            .map(EnvironmentText::withItsChoice)
+            .map(each -> each.replaceFirst("; (.*)", " (if $1)"))
+            .collect(joining(", ")));
     setup
         .built()
         .ifPresent(

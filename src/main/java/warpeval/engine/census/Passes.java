@@ -36,8 +36,10 @@ record Passes(Work work, Variant code) {
       }
       Mishap mishap = Mishap.of(run.finished(), work.plan().get(Plan.Part.WORKLOAD).orElseThrow());
       if (!work.environment().mends(mishap)) {
-        throw new Advice(work.evaluation())
-            .onWorkload(mishap, run.finished(), work.snapshot().paths());
+        var advice = new Advice(work.evaluation());
+        throw mode == Workload.Mode.SAMPLE || mishap.kind() == Mishap.Kind.TIMEOUT
+            ? advice.onWorkload(mishap, run.finished(), work.snapshot().paths())
+            : advice.onLaterRun(run.finished());
       }
     }
   }

@@ -105,6 +105,16 @@ public record Advice(Evaluation evaluation) {
     };
   }
 
+  /** The first run, which wraps nothing, has ended well. */
+  public Lacking onLaterRun(Finished failed) {
+    return lacking(
+        "the workload ran once, and then, with its seams wrapped, ended with "
+            + failed.failure()
+            + ". If it does not fail now and then by itself, `start --seam` with the function that"
+            + " you mean wraps no other",
+        Remedy.Option.NONE.remedy());
+  }
+
   private Lacking missingPackage(Mishap mishap, String verb, String ended) {
     Optional<String> name = packageFor(mishap);
     boolean isRequired =

@@ -29,7 +29,8 @@ public record Binding(
   private static final int MOST_NAMED = 3;
 
   /** A parameter, and the attributes that lead from it to an array or a number. */
-  public record Role(List<String> access, String container, String dtype, int rank) {}
+  public record Role(
+      List<String> access, String container, String dtype, int rank, @Nullable String subclass) {}
 
   /** A quantity that drives the cost. */
   public record Size(String name, long count) {}

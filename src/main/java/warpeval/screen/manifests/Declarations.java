@@ -108,6 +108,7 @@ final class Declarations {
       String path = (folder.isEmpty() ? "" : folder + "/") + kind.usualName();
       if (exists(path)) {
         open(path, kind, file -> kind.read(file, this));
+        manifest().members.add(folder);
         found = true;
       }
     }

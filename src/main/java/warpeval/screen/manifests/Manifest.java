@@ -32,6 +32,9 @@ final class Manifest {
 
   final Set<String> leftOut = new LinkedHashSet<>();
 
+  /** The folders of the target's projects that it requires. */
+  final Set<String> members = new LinkedHashSet<>();
+
   /** The tools that it has tables for. */
   final Set<String> tools = new HashSet<>();
 

@@ -58,7 +58,10 @@ public record PrivateSetups(
   private Optional<Setup> pixi() {
     return manifests
         .first(each -> each.kind == ManifestKind.PIXI || each.tools.contains("pixi"))
-        .map(file -> byConda(Setup.Kind.PIXI, file, named("pixi.lock").orElse(""), List.of()));
+        .map(
+            file ->
+                byConda(
+                    Setup.Kind.PIXI, file, named("pixi.lock").orElse(""), folders(file.members)));
   }
 
   private Optional<Setup> conda() {
@@ -77,7 +80,10 @@ public record PrivateSetups(
         file.declared.values().stream().map(Dependency::name).collect(Collectors.toSet());
     Stream<String> ofProject =
         required().stream()
-            .filter(each -> !projects.isEmpty() && manifests.leavesNamesToTheIndex())
+            .filter(
+                each ->
+                    !projects.isEmpty()
+                        && (kind == Setup.Kind.PIXI || manifests.leavesNamesToTheIndex()))
             .filter(each -> !listed.contains(each.name()))
             .map(Dependency::requirement);
     return new Setup(
@@ -245,9 +251,11 @@ public record PrivateSetups(
   }
 
   private List<String> projects() {
-    return isRuledByAScript()
-        ? List.of()
-        : manifests.found.projects.stream().map(path -> path.isEmpty() ? "." : path).toList();
+    return isRuledByAScript() ? List.of() : folders(manifests.found.projects);
+  }
+
+  private static List<String> folders(Set<String> paths) {
+    return paths.stream().map(path -> path.isEmpty() ? "." : path).toList();
   }
 
   /** The release that the developers use, if the host can have it; else the declared range. */
