@@ -48,6 +48,7 @@ class _Finder:
     def __init__(self, root: str, packages: dict[str, tuple[str, str]]) -> None:
         self._root, self._packages = root, packages
         self._redirected: set[str] = set()
+        self._namespaces: set[str] = set()
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: Any = None
@@ -55,8 +56,10 @@ class _Finder:
         top, *rest = name.split(".")
         if rest:
             is_ours = top in self._packages or top in self._redirected
-            inside = is_ours and bool(path) and all(map(self._is_inside, path or ()))
-            return PathFinder.find_spec(name, path) or self._built(name) if inside else None
+            if is_ours and path and all(map(self._is_inside, path)):
+                return PathFinder.find_spec(name, path) or self._built(name)
+            if name.rpartition(".")[0] not in self._namespaces:
+                return None
         later = sys.meta_path[sys.meta_path.index(self) + 1 :] if self in sys.meta_path else []
         others = (
             each for each in later if type(each) is not _Finder and hasattr(each, "find_spec")
@@ -65,7 +68,9 @@ class _Finder:
         if usual and usual.origin and (place := _in_copy(usual.origin, self._root)):
             self._redirected.add(top)
             return spec_from_file_location(name, place)
-        if top not in self._packages:
+        if usual and not usual.origin:
+            self._namespaces.add(name)
+        if rest or top not in self._packages:
             return None
         folder, member = self._packages[top]
         if usual and usual.origin:

@@ -1,19 +1,28 @@
 package warpeval.screen;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.io.TextFiles;
 import warpeval.repo.SourceTree;
 import warpeval.screen.manifests.PrivateSetups;
+import warpeval.screen.manifests.WellKnown;
 import warpeval.screen.syntax.Kind;
 import warpeval.screen.syntax.Node;
 import warpeval.screen.syntax.Parser;
@@ -64,8 +73,29 @@ public final class WorkloadImports {
 
   /** Together with the modules that the rest of the target imports. */
   public PrivateSetups.Imported with(List<String> others) {
+    Predicate<String> foreign = module -> folderHolding(module, tree.paths()).isEmpty();
     return new PrivateSetups.Imported(
-        surely, Stream.of(surely, perhaps, others).flatMap(Collection::stream).toList());
+        surely.stream().filter(foreign).toList(),
+        Stream.of(surely, perhaps, others)
+            .flatMap(Collection::stream)
+            .distinct()
+            .filter(module -> WellKnown.providing(module).isPresent())
+            .filter(foreign)
+            .toList());
+  }
+
+  /** The folder of the target that, on Python's path, would give this top-level module. */
+  public static Optional<String> folderHolding(String module, List<String> paths) {
+    Pattern place =
+        Pattern.compile("(.*/)?" + Pattern.quote(module) + "(?:/__init__)?\\.(?:py|pyx)");
+    return paths.stream()
+        .filter(path -> path.contains(module))
+        .map(place::matcher)
+        .filter(Matcher::matches)
+        .map(found -> requireNonNullElse(found.group(1), ""))
+        .filter(folder -> Collections.binarySearch(paths, folder + "__init__.py") < 0)
+        .min(Comparator.comparing(String::length))
+        .map(folder -> folder.isEmpty() ? "." : folder.substring(0, folder.length() - 1));
   }
 
   private void visit(String path) {

@@ -57,7 +57,7 @@ record EnvironmentText(Setup setup, Scope scope) {
     List<String> lines = new ArrayList<>();
     if (!build.leftOut().isEmpty()) {
       lines.add(
-          "  Not installed, since PyPI may have a stranger's package under such a name: "
+          "  Not installed, since PyPI could give a stranger's package for it: "
               + String.join(", ", build.leftOut())
               + ". --with adds one.");
     }

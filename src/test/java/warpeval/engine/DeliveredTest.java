@@ -108,7 +108,7 @@ class DeliveredTest {
         .contains(
             "**Evaluation state:** complete\n",
             "**Criterion time\\<=10s:** (measured) pass",
-            "unavailable: scipy is not declared");
+            "with scipy, which the project does not declare");
     assertThat(
             box.json("validate", "warp-evaluation-report", "--repo", "sim")
                 .path("valid")

@@ -196,6 +196,6 @@ class EndingsTest {
     assertThat(box.evaluation().all(Event.Profiled.class)).hasSize(1);
     assertThat(Disk.list(box.report().resolve("solutions")))
         .map(Disk::name)
-        .containsExactly("b1-cell-list.patch", "b1-warp.patch");
+        .containsExactly("b1-cell-list.patch", "b1-kd-tree.patch", "b1-warp.patch");
   }
 }

@@ -81,6 +81,7 @@ class PrivateEnvironmentTest {
           "-c",
           lock);
     }
+    box.environment.put("CONDA_DEFAULT_ENV", "base");
     assertThat(probe.running(PROBE).start("--workload", workload))
         .contains(tool + ".lock by " + name, "six==1.15.0");
     Map<String, String> before = box.targetState();

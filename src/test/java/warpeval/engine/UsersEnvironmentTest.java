@@ -113,7 +113,8 @@ class UsersEnvironmentTest {
     Path site = environment(box.repo.resolve(".venv"));
     box.file("parts/a/by_path/__init__.py", "")
         .file("parts/source/__init__.py", "")
-        .file("parts/source/inner.py", "");
+        .file("parts/source/inner.py", "")
+        .file("parts/bare/inner.py", "");
     Disk.write(site.resolve("a.pth"), box.repo.resolve("parts/a") + "\nimport editable\n");
     Disk.write(
         site.resolve("editable.py"),
@@ -123,14 +124,19 @@ class UsersEnvironmentTest {
             def find_spec(name, path=None, target=None):
                 if name == "by_finder":
                     return importlib.util.spec_from_file_location(name, "%s")
+                if name == "bare":
+                    spec = importlib.util.spec_from_loader(name, None)
+                    spec.submodule_search_locations = ["%s"]
+                    return spec
         sys.meta_path.append(Finder)
         """
-            .formatted(box.repo.resolve("parts/source/__init__.py")));
+            .formatted(
+                box.repo.resolve("parts/source/__init__.py"), box.repo.resolve("parts/bare")));
     probe
         .running(
             """
-            import os, by_path, by_finder.inner
-            for module in (by_path, by_finder, by_finder.inner):
+            import os, by_path, by_finder.inner, bare.inner
+            for module in (by_path, by_finder, by_finder.inner, bare.inner):
                 assert module.__file__.startswith(os.getcwd() + "/"), module.__file__
             """)
         .start();
@@ -163,7 +169,8 @@ class UsersEnvironmentTest {
             + "  import yaml\\n"
             + "except ImportError:\\n"
             + "  exit('Get YAML') | imports yaml | --with pyyaml",
-        "import helper | PYTHONPATH=tools | --python private",
+        "import datasets | PYTHONPATH=tools | --python private",
+        "import numpy.oldnumeric | lacks a name | --with numpy==VERSION",
         "import own.fast | has not been built | --python private",
         "import numpy; numpy.in1d | lacks a name | --with numpy==VERSION",
         "import importlib.metadata as m; m.version('own') | is not installed | --python private",
@@ -178,7 +185,7 @@ class UsersEnvironmentTest {
     environment(box.repo.resolve(".venv"));
     box.file("pyproject.toml", "[project]\nname = 'own'\ndependencies = ['six']\n")
         .file("own/__init__.py", "")
-        .file("tools/helper.py", "");
+        .file("tools/datasets.py", "");
     probe.running(script.replace("\\n", "\n")).start();
     JsonNode status = box.json("authorize");
     assertThat(status.path("missing").asText()).isEqualTo("a runnable entry point");
@@ -223,6 +230,29 @@ class UsersEnvironmentTest {
     assertThat(Probe.next(box.json("authorize"))).contains("--with contourpy --with pytest");
     probe.assertProfiled(box.json("resume", "--with", "contourpy", "--with", "pytest"));
     assertThat(box.targetState()).isEqualTo(before);
+  }
+
+  @Test
+  @Tag("heavy")
+  void withoutAShieldAWorkloadThatInstallsStillLeavesItAlone() {
+    assumeTrue(probe.withPrograms("uv"));
+    Path prefix = box.folder.resolve("active");
+    Disk.write(environment(prefix).resolve("only_here.py"), "");
+    box.withoutShield().environment.put("VIRTUAL_ENV", prefix.toString());
+    box.file("pyproject.toml", "[project]\nname = 'a'\nversion = '1'\ndependencies = ['six']\n");
+    probe.running("import only_here, six\n").start("--workload", "uv sync && uv run python run.py");
+    Map<String, String> before = Sandbox.stateOf(prefix);
+    probe.authorizeAndProfile();
+    assertThat(Sandbox.stateOf(prefix)).isEqualTo(before);
+  }
+
+  @Test
+  void aLockThatGitIgnoresIsFollowed() {
+    box.file(".gitignore", "uv.lock\n")
+        .file("pyproject.toml", "[project]\ndependencies = ['six']\n")
+        .file("uv.lock", "[[package]]\nname = \"six\"\nversion = \"1.15.0\"\n")
+        .commit();
+    assertThat(probe.start()).contains("six==1.15.0");
   }
 
   @Test

@@ -1,18 +1,24 @@
 package warpeval.engine.session;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import warpeval.io.Disk;
+import warpeval.io.TextFiles;
 import warpeval.measure.lab.ExistingEnvironments;
 import warpeval.measure.lab.ProjectTools;
 import warpeval.measure.lab.Pythons;
+import warpeval.measure.python.Mishap;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Setup;
 import warpeval.protocol.state.Event;
 import warpeval.repo.InstalledPackages;
 import warpeval.repo.Snapshot;
+import warpeval.repo.WithLocalFiles;
 import warpeval.screen.WorkloadImports;
 import warpeval.screen.manifests.Manifests;
 import warpeval.screen.manifests.PrivateSetups;
@@ -21,20 +27,35 @@ import warpeval.screen.manifests.PrivateSetups;
 public record Setups(Manifests manifests, Event.SetupsFound found) {
   public static Setups find(
       Host host, Path repo, Snapshot snapshot, Plan plan, List<String> importedPackages) {
-    var imports = new WorkloadImports(snapshot, plan.get(Plan.Part.WORKLOAD).orElse(""));
-    Manifests manifests = Manifests.read(snapshot, imports.scriptsWithManifests());
+    String workload = plan.get(Plan.Part.WORKLOAD).orElse("");
+    var imports = new WorkloadImports(snapshot, workload);
+    Manifests manifests =
+        Manifests.read(new WithLocalFiles(snapshot, repo), imports.scriptsWithManifests());
     Map<String, String> variables = host.environment();
     List<Setup> built =
         new PrivateSetups(
                 manifests,
                 imports.with(importedPackages),
                 new ProjectTools(variables).present(),
-                new Pythons(variables)::has)
+                new Pythons(variables)::has,
+                isInAWorkspace(repo, snapshot.target().prefix()))
             .all();
-    Optional<Setup> existing = new ExistingEnvironments(variables).forTarget(repo);
+    // uv gives a script with a manifest an environment of its own, whichever one there is.
+    boolean isolated = manifests.isRuledByAScript() && Mishap.programOf(workload).equals("uv");
+    Optional<Setup> existing =
+        new ExistingEnvironments(variables).forTarget(repo).filter(found -> !isolated);
     return new Setups(
         manifests,
         new Event.SetupsFound(Stream.concat(existing.stream(), built.stream()).toList()));
+  }
+
+  /** Whether a project above the target says where some of its packages come from. */
+  private static boolean isInAWorkspace(Path repo, String prefix) {
+    return Stream.iterate(repo.getParent(), Objects::nonNull, Path::getParent)
+        .limit(prefix.chars().filter(next -> next == '/').count())
+        .map(folder -> folder.resolve("pyproject.toml"))
+        .filter(file -> Files.isRegularFile(file) && Files.isReadable(file))
+        .anyMatch(file -> TextFiles.decode(Disk.bytes(file)).contains("workspace"));
   }
 
   /** The folders that {@code --package} names, in the interpreter that will be used. */

@@ -1,14 +1,9 @@
 package warpeval.engine.work;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.io.Quoting;
 import warpeval.measure.lab.PrivateEnvironment;
@@ -20,6 +15,7 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.Remedy;
 import warpeval.protocol.target.Dependency;
+import warpeval.screen.WorkloadImports;
 import warpeval.screen.manifests.WellKnown;
 
 /** Names the cause when the environment or the workload fails, and the options that mend it. */
@@ -83,15 +79,20 @@ public record Advice(Evaluation evaluation) {
   public Lacking onWorkload(Mishap mishap, Finished failed, List<String> paths) {
     String ended =
         "the workload, run from the root of a copy of the target, ended with " + failed.failure();
-    Optional<String> home = folderHolding(mishap.topLevel(), paths);
+    Optional<String> home = WorkloadImports.folderHolding(mishap.topLevel(), paths);
     return switch (mishap.kind()) {
-      case MODULE ->
-          home.filter(folder -> packageFor(mishap).isEmpty())
-              .map(folder -> ownModule(mishap, folder, ended))
-              .orElseGet(() -> missingPackage(mishap, "imports", ended));
+      case MODULE -> {
+        boolean isDeclared =
+            packageFor(mishap).filter(name -> declared().anyMatch(name::equals)).isPresent();
+        yield home.isPresent() && !isDeclared
+            ? ownModule(mishap, home.get(), ended)
+            : installed().containsKey(distributionOf(mishap))
+                ? otherVersion(mishap, ended)
+                : missingPackage(mishap, "imports", failed);
+      }
       case PROGRAM ->
-          packageFor(mishap).isPresent()
-              ? missingPackage(mishap, "runs", ended)
+          packageFor(mishap).filter(name -> !installed().containsKey(name)).isPresent()
+              ? missingPackage(mishap, "runs", failed)
               : notInstalled("a program that the workload runs was not found", ended, WORKLOAD);
       case METADATA ->
           notInstalled(
@@ -115,7 +116,7 @@ public record Advice(Evaluation evaluation) {
         Remedy.Option.NONE.remedy());
   }
 
-  private Lacking missingPackage(Mishap mishap, String verb, String ended) {
+  private Lacking missingPackage(Mishap mishap, String verb, Finished failed) {
     Optional<String> name = packageFor(mishap);
     boolean isRequired =
         evaluation.screened().dependencies().stream()
@@ -127,13 +128,13 @@ public record Advice(Evaluation evaluation) {
     remedies.add(name.map(this::adding).orElse(Remedy.Option.WITH.remedy()));
     remedies.add(INTERPRETER);
     return lacking(
-        "a package is missing: the workload %s %s, which %s lacks%s. It %s"
+        "a package is missing: the workload %s %s, which %s lacks%s. It ended with %s"
             .formatted(
                 verb,
                 Quoting.foreign(mishap.name()),
                 isUsers() ? evaluation.setup().source() : "the private environment",
                 name.isPresent() ? "" : ", and the name of its package is never guessed",
-                ended.substring(ended.indexOf("ended with"))),
+                failed.failure()),
         remedies.toArray(Remedy[]::new));
   }
 
@@ -162,12 +163,13 @@ public record Advice(Evaluation evaluation) {
         : lacking(cause + ": " + ended, otherwise);
   }
 
+  private static String distributionOf(Mishap mishap) {
+    return WellKnown.providing(mishap.topLevel()).orElse(Dependency.nameIn(mishap.topLevel()));
+  }
+
   private Lacking otherVersion(Mishap mishap, String ended) {
-    Map<String, String> installed =
-        evaluation.last(Event.EnvironmentReady.class).orElseThrow().packages();
-    String name =
-        WellKnown.providing(mishap.topLevel()).orElse(Dependency.nameIn(mishap.topLevel()));
-    String version = installed.get(name);
+    String name = distributionOf(mishap);
+    String version = installed().get(name);
     if (version == null) {
       return lacking("the code may be written for another Python: " + ended, INTERPRETER, WORKLOAD);
     }
@@ -189,15 +191,8 @@ public record Advice(Evaluation evaluation) {
             .toList());
   }
 
-  private static Optional<String> folderHolding(String module, List<String> paths) {
-    Pattern place =
-        Pattern.compile("(?:(.*)/)?" + Pattern.quote(module) + "(?:/__init__)?\\.(?:py|pyx)");
-    return paths.stream()
-        .filter(path -> path.contains(module))
-        .map(place::matcher)
-        .filter(Matcher::matches)
-        .map(found -> requireNonNullElse(found.group(1), "."))
-        .min(Comparator.comparing(String::length));
+  private Map<String, String> installed() {
+    return evaluation.last(Event.EnvironmentReady.class).orElseThrow().packages();
   }
 
   private boolean isUsers() {

@@ -31,6 +31,7 @@ import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.Remedy;
 import warpeval.protocol.target.Dependency;
 import warpeval.repo.Snapshot;
+import warpeval.repo.WithLocalFiles;
 import warpeval.screen.manifests.Manifests;
 
 /** The target's interpreter, made when first needed and extended only as the preview said. */
@@ -66,7 +67,9 @@ public final class Environment {
 
   private void open() {
     Setup setup = session.evaluation().setup();
-    Manifests manifests = Manifests.behind(snapshot, setup);
+    Manifests manifests =
+        Manifests.behind(
+            new WithLocalFiles(snapshot, Path.of(session.folder().places().repo())), setup);
     ownNames = manifests.ownNames();
     Path python;
     Map<String, Path> left = Map.of();

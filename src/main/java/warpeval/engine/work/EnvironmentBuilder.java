@@ -18,6 +18,7 @@ import warpeval.measure.lab.PrivateEnvironment;
 import warpeval.measure.lab.Shield;
 import warpeval.protocol.plan.Setup;
 import warpeval.protocol.plan.WarpRelease;
+import warpeval.protocol.target.Dependency;
 import warpeval.repo.History;
 import warpeval.repo.ScratchCopy;
 import warpeval.repo.Snapshot;
@@ -84,13 +85,20 @@ record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests
       if (requirements.stream().anyMatch(WarpRelease::isNamedBy)) {
         requirements.add(warp.apply(environment.python()));
       }
+    } else if (setup.kind() == Setup.Kind.CONDA) {
+      manifests.dependencies().stream()
+          .filter(
+              each -> each.extra().isEmpty() && !each.source().place().startsWith(setup.source()))
+          .map(Dependency::requirement)
+          .filter(build.packages()::contains)
+          .forEach(requirements::add);
     }
-    boolean declared = setup.kind() != Setup.Kind.LATEST && !setup.source().isEmpty();
+    boolean declared = !build.passedOn().isEmpty();
     return new PrivateEnvironment.ForPip(
         requirements,
         constraints(setup),
         declared && manifests.isReadByPip(),
-        declared && manifests.leavesNamesToTheIndex(),
+        declared && build.leftOut().isEmpty() && manifests.leavesNamesToTheIndex(),
         manifests.compiles());
   }
 

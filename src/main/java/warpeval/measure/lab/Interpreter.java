@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import warpeval.io.Disk;
 import warpeval.io.Fillable;
 import warpeval.io.Hashes;
+import warpeval.io.Json;
 import warpeval.io.Quoting;
 import warpeval.io.SourceFile;
 import warpeval.measure.process.Finished;
@@ -182,12 +183,27 @@ public final class Interpreter {
     return lab.job(Disk.folder(runFolder), command, directory, variables(List.of(), variables));
   }
 
-  /** Where nothing keeps writes from the user's environment, pip is sent elsewhere. */
-  private Map<String, String> withPipDiverted(Map<String, String> variables) {
-    Map<String, String> all = new HashMap<>(variables);
-    if (!owned && !shield.stands()) {
-      all.put("PIP_TARGET", lab.scratch().resolve("diverted-installs").toString());
+  /**
+   * Where nothing keeps writes from the user's environment, installers are sent elsewhere: pip to a
+   * folder, and the projects' tools to an environment that only reads the user's.
+   */
+  private Map<String, String> withInstallsDiverted(Map<String, String> variables) {
+    if (owned || activation.isEmpty() || shield.stands()) {
+      return variables;
     }
+    Path standIn = new Installer(lab).environment(executable, "stand-in-" + key());
+    String reading =
+        new SitePackages(executable)
+            .roots()
+            .map(site -> "import site; site.addsitedir(" + Json.tree(site.toString()) + ")\n")
+            .collect(joining());
+    new SitePackages(standIn)
+        .roots()
+        .forEach(site -> Disk.write(site.resolve("users.pth"), reading));
+    Map<String, String> all =
+        new HashMap<>(ProjectTools.pointedAt(ExistingEnvironments.prefixOf(standIn)));
+    all.put("PIP_TARGET", lab.scratch().resolve("diverted-installs").toString());
+    all.putAll(variables);
     return all;
   }
 
@@ -203,7 +219,7 @@ public final class Interpreter {
             runFolder,
             List.of("/bin/sh", "-c", command),
             directory,
-            variables(firstOnPath, withPipDiverted(variables))));
+            variables(firstOnPath, withInstallsDiverted(variables))));
   }
 
   private Runner.Job shielded(Runner.Job job) {

@@ -202,7 +202,7 @@ public final class PrivateEnvironment {
           pip.constraints(),
           project(lab));
     } catch (Interpreter.SetupFailed failed) {
-      if (pip.compiles() || !build.passedOn().isEmpty()) {
+      if (pip.compiles() || pip.resolvesProject()) {
         throw failed;
       }
       lab.say(failed.getMessage() + ". Its files are used as they are.");

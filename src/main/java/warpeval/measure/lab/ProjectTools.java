@@ -65,19 +65,25 @@ public record ProjectTools(Map<String, String> variables) {
     };
   }
 
-  /** Has each of them take this environment for the project's. */
+  /**
+   * Has each of them take this environment for the project's. Poetry passes over an active one in
+   * conda's base, and PDM and Pipenv may have been told to.
+   */
   static Map<String, String> pointedAt(Path environment) {
-    return ExistingEnvironments.isCondas(environment)
-        ? Map.of(
-            "CONDA_PREFIX",
-            environment.toString(),
-            "UV_PROJECT_ENVIRONMENT",
-            environment.toString())
-        : Map.of(
-            "VIRTUAL_ENV",
-            environment.toString(),
-            "UV_PROJECT_ENVIRONMENT",
-            environment.toString());
+    String prefix = environment.toString();
+    return Map.of(
+        ExistingEnvironments.isCondas(environment) ? "CONDA_PREFIX" : "VIRTUAL_ENV",
+        prefix,
+        "CONDA_DEFAULT_ENV",
+        prefix,
+        "UV_PROJECT_ENVIRONMENT",
+        prefix,
+        "PDM_PYTHON",
+        environment.resolve("bin/python").toString(),
+        "PDM_USE_VENV",
+        "true",
+        "PIPENV_IGNORE_VIRTUALENVS",
+        "0");
   }
 
   /** For a workload that starts with {@code uv run} or {@code pixi run}, which would install. */

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.target.Source;
 
@@ -19,7 +20,8 @@ final class CondaNames {
 
   static void readEnvironment(ManifestFile file, Declarations found) {
     JsonNode entries = Trees.yaml(file).path("dependencies");
-    String extra = Extras.ofFile(file.path());
+    String extra =
+        found.hasNoOther(ManifestKind.CONDA) ? Declarations.REQUIRED : Extras.ofFile(file.path());
     if (entries.isTextual()) {
       found.skip(file.find("", "dependencies"), "is not a list");
     }
@@ -46,6 +48,10 @@ final class CondaNames {
   /** The default environment is what is required, and the other features are optional. */
   static void readPixi(ManifestFile file, JsonNode root, Declarations found) {
     found.packagedAs("pixi environment", new Source(file.path(), ""));
+    found.hasOwnIndex |=
+        Stream.of("index-url", "extra-index-urls")
+            .flatMap(key -> root.findValues(key).stream())
+            .anyMatch(DependencyTables::namesOwnIndex);
     JsonNode usual = root.at("/environments/default");
     Set<String> required =
         (usual.isObject() ? usual.path("features") : usual)
@@ -84,7 +90,7 @@ final class CondaNames {
   /** The source quotes the entry. */
   static void declare(String extra, Source source, Declarations found) {
     Manifest manifest = found.manifest();
-    Matcher spec = SPEC.matcher(source.quote());
+    Matcher spec = SPEC.matcher(source.quote().replaceAll("\\s*([,<>=])\\s*", "$1"));
     String name = spec.matches() ? spec.group(1) : source.quote();
     String specifier = spec.matches() ? specifier(spec.group(2), spec.group(3)) : "";
     Optional<String> known = WellKnown.forConda(name);

@@ -1,5 +1,7 @@
 package warpeval.screen.manifests;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,6 +12,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import warpeval.io.Hashes;
 import warpeval.io.TextFiles;
 import warpeval.protocol.plan.VersionRange;
@@ -23,6 +27,10 @@ final class Declarations {
 
   private static final int MAX_LISTED = 5000;
   private static final int MAX_INCLUDE_DEPTH = 50;
+  private static final Pattern NAMED_BY_URL =
+      Pattern.compile("^([\\w.-]++)(?:\\[.*])?\\s*@|[#&]egg=([\\w.-]+)");
+  private static final Pattern INDEX_OPTION =
+      Pattern.compile("-[if]|--(?:extra-)?index|--find-links|--no-index");
 
   final List<Manifest> manifests = new ArrayList<>();
   final Map<String, Source> packaging = new LinkedHashMap<>();
@@ -43,7 +51,9 @@ final class Declarations {
   /** The hash of each file that was read. */
   final Map<String, String> opened = new TreeMap<>();
 
+  /** Whether one is set for the whole project. */
   boolean hasOwnIndex;
+
   boolean compiles;
 
   private final SourceTree tree;
@@ -63,6 +73,13 @@ final class Declarations {
   /** The one that is being read. */
   Manifest manifest() {
     return manifests.get(manifests.size() - 1);
+  }
+
+  /** Whether the one that is being read is all that could say what is required. */
+  boolean hasNoOther(ManifestKind kind) {
+    return manifests.stream().noneMatch(Manifest::namesARequirement)
+        && ManifestKind.locate(tree.paths()).stream().filter(each -> each.kind() == kind).count()
+            == 1;
   }
 
   List<String> paths() {
@@ -165,6 +182,14 @@ final class Declarations {
 
   /** Notes an entry that is no plain requirement. An optional one is never installed. */
   void passOn(Source source, String extra) {
+    Matcher named = NAMED_BY_URL.matcher(source.quote());
+    if (named.find()) {
+      String name = Requirement.normalize(requireNonNullElse(named.group(1), named.group(2)));
+      if (!WellKnown.has(name)) {
+        notFromIndex(name, manifests.stream().anyMatch(each -> each.requires(name)));
+      }
+    }
+    manifest().hasOwnIndex |= INDEX_OPTION.matcher(source.quote()).lookingAt();
     if (!extra.isEmpty()) {
       skip(source, "is not a plain requirement on an index package");
       return;

@@ -101,7 +101,10 @@ final class DependencyTables {
       throw new ManifestLimits.Exceeded(MAX_ENTRY + " characters in an entry");
     }
     for (JsonNode variant : entry.isArray() ? entry : List.of(entry)) {
-      if (Stream.of("git", "path", "url", "file").anyMatch(variant::has)) {
+      if (Stream.of("git", "path", "url", "file").anyMatch(variant::has)
+          || (variant.has("index")
+              && !variant.path("index").asText().equals("pypi")
+              && !WellKnown.has(Requirement.normalize(name)))) {
         elsewhere(file, name, variant, extra.isEmpty(), found);
         continue;
       }

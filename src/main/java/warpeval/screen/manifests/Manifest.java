@@ -39,6 +39,7 @@ final class Manifest {
   final Set<String> tools = new HashSet<>();
 
   String python = "";
+  boolean hasOwnIndex;
 
   record Key(String name, String extra, String marker) {}
 
@@ -49,6 +50,11 @@ final class Manifest {
 
   boolean namesARequirement() {
     return usesCondaNames() || declared.values().stream().anyMatch(each -> each.extra().isEmpty());
+  }
+
+  boolean requires(String name) {
+    return declared.keySet().stream()
+        .anyMatch(key -> key.extra().isEmpty() && key.name().equals(name));
   }
 
   boolean usesCondaNames() {

@@ -10,8 +10,11 @@ import warpeval.screen.text.Quotes;
 record ManifestFile(String path, String text, ManifestLimits limits) {
   private static final int QUOTE_LIMIT = 200;
 
-  /** A URL or an option can hold a password. */
-  private static final Pattern CREDENTIALS = Pattern.compile("://[^/\\s]*@");
+  /** A URL can hold a password before its host, and a token in its query or as a folder. */
+  private static final Pattern CREDENTIALS =
+      Pattern.compile(
+          "(?<=://)(?:[^/\\s:]*+:(?!\\d++/)\\S*@|[^/\\s]*@)|(?<=\\S)\\?[^#\\s]++"
+              + "|(?<=/)(?=[\\w-]*\\d)[\\w-]{16,}+/");
 
   /** One at a time, since millions of short lines would not fit in a list. */
   Iterable<String> lines() {
@@ -38,7 +41,14 @@ record ManifestFile(String path, String text, ManifestLimits limits) {
   }
 
   static String quoted(String words) {
-    return Quotes.cut(CREDENTIALS.matcher(words.strip()).replaceAll("://"), QUOTE_LIMIT, "");
+    return Quotes.cut(withoutSecrets(words.strip()), QUOTE_LIMIT, "");
+  }
+
+  private static String withoutSecrets(String words) {
+    String start = words.substring(0, Math.min(words.length(), Requirement.MAX_LENGTH));
+    // A password that was cut has lost the sign that ends it.
+    String whole = start.length() < words.length() ? start.replaceFirst("(?s)://.*", "://") : start;
+    return whole.contains("://") ? CREDENTIALS.matcher(whole).replaceAll("") : whole;
   }
 
   String folder() {

@@ -20,6 +20,7 @@ enum ManifestKind {
       "(?:(?:docs?|tests?)/)?[^/]*requirements[^/]*\\.(?:txt|in)|requirements/[^/]+\\.(?:txt|in)"),
   CONDA("(?:[^/]*environment[^/]*|conda|env)\\.ya?ml"),
   LOCK("(?:uv|poetry|pdm|pipfile|pixi)\\.lock|pylock(?:\\.[^/.]+)?\\.toml|conda-lock\\.ya?ml"),
+  UV_SETTINGS("uv\\.toml"),
   PYTHON_VERSION("\\.python-version");
 
   static final List<ManifestKind> OF_A_PROJECT = List.of(PYPROJECT, SETUP_CFG, SETUP_PY);
@@ -66,6 +67,8 @@ enum ManifestKind {
         switch (this) {
           case SCRIPT -> PythonFiles::readScript;
           case PYTHON_VERSION -> PythonFiles::readVersion;
+          case UV_SETTINGS ->
+              (settings, all) -> Pyproject.readUv(settings, Trees.toml(settings), all);
           case PIXI -> CondaNames::readPixi;
           case PYPROJECT -> Pyproject::read;
           case SETUP_CFG -> SetupCfg::read;

@@ -156,9 +156,38 @@ public final class Manifests {
         .toList();
   }
 
-  /** Whether an installer, left to itself, would find what the project's tool would. */
+  /** What the projects' own files require in ways that only an installer understands. */
+  List<Source> passedOnByProjects() {
+    return found.manifests.stream()
+        .filter(each -> ManifestKind.OF_A_PROJECT.contains(each.kind))
+        .flatMap(each -> each.passedOn.stream())
+        .toList();
+  }
+
+  /**
+   * Whether the installer must read the project's metadata, and may take its names to the index.
+   */
   public boolean leavesNamesToTheIndex() {
-    return found.projects.size() == 1 && found.requiredOffIndex().isEmpty() && !found.hasOwnIndex;
+    return !passedOnByProjects().isEmpty()
+        && found.projects.size() == 1
+        && found.requiredOffIndex().isEmpty()
+        && found.manifests.stream()
+            .filter(each -> each.kind != ManifestKind.CONDA && each.kind != ManifestKind.PIXI)
+            .allMatch(each -> each.leftOut.isEmpty())
+        && !found.hasOwnIndex;
+  }
+
+  public boolean isRuledByAScript() {
+    return ruling != null && ruling.kind == ManifestKind.SCRIPT;
+  }
+
+  /** Whether a file that names it has an index of its own. */
+  boolean mayBePrivate(String name) {
+    return found.hasOwnIndex
+        || found.manifests.stream()
+            .filter(each -> each.hasOwnIndex)
+            .anyMatch(
+                each -> each.declared.keySet().stream().anyMatch(key -> key.name().equals(name)));
   }
 
   /** Whether the ruling file has entries that only pip, reading it, understands. */

@@ -22,12 +22,14 @@ import warpeval.protocol.target.Source;
  *
  * @param tools those that the host has
  * @param findsPython whether the host has a Python in a range
+ * @param inWorkspace whether the target is a member of a project, which a copy of it lacks
  */
 public record PrivateSetups(
     Manifests manifests,
     Imported imported,
     Set<Setup.Kind> tools,
-    Predicate<VersionRange> findsPython) {
+    Predicate<VersionRange> findsPython,
+    boolean inWorkspace) {
   /** Each tool by its lock and by its table in pyproject.toml. */
   private static final List<Map.Entry<Setup.Kind, String>> LOCKING =
       List.of(
@@ -46,13 +48,9 @@ public record PrivateSetups(
     Stream<Setup> byTools =
         Stream.of(pixi(), locking(), pipenv(), conda())
             .flatMap(Optional::stream)
-            .filter(setup -> tools.contains(setup.kind()) && !isRuledByAScript())
+            .filter(setup -> tools.contains(setup.kind()) && !manifests.isRuledByAScript())
             .filter(setup -> !setup.built().orElseThrow().pythonIsTooOld());
     return Stream.concat(byTools, Stream.of(pip(), latest())).toList();
-  }
-
-  private boolean isRuledByAScript() {
-    return manifests.ruling != null && manifests.ruling.kind == ManifestKind.SCRIPT;
   }
 
   private Optional<Setup> pixi() {
@@ -78,12 +76,9 @@ public record PrivateSetups(
   private Setup byConda(Setup.Kind kind, Manifest file, String lock, List<String> projects) {
     Set<String> listed =
         file.declared.values().stream().map(Dependency::name).collect(Collectors.toSet());
+    boolean byPixi = kind == Setup.Kind.PIXI;
     Stream<String> ofProject =
-        required().stream()
-            .filter(
-                each ->
-                    !projects.isEmpty()
-                        && (kind == Setup.Kind.PIXI || manifests.leavesNamesToTheIndex()))
+        (byPixi ? required().stream().filter(each -> !projects.isEmpty()) : trusted(required()))
             .filter(each -> !listed.contains(each.name()))
             .map(Dependency::requirement);
     return new Setup(
@@ -94,10 +89,14 @@ public record PrivateSetups(
             file.python,
             true,
             Stream.concat(file.condaEntries.stream(), ofProject).distinct().toList(),
-            quoted(file),
+            Stream.concat(quoted(file.passedOn), byPixi ? Stream.empty() : resolvedForProject())
+                .distinct()
+                .toList(),
             projects,
             ifNeeded(),
-            List.of(),
+            byPixi || file.equals(manifests.ruling)
+                ? List.of()
+                : leftOut(false, resolvedForProject().toList()),
             manifests.digest()));
   }
 
@@ -105,6 +104,11 @@ public record PrivateSetups(
   private Optional<Setup> locking() {
     return manifests
         .first(each -> each.kind == ManifestKind.PYPROJECT)
+        .filter(file -> !inWorkspace)
+        .filter(
+            file ->
+                manifests.ruling == null
+                    || ManifestKind.OF_A_PROJECT.contains(manifests.ruling.kind))
         .flatMap(
             file ->
                 Stream.concat(
@@ -134,13 +138,11 @@ public record PrivateSetups(
             python(),
             canHave(python()),
             Stream.concat(
-                    required().stream()
-                        .filter(each -> file.equals(manifests.ruling) || followed)
-                        .map(each -> followed ? locked(each) : each.requirement()),
+                    required().stream().map(each -> followed ? locked(each) : each.requirement()),
                     manifests.found.requiredOffIndex().stream())
                 .distinct()
                 .toList(),
-            quoted(file),
+            quoted(manifests.passedOnByProjects()).toList(),
             projects(),
             ifNeeded(),
             List.of(),
@@ -149,11 +151,13 @@ public record PrivateSetups(
 
   private Setup pip() {
     Manifest ruling = manifests.ruling;
-    boolean passesOn =
-        ruling != null
-            && (manifests.isReadByPip()
-                || (ManifestKind.OF_A_PROJECT.contains(ruling.kind)
-                    && manifests.leavesNamesToTheIndex()));
+    boolean asItIs = ruling != null && manifests.isReadByPip();
+    List<String> passedOn =
+        Stream.concat(
+                asItIs ? quoted(requireNonNull(ruling).passedOn) : Stream.empty(),
+                resolvedForProject())
+            .distinct()
+            .toList();
     return new Setup(
         Setup.Kind.PIP,
         ruling == null ? "" : ruling.path,
@@ -163,11 +167,14 @@ public record PrivateSetups(
             canHave(python()),
             ruling == null
                 ? wellKnown(imported.surely()).toList()
-                : trusted(required()).map(PrivateSetups::locked).distinct().toList(),
-            passesOn ? quoted(requireNonNull(ruling)) : List.of(),
+                : (asItIs ? required().stream() : trusted(required()))
+                    .map(PrivateSetups::locked)
+                    .distinct()
+                    .toList(),
+            passedOn,
             projects(),
             ifNeeded(),
-            leftOut(passesOn),
+            leftOut(asItIs, passedOn),
             manifests.digest()));
   }
 
@@ -190,7 +197,7 @@ public record PrivateSetups(
             List.of(),
             projects(),
             ifNeeded().stream().map(unpinned).distinct().toList(),
-            leftOut(false),
+            leftOut(false, List.of()),
             manifests.digest()));
   }
 
@@ -204,17 +211,28 @@ public record PrivateSetups(
   }
 
   private boolean isTrusted(Dependency declared) {
-    return !manifests.found.hasOwnIndex || WellKnown.has(declared.name());
+    return WellKnown.has(declared.name())
+        || !(inWorkspace || manifests.mayBePrivate(declared.name()));
   }
 
-  private List<String> leftOut(boolean passesOn) {
+  private Stream<String> resolvedForProject() {
+    return quoted(manifests.passedOnByProjects())
+        .filter(
+            entry -> manifests.leavesNamesToTheIndex() && !inWorkspace && !projects().isEmpty());
+  }
+
+  private List<String> leftOut(boolean pipReadsTheFile, List<String> passedOn) {
+    Stream<Source> unread =
+        Stream.concat(
+            Stream.ofNullable(manifests.ruling).flatMap(file -> file.passedOn.stream()),
+            manifests.passedOnByProjects().stream());
     return Stream.of(
             Stream.ofNullable(manifests.ruling).flatMap(file -> file.leftOut.stream()),
             manifests.found.requiredOffIndex().stream(),
-            required().stream().filter(each -> !isTrusted(each)).map(Dependency::name),
-            Stream.ofNullable(manifests.ruling)
-                .filter(file -> !passesOn)
-                .flatMap(file -> quoted(file).stream()))
+            required().stream()
+                .filter(each -> !pipReadsTheFile && !isTrusted(each))
+                .map(Dependency::name),
+            unread.map(Source::quote).filter(entry -> !passedOn.contains(entry)))
         .flatMap(names -> names)
         .distinct()
         .toList();
@@ -246,12 +264,12 @@ public record PrivateSetups(
             .orElse(declared.requirement());
   }
 
-  private static List<String> quoted(Manifest file) {
-    return file.passedOn.stream().map(Source::quote).distinct().toList();
+  private static Stream<String> quoted(List<Source> entries) {
+    return entries.stream().map(Source::quote).distinct();
   }
 
   private List<String> projects() {
-    return isRuledByAScript() ? List.of() : folders(manifests.found.projects);
+    return manifests.isRuledByAScript() ? List.of() : folders(manifests.found.projects);
   }
 
   private static List<String> folders(Set<String> paths) {
@@ -271,8 +289,12 @@ public record PrivateSetups(
             .orElse("");
     return manifests
         .first(each -> each.kind == ManifestKind.PYTHON_VERSION && !each.python.isEmpty())
+        .or(() -> manifests.first(each -> each.usesCondaNames() && each.python.startsWith("==")))
         .map(each -> each.python)
-        .filter(used -> VersionRange.of(declared).admitsSeries(used.replaceAll("^==|\\.\\*$", "")))
+        .filter(
+            used ->
+                VersionRange.of(declared)
+                    .admitsSeries(used.replaceFirst("^==(\\d+\\.?\\d*).*", "$1")))
         .filter(used -> findsPython.test(VersionRange.of(used)))
         .orElse(declared);
   }

@@ -57,26 +57,25 @@ final class Pyproject {
       CondaNames.readPixi(file, tool.path("pixi"), found);
     }
     found.hasOwnIndex |=
-        Stream.of(
-                "/uv/index",
-                "/uv/index-url",
-                "/uv/extra-index-url",
-                "/poetry/source",
-                "/pdm/source")
+        Stream.of("/poetry/source", "/pdm/source")
             .anyMatch(key -> DependencyTables.namesOwnIndex(tool.at(key)));
     members(tool.at("/uv/workspace"));
-    tool.at("/uv/sources")
+    readUv(file, tool.path("uv"), found);
+  }
+
+  /** Where uv's table, wherever it stands, says that packages come from. */
+  static void readUv(ManifestFile file, JsonNode uv, Declarations found) {
+    found.hasOwnIndex |=
+        Stream.of("index", "index-url", "extra-index-url", "find-links")
+            .anyMatch(key -> DependencyTables.namesOwnIndex(uv.path(key)));
+    uv.path("sources")
         .forEachEntry(
             (name, origin) -> {
               if (origin.findValue("index") == null) {
-                DependencyTables.elsewhere(file, name, origin, isRequired(name), found);
+                boolean required = found.manifest().requires(Requirement.normalize(name));
+                DependencyTables.elsewhere(file, name, origin, required, found);
               }
             });
-  }
-
-  private boolean isRequired(String name) {
-    return found.manifest().declared.keySet().stream()
-        .anyMatch(key -> key.extra().isEmpty() && key.name().equals(Requirement.normalize(name)));
   }
 
   private void members(JsonNode workspace) {

@@ -27,6 +27,7 @@ final class PythonFiles {
       found.require(
           entry.asText(), Declarations.REQUIRED, file.find("dependencies", entry.asText()));
     }
+    Pyproject.readUv(file, root.at("/tool/uv"), found);
   }
 
   static void readVersion(ManifestFile file, Declarations found) {

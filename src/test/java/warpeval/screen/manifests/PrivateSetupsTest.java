@@ -23,6 +23,8 @@ class PrivateSetupsTest {
   private final Map<String, String> files = new HashMap<>();
   private Set<Setup.Kind> tools = Set.of();
 
+  private boolean inWorkspace;
+
   private static String locked(String name, String version, String more) {
     return "[[package]]\nname = \"%s\"\nversion = \"%s\"\n%s\n".formatted(name, version, more);
   }
@@ -35,7 +37,11 @@ class PrivateSetupsTest {
   private List<Setup> setups() {
     var imports = new WorkloadImports(new MemoryTree(files), "N=1 python run.py --fast");
     return new PrivateSetups(
-            manifests(), imports.with(List.of("yaml")), tools, range -> range.admitsSeries("3.11"))
+            manifests(),
+            imports.with(List.of("yaml")),
+            tools,
+            range -> range.admitsSeries("3.11"),
+            inWorkspace)
         .all();
   }
 
@@ -174,6 +180,77 @@ class PrivateSetupsTest {
     assertThat(best().leftOut()).containsExactly("inhouse");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "uv.toml | [[index]]\\nurl = 'https://example.org/simple'",
+        "requirements.txt | -e git+https://example.org/x#egg=inhouse",
+        "requirements.txt | inhouse @ https://example.org/x.whl",
+        "requirements.txt | --extra-index-url https://example.org/simple\\ninhouse",
+        "environment.yml | dependencies: [pip: [-f wheels, inhouse]]",
+        "pixi.toml | pypi-dependencies.inhouse = {version = '*', index = 'https://example.org'}",
+        "run.py | # /// script\\n# tool.uv.sources.inhouse.git = 'https://example.org/x'\\n# ///"
+      })
+  void aNameThatAnyFileTakesFromElsewhereStaysAwayFromTheIndex(String file, String text) {
+    files.put("setup.py", "setup(install_requires=['numpy', 'inhouse'])");
+    files.put(file, text.replace("\\n", "\n"));
+    assertThat(setups())
+        .allSatisfy(
+            setup -> {
+              assertThat(setup.build().packages()).containsExactly("numpy");
+              assertThat(setup.build().ifNeeded()).doesNotContain("inhouse");
+            });
+  }
+
+  @Test
+  void oneMemberOfAWorkspaceMayMeanAnotherByAnyName() {
+    inWorkspace = true;
+    tools = Set.of(Setup.Kind.UV);
+    files.put("pyproject.toml", PROJECT + "dependencies = ['numpy', 'inhouse']\n[tool.uv]");
+    assertThat(best().packages()).containsExactly("numpy");
+    assertThat(best().leftOut()).containsExactly("inhouse");
+  }
+
+  @Test
+  void whatAProjectComputesIsListedOrElseLeftOut() {
+    files.put("setup.py", "setup(install_requires=read())");
+    files.put("requirements.txt", "six");
+    assertThat(best().passedOn()).containsExactly("what setup.py computes");
+    files.put("requirements.txt", "six\npytorch");
+    assertThat(best().leftOut()).containsExactly("pytorch", "what setup.py computes");
+    assertThat(manifests().leavesNamesToTheIndex()).isFalse();
+  }
+
+  @Test
+  void whatAToolDoesNotReadIsInstalledAllTheSame() {
+    tools = Set.of(Setup.Kind.UV, Setup.Kind.CONDA);
+    files.putAll(Map.of("pyproject.toml", PROJECT, "uv.lock", "", "requirements.txt", "six"));
+    files.put("environment.yml", "dependencies: [python=3.11, pip]");
+    assertThat(setups()).extracting(Setup::kind).doesNotContain(Setup.Kind.UV);
+    assertThat(best().packages()).containsExactly("python=3.11", "pip", "six");
+    assertThat(setups().get(1).build().python()).isEqualTo("==3.11.*");
+  }
+
+  @Test
+  void theOnlyCondaFileIsTheMainOneWhateverItsName() {
+    files.put("environment-gpu.yml", "dependencies: ['numpy >=1.20, <2']");
+    assertThat(best().packages()).containsExactly("numpy>=1.20,<2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "https://me:se/cret@example.org/tool.whl",
+        "https://example.org/tool.whl?private_token=secret",
+        "https://example.org/aB3secretsecretsecret/tool.whl"
+      })
+  void aTokenInAUrlIsNeverQuoted(String url) {
+    files.put("requirements.txt", url);
+    assertThat(best().passedOn()).containsExactly("https://example.org/tool.whl");
+  }
+
   @Test
   void pipReadsAListThatOnlyItUnderstandsAndThePreviewQuotesIt() {
     files.put("requirements.txt", "numpy\n-e .\ngit+https://me:secret@example.org/tool");
@@ -187,10 +264,11 @@ class PrivateSetupsTest {
   void aBareScriptGetsTheWellKnownPackagesThatItImportsAndNoGuess() {
     files.put("run.py", "import os, numpy.linalg, mystery\nfrom tools import grid\nimport pandas");
     files.put("pandas.py", "");
-    files.put("tools/__init__.py", "");
     files.put("tools/grid.py", "from . import draw\nfrom skimage import io");
     files.put("tools/draw.py", "def show():\n    import matplotlib.pyplot");
     files.put("other.py", "import torch");
+    files.put("tools/__init__.py", "import datasets");
+    files.put("lib/datasets.py", "");
     assertThat(best().packages()).containsExactly("numpy", "scikit-image");
     assertThat(best().ifNeeded()).contains("matplotlib", "pyyaml").doesNotContain("mystery");
   }
