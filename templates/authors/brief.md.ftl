@@ -89,7 +89,7 @@ The oracle is ${oracle}.
    `os.environ.get("${variable}") == "${value}"`.
 2. Change source files only. A diff is refused if it touches the workload, the check, the tests, the
    oracle, data files or anything outside the project, or if it deletes a file or makes a link.
-3. Import only the standard library, the project, <#if onWarp>Warp, </#if>and: ${packages?join(", ")}.
+3. Import only the standard library, the project, <#if onWarp>Warp, </#if>and: ${packages?join(", ")}.<#if !onWarp> Any other package that is installed will do too, but for Warp.</#if>
 4. Compute every call. The checks use inputs that you have not seen, repeat a call, change an input in
    place between two calls, and hold two results at once. Keep no answer for a later call.
 5. Hand any input that you do not support, such as an empty array or another dtype, to the present code.

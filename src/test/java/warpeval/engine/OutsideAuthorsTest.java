@@ -98,7 +98,6 @@ class OutsideAuthorsTest {
     patches.put(
         "it changed its inputs",
         () -> argon.routed(Argon.DENSE + WRAPPED + "  positions += 1\n  return honest(positions)"));
-    patches.put("it adds scipy", () -> argon.routed("import scipy\n" + Argon.DENSE));
     patches.put(
         "the target's tests",
         () ->
@@ -139,6 +138,17 @@ class OutsideAuthorsTest {
     assertThat(argon.state().attempts(false)).hasSize(patches.size());
     assertThat(argon.state().baselines()).containsExactly("baseline");
     Argon.assertValid(box);
+  }
+
+  @Test
+  @Tag("heavy")
+  void onlyABaselineMayAddAnInstalledPackage() {
+    box.withCudaDouble(true);
+    argon.evaluate();
+    assertThat(argon.add("baseline", argon.routed("import scipy\n" + Argon.DENSE)).title())
+        .endsWith("with scipy, which the project does not declare");
+    assertThat(argon.add("warp", argon.routed("import scipy\n" + Argon.KERNEL)).note())
+        .contains("it adds scipy");
   }
 
   /** Every input of the workload, as an author could record them. */
