@@ -202,6 +202,14 @@ class PrivateEnvironmentTest {
   }
 
   @Test
+  void aNameThatALaterReleaseDroppedLeadsToAnEarlierOne() {
+    probe.withPrograms("uv");
+    probe.running("import numpy\nnumpy.product\n").start();
+    assertThat(Probe.next(box.json("authorize")).get(0)).isEqualTo("--with 'numpy<2'");
+    probe.assertProfiled(box.json("resume", "--with", "numpy<2"));
+  }
+
+  @Test
   void aScriptGetsWhatItImportsAndWhatItTurnsOutToNeed() {
     probe.withPrograms("uv");
     probe.running("import six\ndef load():\n    import yaml\ndef no():\n    import tqdm\nload()\n");

@@ -175,8 +175,23 @@ public record Advice(Evaluation evaluation) {
     }
     return lacking(
         "%s %s lacks a name that the code uses: %s".formatted(name, version, ended),
-        adding(name + "==VERSION"),
+        adding(name + (isLatest(name) ? "<" + seriesOf(version) : "==VERSION")),
         INTERPRETER);
+  }
+
+  /** If no lock or pin chose its release, then the name was dropped, and is not yet to come. */
+  private boolean isLatest(String name) {
+    return evaluation
+        .setup()
+        .built()
+        .filter(build -> build.lock().isEmpty())
+        .filter(build -> build.packages().stream().noneMatch(each -> each.startsWith(name + "=")))
+        .isPresent();
+  }
+
+  /** Most names go with a major release, where a package has had more than one. */
+  private static String seriesOf(String version) {
+    return version.replaceFirst("^([01]\\.\\d+|\\d+).*", "$1");
   }
 
   /** The option replaces its earlier values, so they are given again. */

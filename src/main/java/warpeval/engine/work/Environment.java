@@ -178,16 +178,9 @@ public final class Environment {
     kept.keySet().removeAll(asked);
     kept.keySet().removeAll(ownNames);
     List<String> later =
-        locked.stream()
-            .filter(pin -> !installed.containsKey(Dependency.nameIn(pin)))
-            .filter(pin -> plan().added().stream().noneMatch(each -> isSameName(each, pin)))
-            .toList();
+        locked.stream().filter(pin -> !installed.containsKey(Dependency.nameIn(pin))).toList();
     interpreter().install(requirements, kept, later);
     describe();
-  }
-
-  private static boolean isSameName(String one, String other) {
-    return Dependency.nameIn(one).equals(Dependency.nameIn(other));
   }
 
   /** Installs what the workload failed for want of, if the preview listed it. */

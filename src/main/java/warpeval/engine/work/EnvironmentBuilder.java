@@ -81,7 +81,8 @@ record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests
     Setup.Build build = setup.built().orElseThrow();
     List<String> requirements = new ArrayList<>();
     if (environment.isByPip()) {
-      requirements.addAll(build.packages());
+      build.packages().stream().filter(this::isNotReplaced).forEach(requirements::add);
+      requirements.addAll(lab.authorization().scope().plan().added());
       if (requirements.stream().anyMatch(WarpRelease::isNamedBy)) {
         requirements.add(warp.apply(environment.python()));
       }
@@ -104,8 +105,14 @@ record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests
 
   List<String> constraints(Setup setup) {
     return setup.built().filter(build -> !build.lock().isEmpty()).isPresent()
-        ? manifests.constraints()
+        ? manifests.constraints().stream().filter(this::isNotReplaced).toList()
         : List.of();
+  }
+
+  private boolean isNotReplaced(String requirement) {
+    return lab.authorization().scope().plan().added().stream()
+        .map(Dependency::nameIn)
+        .noneMatch(Dependency.nameIn(requirement)::equals);
   }
 
   /** What an editable install left beside the source, and pixi's environments, by their paths. */

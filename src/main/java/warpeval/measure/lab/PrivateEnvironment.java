@@ -73,11 +73,16 @@ public final class PrivateEnvironment {
     return new Fillable(environment()).keepIfWhole()
         && Files.exists(python())
         && Files.exists(mark())
-        && Disk.text(mark()).equals(setup.toString());
+        && Disk.text(mark()).equals(identity());
   }
 
   public void markBuilt() {
-    Disk.write(mark(), setup.toString());
+    Disk.write(mark(), identity());
+  }
+
+  /** pip has to choose the other versions together with those that the user adds. */
+  private String identity() {
+    return setup + (isByPip() ? lab.authorization().scope().plan().added().toString() : "");
   }
 
   private Path mark() {

@@ -29,7 +29,8 @@ public record Finished(int status, double seconds, Path log, String tail) {
   /** The same for an installer, which ends with hints and puts the cause before them. */
   public String installerFailure() {
     return failure(
-        tail.lines()
+        tail.substring(Math.max(0, tail.lastIndexOf('×')))
+            .lines()
             .map(line -> line.replaceFirst("^[^\\p{Alnum}×]+", ""))
             .dropWhile(line -> !CAUSE.matcher(line).lookingAt())
             .takeWhile(line -> !line.isBlank() && !HINT.matcher(line).lookingAt())
