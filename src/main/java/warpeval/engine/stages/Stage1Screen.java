@@ -128,7 +128,9 @@ public final class Stage1Screen {
   private static Stream<String> unread(List<Source> manifests) {
     int more = manifests.size() - MOST_MANIFEST_NOTICES;
     return Stream.concat(
-        manifests.stream().limit(MOST_MANIFEST_NOTICES).map(source -> "Not read: " + source.cite()),
+        manifests.stream()
+            .limit(MOST_MANIFEST_NOTICES)
+            .map(source -> "Not read: " + source.place() + ": " + source.quote()),
         Stream.of("Not read: " + more + " more in the manifests.").filter(line -> more > 0));
   }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.io.Quoting;
 import warpeval.measure.lab.PrivateEnvironment;
@@ -21,6 +22,7 @@ import warpeval.screen.manifests.WellKnown;
 /** Names the cause when the environment or the workload fails, and the options that mend it. */
 public record Advice(Evaluation evaluation) {
   private static final Remedy WORKLOAD = Remedy.Option.WORKLOAD.remedy();
+  private static final Pattern COMPILED = Pattern.compile("(?is).*\\.(?:pyx|c|cc|cpp|cu|rs|f|f90)");
   private static final Remedy INTERPRETER = Remedy.Option.PYTHON.remedy();
 
   Lacking onEnvironment(RuntimeException failed) {
@@ -85,7 +87,7 @@ public record Advice(Evaluation evaluation) {
         boolean isDeclared =
             packageFor(mishap).filter(name -> declared().anyMatch(name::equals)).isPresent();
         yield home.isPresent() && !isDeclared
-            ? ownModule(mishap, home.get(), ended)
+            ? ownModule(mishap, home.get(), ended, paths)
             : installed().containsKey(distributionOf(mishap))
                 ? otherVersion(mishap, ended)
                 : missingPackage(mishap, "imports", failed);
@@ -138,18 +140,23 @@ public record Advice(Evaluation evaluation) {
         remedies.toArray(Remedy[]::new));
   }
 
-  private Lacking ownModule(Mishap mishap, String folder, String ended) {
+  private Lacking ownModule(Mishap mishap, String folder, String ended, List<String> paths) {
     String module = Quoting.foreign(mishap.name());
-    return mishap.name().equals(mishap.topLevel())
+    if (mishap.name().equals(mishap.topLevel())) {
+      return notInstalled(
+          "the target's %s is not on Python's path, which PYTHONPATH=%s before the command mends"
+              .formatted(module, Quoting.shell(folder)),
+          ended,
+          WORKLOAD);
+    }
+    boolean mayBeBuilt =
+        mishap.name().contains("._") || paths.stream().anyMatch(COMPILED.asMatchPredicate());
+    return mayBeBuilt
         ? notInstalled(
-            "the target's %s is not on Python's path, which PYTHONPATH=%s before the command mends"
-                .formatted(module, Quoting.shell(folder)),
-            ended,
-            WORKLOAD)
-        : notInstalled(
             "the target's " + module + " has no source, and has not been built",
             ended,
-            Remedy.Option.BUILD.remedy());
+            Remedy.Option.BUILD.remedy())
+        : lacking("the target has no module " + module + ": " + ended, WORKLOAD);
   }
 
   /** A private environment would have the project installed, where the user's has not. */

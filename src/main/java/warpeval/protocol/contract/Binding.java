@@ -25,6 +25,7 @@ public record Binding(
     int outputs,
     int wrong,
     double maxError,
+    @Nullable Site site,
     @Nullable List<String> disputes) {
   private static final int MOST_NAMED = 3;
 
@@ -34,6 +35,13 @@ public record Binding(
 
   /** A quantity that drives the cost. */
   public record Size(String name, long count) {}
+
+  /** Only stored journals hold this. */
+  public record Site(
+      @Nullable Integer importLine,
+      @Nullable Integer decoratorLine,
+      @Nullable Boolean inPackage,
+      List<String> imports) {}
 
   /** False for a near miss. */
   public boolean exact() {

@@ -68,7 +68,8 @@ public final class Manifests {
     ManifestKind.locate(tree.paths()).forEach(each -> found.read(each.kind(), each.path()));
     ManifestKind.unread(tree.paths())
         .forEach(
-            path -> found.skip(new Source(path, ""), "is a kind of manifest that is not read"));
+            path ->
+                found.skip(new Source(path, ""), "a kind of manifest that the tool does not know"));
     return new Manifests(found);
   }
 
