@@ -30,7 +30,7 @@ final class DiskPins {
   private DiskPins() {}
 
   /** The snapshot takes over the repository. */
-  static Snapshot pin(Path folder, Target commit, Repository repository, WorkingTree tree) {
+  static Snapshot pin(Path folder, Target base, Repository repository, WorkingTree tree) {
     var content = new PinnedContent(folder, repository);
     List<Entry> entries = new ArrayList<>();
     List<Entry> unread = new ArrayList<>();
@@ -60,7 +60,8 @@ final class DiskPins {
     FileList list = FileList.of(entries);
     return new DiskSnapshot(
         folder,
-        new Target(commit.name(), list.hash(), false, commit.prefix(), List.of(), commit.commit()),
+        new Target(
+            base.name(), /* commit= */ list.hash(), false, base.prefix(), List.of(), base.commit()),
         list,
         content,
         tree.changed().isEmpty()

@@ -106,7 +106,7 @@ final class DiskSnapshot implements Snapshot {
             copy.folder(),
             path ->
                 WorkingFiles.andFolders(path)
-                        .filter(list.entries()::containsKey)
+                        .filter(above -> list.entries().containsKey(above))
                         .noneMatch(above -> entry(above).hasContent())
                     && !Files.exists(copy.folder().resolve(path), LinkOption.NOFOLLOW_LINKS)
                     && (!list.entries().containsKey(path)
