@@ -56,6 +56,18 @@ class PrivateEnvironmentTest {
     assertThat(probe.running(PROBE).start("--python", "private:pip"))
         .contains("six==1.15.0", "the project itself (.)");
     probe.authorizeAndProfile();
+    assertThat(probe.installed()).contains("# From the target: tide-pool==1.5");
+  }
+
+  @Test
+  void anExtensionThatDoesNotBuildIsNamedWithTheCompilersError() {
+    box.file("fast.c", "#include <absent.h>\n")
+        .file(
+            "setup.py",
+            "from setuptools import *\n"
+                + "setup(py_modules=[], ext_modules=[Extension('fast', ['fast.c'])])\n");
+    probe.running("").start();
+    assertThat(box.json("authorize").path("message").asText()).contains("fatal error: absent.h");
   }
 
   /** Each tool locks an old version, which the manifest then no longer asks for. */

@@ -149,7 +149,7 @@ final class Study {
     Census census = census(8.4, 6.9);
     whole = census.whole();
     return record(
-        new Event.EnvironmentReady(env(), Map.of("numpy", "2.1.0", "warp-lang", "1.19.0")),
+        new Event.EnvironmentReady(env(), Map.of("numpy", "2.1.0", "warp-lang", "1.19.0"), null),
         new Event.Profiled(census));
   }
 

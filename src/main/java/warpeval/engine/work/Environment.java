@@ -135,8 +135,9 @@ public final class Environment {
   public Map<String, Object> fingerprint() {
     interpreter();
     if (lab.onCluster() && !knowsNode) {
+      var node = Json.as(python().ask("interpreter", Map.of()), Event.EnvironmentReady.class);
       session.recordChange(
-          Json.as(python().ask("interpreter", Map.of()), Event.EnvironmentReady.class));
+          new Event.EnvironmentReady(node.env(), node.packages(), List.copyOf(ownNames)));
       knowsNode = true;
     }
     return ready().env();
@@ -269,7 +270,8 @@ public final class Environment {
                 .filter(earlier -> lab.onCluster())
                 .orElse(here)
                 .env(),
-            here.packages()));
+            here.packages(),
+            List.copyOf(ownNames)));
   }
 
   private Event.EnvironmentReady ready() {

@@ -15,6 +15,11 @@ public record Finished(int status, double seconds, Path log, String tail) {
   private static final int LAST_LINE_LENGTH = 300;
 
   private static final Pattern CAUSE = Pattern.compile("(?i)×|critical|\\w*error\\b");
+
+  /** A compiler's error, or the exception of a build script. */
+  private static final Pattern OF_A_BUILD =
+      Pattern.compile(":\\d+: (?:fatal )?error: |^\\W*+\\w+Error: ");
+
   private static final Pattern HINT = Pattern.compile("(?i)(hint|help|note):");
 
   public boolean ok() {
@@ -29,13 +34,17 @@ public record Finished(int status, double seconds, Path log, String tail) {
   /** The same for an installer, which ends with hints and puts the cause before them. */
   public String installerFailure() {
     return failure(
-        tail.substring(Math.max(0, tail.lastIndexOf('×')))
-            .lines()
-            .map(line -> line.replaceFirst("^[^\\p{Alnum}×]+", ""))
-            .dropWhile(line -> !CAUSE.matcher(line).lookingAt())
-            .takeWhile(line -> !line.isBlank() && !HINT.matcher(line).lookingAt())
-            .reduce((earlier, later) -> earlier + " " + later)
-            .orElse(tail));
+        tail.lines().filter(OF_A_BUILD.asPredicate()).findFirst().orElseGet(this::summary));
+  }
+
+  private String summary() {
+    return tail.substring(Math.max(0, tail.lastIndexOf('×')))
+        .lines()
+        .map(line -> line.replaceFirst("^[^\\p{Alnum}×]+", ""))
+        .dropWhile(line -> !CAUSE.matcher(line).lookingAt())
+        .takeWhile(line -> !line.isBlank() && !HINT.matcher(line).lookingAt())
+        .reduce((earlier, later) -> earlier + " " + later)
+        .orElse(tail);
   }
 
   private String failure(String output) {

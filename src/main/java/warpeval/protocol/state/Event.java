@@ -73,8 +73,14 @@ public sealed interface Event {
 
   record StageBegan(int stage) implements Event {}
 
-  /** The interpreter that runs the target, as the harness describes it. */
-  record EnvironmentReady(Map<String, Object> env, Map<String, String> packages) implements Event {}
+  /**
+   * The interpreter that runs the target, as the harness describes it.
+   *
+   * @param own the names of the target's own distributions
+   */
+  record EnvironmentReady(
+      Map<String, Object> env, Map<String, String> packages, @Nullable List<String> own)
+      implements Event {}
 
   /**
    * The few seams that the later runs wrap.

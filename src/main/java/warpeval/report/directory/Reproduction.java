@@ -2,6 +2,7 @@ package warpeval.report.directory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -65,10 +66,16 @@ record Reproduction(
             .toList());
   }
 
+  /** An index may hold a stranger's package under the target's own name. */
   static String requirements(Event.EnvironmentReady ready) {
+    List<String> own = requireNonNullElse(ready.own(), List.of());
     return new TreeMap<>(ready.packages())
         .entrySet().stream()
-            .map(each -> Quoting.oneLine(each.getKey() + "==" + each.getValue()) + "\n")
+            .map(
+                each ->
+                    (own.contains(each.getKey()) ? "# From the target: " : "")
+                        + Quoting.oneLine(each.getKey() + "==" + each.getValue())
+                        + "\n")
             .collect(joining());
   }
 
