@@ -38,6 +38,9 @@ final class Manifest {
   /** The tools that it has tables for. */
   final Set<String> tools = new HashSet<>();
 
+  /** uv installs a project only if it says how it is built. */
+  boolean isPackageToUv;
+
   String python = "";
   boolean hasOwnIndex;
 

@@ -143,7 +143,7 @@ public record PrivateSetups(
                 .distinct()
                 .toList(),
             quoted(manifests.passedOnByProjects()).toList(),
-            projects(),
+            kind != Setup.Kind.UV || file.isPackageToUv ? projects() : folders(file.members),
             ifNeeded(),
             List.of(),
             manifests.digest()));

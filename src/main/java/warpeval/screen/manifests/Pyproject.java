@@ -32,6 +32,8 @@ final class Pyproject {
     found.name(tool.at("/poetry/name").asText());
     if (file.path().equals(found.manifest().path)) {
       tool.fieldNames().forEachRemaining(found.manifest().tools::add);
+      found.manifest().isPackageToUv =
+          root.has("build-system") || tool.at("/uv/package").asBoolean();
     }
     found.python(project.path("requires-python").asText());
     boolean described = project.isObject() || tool.has("poetry");

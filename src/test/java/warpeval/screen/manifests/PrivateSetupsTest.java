@@ -139,7 +139,8 @@ class PrivateSetupsTest {
     assertThat(best().packages()).containsExactly("toml", "six");
     assertThat(best().projects()).containsExactly(".", "parts/shapes", "tools/probes");
     assertThat(best().leftOut()).containsExactly("inhouse");
-    assertThat(manifests().leavesNamesToTheIndex()).isFalse();
+    tools = Set.of(Setup.Kind.UV);
+    assertThat(best().projects()).containsExactly("parts/shapes", "tools/probes");
   }
 
   @ParameterizedTest
