@@ -166,10 +166,7 @@ class EndingsTest {
   @Tag("heavy")
   void aRouteThatFailsTheUsersCheckKeepsItsRowAndIsNoBaseline() {
     box.file("contacts.py", PAIRS).file("run.py", Projects.CALLER);
-    evaluate(
-        "PYTHONPATH=. python run.py",
-        "--check",
-        "test \"$CONTACTS_CLOSE_PAIRS_ROUTE\" != cell-list");
+    evaluate("PYTHONPATH=. python run.py", "--check", "test -z \"$CONTACTS_CLOSE_PAIRS_ROUTE\"");
     assertThat(box.markdown())
         .contains("failed: cell-list failed on --check", "(against today's code)");
     box.assertValid();
