@@ -15,9 +15,10 @@ public record Dependency(
     String name, String requirement, String extra, @Nullable String pinned, Source source) {
   /** The normalized name that a requirement starts with. */
   public static String nameIn(String requirement) {
-    return requirement
-        .replaceFirst("(?s)[^\\w.-].*", "")
-        .toLowerCase(Locale.ROOT)
-        .replaceAll("[-_.]+", "-");
+    return normalized(requirement.replaceFirst("(?s)[^\\w.-].*", ""));
+  }
+
+  public static String normalized(String name) {
+    return name.toLowerCase(Locale.ROOT).replaceAll("[-_.]+", "-");
   }
 }

@@ -134,7 +134,7 @@ final class Declarations {
 
   void name(String name) {
     if (Requirement.isName(name.strip())) {
-      ownNames.add(Requirement.normalize(name.strip()));
+      ownNames.add(Dependency.normalized(name.strip()));
     }
   }
 
@@ -184,7 +184,7 @@ final class Declarations {
   void passOn(Source source, String extra) {
     Matcher named = NAMED_BY_URL.matcher(source.quote());
     if (named.find()) {
-      String name = Requirement.normalize(requireNonNullElse(named.group(1), named.group(2)));
+      String name = Dependency.normalized(requireNonNullElse(named.group(1), named.group(2)));
       if (!WellKnown.has(name)) {
         notFromIndex(name, manifests.stream().anyMatch(each -> each.requires(name)));
       }
@@ -213,7 +213,7 @@ final class Declarations {
 
   void notFromIndex(String name, boolean required) {
     limits.entry();
-    offIndex.merge(ManifestFile.quoted(Requirement.normalize(name)), required, Boolean::logicalOr);
+    offIndex.merge(ManifestFile.quoted(Dependency.normalized(name)), required, Boolean::logicalOr);
   }
 
   List<String> requiredOffIndex() {

@@ -12,6 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import warpeval.protocol.target.Dependency;
 import warpeval.protocol.target.Source;
 
 /**
@@ -33,7 +34,7 @@ final class DependencyTables {
             (name, entry) -> {
               Set<String> groups =
                   entry.findPath("optional").asBoolean()
-                      ? extras.getOrDefault(Requirement.normalize(name), Set.of("optional"))
+                      ? extras.getOrDefault(Dependency.normalized(name), Set.of("optional"))
                       : Set.of(Declarations.REQUIRED);
               groups.forEach(extra -> declare(file, name, entry, extra, found));
             });
@@ -67,7 +68,7 @@ final class DependencyTables {
     if (required && path != null) {
       found.member(file.sibling(path.asText()));
     }
-    if (!found.ownNames.contains(Requirement.normalize(name))) {
+    if (!found.ownNames.contains(Dependency.normalized(name))) {
       found.notFromIndex(name, required);
     }
   }
@@ -83,7 +84,7 @@ final class DependencyTables {
           for (JsonNode member : members) {
             byPackage
                 .computeIfAbsent(
-                    Requirement.normalize(member.asText()), name -> new LinkedHashSet<>())
+                    Dependency.normalized(member.asText()), name -> new LinkedHashSet<>())
                 .add(extra);
           }
         });
@@ -104,7 +105,7 @@ final class DependencyTables {
       if (Stream.of("git", "path", "url", "file").anyMatch(variant::has)
           || (variant.has("index")
               && !variant.path("index").asText().equals("pypi")
-              && !WellKnown.has(Requirement.normalize(name)))) {
+              && !WellKnown.has(Dependency.normalized(name)))) {
         elsewhere(file, name, variant, extra.isEmpty(), found);
         continue;
       }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import warpeval.protocol.target.Dependency;
 
 /** Reads pyproject.toml: the standard tables, and those of Poetry, setuptools, PDM, uv and pixi. */
 final class Pyproject {
@@ -74,7 +75,7 @@ final class Pyproject {
         .forEachEntry(
             (name, origin) -> {
               if (origin.findValue("index") == null) {
-                boolean required = found.manifest().requires(Requirement.normalize(name));
+                boolean required = found.manifest().requires(Dependency.normalized(name));
                 DependencyTables.elsewhere(file, name, origin, required, found);
               }
             });

@@ -2,11 +2,11 @@ package warpeval.screen.manifests;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import warpeval.protocol.target.Dependency;
 
 /**
  * A PEP 508 requirement without a URL. It is rebuilt from its parsed parts, so nothing else in the
@@ -44,15 +44,13 @@ record Requirement(String name, String extras, String specifier, Marker marker) 
     }
     String extras = head.group(2) == null ? "" : head.group(2).replaceAll("\\s", "");
     return Marker.parse(halves.length == 2 ? halves[1] : "")
-        .map(marker -> new Requirement(normalize(head.group(1)), extras, clauses, marker));
+        .map(
+            marker ->
+                new Requirement(Dependency.normalized(head.group(1)), extras, clauses, marker));
   }
 
   static boolean isName(String text) {
     return text.length() <= MAX_LENGTH && text.matches(NAME);
-  }
-
-  static String normalize(String name) {
-    return name.toLowerCase(Locale.ROOT).replaceAll("[-_.]+", "-");
   }
 
   @Nullable String pin() {

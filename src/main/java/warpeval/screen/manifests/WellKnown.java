@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import warpeval.protocol.target.Dependency;
 
 /** The only names that are ever translated into a name on PyPI. Any other would be a guess. */
 public final class WellKnown {
@@ -38,7 +39,7 @@ public final class WellKnown {
     NAMES.add(name);
     listed(fields, "import=", name.replace('-', '_')).forEach(each -> BY_MODULE.put(each, name));
     listed(fields, "conda=", name)
-        .forEach(each -> BY_CONDA_NAME.put(Requirement.normalize(each), name));
+        .forEach(each -> BY_CONDA_NAME.put(Dependency.normalized(each), name));
   }
 
   private static Stream<String> listed(List<String> fields, String key, String usual) {
@@ -60,11 +61,11 @@ public final class WellKnown {
   }
 
   static Optional<String> forConda(String name) {
-    return Optional.ofNullable(BY_CONDA_NAME.get(Requirement.normalize(name)));
+    return Optional.ofNullable(BY_CONDA_NAME.get(Dependency.normalized(name)));
   }
 
   /** Whether conda means by this name what PyPI knows by another. */
   static boolean isCondasOwn(String name) {
-    return forConda(name).filter(other -> !other.equals(Requirement.normalize(name))).isPresent();
+    return forConda(name).filter(other -> !other.equals(Dependency.normalized(name))).isPresent();
   }
 }
