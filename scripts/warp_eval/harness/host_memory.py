@@ -21,6 +21,7 @@ class _Account:
         self.is_started = is_started
         self.floor = rss.current()
         self.own = HighWater(self._own_peak)
+        self.strangers_share = 0
         self.tree = 0
         self.workers = 0
         # What excluded work left resident. It is discounted until more calls are measured.
@@ -45,6 +46,7 @@ def reset_peak_rss() -> bool:
     if not rss.reset_peak():
         return False
     _account = _Account(is_started=True)
+    _account.strangers_share = _strangers_share()
     return True
 
 
@@ -87,6 +89,7 @@ def begin_measured_calls() -> None:
         if not _account.is_started and not reset_peak_rss():
             _account.is_started = True
             _account.floor = rss.current()
+            _account.strangers_share = _strangers_share()
             _account.own.forget()
         _account.residue = 0
     watch_workers()
@@ -112,7 +115,16 @@ def excluded() -> Iterator[None]:
 
 
 def _sample_workers() -> None:
-    workers = sum(map(process_tree.proportional_bytes, process_tree.workers()))
-    if workers and not _account.residue:
-        _account.workers = max(_account.workers, workers)
-        _account.tree = max(_account.tree, workers + process_tree.proportional_bytes(os.getpid()))
+    if not _account.residue and (pids := process_tree.workers()):
+        shares = process_tree.shares([*pids, os.getpid()])
+        own, workers = shares.pop(os.getpid()), sum(shares.values())
+        if workers:
+            _account.workers = max(_account.workers, workers)
+            _account.tree = max(_account.tree, workers + own + _account.strangers_share)
+
+
+def _strangers_share() -> int:
+    """The floor counts a library in full, where a share leaves part of it to unrelated programs."""
+    if not process_tree.IS_VISIBLE or process_tree.workers():
+        return 0
+    return max(0, (rss.current() or 0) - process_tree.proportional_bytes(os.getpid()))

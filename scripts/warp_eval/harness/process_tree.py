@@ -38,8 +38,18 @@ def workers() -> list[int]:
     ]
 
 
+def shares(pids: list[int]) -> dict[int, int]:
+    """Each one's resident memory, such that their sum counts a shared page once.
+
+    A process that ends after it was read leaves its share to those that are read later. So all are
+    read twice, and each has the smaller figure.
+    """
+    first = {pid: proportional_bytes(pid) for pid in pids}
+    return {pid: min(size, proportional_bytes(pid)) for pid, size in first.items()}
+
+
 def proportional_bytes(pid: int) -> int:
-    """Resident memory with each shared page split among its users, so that a sum counts it once."""
+    """Resident memory with each shared page split among its users."""
     shared_out = kib_field(f"/proc/{pid}/smaps_rollup", b"Pss:")
     return shared_out or resident_bytes(pid)
 

@@ -105,7 +105,7 @@ class Tree:
         marks = {pid: rss.kib_field(f"/proc/{pid}/status", b"VmHWM:") or 0 for pid in pids}
         largest = max(marks.values(), default=0)
         alone = sum(marks.values()) - largest < 4 * 2**20
-        total = self._published[0] = 0 if alone else sum(map(process_tree.proportional_bytes, pids))
+        total = self._published[0] = 0 if alone else sum(process_tree.shares(pids).values())
         if max(total, largest) > self.peak:
             self.peak, self.alive_at_peak = max(total, largest), pids
 

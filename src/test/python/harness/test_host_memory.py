@@ -1,12 +1,14 @@
 import multiprocessing
+import os
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import pytest
 
 import measure
-from warp_eval.harness import polling, rss
+from warp_eval.harness import polling, process_tree, rss
 
 from .children import MIB, in_fresh_process, linux_only, resident, run_body
 
@@ -102,7 +104,41 @@ def test_pages_shared_with_forked_workers_count_once():
             worker.join()
 
     measure.time_it(fan_out)
-    assert 40 < measure.host_memory()["workload_mb"] < 150
+    assert 50 < measure.host_memory()["workload_mb"] < 100
+    del shared
+
+
+@in_fresh_process
+def test_a_worker_that_ends_between_two_readings_does_not_count_its_pages_twice():
+    shared = resident(200)
+    worker = multiprocessing.get_context("fork").Process(target=time.sleep, args=(60,))
+    worker.start()
+    read = process_tree.proportional_bytes
+
+    def read_and_end_the_worker(pid):
+        size = read(pid)
+        worker.kill()
+        worker.join()
+        return size
+
+    with mock.patch.object(process_tree, "proportional_bytes", read_and_end_the_worker):
+        shares = process_tree.shares([worker.pid, os.getpid()])
+    assert len(shared) < sum(shares.values()) <= rss.current() + 8 * MIB
+
+
+@in_fresh_process
+def test_pages_shared_with_an_unrelated_program_hide_none_of_the_workers_memory():
+    shared = resident(200)
+    leave, stay = os.pipe()
+    if not os.fork():
+        if not os.fork():
+            os.close(stay)
+            os.read(leave, 1)
+        os._exit(0)
+    os.wait()
+    hold = "import time; block = b'x' * (100 << 20); time.sleep(0.5)"
+    measure.time_it(lambda: subprocess.run([sys.executable, "-c", hold], check=True))
+    assert 90 < measure.host_memory()["workload_mb"] < 130
     del shared
 
 
