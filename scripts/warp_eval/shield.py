@@ -18,6 +18,8 @@ NEW_USER, NEW_MOUNTS = 0x10000000, 0x20000
 READ_ONLY, REMOUNT, BIND, RECURSIVE = 1, 32, 4096, 16384
 LOCKED_FLAGS = 2 | 4 | 8
 """No set-user-ID, devices or programs: statvfs and mount number them alike, and they must stay."""
+GUARDED = "WARP_EVAL_READ_ONLY"
+"""The user's environment, which Python has to guard unless its writes are diverted here."""
 
 
 def _system_call(name: str, *arguments: bytes | int | None) -> None:
@@ -127,6 +129,8 @@ def _shield(scratch: str, diverted: str, paths: list[str]) -> None:
             if _is_within(os.path.realpath(scratch), path):
                 _mount(real_scratch, scratch, BIND | RECURSIVE)
     os.chdir(directory)
+    if any(_is_within(os.environ.get(GUARDED, os.sep), folder) for folder in done):
+        del os.environ[GUARDED]
 
 
 def _is_allowed(scratch: str, diverted: str, paths: list[str]) -> bool:

@@ -25,13 +25,13 @@ class Mishaps:
         if frame and (
             frame.f_code.co_filename.startswith(self._root) or _module_of(frame) == "runpy"
         ):
-            self._note("probed", name)
+            self.note("probed", name)
 
     def note_the_end(self) -> None:
         if (error := getattr(sys, "last_value", None)) is not None:
-            self._note(*_cause(error))
+            self.note(*_cause(error))
 
-    def _note(self, kind: str, name: str) -> None:
+    def note(self, kind: str, name: str) -> None:
         place = os.path.join(self._folder, f"{os.getpid()}.mishaps")
         file = os.open(place, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
         os.write(file, f"{kind} {name}\n".encode(errors="replace"))

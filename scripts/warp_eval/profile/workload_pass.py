@@ -81,6 +81,11 @@ class Pass:
             impose(request["results"], request["root"])
         prefer_copy(request["root"], [each["path"] for each in request["seams"] + request["scope"]])
         self._mishaps = Mishaps(folder, request["root"])
+        if unshielded := os.environ.get("WARP_EVAL_READ_ONLY"):
+            from warp_eval.profile.read_only import guard
+
+            is_timed = bool(self._sites) and self._mode in ("census", "time", "floor")
+            guard(unshielded, request["scratch"], is_timed, lambda: self._mishaps.note("write", ""))
         if self._sites:
             root, only_times = Path(request["root"]), self._mode in ("census", "time")
             SeamWrapper(root, self._sites, self.wrap, self._ledger.note, only_times).install()

@@ -173,6 +173,8 @@ class ContractTest {
                 + CALLER.replace("seam(np", "seam(" + convert + "(np").replace("3)), ", "3))), "));
     evaluate("def seam(x, r):\n  return x * x * r\n");
     assertThat(route(route).status()).as(route(route).note()).isEqualTo(Solution.Status.PASSED);
+    assertThat(box.markdown().contains(", which the project does not declare"))
+        .isEqualTo(!module.equals("numba"));
   }
 
   @Test

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -154,6 +156,83 @@ class UsersEnvironmentTest {
     Disk.write(
         site.resolve("tide_pool-1.dist-info/RECORD"), "tide/__init__.py,,\ntide/_version.py,,\n");
     probe.running("import tide._version\nassert tide.AGE == 'new'\n").start();
+    probe.authorizeAndProfile();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anExtensionIsNotLentOnceItsSourceHasChanged(boolean shipsItsSource) throws IOException {
+    Path site = environment(box.repo.resolve(".venv"));
+    box.file("pyproject.toml", "[project]\nname = 'tide'\n")
+        .file("tide/__init__.py", "")
+        .file("tide/fast.c", "int one;");
+    Disk.write(site.resolve("tide/fast.c"), "int one;");
+    Disk.write(site.resolve("tide-1.dist-info/METADATA"), "Name: tide\nVersion: 1\n");
+    Path record = site.resolve("tide-1.dist-info/RECORD");
+    Disk.write(
+        record, "tide/__init__.py,,\ntide/fast.so,,\n" + (shipsItsSource ? "tide/fast.c,,\n" : ""));
+    Files.setLastModifiedTime(box.repo.resolve("tide/fast.c"), FileTime.fromMillis(1000));
+    Files.setLastModifiedTime(record, FileTime.fromMillis(shipsItsSource ? 0 : 2000));
+    probe.start();
+    probe.authorizeAndProfile();
+
+    box.file("tide/fast.c", "int two;");
+    probe.start();
+    JsonNode status = box.json("authorize");
+    assertThat(status.path("message").asText()).contains("tide/fast.c may have changed");
+    assertThat(Probe.next(status).get(0)).isEqualTo("--python private");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "open(here, 'a').write('#')",
+        "os.remove(here)",
+        "os.replace('lib.py', here)",
+        "pathlib.Path(here + '.d').mkdir()",
+        "shutil.rmtree(os.path.dirname(here))"
+      })
+  void withoutAShieldAWriteToItIsRefusedAndNamed(String write) {
+    Path prefix = box.folder.resolve("active");
+    Disk.write(environment(prefix).resolve("only/here.py"), "");
+    box.withoutShield().environment.put("VIRTUAL_ENV", prefix.toString());
+    box.file("lib.py", "");
+    probe
+        .running(
+            "import os, pathlib, shutil\nfrom only.here import __file__ as here\n" + write + "\n")
+        .start();
+    Map<String, String> before = Sandbox.stateOf(prefix);
+    JsonNode status = box.json("authorize");
+    assertThat(status.path("message").asText()).contains("writes to your environment");
+    assertThat(Probe.next(status).get(0)).isEqualTo("--python private");
+    assertThat(Sandbox.stateOf(prefix)).isEqualTo(before);
+  }
+
+  @Test
+  void withoutAShieldACacheThatCannotBeWrittenIsNotWrittenByALaterRun() {
+    Path prefix = box.folder.resolve("active");
+    environment(prefix);
+    box.withoutShield().environment.put("VIRTUAL_ENV", prefix.toString());
+    probe
+        .running(
+            """
+            import contextlib, sys
+            with contextlib.suppress(OSError):
+                open(sys.prefix + "/cache", "w").close()
+            """)
+        .start();
+    Map<String, String> before = Sandbox.stateOf(prefix);
+    probe.authorizeAndProfile();
+    assertThat(Sandbox.stateOf(prefix)).isEqualTo(before);
+  }
+
+  @Test
+  @Tag("heavy")
+  void anExtraOfAnInstalledPackageIsAdded() {
+    Path site = environment(box.repo.resolve(".venv"));
+    Disk.write(site.resolve("tqdm-4.66.0.dist-info/METADATA"), "Name: tqdm\nVersion: 4.66.0\n");
+    Disk.write(site.resolve("tqdm/__init__.py"), "MINE = True\n");
+    probe.running("import requests\nfrom tqdm import MINE\n").start("--with", "tqdm[telegram]");
     probe.authorizeAndProfile();
   }
 

@@ -65,7 +65,7 @@ record SwitchRoutes(Work work, Seam seam) implements RouteSource {
                 input ->
                     "numba.njit takes no Python objects, and the seam is given " + input.name());
     return switching(
-        route,
+        new Libraries(work).notingInstalled(rowOf(route), route.requires()),
         () -> already.or(() -> objects).or(() -> new Libraries(work).unavailable(route.requires())),
         () ->
             writer()
@@ -78,14 +78,17 @@ record SwitchRoutes(Work work, Seam seam) implements RouteSource {
     String proof =
         "the setting at " + fact.source().cite() + " is in no form that the tool can edit";
     return switching(
-        GenericRoute.THREADS,
+        rowOf(GenericRoute.THREADS),
         () -> writer().ofThreads(setting, line).isPresent() ? Optional.empty() : Optional.of(proof),
         () -> writer().ofThreads(setting, line).orElseThrow());
   }
 
+  private static Solution rowOf(GenericRoute route) {
+    return Solution.named(route.word(), route.title(), Solution.Author.TOOL);
+  }
+
   private Route switching(
-      GenericRoute route, Supplier<Optional<String>> unavailable, Supplier<RoutePatch> draft) {
-    Solution row = Solution.named(route.word(), route.title(), Solution.Author.TOOL);
+      Solution row, Supplier<Optional<String>> unavailable, Supplier<RoutePatch> draft) {
     return new Route(row, unavailable, () -> writer().deliver(row.name(), draft.get()), null);
   }
 

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.io.Quoting;
 import warpeval.measure.lab.PrivateEnvironment;
+import warpeval.measure.lab.StaleBuild;
 import warpeval.measure.process.Finished;
 import warpeval.measure.python.Mishap;
 import warpeval.protocol.plan.Setup;
@@ -22,7 +22,6 @@ import warpeval.screen.manifests.WellKnown;
 /** Names the cause when the environment or the workload fails, and the options that mend it. */
 public record Advice(Evaluation evaluation) {
   private static final Remedy WORKLOAD = Remedy.Option.WORKLOAD.remedy();
-  private static final Pattern COMPILED = Pattern.compile("(?is).*\\.(?:pyx|c|cc|cpp|cu|rs|f|f90)");
   private static final Remedy INTERPRETER = Remedy.Option.PYTHON.remedy();
 
   Lacking onEnvironment(RuntimeException failed) {
@@ -47,6 +46,14 @@ public record Advice(Evaluation evaluation) {
     return lacking(
         "no private environment could be built, since " + failed.getMessage(),
         remedies.toArray(Remedy[]::new));
+  }
+
+  Lacking onStaleBuild(String source) {
+    return lacking(
+        "%s may have changed since your environment's install of the project compiled it"
+            .formatted(Quoting.foreign(source)),
+        python(Setup.PRIVATE),
+        Remedy.Option.BUILD.remedy());
   }
 
   private boolean latestDiffers(boolean inPython) {
@@ -103,6 +110,10 @@ public record Advice(Evaluation evaluation) {
               INTERPRETER);
       case MEMBER -> home.isPresent() ? lacking(ended, WORKLOAD) : otherVersion(mishap, ended);
       case SYNTAX -> lacking("this Python cannot read the code: " + ended, INTERPRETER);
+      case WRITE ->
+          lacking(
+              "the workload writes to your environment, which this host cannot shield: " + ended,
+              python(Setup.PRIVATE));
       case TIMEOUT -> lacking(ended, Remedy.Option.TIMEOUT.remedy(), WORKLOAD);
       case PROBED, OTHER -> lacking(ended, WORKLOAD);
     };
@@ -150,7 +161,8 @@ public record Advice(Evaluation evaluation) {
           WORKLOAD);
     }
     boolean mayBeBuilt =
-        mishap.name().contains("._") || paths.stream().anyMatch(COMPILED.asMatchPredicate());
+        mishap.name().contains("._")
+            || paths.stream().anyMatch(StaleBuild.COMPILED_SOURCE.asMatchPredicate());
     return mayBeBuilt
         ? notInstalled(
             "the target's " + module + " has no source, and has not been built",

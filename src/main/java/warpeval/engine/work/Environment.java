@@ -8,18 +8,20 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import warpeval.engine.session.Preview;
 import warpeval.engine.session.Session;
+import warpeval.io.Disk;
 import warpeval.io.Hashes;
 import warpeval.io.HostError;
 import warpeval.io.Json;
 import warpeval.measure.lab.InstalledProject;
 import warpeval.measure.lab.Interpreter;
 import warpeval.measure.lab.Lab;
+import warpeval.measure.lab.StaleBuild;
 import warpeval.measure.python.Mishap;
 import warpeval.measure.python.PythonSide;
 import warpeval.protocol.plan.Plan;
@@ -67,14 +69,17 @@ public final class Environment {
 
   private void open() {
     Setup setup = session.evaluation().setup();
-    Manifests manifests =
-        Manifests.behind(
-            new WithLocalFiles(snapshot, Path.of(session.folder().places().repo())), setup);
+    Path repo = Path.of(session.folder().places().repo());
+    Manifests manifests = Manifests.behind(new WithLocalFiles(snapshot, repo), setup);
     ownNames = manifests.ownNames();
     Path python;
     Map<String, Path> left = Map.of();
     if (setup.build() == null) {
       python = Path.of(session.placeholders().reveal(setup.source()));
+      Optional<String> changed = new StaleBuild(snapshot, repo).changedSource(python, ownNames);
+      if (changed.isPresent() && plan().get(Plan.Part.BUILD).isEmpty()) {
+        throw new Advice(session.evaluation()).onStaleBuild(changed.get());
+      }
     } else {
       var builder = new EnvironmentBuilder(session, lab, snapshot, manifests);
       python = builder.build(setup, this::warpRequirementAskedOf);
@@ -103,6 +108,7 @@ public final class Environment {
     if (!lacking.isEmpty()) {
       try {
         install(lacking);
+        lacking.forEach(each -> Disk.write(interpreter().receiptFor(each), each));
       } catch (Interpreter.SetupFailed failed) {
         interpreter = null;
         throw new Lacking(
@@ -113,7 +119,13 @@ public final class Environment {
     }
   }
 
+  /** No version tells whether the packages of an extra, as in {@code dask[array]}, are there. */
   private boolean satisfies(String requirement) {
+    return isInRange(requirement)
+        && (!requirement.contains("[") || Files.exists(interpreter().receiptFor(requirement)));
+  }
+
+  private boolean isInRange(String requirement) {
     String version = installed.get(Dependency.nameIn(requirement));
     return version != null && VersionRange.of(requirement).admits(version);
   }
@@ -174,9 +186,10 @@ public final class Environment {
   /** Nothing that is installed changes its version, unless it is what was asked for. */
   private void install(List<String> requirements) {
     lab.say("installing " + String.join(", ", requirements));
-    Set<String> asked = requirements.stream().map(Dependency::nameIn).collect(Collectors.toSet());
+    List<String> asked =
+        requirements.stream().filter(each -> !isInRange(each)).map(Dependency::nameIn).toList();
     Map<String, String> kept = new TreeMap<>(installed);
-    kept.keySet().removeAll(asked);
+    asked.forEach(kept::remove);
     kept.keySet().removeAll(ownNames);
     List<String> later =
         locked.stream().filter(pin -> !installed.containsKey(Dependency.nameIn(pin))).toList();

@@ -165,6 +165,12 @@ public final class Interpreter {
         constraints);
   }
 
+  /** Where to note that a requirement was installed, so that the note goes when the packages go. */
+  public Path receiptFor(String requirement) {
+    Path holder = owned ? ExistingEnvironments.prefixOf(executable) : besideFolder();
+    return holder.resolve(".installed-" + Hashes.brief(requirement));
+  }
+
   public InstalledProject project() {
     return project;
   }
@@ -235,6 +241,10 @@ public final class Interpreter {
     Map<String, String> variables = new HashMap<>(activation);
     variables.putAll(ProjectTools.onlyRunning());
     variables.putAll(extra);
+    Path prefix = ExistingEnvironments.prefixOf(executable);
+    if (!owned && ExistingEnvironments.isEnvironment(prefix)) {
+      variables.put("WARP_EVAL_READ_ONLY", Disk.real(prefix).toString());
+    }
     variables.put(
         "WARP_EVAL_ORIGINALS", lab.target() + File.pathSeparator + PrivateEnvironment.project(lab));
     variables.put(

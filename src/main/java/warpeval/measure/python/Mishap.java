@@ -27,6 +27,8 @@ public record Mishap(Kind kind, String name) {
     /** The metadata of a distribution is not installed. */
     METADATA,
     SYNTAX,
+    /** The code tried to change the user's environment, and no shield could divert that. */
+    WRITE,
     PROGRAM,
     TIMEOUT,
     OTHER
@@ -41,7 +43,8 @@ public record Mishap(Kind kind, String name) {
         Disk.list(failed.log().resolveSibling("observations")).stream()
             .filter(file -> Disk.name(file).endsWith(".mishaps"))
             .flatMap(file -> Disk.text(file).lines())
-            .filter(line -> line.matches("(module|probed|member|metadata|syntax|other) [\\w.-]*"))
+            .filter(
+                line -> line.matches("(module|probed|member|metadata|syntax|write|other) [\\w.-]*"))
             .map(line -> line.split(" ", -1))
             .map(words -> new Mishap(Kind.valueOf(words[0].toUpperCase(Locale.ROOT)), words[1]))
             .toList();
