@@ -2,7 +2,9 @@ package warpeval.screen;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,6 +21,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import warpeval.io.Disk;
 import warpeval.io.TextFiles;
 import warpeval.repo.SourceTree;
 import warpeval.screen.manifests.PrivateSetups;
@@ -47,8 +50,8 @@ public final class WorkloadImports {
     paths = Set.copyOf(tree.paths());
     String previous = "";
     for (String word : workload.split("[\\s'\";&|]+", -1)) {
-      String path = PathPattern.normalize(word);
-      if (paths.contains(path) && (path.endsWith(".py") || SourceText.isNotebook(path))) {
+      String path = word.startsWith("/") ? word : PathPattern.normalize(word);
+      if (exists(path) && (path.endsWith(".py") || SourceText.isNotebook(path))) {
         scripts.add(path);
         roots.add(folderOf(path));
         visit(path);
@@ -66,6 +69,7 @@ public final class WorkloadImports {
   /** Those with a manifest of their own. */
   public List<String> scriptsWithManifests() {
     return scripts.stream()
+        .filter(paths::contains)
         .filter(path -> tree.size(path) <= FileReader.MAX_SOURCE_BYTES)
         .filter(path -> TextFiles.decode(tree.read(path)).lines().anyMatch("# /// script"::equals))
         .toList();
@@ -98,6 +102,11 @@ public final class WorkloadImports {
         .map(folder -> folder.isEmpty() ? "." : folder.substring(0, folder.length() - 1));
   }
 
+  /** A script may lie outside the target, where the workload names it by its absolute path. */
+  private boolean exists(String path) {
+    return paths.contains(path) || (path.startsWith("/") && new File(path).isFile());
+  }
+
   private void visit(String path) {
     if (seen.size() < MOST_FILES && seen.add(path)) {
       unread.add(path);
@@ -108,8 +117,10 @@ public final class WorkloadImports {
     int most =
         SourceText.isNotebook(path) ? FileReader.MAX_NOTEBOOK_BYTES : FileReader.MAX_SOURCE_BYTES;
     try {
-      if (tree.size(path) <= most) {
-        walk(parser.parse(SourceText.of(path, tree.read(path))).module(), path, surely);
+      boolean isOwn = paths.contains(path);
+      if ((isOwn ? tree.size(path) : new File(path).length()) <= most) {
+        byte[] content = isOwn ? tree.read(path) : Disk.bytes(Path.of(path));
+        walk(parser.parse(SourceText.of(path, content)).module(), path, surely);
       }
     } catch (SyntaxProblem | UncheckedIOException unreadable) {
       // Its imports stay unknown, and the first run will name one that is missing.
@@ -136,7 +147,7 @@ public final class WorkloadImports {
       for (String part : name.split("\\.", -1)) {
         module += part;
         for (String file : List.of(module + ".py", module + "/__init__.py")) {
-          if (paths.contains(file)) {
+          if (exists(file)) {
             isOwn = true;
             visit(file);
           }

@@ -327,6 +327,16 @@ class UsersEnvironmentTest {
   }
 
   @Test
+  void aScriptOutsideTheTargetGetsWhatItImports() {
+    Path script = box.folder.resolveSibling("outside/bench.py");
+    Disk.write(script, "import helper, six\n");
+    Disk.write(script.resolveSibling("helper.py"), "import yaml\n");
+    assertThat(probe.start("--workload", "python " + script))
+        .containsPattern("what they need: (?=.*pyyaml)(?=.*six)")
+        .doesNotContain("helper");
+  }
+
+  @Test
   void aLockThatGitIgnoresIsFollowed() {
     box.file(".gitignore", "uv.lock\n")
         .file("pyproject.toml", "[project]\ndependencies = ['six']\n")

@@ -76,7 +76,8 @@ public final class Environment {
     Map<String, Path> left = Map.of();
     if (setup.build() == null) {
       python = Path.of(session.placeholders().reveal(setup.source()));
-      Optional<String> changed = new StaleBuild(snapshot, repo).changedSource(python, ownNames);
+      Optional<String> changed =
+          new StaleBuild(snapshot.paths(), snapshot::read, repo).changedSource(python, ownNames);
       if (changed.isPresent() && plan().get(Plan.Part.BUILD).isEmpty()) {
         throw new Advice(session.evaluation()).onStaleBuild(changed.get());
       }

@@ -7,12 +7,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import warpeval.io.Disk;
-import warpeval.repo.SourceTree;
 
 /** Tells when an extension that an install would lend was built from other sources. */
-public record StaleBuild(SourceTree pinned, Path onDisk) {
+public record StaleBuild(List<String> paths, Function<String, byte[]> pinned, Path onDisk) {
   public static final Pattern COMPILED_SOURCE =
       Pattern.compile("(?is).*\\.(?:pyx|pxd|pxi|c|cc|cpp|cxx|h|hpp|cu|cuh|rs|f|f90)");
 
@@ -30,7 +30,7 @@ public record StaleBuild(SourceTree pinned, Path onDisk) {
   private Optional<String> changedSince(Distribution installed) {
     List<String> shipped = installed.files();
     FileTime built = timeOf(installed.info().resolve("RECORD"));
-    return pinned.paths().stream()
+    return paths.stream()
         .filter(COMPILED_SOURCE.asMatchPredicate())
         .filter(
             path ->
@@ -48,7 +48,7 @@ public record StaleBuild(SourceTree pinned, Path onDisk) {
   }
 
   private boolean holds(Path file, String path) {
-    return Files.isRegularFile(file) && Arrays.equals(Disk.bytes(file), pinned.read(path));
+    return Files.isRegularFile(file) && Arrays.equals(Disk.bytes(file), pinned.apply(path));
   }
 
   private static FileTime timeOf(Path file) {
