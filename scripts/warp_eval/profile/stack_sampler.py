@@ -14,7 +14,8 @@ from warp_eval.profile import doings
 from warp_eval.profile.activity import Activity
 from warp_eval.profile.ledger import Ledger
 from warp_eval.profile.memory_watch import MemoryWatch
-from warp_eval.profile.stacks import Position, Stack, StackReader, positions
+from warp_eval.profile.stacks import Stack, StackReader
+from warp_eval.profile.threads import other_threads_positions
 
 INTERVAL_S = 0.002
 KEPT_WAITING_S = 3 * INTERVAL_S
@@ -111,7 +112,7 @@ class StackSampler:
 
     def _sample(self, seconds: float) -> None:
         # Quickest first: the workload takes the interpreter's lock back after SWITCH_S.
-        found = _other_threads_positions()
+        found = other_threads_positions()
         sizes = self._memory.read()
         stacks = {thread: self._reader.read(calls) for thread, calls in found.items()}
         earlier, self._cpu = self._cpu, time.process_time()
@@ -127,10 +128,3 @@ class StackSampler:
             self._seconds[self._latest] += spent * share / len(threads)
             self._seconds[stack] += (seconds - spent) * share / len(threads)
         self._memory.settle(self._latest, sizes)
-
-
-def _other_threads_positions() -> dict[int, list[Position]]:
-    frames = sys._current_frames()
-    # With this call's own they would form a cycle, and keep finished calls' variables alive.
-    del frames[threading.get_ident()]
-    return {thread: positions(frame) for thread, frame in frames.items()}

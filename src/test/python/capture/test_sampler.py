@@ -122,3 +122,19 @@ def test_a_small_helpers_calls_do_not_close_the_window(tmp_path):
     """
     _, project = sampled(tmp_path, main, "main.py::helper", "main.py::step", window=5)
     assert (project.total("helper"), project.total("step")) == (50, 5)
+
+
+def test_a_collection_that_lets_the_program_run_does_not_crash_the_sampler(tmp_path):
+    main = """
+        import gc, time
+        def descend(depth):
+            return sum(map(descend, [depth - 1])) if depth else 0
+        gc.callbacks.append(lambda phase, info: time.sleep(0.0001))
+        gc.set_threshold(20)
+        end = time.monotonic() + 2
+        while time.monotonic() < end:
+            descend(200)
+        assert gc.isenabled() and 20 in (gc.get_threshold()[0] for _ in range(10**7))
+    """
+    seconds, _ = sampled(tmp_path, main)
+    assert seconds["code", "descend"] > 0
