@@ -128,12 +128,12 @@ def test_a_collection_that_lets_the_program_run_does_not_crash_the_sampler(tmp_p
     main = """
         import gc, time
         def descend(depth):
-            return sum(map(descend, [depth - 1])) if depth else 0
+            return descend(depth - 1) if depth else sum(range(3000))
         gc.callbacks.append(lambda phase, info: time.sleep(0.0001))
         gc.set_threshold(20)
         end = time.monotonic() + 2
         while time.monotonic() < end:
-            descend(200)
+            descend(900)
         assert gc.isenabled() and 20 in (gc.get_threshold()[0] for _ in range(10**7))
     """
     seconds, _ = sampled(tmp_path, main)
