@@ -79,7 +79,9 @@ def test_sleeping_writing_and_waiting_are_not_computing(tmp_path):
 
 
 def test_a_module_that_works_as_it_is_imported_is_not_start_up(tmp_path):
-    files = {"main.py": "import job", "job.py": "def f():\n    sum(range(10_000_000))\nf()"}
+    # Many calls, since a busy host can delay any one sample past the call that it stands for.
+    job = "def f():\n    for _ in range(200):\n        sum(range(100_000))\nf()"
+    files = {"main.py": "import job", "job.py": job}
     project = Project(tmp_path, files)
     project.run("sample")
     largest = max(project.reply["stacks"], key=lambda stack: stack["seconds"])
