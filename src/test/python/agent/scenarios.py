@@ -204,6 +204,39 @@ async def test_what_the_model_wrote_is_not_the_persons_word(desk):
         assert (stated["state"], stated["gate"]) == ("ABORT", "A")
 
 
+async def test_the_agent_reads_a_passage_and_the_person_confirms_it(desk):
+    words = "nothing gets built on the instrument"
+    (desk.folder / "sim/OPS.md").write_text(f"# Ops\n\nBy law,\n{words}: no compiler, ever.\n")
+    (desk.folder / "sim/ideas.md").write_text("Use whatever is fastest.\n")
+    banned = {"key": "forbids-runtime-compilation", "value": "yes", "reason": "a legal rule"}
+    cited = {**banned, "path": "OPS.md", "quote": words}
+    async with desk.connected():
+        started = await desk.call("start", repo="sim", python=sys.executable)
+        assert [(each["place"], each["gate"]) for each in started["passages"]] == [
+            ("OPS.md:3", "E")
+        ]
+        for wrong, cause in (
+            ({**cited, "quote": "nothing is ever built"}, "does not stand in OPS.md"),
+            ({**cited, "path": "ideas.md"}, "does not stand in ideas.md"),
+            ({**cited, "path": "../sim/OPS.md"}, "no document of the target"),
+            ({**banned, "quote": words}, "both path and quote"),
+        ):
+            assert cause in await desk.refused("propose_facts", facts=[cited, wrong])
+        assert "a legal rule" not in desk.journals()
+
+        permits = {**banned, "key": "nvidia-permitted", "path": "ideas.md", "quote": "whatever is"}
+        proposed = await desk.call("propose_facts", facts=[cited, permits])
+        assert proposed["state"] == "AWAITING_INTENT"
+        assert [each["number"] for each in proposed["passages"] if each["proposed"]] == [2, 3]
+
+        await desk.refused("request_approval", says("optional", passage_2="no"), CANCEL)
+        assert f'[2] OPS.md:4 "By law, {words}: no compiler, ever."' in desk.asked[-1]
+        ended = await desk.call("request_approval", says("yes", passage_2="yes"))
+        assert (ended["state"], ended["gate"]) == ("ABORT", "E")
+        assert f'OPS.md:4 "By law, {words}' in ended["message"]
+        assert persons_word(desk) == ["intent_answered"]
+
+
 async def test_an_approval_does_not_cover_what_comes_after_it(desk):
     ran = desk.folder / "ran"
     config = desk.folder / "warp-eval.toml"

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.UserError;
 import warpeval.protocol.contract.Contract;
+import warpeval.protocol.facts.Bearing;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.facts.Intent;
@@ -176,10 +177,24 @@ public final class Values {
     }
     FactKey key =
         named(FactKey.values(), FactKey::key, parts.group(1).replace('_', '-'), "the keys");
-    String scope = requireNonNullElse(parts.group(2), "").strip().replaceAll("^\\./|/$", "");
+    String scope = scope(requireNonNullElse(parts.group(2), ""));
     Source source = file == null ? new Source(Fact.FLAG + text, "") : new Source(file, text);
     return new Fact(
         key, value(key, parts.group(3).strip()), source, Fact.Standing.STATED, rank, scope);
+  }
+
+  public static String scope(String text) {
+    return text.strip().replaceAll("^\\.(?:/|$)|/$", "");
+  }
+
+  public static Bearing bearing(String text) {
+    return Bearing.named().stream()
+        .filter(each -> each.word().equalsIgnoreCase(text.strip()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new UserError(
+                    "--as \"%s\": the ways to bind are %s.".formatted(text, Bearing.words(", "))));
   }
 
   private static String value(FactKey key, String text) {

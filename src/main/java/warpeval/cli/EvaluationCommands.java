@@ -10,8 +10,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
+import warpeval.engine.commands.Confirmation;
 import warpeval.engine.session.Status;
 import warpeval.io.Quoting;
+import warpeval.protocol.facts.Bearing;
 import warpeval.protocol.state.State;
 
 /** The commands that take an evaluation through its states. */
@@ -35,6 +37,26 @@ record EvaluationCommands(Invocation call) {
       @Parameters(paramLabel = "optional|any|no") String answer,
       @Option(names = "--id", paramLabel = "ID", description = Invocation.ID) @Nullable String id) {
     return converse(answer(call.engine.find(id), answer));
+  }
+
+  @Command(
+      description = "Say that a quoted passage binds. Its gate fires, or the intent is settled.")
+  int bind(
+      @Parameters(paramLabel = "N", arity = "1..*", description = "The passage's number.")
+          List<Integer> numbers,
+      @Option(
+              names = "--as",
+              paramLabel = "HOW",
+              description =
+                  "`permission`, or a gate as the checkpoint lists them. Default: as shown.")
+          @Nullable String as,
+      @Option(
+              names = "--for",
+              paramLabel = "PATH[::SYMBOL]",
+              description = "The code that it covers, or . for all. Default: as shown.")
+          @Nullable String scope,
+      @Option(names = "--id", paramLabel = "ID", description = Invocation.ID) @Nullable String id) {
+    return converse(call.engine.bind(call.engine.find(id), new Confirmation(numbers, as, scope)));
   }
 
   @Command(description = "Approve the previewed scope, and run it.")
@@ -128,25 +150,44 @@ record EvaluationCommands(Invocation call) {
   private int converse(Status first) {
     Status status = first;
     int exit = call.show(status);
+    List<String> passages =
+        first.passages().stream().map(passage -> String.valueOf(passage.number())).toList();
     if (!call.json() && status.state() == State.AWAITING_INTENT) {
-      status =
-          call.terminal
-              .ask("Intent?", List.of("optional", "any", "no"))
-              .map(word -> answer(first.id(), word))
-              .orElse(first);
+      Optional<String> intent =
+          call.terminal.ask("Intent?", List.of("optional", "any", "no"), passages);
+      if (intent.filter(passages::contains).isPresent()) {
+        return bindAtPrompt(first, intent.get());
+      }
+      status = intent.map(word -> answer(first.id(), word)).orElse(first);
       exit = status.state() == State.ABORT ? call.show(status) : exit;
     }
     if (call.json() || status.state() != State.AWAITING_AUTHORIZATION) {
       return exit;
     }
-    Optional<String> approval = call.terminal.ask("Approve this scope?", List.of("yes", "no"));
+    Optional<String> approval =
+        call.terminal.ask("Approve this scope?", List.of("yes", "no"), passages);
     if (approval.isEmpty()) {
       return call.exitStatus(status);
+    }
+    if (passages.contains(approval.get())) {
+      return bindAtPrompt(first, approval.get());
     }
     return call.show(
         approval.get().equals("yes")
             ? call.engine.authorize(first.id(), 2, "", Choices.none(call.host.workingDirectory()))
             : call.engine.decline(first.id(), ""));
+  }
+
+  private int bindAtPrompt(Status status, String number) {
+    List<Integer> numbers = List.of(Integer.valueOf(number));
+    if (status.passages().stream()
+        .anyMatch(each -> numbers.contains(each.number()) && !each.asserts().isEmpty())) {
+      return bind(numbers, null, null, status.id());
+    }
+    return call.terminal
+        .ask("As what?", Bearing.named().stream().map(Bearing::word).toList(), List.of())
+        .map(how -> bind(numbers, how, null, status.id()))
+        .orElse(call.exitStatus(status));
   }
 
   private Status answer(String id, String word) {

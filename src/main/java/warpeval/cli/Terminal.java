@@ -95,10 +95,15 @@ public final class Terminal {
     afterInterruption = advice;
   }
 
-  /** Asks until one of the answers is typed. Empty with no keyboard, or on an empty line. */
-  Optional<String> ask(String question, List<String> answers) {
+  /**
+   * Asks until one of the answers, or a passage's number, is typed. Empty with no keyboard, or on
+   * an empty line.
+   */
+  Optional<String> ask(String question, List<String> answers, List<String> passages) {
+    String others = passages.isEmpty() ? "" : ", the number of a passage that binds";
     while (keyboard != null) {
-      out.print(question + " [" + String.join("/", answers) + ", or Enter to decide later] ");
+      out.print(
+          question + " [" + String.join("/", answers) + others + ", or Enter to decide later] ");
       out.flush();
       String typed =
           Disk.unchecked(() -> Optional.ofNullable(requireNonNull(keyboard).readLine()))
@@ -108,7 +113,11 @@ public final class Terminal {
       if (typed.isEmpty()) {
         break;
       }
-      Optional<String> answer = answers.stream().filter(each -> each.startsWith(typed)).findFirst();
+      Optional<String> answer =
+          answers.stream()
+              .filter(each -> each.toLowerCase(Locale.ROOT).startsWith(typed))
+              .findFirst()
+              .or(() -> passages.stream().filter(typed::equals).findFirst());
       if (answer.isPresent()) {
         return answer;
       }

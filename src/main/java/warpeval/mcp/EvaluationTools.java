@@ -113,7 +113,9 @@ final class EvaluationTools {
         "warp-eval/list/v1",
         "evaluations",
         call.engine.list().stream()
-            .map(each -> ((ObjectNode) Json.tree(each)).without(List.of("message", "seams")))
+            .map(
+                each ->
+                    ((ObjectNode) Json.tree(each)).without(List.of("message", "passages", "seams")))
             .toList());
   }
 

@@ -1,7 +1,5 @@
 package warpeval.mcp;
 
-import static java.util.stream.Collectors.joining;
-import static warpeval.mcp.Fields.flag;
 import static warpeval.mcp.Fields.oneOf;
 import static warpeval.mcp.Fields.text;
 
@@ -9,15 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import warpeval.choices.Choice;
-import warpeval.choices.Choices;
 import warpeval.engine.commands.Delegate;
 import warpeval.engine.session.Status;
 import warpeval.io.UserError;
-import warpeval.protocol.facts.Fact;
-import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.facts.Intent;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Scope;
@@ -32,22 +28,6 @@ final class PersonTools {
   private PersonTools() {}
 
   static List<Tool> all() {
-    Fields fact =
-        new Fields()
-            .required(
-                "key",
-                oneOf(
-                    Stream.of(FactKey.values()).map(FactKey::key).toList(),
-                    Stream.of(FactKey.values())
-                        .map(key -> key.key() + " (" + key.meaning() + ")")
-                        .collect(joining("; "))))
-            .required(
-                "value",
-                text(
-                    "yes or no for a condition, a number for a budget or target, and otherwise"
-                        + " text."))
-            .optional("scope", text("A folder, a file or PATH::SYMBOL. Default: everything."))
-            .required("reason", text("What shows it, with path:line if it is in the code."));
     return List.of(
         new Tool(
             "request_approval",
@@ -58,19 +38,7 @@ final class PersonTools {
             Fields.withId(),
             "status",
             call -> Call.shortened(requestApproval(call))),
-        new Tool(
-            "propose_facts",
-            "Record what you have worked out about the target. It is shown as an assumption and"
-                + " fires no gate, unless the person confirms it. Call resume afterwards if the"
-                + " work was waiting for it.",
-            Tool.Effect.RECORDS,
-            Fields.withId()
-                .required("facts", Fields.list(fact.schema(), "The facts."))
-                .optional(
-                    "ask_person",
-                    flag("Have the person asked to state these facts, as a gate needs.")),
-            "status",
-            call -> Call.shortened(proposeFacts(call))),
+        Proposals.tool(),
         new Tool(
             "request_waiver",
             "Have the person asked to skip a baseline route. Their reason goes in the report. Call"
@@ -101,12 +69,13 @@ final class PersonTools {
     }
     status = call.engine.amend(id, call.noChoices());
     if (WAITING.contains(status.state()) && evaluation.intentIsOpen()) {
-      status = askIntent(call, evaluation, status.next().get(0));
+      status = askIntent(call, evaluation, status);
     }
     return WAITING.contains(status.state()) ? askApproval(call, evaluation, status) : status;
   }
 
-  private static Status askIntent(Call call, Delegate evaluation, String command) {
+  private static Status askIntent(Call call, Delegate evaluation, Status status) {
+    var citations = new Citations(call, status);
     Fields form =
         new Fields()
             .required(
@@ -122,14 +91,19 @@ final class PersonTools {
                     "May Warp be prototyped and benchmarked? This answer starts nothing.",
                     call.engine.status(evaluation.id()).message().lines().toList(),
                     Statements.inChangedConfig(evaluation)),
-            form,
-            command);
-    return call.engine.amend(
-        evaluation.id(), call.choice(Choice.INTENT, List.of(filled.path(Person.ANSWER).asText())));
+            citations.addTo(form),
+            status.next().get(0));
+    Status answered =
+        call.engine.amend(
+            evaluation.id(),
+            call.choice(Choice.INTENT, List.of(filled.path(Person.ANSWER).asText())));
+    return citations.confirm(filled).orElse(answered);
   }
 
   private static Status askApproval(Call call, Delegate evaluation, Status status) {
     String id = evaluation.id();
+    Scope shown = evaluation.scope();
+    var citations = new Citations(call, status);
     Fields form =
         new Fields()
             .required(Person.ANSWER, oneOf(Person.NO_OR_YES, "Do you approve this scope?"))
@@ -145,14 +119,26 @@ final class PersonTools {
                     exactly(evaluation.scope()),
                     call.engine.status(id).message().lines().toList(),
                     Statements.inChangedConfig(evaluation)),
-            form,
+            citations.addTo(form),
             status.next().get(0));
+    // A confirmed passage may end the evaluation, or lift a gate and so widen the scope.
+    Optional<Status> changed =
+        citations
+            .confirm(filled)
+            .filter(now -> !WAITING.contains(now.state()) || !isWithin(evaluation.scope(), shown));
+    if (changed.isPresent()) {
+      return changed.get();
+    }
     String words = filled.path(WORDS).asText("");
     return switch (filled.path(Person.ANSWER).asText()) {
       case "yes" -> call.engine.authorize(id, Math.max(2, status.stage()), words, call.noChoices());
       case "no" -> call.engine.decline(id, words);
       default -> throw call.person.unanswered("They said neither yes nor no", status.next().get(0));
     };
+  }
+
+  private static boolean isWithin(Scope now, Scope shown) {
+    return shown.seams().containsAll(now.seams()) && shown.plan().equals(now.plan());
   }
 
   /** The checkpoint shortens its lists, and this does not. */
@@ -177,42 +163,6 @@ final class PersonTools {
                 : String.join(", ", scope.seams())));
     lines.add("");
     return lines;
-  }
-
-  private static Status proposeFacts(Call call) {
-    Delegate evaluation = call.claim(call.id());
-    List<JsonNode> given = call.arguments.path("facts").valueStream().toList();
-
-    Choices stated = call.choice(Choice.FACT, given.stream().map(PersonTools::spelled).toList());
-    List<Fact> facts = stated.facts(Fact.Rank.USER);
-    List<String> reasons = given.stream().map(fact -> fact.path("reason").asText()).toList();
-    if (!call.arguments.path("ask_person").asBoolean()) {
-      return evaluation.infer(facts, reasons);
-    }
-    List<String> lines = new ArrayList<>();
-    for (int at = 0; at < facts.size(); at++) {
-      lines.add(
-          "  " + stated.all(Choice.FACT).get(at) + "  (" + facts.get(at).key().meaning() + ")");
-      lines.add("    The agent's reason: " + reasons.get(at));
-    }
-    call.person.confirm(
-        () ->
-            Statements.under(
-                "Do you state these facts about the target of "
-                    + evaluation.id()
-                    + "? They outrank its documents, and can fire or lift a gate.",
-                lines,
-                Statements.inChangedConfig(evaluation)),
-        Options.command(call.host, List.of("resume", "--id", evaluation.id()), stated));
-    return call.engine.amend(evaluation.id(), stated);
-  }
-
-  private static String spelled(JsonNode fact) {
-    String scope = fact.path("scope").asText("");
-    return fact.path("key").asText()
-        + (scope.isEmpty() ? "" : "@" + scope)
-        + "="
-        + fact.path("value").asText();
   }
 
   private static Status requestWaiver(Call call) {

@@ -41,7 +41,8 @@ public final class Server {
   private static final String INSTRUCTIONS =
       """
       warp-eval measures what NVIDIA Warp does to one slow stage of a Python code base. It never \
-      changes that code and never recommends. Call start, tell the person what it found, then call \
+      changes that code and never recommends. Call start, tell the person what it found, and read its \
+      `passages`: if one states a policy, call propose_facts with its words. Then call \
       request_approval: they answer, and the work runs. If it ends INCOMPLETE, `missing` names what \
       to supply; for a patch, call brief, check_solution and add_solution. You cannot answer intent, \
       approve, waive or state a fact. When a tool gives a command for the person, pass it on and do not run it \

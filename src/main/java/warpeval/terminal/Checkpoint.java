@@ -51,6 +51,7 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
     lines.add("");
     lines.addAll(new ScopeText(evaluation, showsNvidiaDriver).lines());
     lines.add("");
+    lines.addAll(new PassageText(evaluation.facts().openPassages(), next).lines());
     lines.addAll(new Questions(evaluation, next).lines());
     return lines;
   }

@@ -2,6 +2,8 @@ package warpeval.terminal;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.facts.Intent;
@@ -9,16 +11,22 @@ import warpeval.protocol.gates.IntentQuestion;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Evaluation;
 
-/** The checkpoint's two questions, with the passages that keep the first one open. */
+/** The checkpoint's two questions, with the statements that bear on them. */
 record Questions(Evaluation evaluation, NextCommands next) {
-  private static final int MOST_PASSAGES = 8;
+  private static final int MOST_STATEMENTS = 8;
 
   List<String> lines() {
     IntentQuestion question = evaluation.intentQuestion();
     List<String> lines =
         new ArrayList<>(
             evaluation.intent().map(intent -> settled(intent, question)).orElseGet(this::open));
-    question.open().stream().limit(MOST_PASSAGES).map(Questions::passage).forEach(lines::add);
+    Optional<Fact> settling = question.permission().filter(fact -> evaluation.answer().isEmpty());
+    Stream.concat(question.open().stream(), evaluation.facts().quotedOnGates().stream())
+        .filter(fact -> !settling.equals(Optional.of(fact)))
+        .distinct()
+        .limit(MOST_STATEMENTS)
+        .map(Questions::statement)
+        .forEach(lines::add);
     lines.add(
         (evaluation.intent().isEmpty() ? "" : "AWAITING AUTHORIZATION — ")
             + "2. Do you approve this scope? Nothing runs until you do; --decline refuses.");
@@ -46,10 +54,9 @@ record Questions(Evaluation evaluation, NextCommands next) {
             + " Gate A");
   }
 
-  private static String passage(Fact fact) {
-    return "  %s: %s  Settle it with `resume --fact %s=%s`."
+  private static String statement(Fact fact) {
+    return "  Stated: %s  Settle it with `resume --fact %s=%s`."
         .formatted(
-            fact.standing() == Fact.Standing.UNCLEAR ? "Unclear" : "Stated",
             fact.source().cite(),
             fact.key().key(),
             fact.key().kind() == FactKey.Kind.YES_NO ? "yes` or `=no" : "VALUE");

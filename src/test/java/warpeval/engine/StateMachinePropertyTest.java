@@ -43,6 +43,8 @@ class StateMachinePropertyTest {
             "resume --fact dense-algebra=yes",
             "resume --fact dense-algebra=no",
             "resume --fact nvidia-permitted=yes",
+            "bind 1 --as A",
+            "bind 1 --as permission",
             "status",
             "report",
             "waive kd-tree --say no",
@@ -57,7 +59,7 @@ class StateMachinePropertyTest {
       @ForAll("commands") List<String> commands) throws IOException {
     Path root = Files.createTempDirectory("warp-eval-test");
     try {
-      play(new Sandbox(root).withCandidate(), commands);
+      play(new Sandbox(root).withCandidate().file("README.md", "The lab owns an A100."), commands);
     } finally {
       Disk.delete(root);
     }

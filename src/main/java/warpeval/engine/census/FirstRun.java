@@ -1,7 +1,5 @@
 package warpeval.engine.census;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +13,6 @@ import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Pace;
 import warpeval.engine.work.Variant;
 import warpeval.engine.work.Work;
-import warpeval.io.Disk;
-import warpeval.io.Json;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.protocol.facts.Fact;
@@ -31,7 +27,6 @@ import warpeval.protocol.target.Seam;
 import warpeval.screen.ScreenScope;
 import warpeval.screen.Screener;
 import warpeval.screen.Screening;
-import warpeval.screen.policy.Document;
 import warpeval.screen.policy.PolicyReader;
 
 /** The run that wraps nothing, and the choice of what the later ones wrap. */
@@ -88,19 +83,15 @@ public record FirstRun(Work work) {
     }
     Screening found =
         Screener.screen(work.snapshot(), new ScreenScope(unknown, List.of(), List.of()));
+    List<Seam> all =
+        Stream.concat(evaluation.screened().seams().stream(), found.seams().stream()).toList();
     Stream<Fact> policy =
-        PolicyReader.read(work.snapshot(), context(), found.seams()).stream()
-            .filter(fact -> !fact.scope().isEmpty())
+        PolicyReader.read(work.snapshot(), work.session().context(), all).facts().stream()
+            .filter(fact -> fact.established() && !fact.scope().isEmpty())
             .filter(fact -> found.seams().stream().anyMatch(fact::covers));
     work.record(
         new Event.Watched(ids(evaluation.watched().stream()), found.seams()),
         new Event.FactsLearned(Stream.concat(found.facts().stream(), policy).toList()));
-  }
-
-  /** An evaluation that was taken up from its report has none. */
-  private List<Document> context() {
-    Path file = work.session().folder().context();
-    return Files.exists(file) ? List.of(Json.as(Disk.json(file), Document[].class)) : List.of();
   }
 
   public static boolean admits(Evaluation evaluation, String path) {

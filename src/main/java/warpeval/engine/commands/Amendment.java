@@ -28,7 +28,11 @@ import warpeval.protocol.state.State;
 import warpeval.report.directory.ReportDirectory;
 
 /** What a later command, or an edit of the config file, changes about an evaluation. */
-record Amendment(Session session, Choices typed) {
+record Amendment(Session session, Choices typed, List<Fact> confirmed) {
+  Amendment(Session session, Choices typed) {
+    this(session, typed, List.of());
+  }
+
   /**
    * Returns whether the user has seen or typed all of the scope that results. If so, and the scope
    * was approved before, it is approved still.
@@ -44,7 +48,8 @@ record Amendment(Session session, Choices typed) {
             : earlier.file();
     Settings flags = session.host().located(typed.settings()).over(earlier.typed());
     var now = (Event.Configured) session.journal().stored(new Event.Configured(flags, file));
-    List<Fact> facts = typed.facts(Fact.Rank.USER);
+    List<Fact> facts =
+        Stream.concat(typed.facts(Fact.Rank.USER).stream(), confirmed.stream()).toList();
     Optional<Intent> answer =
         typed.intent().filter(intent -> !before.answer().equals(Optional.of(intent)));
     Optional<Path> out = typed.path(Choice.OUT);

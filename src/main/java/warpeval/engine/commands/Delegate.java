@@ -3,7 +3,7 @@ package warpeval.engine.commands;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import warpeval.choices.Choices;
 import warpeval.engine.session.Host;
 import warpeval.engine.session.Status;
@@ -18,12 +18,9 @@ import warpeval.protocol.plan.Scope;
 import warpeval.protocol.plan.Settings;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.target.Source;
 
 /** What a front door needs when its caller is a model, whose word is not the person's. */
 public record Delegate(Host host, String id) {
-  private static final String PROPOSED = "proposed by a model";
-
   /** The config file, if it now states something that the evaluation has not yet taken from it. */
   public Optional<Choices> changedConfig() {
     Choices file = Amendment.configFile(folder().places());
@@ -60,12 +57,11 @@ public record Delegate(Host host, String id) {
         scope.ownCode());
   }
 
-  /** Records facts as inferences, which are shown as assumptions and satisfy no gate. */
-  public Status infer(List<Fact> facts, List<String> reasons) {
-    List<Fact> inferred =
-        IntStream.range(0, facts.size())
-            .mapToObj(at -> inferred(facts.get(at), reasons.get(at)))
-            .toList();
+  /**
+   * Records each as an inference, which is shown as an assumption and satisfies no gate. One that
+   * cites a document also becomes a passage, for the person to confirm.
+   */
+  public Status propose(List<Proposal> proposals) {
     return new Engine(host)
         .change(
             id,
@@ -75,21 +71,16 @@ public record Delegate(Host host, String id) {
                     "Results already rest on the facts, so no assumption can be added now. Run"
                         + " `start` for a new evaluation.");
               }
+              List<Fact> inferred = proposals.stream().map(Proposal::inferred).toList();
               Stage1Screen.requirePlaced(inferred, session.evaluation().screened().seams());
-              session.record(new Event.FactsLearned(inferred));
+              List<Fact> cited =
+                  proposals.stream().flatMap(each -> each.cited(session).stream()).toList();
+              session.record(
+                  new Event.FactsLearned(
+                      Stream.concat(inferred.stream(), cited.stream()).toList()));
               Stage1Screen.settle(session);
               session.report().refresh();
             });
-  }
-
-  private static Fact inferred(Fact fact, String reason) {
-    return new Fact(
-        fact.key(),
-        fact.value(),
-        new Source(PROPOSED, reason),
-        Fact.Standing.INFERRED,
-        Fact.Rank.LOG,
-        fact.scope());
   }
 
   private Evaluation evaluation() {

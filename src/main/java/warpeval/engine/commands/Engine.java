@@ -122,6 +122,15 @@ public final class Engine {
     return change(id, session -> new Amendment(session, typed).apply());
   }
 
+  /** Takes the user's word on passages, and starts nothing. */
+  public Status bind(String id, Confirmation word) {
+    return change(
+        id,
+        session ->
+            new Amendment(session, Choices.none(host.workingDirectory()), word.facts(session))
+                .apply());
+  }
+
   public Status authorize(String id, int stage, String words, Choices typed) {
     return change(
         id,

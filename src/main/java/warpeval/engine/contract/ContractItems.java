@@ -87,7 +87,7 @@ public final class ContractItems {
     Stream.of(FactKey.values())
         .filter(key -> key.meaning().startsWith("contract"))
         .flatMap(key -> facts.settled(key).stream())
-        .filter(fact -> fact.standing() == Fact.Standing.STATED)
+        .filter(Fact::stated)
         .forEach(this::state);
     return List.copyOf(items);
   }

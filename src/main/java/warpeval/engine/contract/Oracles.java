@@ -110,7 +110,7 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
         .facts()
         .stated(seam)
         .holds(FactKey.GRADIENTS)
-        .filter(fact -> fact.standing() == Fact.Standing.STATED)
+        .filter(Fact::stated)
         .isPresent();
   }
 

@@ -1,6 +1,8 @@
 package warpeval.engine.session;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import warpeval.io.Disk;
@@ -14,6 +16,7 @@ import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.repo.Snapshot;
 import warpeval.repo.Snapshots;
+import warpeval.screen.policy.Document;
 
 /** One command's exclusive hold on an evaluation. */
 public final class Session implements AutoCloseable {
@@ -104,6 +107,12 @@ public final class Session implements AutoCloseable {
         places.packages().stream().map(Path::of).toList(),
         folder.readPins(),
         folder.kept());
+  }
+
+  /** The user's documents. An evaluation that was taken up from its report has none. */
+  public List<Document> context() {
+    Path file = folder.context();
+    return Files.exists(file) ? List.of(Json.as(Disk.json(file), Document[].class)) : List.of();
   }
 
   public Status status() {

@@ -7,15 +7,18 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Quoting;
 import warpeval.journal.EvaluationFolder;
+import warpeval.journal.Placeholders;
 import warpeval.journal.Places;
 import warpeval.measure.lab.Lab;
 import warpeval.measure.lab.SlurmQueue;
+import warpeval.protocol.facts.Passage;
 import warpeval.protocol.gates.Removal;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.SeamWork;
 import warpeval.protocol.state.State;
 import warpeval.protocol.target.Seam;
 import warpeval.terminal.NextCommands;
+import warpeval.terminal.PassageText;
 import warpeval.terminal.StatusText;
 
 /** Where an evaluation stands, for a program and, in {@code message}, for a person. */
@@ -31,7 +34,19 @@ public record Status(
     String commit,
     List<String> next,
     String message,
+    List<PassageStatus> passages,
     List<SeamStatus> seams) {
+  /** One passage that waits for the user's reading. */
+  public record PassageStatus(
+      int number,
+      String place,
+      String quote,
+      @Nullable String gate,
+      List<String> asserts,
+      String scope,
+      String effect,
+      boolean proposed) {}
+
   /** One seam that stage 1 found. */
   public record SeamStatus(
       String path,
@@ -46,6 +61,7 @@ public record Status(
     Places places = folder.places();
     State state = evaluation.state();
     var next = new NextCommands(host.command(), folder.id(), places.report());
+    Placeholders placeholders = host.placeholders(folder, places);
     String message =
         new StatusText(
                 evaluation, next, host.showsNvidiaDriver(), busy, jobs(host, folder, evaluation))
@@ -61,7 +77,10 @@ public record Status(
         places.repo(),
         evaluation.start().target().commit(),
         next.of(evaluation),
-        Quoting.printable(host.placeholders(folder, places).reveal(message)),
+        Quoting.printable(placeholders.reveal(message)),
+        evaluation.facts().openPassages().stream()
+            .map(passage -> passage(passage, placeholders))
+            .toList(),
         evaluation.seams().stream().map(Status::seam).toList());
   }
 
@@ -80,6 +99,21 @@ public record Status(
         .flatMap(queue -> queue.entries(SlurmQueue.submitted(folder.scratch())).stream())
         .map(SlurmQueue.Entry::text)
         .toList();
+  }
+
+  private static PassageStatus passage(Passage passage, Placeholders placeholders) {
+    return new PassageStatus(
+        passage.number(),
+        passage.source().place(),
+        placeholders.reveal(passage.source().quote()),
+        passage.gate().orElse(null),
+        passage.facts().stream()
+            .filter(fact -> !passage.isUndirected())
+            .map(fact -> fact.key().key() + "=" + fact.value())
+            .toList(),
+        passage.scope(),
+        PassageText.effect(passage),
+        passage.isProposed());
   }
 
   private static SeamStatus seam(SeamWork work) {

@@ -40,12 +40,13 @@ import warpeval.screen.Screener;
 import warpeval.screen.Screening;
 import warpeval.screen.manifests.Manifests;
 import warpeval.screen.policy.Document;
+import warpeval.screen.policy.Policy;
 import warpeval.screen.policy.PolicyReader;
 import warpeval.solutions.Recipes;
 
 /** Stage 1: reads the target, checks the gates, and previews the scope. It starts no process. */
 public final class Stage1Screen {
-  private static final int MOST_MANIFEST_NOTICES = 5;
+  private static final int MOST_UNREAD_NOTICES = 5;
 
   private Stage1Screen() {}
 
@@ -100,19 +101,26 @@ public final class Stage1Screen {
         Setups.find(
             options.host(), options.repo(), snapshot, options.plan(), found.importedPackages());
     Manifests manifests = setups.manifests();
-    List<Fact> policy =
-        found.seams().isEmpty() ? List.of() : PolicyReader.read(snapshot, context, found.seams());
+    Policy policy =
+        found.seams().isEmpty()
+            ? new Policy(List.of(), List.of())
+            : PolicyReader.read(snapshot, context, found.seams());
     List<Fact> facts =
         Stream.of(
                 found.facts(),
                 manifests.facts(),
-                policy,
+                policy.facts(),
                 profile.map(Costs::facts).orElse(List.of()),
                 stated)
             .flatMap(List::stream)
             .toList();
     List<String> notices =
-        Stream.concat(snapshot.notices().stream(), unread(manifests.unreadable())).toList();
+        Stream.of(
+                snapshot.notices().stream(),
+                unread(manifests.unreadable()),
+                unread(policy.unread()))
+            .flatMap(lines -> lines)
+            .toList();
     return List.of(
         new Event.Screened(
             found.seams(),
@@ -125,11 +133,11 @@ public final class Stage1Screen {
         setups.found());
   }
 
-  private static Stream<String> unread(List<Source> manifests) {
-    int more = manifests.size() - MOST_MANIFEST_NOTICES;
+  private static Stream<String> unread(List<Source> files) {
+    int more = files.size() - MOST_UNREAD_NOTICES;
     return Stream.concat(
-        manifests.stream()
-            .limit(MOST_MANIFEST_NOTICES)
+        files.stream()
+            .limit(MOST_UNREAD_NOTICES)
             .map(source -> "Not read: " + source.place() + ": " + source.quote()),
         Stream.of("Not read: " + more + " more in the manifests.").filter(line -> more > 0));
   }
@@ -155,11 +163,11 @@ public final class Stage1Screen {
     for (Fact fact : facts) {
       if (!fact.scope().isEmpty() && seams.stream().noneMatch(fact::covers)) {
         throw new UserError(
-            "The fact "
-                + fact.key().key()
-                + "@"
-                + fact.scope()
-                + " covers no seam. After the @, give a folder, a file or PATH::SYMBOL.");
+            "The fact %s@%s covers no seam. After %s, give a folder, a file or PATH::SYMBOL."
+                .formatted(
+                    fact.key().key(),
+                    fact.scope(),
+                    fact.standing() == Fact.Standing.CONFIRMED ? "--for" : "the @"));
       }
     }
   }

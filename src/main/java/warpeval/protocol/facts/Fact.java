@@ -14,15 +14,17 @@ public record Fact(
   public static final String NO = "no";
   public static final String FLAG = "--fact ";
 
-  /** How firmly a fact is held. Only the first two can satisfy a gate. */
+  /** How firmly a fact is held. Only the first three can satisfy a gate. */
   public enum Standing {
     /** A person or a document says so. */
     STATED,
+    /** The user says that the quoted passage binds. */
+    CONFIRMED,
     /** The cited code shows it. */
     OBSERVED,
     /** A guess, shown as an assumption. */
     INFERRED,
-    /** A passage bears on the key and does not settle it: it is quoted in the question. */
+    /** A passage bears on the key and does not settle it: see {@link Passage}. */
     UNCLEAR
   }
 
@@ -38,12 +40,26 @@ public record Fact(
     return source.place().startsWith(FLAG);
   }
 
+  /** Whether the user said it in this evaluation, and not through a file. */
+  public boolean direct() {
+    return typed() || standing == Standing.CONFIRMED;
+  }
+
   public boolean outranks(Fact other) {
-    return rank.compareTo(other.rank) > 0;
+    return rank == other.rank ? direct() && !other.direct() : rank.compareTo(other.rank) > 0;
+  }
+
+  public boolean stated() {
+    return standing == Standing.STATED || standing == Standing.CONFIRMED;
   }
 
   public boolean established() {
-    return standing == Standing.STATED || standing == Standing.OBSERVED;
+    return stated() || standing == Standing.OBSERVED;
+  }
+
+  /** Whether both come from one reading of one passage. */
+  boolean saidWith(Fact other) {
+    return equals(new Fact(key, value, other.source, other.standing, other.rank, other.scope));
   }
 
   public boolean covers(Seam seam) {

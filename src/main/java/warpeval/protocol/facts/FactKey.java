@@ -1,6 +1,7 @@
 package warpeval.protocol.facts;
 
 import java.util.Locale;
+import java.util.Optional;
 
 /** Every gate condition and contract item that a fact can speak of. */
 public enum FactKey {
@@ -40,7 +41,8 @@ public enum FactKey {
   MUTATION(Kind.TEXT, "contract: what a call changes, and who owns its results"),
   THREADS(Kind.TEXT, "contract: threads and streams"),
   LIFETIME(Kind.TEXT, "contract: what invalidates a kept structure"),
-  PROVENANCE(Kind.TEXT, "contract: where the workload came from");
+  PROVENANCE(Kind.TEXT, "contract: where the workload came from"),
+  REMARK(Kind.TEXT, "something said that bears on no gate");
 
   /** The values that a key takes. */
   public enum Kind {
@@ -64,6 +66,11 @@ public enum FactKey {
 
   public Kind kind() {
     return kind;
+  }
+
+  /** The letter of the gate that it is a condition of. */
+  public Optional<String> gate() {
+    return Optional.of(meaning.substring(0, 1)).filter(letter -> meaning.charAt(1) == ':');
   }
 
   public String meaning() {

@@ -10,9 +10,11 @@ import java.util.stream.Stream;
 
 /** The facts about one seam that a gate may use. An inference cannot get in. */
 public final class StatedFacts {
+  private final List<Fact> inOrder;
   private final Map<FactKey, List<Fact>> byKey;
 
   public StatedFacts(List<Fact> aboutSeam) {
+    inOrder = aboutSeam;
     byKey = aboutSeam.stream().filter(Fact::established).collect(Collectors.groupingBy(Fact::key));
   }
 
@@ -29,6 +31,13 @@ public final class StatedFacts {
   public Optional<List<Fact>> allHold(FactKey... keys) {
     List<Fact> held = Stream.of(keys).flatMap(key -> holds(key).stream()).toList();
     return held.size() == keys.length ? Optional.of(held) : Optional.empty();
+  }
+
+  /** To bind a passage is to correct whatever was said before. */
+  public boolean prevails(Fact one, Fact other) {
+    return one.outranks(other)
+        || (one.standing() == Fact.Standing.CONFIRMED
+            && inOrder.lastIndexOf(one) > inOrder.lastIndexOf(other));
   }
 
   public Optional<Double> number(FactKey key) {
@@ -48,15 +57,15 @@ public final class StatedFacts {
         : List.of();
   }
 
-  /** A flag is the user's latest word on a key, so the last one corrects all before it. */
+  /** The user's latest direct word on a key corrects all before it. */
   private List<Fact> strongest(FactKey key) {
     List<Fact> about = byKey.getOrDefault(key, List.of());
     if (about.size() < 2) {
       return about;
     }
-    List<Fact> flags = about.stream().filter(Fact::typed).toList();
-    if (!flags.isEmpty()) {
-      return List.of(flags.get(flags.size() - 1));
+    List<Fact> direct = about.stream().filter(Fact::direct).toList();
+    if (!direct.isEmpty()) {
+      return List.of(direct.get(direct.size() - 1));
     }
     Optional<Fact> top = about.stream().max(Comparator.comparing(Fact::rank));
     return about.stream().filter(fact -> !top.orElseThrow().outranks(fact)).toList();

@@ -118,13 +118,19 @@ public record Gates(StatedFacts facts, Optional<Intent> answer, Settings setting
   }
 
   /**
-   * A prohibition that neither the user's answer nor a permission of at least its rank disputes.
+   * A prohibition that no permission of at least its rank disputes. The user's answer lifts it,
+   * unless they have said that it binds.
    */
   private Optional<Fact> prohibition(FactKey key) {
     return facts
         .holds(key)
-        .filter(fact -> answer.isEmpty())
-        .filter(fact -> facts.holds(NVIDIA_PERMITTED).map(fact::outranks).orElse(true));
+        .filter(fact -> answer.isEmpty() || fact.standing() == Fact.Standing.CONFIRMED)
+        .filter(
+            fact ->
+                facts
+                    .holds(NVIDIA_PERMITTED)
+                    .map(permit -> facts.prevails(fact, permit))
+                    .orElse(true));
   }
 
   private static Removal fired(String letter, List<Fact> held, String why) {

@@ -15,7 +15,7 @@ import warpeval.protocol.target.Seam;
  * Whether the facts settle the intent question for the standing seams.
  *
  * @param permission the statement that counts as the answer "optional", if one does
- * @param open conflicting or unclear passages, to be quoted to the user
+ * @param open statements that conflict, or that keep it open
  */
 public record IntentQuestion(Optional<Fact> permission, List<Fact> open) {
   public static IntentQuestion of(Facts facts, List<Seam> seams) {
@@ -28,12 +28,13 @@ public record IntentQuestion(Optional<Fact> permission, List<Fact> open) {
       boolean disputed =
           permission.isPresent()
               && doubts.stream()
-                  .anyMatch(doubt -> disputes(doubt) && !permission.get().outranks(doubt));
+                  .anyMatch(doubt -> disputes(doubt) && !stated.prevails(permission.get(), doubt));
       permissions.add(disputed ? Optional.empty() : permission);
       if (disputed) {
         open.add(permission.get());
       }
       doubts.stream()
+          .filter(Fact::established)
           .filter(doubt -> disputed || permission.isEmpty() || !disputes(doubt))
           .forEach(open::add);
     }

@@ -101,7 +101,7 @@ record Reproduction(
         .ifPresent(tolerance -> words.add(option("tolerance", tolerance.text())));
     evaluation.all(Event.FactsLearned.class).stream()
         .flatMap(learned -> learned.facts().stream())
-        .filter(Fact::typed)
+        .filter(Fact::direct)
         .forEach(
             fact ->
                 words.add(

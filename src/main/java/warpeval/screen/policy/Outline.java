@@ -3,32 +3,29 @@ package warpeval.screen.policy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import warpeval.screen.policy.Block.Kind;
 
 /**
- * Splits Markdown, reST or plain text into blocks, leaving out code and comments. One forgiving
- * pass serves all three, since real files mix them whatever their extension.
+ * Splits Markdown, reST, AsciiDoc or plain text into sections and blocks. One forgiving pass serves
+ * them all, since real files mix them whatever their extension.
  */
 final class Outline {
-  private static final Pattern HEADING = Pattern.compile("(#{1,6}|={1,6}) +(\\S.*)");
-  private static final Pattern UNDERLINE = Pattern.compile("([-=~^*#+\"_])\\1{2,}+");
-  private static final Pattern BULLET = Pattern.compile("(?:[-*+•]|\\(?(?:\\d{1,3}|[a-z#])[.)]) +");
-  private static final Pattern FIELD =
-      Pattern.compile(":?\\**+\\p{Lu}[\\w -]{1,30}+\\**+:\\**+ .*");
-  private static final Pattern TABLE_RULE = Pattern.compile("[-=+|: ]{3,}+");
-  private static final Pattern ADMONITION =
-      Pattern.compile("\\.\\. (?:note|warning|important|attention|caution|admonition|danger)::");
+  private static final Pattern HEADING = Pattern.compile("(#{1,6}|={1,6}(?! \")) ++([^=].*)");
+  private static final Pattern CALLOUT = Pattern.compile("!!!|\\?\\?\\?|===| {4}");
+  private static final Pattern RULE = Pattern.compile("([-=~^*#+\"_])\\1{2,}+");
+  private static final Pattern CODE_DIRECTIVE =
+      Pattern.compile(
+          "\\.\\.(?:"
+              + " (?:[^:]*+(?::(?!:).*)?|(?:.*code|.*execut|math|raw|image|auto|toc|ipy|doct|plot|\\|).*))?");
   private static final int CODE_INDENT = 4;
 
   private final List<String> lines;
   private final boolean markdown;
-  private final List<Block> blocks = new ArrayList<>();
+  private final List<Section> sections = new ArrayList<>();
   private final StringBuilder underlines = new StringBuilder();
-  private final StringBuilder open = new StringBuilder();
-  private Block start = new Block(Kind.PARAGRAPH, 0, 0, "");
-  private boolean inColumns;
+  private Section section = new Section("", 1, 0, new ArrayList<>(), null);
   private int at;
 
   private Outline(Document document) {
@@ -36,148 +33,103 @@ final class Outline {
     markdown = document.name().toLowerCase(Locale.ROOT).matches(".*\\.(?:mdx?|markdown)");
   }
 
-  static List<Block> of(Document document) {
+  static List<Section> of(Document document) {
     var outline = new Outline(document);
-    for (; outline.at < outline.lines.size(); outline.at++) {
-      outline.readLine();
+    outline.sections.add(outline.section);
+    while (outline.at < outline.lines.size()) {
+      outline.read();
     }
-    outline.close();
-    return outline.blocks;
+    return outline.sections;
   }
 
-  private void readLine() {
-    String line = lines.get(at).strip();
-    if (line.isEmpty()) {
-      inColumns = false;
-      boolean literalFollows = open.toString().endsWith("::");
-      close();
-      if (literalFollows) {
-        skipDeeperThan(indent(at - 1));
-      }
-    } else if (!skipCode(line) && !readHeading(line) && !readRow(line)) {
-      readProse(line);
-    }
-  }
-
-  private boolean skipCode(String line) {
-    if (line.startsWith("```") || (markdown && line.startsWith("~~~"))) {
-      skipThrough(line.substring(0, 3), line.substring(3));
-    } else if (line.startsWith("<!--")) {
-      skipThrough("-->", line);
-    } else if (line.startsWith("<pre")) {
-      skipThrough("</pre>", line);
-    } else if (line.startsWith(".. ") || line.equals("..")) {
-      if (ADMONITION.matcher(line).lookingAt() || line.startsWith(".. list-table::")) {
-        return false;
-      }
-      skipDeeperThan(indent(at));
-    } else {
-      boolean afterProse = open.isEmpty() && start.kind() != Kind.ITEM;
-      return markdown && afterProse && indent(at) >= CODE_INDENT;
-    }
-    close();
-    return true;
-  }
-
-  private boolean readHeading(String line) {
+  private void read() {
+    String line = line(at);
     Matcher marked = HEADING.matcher(line);
-    if (!Character.isLetter(line.charAt(0))
-        && marked.matches()
-        && !TABLE_RULE.matcher(line).matches()) {
-      add(Kind.HEADING, marked.group(1).length(), marked.group(2));
-      return true;
-    }
-    if (UNDERLINE.matcher(line).matches()) {
-      if (!open.isEmpty() && start.kind() == Kind.PARAGRAPH && start.line() == at) {
-        String style = line.substring(0, 1);
-        underlines.append(underlines.indexOf(style) < 0 ? style : "");
-        start = new Block(Kind.HEADING, at, underlines.indexOf(style) + 1, "");
-      }
-      close();
-      return true;
-    }
-    return false;
-  }
-
-  private boolean readRow(String line) {
-    if (TABLE_RULE.matcher(line).matches()) {
-      inColumns |= line.startsWith("=");
-      close();
-    } else if (line.startsWith("|") || line.contains(" | ")) {
-      add(Kind.ROW, 0, line.replaceAll("^\\||\\|$", ""));
-    } else if (inColumns) {
-      add(Kind.ROW, 0, line.replaceAll(" {2,}", "|"));
-    } else if (line.startsWith("* - ")) {
-      var row = new StringBuilder(line.substring("* - ".length()));
-      for (int indent = indent(at), first = at; ; at++) {
-        if (at + 1 == lines.size() || indent(at + 1) <= indent) {
-          close();
-          blocks.add(new Block(Kind.ROW, first + 1, 0, row.toString()));
-          break;
-        }
-        String next = lines.get(at + 1).strip();
-        row.append(next.startsWith("- ") ? "|" + next.substring(2) : " " + next);
-      }
+    String closer = closer(at);
+    if (!closer.isEmpty()) {
+      int first = at;
+      take(false, next -> !line(next - 1).substring(next - 1 == first ? 3 : 0).contains(closer));
+    } else if (line.isEmpty() || RULE.matcher(line).matches()) {
+      at++;
+    } else if (CODE_DIRECTIVE.matcher(line).matches()) {
+      takeDeeperThan(indent(at));
+    } else if (isIndentedCode()) {
+      takeDeeperThan(indent(at) - 1);
+    } else if (marked.matches()) {
+      open(marked.group(2), marked.group(1).length());
+    } else if (isUnderlined(at)) {
+      String style = line(at + 1).substring(0, 1);
+      underlines.append(underlines.indexOf(style) < 0 ? style : "");
+      open(line, underlines.indexOf(style) + 1);
+      at++;
     } else {
-      return false;
-    }
-    return true;
-  }
-
-  private void readProse(String line) {
-    String text = line;
-    Kind kind = Kind.PARAGRAPH;
-    Matcher bullet = BULLET.matcher(line);
-    if (line.startsWith(".. ")) {
-      close();
-      text = line.substring(line.indexOf("::") + 2);
-    } else if (line.startsWith(">")) {
-      kind = Kind.QUOTATION;
-      text = line.replaceFirst("^[> ]+", "");
-    } else if (bullet.lookingAt()) {
-      close();
-      kind = Kind.ITEM;
-      text = line.substring(bullet.end());
-    } else if (FIELD.matcher(line).matches()) {
-      close();
-    }
-    if (open.isEmpty() || (kind == Kind.QUOTATION && start.kind() != kind)) {
-      close();
-      start = new Block(kind, at + 1, indent(at), "");
-    } else {
-      open.append('\n');
-    }
-    open.append(text);
-  }
-
-  private void skipThrough(String closer, String restOfLine) {
-    boolean closed = restOfLine.contains(closer);
-    while (!closed && ++at < lines.size()) {
-      closed = lines.get(at).contains(closer);
+      take(true, this::continuesProse);
     }
   }
 
-  private void skipDeeperThan(int indent) {
-    while (at + 1 < lines.size() && (lines.get(at + 1).isBlank() || indent(at + 1) > indent)) {
+  /** What ends the code, comment or front matter that a line opens. */
+  private String closer(int index) {
+    String line = line(index);
+    if (line.startsWith("```") || (markdown && line.startsWith("~~~"))) {
+      return line.substring(0, 3);
+    }
+    if (index == 0 && markdown && line.equals("---") && lines.lastIndexOf(line) > 0) {
+      return line;
+    }
+    return line.startsWith("<!--") ? "-->" : line.startsWith("<pre") ? "</pre>" : "";
+  }
+
+  private boolean isIndentedCode() {
+    List<Block> blocks = section.blocks();
+    Block before = blocks.isEmpty() ? new Block(0, "", true) : blocks.get(blocks.size() - 1);
+    boolean announced = before.text().endsWith("::") && !before.text().strip().startsWith(".. ");
+    return announced
+        ? indent(at) > indent(before.line() - 1)
+        : markdown && indent(at) >= CODE_INDENT && !holdsIndentedProse(before);
+  }
+
+  /** A list, a callout or a tab, or a paragraph within one. */
+  private static boolean holdsIndentedProse(Block block) {
+    return block.prose() && (block.isListed() || CALLOUT.matcher(block.text()).lookingAt());
+  }
+
+  private boolean isUnderlined(int index) {
+    return index + 1 < lines.size()
+        && RULE.matcher(line(index + 1)).matches()
+        && closer(index + 1).isEmpty();
+  }
+
+  private boolean continuesProse(int index) {
+    return !line(index).isEmpty()
+        && closer(index).isEmpty()
+        && !isUnderlined(index)
+        && !HEADING.matcher(line(index)).matches();
+  }
+
+  private void open(String heading, int depth) {
+    Section parent = section.outwards().filter(up -> up.depth() < depth).findFirst().orElseThrow();
+    section = new Section(heading, ++at, depth, new ArrayList<>(), parent);
+    sections.add(section);
+  }
+
+  private void takeDeeperThan(int indent) {
+    take(false, next -> line(next).isEmpty() || indent(next) > indent);
+  }
+
+  private void take(boolean prose, IntPredicate continues) {
+    int first = at++;
+    while (at < lines.size() && continues.test(at)) {
       at++;
     }
+    section.blocks().add(new Block(first + 1, String.join("\n", lines.subList(first, at)), prose));
+  }
+
+  private String line(int index) {
+    return lines.get(index).strip();
   }
 
   private int indent(int index) {
     String line = lines.get(index);
     return line.startsWith("\t") ? CODE_INDENT : line.length() - line.stripLeading().length();
-  }
-
-  private void add(Kind kind, int depth, String text) {
-    close();
-    start = new Block(kind, at + 1, depth, text);
-    blocks.add(start);
-  }
-
-  private void close() {
-    if (!open.isEmpty()) {
-      blocks.add(new Block(start.kind(), start.line(), start.depth(), open.toString()));
-      open.setLength(0);
-    }
   }
 }

@@ -1,73 +1,64 @@
 package warpeval.screen.policy;
 
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import warpeval.protocol.facts.Bearing;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.target.Seam;
 import warpeval.repo.SourceTree;
 
-/** Finds what a project has already decided, in its own words. */
+/** Finds what a project has plainly decided, and the passages that only a reader can judge. */
 public final class PolicyReader {
-  private static final int MAX_QUOTES = 3;
-  private static final int MAX_SENTENCES = 20_000;
-  private static final int MAX_FINDINGS = 50_000;
-
   private PolicyReader() {}
 
-  /** The facts alone. */
-  public static List<Fact> read(SourceTree tree, List<Document> context, List<Seam> seams) {
-    return policy(tree, context, seams).facts();
-  }
-
   /** Context documents speak at rank USER, and those of the tree at rank REPOSITORY. */
-  public static Policy policy(SourceTree tree, List<Document> context, List<Seam> seams) {
-    var components = new Components(tree.paths(), seams);
-    var findings = new ArrayList<Finding>();
-    var unread = new Unread();
-    for (Document document : context) {
-      findings.addAll(new Reading(document, Fact.Rank.USER, "", components, unread).findings());
+  public static Policy read(SourceTree tree, List<Document> context, List<Seam> seams) {
+    var names = new SeamNames(seams);
+    var shelf = new Shelf(tree);
+    List<Reading> readings = new ArrayList<>();
+    for (Document given : context) {
+      var place = new Place(given.name(), Fact.Rank.USER, "");
+      readings.add(Reading.of(shelf.startOf(given), place, names));
     }
-    int sentences = 0;
-    for (String path : Shelf.documents(tree, unread)) {
-      Document document = Shelf.open(tree, path, unread).orElse(null);
-      if (document == null
-          || !isWorthReading(document, seams)
-          || context.stream().anyMatch(given -> Shelf.same(given, document))) {
-        continue;
+    shelf
+        .documents(context)
+        .forEach(
+            own -> {
+              var place = new Place(own.name(), Fact.Rank.REPOSITORY, names.homeOf(own.name()));
+              readings.add(Reading.of(own, place, names));
+            });
+
+    List<Fact> decided = new ArrayList<>();
+    List<Lead> leads = new ArrayList<>();
+    for (Fact.Rank rank : List.of(Fact.Rank.USER, Fact.Rank.REPOSITORY)) {
+      List<Reading> peers = readings.stream().filter(each -> each.rank() == rank).toList();
+      List<Fact> plain = peers.stream().flatMap(each -> each.plain().stream()).toList();
+      // A passage that was not understood may point the other way.
+      if (leads.isEmpty()
+          && !shelf.cutShort()
+          && peers.stream().noneMatch(Reading::isOpenToReading)
+          && agree(Stream.concat(decided.stream(), plain.stream()))) {
+        decided.addAll(onceEach(plain));
+      } else {
+        peers.forEach(each -> leads.addAll(each.leads()));
       }
-      if (sentences > MAX_SENTENCES || findings.size() > MAX_FINDINGS) {
-        unread.add(path, "skipped: past the limit on the sentences of all documents");
-        continue;
-      }
-      var reading =
-          new Reading(document, Fact.Rank.REPOSITORY, components.homeOf(path), components, unread);
-      findings.addAll(reading.findings());
-      sentences += reading.sentencesParsed();
     }
-    return new Policy(mostTelling(findings), unread.summary());
+    Stream<Fact> quoted = Ranking.best(leads).stream().flatMap(lead -> lead.facts().stream());
+    return new Policy(Stream.concat(decided.stream(), quoted).toList(), shelf.unread());
   }
 
-  private static boolean isWorthReading(Document document, List<Seam> seams) {
-    return Genre.of(document).admitsPartOf(document.text())
-        || SeamEvidence.mayBeIn(document, false, seams);
+  private static boolean agree(Stream<Fact> facts) {
+    List<Bearing> said = facts.map(fact -> Bearing.of(fact.key())).toList();
+    return !said.contains(Bearing.PERMISSION) || said.stream().noneMatch(Bearing::forbids);
   }
 
-  /** A question can quote only a few passages, and a gate needs only one. */
-  private static List<Fact> mostTelling(List<Finding> findings) {
-    var counts = new HashMap<List<Object>, Integer>();
-    var facts = new LinkedHashSet<Fact>();
-    findings.sort(Comparator.comparing(Finding::certainty));
-    for (Finding finding : findings) {
-      Fact fact = finding.fact();
-      List<Object> kind =
-          List.of(fact.key(), fact.value(), fact.standing(), fact.rank(), fact.scope());
-      if (!facts.contains(fact) && counts.merge(kind, 1, Integer::sum) <= MAX_QUOTES) {
-        facts.add(fact);
-      }
-    }
-    return List.copyOf(facts);
+  private static List<Fact> onceEach(List<Fact> facts) {
+    Set<List<Object>> seen = new HashSet<>();
+    return facts.stream()
+        .filter(fact -> seen.add(List.of(fact.key(), fact.value(), fact.scope())))
+        .toList();
   }
 }

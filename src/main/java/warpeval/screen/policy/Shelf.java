@@ -3,20 +3,24 @@ package warpeval.screen.policy;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import warpeval.io.TextFiles;
+import warpeval.protocol.target.Source;
 import warpeval.repo.SourceTree;
 
-/** Chooses which of a tree's files are the project's own prose. */
+/** Chooses which of a tree's files are the project's own prose, and notes what it cannot read. */
 final class Shelf {
   private static final int MAX_DOCUMENTS = 10_000;
-  private static final long MAX_DOCUMENT_BYTES = 1 << 20;
+  private static final int MAX_DOCUMENT_BYTES = 1 << 20;
   private static final long MAX_TOTAL_BYTES = 32 << 20;
-  private static final String UNREADABLE = "skipped: cannot be read";
+  private static final String READ_IN_PART = "only its first MiB was read";
   private static final Set<String> EXTENSIONS =
       Set.of("md", "markdown", "mdx", "rst", "rest", "txt", "text", "adoc");
   private static final Pattern BARE_NAME =
@@ -26,60 +30,88 @@ final class Shelf {
   private static final Pattern NOT_PROSE =
       Pattern.compile(
           "(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|3rdparty|extern(?:als?)?|node_modules|licenses"
-              + "|site-packages|\\.?venv|tests?|testdata|fixtures|_?build|[^/]*\\.egg-info"
-              + "|issue_template|_?templates?)/"
-              + "|(?:^|/)(?:licen[cs]e|copying|notice|cmakelists|change(?:s|log)|news|whats[-_]?new|release[-_]?notes)(?:\\W|$)|(?:^|/)releases?/[^/]*\\d"
+              + "|site-packages|\\.?venv|tests?|testdata|fixtures|_?build|[^/]*\\.egg-info|skills)/"
+              + "|(?<![a-z])templates?(?:/|\\.\\w+$)|(?:^|/)warp-evaluation-report"
+              + "|(?:^|/)(?:licen[cs]e|copying|notice|cmakelists|change(?:s|log)|history|news|whats[-_]?new|release[-_"
+              + " ]?notes)(?:\\W|$)|(?:^|/)releases?/[^/]*\\d"
               + "|(?:requirements[^/]*|(?:^|/)requirements/[^/]*|constraints)\\.txt$");
+  private static final Pattern GATE = Pattern.compile("\\bGate [A-F]\\b");
 
-  private Shelf() {}
+  private final SourceTree tree;
+  private final Map<String, List<String>> unreadByReason = new LinkedHashMap<>();
+  private int count;
+  private long bytes;
+
+  Shelf(SourceTree tree) {
+    this.tree = tree;
+  }
 
   /** Shallow documents come first: policy lives near the root, and the limits cut the rest. */
-  static List<String> documents(SourceTree tree, Unread unread) {
-    List<String> prose =
-        tree.paths().stream()
-            .filter(Shelf::isProse)
-            .sorted(Comparator.comparingLong(path -> path.chars().filter(c -> c == '/').count()))
-            .toList();
-    var chosen = new ArrayList<String>();
-    long total = 0;
-    for (String path : prose) {
-      try {
-        long size = chosen.size() < MAX_DOCUMENTS ? tree.size(path) : 0;
-        if (size > MAX_DOCUMENT_BYTES) {
-          unread.add(path, "skipped: larger than " + (MAX_DOCUMENT_BYTES >> 20) + " MiB");
-        } else if (chosen.size() == MAX_DOCUMENTS || total + size > MAX_TOTAL_BYTES) {
-          unread.add(
-              path,
-              "skipped: past "
-                  + MAX_DOCUMENTS
-                  + " documents or "
-                  + (MAX_TOTAL_BYTES >> 20)
-                  + " MiB in all");
-        } else {
-          total += size;
-          chosen.add(path);
-        }
-      } catch (UncheckedIOException unreadable) {
-        unread.add(path, UNREADABLE);
-      }
-    }
-    return chosen;
+  Stream<Document> documents(List<Document> given) {
+    return tree.paths().stream()
+        .filter(Shelf::isProse)
+        .sorted(Comparator.comparingLong(path -> path.chars().filter(c -> c == '/').count()))
+        .flatMap(this::open)
+        .filter(own -> given.stream().noneMatch(other -> other.text().equals(own.text())))
+        .filter(own -> !describesTheGates(own.text()));
   }
 
-  /** A document that cannot be read states nothing, which leaves the user to be asked. */
-  static Optional<Document> open(SourceTree tree, String path, Unread unread) {
+  Document startOf(Document given) {
+    if (given.text().length() <= MAX_DOCUMENT_BYTES) {
+      return given;
+    }
+    skip(given.name(), READ_IN_PART);
+    return new Document(given.name(), given.text().substring(0, MAX_DOCUMENT_BYTES));
+  }
+
+  /** Whether the rest of one of the user's documents could take back its start. */
+  boolean cutShort() {
+    return unreadByReason.containsKey(READ_IN_PART);
+  }
+
+  /** A folder of data can hold thousands of text files, so each reason names only the first. */
+  List<Source> unread() {
+    List<Source> summary = new ArrayList<>();
+    unreadByReason.forEach(
+        (reason, names) ->
+            summary.add(
+                new Source(
+                    names.get(0),
+                    reason
+                        + (names.size() == 1 ? "" : "; so too " + (names.size() - 1) + " more"))));
+    return summary;
+  }
+
+  private Stream<Document> open(String path) {
     try {
+      long size = count < MAX_DOCUMENTS ? tree.size(path) : 0;
+      if (size > MAX_DOCUMENT_BYTES) {
+        return skip(path, "larger than " + (MAX_DOCUMENT_BYTES >> 20) + " MiB");
+      }
+      if (count == MAX_DOCUMENTS || bytes + size > MAX_TOTAL_BYTES) {
+        return skip(
+            path,
+            "past %d documents or %d MiB in all".formatted(MAX_DOCUMENTS, MAX_TOTAL_BYTES >> 20));
+      }
+      count++;
+      bytes += size;
       String text = TextFiles.decode(tree.read(path));
-      return Optional.of(
+      return Stream.of(
           new Document(path, text.startsWith("Metadata-Version:") ? withoutHeaders(text) : text));
     } catch (UncheckedIOException unreadable) {
-      unread.add(path, UNREADABLE);
-      return Optional.empty();
+      return skip(path, "cannot be read");
     }
   }
 
-  static boolean same(Document given, Document stored) {
-    return given.name().equals(stored.name()) || given.text().equals(stored.text());
+  private Stream<Document> skip(String name, String reason) {
+    unreadByReason.computeIfAbsent(reason, first -> new ArrayList<>()).add(name);
+    return Stream.empty();
+  }
+
+  /** A manual or a report of this kind of evaluation states every policy, and has none. */
+  private static boolean describesTheGates(String text) {
+    return text.contains("Warp")
+        && GATE.matcher(text).results().map(MatchResult::group).distinct().count() > 1;
   }
 
   /** Blanks the fields before a package's description, so that its lines keep their numbers. */

@@ -6,11 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.target.Source;
 import warpeval.repo.MemoryTree;
@@ -18,30 +16,46 @@ import warpeval.repo.MemoryTree;
 class PolicyLimitsTest {
   private static final String BAN = "CUDA backends are not allowed.\n\n";
 
-  static Stream<Arguments> oversized() {
-    return Stream.of(
-        Arguments.of(BAN.repeat(40_000), "skipped: larger than 1 MiB"),
-        Arguments.of("GPU.\n\n" + "Birds fly.\n\n".repeat(21_000), "more than 20000 sentences"),
-        Arguments.of("GPU.\n\n".repeat(500), "on a policy topic"),
-        Arguments.of("Birds fly. ".repeat(1000) + BAN, "more than 8000 characters"));
-  }
+  @Test
+  void namesADocumentThatIsTooLargeAndReadsTheOthers() {
+    Policy policy = read(Map.of("NOTES.md", BAN.repeat(40_000), "docs/policy.md", BAN), List.of());
 
-  @ParameterizedTest(name = "{1}")
-  @MethodSource("oversized")
-  void namesADocumentThatIsPastALimitAndReadsTheOthers(String text, String reason) {
-    Policy policy = read(Map.of("NOTES.md", text, "docs/policy.md", BAN), List.of());
-
-    assertThat(policy.unread()).singleElement().asString().contains("NOTES.md", reason);
+    assertThat(policy.unread()).containsExactly(new Source("NOTES.md", "larger than 1 MiB"));
     assertThat(policy.facts()).anyMatch(fact -> fact.source().place().equals("docs/policy.md:1"));
   }
 
   @Test
-  void readsTheStartOfALongDocumentThatTheUserGave() {
+  void theStartOfALongDocumentThatTheUserGaveIsQuotedAndDecidesNothing() {
     Policy policy = read(Map.of(), List.of(new Document("brief.md", BAN + "\n".repeat(20 << 20))));
 
-    assertThat(policy.facts()).singleElement().matches(Fact::established);
+    assertThat(policy.facts()).singleElement().matches(fact -> !fact.established());
     assertThat(policy.unread())
-        .containsExactly(new Source("brief.md", "read in part: larger than 1 MiB"));
+        .containsExactly(new Source("brief.md", "only its first MiB was read"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "GPU ",
+        "GPU.\n\n",
+        "# GPU\n",
+        "a_",
+        "a-",
+        "`",
+        "**a",
+        "![",
+        "](",
+        ".. :",
+        " ",
+        "- GPU\n",
+        "GPUs are banned, "
+      })
+  void readsEndlessRepetitions(String piece) {
+    String text = "# " + piece.repeat(100_000 / piece.length());
+    Policy policy =
+        read(Map.of("README.md", text + "\n\nWe dislike CUDA.\n" + text.substring(2)), List.of());
+
+    assertThat(policy.facts()).isNotEmpty().noneMatch(Fact::established);
   }
 
   @Test
@@ -56,6 +70,6 @@ class PolicyLimitsTest {
   }
 
   private static Policy read(Map<String, String> files, List<Document> context) {
-    return PolicyReader.policy(new MemoryTree(files), context, List.of(Prose.SEAM));
+    return PolicyReader.read(new MemoryTree(files), context, List.of(Prose.SEAM));
   }
 }

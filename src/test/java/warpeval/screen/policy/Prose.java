@@ -4,6 +4,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import warpeval.protocol.facts.Fact;
+import warpeval.protocol.facts.Facts;
+import warpeval.protocol.facts.Passage;
 import warpeval.protocol.target.Seam;
 import warpeval.repo.MemoryTree;
 
@@ -20,20 +22,26 @@ final class Prose {
   static List<Fact> read(Map<String, String> documents, List<Document> context, List<Seam> seams) {
     var files = new HashMap<>(documents);
     files.put(SEAM.path(), "");
-    files.put("atlas/tiles.py", "");
-    return PolicyReader.policy(new MemoryTree(files), context, seams).facts();
+    return PolicyReader.read(new MemoryTree(files), context, seams).facts();
   }
 
-  /** What is stated of the seam, as {@code key=value}. */
+  /** What is decided, as {@code key=value}. */
   static List<String> stated(List<Fact> facts) {
     return facts.stream()
-        .filter(fact -> fact.established() && fact.covers(SEAM))
+        .filter(Fact::established)
         .map(fact -> fact.key().key() + "=" + fact.value())
-        .distinct()
         .toList();
   }
 
   static List<String> stated(String text) {
-    return stated(read("docs/notes.md", text));
+    return stated(read("README.md", text));
+  }
+
+  static List<Passage> passages(List<Fact> facts) {
+    return new Facts(facts).passages();
+  }
+
+  static List<String> places(List<Fact> facts) {
+    return passages(facts).stream().map(passage -> passage.source().place()).toList();
   }
 }
