@@ -53,10 +53,10 @@ record EvaluationCommands(Invocation call) {
       @Option(
               names = "--for",
               paramLabel = "PATH[::SYMBOL]",
-              description = "The code that it covers, or . for all. Default: as shown.")
-          @Nullable String scope,
+              description = "The code that it covers, or . for all. Repeatable. Default: as shown.")
+          @Nullable List<String> scopes,
       @Option(names = "--id", paramLabel = "ID", description = Invocation.ID) @Nullable String id) {
-    return converse(call.engine.bind(call.engine.find(id), new Confirmation(numbers, as, scope)));
+    return converse(call.engine.bind(call.engine.find(id), new Confirmation(numbers, as, scopes)));
   }
 
   @Command(description = "Approve the previewed scope, and run it.")

@@ -113,9 +113,11 @@ public final class Terminal {
       if (typed.isEmpty()) {
         break;
       }
+      List<String> begun =
+          answers.stream().filter(each -> each.toLowerCase(Locale.ROOT).startsWith(typed)).toList();
       Optional<String> answer =
-          answers.stream()
-              .filter(each -> each.toLowerCase(Locale.ROOT).startsWith(typed))
+          begun.stream()
+              .filter(each -> begun.size() == 1 || each.equalsIgnoreCase(typed))
               .findFirst()
               .or(() -> passages.stream().filter(typed::equals).findFirst());
       if (answer.isPresent()) {

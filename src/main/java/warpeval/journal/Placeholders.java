@@ -105,6 +105,11 @@ public final class Placeholders {
     return node.isTextual() ? TextNode.valueOf(hide(node.asText())) : node;
   }
 
+  /** A document's own words, in which {@code $HOME} is no name of ours. */
+  public String revealQuotation(String quotation) {
+    return own.withheld().restore(quotation);
+  }
+
   /** The text with this machine's real folders, and with all that was withheld. */
   public String reveal(String text) {
     String shown = own.withheld().restore(text);

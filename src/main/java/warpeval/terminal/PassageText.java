@@ -1,5 +1,6 @@
 package warpeval.terminal;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -11,21 +12,27 @@ import warpeval.protocol.facts.Passage;
 
 /** The passages that wait for the user's reading, each with what it would do. */
 public record PassageText(List<Passage> open, NextCommands next) {
-  private static final int MOST_OF_REPOSITORY = 5;
+  private static final int MOST_OF_ONE_ORIGIN = 5;
 
   List<String> lines() {
     if (open.isEmpty()) {
       return List.of();
     }
     List<Passage> beyond =
-        open.stream().filter(Passage::isFromRepository).skip(MOST_OF_REPOSITORY).toList();
+        open.stream()
+            .filter(each -> !each.isProposed())
+            .collect(groupingBy(PassageText::origin))
+            .values()
+            .stream()
+            .flatMap(alike -> alike.stream().skip(MOST_OF_ONE_ORIGIN))
+            .toList();
     List<String> lines = new ArrayList<>();
     lines.add(
         "Passages that may bear on a gate%s. They decide nothing unless you say so:"
             .formatted(
                 beyond.isEmpty()
                     ? ""
-                    : " (%d of %d; --json has all)"
+                    : " (%d of the best %d, which --json has)"
                         .formatted(open.size() - beyond.size(), open.size())));
     for (Passage passage : open.stream().filter(each -> !beyond.contains(each)).toList()) {
       lines.add("  [" + passage.number() + "] " + passage.source().cite());
@@ -47,6 +54,11 @@ public record PassageText(List<Passage> open, NextCommands next) {
     }
     lines.add("");
     return lines;
+  }
+
+  /** The repository, or one of the user's documents. */
+  private static String origin(Passage passage) {
+    return passage.isFromRepository() ? "" : passage.source().place().replaceFirst(":\\d+$", "");
   }
 
   /** Every condition is spelled out, since the user asserts them all. */

@@ -23,9 +23,9 @@ record Questions(Evaluation evaluation, NextCommands next) {
     Optional<Fact> settling = question.permission().filter(fact -> evaluation.answer().isEmpty());
     Stream.concat(question.open().stream(), evaluation.facts().quotedOnGates().stream())
         .filter(fact -> !settling.equals(Optional.of(fact)))
+        .map(Questions::statement)
         .distinct()
         .limit(MOST_STATEMENTS)
-        .map(Questions::statement)
         .forEach(lines::add);
     lines.add(
         (evaluation.intent().isEmpty() ? "" : "AWAITING AUTHORIZATION — ")

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import warpeval.io.Quoting;
+import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Gap;
@@ -34,7 +35,7 @@ public record StatusText(
               FreshApproval.applies(evaluation)
                   ? new FreshApproval(evaluation, next, showsNvidiaDriver).lines()
                   : new Checkpoint(evaluation, next, showsNvidiaDriver).lines();
-          case ABORT -> withReport(List.of(evaluation.abort().orElseThrow().abortSentence()));
+          case ABORT -> withReport(aborted());
           case NO_CANDIDATE -> noCandidate();
           case DECLINED ->
               List.of(
@@ -45,6 +46,23 @@ public record StatusText(
           case DELIVERED -> delivered();
         };
     return lines.stream().map(Quoting::oneLine).collect(joining("\n"));
+  }
+
+  private List<String> aborted() {
+    Stream<String> corrections =
+        evaluation.facts().bound().stream()
+            .filter(fact -> evaluation.candidates().isEmpty() && fact.key().gate().isPresent())
+            .filter(fact -> fact.value().equals(Fact.YES))
+            .reduce((earlier, later) -> later)
+            .map(
+                fact ->
+                    "If you bound [%d] by mistake: %s"
+                        .formatted(
+                            fact.passage(),
+                            next.command("resume --fact " + fact.key().key() + "=no")))
+            .stream();
+    return Stream.concat(Stream.of(evaluation.abort().orElseThrow().abortSentence()), corrections)
+        .toList();
   }
 
   private List<String> running() {

@@ -4,10 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import warpeval.engine.commands.Delegate;
+import warpeval.engine.commands.Proposal;
 import warpeval.io.Disk;
+import warpeval.protocol.facts.Fact;
+import warpeval.protocol.facts.FactKey;
+import warpeval.protocol.target.Source;
 import warpeval.testing.Sandbox;
 
 /** One step turns a quoted passage into a decision. */
@@ -90,7 +98,7 @@ class BindingTest {
     assertThat(runPrinted(checkpoint, "forbids CUDA").out()).startsWith("ABORT — Gate A");
     assertThat(runPrinted(checkpoint, "permits CUDA").out()).contains("Intent is settled");
 
-    box.keyboard = "1\ne-comp\n";
+    box.keyboard = "1\ne\ne-comp\n";
     assertThat(box.run("start", "sim").out()).contains("ABORT — Gate E", "at run time");
   }
 
@@ -102,6 +110,92 @@ class BindingTest {
         .containsExactlyInAnyOrder("hypothesis", "screened out");
     assertThat(box.json("resume", "--fact", "forbids-optional-cuda=no").findValuesAsText("status"))
         .containsOnly("hypothesis");
+  }
+
+  @Test
+  void bindingAgainReplacesWhatThePassageSaid() {
+    box.file("other.py", Sandbox.ALL_PAIRS).file("README.md", BAN).json("start", "sim");
+    assertThat(box.state("bind", "1", "--as", "E-compiler")).isEqualTo("ABORT");
+    assertThat(box.json("bind", "1", "--for", "other.py").findValuesAsText("status"))
+        .containsExactlyInAnyOrder("hypothesis", "screened out");
+    assertThat(box.state("bind", "1", "--for", "other.py", "--for", "contacts.py"))
+        .isEqualTo("ABORT");
+    assertThat(box.state("bind", "1", "--as", "permission")).isEqualTo("AWAITING_AUTHORIZATION");
+  }
+
+  @Test
+  void theAbortNamesTheCommandThatReopensThePassage() {
+    box.file("README.md", BAN).json("start", "sim");
+    String abort = box.run("bind", "1").out().strip();
+    assertThat(box.run(abort.substring(abort.indexOf(" resume ") + 1).split(" ", -1)).out())
+        .contains("AWAITING INTENT", "[1] README.md:1")
+        .doesNotContain("Stated:");
+  }
+
+  @Test
+  void bindingOnePassageLeavesAnotherOfItsLineOpen() {
+    box.file("README.md", BAN + " We sort by name.".repeat(25) + " " + PERMISSION);
+    assertThat(box.json("start", "sim").path("passages").findValuesAsText("place"))
+        .containsExactly("README.md:1", "README.md:1");
+    assertThat(box.json("bind", "2", "--as", "permission").findValuesAsText("number"))
+        .containsExactly("1");
+  }
+
+  @Test
+  void oppositePassagesCannotBothBind() {
+    box.file("README.md", BAN + "\n\n" + PERMISSION).json("start", "sim");
+    assertThat(box.refusal("bind", "1", "2")).contains("opposite ways");
+    assertThat(box.refusal("bind", "2", "1")).contains("opposite ways");
+    assertThat(box.json("status").path("passages")).hasSize(2);
+  }
+
+  @Test
+  void theReportsCommandScreensOutWhatTheBindingDid() {
+    box.file("other.py", Sandbox.ALL_PAIRS).file("README.md", BAN).json("start", "sim");
+    box.json("bind", "1", "--for", "other.py");
+    box.json("authorize", "--intent", "optional");
+    String options = "--fact forbids-optional-cuda@other.py=yes --intent optional";
+    assertThat(Disk.text(box.report().resolve("benchmarks/README.md"))).contains(options);
+    assertThat(box.json(("start sim " + options).split(" ", -1)).findValuesAsText("status"))
+        .containsExactlyInAnyOrder("hypothesis", "screened out");
+  }
+
+  @Test
+  void eachOfTheUsersDocumentsIsShownUnderItsOwnNameWithACount() {
+    Disk.write(
+        box.folder.resolve("a/notes.md"),
+        IntStream.range(0, 7)
+            .mapToObj(site -> "Site " + site + " has no GPU.")
+            .collect(Collectors.joining("\n\n")));
+    Disk.write(box.folder.resolve("b/notes.md"), BAN);
+    assertThat(box.run("start", "sim", "--context", "a/notes.md", "--context", "b/notes.md").out())
+        .contains("6 of the best 8", "[1] notes.md:", "[8] (2) notes.md:1 \"" + BAN);
+  }
+
+  @Test
+  void anAgentCanCiteAQuotationAsGivenAndEachProposalStandsAlone() {
+    String words = "No kernel cache may be written under $HOME/.cache on the GPU nodes.";
+    JsonNode started = box.file("README.md", words).json("start", "sim");
+    assertThat(started.at("/passages/0/quote").asText()).isEqualTo(words);
+
+    new Delegate(box.host(line -> {}), started.path("id").asText())
+        .propose(
+            List.of(
+                proposal(FactKey.FORBIDS_WRITABLE_CACHE, Fact.YES, words),
+                proposal(FactKey.FORBIDS_WRITABLE_CACHE, Fact.NO, words),
+                proposal(FactKey.NVIDIA_PERMITTED, Fact.YES, words),
+                proposal(FactKey.TINY_CALLS, Fact.YES, words),
+                proposal(FactKey.ROUND_TRIP, Fact.YES, words)));
+    assertThat(box.json("status").findValues("asserts").stream().skip(1).map(JsonNode::size))
+        .containsExactly(1, 1, 1, 2);
+  }
+
+  private static Proposal proposal(FactKey key, String value, String words) {
+    var cited = new Source("README.md", words);
+    return new Proposal(
+        new Fact(key, value, cited, Fact.Standing.STATED, Fact.Rank.USER, ""),
+        "It says so.",
+        cited);
   }
 
   @Test

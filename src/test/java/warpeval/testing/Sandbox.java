@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.cli.Cli;
@@ -114,25 +115,27 @@ public final class Sandbox {
             new PrintWriter(out, true),
             new PrintWriter(err, true),
             keyboard == null ? null : new BufferedReader(new StringReader(keyboard)));
+    int exit = Cli.run(host(terminal::progress), terminal, arguments);
+    return new Result(exit, out.toString(), err.toString());
+  }
+
+  public Host host(Consumer<String> progress) {
     Runner recording =
         (authorization, job) -> {
           jobs.add(job);
           return runner.run(authorization, job);
         };
-    var host =
-        new Host(
-            folder,
-            Path.of(System.getProperty("user.home")),
-            environment,
-            "warp-eval",
-            Clock.systemUTC(),
-            bundle,
-            recording,
-            false,
-            admitsTestDouble,
-            terminal::progress);
-    int exit = Cli.run(host, terminal, arguments);
-    return new Result(exit, out.toString(), err.toString());
+    return new Host(
+        folder,
+        Path.of(System.getProperty("user.home")),
+        environment,
+        "warp-eval",
+        Clock.systemUTC(),
+        bundle,
+        recording,
+        false,
+        admitsTestDouble,
+        progress);
   }
 
   /** The status document of a command that must succeed. */

@@ -105,7 +105,7 @@ public record Status(
     return new PassageStatus(
         passage.number(),
         passage.source().place(),
-        placeholders.reveal(passage.source().quote()),
+        placeholders.revealQuotation(passage.source().quote()),
         passage.gate().orElse(null),
         passage.facts().stream()
             .filter(fact -> !passage.isUndirected())

@@ -2,7 +2,10 @@ package warpeval.engine.stages;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -100,9 +103,15 @@ public record StartOptions(Host host, Path repo, Choices typed, Choices file, bo
   }
 
   List<Document> context() {
-    return paths(Choice.CONTEXT)
-        .map(path -> new Document(cited(path), TextFiles.read(path, "--context")))
-        .toList();
+    List<Document> documents = new ArrayList<>();
+    Map<String, Integer> uses = new HashMap<>();
+    for (Path path : paths(Choice.CONTEXT).distinct().toList()) {
+      // Folders outside the target stay private, so a number tells two files of one name apart.
+      int use = uses.merge(cited(path), 1, Integer::sum);
+      String name = (use == 1 ? "" : "(" + use + ") ") + cited(path);
+      documents.add(new Document(name, TextFiles.read(path, "--context")));
+    }
+    return documents;
   }
 
   Optional<Costs> profile() {

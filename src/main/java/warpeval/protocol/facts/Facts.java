@@ -1,5 +1,7 @@
 package warpeval.protocol.facts;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -23,6 +25,22 @@ public final class Facts {
             .collect(Collectors.groupingBy(at -> all.get(at).scope()));
   }
 
+  /** Each list is what one step brought. */
+  public static Facts learned(List<List<Fact>> steps) {
+    List<Fact> standing = new ArrayList<>();
+    for (List<Fact> step : steps) {
+      List<Fact> direct = step.stream().filter(Fact::direct).toList();
+      standing.removeIf(earlier -> direct.stream().anyMatch(fact -> fact.corrects(earlier)));
+      standing.addAll(step);
+    }
+    return new Facts(standing);
+  }
+
+  /** What the user has said in this evaluation, and not through a file. */
+  public List<Fact> direct() {
+    return all.stream().filter(Fact::direct).toList();
+  }
+
   public List<Fact> about(Seam seam) {
     return seam.scopes().stream()
         .flatMap(scope -> byScope.getOrDefault(scope, List.of()).stream())
@@ -40,7 +58,7 @@ public final class Facts {
     List<Passage> passages = new ArrayList<>();
     List<Fact> run = new ArrayList<>();
     for (Fact fact : all) {
-      if (!run.isEmpty() && !run.get(0).saidWith(fact)) {
+      if (!run.stream().allMatch(earlier -> earlier.saidWith(fact))) {
         run = new ArrayList<>();
       }
       if (fact.standing() == Fact.Standing.UNCLEAR) {
@@ -53,14 +71,16 @@ public final class Facts {
     return passages;
   }
 
+  /** What the user has asserted by binding passages. */
+  public List<Fact> bound() {
+    return all.stream().filter(fact -> fact.passage() != null).toList();
+  }
+
   /** Those that the user has not bound. */
   public List<Passage> openPassages() {
-    Set<String> bound =
-        all.stream()
-            .filter(fact -> fact.standing() == Fact.Standing.CONFIRMED)
-            .map(fact -> fact.source().place())
-            .collect(Collectors.toSet());
-    return passages().stream().filter(each -> !bound.contains(each.source().place())).toList();
+    Set<Integer> bound =
+        bound().stream().map(fact -> requireNonNull(fact.passage())).collect(Collectors.toSet());
+    return passages().stream().filter(each -> !bound.contains(each.number())).toList();
   }
 
   /** What a document or a bound passage says of a gate, whether or not that fires it. */

@@ -33,11 +33,10 @@ public final class StatedFacts {
     return held.size() == keys.length ? Optional.of(held) : Optional.empty();
   }
 
-  /** To bind a passage is to correct whatever was said before. */
+  /** A firm word corrects whatever was said before. */
   public boolean prevails(Fact one, Fact other) {
     return one.outranks(other)
-        || (one.standing() == Fact.Standing.CONFIRMED
-            && inOrder.lastIndexOf(one) > inOrder.lastIndexOf(other));
+        || (one.firm() && inOrder.lastIndexOf(one) > inOrder.lastIndexOf(other));
   }
 
   public Optional<Double> number(FactKey key) {

@@ -30,7 +30,7 @@ import warpeval.protocol.plan.Settings;
 /** Gates A to E for one seam. Each fires only when every one of its conditions is established. */
 public record Gates(StatedFacts facts, Optional<Intent> answer, Settings settings) {
   /** The prohibitions that a permission speaks against. */
-  static final List<FactKey> PROHIBITIONS =
+  public static final List<FactKey> PROHIBITIONS =
       List.of(CPU_ONLY, FORBIDS_OPTIONAL_CUDA, FORBIDS_DEPENDENCY);
 
   public Optional<Removal> check() {
@@ -119,12 +119,12 @@ public record Gates(StatedFacts facts, Optional<Intent> answer, Settings setting
 
   /**
    * A prohibition that no permission of at least its rank disputes. The user's answer lifts it,
-   * unless they have said that it binds.
+   * unless they have singled it out.
    */
   private Optional<Fact> prohibition(FactKey key) {
     return facts
         .holds(key)
-        .filter(fact -> answer.isEmpty() || fact.standing() == Fact.Standing.CONFIRMED)
+        .filter(fact -> answer.isEmpty() || fact.firm())
         .filter(
             fact ->
                 facts

@@ -169,10 +169,8 @@ public final class Evaluation {
   public Facts facts() {
     if (facts == null) {
       facts =
-          new Facts(
-              all(Event.FactsLearned.class).stream()
-                  .flatMap(learned -> learned.facts().stream())
-                  .toList());
+          Facts.learned(
+              all(Event.FactsLearned.class).stream().map(Event.FactsLearned::facts).toList());
     }
     return facts;
   }

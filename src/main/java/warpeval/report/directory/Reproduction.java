@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import warpeval.io.Quoting;
-import warpeval.protocol.facts.Fact;
+import warpeval.protocol.facts.Intent;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Settings;
 import warpeval.protocol.routes.Solution;
@@ -99,9 +99,12 @@ record Reproduction(
     settings.requirements().forEach(rule -> words.add(option("require", rule.text())));
     Optional.ofNullable(settings.tolerance())
         .ifPresent(tolerance -> words.add(option("tolerance", tolerance.text())));
-    evaluation.all(Event.FactsLearned.class).stream()
-        .flatMap(learned -> learned.facts().stream())
-        .filter(Fact::direct)
+    List<SeamWork> selected = evaluation.selected();
+    // `start` refuses a fact that covers none of its seams.
+    evaluation.facts().direct().stream()
+        .filter(
+            fact ->
+                selected.isEmpty() || selected.stream().anyMatch(work -> fact.covers(work.seam())))
         .forEach(
             fact ->
                 words.add(
@@ -111,7 +114,11 @@ record Reproduction(
                             + (fact.scope().isEmpty() ? "" : "@" + fact.scope())
                             + "="
                             + fact.value())));
-    evaluation.intent().ifPresent(intent -> words.add(option("intent", intent.word())));
+    // An answer would lift the ban that left no seam.
+    evaluation
+        .intent()
+        .filter(intent -> intent == Intent.NO || !evaluation.candidates().isEmpty())
+        .ifPresent(intent -> words.add(option("intent", intent.word())));
     return String.join(" ", words);
   }
 

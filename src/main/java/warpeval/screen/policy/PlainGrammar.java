@@ -45,9 +45,9 @@ final class PlainGrammar {
     return clauses;
   }
 
-  /** Whether a heading or a path names no part, time or status. */
+  /** Whether a heading or a file name names no part, time or status. */
   boolean isNeutral(String title) {
-    return Stream.of(normal(title).split("[ /_]", -1))
+    return Stream.of(normal(title).split("[ _]", -1))
         .allMatch(word -> word.isEmpty() || NEUTRAL.matcher(word).matches());
   }
 

@@ -54,7 +54,7 @@ final class PlainStatements {
     return facts;
   }
 
-  /** Any other README is about its own folder. */
+  /** Any other folder may hold one part of the product, and any other README is about its own. */
   private boolean hasNeutralPath() {
     String path = place.path().replaceFirst("^(?:docs?|\\.github)/", "");
     return grammar.isNeutral(path) && (place.isFrontPage() || !path.matches("(?i).*readme.*"));
@@ -77,7 +77,8 @@ final class PlainStatements {
 
   /** Empty unless the section holds nothing but plain sentences. */
   private List<Fact> stated(Section section) {
-    String headings = section.outwards().map(Section::heading).collect(joining("\n"));
+    String headings =
+        section.outwards().map(Section::heading).collect(joining("\n", place.path() + "\n", ""));
     List<Fact> facts = new ArrayList<>();
     String subject = headings;
     for (Block block : section.blocks()) {
@@ -108,7 +109,8 @@ final class PlainStatements {
         }
       }
     }
-    return facts;
+    // Beside a sentence on one seam, the next may mean that seam or everything.
+    return facts.stream().map(Fact::scope).distinct().count() > 1 ? List.of() : facts;
   }
 
   private static boolean raisesDoubt(Section section) {

@@ -34,12 +34,12 @@ public final class PolicyReader {
     List<Fact> decided = new ArrayList<>();
     List<Lead> leads = new ArrayList<>();
     for (Fact.Rank rank : List.of(Fact.Rank.USER, Fact.Rank.REPOSITORY)) {
-      List<Reading> peers = readings.stream().filter(each -> each.rank() == rank).toList();
+      List<Reading> peers = readings.stream().filter(each -> each.place().rank() == rank).toList();
       List<Fact> plain = peers.stream().flatMap(each -> each.plain().stream()).toList();
       // A passage that was not understood may point the other way.
       if (leads.isEmpty()
           && !shelf.cutShort()
-          && peers.stream().noneMatch(Reading::isOpenToReading)
+          && peers.stream().noneMatch(each -> each.isOpenToReading(readings))
           && agree(Stream.concat(decided.stream(), plain.stream()))) {
         decided.addAll(onceEach(plain));
       } else {

@@ -8,8 +8,7 @@ import java.util.Set;
 
 /** Orders passages so that the first few cover many documents and gates. */
 final class Ranking {
-  private static final int MOST_OF_REPOSITORY = 20;
-  private static final int MOST_OF_USERS_DOCUMENT = 4;
+  private static final int MOST = 20;
 
   private Ranking() {}
 
@@ -17,22 +16,17 @@ final class Ranking {
   static List<Lead> best(List<Lead> leads) {
     List<Lead> best = new ArrayList<>();
     for (Place own : leads.stream().map(Lead::place).filter(Place::isUsers).distinct().toList()) {
-      best.addAll(
-          varied(
-              leads.stream().filter(lead -> lead.place().equals(own)).toList(),
-              MOST_OF_USERS_DOCUMENT));
+      best.addAll(varied(leads.stream().filter(lead -> lead.place().equals(own)).toList()));
     }
-    best.addAll(
-        varied(
-            leads.stream().filter(lead -> !lead.place().isUsers()).toList(), MOST_OF_REPOSITORY));
+    best.addAll(varied(leads.stream().filter(lead -> !lead.place().isUsers()).toList()));
     return best;
   }
 
   /** A passage loses a point for each chosen one of its document, and for each on its gate. */
-  private static List<Lead> varied(List<Lead> leads, int most) {
+  private static List<Lead> varied(List<Lead> leads) {
     List<Lead> chosen = new ArrayList<>();
     Set<String> quotes = new HashSet<>();
-    while (chosen.size() < most) {
+    while (chosen.size() < MOST) {
       Lead next =
           leads.stream()
               .filter(lead -> !quotes.contains(lead.source().quote()))

@@ -1,6 +1,10 @@
 package warpeval.screen.policy;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import warpeval.protocol.facts.Fact;
 
 /**
@@ -8,8 +12,11 @@ import warpeval.protocol.facts.Fact;
  *
  * @param plain what it states plainly. If it does, nothing else in it touches a gate's subject
  * @param leads its passages, for when it does not decide
+ * @param mentions the file names that stand in it
  */
-record Reading(Fact.Rank rank, List<Fact> plain, List<Lead> leads) {
+record Reading(Place place, List<Fact> plain, List<Lead> leads, Set<String> mentions) {
+  private static final Pattern FILE_NAME = Pattern.compile("(?<![\\w-])[\\w-]++\\.\\p{Alpha}++");
+
   static Reading of(Document document, Place place, SeamNames seams) {
     List<Section> sections = Outline.of(document);
     var retrieval = new Retrieval(place, seams);
@@ -17,10 +24,22 @@ record Reading(Fact.Rank rank, List<Fact> plain, List<Lead> leads) {
     List<Lead> leads = sections.stream().flatMap(each -> retrieval.in(each).stream()).toList();
     boolean mustShow = leads.isEmpty() && (place.isUsers() || !plain.isEmpty());
     return new Reading(
-        place.rank(), plain, mustShow ? List.of(retrieval.opening(document)) : leads);
+        place,
+        plain,
+        mustShow ? List.of(retrieval.opening(document)) : leads,
+        FILE_NAME
+            .matcher(document.text())
+            .results()
+            .map(name -> name.group().toLowerCase(Locale.ROOT))
+            .collect(Collectors.toSet()));
   }
 
-  boolean isOpenToReading() {
-    return plain.isEmpty() && !leads.isEmpty();
+  /** What another document says of this one may take it back, unless the user gave it. */
+  boolean isOpenToReading(List<Reading> all) {
+    if (plain.isEmpty()) {
+      return !leads.isEmpty();
+    }
+    String name = place.name().replaceFirst(".*/", "").toLowerCase(Locale.ROOT);
+    return !place.isUsers() && all.stream().anyMatch(other -> other.mentions.contains(name));
   }
 }

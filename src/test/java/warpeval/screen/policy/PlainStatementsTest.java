@@ -116,6 +116,9 @@ class PlainStatementsTest {
         "# Deployment\n\n%s\n\n# Usage\n\nThe A100s have arrived.",
         "# Deployment\n\n%s\n\n# Notes\n\nA client wrote it, and we declined.",
         "# Tests\n\n%s",
+        "## CPU backend\n\nCUDA code is not allowed.",
+        "`nearest_mates` must stay CPU-only. CUDA code is not allowed.",
+        "No new dependencies may be added.\n\n`nearest_mates` must stay CPU-only.",
         "%s An optional CUDA backend is welcome."
       })
   void anythingElseIsOnlyQuoted(String layout) {
@@ -130,6 +133,9 @@ class PlainStatementsTest {
         "docs/2019/deployment.md",
         "docs/README.md",
         "shop/README.md",
+        "gpu/guidelines.md",
+        "docs/platforms/notes.md",
+        "docs/cpu.md",
         "deployment.old.md"
       })
   void aPlaceThatMayLimitAStatementMakesItAQuotation(String file) {
@@ -145,6 +151,17 @@ class PlainStatementsTest {
             List.of(SEAM));
     assertThat(stated(facts)).isEmpty();
     assertThat(places(facts)).containsExactly("README.md:1", "docs/cluster.md:1");
+  }
+
+  @Test
+  void aDocumentThatAnotherSpeaksOfIsOnlyQuoted() {
+    List<Fact> facts =
+        read(
+            Map.of("docs/rules.md", BAN, "docs/index.md", "Pay no heed to [that page](rules.md)."),
+            List.of(),
+            List.of(SEAM));
+    assertThat(stated(facts)).isEmpty();
+    assertThat(places(facts)).containsExactly("docs/rules.md:1");
   }
 
   @Test
@@ -175,7 +192,8 @@ class PlainStatementsTest {
           README.md            | # cut_tiles\\nGPU code is forbidden.   | atlas/tiles.py::cut_tiles
           atlas/README.md      | GPU code is forbidden.                 | atlas
           atlas/docs/rules.rst | GPU code is forbidden.                 | atlas
-          deploy/rules.md      | GPU code is forbidden.                 | ''
+          docs/cut_tiles.md    | GPU code is forbidden.                 | atlas/tiles.py::cut_tiles
+          docs/rules.md        | GPU code is forbidden.                 | ''
           """)
   void limitsAFactToThePartThatItIsAbout(String file, String text, String scope) {
     assertThat(read(Map.of(file, text.replace("\\n", "\n")), List.of(), TWO_SEAMS))

@@ -63,7 +63,7 @@ class PolicyFuzzer implements Fuzzer {
             : Prose.read(name, text);
     for (Fact fact : facts) {
       assertThat(Long.parseLong(fact.source().place().substring(name.length() + 1)))
-          .isBetween(1L, text.lines().count());
+          .isBetween(1L, Math.max(1, text.lines().count()));
     }
   }
 }
