@@ -49,7 +49,7 @@ record Retrieval(Place place, SeamNames seams) {
 
   /** For a document that must be shown, although nothing in it stands out. */
   Lead opening(Document document) {
-    String text = document.text();
+    String text = document.text().stripTrailing();
     int blank = text.length() - text.stripLeading().length();
     int line = 1 + (int) text.chars().limit(blank).filter(c -> c == '\n').count();
     Relevance relevance = Relevance.of(Cues.in(text));

@@ -121,8 +121,12 @@ class RetrievalTest {
   @Test
   void everyContextDocumentIsShown() {
     List<Document> context =
-        List.of(new Document("a.md", "\n\nThe job runs nightly."), new Document("b.md", REMARK));
-    assertThat(places(read(Map.of(), context, List.of(SEAM)))).containsExactly("a.md:3", "b.md:1");
+        List.of(
+            new Document("a.md", "\n\nThe job runs nightly."),
+            new Document("b.md", REMARK),
+            new Document("c.md", "\n\n"));
+    assertThat(places(read(Map.of(), context, List.of(SEAM))))
+        .containsExactly("a.md:3", "b.md:1", "c.md:1");
   }
 
   @ParameterizedTest
