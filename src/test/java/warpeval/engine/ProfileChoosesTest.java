@@ -112,9 +112,9 @@ class ProfileChoosesTest {
   @Test
   void aContextDocumentSpeaksOfAFunctionThatOnlyTheProfileFound(@TempDir Path elsewhere) {
     Path rules = elsewhere.resolve("rules.md");
-    Disk.write(rules, "`examples/heat.py` must run on the CPU only.\n");
+    Disk.write(rules, "`step` must stay CPU-only.\n");
     Path sameName = elsewhere.resolve("team/rules.md");
-    Disk.write(sameName, "Lines are short.\n");
+    Disk.write(sameName, "We can accept a slowdown of 15%.\n");
     box.withCandidate()
         .file("examples/heat.py", DIFFUSION + "main()\n")
         .evaluate(
@@ -127,7 +127,7 @@ class ProfileChoosesTest {
 
     Seam step = box.evaluation().selected().get(0).seam();
     assertThat(box.evaluation().facts().stated(step).holds(FactKey.CPU_ONLY))
-        .hasValueSatisfying(fact -> assertThat(fact.source().cite()).contains("rules.md:1"));
+        .hasValueSatisfying(fact -> assertThat(fact.source().cite()).startsWith("(2) rules.md:1"));
   }
 
   @Test
