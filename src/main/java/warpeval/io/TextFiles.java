@@ -3,9 +3,11 @@ package warpeval.io;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -93,5 +95,14 @@ public final class TextFiles {
     return (first == 0xFE && second == 0xFF) || (first == 0 && second != 0)
         ? Optional.of(UTF_16BE)
         : Optional.empty();
+  }
+
+  /** One of the tool's own files, from beside a class. */
+  public static String resource(Class<?> owner, String name) {
+    try (InputStream data = requireNonNull(owner.getResourceAsStream(name), name)) {
+      return new String(data.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

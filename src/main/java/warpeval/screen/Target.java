@@ -1,11 +1,7 @@
 package warpeval.screen;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import warpeval.io.TextFiles;
 import warpeval.protocol.target.Coverage;
 import warpeval.protocol.target.Source;
 import warpeval.repo.SourceTree;
@@ -139,10 +136,6 @@ record Target(
   }
 
   private static Set<String> standardLibrary() {
-    try (InputStream names = Target.class.getResourceAsStream("standard-library.txt")) {
-      return Set.copyOf(new String(requireNonNull(names).readAllBytes(), UTF_8).lines().toList());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Set.copyOf(TextFiles.resource(Target.class, "standard-library.txt").lines().toList());
   }
 }

@@ -1,11 +1,5 @@
 package warpeval.screen.manifests;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import warpeval.io.TextFiles;
 import warpeval.protocol.target.Dependency;
 
 /** The only names that are ever translated into a name on PyPI. Any other would be a guess. */
@@ -22,14 +17,10 @@ public final class WellKnown {
   private static final Map<String, String> BY_CONDA_NAME = new HashMap<>();
 
   static {
-    try (InputStream table = WellKnown.class.getResourceAsStream("well-known.txt")) {
-      new String(requireNonNull(table).readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-          .forEach(line -> add(List.of(line.split(" ", -1))));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    TextFiles.resource(WellKnown.class, "well-known.txt")
+        .lines()
+        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+        .forEach(line -> add(List.of(line.split(" ", -1))));
   }
 
   private WellKnown() {}

@@ -39,10 +39,14 @@ record Block(int line, String text, boolean prose) {
       if (!TABLE_RULE.matcher(words).matches()) {
         pieces.add(new Piece(at, oneLine(words)));
       }
-      at += (int) words.chars().filter(c -> c == '\n').count();
+      at += lineBreaks(words);
       from += words.length();
     }
     return pieces;
+  }
+
+  static int lineBreaks(String text) {
+    return (int) text.chars().filter(c -> c == '\n').count();
   }
 
   static String oneLine(String text) {

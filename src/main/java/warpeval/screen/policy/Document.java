@@ -2,6 +2,7 @@ package warpeval.screen.policy;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,6 +12,12 @@ import warpeval.protocol.target.Source;
 /** Prose to be read. Its name is what a fact cites. */
 public record Document(String name, String text) {
   private static final int MOST_AROUND = 300;
+  private static final Pattern FILE_NAME = Pattern.compile("(?<![\\w-])[\\w-]++\\.\\p{Alpha}++");
+
+  /** The file names that stand in it, in lower case. */
+  Stream<String> mentions() {
+    return FILE_NAME.matcher(text).results().map(found -> found.group().toLowerCase(Locale.ROOT));
+  }
 
   /**
    * Where these words stand, however their lines are broken. The rest of their paragraph is quoted
@@ -34,7 +41,7 @@ public record Document(String name, String text) {
     return Optional.of(
         Source.at(
             name,
-            1 + (int) before.chars().filter(c -> c == '\n').count(),
+            1 + Block.lineBreaks(before),
             (from > opens ? "…" : "")
                 + Block.oneLine(text.substring(from, to))
                 + (to < closes ? "…" : "")));

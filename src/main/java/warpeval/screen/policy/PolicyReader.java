@@ -3,7 +3,9 @@ package warpeval.screen.policy;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.protocol.facts.Bearing;
 import warpeval.protocol.facts.Fact;
@@ -39,7 +41,8 @@ public final class PolicyReader {
       // A passage that was not understood may point the other way.
       if (leads.isEmpty()
           && !shelf.cutShort()
-          && peers.stream().noneMatch(each -> each.isOpenToReading(readings))
+          && peers.stream().noneMatch(Reading::isOpenToReading)
+          && (rank == Fact.Rank.USER || !anyIsMentioned(peers, tree, context))
           && agree(Stream.concat(decided.stream(), plain.stream()))) {
         decided.addAll(onceEach(plain));
       } else {
@@ -48,6 +51,22 @@ public final class PolicyReader {
     }
     Stream<Fact> quoted = Ranking.best(leads).stream().flatMap(lead -> lead.facts().stream());
     return new Policy(Stream.concat(decided.stream(), quoted).toList(), shelf.unread());
+  }
+
+  /**
+   * What is said of a plain document may take it back. Few targets have one, so only then are the
+   * documents read again.
+   */
+  private static boolean anyIsMentioned(
+      List<Reading> own, SourceTree tree, List<Document> context) {
+    Set<String> plain =
+        own.stream()
+            .filter(each -> !each.plain().isEmpty())
+            .map(each -> each.place().name().replaceFirst(".*/", "").toLowerCase(Locale.ROOT))
+            .collect(Collectors.toSet());
+    return !plain.isEmpty()
+        && Stream.concat(context.stream(), new Shelf(tree).documents(context))
+            .anyMatch(document -> document.mentions().anyMatch(plain::contains));
   }
 
   private static boolean agree(Stream<Fact> facts) {

@@ -51,7 +51,7 @@ record Retrieval(Place place, SeamNames seams) {
   Lead opening(Document document) {
     String text = document.text().stripTrailing();
     int blank = text.length() - text.stripLeading().length();
-    int line = 1 + (int) text.chars().limit(blank).filter(c -> c == '\n').count();
+    int line = 1 + Block.lineBreaks(text.substring(0, blank));
     Relevance relevance = Relevance.of(Cues.in(text));
     return new Lead(
         place,
