@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from warp_eval.lower.back.kernels import FAILED, Module
 from warp_eval.lower.back.layout import comment, indented, laid_out, statement
 from warp_eval.lower.back.library import DEFINED, PACKAGE
-from warp_eval.lower.back.targets import Target, optimised
+from warp_eval.lower.back.pipeline import optimised
+from warp_eval.lower.back.targets import Target
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Block, Launch, Line, Statement, can_fail, launches_in
@@ -123,6 +124,6 @@ def _imports(body: str, target: Target) -> Iterator[str]:
     """`standalone` drops the unused ones, and puts the support code in place of its import."""
     mentioned = {each.id for each in ast.walk(ast.parse(body)) if isinstance(each, ast.Name)}
     yield from (f"import {each}" for each in ("math", "numpy as np", *target.imports))
-    for support in ("guards", *target.support):
+    for support in (each for each in DEFINED if each.startswith(("guards", *target.support))):
         if wanted := [each for each in DEFINED[support] if each in mentioned]:
             yield f"from {PACKAGE}.{support} import {', '.join(wanted)}"

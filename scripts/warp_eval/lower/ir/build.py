@@ -237,6 +237,11 @@ def check(value: Expr, condition: Expr) -> Expr:
     return node("check", (value, condition), value.kind)
 
 
+def stored_shape(buffer: Buffer) -> list[Expr]:
+    """With the last axis of a complex one."""
+    return [*buffer.shape, const(2)][: buffer.rank]
+
+
 def load(buffer: Buffer, index: Sequence[Expr]) -> Expr:
     if buffer.dtype.kind == "c":
         return pair(*(node("load", (*index, k), buffer.element, buffer) for k in (ZERO, ONE)))

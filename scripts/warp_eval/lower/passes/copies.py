@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from warp_eval.lower.ir.build import ZERO, const
-from warp_eval.lower.ir.expr import Buffer, Expr
+from warp_eval.lower.ir.build import ZERO, const, stored_shape
+from warp_eval.lower.ir.expr import Buffer
 from warp_eval.lower.ir.spelling import dtype_text, host_text, shape_text
 from warp_eval.lower.ir.statements import (
     Launch,
@@ -31,7 +31,7 @@ from warp_eval.lower.passes.lines import (
 
 
 def allocation(buffer: Buffer) -> Line:
-    shape = shape_text(_sizes_of(buffer))
+    shape = shape_text(stored_shape(buffer))
     return Line("allocate", f"{buffer.name} = empty({shape}, {dtype_text(buffer.element.dtype)})")
 
 
@@ -111,17 +111,13 @@ def _overwrites(launch: Statement | None, buffer: Buffer) -> bool:
     return bool(stores) and is_certain and _covers(launch, stores)
 
 
-def _sizes_of(buffer: Buffer) -> list[Expr]:
-    return [*buffer.shape, const(2)][: buffer.rank]
-
-
 def _covers(launch: Launch, stores: list[Store]) -> bool:
     buffer = stores[0].buffer
     if any(each.buffer is not buffer for each in stores) or not launch.threads:
         return False
     spans = {span.var: span for span in launch.threads}
     spelled_out = 1
-    for size, places in zip(_sizes_of(buffer), zip(*(each.index for each in stores))):
+    for size, places in zip(stored_shape(buffer), zip(*(each.index for each in stores))):
         span = spans.pop(places[0], None) if len(set(places)) == 1 else None
         if all(place.is_const for place in places) and size.is_const:
             spelled_out *= size.data

@@ -20,20 +20,25 @@ u64 = wp.uint64
 
 
 def empty(shape: tuple[int, ...], dtype: Any) -> Any:
-    """Warp's strides have 32 bits."""
-    require(np.prod(shape[1:]) * np.dtype(dtype).itemsize < 2**31)
-    return wp.empty(shape, dtype=wp.dtype_from_numpy(np.dtype(dtype)))
+    """Warp's arrays have at most four axes, and strides of 32 bits."""
+    folded = (int(np.prod(shape[:-3])), *shape[-3:]) if len(shape) > 4 else shape
+    require(folded[0] < 2**31 and np.prod(folded[1:]) * np.dtype(dtype).itemsize < 2**31)
+    array = wp.empty(folded, dtype=wp.dtype_from_numpy(np.dtype(dtype)))
+    array.whole_shape = shape
+    return array
 
 
-def upload(array: Any) -> Any:
+def upload(host: Any) -> Any:
     """A copy, so the caller's array is safe until the call is known to have succeeded."""
-    require(array[:1].nbytes < 2**31)
-    dtype = wp.dtype_from_numpy(array.dtype)
-    return wp.array(np.ascontiguousarray(array), dtype=dtype, shape=array.shape)
+    array = empty(host.shape, host.dtype)
+    if host.size:
+        array.assign(np.ascontiguousarray(host).reshape(array.shape))
+    return array
 
 
 def download(array: Any) -> Any:
-    return array.numpy()
+    host = array.numpy()
+    return host.reshape(array.whole_shape) if host.ndim == 4 else host
 
 
 def identified(hosts: dict[int, Any], array: Any, is_complex: bool = False) -> Any:
@@ -54,7 +59,7 @@ def copy_into(target: Any, source: Any) -> None:
 
 def read(array: Any, *index: int) -> Any:
     """Copies back one number."""
-    place = int(np.ravel_multi_index(index, array.shape))
+    place = int(np.ravel_multi_index(index, array.whole_shape if index[4:] else array.shape))
     return array.flatten()[place : place + 1].numpy()[0]
 
 

@@ -1,0 +1,46 @@
+"""The passes that a back end runs, in their order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from warp_eval.lower.back.targets import Target
+from warp_eval.lower.ir.expr import Expr
+from warp_eval.lower.ir.names import Names
+from warp_eval.lower.ir.program import Program
+from warp_eval.lower.passes.copies import without_idle_uploads, without_plain_copies
+from warp_eval.lower.passes.dead import without_dead, without_relays
+from warp_eval.lower.passes.folding import in_four_axes
+from warp_eval.lower.passes.hoisting import hoisted
+from warp_eval.lower.passes.invariants import with_invariants_first
+from warp_eval.lower.passes.lanes import in_lanes
+from warp_eval.lower.passes.lines import Body, mentioned
+from warp_eval.lower.passes.locality import along_rows, with_threads_last
+from warp_eval.lower.passes.masks import with_early_exits, without_any_tests
+from warp_eval.lower.passes.parameters import with_parameters
+from warp_eval.lower.passes.threads import merged, sunk, widened
+from warp_eval.lower.passes.variables import in_variables
+
+
+def optimised(program: Program, target: Target, names: Names) -> Body:
+    known = program.known
+    needed = [name for line in [*program.commit, *program.saved] for name in mentioned(line)]
+    body = without_dead(without_any_tests(program.body), needed)
+    body = merged(hoisted(along_rows(widened(body, known))), known)
+    if target.lanes:
+        body = _for_threads(body, target, known, names, needed)
+    body = without_plain_copies(without_idle_uploads(body), needed)
+    body = body if target.shares_memory else in_four_axes(body)
+    return without_relays(without_dead(hoisted(with_parameters(body, names)), needed), needed)
+
+
+def _for_threads(
+    body: Body, target: Target, known: Sequence[Expr], names: Names, needed: Sequence[str]
+) -> Body:
+    """The passes that would not suit NumPy, whose threads go in step."""
+    body = merged(hoisted(sunk(body, known, keep_rows=not target.on_gpu)), known)
+    for lanes in target.lanes:
+        least = 0 if lanes == target.lanes[-1] else lanes
+        body = in_lanes(body, names, lanes, least, interleaved=target.on_gpu)
+    body = with_invariants_first(with_early_exits(in_variables(body, known, needed)), known)
+    return with_threads_last(body, needed, names) if target.on_gpu else body
