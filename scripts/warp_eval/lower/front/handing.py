@@ -12,7 +12,7 @@ from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.inputs import library_text
 from warp_eval.lower.front.placing import dense, stored
 from warp_eval.lower.front.storage import Memory, Storage
-from warp_eval.lower.front.values import Host, Items, Maybe, Record, Series, describe
+from warp_eval.lower.front.values import Host, Items, Maybe, Modelled, Record, Series, describe
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.expr import Buffer, Expr
 from warp_eval.lower.ir.spelling import dtype_text, host_text, tuple_text
@@ -32,6 +32,8 @@ def text_of(b: Walker, value: Any, use: str) -> str:
         return f"{inner(value.value)} if {inner(value.is_set)} else None"
     if isinstance(value, Array):
         return _array_text(b, value, use)
+    if isinstance(value, Modelled):
+        return value.text(b, use)
     if isinstance(value, Host):
         if value.is_targets and use != RESULT and _has_state(value):
             raise Unsupported(f"`{value.text}` is handed to code that may read or change it")

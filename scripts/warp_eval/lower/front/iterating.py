@@ -11,7 +11,7 @@ from warp_eval.lower.front.indexing import subscript
 from warp_eval.lower.front.inputs import sequence
 from warp_eval.lower.front.placing import dense
 from warp_eval.lower.front.promotion import joined
-from warp_eval.lower.front.values import Items, Record, Series, describe
+from warp_eval.lower.front.values import Items, Modelled, Record, Series, describe
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ZERO, cast, const, counter, pick, plus, times, trips
 from warp_eval.lower.ir.expr import Expr
@@ -30,6 +30,8 @@ def series_of(b: Walker, value: Any) -> Series:
                 raise Unsupported("an iterator is run more than once")
             value.is_spent = True
         return replace(value, made=None)
+    if isinstance(value, Modelled):
+        return value.series(b)
     if isinstance(value, Array):
         rows = dense(b, value)
         return Series(ZERO, rows.sizes[0], 1, lambda k: subscript(b, rows, k))

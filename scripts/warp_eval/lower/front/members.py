@@ -23,6 +23,7 @@ from warp_eval.lower.front.values import (
     Function,
     Host,
     Items,
+    Modelled,
     Parent,
     Record,
     Series,
@@ -46,6 +47,8 @@ def known(b: Walker, value: Any) -> Any:
 def attribute(b: Walker, value: Any, name: str) -> Any:
     if isinstance(value, Host):
         return _of_object(b, value, name)
+    if isinstance(value, Modelled):
+        return value.attribute(b, name)
     if isinstance(value, Record) and name in value.fields:
         return value.fields[name]
     if isinstance(value, (Record, Parent)) and (own := method(b, value, name)) is not MISSING:
@@ -146,6 +149,8 @@ def item(b: Walker, value: Any, key: Any) -> Any:
     value = sequence(b, value)
     if isinstance(value, Array):
         return subscript(b, value, _index(b, key))
+    if isinstance(value, Modelled):
+        return value.item(b, key)
     if isinstance(value, Record):
         value = tuple(members_of(b, value))
     if isinstance(value, (tuple, Items, str)):

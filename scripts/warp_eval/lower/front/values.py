@@ -14,6 +14,7 @@ from warp_eval.lower.front.builder import Scope
 from warp_eval.lower.front.facts import Site
 from warp_eval.lower.front.source import Definition, SourceFile
 from warp_eval.lower.ir.expr import Expr, Var
+from warp_eval.lower.notes import Unsupported
 
 Key = tuple[Hashable, Any]
 """A variable: what owns it (a frame's chain or an object's path), and its name there."""
@@ -156,3 +157,26 @@ class Maybe:
 
     is_set: Expr
     value: Expr
+
+
+class Modelled:
+    """An object of a library, for which rules stand in. What it does not define has no rule."""
+
+    def attribute(self, b: Any, name: str) -> Any:
+        raise Unsupported(f"`{name}` of {describe(self)} has no rule")
+
+    def item(self, b: Any, key: Any) -> Any:
+        raise Unsupported(f"a subscript of {describe(self)} has no rule")
+
+    def series(self, b: Any) -> Series:
+        raise Unsupported(f"it iterates over {describe(self)}")
+
+    def text(self, b: Any, use: str) -> str:
+        raise Unsupported(f"{describe(self)} cannot be handed to the host")
+
+
+@dataclass(eq=False)
+class Ruled:
+    """A callable that is a rule, and so takes the walker first."""
+
+    rule: Callable[..., Any]

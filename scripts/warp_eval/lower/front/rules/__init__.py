@@ -5,18 +5,21 @@ from __future__ import annotations
 import builtins
 import cmath
 import copy
+import functools
+import inspect
 import itertools
 import math
+import sys
 from typing import Any, Callable, TypeVar
 
 import numpy as np
 
-from warp_eval.harness.loaded import awake
+from warp_eval.harness.loaded import awake, namespace_of
 
 Rule = Callable[..., Any]
 _R = TypeVar("_R", bound=Rule)
 _HOMES = {"np": np, "math": math, "cmath": cmath, "copy": copy, "itertools": itertools}
-_OPTIONAL = ("scipy", "tqdm")
+_OPTIONAL = ("scipy", "torch", "tqdm")
 
 FUNCTIONS: dict[int, Rule] = {}
 METHODS: dict[str, Rule] = {}
@@ -46,12 +49,25 @@ def rule(names: str) -> Callable[[_R], _R]:
 
 
 def rule_of(function: Any) -> Rule | None:
-    """An optional package is looked at only as far as the target has imported it."""
-    for name, found in _IF_IMPORTED.items():
-        module, _, own = name.rpartition(".")
-        if getattr(awake(module), own, None) is function is not None:
-            return found
-    return FUNCTIONS.get(id(function))
+    found = _imported(len(sys.modules), len(_IF_IMPORTED)).get(id(function))
+    return found[1] if found else FUNCTIONS.get(id(function))
+
+
+@functools.lru_cache(maxsize=1)
+def _imported(modules: int, rules: int) -> dict[int, tuple[Any, Rule]]:
+    """An optional package is looked at only as far as the target has imported it.
+    The two counts date the answer."""
+    found = [(_loaded(name), each) for name, each in _IF_IMPORTED.items()]
+    return {id(pair[0]): pair for pair in found if pair[0] is not None}
+
+
+def _loaded(name: str) -> Any:
+    """A module's function, or a method of its class."""
+    holder, _, own = name.rpartition(".")
+    if module := awake(holder):
+        return getattr(module, own, None)
+    home, _, kind = holder.rpartition(".")
+    return inspect.getattr_static(namespace_of(awake(home)).get(kind), own, None)
 
 
 def _resolved(name: str) -> Any:

@@ -4,35 +4,36 @@ from __future__ import annotations
 
 import copy
 import functools
+import importlib
 import inspect
+import pkgutil
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from warp_eval.lower.front import rules
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.inputs import sequence
-from warp_eval.lower.front.rules import (  # noqa: F401  Importing a module registers its rules.
+from warp_eval.lower.front.rules import (
     FUNCTIONS,
     METHODS,
     NoRule,
     Rule,
     arithmetic,
-    composed,
     making,
-    moving,
     ordering,
-    products,
     python,
     rule_of,
-    shapes,
-    small_matrices,
-    statistics,
     vectorising,
 )
-from warp_eval.lower.front.values import Bound, Items, Series, Vectorised
+from warp_eval.lower.front.values import Bound, Host, Items, Ruled, Series, Vectorised
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.expr import Expr
+
+# Importing a module registers its rules.
+for _each in pkgutil.iter_modules(rules.__path__):
+    importlib.import_module(f"{rules.__name__}.{_each.name}")
 
 
 def call_library(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
@@ -54,6 +55,8 @@ def call_library(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, 
 
 
 def rule_for(callee: Any) -> Rule | None:
+    if isinstance(callee, Ruled):
+        return callee.rule
     if isinstance(callee, Bound):
         if isinstance(callee.owner, np.ufunc):
             return arithmetic.UFUNC_METHODS.get(callee.function)
@@ -64,6 +67,10 @@ def rule_for(callee: Any) -> Rule | None:
             return FUNCTIONS[id(copy.copy)] if callee.function == "copy" else None
         if isinstance(callee.owner, (Array, Expr)):
             return METHODS.get(callee.function)
+        if isinstance(callee.owner, Host):
+            in_class = inspect.getattr_static(type(callee.owner.sample), callee.function, None)
+            if found := rule_of(in_class):
+                return found
         return python.container_method(callee.owner, callee.function)
     if found := rule_of(callee):
         return found
