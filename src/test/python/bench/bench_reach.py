@@ -1,0 +1,84 @@
+"""How many of 106 functions of public packages get a Warp patch that passes the checks."""
+
+import argparse
+import collections
+import itertools
+import multiprocessing
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+sys.path.insert(0, str(BENCH.parents[3] / "scripts"))
+
+from reach import catalogue, packages, workload  # noqa: E402
+
+
+def options_given():
+    parser = argparse.ArgumentParser(prog="bench-reach", description=__doc__)
+    parser.add_argument("packages", type=Path, help="their folder, which is filled if it is empty")
+    parser.add_argument(
+        "--only", nargs="+", metavar="NAME", help="a package, class, function or path::symbol"
+    )
+    parser.add_argument("--quick", action="store_true", help="only try the compiler")
+    parser.add_argument("--run", action="store_true", help="with --quick, run its Warp modules")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave what was written here")
+    parser.add_argument(
+        "--workload", nargs=2, metavar=("NAME", "FILE"), help="only write a script that calls one"
+    )
+    options = parser.parse_args()
+    seams = catalogue.seams()
+    words = options.workload[:1] if options.workload else options.only or []
+    for word in words:
+        if not any(each.is_called(word) for each in seams):
+            parser.error(f"there is no function or package called {word}")
+    options.seams = [each for each in seams if not words or any(map(each.is_called, words))]
+    if options.workload and options.seams[1:]:
+        parser.error(f"{words[0]} may be {' or '.join(each.name for each in options.seams)}")
+    if options.run and not options.quick:
+        parser.error("--run goes with --quick")
+    return options
+
+
+def quickly(seams, root, folder, runs):
+    from reach.quick import try_package
+
+    sys.path.insert(0, str(root))
+    context, counts = multiprocessing.get_context("fork"), collections.Counter()
+    for _, group in itertools.groupby(seams, lambda each: each.package):
+        left = list(group)
+        while left:
+            verdicts = context.SimpleQueue()
+            child = context.Process(target=try_package, args=(left, root, folder, runs, verdicts))
+            child.start()
+            child.join()
+            while not verdicts.empty():
+                counts[verdicts.get()] += 1
+                del left[0]
+            if left:
+                counts["CRASH"] += 1
+                print(f"{'CRASH':10} {left.pop(0).name}  its process ended with {child.exitcode}")
+    print(", ".join(f"{count} {verdict}" for verdict, count in counts.most_common()))
+    return not (counts["CRASH"] or counts["WRONG"])
+
+
+def main():
+    options = options_given()
+    root = options.packages.resolve()
+    packages.install(root)
+    if options.workload:
+        Path(options.workload[1]).write_text(workload.script(options.seams[0]))
+        print(options.seams[0].name)
+        return 0
+    sys.stdout.reconfigure(line_buffering=True)
+    # A pool of threads that waits for a busy core would distort the shares of time.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (options.keep or Path(scratch)).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        return 0 if quickly(options.seams, root, folder, options.run) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
