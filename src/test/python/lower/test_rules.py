@@ -13,6 +13,7 @@ import pytest
 
 from lower.fuzz.inputs import Call
 from lower.fuzz.judging import judge
+from lower.operators import OF_NUMPY
 from warp_eval.lower.front import rules
 from warp_eval.lower.front.rules import arithmetic
 
@@ -88,7 +89,7 @@ scipy.spatial.distance.cdist(P, P[::2], <'euclidean' 'sqeuclidean' 'cityblock'>)
 """
 # These need a class or a loop: see test_programs.py and test_idioms.py.
 TRIED_ELSEWHERE = [super, itertools.combinations, np.linalg.inv, np.linalg.solve]
-TRIED_ELSEWHERE += [sorted, np.sort, np.median]
+TRIED_ELSEWHERE += [sorted]
 
 
 def spelled_out(text):
@@ -101,7 +102,7 @@ def spelled_out(text):
 
 def program(line):
     """Functions that this Python or NumPy lacks are left out."""
-    if "return" in line:
+    if "return " in line:
         return "\n".join(each for part in line.split("; ") for each in spelled_out(part))
     results = [each for part in _parts(line) for each in spelled_out(part) if _exists(each)]
     return f"return {', '.join(results)}, y + 1"
@@ -148,7 +149,7 @@ def test_a_compiled_back_end_spells_every_operation(tmp_path, back_end):
 
 
 def test_the_tables_leave_out_no_rule():
-    trees = [ast.parse(program(line)) for line in lines(ELEMENTS) + lines(ARRAYS)]
+    trees = [ast.parse(program(line)) for line in lines(ELEMENTS) + lines(ARRAYS) + lines(OF_NUMPY)]
     nodes = [node for tree in trees for node in ast.walk(tree)]
     members = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     homes = {"np": np, "math": math, "cmath": cmath, "copy": copy, "itertools": itertools}

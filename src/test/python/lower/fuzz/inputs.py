@@ -50,7 +50,7 @@ class Call:
     def arguments(self, names):
         """Made afresh, so that arrays which overlap do so each time."""
         chance = random.Random(self.seed)
-        lengths = chance.sample(range(5, 10), 3)
+        lengths = chance.sample(range(100, 130) if self.twist == "large" else range(5, 10), 3)
         if self.twist == "short":
             lengths = [chance.choice([0, 1, 2, 3, size]) for size in lengths]
         sizes = dict(zip("nmk", lengths))
