@@ -71,8 +71,8 @@ def test_the_device_is_cuda_and_says_what_it_is():
         assert wp.zeros(1).device is device
     with pytest.raises(RuntimeError, match="Failed to allocate"):
         wp.empty((1 << 20, 1 << 20), dtype=float)
-    with pytest.raises(NotImplementedError, match="test double"):
-        wp.capture_begin(force_module_load=False)
+    with pytest.raises(NotImplementedError, match="test double"), wp.ScopedCapture():
+        wp.empty(1)
 
 
 @on_each_device

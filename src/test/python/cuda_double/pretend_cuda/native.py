@@ -12,6 +12,7 @@ from typing import Any
 
 from . import board
 from .board import memory
+from .graphs import Graphs
 from .work_queue import WorkQueue
 
 _CONTEXT = 1
@@ -37,7 +38,7 @@ _FIXED_ANSWERS = {
 _ANSWERED_WITH_ZERO = re.compile(
     r"wp_cuda_(device_get_pci_\w+|device_\w+_(access|supported|from_host)|event_destroy"
     r"|context_(set_stream|get_device_ordinal)"
-    r"|stream_((un)?register|destroy|is_capturing|wait_event|wait_stream|get_priority))"
+    r"|stream_((un)?register|destroy|wait_event|wait_stream|get_priority))"
 )
 # These take the same arguments as their host twins.
 _QUEUED_AS_IS = re.compile(
@@ -67,15 +68,16 @@ class NativeLibrary:
         return function
 
     def _stand_in(self, name: str) -> Any:
-        if hasattr(self._device, name):
-            return getattr(self._device, name)
+        for part in (self._device, self._device.graphs):
+            if hasattr(part, name):
+                return getattr(part, name)
         if name.removeprefix("wp_cuda_") in _FIXED_ANSWERS:
             return lambda *args: _FIXED_ANSWERS[name.removeprefix("wp_cuda_")]
         if _ANSWERED_WITH_ZERO.fullmatch(name):
             return lambda *args: 0
         if _QUEUED_AS_IS.fullmatch(name):
             twin = getattr(self._real, name.removesuffix("device") + "host")
-            return partial(self._device.work.submit, twin)
+            return partial(self._device.graphs.submit, twin)
         return partial(_unsupported, name) if _NEEDS_A_DEVICE.fullmatch(name) else None
 
 
@@ -88,6 +90,7 @@ class _Device:
 
     def __init__(self, host: ctypes.CDLL) -> None:
         self.work = WorkQueue()
+        self.graphs = Graphs(self.work)
         self._host = host
         self._contexts: list[int | None] = [None]
         self._handles = itertools.count(1)
@@ -141,9 +144,12 @@ class _Device:
         self._contexts.pop()
 
     def wp_cuda_context_synchronize(self, handle: int) -> bool:
-        succeeded = self.work.drain()
+        succeeded = self._wait()
         memory.trim()
         return succeeded
+
+    def _wait(self) -> bool:
+        return not self.graphs.forbids_waiting() and self.work.drain()
 
     wp_cuda_stream_synchronize = wp_cuda_event_synchronize = wp_cuda_context_synchronize
 
@@ -170,11 +176,12 @@ class _Device:
 
     def wp_cuda_launch_kernel(self, context: int, entry: Any, *launch: Any) -> int:
         *_, addresses, _stream, _capture = launch
-        return 0 if self.work.submit(entry.bind(addresses)) else _LAUNCH_FAILED
+        return 0 if self.graphs.submit(entry.bind(addresses)) else _LAUNCH_FAILED
 
     # Memory
 
     def wp_alloc_device_async(self, context: int, size: int, *stream_and_tag: object) -> int | None:
+        self.graphs.refuse("an allocation")
         if not self.work.is_usable():
             return None
         if not memory.take(size):
@@ -207,27 +214,29 @@ class _Device:
         self.work.submit(self._host.wp_free_host, address)
 
     def wp_memcpy_h2d(self, context: int, to: int, source: int, size: int, stream: int) -> bool:
+        self.graphs.refuse("an upload")
         staged = (ctypes.c_char * size)()
         ctypes.memmove(staged, source, size)
         return self.work.submit(ctypes.memmove, to, staged, size)
 
     def wp_memcpy_d2d(self, context: int, to: int, source: int, size: int, stream: int) -> bool:
-        return self.work.submit(ctypes.memmove, to, source, size)
+        return self.graphs.submit(ctypes.memmove, to, source, size)
 
     def wp_memcpy_d2h(self, context: int, to: int, source: int, size: int, stream: int) -> bool:
-        return self.work.submit(ctypes.memmove, to, source, size) and self.work.drain()
+        return self.graphs.submit(ctypes.memmove, to, source, size) and self._wait()
 
     def wp_memset_device(self, context: int, to: int, value: int, size: int, stream: int) -> bool:
-        return self.work.submit(ctypes.memset, to, value, size)
+        return self.graphs.submit(ctypes.memset, to, value, size)
 
     def wp_memtile_device(self, context: int, to: int, value: Any, size: int, count: int) -> None:
-        self.work.submit(self._host.wp_memtile_host, to, ctypes.string_at(value, size), size, count)
+        pattern = ctypes.string_at(value, size)
+        self.graphs.submit(self._host.wp_memtile_host, to, pattern, size, count)
 
     def wp_array_copy_device(self, context: int, *args: object) -> bool:
-        return self.work.submit(self._host.wp_array_copy_host, *args)
+        return self.graphs.submit(self._host.wp_array_copy_host, *args)
 
     def wp_array_fill_device(self, context: int, *args: object) -> None:
-        self.work.submit(self._host.wp_array_fill_host, *args)
+        self.graphs.submit(self._host.wp_array_fill_host, *args)
 
     # Spatial structures
 
@@ -241,7 +250,7 @@ class _Device:
         return self._create_tree(self._host.wp_bvh_create_host, *args)
 
     def wp_bvh_rebuild_device(self, tree: int) -> None:
-        self.work.submit(self._host.wp_bvh_rebuild_host, tree, _SAH)
+        self.graphs.submit(self._host.wp_bvh_rebuild_host, tree, _SAH)
 
     def _create_tree(self, create: Any, *args: Any) -> int:
         *geometry, constructor, groups, leaf_size = args
@@ -250,4 +259,4 @@ class _Device:
 
     def _create(self, create: Any, *args: Any) -> int:
         """The caller needs the handle now, so this cannot be queued."""
-        return create(*args) if self.work.drain() else 0
+        return create(*args) if self._wait() else 0
