@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from types import ModuleType
 from typing import Any
 
+from warp_eval.lower.back.formulations import formulations
 from warp_eval.lower.back.function_copy import serve_text
 from warp_eval.lower.back.modules import in_turn, module_text, signature
 from warp_eval.lower.back.targets import TARGETS, Target
@@ -12,7 +15,9 @@ from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Line
 from warp_eval.lower.notes import Note
 from warp_eval.lower.outlining import Part
+from warp_eval.lower.passes.keeping import Steady
 from warp_eval.lower.passes.lines import defined, has_role, mentioned, on_host
+from warp_eval.lower.passes.steadiness import Load, steady_inputs
 
 
 @dataclass(frozen=True)
@@ -35,9 +40,21 @@ class Lowered:
     loop_state: list[str] = field(default_factory=list)
     part: Part | None = None
     function: Any = None
+    steady: Steady = field(default_factory=Steady)
+
+    def across(self, calls: Sequence[Load], module: ModuleType) -> Lowered:
+        """With what these calls have in common. A part's inputs are not among their arguments."""
+        steady = Steady() if self.part else steady_inputs(self.programs, calls, module)
+        return replace(self, steady=steady)
+
+    def formulations(self) -> list[str]:
+        """The other ways to put it to Warp that apply. The module of any other is the plain one."""
+        plain = self.module("warp")
+        return [name for name in formulations(self.steady) if self.module(name) != plain]
 
     def module(self, back_end: str | Target) -> str:
-        target = TARGETS[back_end] if isinstance(back_end, str) else back_end
+        targets = {**TARGETS, **formulations(self.steady)}
+        target = targets[back_end] if isinstance(back_end, str) else back_end
         if self.part:
             names = [f"part_of_{self.part.function.name.strip('_')}"]
             outer = serve_text(self.part, self.function, names[0], signature(target))

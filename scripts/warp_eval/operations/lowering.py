@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import functools
+import sys
+import traceback
+from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from warp_eval.capture import chance
 from warp_eval.capture.samples import Samples
 from warp_eval.lower import Lowered, Refusal, lower
 from warp_eval.lower.notes import Note
+from warp_eval.lower.passes.steadiness import Load
 
 BACK_ENDS = ("warp", "numba", "numpy")
 
@@ -27,6 +32,9 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         remark = {**_remark(refusal), "path": refusal.path or samples.origin.path}
         return {"refusal": remark, "part": None, **nothing}
     printed = {name: _print(lowered, name, Path(request["folder"])) for name in BACK_ENDS}
+    if not printed["warp"]["refusal"]:
+        module = sys.modules[samples.origin.module]
+        printed |= _formulations(lowered, calls, module, Path(request["folder"]))
     return {
         "refusal": printed["warp"]["refusal"],
         "on_host": [_remark(note) for note in lowered.on_host],
@@ -36,6 +44,18 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         "axes": lowered.axes,
         "back_ends": printed,
     }
+
+
+def _formulations(
+    lowered: Lowered, calls: Sequence[Load], module: ModuleType, folder: Path
+) -> dict[str, Any]:
+    """Those that apply. A fault in them must not cost the seam its plain patch."""
+    try:
+        lowered = lowered.across(calls, module)
+        return {name: _print(lowered, name, folder) for name in lowered.formulations()}
+    except Exception:
+        traceback.print_exc()
+        return {}
 
 
 def _print(lowered: Lowered, back_end: str, folder: Path) -> dict[str, Any]:

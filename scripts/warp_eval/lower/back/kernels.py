@@ -165,9 +165,12 @@ class Printer(abc.ABC):
         return f"{name}({', '.join([*given, *map(name_of, extra)])})"
 
     def body(self, statements: list[Statement]) -> list[str]:
+        return self.block(self.in_order(statements))
+
+    def in_order(self, statements: list[Statement]) -> list[Statement]:
         calls = [each for each in walk(*expressions_in(statements)) if each.op == "call"]
         self.names.taken.update(each.data[0].name for each in calls)
-        return self._block(scheduled(tidied(statements)))
+        return scheduled(tidied(statements))
 
     def range_text(self, span: Range, ends: Sequence[Expr]) -> str:
         start, stop = (neat(self.bound(end)) for end in ends)
@@ -182,7 +185,7 @@ class Printer(abc.ABC):
             return [] if span.start is ZERO else [statement(f"{name} += {start}")]
         return [statement(f"{name} = {start} {'-+'[span.step > 0]} {abs(span.step)} * {name}")]
 
-    def _block(self, statements: Sequence[Statement]) -> list[str]:
+    def block(self, statements: Sequence[Statement]) -> list[str]:
         return [line for each in statements for line in self._statement(each)] or ["pass"]
 
     def _statement(self, each: Statement) -> Iterator[str]:
@@ -196,7 +199,7 @@ class Printer(abc.ABC):
             call = self.call(each.call)
             yield statement(f"{', '.join(map(self.local, each.results))} = {call}")
         elif isinstance(each, Jump):
-            yield from self._jump(each)
+            yield from self.jump(each)
         elif isinstance(each, If):
             yield from self._branch(each)
         else:
@@ -220,7 +223,7 @@ class Printer(abc.ABC):
         value = self.as_kind_of(each.value, const(0, each.buffer.element))
         return f"{self.element(each.buffer, each.index)} = {value}"
 
-    def _jump(self, each: Jump) -> Iterator[str]:
+    def jump(self, each: Jump) -> Iterator[str]:
         if each.to in ("break", "continue"):
             yield each.to
             return
@@ -237,18 +240,18 @@ class Printer(abc.ABC):
         if not each.body:
             each = If(each.origin, negation(each.condition), each.orelse)
         yield statement(f"{keyword} {self.expr(each.condition)}:")
-        yield from indented(self._block(each.body))
+        yield from indented(self.block(each.body))
         if len(each.orelse) == 1 and isinstance(each.orelse[0], If):
             yield from self._branch(each.orelse[0], "elif")
         elif each.orelse:
             yield "else:"
-            yield from indented(self._block(each.orelse))
+            yield from indented(self.block(each.orelse))
 
     def _counted(self, loop: Loop, span: Range) -> Iterator[str]:
         """A later loop may have the same counter."""
         turns, name = self.range_text(span, loop.ends), self._counter(span.var)
         yield f"for {name} in {turns}:"
-        yield from indented(self._block(loop.body))
+        yield from indented(self.block(loop.body))
         del self._locals[span.var]
         self._free_counters.add(name)
 
@@ -264,7 +267,7 @@ class Printer(abc.ABC):
         if body and (leaving := _breaks_if(body[0])):
             tests, body = [f"({self.expr(negation(leaving))})", *tests], body[1:]
         yield statement(f"while {' and '.join(tests) or 'True'}:")
-        yield from indented(self._block(body))
+        yield from indented(self.block(body))
 
 
 def _breaks_if(each: Statement) -> Expr | None:

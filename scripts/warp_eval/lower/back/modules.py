@@ -58,7 +58,8 @@ class _Host:
     def _block(self, block: Block) -> Iterator[str]:
         may_fail = any(can_fail(each.body) for each in launches_in([block]))
         before = self._unconfirmed or (may_fail and block.is_loop)
-        yield comment(block.origin)
+        if not block.header.startswith("def "):
+            yield comment(block.origin)
         for header, body in ((block.header, block.body), ("else", block.orelse)):
             self._unconfirmed = before
             if body or header != "else":
@@ -68,7 +69,7 @@ class _Host:
 
 
 def _serving(program: Program, target: Target, module: Module, name: str) -> list[str]:
-    body = optimised(program, target, module.names)
+    body = target.last_pass(optimised(program, target, module.names), module.names)
     host = _Host(program, target, module)
     guards = opening_checks(body)
     checks = list(host.lines(guards))

@@ -11,7 +11,9 @@ from warp_eval.lower.back.numba_kernels import NumbaPrinter
 from warp_eval.lower.back.numpy_kernels import numpy_kernel
 from warp_eval.lower.back.warp_kernels import WarpPrinter
 from warp_eval.lower.ir.expr import Expr
+from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.statements import Launch
+from warp_eval.lower.passes.lines import Body
 
 Spelling = Callable[[Module, Launch, Sequence[Expr]], list[str]]
 
@@ -37,6 +39,7 @@ class Target:
     on_gpu: bool = False
     context: str = ""
     options: str = ""
+    last_pass: Callable[[Body, Names], Body] = lambda body, _: body
 
     @property
     def shares_memory(self) -> bool:

@@ -19,6 +19,7 @@ from warp_eval.lower.ir.expr import INT, Buffer, Expr, Kind, Var
 from warp_eval.lower.ir.spelling import INFIX, PREFIX, host_text, sum_text, tuple_text
 from warp_eval.lower.ir.statements import Helper, Launch, Store
 from warp_eval.lower.notes import Refusal
+from warp_eval.lower.passes.lines import Body
 
 MOST_AXES = 4
 _SAME_NAME = """sqrt cbrt exp log log2 log10 sin cos tan sinh cosh tanh floor ceil trunc rint
@@ -65,14 +66,18 @@ class WarpPrinter(Printer):
         for each in self.parameters:
             if isinstance(each, Buffer) and each.rank > MOST_AXES:
                 raise Refusal(launch.origin, f"`{each.name}` has more axes than Warp's arrays can")
-        names = self.thread_names(launch)
+        launcher, names, work = self.threads(self.thread_names(launch), self.in_order(launch.body))
         head = [f"{', '.join(names)} = wp.tid()"] if names else []
         head += [line for span in launch.threads for line in self.shifted(span)]
-        body = indented([*head, *self.body(launch.body)])
+        body = indented([*head, *self.block(work)])
         name = self.define(launch, ["@wp.kernel", self._header(), *body])
         sizes = tuple_text([host_text(trips(span)) for span in launch.threads] or ["1"])
         arguments = ", ".join([name, sizes, *map(self._argument, self.parameters)])
-        return [*self.module.borrowed(name, launch), f"launch({arguments})"]
+        return [*self.module.borrowed(name, launch), f"{launcher}({arguments})"]
+
+    def threads(self, names: list[str], body: Body) -> tuple[str, list[str], Body]:
+        """The function that launches them, the names of their indexes, and what each does."""
+        return "launch", names, body
 
     def _argument(self, parameter: Parameter) -> str:
         """Warp would wrap a whole number that is too large for its parameter."""
