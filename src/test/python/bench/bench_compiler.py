@@ -14,23 +14,30 @@ sys.path[:0] = [str(TESTS), str(TESTS.parents[2] / "scripts")]
 # The checkout is only read.
 sys.dont_write_bytecode = True
 
-from compiler import length, match, memory, speed  # noqa: E402
+from compiler import formulations, length, match, memory, speed  # noqa: E402
 from compiler.npbench import Checkout  # noqa: E402
 
 PARTS = {"match": match.run, "speed": speed.run, "memory": memory.run, "length": length.run}
+WITHOUT_CHECKOUT = {"formulations": formulations.run}
+PARTS |= WITHOUT_CHECKOUT
 
 
 def main():
     parser = argparse.ArgumentParser(prog="bench-compiler", description=__doc__)
-    parser.add_argument("npbench", type=Path, help="a checkout of spcl/npbench at f2d7f27")
+    parser.add_argument(
+        "npbench", help="a checkout of spcl/npbench at f2d7f27, or just `formulations`"
+    )
     parser.add_argument("parts", nargs="*", metavar="part", help=", ".join(PARTS))
     parser.add_argument("--only", nargs="+", metavar="KERNEL", help="just these kernels")
     parser.add_argument("--preset", default="M", choices=["S", "M", "L", "paper"])
     options = parser.parse_args()
-    if unknown := set(options.parts) - PARTS.keys():
+    if options.npbench in WITHOUT_CHECKOUT:
+        options.parts.insert(0, options.npbench)
+    parts = options.parts or list(PARTS)
+    if unknown := set(parts) - PARTS.keys():
         parser.error(f"there is no part called {min(unknown)}")
-    checkout = Checkout(options.npbench.resolve(), options.preset, options.only)
-    if not checkout.names:
+    checkout = Checkout(Path(options.npbench).resolve(), options.preset, options.only)
+    if not checkout.names and set(parts) - WITHOUT_CHECKOUT.keys():
         parser.error(f"{options.npbench} is not a checkout of NPBench")
     if unknown := set(options.only or ()) - set(checkout.names):
         parser.error(f"NPBench has no kernel called {min(unknown)}")
@@ -38,7 +45,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.setdefault("NUMBA_CACHE_DIR", f"{folder}/numba")
         os.environ["WARP_CACHE_PATH"] = f"{folder}/warp"
-        met = [PARTS[part](checkout, Path(folder)) for part in options.parts or PARTS]
+        met = [PARTS[part](checkout, Path(folder)) for part in parts]
     return 0 if all(met) else 1
 
 

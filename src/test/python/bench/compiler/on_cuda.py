@@ -37,7 +37,9 @@ def _timed(kernel, preset, folder):
 
     small, arguments = kernel.arguments("S"), kernel.arguments(preset)
     expected = outcome(kernel.function(), small)
-    versions = {"patch": serving(kernel.seam(folder, arguments), "warp", DEVICE)}
+    seam = kernel.seam(folder, arguments)
+    others = {name: serving(seam, name, DEVICE) for name in seam.lowered.formulations()}
+    versions = {"patch": serving(seam, "warp", DEVICE), **others}
     if kernel.name in BY_HAND:
         versions["hand"] = BY_HAND[kernel.name]
     for function in versions.values():
@@ -49,6 +51,8 @@ def _timed(kernel, preset, folder):
         for name in ("patch", "cupy", "hand")
     )
     print(f"  {kernel.name:16}{patch:>11}{cupy:>11}{hand:>13}  {note}".rstrip(), flush=True)
+    for name in others:
+        print(f"    {name:14}{seconds[name] * 1e3:11.2f}", flush=True)
     return seconds
 
 
