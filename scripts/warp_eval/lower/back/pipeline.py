@@ -11,6 +11,7 @@ from warp_eval.lower.ir.program import Program
 from warp_eval.lower.passes.copies import without_idle_uploads, without_plain_copies
 from warp_eval.lower.passes.dead import without_dead, without_relays
 from warp_eval.lower.passes.folding import in_four_axes
+from warp_eval.lower.passes.grids import Grids
 from warp_eval.lower.passes.hoisting import hoisted
 from warp_eval.lower.passes.invariants import with_invariants_first
 from warp_eval.lower.passes.lanes import in_lanes
@@ -18,6 +19,7 @@ from warp_eval.lower.passes.lines import Body, mentioned
 from warp_eval.lower.passes.locality import along_rows, with_threads_last
 from warp_eval.lower.passes.masks import with_early_exits, without_any_tests
 from warp_eval.lower.passes.parameters import with_parameters
+from warp_eval.lower.passes.searches import with_searches
 from warp_eval.lower.passes.threads import merged, sunk, widened
 from warp_eval.lower.passes.variables import in_variables
 
@@ -27,6 +29,8 @@ def optimised(program: Program, target: Target, names: Names) -> Body:
     needed = [name for line in [*program.commit, *program.saved] for name in mentioned(line)]
     body = without_dead(without_any_tests(program.body), needed)
     body = merged(hoisted(along_rows(widened(body, known))), known)
+    builder = "dealt_cell_lists" if "on_numba" in target.support else "cell_lists"
+    body = with_searches(body, Grids(names, known, builder, in_step=not target.lanes))
     if target.lanes:
         body = _for_threads(body, target, known, names, needed)
     body = without_plain_copies(without_idle_uploads(body), needed)
