@@ -5,14 +5,22 @@ import collections
 import itertools
 import multiprocessing
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 sys.path.insert(0, str(BENCH.parents[3] / "scripts"))
+# A pool of threads that waits for a busy core would distort the shares of time.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 from reach import catalogue, packages, workload  # noqa: E402
+from reach.checked import author_of_patch  # noqa: E402
+from reach.operations import Missed  # noqa: E402
+from reach.quick import try_package  # noqa: E402
+
+TARGET = 45
 
 
 def options_given():
@@ -42,8 +50,6 @@ def options_given():
 
 
 def quickly(seams, root, folder, runs):
-    from reach.quick import try_package
-
     sys.path.insert(0, str(root))
     context, counts = multiprocessing.get_context("fork"), collections.Counter()
     for _, group in itertools.groupby(seams, lambda each: each.package):
@@ -63,6 +69,31 @@ def quickly(seams, root, folder, runs):
     return not (counts["CRASH"] or counts["WRONG"])
 
 
+def fully(seams, root, folder):
+    authors, reasons = collections.Counter(), {}
+    for seam in seams:
+        own = folder / seam.stem
+        shutil.rmtree(own, ignore_errors=True)
+        own.mkdir()
+        try:
+            author, remark = author_of_patch(seam, root, own)
+        except Missed as reason:
+            reasons[seam.name] = " ".join(str(reason).split())
+            print(f"missed  {seam.name}")
+        else:
+            authors[author] += 1
+            print(f"passed  {seam.name}  by {author}: {remark}")
+        # Captures and copies of 106 functions would fill the disk.
+        for bulky in ("captures", "patched"):
+            shutil.rmtree(own / bulky, ignore_errors=True)
+    print(f"\n{authors.total()} of {len(seams)} have a Warp patch that passes at two sizes")
+    for author, count in authors.most_common():
+        print(f"  {count} by {author}")
+    for name, reason in reasons.items():
+        print(f"{name}: {reason}")
+    return authors.total() >= TARGET or seams != catalogue.seams()
+
+
 def main():
     options = options_given()
     root = options.packages.resolve()
@@ -72,12 +103,12 @@ def main():
         print(options.seams[0].name)
         return 0
     sys.stdout.reconfigure(line_buffering=True)
-    # A pool of threads that waits for a busy core would distort the shares of time.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
-        return 0 if quickly(options.seams, root, folder, options.run) else 1
+        if options.quick:
+            return 0 if quickly(options.seams, root, folder, options.run) else 1
+        return 0 if fully(options.seams, root, folder) else 1
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ MAIN = """
 if __name__ == "__main__":
     # The smaller call comes first, since a capture keeps the first call whatever it costs.
     with inference():
-        for scale, calls in zip(SCALES, (6, 2)):
+        for scale, calls in zip(SCALES, CALLS_AT_SCALE):
             for seed in range(calls):
                 call({name!r}, scale, seed)
 """

@@ -126,7 +126,7 @@ def debye(scale, rng):
 
 @seam("ase/dft/dos.py::lti_dos")
 def tetrahedra(scale, rng):
-    bands = rng.normal(np.arange(6), 0.3, (2 * scale, 2, 3, 6))
+    bands = rng.normal(np.arange(5), 0.3, (5 * scale, 5, 5, 5))
     energies = np.linspace(-1, 6, 200)
     return passed_to(
         dos,

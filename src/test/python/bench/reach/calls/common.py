@@ -13,6 +13,7 @@ from scipy import ndimage
 
 SCALES = (1, 5)
 """A scale multiplies the number of values. A capture tells sizes apart that differ fourfold."""
+CALLS_AT_SCALE = (6, 2)
 TYPICAL = {}
 """By `path::symbol`, a function of a scale and a generator that gives a call's arguments."""
 

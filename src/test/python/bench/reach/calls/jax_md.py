@@ -7,7 +7,7 @@ from reach.calls.common import given, seam, side
 
 # Each of these only makes the function that does the work, so its own call is short at any size.
 
-SILICON = "Si Si Si 3 1 1.3258 4.8381 2.0417 0 22.956 0.33675 1.3258 95.373 3 0.2 3.2394 3264.7"
+SILICON = "Si Si Si 3 1 1.3258 4.8381 2.0417 0 22.956\n0.33675 1.3258 95.373 3 0.2 3.2394 3264.7"
 
 
 def periodic(scale):

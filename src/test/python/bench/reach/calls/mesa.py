@@ -9,14 +9,14 @@ from reach.calls.common import given, seam, side
 
 
 def flock(scale):
-    return BoidFlockers(1000 * scale, side(200, scale), side(200, scale), seed=1)
+    return BoidFlockers(200 * scale, side(100, scale), side(100, scale), seed=1)
 
 
 @seam("mesa/space.py::ContinuousSpace.get_neighbors")
 def neighbors(scale, rng):
-    model, width = mesa.Model(seed=1), side(200, scale)
+    model, width = mesa.Model(seed=1), side(100, scale)
     space = ContinuousSpace(width, width, torus=True)
-    for place in rng.uniform(0, width, (5000 * scale, 2)).tolist():
+    for place in rng.uniform(0, width, (200 * scale, 2)).tolist():
         space.place_agent(mesa.Agent(model), tuple(place))
     space.get_neighbors((0, 0), 1)
     return given(space, tuple(rng.uniform(0, width, 2).tolist()), 10)
@@ -26,12 +26,12 @@ def neighbors(scale, rng):
     "mesa/experimental/continuous_space/continuous_space.py::ContinuousSpace.get_agents_in_radius"
 )
 def agents_in_radius(scale, rng):
-    return given(flock(scale).space, rng.uniform(0, 200, 2), 10)
+    return given(flock(scale).space, rng.uniform(0, 100, 2), 10)
 
 
 @seam("mesa/examples/basic/boid_flockers/agents.py::Boid.step")
 def boid(scale, rng):
-    return given(flock(scale).agents[int(rng.integers(1000))])
+    return given(flock(scale).agents[int(rng.integers(200))])
 
 
 @seam("mesa/examples/basic/conways_game_of_life/agents.py::Cell.determine_state")

@@ -26,17 +26,17 @@ def rays(rng, count):
 
 @seam("trimesh/proximity.py::closest_point")
 def closest_point(scale, rng):
-    return given(*mesh_and_points(scale, rng, 200))
+    return given(*mesh_and_points(scale, rng, 400))
 
 
 @seam("trimesh/proximity.py::closest_point_naive")
 def closest_point_naive(scale, rng):
-    return given(*mesh_and_points(scale, rng, 20))
+    return given(*mesh_and_points(scale, rng, 60))
 
 
 @seam("trimesh/proximity.py::nearby_faces")
 def nearby_faces(scale, rng):
-    return given(*mesh_and_points(scale, rng, 400))
+    return given(*mesh_and_points(scale, rng, 800))
 
 
 @seam("trimesh/proximity.py::signed_distance")
@@ -53,12 +53,12 @@ def max_tangent_sphere(scale, rng):
 @seam("trimesh/ray/ray_triangle.py::ray_triangle_id")
 def ray_triangle_id(scale, rng):
     mesh = torus(scale)
-    return given(mesh.triangles, *rays(rng, 300 * scale), mesh.face_normals, mesh.triangles_tree)
+    return given(mesh.triangles, *rays(rng, 600 * scale), mesh.face_normals, mesh.triangles_tree)
 
 
 @seam("trimesh/ray/ray_triangle.py::ray_triangle_candidates")
 def ray_triangle_candidates(scale, rng):
-    return given(*rays(rng, 400 * scale), torus(scale).triangles_tree)
+    return given(*rays(rng, 800 * scale), torus(scale).triangles_tree)
 
 
 @seam("trimesh/ray/ray_util.py::contains_points")
@@ -69,25 +69,25 @@ def contains_points(scale, rng):
 
 @seam("trimesh/ray/ray_pyembree.py::RayMeshIntersector.intersects_id")
 def intersects_id(scale, rng):
-    return given(ray_pyembree.RayMeshIntersector(torus(scale)), *rays(rng, 5000 * scale))
+    return given(ray_pyembree.RayMeshIntersector(torus(scale)), *rays(rng, 15_000 * scale))
 
 
 @seam("trimesh/voxel/creation.py::voxelize_ray")
 def voxelize_ray(scale, rng):
-    return given(torus(scale), 2.8 / side(30, scale))
+    return given(torus(scale), 2.8 / side(50, scale))
 
 
 @seam("trimesh/registration.py::icp")
 def icp(scale, rng):
-    target = torus(scale, 48).vertices * [1, 0.7, 1]
+    target = torus(scale, 80).vertices * [1, 0.7, 1]
     turned = trimesh.transform_points(target, trimesh.transformations.euler_matrix(0.1, 0.05, 0.1))
     return given(turned + rng.normal(0.02, 0.005, target.shape), np.array(target))
 
 
 @seam("trimesh/curvature.py::discrete_mean_curvature_measure")
 def mean_curvature(scale, rng):
-    mesh = torus(scale, 16)
-    return given(mesh, mesh.vertices, 0.4 / scale**0.5)
+    mesh = torus(scale, 28)
+    return given(mesh, mesh.vertices, 0.25 / scale**0.5)
 
 
 @seam("trimesh/curvature.py::discrete_gaussian_curvature_measure")
@@ -103,22 +103,22 @@ def remove_close(scale, rng):
 
 @seam("trimesh/grouping.py::clusters")
 def clusters(scale, rng):
-    return given(rng.random((5000 * scale, 3)), 0.04 / scale ** (1 / 3))
+    return given(rng.random((10_000 * scale, 3)), 0.03 / scale ** (1 / 3))
 
 
 @seam("trimesh/triangles.py::closest_point")
 def closest_on_triangles(scale, rng):
-    triangles = rng.choice(np.array(torus(1).triangles), 20_000 * scale)
+    triangles = rng.choice(np.array(torus(1).triangles), 40_000 * scale)
     return given(triangles, triangles[:, 0] + rng.normal(0, 0.1, (len(triangles), 3)))
 
 
 @seam("trimesh/graph.py::connected_component_labels")
 def component_labels(scale, rng):
-    part, copies = torus(1), 80 * scale
+    part, copies = torus(1), 250 * scale
     edges = part.face_adjacency + len(part.faces) * np.arange(copies)[:, None, None]
     return given(edges.reshape(-1, 2), len(part.faces) * copies)
 
 
 @seam("trimesh/intersections.py::mesh_multiplane")
 def multiplane(scale, rng):
-    return given(torus(scale, 48), np.zeros(3), np.array([0.0, 0, 1]), np.linspace(-0.39, 0.39, 20))
+    return given(torus(scale, 80), np.zeros(3), np.array([0.0, 0, 1]), np.linspace(-0.39, 0.39, 20))
