@@ -41,8 +41,14 @@ def suits_a_thread(b: Builder, array: Array, axes: Sequence[int]) -> bool:
         return False
     if not is_fixed and (len(axes) == array.ndim and not b.in_kernel):
         return False
-    b.require(make("less_equal", product(sizes), _MOST_TOLERATED))
+    require_short(b, sizes)
     return True
+
+
+def require_short(b: Builder, sizes: Sequence[Expr]) -> None:
+    if math.prod(map(likely, sizes)) > MOST_COUNTED:
+        raise Unsupported("each thread would rank a long row")
+    b.require(make("less_equal", product(sizes), _MOST_TOLERATED))
 
 
 def sorted_along(b: Builder, array: Array, axis: int) -> Array:

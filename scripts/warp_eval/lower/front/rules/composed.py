@@ -12,7 +12,6 @@ from warp_eval.lower.front.checks import insist_on
 from warp_eval.lower.front.elementwise import Numeric, apply, array_of, as_type, mapped, numeric
 from warp_eval.lower.front.indexing import checked, selection, subscript
 from warp_eval.lower.front.iterating import members_of
-from warp_eval.lower.front.lists import new_list
 from warp_eval.lower.front.placing import dense, formula
 from warp_eval.lower.front.reducing import axes_of
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule, rule
@@ -35,7 +34,6 @@ from warp_eval.lower.ir.build import (
     parts,
     plus,
     select,
-    times,
 )
 from warp_eval.lower.ir.expr import BOOL, COMPLEX, FLOAT, Expr, Kind
 
@@ -180,26 +178,6 @@ def _trapezoid(b: Walker, y: Any, x: Any = None, dx: Any = None, axis: Any = _LA
     ends = [along(b, y, k, slice(ONE, None)), along(b, y, k, slice(None, _LAST))]
     areas = apply(b, "multiply", [width, apply(b, "add", ends)])
     return total(b, apply(b, "divide", [areas, const(2.0)]), axis)
-
-
-def _split(b: Walker, ary: Any, sections: Any, axis: Any = ZERO) -> Any:
-    array = dense(b, array_of(b, ary))
-    [k], parts = axes_of(b, axis, array.ndim), b.static(sections, "the number of parts")
-    if not isinstance(parts, int) or parts < 1:
-        raise NoRule
-    each = make("quotient", array.sizes[k], const(parts))
-    b.equal(times(each, parts), array.sizes[k], "an array and its equal parts")
-    cuts = [slice(times(each, j), times(each, j + 1)) for j in range(parts)]
-    return new_list(b, [along(b, array, k, cut) for cut in cuts])
-
-
-rule("np.split")(_split)
-rule("np.vsplit")(functools.partial(_split, axis=ZERO))
-
-
-@rule("np.hsplit")
-def _split_columns(b: Walker, ary: Any, sections: Any) -> Any:
-    return _split(b, ary, sections, ONE if array_of(b, ary).ndim > 1 else ZERO)
 
 
 @rule("np.take_along_axis")

@@ -1,4 +1,4 @@
-"""Rules for functions that shift, repeat, join and pad arrays."""
+"""Rules for functions that shift, tile and join arrays."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.arrays import Array, Axis, Index
-from warp_eval.lower.front.elementwise import apply, array_of, joined_rows, numeric
+from warp_eval.lower.front.elementwise import apply, array_of, as_type, joined_rows, numeric
 from warp_eval.lower.front.indexing import subscript
 from warp_eval.lower.front.iterating import members_of
 from warp_eval.lower.front.placing import copy, dense, formula
+from warp_eval.lower.front.ragged import Ragged
 from warp_eval.lower.front.reducing import axes_of
-from warp_eval.lower.front.rules import NoRule, rule
+from warp_eval.lower.front.rules import FUNCTIONS, NoRule, rule
 from warp_eval.lower.front.rules.shapes import (
     at_least,
     expanded,
@@ -23,13 +24,10 @@ from warp_eval.lower.front.rules.shapes import (
     reshaped,
     several,
 )
-from warp_eval.lower.front.scalars import convert
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
     ONE,
-    TRUE,
     ZERO,
-    both,
     cast,
     const,
     make,
@@ -41,7 +39,7 @@ from warp_eval.lower.ir.build import (
 from warp_eval.lower.ir.expr import Expr, Kind
 from warp_eval.lower.notes import Unsupported
 
-_LAST = const(-1)
+_LAST, _TWO = const(-1), const(2)
 _WHOLE = slice(None)
 
 
@@ -87,18 +85,6 @@ rule("np.flipud")(functools.partial(_flip, axis=ZERO))
 rule("np.fliplr")(functools.partial(_flip, axis=ONE))
 
 
-@rule("np.repeat .repeat()")
-def _repeat(b: Walker, a: Any, repeats: Any, axis: Any = None) -> Array:
-    if not isinstance(repeats, Expr):
-        raise NoRule
-    a = dense(b, flat_copy(b, at_least(b, a, rank=1)) if axis is None else array_of(b, a))
-    [k], times_each = axes_of(b, axis, a.ndim), b.size(repeats)
-    shape = [*a.sizes[:k], b.small(times(a.sizes[k], times_each)), *a.sizes[k + 1 :]]
-    return _moved(
-        b, a, shape, {k: lambda i: ZERO if a.sizes[k] is ONE else make("quotient", i, times_each)}
-    )
-
-
 @rule("np.tile")
 def _tile(b: Walker, A: Any, reps: Any) -> Array:
     counts = [b.size(each) for each in several([reps])]
@@ -116,6 +102,8 @@ def _tile(b: Walker, A: Any, reps: Any) -> Array:
 
 @rule("np.concatenate")
 def concatenate(b: Walker, arrays: Any, axis: Any = ZERO) -> Array:
+    if isinstance(arrays, Ragged) and arrays.is_whole and axis is ZERO:
+        return copy(b, arrays.values)
     pieces = [array_of(b, each) for each in members_of(b, arrays)]
     pieces = [flat_copy(b, each) for each in pieces] if axis is None else pieces
     if len({each.ndim for each in pieces}) != 1:
@@ -208,6 +196,7 @@ def _diff(b: Walker, a: Any, n: Any = ONE, axis: Any = _LAST) -> Any:
 @rule("np.gradient")
 def _gradient(b: Walker, f: Any, *spacing: Any, axis: Any = None) -> Any:
     f = dense(b, array_of(b, f))
+    f = as_type(b, f, np.float64) if f.kind.is_whole else f
     axes = axes_of(b, axis, f.ndim)
     steps = list(spacing) * len(axes) if len(spacing) == 1 else list(spacing) or [ONE] * len(axes)
     if (
@@ -233,55 +222,6 @@ def _gradient(b: Walker, f: Any, *spacing: Any, axis: Any = None) -> Any:
     return slopes[0] if len(slopes) == 1 else slopes
 
 
-@rule("np.pad")
-def _pad(
-    b: Walker, array: Any, pad_width: Any, mode: Any = "constant", *, constant_values: Any = ZERO
-) -> Array:
-    array = dense(b, array_of(b, array))
-    if mode not in ("constant", "edge", "wrap", "reflect", "symmetric") or not isinstance(
-        constant_values, Expr
-    ):
-        raise NoRule
-    widths = _pad_widths(b, pad_width, array.ndim)
-    for size, pair in zip(array.sizes, widths) if mode != "constant" else ():
-        for width in pair:
-            b.require(make("greater", size, width if mode in ("reflect", "symmetric") else ZERO))
-    filler = convert(b.pin(constant_values, "filler"), array.kind)
-
-    def source(i: Expr, size: Expr) -> Expr:
-        last, fold = minus(size, 1), int(mode == "symmetric")
-        if mode in ("reflect", "symmetric"):
-            mirrored = make("maximum", i, minus(times(i, -1), fold))
-            return make("minimum", mirrored, minus(plus(times(last, 2), fold), i))
-        if mode == "edge":
-            return make("minimum", make("maximum", i, ZERO), last)
-        return make("wrap", i, size) if mode == "wrap" else i
-
-    def element(index: Index) -> Expr:
-        inner = [minus(i, before) for i, (before, _) in zip(index, widths)]
-        padded = [(i, s) for i, s, pair in zip(inner, array.sizes, widths) if pair != (ZERO, ZERO)]
-        value = array.at(
-            tuple(source(i, s) if (i, s) in padded else i for i, s in zip(inner, array.sizes))
-        )
-        inside = both(
-            TRUE, *(both(make("greater_equal", i, ZERO), make("less", i, s)) for i, s in padded)
-        )
-        return select(inside, value, filler) if mode == "constant" else value
-
-    shape = [plus(plus(size, before), after) for size, (before, after) in zip(array.sizes, widths)]
-    return formula(b, shape, element, [array])
-
-
-def _pad_widths(b: Walker, given: Any, rank: int) -> list[tuple[Expr, ...]]:
-    rows: list[Any] = [given] if isinstance(given, Expr) else members_of(b, given)
-    rows = (
-        [rows] if all(isinstance(each, Expr) for each in rows) else [members_of(b, r) for r in rows]
-    )
-    if len(rows) not in (1, rank) or not all(len(row) in (1, 2) for row in rows):
-        raise NoRule
-    return [tuple(b.size(each) for each in (row * 2)[:2]) for row in (rows * rank)[:rank]]
-
-
 @rule("np.diag np.diagonal .diagonal()")
 def diagonal(b: Walker, v: Any) -> Array:
     a = dense(b, array_of(b, v))
@@ -291,3 +231,18 @@ def diagonal(b: Walker, v: Any) -> Array:
         raise NoRule
     zero = const(0, a.kind)
     return formula(b, a.shape * 2, lambda i: select(make("equal", *i), a.at(i[:1]), zero), [a])
+
+
+@rule("np.diag_indices")
+def _diagonal_places(b: Walker, n: Any, ndim: Any = _TWO) -> tuple[Array, ...]:
+    return (FUNCTIONS[id(np.arange)](b, n),) * int(b.static(ndim, "the number of axes"))
+
+
+@rule("np.diag_indices_from")
+def _diagonal_places_of(b: Walker, arr: Any) -> tuple[Array, ...]:
+    first, *others = dense(b, array_of(b, arr)).sizes
+    if not others:
+        raise NoRule
+    for size in others:
+        b.equal(first, size, "the axes of a square")
+    return _diagonal_places(b, first, const(1 + len(others)))

@@ -6,10 +6,12 @@ from typing import Any
 
 from warp_eval.lower.front.along import replaced, without
 from warp_eval.lower.front.arrays import Array, Index
+from warp_eval.lower.front.demands import option
 from warp_eval.lower.front.elementwise import Numeric, apply, array_of, mapped
 from warp_eval.lower.front.iterating import members_of
 from warp_eval.lower.front.lists import new_list
 from warp_eval.lower.front.placing import dense, formula, reused
+from warp_eval.lower.front.provisional import in_any_order
 from warp_eval.lower.front.ranking import in_order, is_nan, least, precedes, row_of
 from warp_eval.lower.front.reducing import axes_of, reduce
 from warp_eval.lower.front.rules import METHODS, NoRule, rule
@@ -71,15 +73,15 @@ def _sorted(b: Walker, iterable: Any) -> Any:
 
 
 def _is_stable(b: Walker, kind: Any, stable: Any) -> bool:
-    if kind not in _IS_STABLE or (kind and stable):
+    if kind and stable:
         raise NoRule
-    return _IS_STABLE[kind] or bool(b.static(stable, "`stable`"))
+    return _IS_STABLE[option(b, kind, _IS_STABLE)] or bool(b.static(stable, "`stable`"))
 
 
 @rule("np.sort")
 def sort(b: Walker, a: Any, axis: Any = _LAST, kind: Any = None, *, stable: Any = None) -> Array:
     _is_stable(b, kind, stable)
-    return sorted_along(b, *rows_along(b, a, axis))
+    return sorted_along(b, *rows_along(b, in_any_order(b, a, axis), axis))
 
 
 @rule(".sort()")

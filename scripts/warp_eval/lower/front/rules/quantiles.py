@@ -10,6 +10,7 @@ import numpy as np
 
 from warp_eval.lower.front.arrays import Array, Index
 from warp_eval.lower.front.checks import insist_on
+from warp_eval.lower.front.demands import option
 from warp_eval.lower.front.elementwise import Numeric, apply, mapped, numeric, reader
 from warp_eval.lower.front.placing import dense, formula, reused
 from warp_eval.lower.front.ranking import is_nan, least, row_of
@@ -135,10 +136,14 @@ def _quantile(
 ) -> Numeric:
     array, q, whole = sortable(b, a), numeric(b, q), 100.0 if "percent" in name else 1.0
     is_covered = q.kind.dtype == FLOAT.dtype or (q.kind.is_whole and "percent" in name)
-    if not is_covered or getattr(q, "ndim", 0) > 1 or array.dtype.kind == "b":
+    if (
+        not is_covered
+        or getattr(q, "ndim", 0) > 1
+        or array.dtype.kind == "b"
+        or b.numba is not None
+    ):
         raise NoRule
-    if method not in ("linear", "midpoint", *_ROUNDINGS) or b.numba is not None:
-        raise NoRule
+    method = option(b, method, ("linear", "midpoint", *_ROUNDINGS))
     # In float32, NumPy's versions round the wanted place in different ways.
     if array.dtype == np.float32 and (method != "linear" or "nan" in name):
         raise NoRule

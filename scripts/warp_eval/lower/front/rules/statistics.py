@@ -11,6 +11,7 @@ from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.elementwise import Numeric, apply, array_of, as_type, mapped, numeric
 from warp_eval.lower.front.indexing import selection
 from warp_eval.lower.front.placing import constant, dense
+from warp_eval.lower.front.provisional import in_any_order
 from warp_eval.lower.front.reducing import axes_of, count, reduce
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import nonzero
@@ -40,14 +41,14 @@ def total(
     keepdims: Any = FALSE,
     how: str = "add",
 ) -> Numeric:
-    a = numeric(b, a)
+    a = numeric(b, in_any_order(b, a, axis))
     return _reduced(
         b, a, how, axis, Kind(dtype_of(dtype, np.zeros(1, a.kind.dtype).sum().dtype)), keepdims
     )
 
 
 def _extreme(b: Walker, a: Any, axis: Any = None, *, keepdims: Any = FALSE, how: str) -> Numeric:
-    a = numeric(b, a)
+    a = numeric(b, in_any_order(b, a, axis))
     return _reduced(b, a, how, axis, _FLAG if "logical" in how else Kind(a.kind.dtype), keepdims)
 
 
@@ -81,7 +82,7 @@ def _per(b: Walker, sums: Numeric, number: Numeric) -> Numeric:
 def _mean(
     b: Walker, a: Any, axis: Any = None, dtype: Any = None, *, keepdims: Any = FALSE
 ) -> Numeric:
-    a = array_of(b, a)
+    a = array_of(b, in_any_order(b, a, axis))
     if dtype_of(dtype).kind not in "fc":
         raise NoRule
     sums = total(b, a, axis, dtype_of(dtype, _inexact(a)), keepdims=keepdims)
