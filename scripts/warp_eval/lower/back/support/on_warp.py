@@ -67,10 +67,9 @@ def scan(counts: Any) -> int:
     """Turns counts into starts, and gives their sum."""
     if not counts.size:
         return 0
-    host = counts.numpy()
-    ends = np.cumsum(host)
-    counts.assign(ends - host)
-    return small(ends[-1])
+    given, last = wp.clone(counts), counts.size - 1
+    wp.utils.array_scan(given, counts, inclusive=False)
+    return small(read(counts, last) + read(given, last))
 
 
 def new_flag() -> Any:
