@@ -46,7 +46,7 @@ def _described(name: str, value: Any) -> dict[str, Any]:
 
 
 def _carries_gradient(value: Any) -> bool:
-    return is_tensor(value) and value.requires_grad
+    return is_tensor(value) and value.requires_grad and sys.modules["torch"].is_grad_enabled()
 
 
 def _differentiable(roots: Arguments) -> dict[ValuePath, Any]:

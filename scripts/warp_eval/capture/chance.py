@@ -65,9 +65,12 @@ def _compiled_generators() -> dict[str, int]:
 
 
 def state() -> dict[str, Any]:
+    """With PyTorch's generator goes whether it records gradients, which a replay needs as much."""
     found = {name: state_of(generator) for name, generator in _generators().items()}
     for name, address in _compiled_generators().items():
         found[name] = sys.modules["numba._helperlib"].rnd_get_state(address)
+    if torch := awake("torch"):
+        found["torch"] = torch.get_rng_state().numpy(), torch.is_grad_enabled()
     return found
 
 
@@ -78,6 +81,10 @@ def restore(saved: dict[str, Any]) -> None:
     for name, address in _compiled_generators().items():
         if name in saved:
             sys.modules["numba._helperlib"].rnd_set_state(address, saved[name])
+    if "torch" in saved and (torch := awake("torch")):
+        numbers, has_gradients = saved["torch"]
+        torch.set_rng_state(torch.tensor(numbers, device="cpu"))
+        torch.set_grad_enabled(has_gradients)
 
 
 def seed(number: int) -> None:

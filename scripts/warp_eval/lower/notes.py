@@ -43,3 +43,7 @@ class Unsupported(Exception):
         super().__init__(reason)
         self.reason, self.origin = reason, origin
         self.outermost_line = 0
+
+
+class Foreign(Unsupported):
+    """A value that no way of lowering can serve, so that none is tried."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from warp_eval.lower.analyses.ranges import is_natural
 from warp_eval.lower.back.support.guards import overlap
+from warp_eval.lower.back.support.guards_tensors import addresses
 from warp_eval.lower.front.arrays import arrays_in
 from warp_eval.lower.front.handing import RESULT, download_text, text_of
 from warp_eval.lower.front.inputs import upload_text
@@ -75,7 +76,7 @@ def _write_back(b: Walker, storage: Storage) -> str:
     assert isinstance(storage.content, Memory)
     buffer = storage.content.buffer
     name = b.names.fresh(f"{buffer.name}_out")
-    b.line("read", f"{name} = {download_text(buffer)}")
+    b.line("read", f"{name} = {download_text(storage)}")
     return (
         f"refill({storage.listed}, {name})" if storage.listed else f"{storage.host}[...] = {name}"
     )
@@ -129,18 +130,25 @@ def _apart(
 ) -> Iterator[Statement]:
     """What is written may be nothing else under another name."""
     symbols = b.symbols.by_path
+
+    def sample_of(storage: Storage) -> Any:
+        sample = symbols[str(storage.site)].sample
+        return addresses(sample) if storage.home else sample
+
     for storage in written:
         others = [
             each
             for each in inputs
             if each is not storage and bool(each.listed) == bool(storage.listed)
         ]
-        sample = symbols[str(storage.site)].sample
-        if any(overlap(sample, symbols[str(each.site)].sample) for each in others):
+        if any(overlap(sample_of(storage), sample_of(each)) for each in others):
             raise Unsupported(
                 f"`{symbols[str(storage.site)].name}` is written, and overlaps another array"
             )
-        names = [str(each.listed or each.host) for each in (storage, *others)]
+        names = [
+            f"addresses({each.host})" if each.home else str(each.listed or each.host)
+            for each in (storage, *others)
+        ]
         yield Line(
             "guard", f"require({'owns_rows' if storage.listed else 'owns'}({', '.join(names)}))"
         )

@@ -14,6 +14,7 @@ from warp_eval.lower.front.elementwise import numeric
 from warp_eval.lower.front.indexing import subscript
 from warp_eval.lower.front.iterating import MOST_MEMBERS, length_of, nth, series_of
 from warp_eval.lower.front.placing import formula
+from warp_eval.lower.front.tensors.values import tensors_in
 from warp_eval.lower.front.values import Function, Items
 from warp_eval.lower.front.walker import Frame, Walker
 from warp_eval.lower.ir.build import ZERO, both, counter, make, substitute
@@ -110,6 +111,8 @@ def _item(b: Walker, node: ast.expr, as_array: bool) -> Any:
             item = comprehension(b, node, as_array=True)
     else:
         item = b.evaluate(node)
+    if any(tensors_in(item)):
+        raise Unsupported("its items are tensors")
     if not as_array and not isinstance(item, Expr):
         is_own = isinstance(item, Items) or (isinstance(item, Array) and item.is_list)
         if not is_own or not _is_row(node):

@@ -15,6 +15,8 @@ from warp_eval.lower.front.lists import append
 from warp_eval.lower.front.objects import construct, method
 from warp_eval.lower.front.rules.table import call_library, rule_for
 from warp_eval.lower.front.statements import STATEMENTS, assign_to
+from warp_eval.lower.front.tensors.layers import call_layer, is_layer
+from warp_eval.lower.front.tensors.values import is_tensor
 from warp_eval.lower.front.values import Bound, Function, Host, Maybe
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.spelling import MISSING
@@ -96,6 +98,10 @@ class Evaluator(Walker):
             return construct(self, callee, args, kwargs)
         if (own := method(self, callee, "__call__")) is not MISSING:
             return self.call(own, args, kwargs)
+        if isinstance(callee, Host) and is_layer(callee.sample):
+            return call_layer(self, callee, args, kwargs)
+        if callee is abs and is_tensor(args[0]):
+            return self.call(Bound("abs", args[0]), [], {})
         if (numbers := drawn_ahead(self, callee, args, kwargs)) is not MISSING:
             return numbers
         return call_library(self, callee, args, kwargs)

@@ -20,6 +20,8 @@ from warp_eval.lower.front.members import attribute, item, known
 from warp_eval.lower.front.objects import special
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule
 from warp_eval.lower.front.rules.products import matmul
+from warp_eval.lower.front.tensors import operators
+from warp_eval.lower.front.tensors.values import is_tensor
 from warp_eval.lower.front.values import Function, Host, Items, Maybe
 from warp_eval.lower.front.variables import look_up
 from warp_eval.lower.front.walker import Walker
@@ -87,6 +89,10 @@ def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
         is_numpys = first is right and isinstance(left, Array)
         if not is_numpys and (result := special(b, str(name), first, second)) is not MISSING:
             return result
+    if is_tensor(left) or is_tensor(right):
+        if isinstance(op, ast.MatMult):
+            return operators.infix(b, "matmul", [left, right])
+        return operators.infix(b, OPERATORS[type(op)][0], [left, right])
     if isinstance(op, ast.MatMult):
         return matmul(b, left, right)
     left, right = sequence(b, left), sequence(b, right)
@@ -110,7 +116,7 @@ def _unary(b: Walker, node: ast.UnaryOp) -> Any:
     if isinstance(node.op, ast.USub) and (own := special(b, "neg", value)) is not MISSING:
         return own
     name, infix = OPERATORS[type(node.op)]
-    return apply(b, name, [value], infix)
+    return operators.infix(b, name, [value]) if is_tensor(value) else apply(b, name, [value], infix)
 
 
 def _compare(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Any:

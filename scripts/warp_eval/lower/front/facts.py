@@ -10,7 +10,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-from warp_eval.lower.notes import Unsupported
+from warp_eval.lower.notes import Foreign, Unsupported
 
 Site = Hashable
 """A node of the source, with the calls and loop attempts that lead to it."""
@@ -43,6 +43,8 @@ class Facts:
 
     def failed(self, site: Site, why: Unsupported) -> NoReturn:
         """The next way is tried at this site, unless a fact that was just noted is to blame."""
+        if isinstance(why, Foreign):
+            raise why
         if not self.changed:
             self.failures[site].append(why)
         self.restart()

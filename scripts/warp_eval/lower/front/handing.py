@@ -12,9 +12,11 @@ from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.inputs import library_text
 from warp_eval.lower.front.placing import dense, stored
 from warp_eval.lower.front.storage import Memory, Storage
+from warp_eval.lower.front.tensors.values import is_of_torch
 from warp_eval.lower.front.values import Host, Items, Maybe, Modelled, Record, Series, describe
+from warp_eval.lower.front.variables import settled
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.expr import Buffer, Expr
+from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.spelling import dtype_text, host_text, tuple_text
 from warp_eval.lower.notes import Unsupported
 
@@ -32,6 +34,7 @@ def text_of(b: Walker, value: Any, use: str) -> str:
         return f"{inner(value.value)} if {inner(value.is_set)} else None"
     if isinstance(value, Array):
         return _array_text(b, value, use)
+    settled(b, value)
     if isinstance(value, Modelled):
         return value.text(b, use)
     if isinstance(value, Host):
@@ -71,6 +74,8 @@ def _known_text(b: Walker, value: Any) -> str:
         return "..." if value is ... else repr(value)
     if isinstance(value, np.dtype):
         return f"np.dtype({dtype_text(value)})"
+    if is_of_torch(value, "dtype") or is_of_torch(value, "device"):
+        return f"imported('torch').{repr(value).removeprefix('torch.')}"
     text = "np" if value is np else library_text(value) or b.spellings.get(id(value))
     if text is None and isinstance(value, ModuleType):
         return f"imported({value.__name__!r})"
@@ -83,6 +88,7 @@ def _array_text(b: Walker, array: Array, use: str) -> str:
     storage = array.storage
     if array.spelling is None or (array.is_filtered and array.locate):
         array = stored(b, dense(b, array))
+        array.storage.home = storage.home
         array.storage.lenders.append(storage)
         storage = array.storage
     if use in (KEEP, RESULT):
@@ -97,10 +103,14 @@ def _array_text(b: Walker, array: Array, use: str) -> str:
         b.lent.append((storage, min(loops, default=b.clock), b.origin))
     if array.is_list:
         return f"{text}.tolist()"
-    return f"frozen({text})" if use in (READ, SHOW) else text
+    return f"frozen({text})" if use in (READ, SHOW) and not storage.home else text
 
 
-def download_text(buffer: Buffer) -> str:
+def download_text(storage: Storage) -> str:
+    assert isinstance(storage.content, Memory)
+    buffer = storage.content.buffer
+    if storage.home:
+        return f"as_tensor({buffer.name}, {storage.home!r}){'' if storage.shape else '.view(())'}"
     fetched = f"download({buffer.name})"
     return f"as_complex({fetched})" if buffer.dtype.kind == "c" else fetched
 
@@ -115,11 +125,10 @@ def _on_host(b: Walker, storage: Storage, use: str) -> str:
     key = (storage, use, b.written.get(content.buffer))
     if key not in b.scope.cache:
         b.scope.cache[key] = b.names.fresh(f"{name}_{'out' if use == RESULT else 'now'}")
-        fetched = download_text(content.buffer)
+        fetched = download_text(storage)
         if use == RESULT and storage.aliases.members[1:]:
             # Which array the name holds by now, an argument perhaps, is known only at run time.
-            fetched = f"identified(hosts, {name}, is_complex={storage.dtype.kind == 'c'})"
-        b.line(
-            "read", f"{b.scope.cache[key]} = {fetched}{'.copy()' if use in (SHOW, KEEP) else ''}"
-        )
+            fetched = f"identified(hosts, {name}, lambda: {fetched})"
+        copied = f".{'clone' if storage.home else 'copy'}()" if use in (SHOW, KEEP) else ""
+        b.line("read", f"{b.scope.cache[key]} = {fetched}{copied}")
     return str(b.scope.cache[key])

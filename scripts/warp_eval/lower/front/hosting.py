@@ -22,7 +22,7 @@ from warp_eval.lower.ir.spelling import MISSING
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import quoted
 
-COMPUTING = "numpy scipy math cmath builtins itertools operator statistics time".split()
+COMPUTING = "numpy scipy torch math cmath builtins itertools operator statistics time".split()
 """Packages whose functions are taken to have no effect, unless one is seen in a replay."""
 _WITH_EFFECTS = (print, input, open, exec, eval, next, setattr, delattr)
 _ALSO = ", and on the host "
@@ -159,9 +159,8 @@ def effect(b: Walker, text: str) -> None:
 def _random_sources(rewritten: Rewritten, sighting: Sighting | None) -> list[str]:
     """The generators that it draws from, and that were there before the call."""
     found = list(_generators(rewritten))
-    if sighting and sighting.draws and not found:
-        return ["np.random"]
-    return [text for text, host in found if host is None or host.path]
+    drawn_from = sighting.draws if sighting else ()
+    return [*drawn_from, *(text for text, host in found if host is None or host.path)]
 
 
 def put_back_on_decline(b: Walker, generator: str) -> None:

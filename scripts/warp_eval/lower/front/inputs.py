@@ -8,7 +8,7 @@ import inspect
 import io
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -16,20 +16,23 @@ import numpy as np
 
 from warp_eval.harness.loaded import namespace_of
 from warp_eval.lower.back.support.guards import fingerprint, is_table
+from warp_eval.lower.back.support.guards_tensors import is_tensor
 from warp_eval.lower.front.arrays import SHORT, Array
 from warp_eval.lower.front.laziness import before_asking, before_looking_at
 from warp_eval.lower.front.promotion import joined, supported
-from warp_eval.lower.front.storage import Memory, Storage
+from warp_eval.lower.front.storage import Memory, Storage, named_memory
 from warp_eval.lower.front.symbols import Symbol
+from warp_eval.lower.front.tensors.values import guard_modes, is_of_torch, numpy_dtype, torch
 from warp_eval.lower.front.values import UNBOUND, Bound, Function, Host, Items, Vectorised
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import SMALL, const
-from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Var, kind_of
+from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind, Var, kind_of
 from warp_eval.lower.ir.spelling import MISSING, dtype_text, host_text, tuple_text, type_text
-from warp_eval.lower.notes import Unsupported
+from warp_eval.lower.notes import Foreign, Unsupported
 
 Samples = tuple[Any, ...]
 MOST_MEMBERS = 12
+_FOREIGN = {"jax": "JAX", "jaxlib": "JAX", "cupy": "CuPy"}
 _AXIS_NAMES = {1: ("len",), 2: ("rows", "cols")}
 
 
@@ -58,6 +61,11 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
         return module_of(b, vars(sample))
     if type(sample) is np.ndarray and sample.ndim and sample.dtype.kind in "biufc":
         return _array(b, source, path, samples, hint)
+    if is_of_torch(sample, "Tensor"):
+        return _tensor(b, source, path, samples, hint)
+    if library := _FOREIGN.get(type(sample).__module__.partition(".")[0]):
+        if hasattr(sample, "shape"):
+            raise Foreign(f"`{hint}` is an array of {library}, whose operations have no rules")
     if kind_of(sample):
         return _number(b, source, path, samples, hint)
     if path and isinstance(sample, Iterator) and not isinstance(sample, io.IOBase):
@@ -66,8 +74,11 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
     name = symbol.var.data
     if sample is None:
         return _guarded(b, symbol, f"{name} is None", None)
-    if type(sample) is tuple and len(sample) <= MOST_MEMBERS:
-        _guarded(b, symbol, f"type({name}) is tuple and len({name}) == {len(sample)}", None)
+    if is_of_torch(sample, "dtype") or is_of_torch(sample, "device"):
+        return _guarded(b, symbol, f"repr({name}) == {repr(sample)!r}", sample)
+    if (type(sample) is tuple or is_of_torch(sample, "Size")) and len(sample) <= MOST_MEMBERS:
+        own = "tuple" if type(sample) is tuple else "imported('torch').Size"
+        _guarded(b, symbol, f"type({name}) is {own} and len({name}) == {len(sample)}", None)
         return tuple(_members(b, Host(symbol.var, sample, path)))
     if isinstance(sample, np.dtype):
         return _guarded(b, symbol, f"{name} == {dtype_text(supported(sample))}", sample)
@@ -149,8 +160,32 @@ def _array(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Ar
     return array
 
 
+def _tensor(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Array:
+    sample = primary(samples)
+    if sample.requires_grad and torch().is_grad_enabled():
+        raise Foreign(f"`{hint}` needs gradients, which kernels do not give")
+    dtype = numpy_dtype(sample.dtype)
+    facts = (dtype.name, sample.ndim, str(sample.device))
+    if not is_tensor(sample, *facts) or sample.device.type not in ("cpu", "cuda"):
+        raise Unsupported(f"`{hint}` is a sparse tensor, or one of another class or device")
+    kept = tuple(each if is_tensor(each, *facts) else MISSING for each in samples)
+    symbol = _symbol(b, source, path, kept, f"{hint}_tensor")
+    guard_modes(b)
+    _guarded(b, symbol, f"is_tensor({symbol.var.data}, {', '.join(map(repr, facts))})", None)
+    shapes = [each if each is MISSING else tuple(each.shape) for each in kept]
+    tensor = _resident(b, symbol, shapes, dtype, hint, str(sample.device))
+    if path:
+        b.identities[id(sample)] = symbol.var.data, tensor
+    return tensor
+
+
 def _resident(
-    b: Walker, symbol: Symbol, shapes: Sequence[Any], dtype: np.dtype[Any], hint: str
+    b: Walker,
+    symbol: Symbol,
+    shapes: Sequence[Any],
+    dtype: np.dtype[Any],
+    hint: str,
+    home: str | None = None,
 ) -> Array:
     host = symbol.var.data
     if not symbol.name:
@@ -160,9 +195,9 @@ def _resident(
         ]
     shape = tuple(b.symbols.resolved(size) for size in symbol.shape)
     storage = Storage(
-        b, symbol.path or b.next_site(), shape, dtype, Memory(Buffer(symbol.name, dtype, shape))
+        b, symbol.path or b.next_site(), shape, dtype, named_memory(symbol.name, dtype, shape)
     )
-    storage.mirror, storage.is_input = symbol.var, bool(symbol.path)
+    storage.mirror, storage.is_input, storage.home = symbol.var, bool(symbol.path), home
     if symbol.path:
         b.symbols.names.add(symbol.name)
         storage.scope, storage.made, storage.born = b.scopes[0], 0, 0
@@ -178,6 +213,8 @@ def _resident(
 
 def upload_text(storage: Storage, host: str, *, written: bool) -> str:
     assert isinstance(storage.content, Memory)
+    if storage.home:
+        return f"{storage.content.buffer.name} = borrow({host}{', copied=True' if written else ''})"
     source = f"as_pairs({host})" if storage.dtype.kind == "c" else host
     return f"{storage.content.buffer.name} = upload({source}{', written=True' if written else ''})"
 
@@ -346,3 +383,13 @@ def _sequence(b: Walker, host: Host, key: str) -> Any:
     _guarded(b, symbol, f"len({host.text}) == {len(host.sample)}", None)
     members = _members(b, host)
     return tuple(members) if isinstance(host.sample, tuple) else Items(members, None)
+
+
+def word(b: Walker, value: Any, choices: Collection[str]) -> str:
+    """A setting among the words that a rule knows. Only those may be written into a patch."""
+    known = value.sample if isinstance(value, Host) and value.path else value
+    if not isinstance(known, str) or known not in choices:
+        raise Unsupported("no rule knows this setting")
+    if isinstance(value, Host):
+        b.first_guards.append(f"{value.text} == {known!r}")
+    return known

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from warp_eval.lower.front.arrays import Array, Filter
-from warp_eval.lower.front.indexing import subscript
+from warp_eval.lower.front.indexing import selection, subscript
 from warp_eval.lower.front.inputs import sequence
 from warp_eval.lower.front.placing import dense
 from warp_eval.lower.front.promotion import joined
@@ -34,6 +34,10 @@ def series_of(b: Walker, value: Any) -> Series:
         return value.series(b)
     if isinstance(value, Array):
         rows = dense(b, value)
+        if not rows.ndim:
+            raise Unsupported("it iterates over a tensor without axes")
+        if rows.storage.home:
+            return Series(ZERO, rows.sizes[0], 1, lambda k: selection(b, rows, k)[0])
         return Series(ZERO, rows.sizes[0], 1, lambda k: subscript(b, rows, k))
     if isinstance(value, (tuple, Items, dict, str)):
         members = list(value)
@@ -49,7 +53,7 @@ def masked_series(b: Walker, value: Any) -> Series | None:
 
     def item(k: Expr) -> Any:
         row = value.view(value.shape[1:], lambda index: ((k,), *index), None)
-        return row if row.ndim else row.at(())
+        return row if row.ndim or row.storage.home else row.at(())
 
     return Series(ZERO, axis.mask.sizes[0], 1, item, holds=lambda k: axis.mask.at((k,)))
 

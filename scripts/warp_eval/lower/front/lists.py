@@ -80,7 +80,8 @@ def _layout(b: Walker, value: Any, scalars: list[Expr]) -> str:
     if isinstance(value, Expr):
         scalars.append(value)
         return "{}"
-    if isinstance(value, Array) and not value.is_list and fixed_shape(value.shape):
+    is_plain = isinstance(value, Array) and not value.is_list and not value.storage.home
+    if is_plain and fixed_shape(value.shape):
         rows = _layout(b, tuple(members_of(b, value)), scalars)
         return f"np.array({rows}, {dtype_text(value.dtype)})"
     if not isinstance(value, (tuple, Items)):

@@ -18,6 +18,9 @@ from warp_eval.lower.front.laziness import before_asking, before_looking_at
 from warp_eval.lower.front.objects import class_of, method, set_field, special
 from warp_eval.lower.front.rules import ATTRIBUTES, FUNCTIONS, SUBSCRIPTED
 from warp_eval.lower.front.storing import assign
+from warp_eval.lower.front.tensors import operators
+from warp_eval.lower.front.tensors.table import ATTRIBUTES as TENSOR_ATTRIBUTES
+from warp_eval.lower.front.tensors.values import is_tensor, number_of, tensors_in, torch
 from warp_eval.lower.front.values import (
     Bound,
     Function,
@@ -55,7 +58,12 @@ def attribute(b: Walker, value: Any, name: str) -> Any:
         return own
     if isinstance(value, Record) and hasattr(value.maker.sample, name):
         return attribute(b, value.maker, name)
-    if isinstance(value, (Array, Expr)) and name in ATTRIBUTES:
+    if is_tensor(value):
+        if name in TENSOR_ATTRIBUTES:
+            return TENSOR_ATTRIBUTES[name](b, value)
+        if not callable(getattr(torch().Tensor, name, None)):
+            raise Unsupported(f"a tensor has no rule for `{name}`")
+    elif isinstance(value, (Array, Expr)) and name in ATTRIBUTES:
         return ATTRIBUTES[name](b, value)
     if isinstance(value, (Array, Expr, Items, dict, tuple, str)):
         return Bound(name, value)
@@ -147,8 +155,11 @@ def item(b: Walker, value: Any, key: Any) -> Any:
     if (own := special(b, "getitem", value, key)) is not MISSING:
         return own
     value = sequence(b, value)
+    if is_tensor(value):
+        return operators.element(b, value, index_of(b, key))
+    key = number_of(key)
     if isinstance(value, Array):
-        return subscript(b, value, _index(b, key))
+        return subscript(b, value, _without_tensors(index_of(b, key)))
     if isinstance(value, Modelled):
         return value.item(b, key)
     if isinstance(value, Record):
@@ -166,9 +177,15 @@ def item(b: Walker, value: Any, key: Any) -> Any:
     raise Unsupported(f"a subscript of {describe(value)} has no rule")
 
 
-def _index(b: Walker, key: Any) -> Any:
+def index_of(b: Walker, key: Any) -> Any:
     key = sequence(b, key)
     return tuple(sequence(b, part) for part in key) if isinstance(key, tuple) else key
+
+
+def _without_tensors(value: Any) -> Any:
+    if any(tensors_in(value)):
+        raise Unsupported("an array is indexed or filled by a tensor")
+    return value
 
 
 def _is_settings(b: Walker, host: Host) -> bool:
@@ -210,8 +227,11 @@ def set_item(b: Walker, owner: Any, key: Any, value: Any) -> None:
     if special(b, "setitem", owner, key, value) is not MISSING:
         return
     owner = sequence(b, owner)
-    if isinstance(owner, Array):
-        target = selection(b, owner, _index(b, key))[0]
+    if is_tensor(owner):
+        operators.write(b, operators.selected(b, owner, index_of(b, key))[0], value)
+    elif isinstance(owner, Array):
+        key, value = _without_tensors(number_of((key, value)))
+        target = selection(b, owner, index_of(b, key))[0]
         if owner.is_list and target.ndim:
             raise Unsupported("a row of a list is replaced")
         assign(b, target, sequence(b, value))

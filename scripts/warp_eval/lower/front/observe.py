@@ -8,7 +8,6 @@ import dis
 import functools
 import io
 import itertools
-import pickle
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -17,10 +16,8 @@ from time import process_time
 from types import CodeType, FrameType
 from typing import Any, Callable
 
-import numpy as np
-
 from warp_eval.harness.loaded import awake
-from warp_eval.lower.back.support.guards import frozen
+from warp_eval.lower.front.probing import Sighting, probe
 from warp_eval.lower.front.source import Sources
 from warp_eval.lower.notes import Unsupported
 
@@ -62,18 +59,6 @@ class Profile:
 
 def _each_of(lines: Lines) -> list[Line]:
     return [(lines[0], line) for line in range(lines[1], lines[2] + 1)]
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """`draws` says that it used NumPy's global random numbers, and `is_view` that its value shares
-    memory with an operand."""
-
-    value: Any
-    seconds: float
-    draws: bool
-    has_effect: bool
-    is_view: bool
 
 
 class Observer:
@@ -173,7 +158,7 @@ class Observer:
         def look(frame: FrameType, event: str) -> None:
             if first <= frame.f_lineno <= last and event == "line" and _is_at(frame, stack):
                 try:
-                    found.append(_look(frame, source))
+                    found.append(probe(frame, source))
                 except Exception as error:
                     found.append(
                         f"it raised {type(error).__name__}, with arrays that it may only read"
@@ -230,38 +215,6 @@ def _holder_of(lines: Lines) -> Callable[[CodeType], bool]:
         return code.co_filename == filename and any(first <= line <= last for line in starts)
 
     return holds_it
-
-
-def _look(frame: FrameType, source: str) -> Sighting:
-    def random_state() -> bytes:
-        return pickle.dumps(np.random.get_state())
-
-    names, before = dict(frame.f_locals), random_state()
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        started = process_time()
-        value = eval(source, {**frame.f_globals, **names, "__frozen__": frozen})
-        seconds = process_time() - started
-        draws, prints = random_state() != before, bool(printed.getvalue())
-        is_view = bool(_arrays_in(value)) and _gives_a_view(source, {**frame.f_globals, **names})
-    return Sighting(value, seconds, draws, prints, is_view)
-
-
-def _arrays_in(value: Any) -> list[Any]:
-    members = value if isinstance(value, (tuple, list)) else [value]
-    return [each for each in members if isinstance(each, np.ndarray)]
-
-
-def _gives_a_view(source: str, names: dict[str, Any]) -> bool:
-    """Of operands that can be written, since a library may copy one only because it cannot."""
-    operands: list[Any] = []
-
-    def noted(value: Any) -> Any:
-        operands.extend(_arrays_in(value))
-        return value
-
-    results = _arrays_in(eval(source, {**names, "__frozen__": noted}))
-    shares = any(np.may_share_memory(result, each) for result in results for each in operands)
-    return shares or not all(each.flags.writeable for each in results)
 
 
 def _is_at(frame: FrameType, stack: tuple[Lines, ...]) -> bool:

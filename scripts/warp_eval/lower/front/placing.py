@@ -87,7 +87,7 @@ def _give_memory(b: Builder, array: Array, filled: bool) -> Array:
     read = read.view(source.shape, source.locate, None) if source.locate else read
     fixed = fixed_shape(source.shape)
     content: Memory | Registers
-    if b.in_kernel and fixed and array.dtype.kind != "c":
+    if b.in_kernel and fixed is not None and array.dtype.kind != "c":
         content = registers(b, fixed, array.kind, b.hint, read.at)
     else:
         content = memory(b, source.sizes, array.dtype, b.hint)
@@ -103,7 +103,8 @@ def _give_memory(b: Builder, array: Array, filled: bool) -> Array:
 def in_registers(b: Builder, array: Array, name: str) -> None:
     """A short array that a thread names is computed there and then, like a scalar."""
     storage, fixed = array.storage, fixed_shape(array.storage.shape)
-    if fixed and array.is_formula and storage.scope is b.scope and array.dtype.kind != "c":
+    is_own = array.is_formula and storage.scope is b.scope
+    if fixed is not None and is_own and array.dtype.kind != "c":
         storage.hold(registers(b, fixed, Kind(array.dtype), name, storage.read))
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from warp_eval.lower.front.arrays import Array, arrays_in
 from warp_eval.lower.front.handing import text_of
 from warp_eval.lower.front.inputs import adopt
+from warp_eval.lower.front.tensors.values import tensors_in
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.spelling import neat
@@ -83,4 +84,4 @@ class Rewritten:
         self.values.append(value)
         frozen = ast.Call(ast.Name("__frozen__", ast.Load()), [node], [])
         placeholder = ast.Name(f"__operand{len(self.values) - 1}__", ast.Load())
-        return placeholder, frozen if any(arrays_in(value)) else node
+        return placeholder, frozen if any([*arrays_in(value), *tensors_in(value)]) else node

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Union
 
 import numpy as np
@@ -11,11 +11,18 @@ from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.placing import dense, stored, wrapped
 from warp_eval.lower.front.promotion import joined
 from warp_eval.lower.front.scalars import convert
-from warp_eval.lower.front.storage import Memory, Registers, Storage, fixed_shape, registers
+from warp_eval.lower.front.storage import (
+    Memory,
+    Registers,
+    Storage,
+    fixed_shape,
+    named_memory,
+    registers,
+)
 from warp_eval.lower.front.values import Host, Maybe, describe
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import cast, const, pair, parts
-from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Var
+from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind, Var
 from warp_eval.lower.ir.spelling import host_text
 from warp_eval.lower.ir.statements import Assign
 from warp_eval.lower.notes import Unsupported
@@ -29,6 +36,7 @@ class ArrayForm:
     shape: tuple[Expr | None, ...]
     varies: frozenset[int] = frozenset()
     is_list: bool = False
+    home: str | None = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,9 @@ def form_of(b: Walker, value: Any, name: str) -> Form:
             axis if isinstance(axis, Expr) and all(v.is_input for v in axis.free) else None
             for axis in value.shape
         ]
-        return ArrayForm(value.dtype, tuple(lasting), is_list=value.is_list)
+        return ArrayForm(
+            value.dtype, tuple(lasting), is_list=value.is_list, home=value.storage.home
+        )
     if (
         isinstance(value, (Host, str))
         and not b.in_kernel
@@ -80,11 +90,7 @@ def widened(b: Walker, form: Form, value: Any, name: str, slot: Any = None) -> F
         slots = slot or [None] * len(form)
         return tuple(widened(b, f, v, name, s) for f, v, s in zip(form, value, slots))
     if isinstance(form, ArrayForm) and isinstance(other, ArrayForm):
-        if (form.dtype, len(form.shape), form.is_list) == (
-            other.dtype,
-            len(other.shape),
-            other.is_list,
-        ):
+        if len({(e.dtype, len(e.shape), e.is_list, e.home) for e in (form, other)}) == 1:
             sizes = slot.shape if slot else form.shape
             own = slot.storage.lengths if slot else ()
             changing = {
@@ -92,7 +98,7 @@ def widened(b: Walker, form: Form, value: Any, name: str, slot: Any = None) -> F
                 for axis, size in enumerate(sizes)
                 if size not in own and not _lines_up(b, size, value.shape[axis])
             }
-            return ArrayForm(form.dtype, form.shape, form.varies | changing, form.is_list)
+            return replace(form, varies=form.varies | changing)
     if form is other is object:
         return form
     raise ChangesForm(f"`{name}` changes its type, dtype or number of axes")
@@ -141,13 +147,14 @@ def _array_slot(b: Walker, form: ArrayForm, name: str, old: Any) -> Array:
         shape.append(b.symbols.resolved(size))
     content: Memory | Registers
     if not b.in_kernel:
-        content = Memory(Buffer(b.names.fresh(name), form.dtype, tuple(shape)))
-    elif (fixed := fixed_shape(shape)) and form.dtype.kind != "c":
+        content = named_memory(b.names.fresh(name), form.dtype, shape)
+    elif (fixed := fixed_shape(shape)) is not None and form.dtype.kind != "c":
         content = registers(b, fixed, Kind(form.dtype), name, lambda _: const(0))
     else:
         raise Unsupported(f"each turn rebinds `{name}` to another long array")
     slot = wrapped(b, content, shape, form.dtype)
     slot.storage.is_slot, slot.storage.lengths, slot.is_list = True, lengths, form.is_list
+    slot.storage.home = form.home
     return slot
 
 

@@ -17,9 +17,11 @@ from warp_eval.lower.front.iterating import members_of
 from warp_eval.lower.front.laziness import before_importing
 from warp_eval.lower.front.lists import append
 from warp_eval.lower.front.loops import jump, loop_statement
-from warp_eval.lower.front.members import attribute, item, set_attribute, set_item
+from warp_eval.lower.front.members import attribute, index_of, item, set_attribute, set_item
 from warp_eval.lower.front.objects import class_of, special
 from warp_eval.lower.front.storing import assign, require_apart, require_castable
+from warp_eval.lower.front.tensors import operators
+from warp_eval.lower.front.tensors.values import is_tensor
 from warp_eval.lower.front.values import UNBOUND, Host, Items
 from warp_eval.lower.front.variables import key_of, look_up, write
 from warp_eval.lower.front.walker import Leave, Walker
@@ -125,6 +127,17 @@ def _augmented(b: Walker, node: ast.AugAssign) -> None:
     if not isinstance(old, Array):
         store(new)
         return
+    if is_tensor(old):
+        is_picked = isinstance(target, ast.Subscript) and is_tensor(owner)
+        operators.update(
+            b,
+            operators.selected(b, owner, index_of(b, key))[0] if is_picked else old,
+            new,
+            [change],
+        )
+        return
+    if is_tensor(new):
+        raise Unsupported("an array is updated by a tensor")
     require_castable(new, old.dtype)
     require_apart(b, old, [change])
     if isinstance(target, ast.Subscript) and isinstance(owner, Array):
@@ -160,11 +173,13 @@ def _assert(b: Walker, node: ast.Assert) -> None:
 
 
 def _with(b: Walker, node: ast.With) -> None:
-    """Only contexts that silence warnings, which kernels do not give."""
+    """Only contexts that silence warnings or turn gradients off. Kernels give neither."""
     for each in node.items:
         call = each.context_expr
         maker = b.evaluate(call.func) if isinstance(call, ast.Call) else None
         package = str(getattr(maker, "__module__", "")).partition(".")[0]
+        if package == "torch" and getattr(maker, "__name__", "") == "no_grad":
+            continue
         if package not in _QUIET_CONTEXTS or each.optional_vars or "raise" in ast.unparse(call):
             raise Unsupported(f"{quoted(call)} is a context that has no rule")
     b.execute(node.body)

@@ -112,7 +112,8 @@ Content = Union[Formulas, Memory, Registers]
 
 class Storage:
     """`mirror` is an array of the host with the same values, for as long as none is written.
-    `lenders` are those of which it holds a copy, where today's code may have a view."""
+    `lenders` are those of which it holds a copy, where today's code may have a view.
+    `home` is the device of a tensor, and None for an array of NumPy's."""
 
     def __init__(
         self, b: Builder, site: Site, shape: tuple[Any, ...], dtype: np.dtype[Any], content: Content
@@ -121,6 +122,7 @@ class Storage:
         self.scope, self.made, self.born = b.scope, b.tick(), b.clock
         self.aliases = Aliases([self])
         self.mirror: Var | None = None
+        self.home: str | None = None
         self.is_input = self.is_slot = self.moved = self.dirty = self.expanded = False
         self.in_c_order = self.holds_numpy_scalars = False
         self.last_write = 0
@@ -177,6 +179,7 @@ class Storage:
         self.touch()
         if (
             self.mirror
+            and not self.home
             and not self.b.in_kernel
             and self.is_mirrored
             and all(i.on_host for i in place)
@@ -278,7 +281,17 @@ def memory(b: Builder, shape: tuple[Expr, ...], dtype: np.dtype[Any], name: str)
         raise Unsupported("a helper needs an array of its own")
     thread = next((scope.thread for scope in b.scopes if scope.thread), None)
     if thread is None:
-        return Memory(b.allocate(shape, dtype, name))
+        return whole(b.allocate(shape or (ONE,), dtype, name), shape)
     buffer = b.allocate((turn_count(thread), *shape), dtype, name)
     buffer.private = True
     return Memory(buffer, (turn_number(thread),))
+
+
+def whole(buffer: Buffer, shape: Sequence[Expr]) -> Memory:
+    """An array without axes has a buffer of one element."""
+    return Memory(buffer, () if shape else (ZERO,))
+
+
+def named_memory(name: str, dtype: np.dtype[Any], shape: Sequence[Expr]) -> Memory:
+    """For a buffer that a line of the host will define."""
+    return whole(Buffer(name, dtype, tuple(shape) or (ONE,)), shape)

@@ -10,7 +10,8 @@ import numpy as np
 from warp_eval.lower.analyses.dependence import ATOMIC_DTYPES, Turns
 from warp_eval.lower.front.arrays import Array, Filter, Index, Nest, flat, under
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.front.elementwise import Numeric, aligned, numeric, reader
+from warp_eval.lower.front.checks import insist_on
+from warp_eval.lower.front.elementwise import Numeric, aligned, mapped, numeric, reader
 from warp_eval.lower.front.placing import constant, dense, execute, reused, stored
 from warp_eval.lower.front.scalars import convert, operate
 from warp_eval.lower.front.storage import Formulas, Memory, Place, Registers, formulas, memory
@@ -20,10 +21,12 @@ from warp_eval.lower.ir.build import (
     ZERO,
     both,
     cast,
+    check,
     const,
     load,
     make,
     minus,
+    negation,
     pair,
     parts,
     plus,
@@ -31,7 +34,7 @@ from warp_eval.lower.ir.build import (
     substitute,
     times,
 )
-from warp_eval.lower.ir.expr import INT, Buffer, Expr, Kind, Var, walk
+from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Var, walk
 from warp_eval.lower.ir.statements import Assign, Statement, Store, rewritten
 from warp_eval.lower.notes import Unsupported
 
@@ -59,6 +62,8 @@ def assign(b: Builder, target: Array, value: Any, join: str | None = None) -> No
         if _update_formula(b, target, element):
             return
     content = storage.in_memory()
+    if join == "maximum" and target.scattered and target.kind.family == "f" and not b.in_kernel:
+        insist_on(b, mapped(b, [Array(storage, storage.shape)], _checked_for_nan))
     nest = Nest(target.shape, unroll=True, starts=_starts(target), first=b.in_kernel)
     where = b.expand(nest.where())
     kind = Kind(target.dtype)
@@ -75,16 +80,18 @@ def assign(b: Builder, target: Array, value: Any, join: str | None = None) -> No
 
 def require_apart(b: Builder, target: Array, operands: Sequence[Any]) -> None:
     """For an operation in place. Numba does not copy an operand that overlaps the target."""
-    if b.numba is not None and any(_overlaps(b, target, each) for each in operands):
+    if b.numba is not None and any(overlaps(b, target, each) for each in operands):
         raise Unsupported("Numba updates an array in order, from a view that overlaps it")
 
 
-def _overlaps(b: Builder, target: Array, value: Any) -> bool:
+def overlaps(b: Builder, target: Array, value: Any) -> bool:
     """Whether it is a view in which one element may be another one of the target."""
     if not isinstance(value, Array) or value.storage is not target.storage or value is target:
         return False
     nest, buffer = Nest(target.shape), Buffer("target", _TURN.dtype, ())
-    index = zip(value.shape, nest.index[-value.ndim :])
+    if value.ndim > target.ndim or value.is_filtered or target.is_filtered:
+        return value.locate is not None or target.locate is not None
+    index = zip(value.shape, nest.index[target.ndim - value.ndim :])
     read = load(buffer, value.place(tuple(ZERO if axis is ONE else i for axis, i in index)))
     store = Store(b.origin, buffer, target.place(nest.index), read)
     return Turns(nest.ranges, [store], b.known, b.guard_natural).reads_collide(buffer)
@@ -101,7 +108,7 @@ def _is_copied_in_order(b: Builder, target: Array, value: Any) -> bool:
     )
     if ours == theirs or not all(isinstance(step, int) for step in ours + theirs):
         return False
-    return sum(ours) * sum(theirs) > 0 and _overlaps(b, target, value)
+    return sum(ours) * sum(theirs) > 0 and overlaps(b, target, value)
 
 
 def require_castable(value: Numeric, dtype: np.dtype[Any]) -> None:
@@ -300,14 +307,29 @@ def _atomic(
     b: Builder, content: Memory, where: Expr, writes: list[Write], join: str
 ) -> list[Statement]:
     element = content.buffer.element
-    if join not in ("add", "subtract") or element.dtype.name not in ATOMIC_DTYPES:
+    if join not in ("add", "subtract", "maximum") or element.dtype.name not in ATOMIC_DTYPES:
         raise Unsupported(f"threads cannot `{join}` to the same {element.dtype.name} at once")
-    signed = [(p, v if join == "add" else operate(b, "negative", [v], v.kind)) for p, v in writes]
+    signed = [
+        (p, operate(b, "negative", [v], v.kind) if join == "subtract" else v) for p, v in writes
+    ]
+    if join == "maximum":
+        signed = [(p, _checked_for_nan(v)) for p, v in writes]
     stores = [each for place, value in signed for each in content.write(b.origin, place, value)]
     for store in stores:
         assert isinstance(store, Store)
-        store.atomic = "add"
+        store.atomic = "maximum" if join == "maximum" else "add"
     return under(b.origin, where, stores)
+
+
+def _checked_for_nan(value: Expr) -> Expr:
+    """An atomic maximum would drop it."""
+    if value.kind.family == "c":
+        raise Unsupported("complex numbers have no maximum")
+    return (
+        check(value, negation(make("isnan", value, kind=BOOL)))
+        if value.kind.family == "f"
+        else value
+    )
 
 
 def _last(

@@ -180,3 +180,10 @@ class Ruled:
     """A callable that is a rule, and so takes the walker first."""
 
     rule: Callable[..., Any]
+
+
+@dataclass(eq=False)
+class Unmade:
+    """A result that is computed only from the attempt in which something reads it."""
+
+    site: Site

@@ -9,7 +9,7 @@ from typing import Any
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.inputs import adopt, function_of, member
 from warp_eval.lower.front.placing import in_registers
-from warp_eval.lower.front.values import UNBOUND, Host, Key, Maybe, Unknown, Unset
+from warp_eval.lower.front.values import UNBOUND, Host, Key, Maybe, Unknown, Unmade, Unset
 from warp_eval.lower.front.walker import Frame, Walker
 from warp_eval.lower.ir.expr import Expr, Var
 from warp_eval.lower.notes import Unsupported
@@ -27,6 +27,9 @@ def peek(b: Walker, key: Key) -> Any:
 
 def settled(b: Walker, value: Any) -> Any:
     """A variable that turns out to be read across a loop or branch is carried from then on."""
+    if isinstance(value, Unmade):
+        b.facts.pinned.add(value.site)
+        b.facts.restart()
     if isinstance(value, Unknown):
         if value.key in b.facts.carried[value.site]:
             raise Unsupported(f"`{label(value.key)}` may be read before it is assigned")

@@ -94,18 +94,24 @@ class Seam:
 def outcome(function, arguments):
     arguments = copy.deepcopy(arguments)
     np.random.seed(0)
+    if "torch" in sys.modules:
+        sys.modules["torch"].default_generator.manual_seed(0)
     with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()) as printed:
         warnings.simplefilter("ignore")
         try:
             result = function(arguments)
-        except (ArithmeticError, LookupError, ValueError) as error:
+        except (ArithmeticError, LookupError, ValueError, RuntimeError) as error:
             return type(error), None, None
     return result, arguments, printed.getvalue()
 
 
 def assert_same(actual, expected, where, rtol=None):
     numbers = (np.ndarray, np.generic, float, complex)
-    if isinstance(expected, numbers) and isinstance(actual, (*numbers, int)):
+    if hasattr(expected, "new_tensor"):
+        assert isinstance(actual, sys.modules["torch"].Tensor), where
+        assert actual.device == expected.device, where
+        _assert_close(*(each.detach().cpu().numpy() for each in (actual, expected)), where, rtol)
+    elif isinstance(expected, numbers) and isinstance(actual, (*numbers, int)):
         _assert_close(np.asarray(actual), np.asarray(expected), where, rtol)
         assert isinstance(actual, np.ndarray) == isinstance(expected, np.ndarray), where
     elif isinstance(expected, (tuple, list)):

@@ -100,6 +100,13 @@ def frozen(value: Any) -> Any:
     return view
 
 
+def identified(hosts: dict[int, Any], array: Any, fetch: Any) -> Any:
+    """The one array of the host that stands for this one."""
+    if id(array) not in hosts:
+        hosts[id(array)] = (array, fetch())
+    return hosts[id(array)][1]
+
+
 def fingerprint(function: Any) -> int:
     """Tells one function from another, wherever in its file it stands."""
     code = getattr(function, "py_func", function).__code__
@@ -178,6 +185,8 @@ def spoiled(value: Any) -> Any:
         return getattr(value, "_make", type(value))(members)
     if isinstance(value, dict):
         return {key: spoiled(each) for key, each in value.items()}
+    if hasattr(value, "new_tensor"):
+        return value.new_tensor(spoiled(value.detach().cpu().numpy()))
     if not isinstance(value, (np.ndarray, np.generic, int, float, complex)) or not np.size(value):
         return value
     wrong = np.array(value)

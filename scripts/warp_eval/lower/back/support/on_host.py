@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.back.support.guards import as_complex, require
+from warp_eval.lower.back.support.guards import require
 
 
 def upload(array: Any, written: bool = False) -> Any:
@@ -14,14 +14,6 @@ def upload(array: Any, written: bool = False) -> Any:
 
 def download(array: Any) -> Any:
     return array
-
-
-def identified(hosts: dict[int, Any], array: Any, is_complex: bool = False) -> Any:
-    """The one array of the host that stands for this one."""
-    if id(array) not in hosts:
-        host = download(array)
-        hosts[id(array)] = (array, as_complex(host) if is_complex else host)
-    return hosts[id(array)][1]
 
 
 def empty(shape: tuple[int, ...], dtype: Any) -> Any:

@@ -1,11 +1,12 @@
 """Memory and arithmetic for the Warp back end."""
 
+import math
 from typing import Any
 
 import numpy as np
 import warp as wp
 
-from warp_eval.lower.back.support.guards import as_complex, require, small
+from warp_eval.lower.back.support.guards import require, small
 
 f32 = wp.float32
 f64 = wp.float64
@@ -19,11 +20,16 @@ u32 = wp.uint32
 u64 = wp.uint64
 
 
+def in_four_axes(shape: Any, width: int) -> tuple[int, ...]:
+    """Warp's arrays have no more, and strides of 32 bits."""
+    folded = (math.prod(shape[:-3]), *shape[-3:]) if len(shape) > 4 else tuple(shape)
+    require(folded[0] < 2**31 and math.prod(folded[1:]) * width < 2**31)
+    return folded
+
+
 def empty(shape: tuple[int, ...], dtype: Any) -> Any:
-    """Warp's arrays have at most four axes, and strides of 32 bits."""
-    folded = (int(np.prod(shape[:-3])), *shape[-3:]) if len(shape) > 4 else shape
-    require(folded[0] < 2**31 and np.prod(folded[1:]) * np.dtype(dtype).itemsize < 2**31)
-    array = wp.empty(folded, dtype=wp.dtype_from_numpy(np.dtype(dtype)))
+    dtype = np.dtype(dtype)
+    array = wp.empty(in_four_axes(shape, dtype.itemsize), dtype=wp.dtype_from_numpy(dtype))
     array.whole_shape = shape
     return array
 
@@ -39,14 +45,6 @@ def upload(host: Any) -> Any:
 def download(array: Any) -> Any:
     host = array.numpy()
     return host.reshape(array.whole_shape) if host.ndim == 4 else host
-
-
-def identified(hosts: dict[int, Any], array: Any, is_complex: bool = False) -> Any:
-    """The one array of the host that stands for this one."""
-    if id(array) not in hosts:
-        host = download(array)
-        hosts[id(array)] = (array, as_complex(host) if is_complex else host)
-    return hosts[id(array)][1]
 
 
 def fill(array: Any, value: Any) -> None:

@@ -23,7 +23,8 @@ from warp_eval.lower.front.rules.arithmetic import to_whole
 from warp_eval.lower.front.rules.shapes import unravelled
 from warp_eval.lower.front.rules.statistics import total
 from warp_eval.lower.front.scalars import convert
-from warp_eval.lower.front.values import UNBOUND, Host, Items, Parent, Series
+from warp_eval.lower.front.tensors.values import example, is_tensor, torch
+from warp_eval.lower.front.values import UNBOUND, Host, Items, Modelled, Parent, Series
 from warp_eval.lower.front.variables import look_up, peek
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
@@ -98,7 +99,7 @@ def _reversed(b: Walker, iterable: Any) -> Series:
 
 @rule("len")
 def _len(b: Walker, value: Any) -> Expr:
-    if isinstance(value, Array):
+    if isinstance(value, Array) and value.ndim:
         return count(b, value, [0])
     if (own := special(b, "len", value)) is not MISSING:
         return cast(own, INT)
@@ -231,6 +232,8 @@ rule("all")(functools.partial(_quantifier, how="logical_and"))
 
 def _example(value: Any) -> Any:
     """Something of the value's type, which is guarded."""
+    if is_tensor(value):
+        return example(value)
     if isinstance(value, Array):
         return [] if value.is_list else np.zeros((1,) * value.ndim, value.dtype)
     if isinstance(value, Expr):
@@ -241,7 +244,9 @@ def _example(value: Any) -> Any:
 @rule("isinstance")
 def _is_instance(b: Walker, value: Any, kinds: Any) -> Expr:
     classes = tuple(_example(each) for each in (kinds if isinstance(kinds, tuple) else (kinds,)))
-    if not all(isinstance(each, type) for each in classes):
+    if not all(isinstance(each, type) for each in classes) or isinstance(value, Modelled):
+        raise NoRule
+    if is_tensor(value) and torch().nn.Parameter in classes:
         raise NoRule
     return const(isinstance(_example(value), classes))
 

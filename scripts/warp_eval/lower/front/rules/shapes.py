@@ -162,7 +162,8 @@ def _quotient_of(b: Walker, old: Sequence[Expr], known: Sequence[Expr]) -> Expr:
     return b.small(make("quotient", product(left), product(divisors)))
 
 
-def reshaped(b: Walker, array: Array, sizes: Sequence[Expr]) -> Array:
+def reshaped(b: Walker, array: Array, sizes: Sequence[Expr], *, is_view: bool = False) -> Array:
+    """With `is_view`, today's code raises where it could only copy."""
     array = dense(b, array)
     old = [b.symbols.resolved(size) for size in array.sizes]
     known = [b.size(size) for size in sizes if size is not _LAST]
@@ -182,10 +183,11 @@ def reshaped(b: Walker, array: Array, sizes: Sequence[Expr]) -> Array:
             spelling,
         )
     b.equal(product(old), product(new), "an array and its new shape")
-    return _regrouped(b, array, old, new)
+    view = _regrouped(array, old, new)
+    return view if is_view else _view_or_copy(b, array, view)
 
 
-def _regrouped(b: Walker, array: Array, old: list[Expr], new: list[Expr]) -> Array:
+def _regrouped(array: Array, old: list[Expr], new: list[Expr]) -> Array:
     head = next(
         (k for k, (x, y) in enumerate(zip(old, new)) if x is not y), min(len(old), len(new))
     )
@@ -197,13 +199,18 @@ def _regrouped(b: Walker, array: Array, old: list[Expr], new: list[Expr]) -> Arr
         position = _ravelled(index[head:end], new[head:end])
         return (*index[:head], *unravelled(position, old[head : len(old) - tail]), *index[end:])
 
+    spelling = f"{{}}.reshape({shape_text(new)})" if all(size.on_host for size in new) else None
+    return array.view(new, locate, spelling)
+
+
+def _view_or_copy(b: Walker, array: Array, view: Array) -> Array:
     storage = array.storage
     if array.locate is None and storage.is_input and storage.host and array.ndim > 1:
-        if b.symbols.by_path[str(storage.site)].sample.flags.c_contiguous:
-            b.line("guard", f"require({storage.host}.flags.c_contiguous)")
+        sample = b.symbols.by_path[str(storage.site)].sample
+        if sample.is_contiguous() if storage.home else sample.flags.c_contiguous:
+            asked = "is_contiguous()" if storage.home else "flags.c_contiguous"
+            b.line("guard", f"require({storage.host}.{asked})")
             storage.in_c_order = True
-    spelling = f"{{}}.reshape({shape_text(new)})" if all(size.on_host for size in new) else None
-    view = array.view(new, locate, spelling)
     if array.locate is None and (storage.in_c_order or array.ndim == 1):
         return view
     made = copy(b, view)

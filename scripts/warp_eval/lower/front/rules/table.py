@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front import rules
+from warp_eval.lower.front import rules, tensors
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.inputs import sequence
 from warp_eval.lower.front.rules import (
@@ -27,13 +27,18 @@ from warp_eval.lower.front.rules import (
     rule_of,
     vectorising,
 )
+from warp_eval.lower.front.tensors.outside import as_taken_by
+from warp_eval.lower.front.tensors.table import FOR_TENSORS
+from warp_eval.lower.front.tensors.table import METHODS as TENSOR_METHODS
+from warp_eval.lower.front.tensors.values import is_tensor, tensors_in
 from warp_eval.lower.front.values import Bound, Host, Items, Ruled, Series, Vectorised
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.expr import Expr
 
 # Importing a module registers its rules.
-for _each in pkgutil.iter_modules(rules.__path__):
-    importlib.import_module(f"{rules.__name__}.{_each.name}")
+for _package in (rules, tensors):
+    for _each in pkgutil.iter_modules(_package.__path__):
+        importlib.import_module(f"{_package.__name__}.{_each.name}")
 
 
 def call_library(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
@@ -44,6 +49,8 @@ def call_library(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, 
         args = [sequence(b, each) for each in args]
     if isinstance(callee, Bound):
         args = [callee.owner, *args]
+    if found not in FOR_TENSORS and any(tensors_in((args, kwargs))):
+        args = as_taken_by(b, callee, args, kwargs)
     try:
         inspect.signature(found).bind(b, *args, **kwargs)
     except TypeError:
@@ -60,6 +67,8 @@ def rule_for(callee: Any) -> Rule | None:
     if isinstance(callee, Bound):
         if isinstance(callee.owner, np.ufunc):
             return arithmetic.UFUNC_METHODS.get(callee.function)
+        if is_tensor(callee.owner):
+            return TENSOR_METHODS.get(callee.function)
         is_table = isinstance(callee.owner, Array) and callee.owner.is_list
         if callee.function == "index" and (is_table or isinstance(callee.owner, Items)):
             return ordering.index_in

@@ -1,0 +1,90 @@
+"""Evaluates one expression in a frame of a replay, and sees what else that does."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import pickle
+from dataclasses import dataclass
+from time import process_time
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from warp_eval.harness.loaded import awake
+from warp_eval.lower.back.support.guards import frozen, state_of
+from warp_eval.lower.back.support.guards_tensors import addresses
+from warp_eval.lower.front.tensors.values import is_of_torch, torch
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """`draws` are the global generators that it drew from, as a patch names them. `is_view` says
+    that its value shares memory with an operand."""
+
+    value: Any
+    seconds: float
+    draws: tuple[str, ...]
+    has_effect: bool
+    is_view: bool
+
+
+def probe(frame: FrameType, source: str) -> Sighting:
+    names, before = {**frame.f_globals, **frame.f_locals}, _random_states()
+    versions: list[tuple[Any, int]] = []
+
+    def protected(value: Any) -> Any:
+        """A tensor cannot be made read-only, but counts its writes."""
+        versions.extend((each, each._version) for each in _members(value) if _is_tensor(each))
+        return frozen(value)
+
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        started = process_time()
+        value = eval(source, {**names, "__frozen__": protected})
+        seconds = process_time() - started
+        if any(each._version != version for each, version in versions):
+            raise ValueError("it writes to a tensor")
+        draws = tuple(
+            name for name, now in _random_states().items() if now != before.get(name, now)
+        )
+        prints = bool(printed.getvalue())
+        is_view = bool(_arrays_in(value)) and _gives_a_view(source, names)
+    return Sighting(value, seconds, draws, prints, is_view)
+
+
+def _random_states() -> dict[str, bytes]:
+    states = {"np.random": pickle.dumps(np.random.get_state())}
+    if awake("torch"):
+        of_gpus = enumerate(torch().cuda.default_generators)
+        generators = {f"cuda.default_generators[{place}]": each for place, each in of_gpus}
+        for name, each in {"default_generator": torch().default_generator, **generators}.items():
+            states[f"imported('torch').{name}"] = state_of(each).numpy().tobytes()
+    return states
+
+
+def _is_tensor(value: Any) -> bool:
+    return is_of_torch(value, "Tensor") and value.layout is torch().strided
+
+
+def _members(value: Any) -> list[Any]:
+    is_sequence = isinstance(value, (tuple, list))
+    return [each for member in value for each in _members(member)] if is_sequence else [value]
+
+
+def _arrays_in(value: Any) -> list[Any]:
+    members = [addresses(each) if _is_tensor(each) else each for each in _members(value)]
+    return [each for each in members if isinstance(each, np.ndarray)]
+
+
+def _gives_a_view(source: str, names: dict[str, Any]) -> bool:
+    """Of operands that can be written, since a library may copy one only because it cannot."""
+    operands: list[Any] = []
+
+    def noted(value: Any) -> Any:
+        operands.extend(_arrays_in(value))
+        return value
+
+    results = _arrays_in(eval(source, {**names, "__frozen__": noted}))
+    shares = any(np.may_share_memory(result, each) for result in results for each in operands)
+    return shares or not all(each.flags.writeable for each in results)

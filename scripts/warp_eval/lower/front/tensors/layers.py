@@ -1,0 +1,62 @@
+"""Calls of PyTorch's modules. The target's own are inlined, and a plain layer is its function."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from warp_eval.harness.loaded import awake
+from warp_eval.lower.front.inputs import member, word
+from warp_eval.lower.front.members import attribute
+from warp_eval.lower.front.objects import method
+from warp_eval.lower.front.rules import NoRule
+from warp_eval.lower.front.tensors.values import torch
+from warp_eval.lower.front.values import Host
+from warp_eval.lower.front.walker import Walker
+from warp_eval.lower.ir.spelling import MISSING
+
+_SLIDING = "kernel_size stride padding"
+_LAYERS = {
+    "Linear": "linear weight bias",
+    "ReLU": "relu inplace",
+    "LeakyReLU": "leaky_relu negative_slope inplace",
+    "SiLU": "silu inplace",
+    "Softplus": "softplus beta threshold",
+    "Sigmoid": "sigmoid",
+    "Tanh": "tanh",
+    "Softmax": "softmax dim",
+    "Dropout": "dropout p training",
+    "Unfold": f"unfold {_SLIDING} dilation",
+    **{f"Conv{n}d": f"conv{n}d weight bias stride padding dilation groups" for n in "123"},
+    **{f"MaxPool{n}d": f"max_pool{n}d {_SLIDING} dilation ceil_mode return_indices" for n in "123"},
+}
+"""The function of `torch.nn.functional`, and the attributes that it is given."""
+
+
+def is_layer(value: Any) -> bool:
+    return bool(awake("torch")) and type(value).__call__ is torch().nn.Module.__call__
+
+
+def call_layer(b: Walker, layer: Host, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    if not layer.path:
+        raise NoRule
+    b.first_guards.append(f"is_unhooked({layer.text})")
+    if (forward := method(b, layer, "forward")) is not MISSING:
+        return b.call(forward, args, kwargs)
+    kind = type(layer.sample)
+    if kind is not getattr(torch().nn, kind.__name__, None) or kwargs or len(args) != 1:
+        raise NoRule
+    [value] = args
+    if kind.__name__ == "Sequential":
+        b.first_guards.append(f"len({layer.text}) == {len(layer.sample)}")
+        for place in range(len(layer.sample)):
+            value = b.call(member(b, layer, f"[{place}]"), [value], {})
+    if kind.__name__ in ("Sequential", "Identity"):
+        return value
+    if kind.__name__ not in _LAYERS:
+        raise NoRule
+    if hasattr(layer.sample, "padding_mode"):
+        word(b, attribute(b, layer, "padding_mode"), ["zeros"])
+    function, *settings = _LAYERS[kind.__name__].split()
+    given = {name: attribute(b, layer, name) for name in settings}
+    return b.call(getattr(torch().nn.functional, function), args, given)

@@ -1,0 +1,131 @@
+"""Python's operators and subscripts on tensors, where they differ from NumPy's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from warp_eval.lower.front.arrays import Array
+from warp_eval.lower.front.builder import Builder
+from warp_eval.lower.front.checks import insist_on
+from warp_eval.lower.front.elementwise import Numeric, apply, as_type, mapped
+from warp_eval.lower.front.indexing import selection
+from warp_eval.lower.front.placing import copy
+from warp_eval.lower.front.promotion import OPERATORS
+from warp_eval.lower.front.rules.products import matmul
+from warp_eval.lower.front.scalars import convert
+from warp_eval.lower.front.storing import assign, overlaps
+from warp_eval.lower.front.tensors.values import (
+    at_home,
+    home_among,
+    is_tensor,
+    kind_given,
+    number_of,
+    torch,
+    torch_dtype,
+)
+from warp_eval.lower.front.values import Items, describe
+from warp_eval.lower.front.walker import Walker
+from warp_eval.lower.ir.build import COMPARISONS, ONE, cast, check
+from warp_eval.lower.ir.expr import BOOL, Expr, Kind
+from warp_eval.lower.notes import Unsupported
+
+_WHOLE = slice(None)
+_DIVISIONS = ("floor_divide", "remainder", "fmod")
+
+
+def operand(value: Any) -> Numeric:
+    is_array = isinstance(value, Array) and not value.is_list
+    if is_array or (isinstance(value, Expr) and value.kind.family != "c"):
+        return value
+    raise Unsupported(f"{describe(value)} is used as a tensor")
+
+
+def in_kind(b: Builder, value: Any, kind: Kind) -> Numeric:
+    if isinstance(operand(value), Array):
+        return value if value.dtype == kind.dtype else as_type(b, value, kind.dtype)
+    return convert(cast(value, value.kind.in_python), kind)
+
+
+def promoted(b: Builder, *values: Any) -> list[Numeric]:
+    """One or two operands, in the type that PyTorch finds for both."""
+    kind = kind_given(torch().result_type, *map(operand, (values[0], values[-1])))
+    return [in_kind(b, each, kind) for each in values]
+
+
+def computed(b: Builder, name: str, values: Sequence[Any], function: Any = None) -> Numeric:
+    """The ufunc of that name, with the types that PyTorch's `function` has."""
+    if name in COMPARISONS or name.startswith(("is", "logical_")):
+        return apply(b, name, promoted(b, *values))
+    kind = kind_given(function or OPERATORS[name], *map(operand, values))
+    typed = [in_kind(b, each, kind) for each in values]
+    if name in _DIVISIONS and kind.is_whole:
+        typed[1] = mapped(b, typed[1:], lambda each: check(each, cast(each, BOOL)))
+        insist_on(b, typed[1])
+    return apply(b, name, typed)
+
+
+def infix(b: Walker, name: str, values: Sequence[Any]) -> Array:
+    if any(isinstance(each, Array) and not is_tensor(each) for each in values):
+        raise Unsupported("an operator is given both a tensor and an array")
+    since = b.clock
+    if name == "matmul":
+        product: Array = at_home(b, matmul(b, *values), home_among(values), since)
+        return product
+    if name == "divide" and isinstance(values[0], Expr):
+        # PyTorch multiplies by the reciprocal, which rounds otherwise.
+        values, name = [computed(b, name, [ONE, values[1]]), values[0]], "multiply"
+    result: Array = at_home(b, computed(b, name, values), home_among(values), since)
+    return result
+
+
+def write(b: Builder, target: Array, value: Any, operands: Sequence[Any] = ()) -> None:
+    """PyTorch takes no copy of an operand that overlaps its target."""
+    if any(overlaps(b, target, each) for each in (value, *operands)):
+        raise Unsupported("a tensor is updated from a view that overlaps it")
+    assign(
+        b, target, value if isinstance(operand(value), Array) else in_kind(b, value, target.kind)
+    )
+
+
+def update(b: Builder, target: Array, value: Numeric, operands: Sequence[Any]) -> None:
+    """An operation in place, whose result is `value`."""
+    dtypes = [torch_dtype(each.kind.dtype) for each in (value, target)]
+    if not torch().can_cast(*dtypes) or getattr(value, "ndim", 0) > target.ndim:
+        raise Unsupported("PyTorch would refuse to put this result into its tensor")
+    write(b, target, value, operands)
+
+
+def selected(b: Builder, tensor: Array, key: Any) -> tuple[Array, bool]:
+    """Numbers pick their rows before any index tensor does, where NumPy lines all of them up."""
+    parts = list(number_of(key if isinstance(key, tuple) else (key,)))
+    for part in parts:
+        _refuse_odd_index(part)
+    if any(isinstance(each, Expr) for each in parts):
+        first = [new for each in parts for new in _before_gathering(each)]
+        tensor = selection(b, tensor, tuple(first))[0]
+    return selection(b, tensor, tuple(each for each in parts if not isinstance(each, Expr)))
+
+
+def _refuse_odd_index(part: Any) -> None:
+    step = part.step if isinstance(part, slice) else None
+    is_backwards = isinstance(step, Expr) and step.is_const and step.data < 0
+    is_nested = isinstance(part, Items) and not all(isinstance(each, Expr) for each in part)
+    is_old_mask = isinstance(part, Array) and part.dtype.name in ("uint8", "int8", "int16")
+    is_table = isinstance(part, Array) and part.is_list and part.ndim > 1
+    if is_backwards or is_nested or is_old_mask or is_table:
+        raise Unsupported("PyTorch has its own way with this index")
+
+
+def _before_gathering(part: Any) -> list[Any]:
+    if isinstance(part, Expr) or part is ...:
+        return [part]
+    is_mask = isinstance(part, Array) and part.dtype.kind == "b"
+    return [] if part is None else [_WHOLE] * (part.ndim if is_mask else 1)
+
+
+def element(b: Builder, tensor: Array, key: Any) -> Array:
+    since = b.clock
+    view, copies = selected(b, tensor, key)
+    result: Array = at_home(b, copy(b, view), str(tensor.storage.home), since) if copies else view
+    return result

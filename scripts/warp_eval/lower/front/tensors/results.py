@@ -1,0 +1,48 @@
+"""The values and indexes that `max`, `sort` and their like give together."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Callable
+
+from warp_eval.lower.front.facts import Site
+from warp_eval.lower.front.handing import text_of
+from warp_eval.lower.front.iterating import series_of
+from warp_eval.lower.front.members import item
+from warp_eval.lower.front.tensors.values import at_home
+from warp_eval.lower.front.values import Modelled, Series, Unmade
+from warp_eval.lower.front.variables import settled
+from warp_eval.lower.front.walker import Walker
+
+_FIELDS = ("values", "indices")
+
+
+@dataclass(eq=False)
+class WithIndexes(Modelled):
+    function: str
+    members: tuple[Any, Any]
+
+    def attribute(self, b: Walker, name: str) -> Any:
+        if name not in _FIELDS:
+            return super().attribute(b, name)
+        return settled(b, self.members[_FIELDS.index(name)])
+
+    def item(self, b: Walker, key: Any) -> Any:
+        return settled(b, item(b, self.members, key))
+
+    def series(self, b: Walker) -> Series:
+        return series_of(b, self.members)
+
+    def text(self, b: Walker, use: str) -> str:
+        both = text_of(b, tuple(settled(b, each) for each in self.members), use)
+        return f"imported('torch').return_types.{self.function}({both})"
+
+
+def with_indexes(
+    b: Walker, function: str, source: Any, values: Callable[[], Any], indexes: Callable[[], Any]
+) -> WithIndexes:
+    """The indexes are made only once something reads them, since a tie may decline the call."""
+    site: Site = (b.next_site(), "indexes")
+    since, home = b.clock, source.storage.home
+    made = (values(), indexes() if site in b.facts.pinned else Unmade(site))
+    return WithIndexes(function, at_home(b, made, home, since))
