@@ -1,16 +1,19 @@
 """Tiles, graphs and kept arrays: where each applies, and that it gives the source's answer."""
 
 from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
 
-from harness.children import run_body
+from harness.children import on_each_device
 from lower.differential import DECLINED, import_text, load_source
 from lower.formulated import Formulated
 from lower.fuzz import judging
 from lower.fuzz.inputs import calls_for
 from lower.fuzz.programs import random_body
+from warp_eval.lower import worth
 from warp_eval.lower.notes import Origin, Refusal
 from warp_eval.lower.passes import graphs, keeping, tiling
 
@@ -248,18 +251,14 @@ def test_a_failure_in_a_graph_declines_the_call(tmp_path, device):
     assert seam.agrees("warp-graph", *make(30))
 
 
-def graphs_on_the_double(folder):
-    from pathlib import Path
-
-    from warp_eval.lower import worth
+@on_each_device
+def test_a_graph_serves_a_caller_on_cudas_default_stream():
+    import warp as wp
 
     worth.LEAST_SHARE, Formulated.device = 0, "cuda:0"
     source, make = GRAPHED["sweeps until it converges"]
-    assert formulated(Path(folder), source, make(100)).agrees("warp-graph", *make(100))
-
-
-def test_a_graph_holds_nothing_that_cuda_would_refuse_to_capture(tmp_path):
-    run_body(graphs_on_the_double, str(tmp_path), double=True)
+    with TemporaryDirectory() as folder, wp.ScopedStream(wp.get_device("cuda:0").null_stream):
+        assert formulated(Path(folder), source, make(100)).agrees("warp-graph", *make(100))
 
 
 def counted_route(seam, monkeypatch, function):

@@ -22,7 +22,10 @@ class LoopGraphs:
             return self._met[key][2]
         _, graph, moved = self._met[key]
         if graph is None:
-            with wp.ScopedCapture(force_module_load=False) as capture:
+            # The present stream may be CUDA's default one, which cannot be captured.
+            stream = wp.Stream() if wp.get_device().is_cuda else None
+            aside = wp.ScopedStream(stream, sync_enter=False)
+            with aside, wp.ScopedCapture(force_module_load=False) as capture:
                 work(*values)
             graph = capture.graph
             self._met[key] = values, graph, moved
