@@ -10,7 +10,7 @@ import numpy as np
 
 from warp_eval.lower.analyses.work import is_wide
 from warp_eval.lower.axes import size_axes
-from warp_eval.lower.back.support import guards, guards_tensors
+from warp_eval.lower.back.library import host_helpers
 from warp_eval.lower.front.attempts import Task, lowered
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Line, launches_in
@@ -22,7 +22,6 @@ from warp_eval.target.calling import Arguments
 
 Load = Callable[[], Arguments]
 MOST_VERSIONS = 3
-_CHECKS = {**vars(guards), **vars(guards_tensors), "np": np, "math": math}
 
 
 def whole(task_for: Callable[[Sequence[Load]], Task], calls: Sequence[Load], name: str) -> Lowered:
@@ -66,7 +65,7 @@ def _admits(program: Program, call: Arguments, module: Any) -> bool:
     looks = opening_checks(program.body)
     source = "\n".join(each.text for each in looks if isinstance(each, Line))
     try:
-        exec(source, {**_CHECKS, "call": call, "module": module})
+        exec(source, {**host_helpers(), "np": np, "math": math, "call": call, "module": module})
     except Exception:
         return False
     return True

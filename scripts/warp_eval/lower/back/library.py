@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import importlib
 from pathlib import Path
+from typing import Any
 
 PACKAGE = "warp_eval.lower.back.support"
 
@@ -20,3 +22,9 @@ DEFINED = {
 }
 """A file serves the back ends that name the start of its name. All have those of `guards`."""
 SUPPORT_NAMES = frozenset(name for names in DEFINED.values() for name in names)
+
+
+def host_helpers() -> dict[str, Any]:
+    """What every back end has, by name."""
+    files = [importlib.import_module(f"{PACKAGE}.{e}") for e in DEFINED if e.startswith("guards")]
+    return {name: value for file in files for name, value in vars(file).items()}

@@ -133,7 +133,7 @@ class WarpPrinter(Printer):
             return str(value)
         if expr.kind.family == "f" and not math.isfinite(value):
             value = "wp.nan" if math.isnan(value) else "wp.inf" if value > 0 else "-wp.inf"
-        elif value == -(2**63):
+        elif expr.kind.is_whole and value == -(2**63):
             return f"(i64({value + 1}) - i64(1))"
         elif expr is const(SMALL):
             value = "SIZE_LIMIT"

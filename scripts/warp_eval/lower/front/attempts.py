@@ -80,4 +80,6 @@ def _attempt(b: Walker, task: Task) -> Program:
     if not b.facts.changed:
         keep_scratch_unread(b)
         keep_what_is_repeated(b)
+    for review in () if b.facts.changed else b.reviews:
+        review(program)
     return program

@@ -12,6 +12,7 @@ from warp_eval.lower.back.support.guards_tensors import addresses
 from warp_eval.lower.front.arrays import arrays_in
 from warp_eval.lower.front.handing import RESULT, download_text, text_of
 from warp_eval.lower.front.inputs import upload_text
+from warp_eval.lower.front.ragged import Ragged
 from warp_eval.lower.front.regions import refuse_lost_views, refuse_shared_writes
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.symbols import Symbol
@@ -149,6 +150,8 @@ def _apart(
             f"addresses({each.host})" if each.home else str(each.listed or each.host)
             for each in (storage, *others)
         ]
+        lists = [each for each in b.adopted.values() if isinstance(each, Ragged)]
+        names += [f"*{each.text(b, RESULT)}" for each in lists if not storage.listed]
         yield Line(
             "guard", f"require({'owns_rows' if storage.listed else 'owns'}({', '.join(names)}))"
         )

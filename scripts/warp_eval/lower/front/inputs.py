@@ -16,17 +16,19 @@ import numpy as np
 
 from warp_eval.harness.loaded import namespace_of
 from warp_eval.lower.back.support.guards import fingerprint, is_table
+from warp_eval.lower.back.support.guards_ragged import cuts_of, is_ragged
 from warp_eval.lower.back.support.guards_tensors import is_tensor
 from warp_eval.lower.front.arrays import SHORT, Array
 from warp_eval.lower.front.laziness import before_asking, before_looking_at
 from warp_eval.lower.front.promotion import joined, supported
+from warp_eval.lower.front.ragged import Ragged
 from warp_eval.lower.front.storage import Memory, Storage, named_memory
 from warp_eval.lower.front.symbols import Symbol
 from warp_eval.lower.front.tensors.values import guard_modes, is_of_torch, numpy_dtype, torch
 from warp_eval.lower.front.values import UNBOUND, Bound, Function, Host, Items, Vectorised
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import SMALL, const
-from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind, Var, kind_of
+from warp_eval.lower.ir.build import SMALL, const, minus
+from warp_eval.lower.ir.expr import BOOL, DTYPES, INT, Expr, Kind, Var, kind_of
 from warp_eval.lower.ir.spelling import MISSING, dtype_text, host_text, tuple_text, type_text
 from warp_eval.lower.notes import Foreign, Unsupported
 
@@ -377,12 +379,39 @@ def _sequence(b: Walker, host: Host, key: str) -> Any:
         array.is_list, array.storage.listed = True, host.text
         return array
     if len(host.sample) > MOST_MEMBERS:
+        if rank == 1 and type(leaf) is np.ndarray and leaf.dtype in DTYPES:
+            if leaf.ndim and is_ragged(host.sample, leaf.dtype, leaf.ndim):
+                return _ragged(b, host, leaf)
         if kind is None:
             raise Unsupported(f"`{host.text}` is a long list of Python objects, not of numbers")
         return host
     _guarded(b, symbol, f"len({host.text}) == {len(host.sample)}", None)
     members = _members(b, host)
     return tuple(members) if isinstance(host.sample, tuple) else Items(members, None)
+
+
+def _ragged(b: Walker, host: Host, first: Any) -> Ragged:
+    guard = f"is_ragged({host.text}, {dtype_text(first.dtype)}, {first.ndim})"
+    _guarded(b, b.symbols.by_path[host.path], guard, None)
+    alike = [
+        each if each is not MISSING and is_ragged(each, first.dtype, first.ndim) else MISSING
+        for each in host.var.samples or ()
+    ]
+
+    def derived(function: Any, text: str, name: str) -> Array:
+        samples = tuple(each if each is MISSING else function(each) for each in alike)
+        source, hint = f"{text}({host.text})", f"{host.text}_{name}"
+        symbol = _symbol(b, source, f"{host.path} as {name}", samples, f"{hint}_host")
+        _guarded(b, symbol, f"is_small({symbol.var.data}.size)", None)
+        shapes = [each if each is MISSING else each.shape for each in samples]
+        return _resident(b, symbol, shapes, primary(samples).dtype, hint)
+
+    values = derived(np.concatenate, "np.concatenate", "values")
+    values.storage.read_only = f"it writes to an array of the list `{host.text}`"
+    values.spelling = None
+    cuts = derived(cuts_of, "cuts_of", "cuts")
+    count = minus(cuts.sizes[0], 1)
+    return Ragged(values, 0, count, lambda k: cuts.at((k,)), lambda *_: host.text, is_whole=True)
 
 
 def word(b: Walker, value: Any, choices: Collection[str]) -> str:

@@ -6,7 +6,7 @@ import abc
 import ast
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Callable
 
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.facts import Facts, Site
@@ -15,6 +15,7 @@ from warp_eval.lower.front.source import Sources
 from warp_eval.lower.front.symbols import Symbols
 from warp_eval.lower.front.values import Function, Host, Key
 from warp_eval.lower.ir.expr import Buffer
+from warp_eval.lower.ir.program import Program
 from warp_eval.lower.notes import Note, Origin
 
 
@@ -66,6 +67,8 @@ class Walker(Builder, abc.ABC):
         self.unseen_branches: list[Origin] = []
         self.loop_site: Site = None
         self.scratch: list[tuple[Buffer, Site, Origin]] = []
+        self.reviews: list[Callable[[Program], None]] = []
+        """Of the finished program. Each may note a fact, and so ask for another attempt."""
         self.unused: ast.expr | None = None
         self.lent: list[tuple[Any, int, Origin]] = []
 

@@ -221,7 +221,7 @@ def _windows(b: Walker, x: Any, window_shape: Any, axis: Any = None) -> Array:
 
 
 @rule("scipy.spatial.distance.cdist")
-def _cross_distances(b: Walker, XA: Any, XB: Any, metric: Any = "euclidean") -> Numeric:
+def cross_distances(b: Walker, XA: Any, XB: Any, metric: Any = "euclidean") -> Numeric:
     first, second = (as_type(b, array_of(b, each), float) for each in (XA, XB))
     if (first.ndim, second.ndim) != (2, 2) or metric not in (
         "euclidean",
@@ -235,4 +235,4 @@ def _cross_distances(b: Walker, XA: Any, XB: Any, metric: Any = "euclidean") -> 
     return apply(b, "sqrt", [sums]) if metric == "euclidean" else sums
 
 
-rule("scipy.spatial.distance_matrix")(functools.partial(_cross_distances, metric="euclidean"))
+rule("scipy.spatial.distance_matrix")(functools.partial(cross_distances, metric="euclidean"))

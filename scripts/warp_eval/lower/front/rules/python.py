@@ -238,13 +238,15 @@ def _example(value: Any) -> Any:
         return [] if value.is_list else np.zeros((1,) * value.ndim, value.dtype)
     if isinstance(value, Expr):
         return value.kind.of(0)
+    if isinstance(value, Modelled):
+        raise NoRule
     return [] if isinstance(value, Items) else value.sample if isinstance(value, Host) else value
 
 
 @rule("isinstance")
 def _is_instance(b: Walker, value: Any, kinds: Any) -> Expr:
     classes = tuple(_example(each) for each in (kinds if isinstance(kinds, tuple) else (kinds,)))
-    if not all(isinstance(each, type) for each in classes) or isinstance(value, Modelled):
+    if not all(isinstance(each, type) for each in classes):
         raise NoRule
     if is_tensor(value) and torch().nn.Parameter in classes:
         raise NoRule
