@@ -10,7 +10,7 @@ from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.placing import execute
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.values import Host
-from warp_eval.lower.ir.build import FALSE, both, cast, make, negation, python
+from warp_eval.lower.ir.build import FALSE, both, cast, make, negation, parts, python
 from warp_eval.lower.ir.expr import BOOL, Expr
 from warp_eval.lower.ir.statements import Jump
 
@@ -27,8 +27,8 @@ def demand(b: Builder, values: Array | Expr, test: Callable[[Expr], Expr]) -> No
 
 
 def demand_finite(b: Builder, values: Array | Expr) -> None:
-    if values.kind.family == "f":
-        demand(b, values, lambda each: make("isfinite", each, kind=BOOL))
+    if values.kind.family in "fc":
+        demand(b, values, lambda x: both(*(make("isfinite", part, kind=BOOL) for part in parts(x))))
 
 
 def option(b: Builder, value: Any, known: Collection[Any]) -> Any:

@@ -1,8 +1,5 @@
 """Programs that use the operators, in the notation of test_rules.py."""
 
-HEAD = """from scipy import ndimage as ndi, signal
-windows = np.lib.stride_tricks.sliding_window_view
-"""
 OF_NUMPY = """
 np.sort(x), np.sort(A, <0 1 None>), np.sort(P), np.sort(q), np.sort(keep), np.sort(x[keep])
 np.sort(H, 0, 'stable'), np.sort(np.stack([x, y, h, -x, -y, p]), 0)[<1 2:4>]
@@ -10,11 +7,12 @@ A.sort(0); x[1:].sort(); return np.sort(np.stack([x, y, h, -x, -y, p]), 0)
 np.argsort(<x p keep A P H>, kind='stable'), G.argsort(0, 'mergesort'), np.lexsort((x, q, keep))
 np.argsort(x + np.arange(n) / 4096)[:3], (A + np.arange(m) / 4096).argsort()[:, -2:]
 np.median(<x h q keep A x[keep]>), np.median(<A P H G>, <0 1>), np.median(A, (0, 1), keepdims=True)
-np.median(windows(A, (3, 3)), (2, 3)), np.median(windows(x, 4), 1), np.nanmedian(<A P>, 1)
-np.median(windows(np.tile(A, (2, 2)), (5, 6)), (-1, -2)), np.nanmedian(x)
+np.median(sliding_window_view(A, (3, 3)), (2, 3)), np.median(sliding_window_view(x, 4), 1)
+np.median(sliding_window_view(np.tile(A, (2, 2)), (5, 6)), (-1, -2)), np.nanmedian(<A P>, 1)
 np.percentile(<x h p>, <0 30 100>), np.quantile(<A P>, [0.1, 0.5], 1), np.percentile(A, t * 30.0, 0)
 np.quantile(A, 0.35, 1, method=<'lower' 'higher' 'nearest' 'midpoint'>, keepdims=True)
-np.nanpercentile(A, [25, 75], 0), np.nanquantile(x, 0.75), np.percentile(G, 40, method='lower')
+np.nanpercentile(A, [25, 75], 0), np.nanquantile(x, 0.75), np.nanmedian(x)
+np.percentile(G, 40, method='lower'), np.percentile(q, [10, 90])
 np.cumsum(<x h q keep A x[keep]>), A.cumsum(<0 1>), P.cumsum(<0 1>), np.cumsum(p, dtype=float)
 np.cumprod(<A P>, 1), np.sign(q).cumprod(), np.<maximum minimum logical_or>.accumulate(<x G>)
 np.cumsum(p[1:], out=p[:-1]); return np.add.accumulate(A, 1), np.maximum.accumulate(keep)
@@ -55,6 +53,7 @@ ndi.convolve(G, np.ones((3, 3)) / 9), ndi.correlate(G, [[0, 1], [2, 0]], float)
 ndi.convolve(A, np.eye(2), A); ndi.correlate1d(x, [1, 2], output=h); return s
 ndi.<correlate1d convolve1d>(A, w[:4], 0, mode={MODES}, origin=1), ndi.convolve1d(x, np.ones(40))
 ndi.correlate1d(q, <[0.1,0.7,0.1] [-0.3,0,0.3] [0.1,0.2,0.7] P[0]/3>), ndi.convolve1d(x, w)
+ndi.gaussian_filter1d(x * 0 + 0.3, 1.5, order=1) == 0
 ndi.<sobel prewitt>(<A H G>, 0), ndi.sobel(q), ndi.laplace(<A G>, mode=('wrap', 'constant'), cval=1)
 ndi.gaussian_filter(<A H G>, 1.0), ndi.gaussian_filter(A, (0, abs(s) + 1), (0, 1), mode='nearest')
 ndi.gaussian_filter1d(A, 0.8, 0, 2, radius=t), ndi.gaussian_filter(G * 0 + 7, 0.7, axes=(1,))

@@ -6,8 +6,10 @@ import pytest
 
 from lower.fuzz.inputs import Call, calls_for
 from lower.fuzz.judging import judge
-from lower.fuzz.programs import random_body
+from lower.fuzz.operators import OperatorWriter
+from lower.fuzz.programs import Writer, random_body
 from lower.fuzz.shrinking import shrunk
+from lower.fuzz.tensors import TorchWriter
 from warp_eval.lower.analyses.dependence import Turns
 
 INTERPRETED = ["shuffled", "numpy"]
@@ -63,12 +65,14 @@ def judged(folder, body, calls=CALLS, back_ends=INTERPRETED, for_numba=False):
     return verdict.counts
 
 
-def fuzzed(folder, seeds, back_ends, for_numba=False):
+def fuzzed(folder, seeds, back_ends, for_numba=False, writer=Writer):
     counts = Counter()
     for seed in seeds:
-        counts += judged(
-            folder, random_body(seed, for_numba, 4), calls_for(seed), back_ends, for_numba
+        body, calls = (
+            random_body(seed, for_numba, 4, writer),
+            calls_for(seed, writer is TorchWriter),
         )
+        counts += judged(folder, body, calls, back_ends, for_numba)
     return counts
 
 
@@ -86,6 +90,13 @@ def test_random_programs_get_todays_answers(tmp_path):
     counts = fuzzed(tmp_path, range(250), INTERPRETED)
     assert counts["lowered"] > 0.8 * 250
     assert counts["served"] > 6 * (counts["declined"] + counts["open"])
+
+
+def test_random_programs_with_operators_get_todays_answers(tmp_path):
+    pytest.importorskip("scipy")
+    counts = fuzzed(tmp_path, range(60), INTERPRETED, writer=OperatorWriter)
+    assert counts["lowered"] > 0.8 * 60
+    assert counts["served"] > 3 * (counts["declined"] + counts["open"])
 
 
 @pytest.mark.parametrize("back_end", ["warp", pytest.param("numba", marks=pytest.mark.heavy)])

@@ -9,7 +9,7 @@ import pytest
 from lower.differential import Seam, import_text, load_source
 from lower.fuzz.inputs import Call
 from lower.fuzz.judging import judge
-from lower.operators import HEAD, IN_THREADS, OF_NUMPY, OF_SCIPY
+from lower.operators import IN_THREADS, OF_NUMPY, OF_SCIPY
 from lower.test_rules import CALLS, lines, program
 from warp_eval.lower.front import rules
 
@@ -30,7 +30,7 @@ COMPILED = [line for line in PROGRAMS if line.startswith(SOME)]
 
 
 def counts_of(folder, body, calls, back_ends):
-    verdict = judge(folder, HEAD + body, calls, back_ends)
+    verdict = judge(folder, body, calls, back_ends)
     assert not verdict.sort, verdict.details
     assert verdict.counts["lowered"]
     return verdict.counts

@@ -10,7 +10,7 @@ import numpy as np
 from warp_eval.lower.analyses.work import likely
 from warp_eval.lower.front.arrays import Array, Index, Nest
 from warp_eval.lower.front.borders import brought_inside, is_inside, is_near
-from warp_eval.lower.front.demands import option
+from warp_eval.lower.front.demands import demand_finite, option
 from warp_eval.lower.front.elementwise import apply, array_of, as_type
 from warp_eval.lower.front.placing import dense, formula, reused
 from warp_eval.lower.front.reducing import over
@@ -33,6 +33,8 @@ def _operands(b: Walker, first: Any, second: Any, rank: int, correlates: bool) -
         raise NoRule
     for array in arrays:
         reused(array)
+        # BLAS has its own way with an infinity in a complex product.
+        demand_finite(b, array if dtype.kind == "c" else ZERO)
         for size in array.sizes:
             b.require(make("greater", size, ZERO))
     if correlates:

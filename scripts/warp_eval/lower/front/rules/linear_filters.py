@@ -120,7 +120,7 @@ rule("scipy.ndimage.convolve")(functools.partial(_of_all_axes, convolves=True))
 
 
 def _symmetries(b: Walker, weights: Array) -> tuple[Expr, Expr]:
-    """Whether SciPy takes them for even, and for odd. It then reads only their first half."""
+    """Whether SciPy takes them for even, and for odd. It then takes elements in pairs."""
     [size] = weights.sizes
 
     def holds(op: str) -> Expr:
@@ -147,36 +147,32 @@ def _weighted_line(
 ) -> Array:
     is_even, is_odd = symmetries or _symmetries(b, weights)
     [size], zeros = weights.sizes, (ZERO,) * image.ndim
-    spelled = _spelled(b, [size]) if kind.is_whole else None
-
-    def weight(k: Expr) -> Expr:
-        opposite, own = minus(minus(size, k), 1), weights.at((k,))
-        mirrored = weights.at((opposite,))
-        taken = select(is_even, mirrored, select(is_odd, make("negative", mirrored), own))
-        return select(make("greater", k, opposite), taken, own)
+    size = const(len(_spelled(b, [size]))) if kind.is_whole else size
+    half, last = make("quotient", size, const(2)), minus(size, 1)
 
     def element(read: Reader) -> Expr:
-        nest = Nest(() if spelled else [size], unroll=True, first=2)
-        places = [k for (k,) in spelled or nest.indexes]
-        values = [read(replaced(zeros, axis, k)) for k in places]
-        if spelled:
-            factors = [weights.at((k,)) for k in places]
-            return convert(_in_scipys_order(values, factors, is_even, is_odd), kind)
-        terms = [make("multiply", x, weight(k)) for x, k in zip(values, places)]
-        return cast(over(b, nest, "add", terms), kind)
+        def value(k: Expr) -> Expr:
+            return read(replaced(zeros, axis, k))
+
+        def term(k: Expr) -> Expr:
+            return make("multiply", value(k), weights.at((k,)))
+
+        def pair(k: Expr) -> Expr:
+            """A level stretch thus has a slope of exactly zero."""
+            ends = value(k), value(minus(last, k))
+            joined = select(is_even, make("add", *ends), make("subtract", *ends))
+            return make("multiply", joined, weights.at((k,)))
+
+        def summed(first: Expr, count: Expr, each: Callable[[Expr], Expr]) -> Expr:
+            if kind.is_whole or count is ZERO:
+                return _sum([first, *(each(k) for (k,) in _spelled(b, [count]))])
+            nest = Nest([count], unroll=True, first=2)
+            return _sum([first, over(b, nest, "add", [each(k) for (k,) in nest.indexes])])
+
+        paired, plain = summed(term(half), half, pair), summed(term(last), last, term)
+        return convert(select(make("logical_or", is_even, is_odd), paired, plain), kind)
 
     return filtered(b, image, window, mode, filler, element)
-
-
-def _in_scipys_order(values: list[Expr], weights: list[Expr], is_even: Expr, is_odd: Expr) -> Expr:
-    terms, half = [make("multiply", *pair) for pair in zip(values, weights)], len(values) // 2
-
-    def paired(op: str) -> Expr:
-        pairs = [make(op, values[k], values[-1 - k]) for k in range(half)]
-        return _sum([terms[half], *(make("multiply", *each) for each in zip(pairs, weights))])
-
-    plain = _sum([terms[-1], *terms[:-1]])
-    return select(is_even, paired("add"), select(is_odd, paired("subtract"), plain))
 
 
 def _of_one_axis(

@@ -9,17 +9,23 @@ from pathlib import Path
 
 from lower.fuzz.inputs import calls_for
 from lower.fuzz.judging import judge
-from lower.fuzz.programs import random_body
+from lower.fuzz.operators import OperatorWriter
+from lower.fuzz.programs import Writer, random_body
 from lower.fuzz.shrinking import shrunk
+from lower.fuzz.tensors import TorchWriter
+
+WRITERS = {"numpy": Writer, "operators": OperatorWriter, "torch": TorchWriter}
 
 
 def run(seed, options, sorts):
     with tempfile.TemporaryDirectory() as folder:
 
         def judged(body):
-            return judge(Path(folder), body, calls_for(seed), options.back_ends, options.njit)
+            return judge(Path(folder), body, calls, options.back_ends, options.njit)
 
-        loaded, body = set(sys.modules), random_body(seed, options.njit, options.statements)
+        library = options.library[seed % len(options.library)]
+        loaded, calls = set(sys.modules), calls_for(seed, as_tensors=library == "torch")
+        body = random_body(seed, options.njit, options.statements, WRITERS[library])
         verdict = judged(body)
         if verdict.sort:
             sorts[verdict.sort] += 1
@@ -38,10 +44,19 @@ def main():
     parser.add_argument("count", type=int)
     parser.add_argument("first_seed", type=int, nargs="?", default=0)
     parser.add_argument("--back-ends", nargs="+", default=["shuffled", "numpy"])
+    parser.add_argument(
+        "--library",
+        nargs="+",
+        choices=WRITERS,
+        default=["numpy"],
+        help="several take turns; operators adds sorting, ragged data and SciPy to numpy",
+    )
     parser.add_argument("--njit", action="store_true", help="today's code is under numba.njit")
     parser.add_argument("--statements", type=int, default=6, help="in each program, roughly")
     parser.add_argument("--shrink", type=int, default=3, help="how many faults of each sort")
     options, counts, sorts = parser.parse_args(), Counter(), Counter()
+    if options.njit and options.library != ["numpy"]:
+        parser.error("--njit goes with --library numpy only")
     for seed in range(options.first_seed, options.first_seed + options.count):
         counts.update(run(seed, options, sorts))
         # Else the collector spends much of a long run on what the compiler's caches hold.

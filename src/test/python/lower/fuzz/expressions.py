@@ -22,11 +22,11 @@ LITERALS = {
 }
 
 
-def _table(**by_kind):
+def table(**by_kind):
     return {kind: re.split(r"\s*;\s+", text.strip()) for kind, text in by_kind.items()}
 
 
-ANY_SHAPE = _table(
+ANY_SHAPE = table(
     f="""{f} + {~f}; {~f} + {f}; {f} - {~f}; {~f} - {f}; {f} * {~f}; 0.5 * {f}; {f} / 4; -{f};
     {f} + {~i}; {f} * {~b}; {i} * 0.5; {i} / 2; {f} / {~f}; {f} ** 2; {f} ** 3; abs({f});
     {f} % 1.5; {f} // 0.75; np.sqrt(np.abs({f})); np.floor({f}); np.minimum({f}, {~f});
@@ -43,7 +43,7 @@ ANY_SHAPE = _table(
     np.logical_not({b}); np.isfinite({f})""",
     c="{c} + {~c}; {c} * {~c}; {c} - {~f}; {f} + 1j * {~f}; np.conj({c}); {c} ** 2; {c} / 2",
 )
-SCALAR = _table(
+SCALAR = table(
     f="""min({f}, {f}); max({f}, {f}); {f} if {b} else {f}; float({i}); math.sqrt(abs({f}));
     {@f}.sum(); {@f}.max(); np.min({@f}); {@f}.mean(); np.sum({@@f}); np.max({@@f}); float({f});
     ramp({f}, {f}); first_above({@f}, {f}); !sum({@f}); math.fabs({f})""",
@@ -55,7 +55,7 @@ SCALAR = _table(
     b="{b} and {b}; {b} or {b}; not {b}; {@b}.any(); np.all({@b}); {f} < {f} <= {f}",
     c="{@c}.sum(); complex({f}, {f})",
 )
-ARRAY = _table(
+ARRAY = table(
     f="""np.where({b}, {~f}, {~f}); np.clip({f}, -1.0, 1.5); {i}.astype(np.float64); {f} + {~h};
     {@f}.sum(axis={axis}); !np.max({@f}, axis={axis}); !{@f}.mean({axis}); blend({f}, {f});
     !np.linalg.norm({@f}, axis={axis}); !np.nansum({@f}, {axis});
@@ -83,6 +83,9 @@ def size_of(axis):
 class Expressions:
     """`counters` are the variables of the loops around, each with the axis that it runs along."""
 
+    library, dtypes, literals = "np", DTYPES, LITERALS
+    any_shape, of_scalars, of_arrays = ANY_SHAPE, SCALAR, ARRAY
+
     def __init__(self, chance, variables, for_numba):
         self.chance, self.variables, self.for_numba = chance, variables, for_numba
         self.counters = []
@@ -107,8 +110,8 @@ class Expressions:
             return self.leaf(kind, shape)
         if shape and self.maybe(0.2):
             return self._moved(kind, shape, depth - 1)
-        special = (ARRAY if shape else SCALAR)[kind]
-        template = self.one_of(special if self.maybe(0.3) else ANY_SHAPE[kind])
+        special = (self.of_arrays if shape else self.of_scalars)[kind]
+        template = self.one_of(special if self.maybe(0.3) else self.any_shape[kind])
         if "@" in template and (len(shape) > 2 or (self.counters and self.maybe(0.6))):
             return self.of(kind, shape, depth)
         return f"({self.filled(template, shape, depth - 1)})"
@@ -200,18 +203,19 @@ class Expressions:
         if not shape and kind == "i" and self.counters and self.maybe(0.3):
             return self.chance.choice(self.counters)[0]
         if not shape and self.maybe(0.15):
-            return f"({self.chance.choice(LITERALS[kind])})"
+            return f"({self.chance.choice(self.literals[kind])})"
         if found := self.place(kind, shape, scalars=True):
             return found
         if len(shape) > 1:
             outer = f"{self.leaf(kind, shape[:-1])}[..., None]"
             return f"({outer} {'^' if kind == 'b' else '-'} {self.leaf(kind, shape[-1:])})"
         if not shape:
-            return f"({LITERALS[kind][0]})"
-        other = self.place("f", shape) or f"np.arange({size_of(shape[0])})"
-        return (
-            f"({other} > 0)" if kind == "b" else f"({other} * 2).clip(0, 9).astype({DTYPES[kind]})"
-        )
+            return f"({self.literals[kind][0]})"
+        other = self.place("f", shape) or f"{self.library}.arange({size_of(shape[0])})"
+        return f"({other} > 0)" if kind == "b" else self.cast(f"({other} * 2).clip(0, 9)", kind)
+
+    def cast(self, text, kind):
+        return f"{text}.astype({self.dtypes[kind]})"
 
     def _moved(self, kind, shape, depth):
         def inner(own=shape):

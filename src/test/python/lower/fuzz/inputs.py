@@ -46,6 +46,7 @@ class Call:
     seed: int
     twist: str = ""
     narrow: str = "int32"
+    as_tensors: bool = False
 
     def arguments(self, names):
         """Made afresh, so that arrays which overlap do so each time."""
@@ -62,6 +63,8 @@ class Call:
             both = np.concatenate([made[first], made[second]])
             made[first] = both[: sizes["n"]]
             made[second] = made[first] if self.twist == "same" else both[1 : sizes["n"] + 1]
+        if self.as_tensors:
+            made = _as_tensors(made)
         made["self"] = State()
         vars(made["self"]).update({name[5:]: made[name] for name in ATTRIBUTES})
         return [{**made, **sizes, "found": []}[name] for name in names]
@@ -91,6 +94,14 @@ class Call:
         return np.asfortranarray(value) if value.ndim > 1 else np.repeat(value, 2)[::2]
 
 
+def _as_tensors(values):
+    """They share memory where the arrays do."""
+    import torch
+
+    tensors = {id(each): torch.from_numpy(each) for each in values.values() if np.ndim(each)}
+    return {name: tensors.get(id(each), each) for name, each in values.items()}
+
+
 @functools.lru_cache(maxsize=16)
 def _values(call, n, m, k):
     numbers, sizes = np.random.RandomState(call.seed), {"n": n, "m": m, "k": k, "3": 3}
@@ -100,7 +111,7 @@ def _values(call, n, m, k):
     }
 
 
-def calls_for(seed):
+def calls_for(seed, as_tensors=False):
     """The call to lower against, and three others."""
     chance = random.Random(seed)
     narrow = chance.choice(["int32", "int32", "int16", "uint8"])
@@ -110,4 +121,4 @@ def calls_for(seed):
         "special",
         chance.choice(["short", "short", "stray", "same", "overlap", "strided"]),
     ]
-    return [Call(chance.randrange(2**31), twist, narrow) for twist in twists]
+    return [Call(chance.randrange(2**31), twist, narrow, as_tensors) for twist in twists]

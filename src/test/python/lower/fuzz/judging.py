@@ -12,7 +12,7 @@ import numpy as np
 
 from lower.differential import Seam, assert_same, load_source
 from lower.fuzz.programs import module_source
-from lower.fuzz.rounding import shaken_function
+from lower.fuzz.rounding import is_tensor, shaken_function
 from lower.shuffled import OutOfRange
 from warp_eval.lower import Refusal, worth
 
@@ -131,6 +131,9 @@ class _Trial:
 
 
 def _leaves(path, value):
+    if is_tensor(value):
+        yield f"{path}.type", "tensor"
+        value = value.numpy()
     if isinstance(value, (tuple, list)):
         yield path, f"{type(value).__name__} of {len(value)}"
         value = dict(enumerate(value))

@@ -6,7 +6,7 @@ import itertools
 import random
 from collections import defaultdict
 
-from lower.fuzz.expressions import DTYPES, Expressions, Variable, size_of
+from lower.fuzz.expressions import Expressions, Variable, size_of
 from lower.fuzz.inputs import ATTRIBUTES, PARAMETERS
 
 HELPERS = {
@@ -38,6 +38,13 @@ def damp(a, by):
     return a
 """,
 }
+IMPORTS = {
+    "ndi": "from scipy import ndimage as ndi",
+    "signal": "from scipy import signal",
+    "sliding_window_view": "from numpy.lib.stride_tricks import sliding_window_view",
+    "torch": "import torch",
+    "F": "import torch.nn.functional as F",
+}
 _KINDS = ["f", "f", "i", "ffi", "ffb", "ffc", "fhj", "ffffffiibbhjc"]
 _UPDATES = {"f": "+-*", "h": "+-", "i": "+-^", "j": "+", "c": "+*", "b": "|&"}
 
@@ -50,16 +57,17 @@ def module_source(body, for_numba=False):
     functions = [text for name, text in HELPERS.items() if name in names]
     functions.append(f"\ndef f({', '.join(parameters)}):\n{lines}")
     if not for_numba:
-        return "".join(functions)
+        return "".join(
+            [*(f"{line}\n" for name, line in IMPORTS.items() if name in names), *functions]
+        )
     return "import numba\n" + "".join(f"@numba.njit(boundscheck=True){f}" for f in functions)
 
 
-def random_body(seed, for_numba=False, statements=6):
-    """It has about so many statements, nested ones included."""
-    return ast.unparse(ast.parse(_Writer(random.Random(seed), for_numba, statements).body()))
+class Writer(Expressions):
+    """Its program has about so many statements, nested ones included."""
 
+    mixes = _KINDS
 
-class _Writer(Expressions):
     def __init__(self, chance, for_numba, statements):
         given = {**({} if for_numba else ATTRIBUTES), **PARAMETERS}
         # Few arrays of each sort, so that statements meet in them.
@@ -70,7 +78,7 @@ class _Writer(Expressions):
         self._lines, self._depth, self._numbers = [], 0, itertools.count()
         self._given, self._in_loop, self._left = len(names), False, statements
         # Each program leans towards a few kinds and a few sorts of statement.
-        self._kinds = chance.choice(_KINDS)
+        self._kinds = chance.choice(self.mixes)
         self._leaning = defaultdict(lambda: chance.choice([0.2, 1, 1, 4]))
 
     def body(self):
@@ -81,6 +89,9 @@ class _Writer(Expressions):
         if self.maybe(0.3):
             results.append(self.leaf("f", self.shape()))
         return "\n".join([*self._lines, f"return ({', '.join(results)},)"])
+
+    def zeros(self, sizes, kind):
+        return f"np.zeros(({sizes},), {self.dtypes[kind]})"
 
     def _say(self, line):
         self._lines.append("    " * self._depth + line)
@@ -167,7 +178,7 @@ class _Writer(Expressions):
         elif self.maybe(0.15) and not self.for_numba:
             self._write(kind, (), f"{target}[{self.of('b', shape, 1)}]")
         elif self.maybe(0.08) and kind == "f" and not self.for_numba:
-            self._say(self.filled(f"np.add({{f}}, {{~f}}, out={target})", shape, 1))
+            self._say(self.filled(f"{self.library}.add({{f}}, {{~f}}, out={target})", shape, 1))
         else:
             self._write(kind, shape, target)
 
@@ -268,7 +279,7 @@ class _Writer(Expressions):
 
     def _cursor(self):
         """A loop that appends by hand."""
-        out = self._declare("f", ("n",), "np.zeros(n)").name
+        out = self._declare("f", ("n",), self.zeros("n", "f")).name
         cursor = self._declare("i", (), "0").name
         with self._block("for j in range(n)", ("j", "n"), is_loop=True):
             with self._block(f"if {self.of('b')}"):
@@ -280,7 +291,7 @@ class _Writer(Expressions):
     def _scratch(self):
         """An array that each turn fills, or nearly."""
         axis, name = self.chance.choice("3m"), f"work{next(self._numbers)}"
-        self._say(f"{name} = np.zeros({axis})")
+        self._say(f"{name} = {self.zeros(axis, 'f')}")
         scratch = Variable(name, "f", (axis,))
         with self._block("for j in range(n)", ("j", "n"), is_loop=True):
             self.variables.append(scratch)
@@ -298,7 +309,7 @@ class _Writer(Expressions):
         if not self.counters and self.maybe(0.6):
             kind, shape = self._kind(), self.chance.choice([(axis,), (axis,), (axis, "m")])
             sizes = ", ".join(map(size_of, shape))
-            self._declare(kind, shape, f"np.zeros(({sizes},), {DTYPES[kind]})")
+            self._declare(kind, shape, self.zeros(sizes, kind))
         ends = [axis] * 5 + [f"1, {axis}", f"1, {axis} - 1", f"{axis} - 1, -1, -1", f"0, {axis}, 2"]
         ends += [e for i, along in self.counters if along == axis for e in (i, f"{i} + 1, {axis}")]
         header, items = f"for {name} in range({self.one_of(ends)})", []
@@ -309,3 +320,7 @@ class _Writer(Expressions):
         with self._block(header, (name, axis), is_loop=True):
             self.variables += items
             self._statements(3)
+
+
+def random_body(seed, for_numba=False, statements=6, writer=Writer):
+    return ast.unparse(ast.parse(writer(random.Random(seed), for_numba, statements).body()))

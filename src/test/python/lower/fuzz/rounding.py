@@ -15,6 +15,10 @@ class _Shaking(ast.NodeTransformer):
         return ast.Call(ast.Name("shaken", ast.Load()), [node], [])
 
 
+def is_tensor(value):
+    return type(value).__name__ == "Tensor"
+
+
 def shaken_function(module, source, seed):
     """A number with few digits was computed exactly in any order, and stays as it is."""
     chance = np.random.RandomState(seed)
@@ -26,6 +30,8 @@ def shaken_function(module, source, seed):
         values[...] = np.where(digits == np.floor(digits), values, values * (1 + noise))
 
     def shaken(value):
+        if is_tensor(value) and value._base is None and value.is_floating_point():
+            shaken_real(value.numpy())
         is_fresh = isinstance(value, np.ndarray) and value.base is None
         if not is_fresh and not isinstance(value, (float, complex, np.inexact)):
             return value
