@@ -11,6 +11,7 @@ from warp_eval.lower.analyses.ranges import is_natural
 from warp_eval.lower.analyses.remembering import once
 from warp_eval.lower.ir.build import cast, const, make, minus, plus, python, replace
 from warp_eval.lower.ir.expr import FLOAT, Buffer, Expr, Kind, Var, walk
+from warp_eval.lower.ir.statements import Statement, assigned_in, stored_in
 
 _ROUNDINGS = ("rint", "floor", "ceil", "trunc")
 _DIVISIONS = ("wrap", "quotient")
@@ -41,28 +42,30 @@ def past_underflow(bound: Expr, kind: Kind) -> Expr:
 class Sides:
     """Tells what is known before a loop over `var`: for each point, in the thread, or on the host.
 
-    The loop assigns the `changing` variables, and its kernel writes the `stored` buffers.
+    A turn runs the statements of `turn`, if it has any, and its kernel writes the `stored` buffers.
     """
 
     def __init__(
-        self, var: Var, changing: set[Var], stored: set[Buffer], known: Sequence[Expr]
+        self, var: Var, turn: list[Statement], stored: set[Buffer], known: Sequence[Expr]
     ) -> None:
-        self._known = known
-        self.var, self._changing, self._stored = var, {var, *changing}, stored
+        self.var, self._stored, self._known = var, stored, known
+        self._changing = {var, *assigned_in(turn), *stored_in(turn)}
 
     def of_point(self, expr: Expr) -> bool:
         own = {var for var in expr.free if not var.on_host}
-        return own == {self.var} and self._can_be_early(expr)
+        return (
+            own == {self.var} and self._stored.isdisjoint(expr.buffers) and self._can_be_early(expr)
+        )
 
     def of_thread(self, expr: Expr) -> bool:
-        return self._changing.isdisjoint(expr.free) and self._can_be_early(expr)
+        return self._changing.isdisjoint([*expr.free, *expr.buffers]) and self._can_be_early(expr)
 
     def is_known(self, expr: Expr) -> bool:
         return self.of_thread(expr) or self.of_point(expr)
 
     @once
     def _can_be_early(self, expr: Expr) -> bool:
-        if expr.loops or expr.buffers & self._stored:
+        if expr.loops:
             return False
         return expr.on_host or not any(
             each.op == "call" or (each.op in _DIVISIONS and not each.args[1].is_const)
@@ -82,7 +85,7 @@ class Sides:
             places = ", ".join(str(place.data) for place in each.args)
             return python(f"read({each.data.name}, {places})", [], each.kind)
 
-        if expr.on_host or not self.of_thread(expr):
+        if expr.on_host or not self.of_thread(expr) or expr.buffers & self._stored:
             return expr if expr.on_host else None
         is_plain = all(each.on_host or each.op in _READABLE for each in walk(expr))
         found = replace(expr, read)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from warp_eval.lower.back.library import SUPPORT_NAMES
 from warp_eval.lower.back.targets import Target
 from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.names import Names
@@ -18,6 +19,7 @@ from warp_eval.lower.passes.lanes import in_lanes
 from warp_eval.lower.passes.lines import Body, mentioned
 from warp_eval.lower.passes.locality import along_rows, with_threads_last
 from warp_eval.lower.passes.masks import with_early_exits, without_any_tests
+from warp_eval.lower.passes.own_support import with_own_support
 from warp_eval.lower.passes.parameters import with_parameters
 from warp_eval.lower.passes.searches import with_searches
 from warp_eval.lower.passes.threads import merged, sunk, widened
@@ -29,8 +31,9 @@ def optimised(program: Program, target: Target, names: Names) -> Body:
     needed = [name for line in [*program.commit, *program.saved] for name in mentioned(line)]
     body = without_dead(without_any_tests(program.body), needed)
     body = merged(hoisted(along_rows(widened(body, known))), known)
-    builder = "dealt_cell_lists" if "on_numba" in target.support else "cell_lists"
-    body = with_searches(body, Grids(names, known, builder, in_step=not target.lanes))
+    body = with_searches(body, Grids(names, known, in_step=not target.lanes))
+    if "on_numba" in target.support:
+        body = with_own_support(body, "_in_numba", SUPPORT_NAMES)
     if target.lanes:
         body = _for_threads(body, target, known, names, needed)
     body = without_plain_copies(without_idle_uploads(body), needed)

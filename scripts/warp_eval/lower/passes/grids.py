@@ -39,6 +39,7 @@ from warp_eval.lower.passes.elements import is_in_range
 from warp_eval.lower.passes.lines import Body, defined, has_role, mentioned, used
 
 MOST_AXES = 3
+_BUILDER = "cell_lists"
 
 
 @dataclass(eq=False)
@@ -104,10 +105,10 @@ class Visit(NamedTuple):
 
 
 class Grids:
-    """`builder` names the support function, and `in_step` is for threads that cannot diverge."""
+    """`in_step` is for threads that cannot diverge."""
 
-    def __init__(self, names: Names, known: Sequence[Expr], builder: str, *, in_step: bool) -> None:
-        self.known, self._names, self._builder, self._in_step = known, names, builder, in_step
+    def __init__(self, names: Names, known: Sequence[Expr], *, in_step: bool) -> None:
+        self.known, self._names, self._in_step = known, names, in_step
         self._counters: dict[Expr, Range] = {}
         self._built: dict[tuple[tuple[Expr, ...], str], tuple[_Grid, set[str]]] = {}
 
@@ -120,7 +121,7 @@ class Grids:
             changed = {buffer.name for buffer in stored_in(done.body)}
         else:
             only_reads = has_role(done, "let", "guard", "allocate", "read")
-            is_build = isinstance(done, Line) and self._builder in mentioned(done.text)
+            is_build = isinstance(done, Line) and _BUILDER in mentioned(done.text)
             changed = {*defined(done), *(() if only_reads or is_build else used(done))}
         for key, (_, sources) in list(self._built.items()):
             if isinstance(done, Block) or changed & sources:
@@ -176,7 +177,7 @@ class Grids:
             grid = self._named(len(places))
             axes = [tuple_text([var.data for var in axis]) for axis in grid.axes]
             results = ", ".join([grid.starts.name, grid.members.name, grid.longest.data, *axes])
-            build = Line("step", f"{results} = {self._builder}({points.name}, {settings})")
+            build = Line("step", f"{results} = {_BUILDER}({points.name}, {settings})")
             before += [allocation(points), listing, build]
             self._built[key] = grid, {*used(listing), *used(build)} - {points.name}
         return self._built[key][0]

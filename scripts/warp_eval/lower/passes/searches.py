@@ -34,7 +34,6 @@ from warp_eval.lower.ir.statements import (
     Loop,
     Statement,
     Store,
-    assigned_in,
     expressions_in,
     flattened,
     jumps_out,
@@ -114,8 +113,9 @@ class _Kernel:
             effects = effects_of_loop(loop, self._launch.body, self._values)
         else:
             effects = effects_of_reduction(loop, self._values)
-        changing = assigned_in(loop.body) if isinstance(loop, Loop) else set()
-        sides = Sides(var, changing, self._stored, self._grids.known)
+        sides = Sides(
+            var, loop.body if isinstance(loop, Loop) else [], self._stored, self._grids.known
+        )
         if proofs := _proofs(effects, sides):
             found = self._grids.search(sides, count, proofs)
             self.searches[loop] = self._merged(found)

@@ -159,3 +159,34 @@ def f(p, w, r):
     return out
 """,
 }
+
+_LEAVES = "s s s r w w[:,None] d[...,0] d[...,1] 0.0 1.0 -2.0 1e200 np.inf".split()
+_TESTS = [
+    *("s < r", "s * s <= r * r", "s / r < 1", "r - s > 0", "s >= r", "np.abs(d[..., 1]) < r"),
+    *("s - w < r", "s * {0} < r", "s + {0} < r", "s < {0}", "{0} < s", "{0} < {1}", "s != {0}"),
+]
+_FORMS = [
+    *("({0} + {1})", "({0} - {1})", "({0} * {1})", "({0} / {1})", "({0} ** 2)", "(-{0})"),
+    *("np.sqrt({0})", "np.exp({0})", "np.log({0})", "np.abs({0})", "np.cos({0})"),
+    *("np.maximum({0}, {1})", "np.minimum({0}, {1})", "np.where({test}, {0}, {1})"),
+]
+_CUTS = [
+    *("({test}) * {0}", "({test}) / {0}", "np.where({test}, {0}, 0.0) * {1}"),
+    *("np.maximum(0.0, r - s) * {0}", "np.maximum(0.0, {0} - {1})", "({test}) * ({0} < r)"),
+]
+
+
+def random_sum(random):
+    """A sum that looks as if it had a cutoff, and often has."""
+
+    def filled(form, depth):
+        test = random.choice(_TESTS).format(term(depth - 1), term(depth - 1))
+        return form.format(term(depth), term(depth), test=test)
+
+    def term(depth):
+        if depth <= 0 or random.random() < 0.3:
+            leaf = random.choice(_LEAVES)
+            return f"np.float64({leaf})" if leaf[0] not in "swd" else leaf
+        return filled(random.choice(_FORMS), depth - 1)
+
+    return arrays(DISTANCES, f"return (({filled(random.choice(_CUTS), 2)}) * (s >= 0)).sum(1)")

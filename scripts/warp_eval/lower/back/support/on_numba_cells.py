@@ -40,7 +40,9 @@ def deal_points_threaded(parts: int, homes: Any, slots: Any, members: Any) -> No
         deal_points(np.int64(part), parts, homes, slots, members)
 
 
-def dealt_cell_lists(points: Any, reach: float, periods: Any, rounding: float, queries: int) -> Any:
+def cell_lists_in_numba(
+    points: Any, reach: float, periods: Any, rounding: float, queries: int
+) -> Any:
     axes, homes = home_cells(points, reach, periods, rounding, queries)
     count, shape = points.shape[1], [*(cells for _, cells, _ in axes), 1, 1][:3]
     lengths, parts = np.zeros(shape, np.int32), parts_for(27 * count)
