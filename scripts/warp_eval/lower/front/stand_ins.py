@@ -43,6 +43,9 @@ class StandIn(Modelled):
         try:
             return self.methods[name](b, self, *args, **kwargs)
         except (NoRule, Unsupported) as why:
+            if b.in_kernel:
+                # The loop may yet run on the host, where the rule can serve.
+                raise Unsupported(getattr(why, "reason", reason)) from None
             self.give_up(getattr(why, "reason", reason))
 
     def item(self, b: Walker, key: Any) -> Any:

@@ -73,6 +73,11 @@ def test_each_formulation_of_a_search_gives_the_sources_answer(tmp_path, name):
             )
 
 
+def test_threads_that_share_the_listing_give_the_same_lists(tmp_path):
+    seam = seam_of(tmp_path, SEARCHED["a box"])
+    assert seam.agrees("numba", *cloud(1600, radius=0.7))
+
+
 def test_counting_and_filling_share_one_grid(tmp_path):
     assert seam_of(tmp_path, SEARCHED["appends"]).text("warp").count("= cell_lists(") == 1
 

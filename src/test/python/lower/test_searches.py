@@ -71,6 +71,11 @@ tree = cKDTree(p)
 for _ in range(len(p) // 30):
     q = q + (p[tree.query(q, 1)[1]] - q).mean(0)
 return q""",
+    "the nearest in independent turns": """
+tree, out = cKDTree(p), np.zeros(len(p) // 10)
+for k in range(len(out)):
+    out[k] = tree.query(q + k)[0].sum()
+return out""",
     "a triangle": "return pdist(p, 'cityblock'), squareform(pdist(q) ** 2)",
     "components": EDGES
     + """matrix = sparse.csr_matrix((w * (w > 0.5), (e[:, 0], e[:, 1])), shape=(len(p), len(p)))
@@ -108,6 +113,11 @@ for i, j in cKDTree(p).query_pairs(r):
     out[i] += np.random.random()
 return out * w""",
     "an unsorted ball": "return w[cKDTree(p).query_ball_point(q[0], 3 * r)] * 2",
+    "one query in each turn": """
+tree, out = cKDTree(p), np.zeros(len(q))
+for i in range(len(q)):
+    out[i] = tree.query(q[i])[0]
+return out * 2""",
     "another metric": "return cKDTree(p).query(q, p=1)[0] * 2",
     "a periodic tree": "return cKDTree(p, boxsize=8).query(q)[0] * 2",
     "whether there are pairs": "return w * (2 if cKDTree(p).query_pairs(r / 1e6) else 3)",
