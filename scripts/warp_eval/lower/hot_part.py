@@ -121,7 +121,9 @@ class Search:
             return inline(b, replace(seam, definition=part.outline), values)
 
         calls = [{name: each.get(name, MISSING) for name in part.inputs} for each in visits]
-        program, b = lowered(replace(self._task, origin=origin, calls=calls, run=evaluate))
+        program, b = lowered(
+            replace(self._task, origin=origin, calls=calls, run=evaluate, is_whole=False)
+        )
         share = share_lowered(program, b, origin, lines)
         uploaded = sum(likely_product(each.shape) for each in b.storages if each.is_input)
         least = max(uploaded / UPLOADS_PER_OPERATION, LEAST_WORK_OF_A_TURN)

@@ -85,7 +85,7 @@ def _returns_nothing(file: SourceFile, written: Any) -> bool:
 def _seam(b: Walker, function: Any) -> Any:
     found = function_of(b, function, None) or vectorised_of(b, function)
     if found is None:
-        raise Unsupported("a decorator of a library wraps it, and may change what it does")
+        raise Unsupported("a decorator whose source it cannot read wraps it, and may change it")
     return found
 
 

@@ -39,6 +39,7 @@ class Task:
     sources: Sources
     observer: Observer
     deadline: float
+    is_whole: bool = True
 
 
 def lowered(task: Task) -> tuple[Program, Walker]:
@@ -63,6 +64,7 @@ def lowered(task: Task) -> tuple[Program, Walker]:
 
 
 def _attempt(b: Walker, task: Task) -> Program:
+    b.is_whole = task.is_whole
     module = Var("module", BOOL, host=True)
     module.samples, module.is_input = (task.module,) * len(task.calls), True
     b.modules[id(vars(task.module))] = b.adopted["module"] = Host(

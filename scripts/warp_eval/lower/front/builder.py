@@ -18,13 +18,16 @@ from warp_eval.lower.ir.build import (
     ZERO,
     cast,
     const,
+    factors_of,
     load,
     magnitude,
     make,
     minus,
     negation,
+    plus,
     replace,
     substitute,
+    terms_of,
 )
 from warp_eval.lower.ir.expr import (
     INT,
@@ -155,6 +158,16 @@ class Builder:
         finally:
             self.node = outer
 
+    @contextlib.contextmanager
+    def apart(self, site: Site) -> Iterator[None]:
+        """The values that are made here do not shift the sites of later ones."""
+        outer, self.chain = self.chain, (*self.chain, site)
+        made, self._made[self.node] = self._made[self.node], 0
+        try:
+            yield
+        finally:
+            self.chain, self._made[self.node] = outer, made
+
     def next_site(self) -> Site:
         """Tells apart the values that one node of the source makes."""
         self._made[self.node] += 1
@@ -251,7 +264,9 @@ class Builder:
     def equal(self, a: Expr, b: Expr, what: str) -> None:
         """Two sizes are equal only by proof or by a guard, never because the captures agree."""
         gap = minus(self.symbols.resolved(a), self.symbols.resolved(b))
-        if gap is ZERO:
+        if gap is ZERO or factors_of(self.symbols.resolved(a)) == factors_of(
+            self.symbols.resolved(b)
+        ):
             return
         if any(samples_of(gap)):
             raise Unsupported(f"{what} differ in length")
@@ -288,6 +303,10 @@ class Builder:
         whole = cast(expr, INT)
         if magnitude(whole) <= 4 * SMALL:
             return self.pin(whole, "bound")
+        terms, constant = terms_of(whole)
+        if whole.on_host and abs(constant) < SMALL and [*terms.values()] == [1]:
+            # The product stays recognisable, whatever is added to it and taken away again.
+            return self.pin(plus(make("narrow", *terms), constant), "bound")
         return self.pin(make("narrow", whole), "bound")
 
     def size(self, value: Expr) -> Expr:

@@ -17,7 +17,7 @@ from warp_eval.lower.front.rules.table import call_library, rule_for
 from warp_eval.lower.front.statements import STATEMENTS, assign_to
 from warp_eval.lower.front.tensors.layers import call_layer, is_layer
 from warp_eval.lower.front.tensors.values import is_tensor
-from warp_eval.lower.front.values import Bound, Function, Host, Maybe
+from warp_eval.lower.front.values import Bound, Function, Host, Maybe, Partial
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.spelling import MISSING
 from warp_eval.lower.notes import Unsupported
@@ -56,7 +56,7 @@ class Evaluator(Walker):
     def _is_plainly_for_the_host(self, node: ast.expr) -> bool:
         """Seeing that early spares an attempt for each line that prints or plots."""
         if not isinstance(node, ast.Call) or not is_chain(node.func):
-            return isinstance(node, ast.JoinedStr)
+            return False
         owner = node.func
         while isinstance(owner, ast.Attribute):
             owner = owner.value
@@ -65,7 +65,9 @@ class Evaluator(Walker):
         if not is_library and not (isinstance(root, Host) and not root.path):
             return False
         callee = self.evaluate(node.func)
-        is_ours = isinstance(callee, Function) or getattr(callee, "function", None) == "append"
+        is_ours = (
+            isinstance(callee, (Function, Partial)) or getattr(callee, "function", None) == "append"
+        )
         return not is_ours and rule_for(callee) is None
 
     def execute(self, statements: Sequence[ast.stmt]) -> None:
@@ -92,6 +94,8 @@ class Evaluator(Walker):
             return call_function(self, callee, args, kwargs)
         if isinstance(callee, Bound) and isinstance(callee.function, Function):
             return call_function(self, callee.function, [callee.owner, *args], kwargs)
+        if isinstance(callee, Partial):
+            return self.call(callee.function, [*callee.args, *args], {**callee.kwargs, **kwargs})
         if isinstance(callee, Bound) and callee.function == "append" and len(args) == 1:
             return append(self, callee.owner, args[0])
         if isinstance(callee, Host) and callee.is_targets and isinstance(callee.sample, type):

@@ -17,17 +17,17 @@ from warp_eval.lower.front.inputs import sequence
 from warp_eval.lower.front.iterating import members_of
 from warp_eval.lower.front.lists import new_list, repeated
 from warp_eval.lower.front.members import attribute, item, known
-from warp_eval.lower.front.objects import special
+from warp_eval.lower.front.objects import as_numpy_takes, special
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule
 from warp_eval.lower.front.rules.products import matmul
 from warp_eval.lower.front.tensors import operators
 from warp_eval.lower.front.tensors.values import is_tensor
-from warp_eval.lower.front.values import Function, Host, Items, Maybe
+from warp_eval.lower.front.values import Function, Host, Items, Maybe, Unmade
 from warp_eval.lower.front.variables import look_up
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, TRUE, const, make, negation
 from warp_eval.lower.ir.expr import Expr
-from warp_eval.lower.ir.spelling import MISSING
+from warp_eval.lower.ir.spelling import MISSING, tuple_text
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import defaults_of, is_chain, mangled, quoted
 
@@ -89,6 +89,8 @@ def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
         is_numpys = first is right and isinstance(left, Array)
         if not is_numpys and (result := special(b, str(name), first, second)) is not MISSING:
             return result
+    if isinstance(left, Array) and not is_tensor(left):
+        right = as_numpy_takes(b, right)
     if is_tensor(left) or is_tensor(right):
         if isinstance(op, ast.MatMult):
             return operators.infix(b, "matmul", [left, right])
@@ -98,6 +100,8 @@ def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
     left, right = sequence(b, left), sequence(b, right)
     sequences = [each for each in (left, right) if isinstance(each, (tuple, Items))]
     numbers = [each for each in (left, right) if isinstance(each, Expr) and each.kind.weak]
+    if isinstance(left, str) and isinstance(right, str) and isinstance(op, ast.Add):
+        return left + right
     if len(sequences) == 2 and isinstance(op, ast.Add) and type(left) is type(right):
         return left + right if isinstance(left, tuple) else new_list(b, [*left, *right])
     if sequences and numbers and isinstance(op, ast.Mult):
@@ -162,12 +166,18 @@ def _ask_host(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Expr:
     hosts = [each for each in (left, right) if isinstance(each, Host)]
     if any(host.is_targets and "__eq__" in vars(type(host.sample)) for host in hosts):
         raise Unsupported("two of the target's objects are compared")
-    sides = [
-        "{}"
-        if isinstance(each, Host)
-        else text_of(b, each, RESULT).replace("{", "{{").replace("}", "}}")
-        for each in (left, right)
-    ]
+    hosts = []
+
+    def side(value: Any) -> str:
+        if isinstance(value, Host):
+            hosts.append(value)
+            return "{}"
+        if isinstance(value, (tuple, Items)) and not any(isinstance(e, Expr) for e in value):
+            members = [*map(side, value)]
+            return tuple_text(members) if isinstance(value, tuple) else f"[{', '.join(members)}]"
+        return text_of(b, value, RESULT).replace("{", "{{").replace("}", "}}")
+
+    sides = [side(left), side(right)]
     infix = {ast.Is: "{} is {}", ast.In: "{} in {}"}.get(type(op)) or OPERATORS[type(op)][1]
     return question(b, infix.format(*sides), hosts)
 
@@ -236,6 +246,7 @@ def _call(b: Walker, node: ast.Call) -> Any:
         with b.at(first):
             values = [comprehension(b, first, as_array=True), *in_order(b, operands[1:])]
     else:
+        b.unread = operands[-1] if is_targets and operands else None
         values = in_order(b, operands)
     count = len(values) - len(node.keywords)
     kwargs: dict[str, Any] = {}
@@ -289,6 +300,23 @@ def _walrus(b: Walker, node: ast.NamedExpr) -> Any:
     return look_up(b, node.target.id)
 
 
+def _formatted(b: Walker, node: ast.JoinedStr) -> Any:
+    """A message for an error that is never raised need never be made."""
+    site = (b.chain, node, "text")
+    parts = [each.value if _is_bare(each) else each for each in node.values]
+    if not any(isinstance(each, ast.FormattedValue) for each in parts):
+        words = [b.evaluate(each) for each in parts]
+        if all(isinstance(each, str) for each in words):
+            return "".join(words)
+        if site not in b.facts.pinned and b.unread is node:
+            return Unmade(site)
+    raise Unsupported(f"{quoted(node)} has no rule")
+
+
+def _is_bare(part: ast.expr) -> bool:
+    return isinstance(part, ast.FormattedValue) and part.conversion == -1 and not part.format_spec
+
+
 def _slice(b: Walker, node: ast.Slice) -> slice:
     return slice(*(end and b.evaluate(end) for end in (node.lower, node.upper, node.step)))
 
@@ -303,6 +331,7 @@ EXPRESSIONS: dict[type[ast.AST], Callable[[Walker, Any], Any]] = {
     ast.Name: lambda b, node: look_up(b, node.id),
     ast.Attribute: lambda b, node: attribute(b, b.evaluate(node.value), private_name(b, node.attr)),
     ast.Subscript: lambda b, node: item(b, *in_order(b, [node.value, node.slice])),
+    ast.JoinedStr: _formatted,
     ast.Slice: _slice,
     ast.Tuple: lambda b, node: tuple(in_order(b, node.elts)),
     ast.List: lambda b, node: new_list(b, in_order(b, node.elts)),

@@ -25,15 +25,20 @@ from warp_eval.lower.front.ragged import Ragged
 from warp_eval.lower.front.storage import Memory, Storage, named_memory
 from warp_eval.lower.front.symbols import Symbol
 from warp_eval.lower.front.tensors.values import guard_modes, is_of_torch, numpy_dtype, torch
-from warp_eval.lower.front.values import UNBOUND, Bound, Function, Host, Items, Vectorised
+from warp_eval.lower.front.values import UNBOUND, Bound, Function, Host, Items, Partial, Vectorised
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import SMALL, const, minus
 from warp_eval.lower.ir.expr import BOOL, DTYPES, INT, Expr, Kind, Var, kind_of
 from warp_eval.lower.ir.spelling import MISSING, dtype_text, host_text, tuple_text, type_text
 from warp_eval.lower.notes import Foreign, Unsupported
+from warp_eval.values.walk import Place, members, walk
 
 Samples = tuple[Any, ...]
 MOST_MEMBERS = 12
+_ONLY_WRITES = re.compile(
+    r"__(i(?!nt|ndex|nvert|ter)\w+|setitem|hash|doc|module|new|array_(finalize|wrap)|reduce\w*|setstate|repr)__"
+    r"|fill|put|sort|partition|itemset|byteswap|setflags"
+)
 _FOREIGN = {"jax": "JAX", "jaxlib": "JAX", "cupy": "CuPy"}
 _AXIS_NAMES = {1: ("len",), 2: ("rows", "cols")}
 
@@ -63,6 +68,8 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
         return module_of(b, vars(sample))
     if type(sample) is np.ndarray and sample.ndim and sample.dtype.kind in "biufc":
         return _array(b, source, path, samples, hint)
+    if path and _computes_as_an_array(sample) and not _gives_back(b, type(sample)):
+        return _as_plain_array(b, source, path, samples, hint)
     if is_of_torch(sample, "Tensor"):
         return _tensor(b, source, path, samples, hint)
     if library := _FOREIGN.get(type(sample).__module__.partition(".")[0]):
@@ -82,6 +89,8 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
         own = "tuple" if type(sample) is tuple else "imported('torch').Size"
         _guarded(b, symbol, f"type({name}) is {own} and len({name}) == {len(sample)}", None)
         return tuple(_members(b, Host(symbol.var, sample, path)))
+    if isinstance(sample, ModuleType) and sys.modules.get(sample.__name__) is sample:
+        return _guarded(b, symbol, f"{name} is imported({sample.__name__!r})", sample)
     if isinstance(sample, np.dtype):
         return _guarded(b, symbol, f"{name} == {dtype_text(supported(sample))}", sample)
     if callable(sample) and (known := _callable(b, symbol, hint)) is not None:
@@ -159,6 +168,35 @@ def _array(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Ar
     )
     if path:
         b.identities[id(sample)] = name, array
+    return array
+
+
+def _computes_as_an_array(value: Any) -> bool:
+    """A subclass that only watches for writes, or adds attributes."""
+    kind = type(value)
+    if not issubclass(kind, np.ndarray) or not value.ndim or value.dtype not in DTYPES:
+        return False
+    own = {name for each in kind.__mro__ if each not in np.ndarray.__mro__ for name in vars(each)}
+    return all(_ONLY_WRITES.fullmatch(name) for name in own.intersection(dir(np.ndarray)))
+
+
+def _gives_back(b: Walker, kind: type) -> bool:
+    """Kernels give plain arrays. The locals that a part leaves are not known to be such."""
+    if not b.is_whole:
+        return True
+    return any(isinstance(place.value, kind) for place in walk({"": b.observer.result}, _inside))
+
+
+def _inside(place: Place) -> dict[str, Any]:
+    return {} if isinstance(place.value, np.ndarray) else members(place.value)
+
+
+def _as_plain_array(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Array:
+    kind, own = type(primary(samples)), _symbol(b, source, f"{path} as given", samples, hint)
+    _guarded(b, own, f"type({own.var.data}).__qualname__ == {kind.__qualname__!r}", None)
+    plain = tuple(np.asarray(each) if type(each) is kind else MISSING for each in samples)
+    array = _array(b, f"np.asarray({own.var.data})", path, plain, hint)
+    array.storage.read_only = f"it writes to an array of the class `{kind.__name__}`"
     return array
 
 
@@ -245,8 +283,32 @@ def _callable(b: Walker, symbol: Symbol, hint: str) -> Any:
         return _guarded(b, symbol, guard, Bound(function_of(b, sample.__func__, None), owner))
     if function := function_of(b, sample, Host(symbol.var, sample, symbol.path)):
         return _guarded(b, symbol, f"fingerprint({name}) == {fingerprint(sample)}", function)
-    spelled = library_text(sample)
+    if type(sample) is functools.partial:
+        return _partial(b, symbol)
+    spelled = library_text(sample) or _imported_text(b, sample)
     return _guarded(b, symbol, f"{name} is {spelled}", sample) if spelled else None
+
+
+def _partial(b: Walker, symbol: Symbol) -> Partial:
+    sample, name = symbol.sample, symbol.var.data
+    host, own = Host(symbol.var, sample, symbol.path), "imported('functools').partial"
+    _guarded(
+        b, symbol, f"type({name}) is {own} and [*{name}.keywords] == {[*sample.keywords]}", None
+    )
+    args = member(b, host, ".args")
+    if not isinstance(args, tuple):
+        raise Unsupported(f"`{name}` holds many arguments")
+    kwargs = {key: member(b, host, f".keywords[{key!r}]") for key in sample.keywords}
+    return Partial(member(b, host, ".func"), args, kwargs)
+
+
+def _imported_text(b: Walker, value: Any) -> str | None:
+    """For a function or a class that a library has under its own name."""
+    home, name = getattr(value, "__module__", None), getattr(value, "__name__", None)
+    names = namespace_of(sys.modules.get(str(home)))
+    if names.get(str(name)) is not value or b.sources.file(names.get("__file__")):
+        return None
+    return b.spellings.setdefault(id(value), f"imported({home!r}).{name}")
 
 
 def library_text(value: Any) -> str | None:
@@ -264,13 +326,22 @@ def function_of(b: Walker, value: Any, holder: Host | None) -> Function | None:
     if hasattr(value, "py_func") and hasattr(value, "targetoptions"):
         signatures = () if value._can_compile else value.nopython_signatures
         value, options, holder = value.py_func, dict(value.targetoptions), None
-    elif hasattr(value, "cache_clear") and hasattr(value, "__wrapped__"):
+    elif hasattr(value, "__wrapped__") and (
+        hasattr(value, "cache_clear") or _only_stops_gradients(value)
+    ):
         return function_of(b, value.__wrapped__, None)
     file = isinstance(value, FunctionType) and b.sources.file(value.__code__.co_filename)
     if not file:
         return None
     definition, module = file.definition(value.__code__), module_of(b, value.__globals__)
     return Function(definition, file, module, (value, holder), options, signatures=signatures)
+
+
+def _only_stops_gradients(wrapper: Any) -> bool:
+    """`torch.no_grad()` as a decorator holds the context, and the function."""
+    cells = [each.cell_contents for each in getattr(wrapper, "__closure__", None) or ()]
+    others = [getattr(each, "__self__", each) for each in cells if each is not wrapper.__wrapped__]
+    return len(others) == 1 and is_of_torch(others[0], "no_grad")
 
 
 def vectorised_of(b: Walker, value: Any) -> Vectorised | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import functools
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Callable, Union
 
@@ -20,6 +21,7 @@ from warp_eval.lower.analyses.work import (
 )
 from warp_eval.lower.front.arrays import SHORT
 from warp_eval.lower.front.branches import truth
+from warp_eval.lower.front.builder import Scope
 from warp_eval.lower.front.counting import as_range_loop, count_through
 from warp_eval.lower.front.generators import loop_over
 from warp_eval.lower.front.hosting import effect, element_of
@@ -68,9 +70,10 @@ def _in_the_best_way(b: Walker, node: LoopNode, over: Any) -> None:
         over = _peeled(b, node, over)
     site = (b.chain, node, "loop")
     ways, failures = _ways(b, node, over), b.facts.failures[site]
+    reasons = [each for each in failures if not isinstance(each, _MayJump)]
     if len(failures) >= len(ways):
         # What stopped the last way stopped them all. The first may only have found it serial.
-        raise failures[0 if ways[0] is _unrolled else -1]
+        raise reasons[0 if ways[0] is _unrolled and reasons[0] is failures[0] else -1]
     chain, b.chain = b.chain, (*b.chain, node, len(failures))
     origin, hint = b.origin, b.hint
     if not b.in_kernel:
@@ -88,7 +91,7 @@ def _in_the_best_way(b: Walker, node: LoopNode, over: Any) -> None:
     finally:
         b.chain, b.origin, b.hint = chain, origin, hint
     if ways[len(failures)] in (_in_one_thread, _on_host_anyway):
-        first = failures[0]
+        first = reasons[0]
         lines = lines_of(b.frame.function.file.filename, node)
         reason = f"the loop at line {node.lineno} is serial: {first.reason}"
         b.left_out.append(LeftOut(first.origin or origin, reason, lines, None, b.numba is not None))
@@ -112,7 +115,7 @@ def _ways(b: Walker, node: LoopNode, over: Any) -> list[Way]:
         return ways
     ways = ways if b.in_kernel else [_in_parallel, *ways]
     length = length_of(over)
-    if not length.is_const or length.data > MOST_MEMBERS or jumps_in(node.body) or over.holds:
+    if not length.is_const or length.data > MOST_MEMBERS or over.holds:
         return ways
     is_flat = not any(isinstance(each, (ast.For, ast.While)) for each in in_scope(node.body))
     is_short = length.data <= SHORT and (is_flat or length.data <= 1)
@@ -158,9 +161,31 @@ def _with_flag(node: LoopNode) -> list[ast.stmt]:
 
 def _unrolled(b: Walker, node: LoopNode, over: Series) -> None:
     assert isinstance(node, ast.For)
-    for place in range(length_of(over).data):
-        b.assign(node.target, nth(over, const(place)))
-        b.execute(node.body)
+    with _innermost(b, b.scope):
+        for place in range(length_of(over).data):
+            b.assign(node.target, nth(over, const(place)))
+            try:
+                b.execute(node.body)
+            except _Jumped as jumped:
+                if jumped.args == ("break",):
+                    break
+
+
+class _Jumped(Exception):
+    """Out of a turn that is spelled out, on a path that every call takes."""
+
+
+class _MayJump(Unsupported):
+    """The loop cannot be spelled out. That says nothing of why other ways fail."""
+
+
+@contextlib.contextmanager
+def _innermost(b: Walker, spelled_out_in: Scope | None) -> Iterator[None]:
+    outer, b.spelled_out_in = b.spelled_out_in, spelled_out_in
+    try:
+        yield
+    finally:
+        b.spelled_out_in = outer
 
 
 def _span(b: Walker, node: LoopNode, over: Any) -> Range | None:
@@ -176,7 +201,7 @@ def _span(b: Walker, node: LoopNode, over: Any) -> Range | None:
 
 
 def _turn(b: Walker, node: LoopNode, region: Region, item: Callable[[], Any]) -> None:
-    with contextlib.suppress(Leave):
+    with contextlib.suppress(Leave), _innermost(b, None):
         if isinstance(node, ast.For):
             b.assign(node.target, item())
         b.execute(node.body)
@@ -326,6 +351,8 @@ def _counts_elements(block: Block) -> bool:
 
 def jump(b: Walker, to: str) -> None:
     """`break` or `continue`."""
+    if b.spelled_out_in:
+        raise _Jumped(to) if b.spelled_out_in is b.scope else _MayJump("a turn may end early")
     region = next(each for each in reversed(b.regions) if each.is_loop)
     region.leave()
     if b.in_kernel:

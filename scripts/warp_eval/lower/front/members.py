@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 from types import MemberDescriptorType, ModuleType
 from typing import Any
@@ -14,7 +15,7 @@ from warp_eval.lower.front.hosting import COMPUTING, effect
 from warp_eval.lower.front.indexing import checked, selection, subscript
 from warp_eval.lower.front.inputs import adopt, function_of, member, module_of, sequence
 from warp_eval.lower.front.iterating import members_of, picked
-from warp_eval.lower.front.laziness import before_asking, before_looking_at
+from warp_eval.lower.front.laziness import before_asking, before_importing, before_looking_at
 from warp_eval.lower.front.objects import class_of, method, set_field, special
 from warp_eval.lower.front.rules import ATTRIBUTES, FUNCTIONS, SUBSCRIPTED
 from warp_eval.lower.front.storing import assign
@@ -26,13 +27,17 @@ from warp_eval.lower.front.values import (
     Function,
     Host,
     Items,
+    Maybe,
     Modelled,
     Parent,
+    Partial,
     Record,
+    Ruled,
     Series,
+    Unmade,
     describe,
 )
-from warp_eval.lower.front.variables import read, write
+from warp_eval.lower.front.variables import read, settled, write
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import const
 from warp_eval.lower.ir.expr import Expr, kind_of
@@ -67,6 +72,8 @@ def attribute(b: Walker, value: Any, name: str) -> Any:
         return ATTRIBUTES[name](b, value)
     if isinstance(value, (Array, Expr, Items, dict, tuple, str)):
         return Bound(name, value)
+    if isinstance(value, (Partial, Ruled, Maybe, Unmade)):
+        raise Unsupported(f"{describe(settled(b, value))} has no rule for `{name}`")
     if isinstance(value, Function) and name == "__name__" and isinstance(value.closure, tuple):
         return value.closure[0].__name__
     before_asking(b, value, name)
@@ -91,6 +98,10 @@ def _of_object(b: Walker, host: Host, name: str) -> Any:
     kind = sample if isinstance(sample, type) else type(sample)
     in_class = inspect.getattr_static(kind, name, MISSING)
     is_own = kind is not sample and name in getattr(sample, "__dict__", ())
+    if name == "__class__" and host.path and in_class is vars(object)[name]:
+        return member(b, host, ".__class__")
+    if _is_remembered(b, host, name, in_class):
+        return _remembered(b, host, name)
     if isinstance(in_class, property) and (getter := function_of(b, in_class.fget, None)):
         return b.call(getter, [host], {})
     if not is_own and in_class is not MISSING and not isinstance(sample, ModuleType):
@@ -109,6 +120,27 @@ def _of_object(b: Walker, host: Host, name: str) -> Any:
         if callable(getattr(sample, name, print)):
             return Bound(name, host)
         raise Unsupported(f"`{name}` belongs to an object that changes on the host")
+    return read(b, (host.path, f".{name}"))
+
+
+def _is_remembered(b: Walker, host: Host, name: str, in_class: Any) -> bool:
+    """Whether a property lies under a decorator, and gives the same object each time."""
+    is_wrapped = hasattr(getattr(in_class, "fget", None), "__wrapped__")
+    if not host.path or isinstance(host.sample, type) or host.path in b.facts.written:
+        return False
+    if not is_wrapped and not isinstance(in_class, functools.cached_property):
+        return False
+    before_importing(b)
+    try:
+        return getattr(host.sample, name) is getattr(host.sample, name)
+    except Exception:
+        return False
+
+
+def _remembered(b: Walker, host: Host, name: str) -> Any:
+    """It is asked for before the work, which is right only if the call changes nothing."""
+    b.first_guards.append(f"{host.text}.{name} is {host.text}.{name}")
+    b.remembered.append(b.origin)
     return read(b, (host.path, f".{name}"))
 
 

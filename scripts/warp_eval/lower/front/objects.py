@@ -14,6 +14,8 @@ from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.spelling import MISSING
 from warp_eval.lower.notes import Unsupported
 
+_OWN_WAYS = ("__array_ufunc__", "__array_function__", "__array_priority__", "__array_wrap__")
+
 
 def class_of(value: Any) -> type | None:
     if isinstance(value, Record):
@@ -28,7 +30,10 @@ def method(b: Walker, value: Any, name: str) -> Any:
     kind = class_of(owner)
     order = list(kind.__mro__) if kind else []
     if isinstance(value, Parent):
-        order = order[[each.__qualname__ for each in order].index(value.below) + 1 :]
+        names = [each.__qualname__ for each in order]
+        if value.below not in names:
+            raise Unsupported("`super` is used outside a method of an object")
+        order = order[names.index(value.below) + 1 :]
     found = next((vars(each)[name] for each in order if name in vars(each)), None)
     if isinstance(found, property) and (getter := function_of(b, found.fget, None)):
         return b.call(getter, [owner], {})
@@ -77,3 +82,12 @@ def set_field(b: Walker, record: Record, name: str, value: Any) -> None:
     if record.scope is not b.scope:
         raise Unsupported("an object that it made is changed in a loop or a branch")
     record.fields[name] = b.pin(value, name, named=True) if isinstance(value, Expr) else value
+
+
+def as_numpy_takes(b: Walker, value: Any) -> Any:
+    """The array that an object of the target's stands for, if it leaves the rest to NumPy."""
+    kind = class_of(value)
+    if not hasattr(kind, "__array__") or any(hasattr(kind, each) for each in _OWN_WAYS):
+        return value
+    array = special(b, "array", value)
+    return value if array is MISSING else array

@@ -71,8 +71,8 @@ class Observer:
     @functools.cached_property
     def profile(self) -> Profile:
         """Of the last captured call, cut short if it is slow."""
-        if awake("numba"):
-            # Its compiling would pass for the time of whichever line calls a function first.
+        if awake("numba") or awake("torch"):
+            # Their setting up would pass for the time of whichever line calls a function first.
             self._replay(self._replays[-1], lambda *_: None, lambda _: False, WARM_UP_S)
         profile = Profile()
         stack: list[Line] = []
@@ -98,6 +98,12 @@ class Observer:
 
         profile.complete = self._replay(self._replays[-1], trace, is_targets, PROFILE_S)
         return profile
+
+    @functools.cached_property
+    def result(self) -> Any:
+        """Of the last captured call."""
+        with contextlib.redirect_stdout(io.StringIO()):
+            return self._replays[-1]()()
 
     def never_ran(self, lines: Lines) -> bool:
         return self.profile.complete and not any(self.profile.hits[e] for e in _each_of(lines))

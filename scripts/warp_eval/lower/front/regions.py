@@ -68,6 +68,11 @@ class Region:
             self._keys[key] = None
             self.b.facts.restart()
 
+    def expect(self, key: Key, value: Any) -> None:
+        """One arm of a turn reads what another arm gave the variable in an earlier turn."""
+        if self.is_loop and key in self._forms and self._forms[key] is None:
+            self.admit(key, value)
+
     @contextlib.contextmanager
     def opened(self) -> Iterator[Region]:
         """Around the whole statement, which must be written before this ends."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-import importlib
+import importlib.util
 from typing import Any, Callable
 
 from warp_eval.harness.loaded import awake
@@ -12,10 +12,10 @@ from warp_eval.lower.front.branches import if_statement, truth
 from warp_eval.lower.front.elementwise import apply
 from warp_eval.lower.front.expressions import SPECIAL_NAMES, binary, define, private_name
 from warp_eval.lower.front.generators import yield_statement
-from warp_eval.lower.front.inputs import sequence
+from warp_eval.lower.front.inputs import module_of, sequence
 from warp_eval.lower.front.iterating import members_of
 from warp_eval.lower.front.laziness import before_importing
-from warp_eval.lower.front.lists import append
+from warp_eval.lower.front.lists import append, new_list
 from warp_eval.lower.front.loops import jump, loop_statement
 from warp_eval.lower.front.members import attribute, index_of, item, set_attribute, set_item
 from warp_eval.lower.front.objects import class_of, special
@@ -40,9 +40,7 @@ def assign_to(b: Walker, target: ast.expr, value: Any) -> None:
         assert key
         write(b, key, value)
     elif isinstance(target, (ast.Tuple, ast.List)):
-        if any(isinstance(each, ast.Starred) for each in target.elts):
-            raise Unsupported("a starred assignment has no rule")
-        members = members_of(b, value, len(target.elts))
+        members = _unpacked(b, target.elts, value)
         hints = [hint_for(each) for each in target.elts]
         if not all(
             isinstance(each, ast.Name) and key_of(b, each.id) not in b.carriers
@@ -51,12 +49,23 @@ def assign_to(b: Walker, target: ast.expr, value: Any) -> None:
             members = [_kept(b, each, hint) for each, hint in zip(members, hints)]
         for each, member, b.hint in zip(target.elts, members, hints):
             with b.at(each):
-                assign_to(b, each, member)
+                assign_to(b, each.value if isinstance(each, ast.Starred) else each, member)
     elif isinstance(target, ast.Attribute):
         set_attribute(b, b.evaluate(target.value), private_name(b, target.attr), value)
     else:
         assert isinstance(target, ast.Subscript)
         set_item(b, b.evaluate(target.value), b.evaluate(target.slice), value)
+
+
+def _unpacked(b: Walker, targets: list[ast.expr], value: Any) -> list[Any]:
+    star = next((k for k, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
+    if star is None:
+        return members_of(b, value, len(targets))
+    members = members_of(b, value)
+    end = len(members) - (len(targets) - 1 - star)
+    if end < star:
+        raise Unsupported("it would raise an error")
+    return [*members[:star], new_list(b, members[star:end]), *members[end:]]
 
 
 def _kept(b: Walker, value: Any, hint: str) -> Any:
@@ -194,18 +203,24 @@ def _try(b: Walker, node: ast.Try) -> None:
 
 def _import(b: Walker, node: ast.Import | ast.ImportFrom) -> None:
     for alias in node.names:
-        is_from = isinstance(node, ast.ImportFrom)
-        name = getattr(node, "module", None) or alias.name
-        if getattr(node, "level", 0) or b.sources.is_targets_package(name):
-            raise Unsupported("it imports part of the target inside a function")
-        if not awake(name):
-            before_importing(b)
-        module = importlib.import_module(name)
-        if is_from:
-            value = attribute(b, module, alias.name)
+        if isinstance(node, ast.ImportFrom):
+            package = vars(b.frame.function.module.sample).get("__package__")
+            name = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            value = attribute(b, _module(b, name), alias.name)
         else:
-            value = module if alias.asname else importlib.import_module(name.partition(".")[0])
+            value = _module(b, alias.name)
+            value = value if alias.asname else _module(b, alias.name.partition(".")[0])
         assign_to(b, ast.Name((alias.asname or alias.name).partition(".")[0], ast.Store()), value)
+
+
+def _module(b: Walker, name: str) -> Any:
+    is_targets = b.sources.is_targets_package(name)
+    if not awake(name):
+        if is_targets:
+            raise Unsupported("it imports a part of the target that no captured call has loaded")
+        before_importing(b)
+    module = importlib.import_module(name)
+    return module_of(b, vars(module)) if is_targets else module
 
 
 def _define(b: Walker, node: ast.FunctionDef) -> None:

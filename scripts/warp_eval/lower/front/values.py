@@ -187,3 +187,12 @@ class Unmade:
     """A result that is computed only from the attempt in which something reads it."""
 
     site: Site
+
+
+@dataclass(eq=False)
+class Partial:
+    """What `functools.partial` gives."""
+
+    function: Any
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]

@@ -22,7 +22,11 @@ def label(key: Key) -> str:
 def peek(b: Walker, key: Key) -> Any:
     if key in b.variables:
         return b.variables[key]
-    return member(b, b.adopted[key[0]], key[1]) if isinstance(key[0], str) else UNBOUND
+    if not isinstance(key[0], str):
+        return UNBOUND
+    if key[0] not in b.adopted:
+        raise Unsupported(f"a loop or branch sets `{label(key)}` of an object that it first finds")
+    return member(b, b.adopted[key[0]], key[1])
 
 
 def settled(b: Walker, value: Any) -> Any:
@@ -41,6 +45,8 @@ def settled(b: Walker, value: Any) -> Any:
 def read(b: Walker, key: Key) -> Any:
     value = settled(b, peek(b, key))
     if isinstance(value, Unset):
+        for region in b.regions if key in b.last_given else ():
+            region.expect(key, b.last_given[key])
         raise Unsupported(f"`{label(key)}` may be read before it is assigned")
     return value
 
@@ -48,7 +54,7 @@ def read(b: Walker, key: Key) -> Any:
 def write(b: Walker, key: Key, value: Any) -> None:
     for region in b.regions:
         region.notice(key)
-    carrier = b.carriers.get(key)
+    carrier, b.last_given[key] = b.carriers.get(key), value
     b.variables[key] = carrier.assign(value) if carrier else named(b, value, label(key))
 
 
@@ -120,4 +126,8 @@ def _cell(b: Walker, name: str) -> Any:
         return adopt(b, holder.text + step, holder.path + step, (content,), name)
     if found := function_of(b, content, None):
         return found
+    names = (e.names for e in ast.walk(b.frame.function.file.tree) if isinstance(e, ast.Nonlocal))
+    if isinstance(content, str) and content.isidentifier() and not any(name in e for e in names):
+        # The name of an attribute, from which the function was made as its class was.
+        return content
     raise Unsupported(f"`{name}` is held by a decorator, where a patch cannot reach it")

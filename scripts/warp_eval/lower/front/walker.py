@@ -8,7 +8,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Callable
 
-from warp_eval.lower.front.builder import Builder
+from warp_eval.lower.front.builder import Builder, Scope
 from warp_eval.lower.front.facts import Facts, Site
 from warp_eval.lower.front.observe import Lines, Observer, lines_of
 from warp_eval.lower.front.source import Sources
@@ -51,6 +51,8 @@ class Walker(Builder, abc.ABC):
         super().__init__(facts, symbols, origin)
         self.sources, self.observer = sources, observer
         self.frames: list[Frame] = []
+        self.is_whole = False
+        """Whether it is the whole function that is lowered, and not a part."""
         self.variables: dict[Key, Any] = {}
         self.consumers: list[tuple[ast.For, Frame]] = []
         self.unset: set[str] = set()
@@ -63,13 +65,19 @@ class Walker(Builder, abc.ABC):
         self.spellings: dict[int, str] = {}
         self.undo: dict[str, tuple[str, str]] = {}
         self.left_out: list[LeftOut] = []
+        self.remembered: list[Origin] = []
         self.effects: list[Origin] = []
         self.unseen_branches: list[Origin] = []
         self.loop_site: Site = None
+        self.spelled_out_in: Scope | None = None
+        """Where the innermost loop is, if it is spelled out."""
         self.scratch: list[tuple[Buffer, Site, Origin]] = []
         self.reviews: list[Callable[[Program], None]] = []
         """Of the finished program. Each may note a fact, and so ask for another attempt."""
         self.unused: ast.expr | None = None
+        self.unread: ast.expr | None = None
+        """An argument that the target's function may never look at."""
+        self.last_given: dict[Key, Any] = {}
         self.lent: list[tuple[Any, int, Origin]] = []
 
     @property

@@ -9,7 +9,18 @@ from typing import Any, Callable
 
 import numpy as np
 
-from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Range, Var, kind_of, node
+from warp_eval.lower.ir.expr import (
+    BOOL,
+    INT,
+    Buffer,
+    Expr,
+    Kind,
+    Range,
+    Var,
+    is_stable,
+    kind_of,
+    node,
+)
 
 SMALL = 2**28
 """Sizes stay below this, so that sums of several fit the 32 bits that Warp indexes with."""
@@ -120,7 +131,9 @@ def _whole(op: str, args: tuple[Expr, ...], kind: Kind) -> Expr | None:
     wholes = [cast(each, INT) for each in args]
     if op in COMPARISONS:
         gap = minus(*wholes)
-        return const(fold(op, [gap.data, 0], BOOL)) if gap.is_const else node(op, wholes, BOOL)
+        if gap.is_const:
+            return const(fold(op, [gap.data, 0], BOOL))
+        return _by_range(op, gap) or node(op, wholes, BOOL)
     if op in ("add", "subtract", "multiply"):
         form = (plus if op == "add" else minus if op == "subtract" else times)(*wholes)
         # A hash means to wrap round, which a linear form does not.
@@ -136,7 +149,68 @@ def _whole(op: str, args: tuple[Expr, ...], kind: Kind) -> Expr | None:
         return node(op, wholes, INT)
     if op in ("wrap", "quotient") and args[1] is ONE:
         return ZERO if op == "wrap" else args[0]
+    if op in ("wrap", "quotient") and (split := _divided(*wholes)):
+        return split[op == "wrap"]
     return args[0] if op == "narrow" and magnitude(args[0]) <= 4 * SMALL else None
+
+
+def _counts_up_to(atom: Expr) -> Expr | None:
+    """The end of a counter that starts from zero."""
+    span = atom.range if isinstance(atom, Var) else None
+    return (
+        span.stop
+        if span and span.start is ZERO and span.step > 0 and is_stable(span.stop)
+        else None
+    )
+
+
+def _by_range(op: str, gap: Expr) -> Expr | None:
+    """`i >= 0` and `i - 1 < n` hold for a counter up to `n`."""
+    for atom, factor in terms_of(gap)[0].items():
+        if factor == 1 and (stop := _counts_up_to(atom)):
+            least, most = minus(gap, atom), plus(minus(gap, atom), minus(stop, 1))
+            if op == "greater_equal" and least.is_const and least.data >= 0:
+                return TRUE
+            if op == "less" and most.is_const and most.data < 0:
+                return TRUE
+    return None
+
+
+def _divided(position: Expr, size: Expr) -> tuple[Expr, Expr] | None:
+    """The `i` and `j` of `i * n + j`, for a counter `j` up to `n`."""
+    for atom, factor in terms_of(position)[0].items():
+        if factor == 1 and _counts_up_to(atom) is size:
+            rows = minus(position, atom)
+            terms, constant = terms_of(rows)
+            if rows is ZERO or (rows.op == "multiply" and rows.args[1] is size):
+                return ZERO if rows is ZERO else rows.args[0], atom
+            if (
+                size.is_const
+                and size.data > 0
+                and not any(e % size.data for e in [*terms.values(), constant])
+            ):
+                return linear(
+                    {a: f // size.data for a, f in terms.items()}, constant // size.data
+                ), atom
+    return None
+
+
+def factors_of(size: Expr) -> list[Expr]:
+    """Of a product of sizes, with the number among them last."""
+    terms, constant = terms_of(size)
+    if size.op == "narrow":
+        return factors_of(size.args[0])
+    if size.op == "multiply":
+        parts = [each for arg in size.args for each in factors_of(arg)]
+    elif size.op == "linear" and len(terms) == 1 and not constant:
+        parts = [*factors_of(size.args[0]), const(size.data[0][0])]
+    else:
+        parts = [size]
+    numbers = [each.data for each in parts if each.is_const]
+    return [
+        *sorted((e for e in parts if not e.is_const), key=lambda e: e.serial),
+        const(math.prod(numbers)),
+    ]
 
 
 def _logical(op: str, args: tuple[Expr, ...]) -> Expr | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import importlib
 import math
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -144,6 +145,9 @@ def _sample(expr: Expr, call: int) -> Any:
             return fold(expr.op, values, expr.kind)
         names = {f"_{place}": value for place, value in enumerate(values)}
         with np.errstate(all="ignore"):
-            return eval(expr.data.format(*names), {"np": np, "math": math, **names})
-    except (ArithmeticError, LookupError, ValueError):
+            return eval(
+                expr.data.format(*names),
+                {"np": np, "math": math, "imported": importlib.import_module, **names},
+            )
+    except (ArithmeticError, LookupError, ValueError, NameError):
         return MISSING

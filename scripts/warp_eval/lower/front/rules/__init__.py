@@ -18,7 +18,14 @@ from warp_eval.harness.loaded import awake, namespace_of
 
 Rule = Callable[..., Any]
 _R = TypeVar("_R", bound=Rule)
-_HOMES = {"np": np, "math": math, "cmath": cmath, "copy": copy, "itertools": itertools}
+_HOMES = {
+    "np": np,
+    "math": math,
+    "cmath": cmath,
+    "copy": copy,
+    "itertools": itertools,
+    "functools": functools,
+}
 _OPTIONAL = ("scipy", "torch", "tqdm")
 
 FUNCTIONS: dict[int, Rule] = {}

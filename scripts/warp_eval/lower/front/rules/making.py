@@ -126,6 +126,13 @@ def _as_array(b: Walker, a: Any, dtype: Any = None) -> Numeric:
     return a if is_same else _array(b, a, dtype)
 
 
+@rule(".view()")
+def _plain_view(b: Walker, array: Any, kind: Any) -> Any:
+    if kind is not np.ndarray:
+        raise NoRule
+    return array
+
+
 @rule("np.ascontiguousarray np.asfortranarray")
 def _contiguous(b: Walker, a: Any, dtype: Any = None) -> Numeric:
     same = _as_array(b, a, dtype)

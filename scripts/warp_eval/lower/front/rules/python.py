@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from warp_eval.lower.back.support.guards import made_of
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.branches import question, truth
 from warp_eval.lower.front.elementwise import Numeric, apply, on_host, operand
 from warp_eval.lower.front.iterating import length_of, members_of, nth, series_of
-from warp_eval.lower.front.lists import new_list
+from warp_eval.lower.front.lists import append, new_list
 from warp_eval.lower.front.members import attribute, item
 from warp_eval.lower.front.objects import special
 from warp_eval.lower.front.placing import twin
@@ -22,10 +23,24 @@ from warp_eval.lower.front.rules import NoRule, Rule, rule
 from warp_eval.lower.front.rules.arithmetic import to_whole
 from warp_eval.lower.front.rules.shapes import unravelled
 from warp_eval.lower.front.rules.statistics import total
+from warp_eval.lower.front.rules.words import text_method, worked_out
 from warp_eval.lower.front.scalars import convert
 from warp_eval.lower.front.tensors.values import example, is_tensor, torch
-from warp_eval.lower.front.values import UNBOUND, Host, Items, Modelled, Parent, Series
-from warp_eval.lower.front.variables import look_up, peek
+from warp_eval.lower.front.values import (
+    UNBOUND,
+    Bound,
+    Function,
+    Host,
+    Items,
+    Modelled,
+    Parent,
+    Partial,
+    Record,
+    Ruled,
+    Series,
+    Vectorised,
+)
+from warp_eval.lower.front.variables import look_up, named, peek
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
     ONE,
@@ -150,7 +165,7 @@ def _scalar(b: Walker, value: Any) -> Expr:
 
 @rule("int")
 def _int(b: Walker, x: Any) -> Expr:
-    return to_whole(b, _scalar(b, x), name="trunc")
+    return worked_out(int)(b, x) if isinstance(x, str) else to_whole(b, _scalar(b, x), name="trunc")
 
 
 @rule("round")
@@ -240,6 +255,9 @@ def _example(value: Any) -> Any:
         return value.kind.of(0)
     if isinstance(value, Modelled):
         raise NoRule
+    if isinstance(value, Record):
+        made = value.maker.sample
+        return tuple.__new__(made) if issubclass(made, tuple) else made_of(made, **value.fields)
     return [] if isinstance(value, Items) else value.sample if isinstance(value, Host) else value
 
 
@@ -321,6 +339,29 @@ def _copy(b: Walker, x: Any) -> Any:
     return _deep_copy(b, x)
 
 
+@rule("functools.partial")
+def _partial(b: Walker, function: Any, /, *args: Any, **kwargs: Any) -> Partial:
+    return Partial(function, named(b, args, "result"), _dict(b, **kwargs))
+
+
+@rule("type")
+def _type(b: Walker, value: Any) -> Any:
+    if isinstance(value, Host) and value.path:
+        return attribute(b, value, "__class__")
+    is_plain = isinstance(value, Array) and not value.is_list and not is_tensor(value)
+    if not is_plain and not isinstance(value, str):
+        raise NoRule
+    return type(_example(value))
+
+
+@rule("callable")
+def _is_callable(b: Walker, value: Any) -> Expr:
+    is_function = isinstance(value, (Function, Bound, Partial, Ruled, Vectorised))
+    if isinstance(value, Record):
+        raise NoRule
+    return const(is_function or callable(_example(value)))
+
+
 @rule("super")
 def _super(b: Walker, *_: Any) -> Parent:
     function = b.frame.function
@@ -358,11 +399,23 @@ def _pairs(b: Walker, iterable: Any, r: Any) -> Series:
     return Series(ZERO, b.small(product(sizes)), 1, item, holds=holds)
 
 
-ON_OBJECTS = (_is_instance, _is_scalar, _has_attribute, _get_attribute)
+ON_OBJECTS = (
+    _type,
+    _is_callable,
+    _partial,
+    _is_instance,
+    _is_scalar,
+    _has_attribute,
+    _get_attribute,
+)
 """These look at a list as it is, where other rules take its numbers."""
 
 
 def container_method(owner: Any, name: str) -> Rule | None:
+    if isinstance(owner, str):
+        return text_method(name)
+    if isinstance(owner, Items) and name in _LIST_METHODS:
+        return _LIST_METHODS[name]
     if isinstance(owner, dict):
         return _DICT_METHODS.get(name)
     if isinstance(owner, Host) and type(owner.sample) is dict and owner.path and name == "get":
@@ -373,7 +426,38 @@ def container_method(owner: Any, name: str) -> Rule | None:
         and type(owner.sample).__module__.startswith("tqdm.")
     ):
         return _move_bar
-    return _list if isinstance(owner, Items) and name == "copy" else None
+    return None
+
+
+def _own_members(b: Walker, items: Items) -> list[Any]:
+    if items.scope is not b.scope:
+        raise NoRule
+    return items.members
+
+
+def _extend(b: Walker, items: Items, more: Any) -> None:
+    for each in members_of(b, more):
+        append(b, items, each)
+
+
+def _insert(b: Walker, items: Items, place: Any, value: Any) -> None:
+    _own_members(b, items).insert(b.static(place, "a place in a list"), named(b, value, "result"))
+
+
+def _pop(b: Walker, items: Items, place: Any = -1) -> Any:
+    known = b.static(place, "a place in a list")
+    if not -len(items) <= known < len(items):
+        raise NoRule
+    return _own_members(b, items).pop(known)
+
+
+_LIST_METHODS: dict[str, Rule] = {
+    "copy": _list,
+    "extend": _extend,
+    "insert": _insert,
+    "pop": _pop,
+    "reverse": lambda b, items: _own_members(b, items).reverse(),
+}
 
 
 def _move_bar(b: Walker, bar: Host, n: Any = ONE) -> None:

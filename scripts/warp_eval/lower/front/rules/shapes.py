@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -18,6 +19,7 @@ from warp_eval.lower.ir.build import (
     ONE,
     ZERO,
     const,
+    factors_of,
     make,
     plus,
     product,
@@ -155,11 +157,19 @@ def _ravelled(index: Index, sizes: Sequence[Expr]) -> Expr:
 
 def _quotient_of(b: Walker, old: Sequence[Expr], known: Sequence[Expr]) -> Expr:
     """The length that `-1` stands for."""
-    left, divisors = list(old), []
-    for size in known:
+    *left, number = factors_of(product(old))
+    *given, divisor = factors_of(product(known))
+    divisors = []
+    for size in given:
         left.remove(size) if size in left else divisors.append(size)
-    b.require(make("greater", product(known), ZERO))
-    return b.small(make("quotient", product(left), product(divisors)))
+    shared = math.gcd(number.data, divisor.data) or 1
+    for size in known:
+        b.require(make("greater", size, ZERO))
+    rest = (
+        times(product(left), number.data // shared),
+        times(product(divisors), divisor.data // shared),
+    )
+    return b.small(make("quotient", *rest))
 
 
 def reshaped(b: Walker, array: Array, sizes: Sequence[Expr], *, is_view: bool = False) -> Array:

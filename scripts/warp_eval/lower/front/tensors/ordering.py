@@ -125,7 +125,7 @@ def _median(b: Walker, input: Any, dim: Any = None, keepdim: Any = FALSE) -> Any
         raise NoRule
     if dim is None:
         row = as_numpy(b, "ravel", input)
-        return _median(b, copy(b, row), ZERO).members[0]
+        return _median(b, copy(b, row), ZERO).attribute(b, "values")
     middle = make("quotient", minus(_length(b, input, dim), 1), const(2))
     return _by_rank(b, "median", input, middle, dim, keepdim)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +15,21 @@ from warp_eval.lower.front.tensors.values import is_tensor, tensors_in
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
 
-_AS_IT_IS = (len, isinstance, hasattr, getattr, tuple, list, dict, enumerate, zip, reversed, map)
+_AS_IT_IS = (
+    callable,
+    functools.partial,
+    len,
+    isinstance,
+    hasattr,
+    getattr,
+    tuple,
+    list,
+    dict,
+    enumerate,
+    zip,
+    reversed,
+    map,
+)
 _AS_A_NUMBER = (int, float, bool, range, slice)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Callable
 
-from warp_eval.lower.front.facts import Site
 from warp_eval.lower.front.handing import text_of
 from warp_eval.lower.front.iterating import series_of
 from warp_eval.lower.front.members import item
@@ -41,8 +40,11 @@ class WithIndexes(Modelled):
 def with_indexes(
     b: Walker, function: str, source: Any, values: Callable[[], Any], indexes: Callable[[], Any]
 ) -> WithIndexes:
-    """The indexes are made only once something reads them, since a tie may decline the call."""
-    site: Site = (b.next_site(), "indexes")
-    since, home = b.clock, source.storage.home
-    made = (values(), indexes() if site in b.facts.pinned else Unmade(site))
-    return WithIndexes(function, at_home(b, made, home, since))
+    """Each is made only once something reads it, since it may take a sort or decline a tie."""
+    site, since, home = b.next_site(), b.clock, source.storage.home
+    made = []
+    for field, make in zip(_FIELDS, (values, indexes)):
+        with b.apart((site, field)):
+            is_read = (site, field) in b.facts.pinned
+            made.append(at_home(b, make(), home, since) if is_read else Unmade((site, field)))
+    return WithIndexes(function, (made[0], made[1]))
