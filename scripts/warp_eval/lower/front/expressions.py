@@ -16,7 +16,7 @@ from warp_eval.lower.front.handing import RESULT, text_of
 from warp_eval.lower.front.inputs import sequence
 from warp_eval.lower.front.iterating import members_of
 from warp_eval.lower.front.lists import new_list, repeated
-from warp_eval.lower.front.members import attribute, item, known
+from warp_eval.lower.front.members import attribute, entries_of, item, known
 from warp_eval.lower.front.objects import as_numpy_takes, special
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule
 from warp_eval.lower.front.rules.products import matmul
@@ -246,14 +246,12 @@ def _call(b: Walker, node: ast.Call) -> Any:
         with b.at(first):
             values = [comprehension(b, first, as_array=True), *in_order(b, operands[1:])]
     else:
-        b.unread = operands[-1] if is_targets and operands else None
+        b.unread.update(operands if is_targets else ())
         values = in_order(b, operands)
     count = len(values) - len(node.keywords)
     kwargs: dict[str, Any] = {}
     for keyword, value in zip(node.keywords, values[count:]):
-        if keyword.arg is None and not isinstance(value, dict):
-            raise Unsupported("keyword arguments come from a dict of the host")
-        kwargs.update(value if keyword.arg is None else {keyword.arg: value})
+        kwargs.update(entries_of(b, value) if keyword.arg is None else {keyword.arg: value})
     try:
         return b.call(callee, values[:count], kwargs)
     except NoRule:
@@ -303,13 +301,15 @@ def _walrus(b: Walker, node: ast.NamedExpr) -> Any:
 def _formatted(b: Walker, node: ast.JoinedStr) -> Any:
     """A message for an error that is never raised need never be made."""
     site = (b.chain, node, "text")
-    parts = [each.value if _is_bare(each) else each for each in node.values]
-    if not any(isinstance(each, ast.FormattedValue) for each in parts):
-        words = [b.evaluate(each) for each in parts]
+    fields = [each.value for each in node.values if isinstance(each, ast.FormattedValue)]
+    if node in b.unread and site not in b.facts.pinned and all(map(is_chain, fields)):
+        return Unmade(site)
+    if all(isinstance(each, ast.Constant) or _is_bare(each) for each in node.values):
+        words = [
+            b.evaluate(e.value if isinstance(e, ast.FormattedValue) else e) for e in node.values
+        ]
         if all(isinstance(each, str) for each in words):
             return "".join(words)
-        if site not in b.facts.pinned and b.unread is node:
-            return Unmade(site)
     raise Unsupported(f"{quoted(node)} has no rule")
 
 

@@ -224,6 +224,18 @@ def _is_settings(b: Walker, host: Host) -> bool:
     return type(host.sample) is dict and bool(host.path) and host.path not in b.facts.written
 
 
+def entries_of(b: Walker, table: Any) -> dict[str, Any]:
+    """For `**table`."""
+    if isinstance(table, dict):
+        return table
+    if not isinstance(table, Host) or not _is_settings(b, table):
+        raise Unsupported("keyword arguments come from a dict of the host")
+    if any(owner == table.path for owner, step in b.variables):
+        raise Unsupported("keyword arguments come from a dict that the call changes")
+    b.first_guards.append(f"[*{table.text}] == {[*table.sample]}")
+    return {name: item(b, table, name) for name in table.sample}
+
+
 def _key(b: Walker, key: Any) -> Any:
     if not isinstance(key, (str, Expr)):
         raise Unsupported(f"{describe(key)} is used as a key")

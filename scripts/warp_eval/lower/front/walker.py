@@ -75,8 +75,8 @@ class Walker(Builder, abc.ABC):
         self.reviews: list[Callable[[Program], None]] = []
         """Of the finished program. Each may note a fact, and so ask for another attempt."""
         self.unused: ast.expr | None = None
-        self.unread: ast.expr | None = None
-        """An argument that the target's function may never look at."""
+        self.unread: set[ast.expr] = set()
+        """Arguments that the target's functions may never look at."""
         self.last_given: dict[Key, Any] = {}
         self.lent: list[tuple[Any, int, Origin]] = []
 

@@ -110,7 +110,13 @@ def _copy_to(b: Walker, dst: Any, src: Any) -> None:
 
 @rule("np.array np.copy .copy()")
 def _array(b: Walker, value: Any, dtype: Any = None, *, copy: Any = TRUE) -> Numeric:
-    if copy is not TRUE or (isinstance(value, (tuple, Items)) and len(value) > _LONGEST_LITERAL):
+    if copy is None or not b.static(copy, "`copy`"):
+        # With False, NumPy 2 raises where it would have to copy.
+        same = _as_array(b, value, dtype)
+        if copy is not None and same is not value:
+            raise NoRule
+        return same
+    if isinstance(value, (tuple, Items)) and len(value) > _LONGEST_LITERAL:
         raise NoRule
     if isinstance(value, Series) and value.counts:
         return _arange(b, value.start, value.stop, const(value.step), dtype)
