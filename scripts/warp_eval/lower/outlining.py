@@ -83,7 +83,10 @@ def outlined(function: ast.FunctionDef, run: Run, bound: Sequence[str]) -> Part:
     if shared := [name for each in closures for name in read_by(each) if name in assigned]:
         raise Unsupported(f"it rebinds `{shared[0]}`, which an inner function reads")
     later = [e for e in _statements(function.body, run[-1]) if e.lineno > run[-1].lineno]
-    wanted = {*needed_by(later), *needed_by(run), *needed_by(loops)}
+    wanted = {*needed_by(later), *needed_by(loops)}
+    # Its own state gives the checks something to compare, unless the function's result does.
+    if not any(isinstance(each, ast.Return) and {*read_by(each)} & {*assigned} for each in later):
+        wanted.update(needed_by(run))
     returns = isinstance(run[-1], ast.Return)
     if returns and any(isinstance(e, ast.Try) and e.finalbody for e in in_scope(function.body)):
         raise Unsupported("a `finally` may read what it leaves")

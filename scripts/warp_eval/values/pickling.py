@@ -6,6 +6,7 @@ import copy
 import copyreg
 import functools
 import gc
+import importlib
 import io
 import pickle
 import pkgutil
@@ -14,7 +15,7 @@ from collections.abc import Iterator
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import IO, Any, Callable
 
-from warp_eval.harness.loaded import forwards, namespace_of
+from warp_eval.harness.loaded import forwards, may_be_lazy, namespace_of
 from warp_eval.values.arrays import is_array
 from warp_eval.values.kinds import all_scalars, is_a, is_atom, store_attributes, stored_attributes
 from warp_eval.values.subclasses import is_subclassed
@@ -39,7 +40,10 @@ class Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         kind: type = type(value)
         if is_a(value, ModuleType):
-            raise TypeError("cannot pickle 'module' object")
+            name = namespace_of(value).get("__name__")
+            if name == "__main__" or sys.modules.get(str(name)) is not value or may_be_lazy(value):
+                raise TypeError("cannot pickle 'module' object")
+            return importlib.import_module, (name,)
         if is_a(value, type):
             return NotImplemented
         if _is_bare_proxy(kind):
