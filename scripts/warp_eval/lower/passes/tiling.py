@@ -46,7 +46,9 @@ class Tiling:
         places = [place for place, each in enumerate(body) if self._sums.keys() & flattened([each])]
         together, alone = body[: max(places, default=-1) + 1], body[max(places, default=-1) + 1 :]
         loaded = {buffer for expr in _read_in(together) for buffer in expr.buffers}
-        is_safe = stored_in(together).isdisjoint(loaded)
+        # Only a barrier that is sure to come keeps the first lane's writes after the others' reads.
+        is_fenced = bool(together) and together[-1] in self._sums
+        is_safe = stored_in(together if is_fenced else body).isdisjoint(loaded)
         self.strided: set[Range] = {loop.range for loop in self._sums if loop.range and is_safe}
         self.body = [*self._by_all(together), *self._by_first(alone)]
 
@@ -72,7 +74,7 @@ class Tiling:
         seen = {var for each in outside for expr in _read_by(each) for var in expr.free}
         seen |= {each.var for each in outside if isinstance(each, Assign)}
         totals = seen & assigned_in([loop])
-        for each in inside:
+        for each in [loop, *inside]:
             is_update = isinstance(each, Assign) and each.var in totals
             read = _terms_added(each) if is_update else _read_by(each)
             if read is None or any(totals & expr.free for expr in read):

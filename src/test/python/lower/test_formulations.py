@@ -159,6 +159,19 @@ NOTHING_APPLIES = {
         40,
         300,
     ),
+    "a write that might overtake a read": (
+        """
+        def f(x, y):
+            for i in range(len(x)):
+                s = 0.0
+                if x[i] > 0.5:
+                    for j in range(len(y)):
+                        s += math.sin(y[j] * x[i])
+                x[i] = s + 1
+        """,
+        40,
+        300,
+    ),
     "a few steps": (
         """
         def f(x, y):
