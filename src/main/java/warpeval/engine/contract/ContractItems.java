@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import warpeval.engine.work.Work;
+import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Capture;
 import warpeval.protocol.contract.Contract;
@@ -40,13 +41,6 @@ public final class ContractItems {
           FactKey.PROVENANCE, "provenance",
           FactKey.SIZE, "cost driver");
 
-  private static final Contract.Limits LIMITS_OF_COMPILER =
-      new Contract.Limits(
-          "The compiler keeps today's dtypes, and may add a sum's terms in another order. Precision"
-              + " is checked only near the captured inputs",
-          "any better algorithm than today's, unless a patch in this report brings one",
-          "any formulation that no patch in this report tries, such as another algorithm, tiles or"
-              + " data kept on the device between calls");
   private static final Contract.Limits LIMITS_OF_AUTHORS =
       new Contract.Limits(
           "A patch's precision is its author's choice, and is checked only near the captured"
@@ -95,7 +89,23 @@ public final class ContractItems {
   public Contract.Limits limits() {
     return recipe
         .map(found -> new Contract.Limits(found.numerics(), found.unmeasured(), found.untried()))
-        .orElse(work.on(seam).servedByCompiler() ? LIMITS_OF_COMPILER : LIMITS_OF_AUTHORS);
+        .or(() -> work.on(seam).lowering().filter(Lowering::serves).map(ContractItems::limitsOf))
+        .orElse(LIMITS_OF_AUTHORS);
+  }
+
+  private static Contract.Limits limitsOf(Lowering lowering) {
+    return new Contract.Limits(
+        "The compiler keeps today's dtypes, and may add a sum's terms in another order. Precision"
+            + " is checked only near the captured inputs",
+        "any better algorithm than today's, unless a patch in this report brings one",
+        BackEnd.FORMULATIONS.stream()
+            .filter(each -> !lowering.formulations().contains(each))
+            .map(each -> " or " + each.technique())
+            .collect(
+                joining(
+                    "",
+                    "any formulation that no patch in this report tries, such as another algorithm",
+                    "")));
   }
 
   private void results() {

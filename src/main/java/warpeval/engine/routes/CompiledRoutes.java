@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import warpeval.engine.contract.Lowerer;
 import warpeval.engine.work.Work;
 import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.contract.Lowering;
 import warpeval.protocol.routes.Solution;
-import warpeval.protocol.state.SeamWork;
 import warpeval.protocol.target.Seam;
 
-/** The compiler's routes: its Warp patch, and one baseline printed from the same kernels. */
+/** The compiler's routes: its Warp patch, the formulations that apply, and one baseline. */
 record CompiledRoutes(Work work, Seam seam) implements RouteSource {
   @Override
   public List<Route> routes() {
@@ -29,24 +29,34 @@ record CompiledRoutes(Work work, Seam seam) implements RouteSource {
         refusal(lowering, BackEnd.NUMBA)
             .or(() -> new Libraries(work).unavailable(BackEnd.NUMBA.word()));
     List<Route> routes = new ArrayList<>();
-    routes.add(route(lowering, BackEnd.NUMBA, BackEnd.NUMBA.route(), noNumba));
+    routes.add(route(lowering, BackEnd.NUMBA, BackEnd.NUMBA.route(), () -> noNumba));
     if (noNumba.isPresent()) {
       routes.add(
-          route(lowering, BackEnd.NUMPY, BackEnd.NUMPY.route(), refusal(lowering, BackEnd.NUMPY)));
+          route(
+              lowering,
+              BackEnd.NUMPY,
+              BackEnd.NUMPY.route(),
+              () -> refusal(lowering, BackEnd.NUMPY)));
     }
-    routes.add(route(lowering, BackEnd.WARP, warpName(), Optional.empty()));
+    routes.add(route(lowering, BackEnd.WARP, warpName(), Optional::empty));
+    lowering.formulations().stream()
+        .filter(formulation -> !isAnothersName(formulation.route()))
+        .map(formulation -> route(lowering, formulation, formulation.route(), this::plainFailure))
+        .forEach(routes::add);
     return routes;
   }
 
   private Route route(
-      Lowering lowering, BackEnd backEnd, String name, Optional<String> unavailable) {
+      Lowering lowering, BackEnd backEnd, String name, Supplier<Optional<String>> unavailable) {
     var modules = new Lowerer(work, seam);
     var writer = new PatchWriter(work, seam);
     String fault = requireNonNull(lowering.backEnds().get(backEnd.word())).fault();
     Solution row = Solution.named(name, backEnd.title(), Solution.Author.COMPILER);
     return new Route(
-        unavailable.isEmpty() ? new Libraries(work).noting(row, List.of(backEnd.word())) : row,
-        () -> unavailable,
+        unavailable.get().isEmpty()
+            ? new Libraries(work).noting(row, List.of(backEnd.library()))
+            : row,
+        unavailable,
         () -> writer.deliver(name, writer.ofModule(name, backEnd.title(), modules.module(backEnd))),
         () ->
             new Route.Mutant(
@@ -57,13 +67,24 @@ record CompiledRoutes(Work work, Seam seam) implements RouteSource {
     return lowering.refusalOf(backEnd).map(Lowering.Remark::text);
   }
 
+  /** A formulation has the plain patch's kernels, and so its fault. */
+  private Optional<String> plainFailure() {
+    return work.on(seam)
+        .solution(warpName())
+        .filter(plain -> plain.status() == Solution.Status.FAILED)
+        .map(plain -> "it has the kernels of " + plain.name() + ", which failed");
+  }
+
   private String warpName() {
-    SeamWork state = work.on(seam);
-    boolean taken =
-        state
-            .solution(Solution.WARP)
-            .filter(row -> row.author() != Solution.Author.COMPILER)
-            .isPresent();
-    return taken || state.servedByRecipe() ? BackEnd.WARP.route() : Solution.WARP;
+    return isAnothersName(Solution.WARP) || work.on(seam).servedByRecipe()
+        ? BackEnd.WARP.route()
+        : Solution.WARP;
+  }
+
+  private boolean isAnothersName(String name) {
+    return work.on(seam)
+        .solution(name)
+        .filter(row -> row.author() != Solution.Author.COMPILER)
+        .isPresent();
   }
 }

@@ -1,5 +1,6 @@
 package warpeval.engine.stages;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -14,10 +15,16 @@ import warpeval.protocol.state.SeamWork;
 
 /** The user's thresholds, held against a seam that has been measured end to end. */
 record Thresholds(SeamWork seam, List<Requirement> rules) {
-  /** A seam stands if any one of its Warp variants meets every threshold. */
+  /**
+   * A seam stands if any Warp variant meets every threshold. If none does, the fastest is cited.
+   */
   Optional<Removal> missed() {
-    List<Optional<Removal>> misses = warmCalls().map(this::missedBy).toList();
-    return misses.contains(Optional.empty()) ? Optional.empty() : misses.get(misses.size() - 1);
+    List<Optional<Removal>> misses =
+        warmCalls()
+            .sorted(Comparator.comparingDouble(Measurement::seconds))
+            .map(this::missedBy)
+            .toList();
+    return misses.contains(Optional.empty()) ? Optional.empty() : misses.get(0);
   }
 
   /** Whether no variant meets them all, but one might if it had the GPU to itself. */

@@ -1,8 +1,10 @@
 package warpeval.engine.sweep;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +16,7 @@ import warpeval.engine.work.Variant;
 import warpeval.engine.work.Work;
 import warpeval.measure.lab.Batch;
 import warpeval.protocol.measured.Census;
+import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.SizeSeries;
 import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.routes.Solution;
@@ -99,8 +102,32 @@ public final class Sweeper {
               return steps.get();
             },
             seconds,
-            () -> new Event.Measured(seam.seam().id(), read.get()))
+            () -> new Event.Measured(seam.seam().id(), withoutBrokenFormulations(read.get())))
         .sweep();
+  }
+
+  /** Where all else was measured, a formulation's discarded case is its own fault, and no gap. */
+  private Sweep withoutBrokenFormulations(Sweep sweep) {
+    Map<Solution, String> broken = new LinkedHashMap<>();
+    for (Map.Entry<String, String> discarded : sweep.discarded().entrySet()) {
+      Optional<Solution> route = seam.solution(Regime.variantOf(discarded.getKey()));
+      if (route.filter(SeamWork::isFormulation).isEmpty()) {
+        return sweep;
+      }
+      broken.putIfAbsent(
+          route.orElseThrow(),
+          "its case %s, which was discarded since %s"
+              .formatted(discarded.getKey(), discarded.getValue()));
+    }
+    broken.forEach(this::fail);
+    return sweep.without(broken.keySet().stream().map(Solution::name).collect(toSet()));
+  }
+
+  private void fail(Solution route, String check) {
+    String note = route.name() + " failed on " + check;
+    work.say(note);
+    work.record(
+        new Event.SolutionSettled(seam.seam().id(), route.ended(Solution.Status.FAILED, note)));
   }
 
   /** A patch that is wrong at another size fails, and keeps none of its figures. */
@@ -112,13 +139,10 @@ public final class Sweeper {
         if (route.isPresent()
             && isItsFault(route.get(), series, point)
             && failed.add(point.variant())) {
-          String note =
-              "%s failed on another size: it disagrees with the oracle at %s = %d (%s)"
-                  .formatted(point.variant(), series.axis(), point.size(), point.file());
-          work.say(note);
-          work.record(
-              new Event.SolutionSettled(
-                  seam.seam().id(), route.get().ended(Solution.Status.FAILED, note)));
+          fail(
+              route.get(),
+              "another size: it disagrees with the oracle at %s = %d (%s)"
+                  .formatted(series.axis(), point.size(), point.file()));
         }
       }
     }

@@ -65,6 +65,11 @@ public record Lowering(
     return new Remarks(refusal, serves() ? onHost : List.of());
   }
 
+  /** Those that apply to the seam. */
+  public List<BackEnd> formulations() {
+    return BackEnd.FORMULATIONS.stream().filter(each -> backEnds.containsKey(each.word())).toList();
+  }
+
   public Optional<Remark> refusalOf(BackEnd backEnd) {
     return Optional.ofNullable(backEnds.get(backEnd.word())).map(Printed::refusal);
   }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Capture;
 import warpeval.protocol.contract.Contract;
@@ -97,10 +98,16 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
     return lowering().filter(Lowering::serves).isPresent();
   }
 
-  /** The first of the compiler's routes that failed its checks. */
+  /** Whether it is one of the compiler's further Warp patches, which the seam can do without. */
+  public static boolean isFormulation(Solution route) {
+    return route.author() == Solution.Author.COMPILER
+        && BackEnd.FORMULATIONS.stream().anyMatch(each -> each.route().equals(route.name()));
+  }
+
+  /** The first of the compiler's plain routes that failed its checks. */
   public Optional<Solution> failedCompiledRoute() {
     return solutions().stream()
-        .filter(route -> route.author() == Solution.Author.COMPILER)
+        .filter(route -> route.author() == Solution.Author.COMPILER && !isFormulation(route))
         .filter(route -> route.status() == Solution.Status.FAILED)
         .findFirst();
   }

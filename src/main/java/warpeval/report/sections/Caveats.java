@@ -40,7 +40,7 @@ record Caveats(Evaluation evaluation) {
                     Prose.of(
                         "without Warp, {}; with Warp, {}",
                         limits(work).unmeasured(),
-                        limits(work).untried()))));
+                        new UntriedFormulations(work).text()))));
     page.bullet(hostAndBudget());
     new Conditions(evaluation).notes().forEach(page::bullet);
     page.bullet(

@@ -1,9 +1,11 @@
 package warpeval.report.sections;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import warpeval.protocol.measured.Census;
@@ -157,8 +159,20 @@ record Summary(Evaluation evaluation) {
         Ratios.compared(baseline, other, ""));
   }
 
+  /** Of the compiler's further formulations only the fastest, since each has its row below. */
   private static Prose warp(SeamWork work) {
-    return Prose.join(", and ", work.prototypes().stream().map(name -> warp(work, name)));
+    Predicate<String> isFormulation =
+        name -> work.solution(name).filter(SeamWork::isFormulation).isPresent();
+    Optional<String> fastest =
+        work.prototypes().stream()
+            .filter(isFormulation)
+            .flatMap(name -> new Matchup(work, name, Regime.WARM).warp().stream())
+            .min(Comparator.comparingDouble(Measurement::seconds))
+            .map(Measurement::name);
+    return Prose.join(
+        ", and ",
+        Stream.concat(work.prototypes().stream().filter(isFormulation.negate()), fastest.stream())
+            .map(name -> warp(work, name)));
   }
 
   private static Prose warp(SeamWork work, String name) {

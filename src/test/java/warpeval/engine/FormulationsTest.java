@@ -1,0 +1,134 @@
+package warpeval.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import warpeval.io.Bundle;
+import warpeval.io.Disk;
+import warpeval.protocol.routes.Solution;
+import warpeval.protocol.state.SeamWork;
+import warpeval.testing.Sandbox;
+
+/** A seam to which tiles, a graph and a kept array all apply. */
+@Tag("python")
+class FormulationsTest {
+  private static final String SEAM =
+      """
+      import numpy as np
+
+      def settle(u, coupling):
+          for _ in range(24):
+              u += 0.001 * (coupling * np.sin(u[None, :] - u[:, None])).sum(axis=1)
+      """;
+  private static final String CALLER =
+      """
+      import numpy as np
+      from phases import settle
+
+      random = np.random.default_rng(0)
+      u, coupling = random.uniform(size=130), random.uniform(size=(130, 130))
+      for _ in range(4):
+          settle(u, coupling)
+      print(u[7])
+      """;
+
+  private Sandbox box;
+
+  @BeforeEach
+  void sandbox(@TempDir Path root) {
+    box = new Sandbox(root).file("run.py", CALLER).file("phases.py", SEAM);
+  }
+
+  private SeamWork state() {
+    return box.evaluation().selected().get(0);
+  }
+
+  private String caveat() {
+    return box.markdown()
+        .lines()
+        .filter(line -> line.contains("Unmeasured route"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private void assertDelivered(JsonNode status) {
+    assertThat(status.path("state").asText())
+        .as(status.path("message").asText())
+        .isEqualTo("DELIVERED");
+    Argon.assertValid(box);
+  }
+
+  @Test
+  void eachIsAPatchAndARowOfItsOwn() {
+    box.withCudaDouble(false);
+    Argon.evaluate(box, "phases.py::settle");
+    assertThat(state().solutions().stream().filter(route -> state().compiled(route).isPresent()))
+        .extracting(Solution::name)
+        .containsExactly("warp", "warp-tiled", "warp-graph", "warp-kept");
+    assertThat(caveat()).contains("tiles", "graph capture", "kept on the device");
+    Argon.assertValid(box);
+
+    box.withCudaDouble(true);
+    assertDelivered(box.json("resume"));
+    assertThat(state().measuredEndToEnd()).isTrue();
+    assertThat(state().prototypes())
+        .containsExactly("warp", "warp-tiled", "warp-graph", "warp-kept")
+        .allSatisfy(
+            name -> assertThat(box.markdown()).contains("`solutions/b1-" + name + ".patch`"));
+    assertThat(caveat()).doesNotContain("tiles", "graph", "kept");
+    assertThat(box.markdown())
+        .containsPattern("Measured with Warp: `warp` takes .*`warp-\\w+` takes");
+  }
+
+  @Test
+  @Tag("heavy")
+  void oneThatIsWrongOrCannotBeTimedCostsTheOthersNothing() {
+    Path support = ownSupport();
+    edit(support.resolve("on_warp_tiles.py"), "return total[0]", "return -total[0]");
+    // Only a sweep sets this variable, so the patch passes its checks first.
+    edit(
+        support.resolve("on_warp_graphs.py"),
+        "        wp.capture_launch(graph)\n",
+        "        assert 'WARP_EVAL_SECONDS' not in __import__('os').environ\n"
+            + "        wp.capture_launch(graph)\n");
+    box.withCudaDouble(true);
+
+    assertDelivered(Argon.evaluate(box, "phases.py::settle"));
+    assertThat(state().prototypes()).containsExactly("warp", "warp-kept");
+    assertThat(state().solution("warp-tiled").orElseThrow().note()).contains("failed on");
+    assertThat(state().solution("warp-graph").orElseThrow().note()).contains("was discarded");
+    assertThat(caveat()).contains("tiles or graph capture").doesNotContain("kept");
+  }
+
+  @Test
+  @Tag("heavy")
+  void noneIsTriedOnceThePlainPatchHasFailed() {
+    edit(ownSupport().resolve("on_warp.py"), "wp.launch(kernel,", "dict(kernel=kernel,");
+    box.withCudaDouble(true);
+
+    assertThat(Argon.evaluate(box, "phases.py::settle").path("missing").asText())
+        .isEqualTo("a patch");
+    assertThat(state().solutions().stream().filter(SeamWork::isFormulation))
+        .hasSize(3)
+        .allMatch(route -> route.note().equals("it has the kernels of warp, which failed"));
+    Argon.assertValid(box);
+  }
+
+  /** The compiler's support code, in a copy of the tool that the sandbox runs from now on. */
+  private Path ownSupport() {
+    Path bundle = box.folder.resolve("bundle");
+    Disk.copy(box.bundle.root(), bundle);
+    box.bundle = new Bundle(bundle);
+    return bundle.resolve("scripts/warp_eval/lower/back/support");
+  }
+
+  private static void edit(Path file, String text, String replacement) {
+    assertThat(Disk.text(file)).contains(text);
+    Disk.write(file, Disk.text(file).replace(text, replacement));
+  }
+}
