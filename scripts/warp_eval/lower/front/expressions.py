@@ -22,7 +22,7 @@ from warp_eval.lower.front.rules import FUNCTIONS, NoRule
 from warp_eval.lower.front.rules.products import matmul
 from warp_eval.lower.front.tensors import operators
 from warp_eval.lower.front.tensors.values import is_tensor
-from warp_eval.lower.front.values import Function, Host, Items, Maybe, Unmade
+from warp_eval.lower.front.values import Function, Host, Items, Maybe, TensorShape, Unmade
 from warp_eval.lower.front.variables import look_up
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, TRUE, const, make, negation
@@ -102,8 +102,11 @@ def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
     numbers = [each for each in (left, right) if isinstance(each, Expr) and each.kind.weak]
     if isinstance(left, str) and isinstance(right, str) and isinstance(op, ast.Add):
         return left + right
-    if len(sequences) == 2 and isinstance(op, ast.Add) and type(left) is type(right):
-        return left + right if isinstance(left, tuple) else new_list(b, [*left, *right])
+    if len(sequences) == 2 and isinstance(op, ast.Add):
+        if isinstance(left, Items) and isinstance(right, Items):
+            return new_list(b, [*left, *right])
+        if isinstance(left, tuple) and isinstance(right, tuple):
+            return (TensorShape if TensorShape in map(type, sequences) else tuple)(left + right)
     if sequences and numbers and isinstance(op, ast.Mult):
         return repeated(b, sequences[0], numbers[0])
     arrays = [each for each in (left, right) if isinstance(each, Array) and not each.is_list]

@@ -13,7 +13,16 @@ from warp_eval.lower.front.inputs import library_text
 from warp_eval.lower.front.placing import dense, stored
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.tensors.values import is_of_torch
-from warp_eval.lower.front.values import Host, Items, Maybe, Modelled, Record, Series, describe
+from warp_eval.lower.front.values import (
+    Host,
+    Items,
+    Maybe,
+    Modelled,
+    Record,
+    Series,
+    TensorShape,
+    describe,
+)
 from warp_eval.lower.front.variables import settled
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.expr import Expr
@@ -41,6 +50,8 @@ def text_of(b: Walker, value: Any, use: str) -> str:
         if value.is_targets and use != RESULT and _has_state(value):
             raise Unsupported(f"`{value.text}` is handed to code that may read or change it")
         return value.text
+    if isinstance(value, TensorShape):
+        return f"imported('torch').Size({inner(tuple(value))})"
     if isinstance(value, tuple):
         return tuple_text([inner(member) for member in value])
     if isinstance(value, Items):

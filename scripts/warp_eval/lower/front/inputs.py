@@ -25,7 +25,16 @@ from warp_eval.lower.front.ragged import Ragged
 from warp_eval.lower.front.storage import Memory, Storage, named_memory
 from warp_eval.lower.front.symbols import Symbol
 from warp_eval.lower.front.tensors.values import guard_modes, is_of_torch, numpy_dtype, torch
-from warp_eval.lower.front.values import UNBOUND, Bound, Function, Host, Items, Partial, Vectorised
+from warp_eval.lower.front.values import (
+    UNBOUND,
+    Bound,
+    Function,
+    Host,
+    Items,
+    Partial,
+    TensorShape,
+    Vectorised,
+)
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import SMALL, const, minus
 from warp_eval.lower.ir.expr import BOOL, DTYPES, INT, Expr, Kind, Var, kind_of
@@ -88,7 +97,8 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
     if (type(sample) is tuple or is_of_torch(sample, "Size")) and len(sample) <= MOST_MEMBERS:
         own = "tuple" if type(sample) is tuple else "imported('torch').Size"
         _guarded(b, symbol, f"type({name}) is {own} and len({name}) == {len(sample)}", None)
-        return tuple(_members(b, Host(symbol.var, sample, path)))
+        found = _members(b, Host(symbol.var, sample, path))
+        return tuple(found) if type(sample) is tuple else TensorShape(found)
     if isinstance(sample, ModuleType) and sys.modules.get(sample.__name__) is sample:
         return _guarded(b, symbol, f"{name} is imported({sample.__name__!r})", sample)
     if isinstance(sample, np.dtype):

@@ -256,9 +256,9 @@ def _chosen_entry(b: Walker, table: Host, key: Host) -> Any:
 def _of_sequence(b: Walker, members: Any, key: Any) -> Any:
     if isinstance(key, slice):
         part = slice(*b.static((key.start, key.stop, key.step), "a slice of a list"))
-        return (
-            Items(members.members[part], b.scope) if isinstance(members, Items) else members[part]
-        )
+        if isinstance(members, Items):
+            return Items(members.members[part], b.scope)
+        return type(members)(members[part])
     if not isinstance(key, Expr) or not len(members):
         raise Unsupported(f"{describe(key)} indexes a list")
     is_numbers = all(isinstance(each, Expr) for each in members)

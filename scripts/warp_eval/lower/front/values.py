@@ -196,3 +196,7 @@ class Partial:
     function: Any
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
+
+
+class TensorShape(tuple[Any, ...]):
+    """PyTorch's `Size`, which a slice or a sum of one is too."""

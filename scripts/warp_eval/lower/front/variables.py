@@ -67,7 +67,7 @@ def named(b: Walker, value: Any, name: str) -> Any:
     if isinstance(value, Maybe):
         return Maybe(b.pin(value.is_set, f"has_{name}"), b.pin(value.value, name))
     if isinstance(value, tuple):
-        return tuple(
+        return type(value)(
             each if isinstance(each, Array) else named(b, each, "result") for each in value
         )
     if isinstance(value, Array) and name != "result":

@@ -337,5 +337,6 @@ def test_a_child_can_use_cuda_only_if_forked_before_the_driver_started():
     with pytest.raises(RuntimeError, match=NO_CONTEXT):
         in_a_child()
     assert squares() == [4, 9]
-    with pytest.raises(RuntimeError, match="Failed to allocate"):
+    # On a real device it may get as far as the first copy.
+    with pytest.raises(RuntimeError, match=r"Failed to allocate|initialization error"):
         in_a_child()

@@ -38,6 +38,7 @@ from warp_eval.lower.front.values import (
     Record,
     Ruled,
     Series,
+    TensorShape,
     Vectorised,
 )
 from warp_eval.lower.front.variables import look_up, named, peek
@@ -255,6 +256,8 @@ def _example(value: Any) -> Any:
         return value.kind.of(0)
     if isinstance(value, Modelled):
         raise NoRule
+    if isinstance(value, TensorShape):
+        return torch().Size()
     if isinstance(value, Record):
         made = value.maker.sample
         return tuple.__new__(made) if issubclass(made, tuple) else made_of(made, **value.fields)

@@ -29,7 +29,7 @@ from warp_eval.lower.front.tensors.values import (
     torch_dtype,
     without_axes,
 )
-from warp_eval.lower.front.values import Host, Items, Series
+from warp_eval.lower.front.values import Host, Items, Series, TensorShape
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, ONE, ZERO, cast, const, make, minus, select
 from warp_eval.lower.ir.expr import Expr, Kind
@@ -328,7 +328,7 @@ spelled("torch.is_tensor", gives_tensors=False)(
 )
 spelled("torch.finfo", gives_tensors=False)(lambda b, type: torch().finfo(type))
 spelled("torch.iinfo", gives_tensors=False)(lambda b, type: torch().iinfo(type))
-spelled("torch.Size", gives_tensors=False)(lambda b, sizes: sizes_in(b, [sizes]))
+spelled("torch.Size", gives_tensors=False)(lambda b, sizes: TensorShape(sizes_in(b, [sizes])))
 spelled("torch.get_default_dtype", gives_tensors=False)(lambda b: torch().get_default_dtype())
 spelled(
     """torch.jit.is_scripting torch.jit.is_tracing torch.compiler.is_compiling

@@ -15,6 +15,7 @@ from warp_eval.lower.front.rules.shapes import expanded, move_axis, permuted, re
 from warp_eval.lower.front.tensors.operators import element, in_kind
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import is_tensor, kind_given, number_of, torch
+from warp_eval.lower.front.values import TensorShape
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ONE, ZERO, const, make, plus, product, times
 from warp_eval.lower.ir.expr import Expr
@@ -26,8 +27,7 @@ _WHOLE = slice(None)
 
 @spelled(".shape", gives_tensors=False)
 def shape_of(b: Walker, input: Any) -> tuple[Expr, ...]:
-    sizes: tuple[Expr, ...] = as_numpy(b, "shape", input)
-    return sizes
+    return TensorShape(as_numpy(b, "shape", input))
 
 
 @spelled(".size()", gives_tensors=False)
