@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import site
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -20,9 +21,7 @@ class TreeOnDevice:
     """Made before the workload starts. NVML is asked from outside it, at no cost to its time."""
 
     def __init__(self) -> None:
-        # The supervisor starts without the site's packages, among which nvidia-ml-py may be.
-        prefix = os.path.dirname(os.path.dirname(sys.executable))
-        sys.path += [*site.getsitepackages([prefix]), site.getusersitepackages()]
+        sys.path += _site_folders()
         self._gpus = tenancy.gpus_by_key()
         self._visitors = {name: Visitors() for name in self._gpus}
         self._before = tenancy.read()
@@ -74,6 +73,16 @@ class TreeOnDevice:
         if not self._peak:
             return "NVML did not list the workload's processes"
         return "the peak fell between two polls of NVML" if self._peak < allocated else None
+
+
+def _site_folders() -> list[str]:
+    """The supervisor starts without the site's packages, among which nvidia-ml-py may be.
+
+    Only an interpreter that has set them up knows where they are: Debian's moves those of a venv.
+    """
+    listing = [sys.executable, "-I", "-c", "import sys; print(*sys.path, sep='\\n')"]
+    listed = subprocess.run(listing, stdin=subprocess.DEVNULL, capture_output=True).stdout
+    return [*os.fsdecode(listed).splitlines(), site.getusersitepackages()]
 
 
 def _most_at_once(processes: list[dict[str, Any]]) -> int:

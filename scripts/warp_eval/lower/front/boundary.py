@@ -43,9 +43,9 @@ def finish(b: Walker, result: Any) -> Program:
     commit[:0] = [_write_back(b, storage) for storage in written]
     refuse_shared_writes(b)
     refuse_lost_views(b)
-    if b.remembered and (changed or written or b.effects):
-        reason = "it asks for a cached property, and also changes what that may rest on"
-        raise Unsupported(reason, b.remembered[0])
+    if b.read_ahead and (changed or written or b.effects):
+        reason = "the host works this out from what the call also changes"
+        raise Unsupported(reason, b.read_ahead[0])
     if b.doubts:
         raise b.doubts[0]
     if b.effects and b.unseen_branches:

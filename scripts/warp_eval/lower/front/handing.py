@@ -14,6 +14,7 @@ from warp_eval.lower.front.placing import dense, stored
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.tensors.values import is_of_torch
 from warp_eval.lower.front.values import (
+    Function,
     Host,
     Items,
     Maybe,
@@ -74,6 +75,13 @@ def text_of(b: Walker, value: Any, use: str) -> str:
         step = "" if value.step == 1 else f", {value.step}"
         return f"range({inner(value.start)}, {inner(value.stop)}{step})"
     return _known_text(b, value)
+
+
+def function_text(function: Function) -> str | None:
+    """For one that its module has under its own name, and as it was written."""
+    real = function.closure[0] if isinstance(function.closure, tuple) else None
+    is_named = real and function.numba is None and real.__globals__.get(function.name) is real
+    return f"{function.module.text}.{function.name}" if is_named else None
 
 
 def _has_state(host: Host) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import enum
 import math
 import random
 from collections.abc import Iterator
@@ -10,14 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import arrays_in
-from warp_eval.lower.front.handing import KEEP, READ, SHOW, text_of
+from warp_eval.lower.front.arrays import Array, arrays_in
+from warp_eval.lower.front.handing import KEEP, READ, SHOW, function_text, text_of
 from warp_eval.lower.front.inputs import adopt
-from warp_eval.lower.front.observe import Sighting
+from warp_eval.lower.front.probing import Sighting
 from warp_eval.lower.front.rewriting import LOOKS, Rewritten
 from warp_eval.lower.front.signatures import boxed
-from warp_eval.lower.front.values import Bound, Function, Host, Vectorised
+from warp_eval.lower.front.values import Bound, Function, Host, Partial, Vectorised
 from warp_eval.lower.front.walker import LeftOut, Walker
+from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.spelling import MISSING
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import quoted
@@ -47,6 +49,8 @@ def _generators(rewritten: Rewritten) -> Iterator[tuple[str, Any]]:
 
 def _may_have_effect(rewritten: Rewritten) -> bool:
     def computes(callee: Any) -> bool:
+        if isinstance(callee, Function):
+            return True
         if not isinstance(callee, Bound):
             is_random = isinstance(getattr(callee, "__self__", None), GENERATORS)
             known = callee.sample if isinstance(callee, Host) else callee
@@ -79,10 +83,13 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
             raise Unsupported(why.reason)
     rewritten = Rewritten(b, node)
     has_effect, sighting = _may_have_effect(rewritten), None
-    if any(isinstance(callee, (Function, Vectorised)) for callee in rewritten.callees):
+    own = [each for each in rewritten.callees if isinstance(each, (Function, Vectorised, Partial))]
+    if own and not _only_computes(b, own, rewritten):
         raise Unsupported(why.reason)
     if is_used or not has_effect:
-        sighting = b.observer.sighting(b.stack, rewritten.probe)
+        sighting = b.observer.sighting(b.stack, rewritten.probe, own[0].closure[0] if own else None)
+        if own and (sighting.has_effect or sighting.value is None):
+            raise Unsupported(why.reason)
         has_effect |= sighting.has_effect or (sighting.value is None and not sighting.draws)
     is_view = sighting is not None and sighting.is_view
     sources = _random_sources(rewritten, sighting)
@@ -105,6 +112,29 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
     for array in arrays_in(result) if is_view else ():
         array.storage.read_only = f"it writes to a view that {quoted(node)} gave"
     return result
+
+
+def _only_computes(b: Walker, own: list[Any], rewritten: Rewritten) -> bool:
+    """Whether it calls one plain function of the target's, with values that it cannot change.
+
+    That function may read what the caller sees, so no write to that may be pending.
+    """
+    is_plain = isinstance(own[0], Function) and function_text(own[0]) and not own[1:]
+    if not is_plain or b.numba is not None or not all(map(_is_a_value, rewritten.values[1:])):
+        return False
+    if any(scope.is_loop for scope in b.scopes):
+        b.read_ahead.append(b.origin)
+    is_written = any(each.is_input and each.dirty for each in b.storages)
+    return not is_written and not any(isinstance(owner, str) for owner, _ in b.variables)
+
+
+def _is_a_value(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_a_value, value))
+    if isinstance(value, Host):
+        return isinstance(value.sample, (str, type, enum.Enum))
+    is_array = isinstance(value, Array) and not value.is_list
+    return is_array or value is None or isinstance(value, (Expr, str, type, np.dtype))
 
 
 def _as_numba_does(
@@ -140,7 +170,9 @@ def _leave_out(b: Walker, node: ast.expr, why: Unsupported, sighting: Sighting |
     else:
         seconds = sighting.seconds if in_numba or not _is_all_of(b.frame.statement, node) else None
     turns = math.prod(scope.turns for scope in b.scopes)
-    b.left_out.append(LeftOut(b.origin, why.reason, b.stack[-1], seconds, in_numba, turns))
+    b.left_out.append(
+        LeftOut(why.origin or b.origin, why.reason, b.stack[-1], seconds, in_numba, turns)
+    )
 
 
 def _is_all_of(statement: ast.stmt | None, node: ast.expr) -> bool:

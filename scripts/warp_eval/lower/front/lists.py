@@ -32,7 +32,9 @@ def new_list(b: Walker, members: Sequence[Any]) -> Any:
             raise Unsupported("a list that is stored into does not hold numbers of one type")
         return _as_list(joined_rows(b, members), members[0])
     if site not in b.facts.in_memory:
-        return Items(members, b.scope, site)
+        made = Items(members, b.scope, site)
+        b.lists += [made] if any(isinstance(each, slice) for each in members) else []
+        return made
     var = Var(b.names.fresh(b.hint), BOOL, host=True)
     b.line("step", f"{var.data} = {text_of(b, Items(members, None), KEEP)}")
     return Host(var, [])

@@ -140,7 +140,7 @@ def _is_remembered(b: Walker, host: Host, name: str, in_class: Any) -> bool:
 def _remembered(b: Walker, host: Host, name: str) -> Any:
     """It is asked for before the work, which is right only if the call changes nothing."""
     b.first_guards.append(f"{host.text}.{name} is {host.text}.{name}")
-    b.remembered.append(b.origin)
+    b.read_ahead.append(b.origin)
     return read(b, (host.path, f".{name}"))
 
 
@@ -280,7 +280,9 @@ def set_item(b: Walker, owner: Any, key: Any, value: Any) -> None:
             raise Unsupported("a row of a list is replaced")
         assign(b, target, sequence(b, value))
     elif isinstance(owner, Items):
-        if owner.scope is not b.scope or not (isinstance(key, Expr) and key.is_const):
+        if (owner.scope is not b.scope and owner not in b.lists) or not (
+            isinstance(key, Expr) and key.is_const
+        ):
             _make_table(b, owner)
         place = checked(b, key, const(len(owner))).data
         owner.members[place] = b.pin(value, b.hint) if isinstance(value, Expr) else value

@@ -120,10 +120,11 @@ class Observer:
             times.append(process_time() - started)
         return max(min(times), 1e-9)
 
-    def sighting(self, stack: tuple[Lines, ...], source: str) -> Sighting:
-        """An expression's value, just before the innermost of these statements first runs."""
+    def sighting(self, stack: tuple[Lines, ...], source: str, calls: Any = None) -> Sighting:
+        """An expression's value, just before the innermost of these statements first runs.
+        It `calls` a function of the target's, or none."""
         if (stack, source) not in self._seen and stack not in self._unreached:
-            found = (self._search(each, stack, source) for each in reversed(self._replays))
+            found = (self._search(each, stack, source, calls) for each in reversed(self._replays))
             self._seen[stack, source] = next(filter(None, found), None)
         sighting = self._seen.get((stack, source))
         if sighting is None:
@@ -156,7 +157,7 @@ class Observer:
         return found[0] if found else None
 
     def _search(
-        self, replay: Replay, stack: tuple[Lines, ...], source: str
+        self, replay: Replay, stack: tuple[Lines, ...], source: str, calls: Any
     ) -> Sighting | str | None:
         found: list[Sighting | str] = []
         _, first, last = stack[-1]
@@ -164,7 +165,7 @@ class Observer:
         def look(frame: FrameType, event: str) -> None:
             if first <= frame.f_lineno <= last and event == "line" and _is_at(frame, stack):
                 try:
-                    found.append(probe(frame, source))
+                    found.append(probe(frame, source, calls))
                 except Exception as error:
                     found.append(
                         f"it raised {type(error).__name__}, with arrays that it may only read"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dis
 import io
 import pickle
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from warp_eval.capture.mentions import Reach
+from warp_eval.capture.state import Snapshot
 from warp_eval.harness.loaded import awake
 from warp_eval.lower.back.support.guards import frozen, state_of
 from warp_eval.lower.back.support.guards_tensors import addresses
@@ -30,8 +33,10 @@ class Sighting:
     is_view: bool
 
 
-def probe(frame: FrameType, source: str) -> Sighting:
+def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
     names, before = {**frame.f_globals, **frame.f_locals}, _random_states()
+    reach = calls and Reach(calls)
+    state = reach and Snapshot({}, reach)
     versions: list[tuple[Any, int]] = []
 
     def protected(value: Any) -> Any:
@@ -49,8 +54,17 @@ def probe(frame: FrameType, source: str) -> Sighting:
             name for name, now in _random_states().items() if now != before.get(name, now)
         )
         prints = bool(printed.getvalue())
+        if state and (state.changes() or any(map(_reaches_out, reach.functions()))):
+            return Sighting(value, seconds, draws, has_effect=True, is_view=False)
         is_view = bool(_arrays_in(value)) and _gives_a_view(source, names)
     return Sighting(value, seconds, draws, prints, is_view)
+
+
+def _reaches_out(function: Any) -> bool:
+    """Whether any path through it rebinds a global, prints or opens a file."""
+    steps = list(dis.get_instructions(function))
+    named = {each.argval for each in steps if each.opname == "LOAD_GLOBAL"}
+    return any(each.opname == "STORE_GLOBAL" for each in steps) or bool(named & {"print", "open"})
 
 
 def _random_states() -> dict[str, bytes]:

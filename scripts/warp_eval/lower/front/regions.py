@@ -9,6 +9,7 @@ from typing import Any
 
 from warp_eval.lower.front.arrays import Array, arrays_in
 from warp_eval.lower.front.builder import Scope
+from warp_eval.lower.front.cells import Cells
 from warp_eval.lower.front.facts import Site
 from warp_eval.lower.front.placing import reused
 from warp_eval.lower.front.slots import Form, Handover, form_of, host_names, make_slot, widened
@@ -62,6 +63,7 @@ class Region:
         self._ends: list[dict[Key, Any]] = []
         self._moves: list[tuple[Storage, Storage]] = []
         self._scope: Scope | None = None
+        self._cells = Cells(b, site)
 
     def notice(self, key: Key) -> None:
         if key not in self._keys and (isinstance(key[0], str) or key[0] in self._frames):
@@ -170,6 +172,7 @@ class Region:
         self._scope = scope
         scope.slots = [array.storage for array in arrays_in(list(self.slots.values()))]
         self.b.variables.update(self._start)
+        self._cells.reset(unsettling=self.is_loop)
 
     def leave(self) -> None:
         """At the end of an arm or a turn, and before a jump out of the turn."""
@@ -190,11 +193,13 @@ class Region:
                 carrier.assign(value)
         self._moves += handover.finish()
         self._ends.append(end)
+        self._cells.review()
 
     def _close(self) -> None:
         b, scope = self.b, self._scope
         assert scope
         self._name_unassigned()
+        self._cells.reset(unsettling=True)
         if self.is_loop:
             self._review(scope)
             self._join(self._moves, scope)

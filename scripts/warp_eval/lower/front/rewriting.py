@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.arrays import Array, arrays_in
-from warp_eval.lower.front.handing import text_of
+from warp_eval.lower.front.handing import function_text, text_of
 from warp_eval.lower.front.inputs import adopt
 from warp_eval.lower.front.tensors.values import tensors_in
-from warp_eval.lower.front.values import Items
+from warp_eval.lower.front.values import Function, Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.spelling import neat
 from warp_eval.lower.notes import Unsupported
@@ -36,11 +36,15 @@ class Rewritten:
 
     def text(self, use: str) -> str:
         """As the patch writes it."""
-        texts = [text_of(self._b, value, use) for value in self.values]
+        texts = [self._text_of(value, use) for value in self.values]
         filled = re.sub(
             r"__operand(\d+)__", lambda m: f"({texts[int(m[1])]})", ast.unparse(self._template)
         )
         return neat(filled)
+
+    def _text_of(self, value: Any, use: str) -> str:
+        is_called = isinstance(value, Function) and any(value is each for each in self.callees)
+        return (is_called and function_text(value)) or text_of(self._b, value, use)
 
     def _node(self, node: ast.AST, inner: set[str]) -> tuple[Any, Any]:
         inner = inner | locals_of(node) if isinstance(node, SCOPES) else inner

@@ -22,7 +22,7 @@ Key = tuple[Hashable, Any]
 
 @dataclass(eq=False)
 class Items:
-    """A list whose length is known. It can change only in the scope that made it."""
+    """A list whose length is known. That can change only in the scope that made it."""
 
     members: list[Any]
     scope: Scope | None
@@ -32,6 +32,8 @@ class Items:
         return len(self.members)
 
     def __iter__(self) -> Iterator[Any]:
+        if any(each is UNSETTLED for each in self.members):
+            raise Unsupported("a list is changed in a loop or a branch")
         return iter(self.members)
 
 
@@ -108,12 +110,14 @@ class Unknown:
 
 
 class Unset:
-    """The type of the two values that a variable has before it is assigned."""
+    """The type of what stands in for a value that is not there."""
 
 
 UNBOUND = Unset()
 ANYTHING = Unset()
 """No path reads it before it is assigned."""
+UNSETTLED = Unset()
+"""A member of a list that depends on the path taken."""
 
 
 def describe(value: Any) -> str:

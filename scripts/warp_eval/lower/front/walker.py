@@ -13,7 +13,7 @@ from warp_eval.lower.front.facts import Facts, Site
 from warp_eval.lower.front.observe import Lines, Observer, lines_of
 from warp_eval.lower.front.source import Sources
 from warp_eval.lower.front.symbols import Symbols
-from warp_eval.lower.front.values import Function, Host, Key
+from warp_eval.lower.front.values import Function, Host, Items, Key
 from warp_eval.lower.ir.expr import Buffer
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.notes import Note, Origin
@@ -55,6 +55,8 @@ class Walker(Builder, abc.ABC):
         """Whether it is the whole function that is lowered, and not a part."""
         self.variables: dict[Key, Any] = {}
         self.consumers: list[tuple[ast.For, Frame]] = []
+        self.lists: list[Items] = []
+        """Those of slices, whose members may be replaced in any scope."""
         self.unset: set[str] = set()
         self.regions: list[Any] = []
         self.carriers: dict[Key, Any] = {}
@@ -65,7 +67,8 @@ class Walker(Builder, abc.ABC):
         self.spellings: dict[int, str] = {}
         self.undo: dict[str, tuple[str, str]] = {}
         self.left_out: list[LeftOut] = []
-        self.remembered: list[Origin] = []
+        self.read_ahead: list[Origin] = []
+        """Where the host reads what the caller sees, as it was before the call."""
         self.effects: list[Origin] = []
         self.unseen_branches: list[Origin] = []
         self.loop_site: Site = None

@@ -8,6 +8,7 @@ import os
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
@@ -31,6 +32,8 @@ def options_given():
     )
     parser.add_argument("--quick", action="store_true", help="only try the compiler")
     parser.add_argument("--run", action="store_true", help="with --quick, run its Warp modules")
+    parser.add_argument("--gpu", action="store_true", help="check on cuda:0, not the pretend one")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="functions at a time")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave what was written here")
     parser.add_argument(
         "--workload", nargs=2, metavar=("NAME", "FILE"), help="only write a script that calls one"
@@ -69,28 +72,27 @@ def quickly(seams, root, folder, runs):
     return not (counts["CRASH"] or counts["WRONG"])
 
 
-def fully(seams, root, folder):
-    authors, reasons = collections.Counter(), {}
-    for seam in seams:
+def fully(seams, root, folder, options):
+    def attempt(seam):
         own = folder / seam.stem
         shutil.rmtree(own, ignore_errors=True)
         own.mkdir()
         try:
-            author, remark = author_of_patch(seam, root, own)
+            author, remark = author_of_patch(seam, root, own, options.gpu)
         except Missed as reason:
-            reasons[seam.name] = " ".join(str(reason).split())
-            print(f"missed  {seam.name}")
-        else:
-            authors[author] += 1
-            print(f"passed  {seam.name}  by {author}: {remark}")
+            author, remark = None, " ".join(str(reason).split())
+        said = f"passed  {seam.name}  by {author}" if author else f"missed  {seam.name}"
+        print(f"{said}: {remark}\n", end="")
         # Captures and copies of 106 functions would fill the disk.
-        for bulky in ("captures", "patched"):
+        for bulky in ("captures", "patched", "reference", "rulings"):
             shutil.rmtree(own / bulky, ignore_errors=True)
+        return author
+
+    with ThreadPoolExecutor(options.jobs) as pool:
+        authors = collections.Counter(filter(None, pool.map(attempt, seams)))
     print(f"\n{authors.total()} of {len(seams)} have a Warp patch that passes at two sizes")
     for author, count in authors.most_common():
         print(f"  {count} by {author}")
-    for name, reason in reasons.items():
-        print(f"{name}: {reason}")
     return authors.total() >= TARGET or seams != catalogue.seams()
 
 
@@ -108,7 +110,7 @@ def main():
         folder.mkdir(parents=True, exist_ok=True)
         if options.quick:
             return 0 if quickly(options.seams, root, folder, options.run) else 1
-        return 0 if fully(options.seams, root, folder) else 1
+        return 0 if fully(options.seams, root, folder, options) else 1
 
 
 if __name__ == "__main__":

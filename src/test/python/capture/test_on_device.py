@@ -1,10 +1,12 @@
 """Whole runs of a workload that keeps Warp arrays on the CUDA double."""
 
 import os
+import subprocess
+import venv
 
 import pytest
 
-from harness.children import DOUBLE, MIB, linux_only
+from harness.children import DOUBLE, MIB, SCRIPTS, linux_only
 
 from .project import Project
 
@@ -135,3 +137,14 @@ def test_a_run_on_the_host_has_no_device_and_says_its_own_cores(tmp_path):
     app.run("time")
     assert app.reply["device"] is None
     assert [each["cores"] for each in app.reply["processes"]] == [1]
+
+
+def test_nvml_is_found_wherever_the_interpreter_has_it(tmp_path):
+    """The supervisor has no `site`, and a GPU host's packages often come by a path file."""
+    venv.create(tmp_path / "env")
+    [packages] = tmp_path.glob("env/lib/python*/site-packages")
+    (packages / "elsewhere.pth").write_text(f"{tmp_path}\n")
+    (tmp_path / "pynvml.py").write_text("print('found')\nraise ImportError\n")
+    code = "from warp_eval.profile.tree_on_device import TreeOnDevice; TreeOnDevice()"
+    command = [tmp_path / "env/bin/python", "-S", "-c", code]
+    assert b"found" in subprocess.check_output(command, env={"PYTHONPATH": str(SCRIPTS)})

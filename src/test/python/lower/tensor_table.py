@@ -80,7 +80,7 @@ A.gather(1, G % m), torch.gather(A, 0, G[:2, :3] % n), F.one_hot(p % 4, 5), F.on
 (some % n).bincount(v, n), torch.bincount(p.abs()), A.scatter(1, G[:, :1] % m, 2.0)
 A.scatter_add(0, G % n, B), torch.scatter_add(x, 0, some % n, v)
 torch.scatter(A, 1, G[:, :1] % m, B)
-y.scatter_reduce(0, some % n, v.nan_to_num(), <'sum' 'mean' 'amax' 'amin'>, include_self=<True False>)
+y.scatter_reduce(0, some % n, v, <'sum' 'mean' 'amax' 'amin'>, include_self=<True False>)
 x.index_add(0, some % n, v, alpha=2), torch.index_add(A, 0, each % n, B)
 x.index_put((some,), v, True)
 torch.scatter_reduce(p, 0, each % n, p, 'amax'), torch.index_put(x, (keep,), x.sum())

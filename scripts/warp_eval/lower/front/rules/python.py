@@ -28,6 +28,7 @@ from warp_eval.lower.front.scalars import convert
 from warp_eval.lower.front.tensors.values import example, is_tensor, torch
 from warp_eval.lower.front.values import (
     UNBOUND,
+    UNSETTLED,
     Bound,
     Function,
     Host,
@@ -433,7 +434,7 @@ def container_method(owner: Any, name: str) -> Rule | None:
 
 
 def _own_members(b: Walker, items: Items) -> list[Any]:
-    if items.scope is not b.scope:
+    if items.scope is not b.scope or any(each is UNSETTLED for each in items.members):
         raise NoRule
     return items.members
 

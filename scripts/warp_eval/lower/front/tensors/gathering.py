@@ -90,7 +90,11 @@ def _join(b: Walker, input: Array, view_of: Any, source: Any, how: str | None, o
     if how not in ("sum", "mean", "amax", "amin") or input.kind.family == "b":
         raise NoRule
     sizes, sums = shape_of(b, input), how in ("sum", "mean")
-    sign = functools.partial(each, b, "neg") if how == "amin" else lambda tensor: tensor
+
+    def sign(tensor: Any) -> Any:
+        """The least is found as the greatest of the opposites."""
+        return each(b, "neg", tensor) if how == "amin" else tensor
+
     if (how == "mean" or how == "amin") and input.kind.family != "f":
         raise NoRule
     join = "add" if sums else "maximum"

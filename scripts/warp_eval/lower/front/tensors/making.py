@@ -240,7 +240,7 @@ def _borrowed(b: Walker, source: Array) -> Array:
 
 
 @spelled("torch.as_tensor torch.from_numpy")
-def _as_tensor(b: Walker, data: Any, dtype: Any = None, device: Any = None) -> Array:
+def _as_tensor(b: Walker, data: Any, dtype: Any = None, device: Any = None) -> Any:
     if isinstance(data, Array) and not data.is_list:
         own = data if is_tensor(data) else _placed(b, _borrowed(b, data), None)
         return _to(b, own, dtype=dtype, device=device)

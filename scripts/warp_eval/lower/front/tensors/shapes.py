@@ -146,7 +146,7 @@ spelled("torch.movedim .movedim() torch.moveaxis .moveaxis()")(move_axis)
 
 
 @spelled(".expand() torch.broadcast_to .broadcast_to()")
-def expand(b: Walker, input: Any, *sizes: Any, size: Any = None) -> Array:
+def expand(b: Walker, input: Array, *sizes: Any, size: Any = None) -> Array:
     wanted, input = sizes_in(b, (*sizes, size)), dense(b, input)
     if len(wanted) < input.ndim:
         raise NoRule

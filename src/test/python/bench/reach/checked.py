@@ -1,7 +1,7 @@
 """Takes one function from its capture to an audited Warp patch, in the engine's order.
 
-A patch wants a CUDA device, so it gets the tests' pretend one, which runs its kernels on Warp's CPU
-back end. The whole run and the package's own tests are left out.
+A patch wants a CUDA device, so without `on_gpu` it gets the tests' pretend one, which runs its
+kernels on Warp's CPU back end. The whole run and the package's own tests are left out.
 """
 
 import json
@@ -17,9 +17,9 @@ BY_RECIPE, BY_COMPILER = "a recipe", "the compiler"
 BY_TRUSTED_RECIPE = "a recipe under `--oracle recipe`"
 
 
-def author_of_patch(seam, root, folder):
+def author_of_patch(seam, root, folder, on_gpu):
     """Who wrote a patch that passed, and a remark. `Missed` if there is none."""
-    operations = Operations(seam, root, folder)
+    operations = Operations(seam, root, folder, on_gpu)
     made = operations.capture()
     capture = operations.replay()
     trial = Trial(operations, capture, made)

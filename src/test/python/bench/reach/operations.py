@@ -23,8 +23,9 @@ class Missed(Exception):
 
 
 class Operations:
-    def __init__(self, seam, root, folder):
+    def __init__(self, seam, root, folder, on_gpu):
         self.seam, self.root, self.folder = seam, root, folder
+        self.device = [] if on_gpu else [PRETEND_DEVICE]
         self.store, self.method = str(folder / "captures"), None
         self.site = {"path": seam.path, "symbol": seam.symbol, "line": self._line()}
         words = f"{Path(seam.path).stem}_{seam.symbol}".upper()
@@ -91,7 +92,7 @@ class Operations:
 
     def ask(self, operation, copy=None, variables=None, **request):
         root = copy or self.root
-        path = [PRETEND_DEVICE, SCRIPTS, copy] if copy else [SCRIPTS, root]
+        path = [*self.device, SCRIPTS, copy] if copy else [SCRIPTS, root]
         request |= {
             "operation": operation,
             "root": str(root),
