@@ -3,6 +3,7 @@
 import ast
 import cmath
 import copy
+import functools
 import importlib.util
 import itertools
 import math
@@ -81,6 +82,11 @@ math.log(abs(y.min()) + 1, 3), t in {1, 2}, s not in {t}, [s, 2.5, s].index(2.5)
 cmath.<log sqrt sin cos phase>(z.sum() + 1j), np.vectorize(lambda u, v: u * v + 1)(x, y)
 list(map(abs, (s, t))), dict(a=s)['a'], np.<mgrid ogrid>[0:s:5j, -1:1:n*1j]
 np.nan_to_num(x, copy=False, posinf=9); return s
+type(x) is np.ndarray, callable(s), issubclass(bool, int), str(2) + 'a'.upper(), int('3'), f'{"a"}b'
+np.dtype('f4') == h.dtype, np.issubdtype(q.dtype, np.integer), np.can_cast(h.dtype, x.dtype)
+np.<result_type promote_types>(h.dtype, q.dtype) == x.dtype, functools.partial(np.add, s)(x)
+x.view(np.ndarray) + 1, np.array(x, copy=False) + 1, np.result_type(h, q) == h.dtype
+first, *rest = s, t, 2; rest.extend([s]); rest.insert(0, 1); rest.reverse(); return rest.pop(), rest
 np.delete(A, t, 1), np.delete(x, -1), list(np.ndenumerate(P[0]))
 """
 OF_SCIPY = """
@@ -132,7 +138,9 @@ def assert_served(folder, body, back_ends, calls=CALLS):
 @pytest.mark.parametrize("line", lines(ELEMENTS) + lines(ARRAYS))
 def test_a_rule_gives_what_the_library_gives(tmp_path, line):
     assert_served(
-        tmp_path, f"import cmath, copy, itertools\n{program(line)}", ["shuffled", "numpy"]
+        tmp_path,
+        f"import cmath, copy, functools, itertools\n{program(line)}",
+        ["shuffled", "numpy"],
     )
 
 
@@ -153,6 +161,7 @@ def test_the_tables_leave_out_no_rule():
     nodes = [node for tree in trees for node in ast.walk(tree)]
     members = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     homes = {"np": np, "math": math, "cmath": cmath, "copy": copy, "itertools": itertools}
+    homes["functools"] = functools
     used = [*TRIED_ELSEWHERE]
     for node in nodes:
         text = ast.unparse(node) if isinstance(node, (ast.Name, ast.Attribute)) else ""
