@@ -1,0 +1,1 @@
+"""Partial evaluation of a route: what a binding settles is worked out, and the rest stays."""
