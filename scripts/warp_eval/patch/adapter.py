@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import json
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 from warp_eval.patch.literals import expression, literal
 from warp_eval.patch.pieces import Module
 from warp_eval.patch.result_layout import FOREIGN, laid_out, leaves, suits_warp
+from warp_eval.patch.specialize.specializer import specialized
 from warp_eval.patch.standalone import read_module, standalone
 
 IMPORTS = """\
@@ -20,6 +22,7 @@ import cupy
 import jax
 import numpy as np
 import torch
+import warp as wp
 from arrays import is_foreign, on_host
 from guards import Named, Unproven, dense_tensor, host_array, number
 from layouts import as_array, as_tensor
@@ -53,6 +56,22 @@ class Adapter:
         self._gives_tensors = any(leaf["container"] == "tensor" for leaf in self._shown)
         self._tensors = [name for name, x in self._roles.items() if x["container"] == "tensor"]
         self._placed = [name for name in self._tensors if self._roles[name]["rank"]]
+        self._foreign = [name for name, x in self._roles.items() if x["container"] in FOREIGN]
+
+    def fitted(self, route_file: Path) -> str:
+        """`around`, without what this binding cannot reach."""
+        general = self.around(route_file)
+        containers = {each["container"] for each in (*self._roles.values(), *self._shown)}
+        absent = {
+            "is_tensor": not self._on_torch and "tensor" not in containers,
+            "is_foreign": containers.isdisjoint(FOREIGN),
+        }
+        answers = {question: False for question in absent if absent[question]}
+        precision = self._binding["options"].get("precision")
+        reals = [precision] if precision else [x.get("dtype") for x in self._roles.values()]
+        fitted = specialized(general, "serve", answers, {"REALS": reals})
+        # The engine proves its checks by putting the route's fault into this text.
+        return fitted if all(each in fitted for each in _faults_of(route_file)) else general
 
     def around(self, route_file: Path) -> str:
         """One file, with the route and all that it uses."""
@@ -67,11 +86,10 @@ class Adapter:
             "except (Unproven, AttributeError, LookupError, TypeError, ValueError):",
             "    return NotImplemented",
             *self._placing(),
-            *self._options(),
         ]
         work = [*self._call(), *self._result()]
         if self._on_warp:
-            work = ["with callers_device(inputs.values(), device) as device:", *_indented(work)]
+            work = [f"with {self._device()}:", *_indented(work)]
         head = f"def serve(call, module{', device' * self._on_warp}):"
         return Module("\n".join([IMPORTS, head, *_indented([*body, *work])]))
 
@@ -82,42 +100,45 @@ class Adapter:
             if ABSENT in values:
                 value = f"if_present(lambda: {value})"
             yield f"require_setting({value}, {seen})"
-        yield "inputs = {"
         for name, role in self._roles.items():
-            yield f"    {literal(name)}: {_input(role, self._on_warp)},"
-        yield "}"
+            if role["container"] != "literal":
+                yield f"{name} = {_input(role, self._on_warp)}"
         for role, *bounds in self._binding["options"].get("envelope", ()):
-            yield f"require_within(inputs[{literal(role)}], {', '.join(map(literal, bounds))})"
+            yield f"require_within({role}, {', '.join(map(literal, bounds))})"
         if self._tensors and any(leaf["dtype"].startswith("float") for leaf in self._shown):
             tensors = ", ".join(_value(self._roles[name]["access"]) for name in self._tensors)
             yield f"require_no_gradients([{tensors}])"
 
     def _placing(self) -> Iterator[str]:
         if self._gives_tensors or self._on_torch:
-            first = f"inputs[{literal(self._placed[0])}].device" if self._placed else '"cpu"'
-            yield f"place = {first}"
-        if self._on_torch:
-            yield f"for role in {literal([n for n, role in self._roles.items() if role['rank']])}:"
-            yield "    inputs[role] = torch.as_tensor(inputs[role], device=place).detach()"
-        elif self._placed and not self._on_warp:
-            yield f"for role in {literal(self._placed)}:"
-            yield "    inputs[role] = on_host(inputs[role])"
+            yield f"place = {self._placed[0]}.device" if self._placed else 'place = "cpu"'
+        for name, role in self._roles.items():
+            if role["container"] == "literal":
+                yield f"{name} = {expression(role['access'][1])}"
+            elif self._on_torch and role["rank"]:
+                yield f"{name} = torch.as_tensor({name}, device=place).detach()"
+            elif name in self._placed and not self._on_warp:
+                yield f"{name} = on_host({name})"
 
-    def _options(self) -> Iterator[str]:
-        yield "options = {"
-        for name, option in {**self._binding["options"], "parts": self._layout["parts"]}.items():
-            if name not in NOT_FOR_ROUTES:
-                yield f"    {literal(name)}: {literal(option)},"
-        yield "}"
+    def _device(self) -> str:
+        if movable := [*self._placed, *self._foreign]:
+            return f"callers_device([{', '.join(movable)}], device) as device"
+        return "wp.ScopedDevice(device)"
 
     def _call(self) -> Iterator[str]:
-        yield f"found = {self._entry}(**inputs, **options{', device=device' * self._on_warp})"
+        options = {**self._binding["options"], "parts": self._layout["parts"]}
+        keywords = [
+            *(f"{name}={name}" for name in self._roles),
+            *(f"{name}={literal(x)}" for name, x in options.items() if name not in NOT_FOR_ROUTES),
+            *["device=device"] * self._on_warp,
+        ]
+        yield f"found = {self._entry}({', '.join(keywords)})"
         yield "if found is None:"
         yield "    return NotImplemented"
 
     def _result(self) -> Iterator[str]:
         if self._laid_out_in_warp:
-            yield "came_from_device = any(map(is_foreign, inputs.values()))"
+            yield f"came_from_device = any(map(is_foreign, [{', '.join(self._foreign)}]))"
         else:
             part = "as_tensor(part, place)" if self._gives_tensors else "on_host(part)"
             yield f"found = {{name: {part} for name, part in found.items()}}"
@@ -125,7 +146,7 @@ class Adapter:
         read = {node.id for node in ast.walk(ast.parse(result)) if isinstance(node, ast.Name)}
         for at, length in enumerate(("rows", "columns")):
             if length in read:
-                yield f"{length} = len(inputs[{literal(self._layout['pairs'][at])}])"
+                yield f"{length} = len({self._layout['pairs'][at]})"
         if any(leaf["form"] == "padded" for leaf in self._shown):
             yield "try:"
             yield textwrap.indent(f"return {result}", "    ")
@@ -133,6 +154,12 @@ class Adapter:
             yield "    return NotImplemented"
         else:
             yield f"return {result}"
+
+
+def _faults_of(route_file: Path) -> list[str]:
+    """The texts that the route's mutants replace."""
+    routes = json.loads(route_file.with_name("recipe.json").read_text(encoding="utf-8"))["routes"]
+    return [each["mutant"]["find"] for each in routes if each["file"] == route_file.name]
 
 
 def _indented(lines: Iterable[str]) -> list[str]:
@@ -161,8 +188,6 @@ def _value(access: Sequence[str]) -> str:
 
 def _input(role: dict[str, Any], on_warp: bool) -> str:
     container, access = role["container"], role["access"]
-    if container == "literal":
-        return expression(access[1])
     if container == "number":
         return f"number({_value(access)})"
     kind = f"{literal(role['dtype'])}, {role['rank']}"

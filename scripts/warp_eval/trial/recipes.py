@@ -31,7 +31,7 @@ BUDGET = FULL_BUDGET // 50
 
 
 def check(folder: Path, route_file: Path, device: str) -> Findings:
-    """Writes the route to `route_file` in one piece, as a patch holds it."""
+    """Writes the route to `route_file` in one piece, with every option left open."""
     described = json.loads((folder / "recipe.json").read_text(encoding="utf-8"))
     route = next(each for each in described["routes"] if each["name"] == "warp")
     source = standalone([read_module(folder / route["file"])], [folder, folder.with_name("shared")])

@@ -52,7 +52,7 @@ def earlier_neighbours(axes: int, steps: int) -> list[tuple[int, ...]]:
 
 
 def grouped(
-    join: Callable[[Any, Any, int], tuple[Any, int]], given: dict[str, Any]
+    join: Callable[[Any, Any, int], tuple[Any, int]], **given: Any
 ) -> Optional[tuple[Any, Any, int]]:
     """Each member's group, a mask of the members, and the number of groups.
 

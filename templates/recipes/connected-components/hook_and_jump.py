@@ -5,15 +5,17 @@ from typing import Any, Optional
 import numpy as np
 from graph_input import grouped
 from host_labels import renumbered
-from member_lists import listing_members
+from member_lists import member_lists
 
 
-@listing_members
-def components(
-    numbering: str, first: int, background: int, **given: Any
-) -> Optional[dict[str, Any]]:
+def components(listed: Optional[str] = None, **given: Any) -> Optional[dict[str, Any]]:
     """None for malformed input."""
-    found = grouped(_groups, given)
+    found = _labels(**given)
+    return member_lists(found, listed, **given) if listed and found else found
+
+
+def _labels(numbering: str, first: int, background: int, **given: Any) -> Optional[dict[str, Any]]:
+    found = grouped(_groups, **given)
     return None if found is None else renumbered(*found, numbering, first, background)
 
 

@@ -5,15 +5,17 @@ from typing import Any, Optional
 import numpy as np
 from graph_input import classes_of, graph_of
 from host_labels import renumbered
-from member_lists import listing_members
+from member_lists import member_lists
 from scipy import ndimage, sparse
 
 
-@listing_members
-def components(
-    numbering: str, first: int, background: int, **given: Any
-) -> Optional[dict[str, Any]]:
+def components(listed: Optional[str] = None, **given: Any) -> Optional[dict[str, Any]]:
     """None for malformed input."""
+    found = _labels(**given)
+    return member_lists(found, listed, **given) if listed and found else found
+
+
+def _labels(numbering: str, first: int, background: int, **given: Any) -> Optional[dict[str, Any]]:
     if "grid" in given:
         classes = classes_of(**given)
         if classes is None:
@@ -28,8 +30,8 @@ def components(
     if graph is None:
         return None
     sources, targets, nodes = graph
-    links = sparse.coo_matrix((np.ones(len(sources)), (sources, targets)), shape=(nodes, nodes))
-    count, groups = sparse.csgraph.connected_components(links, directed=False)
+    nonzero = sparse.coo_matrix((np.ones(len(sources)), (sources, targets)), shape=(nodes, nodes))
+    count, groups = sparse.csgraph.connected_components(nonzero, directed=False)
     if numbering == "consecutive":
         return {"labels": groups + first, "count": count}
     return renumbered(groups, np.ones(nodes, dtype=bool), count, numbering, first, background)
@@ -43,8 +45,8 @@ def _label_grid(classes: Any, axes: int, steps: int) -> tuple[Any, int]:
         masks = (
             [image] if image.dtype == bool else (image == each for each in np.unique(image) if each)
         )
-        for mask in masks:
-            found, count = ndimage.label(mask, structure)
-            np.add(found, total, out=into, where=mask)
+        for nonzero in masks:
+            found, count = ndimage.label(nonzero, structure)
+            np.add(found, total, out=into, where=nonzero)
             total += count
     return labels, total

@@ -4,15 +4,17 @@ from typing import Any, Optional
 
 import torch
 from graph_input import grouped
-from member_lists import listing_members
+from member_lists import member_lists
 
 
-@listing_members
-def components(
-    numbering: str, first: int, background: int, **given: Any
-) -> Optional[dict[str, Any]]:
+def components(listed: Optional[str] = None, **given: Any) -> Optional[dict[str, Any]]:
     """None for malformed input."""
-    found = grouped(_torch_groups, given)
+    found = _labels(**given)
+    return member_lists(found, listed, **given) if listed and found else found
+
+
+def _labels(numbering: str, first: int, background: int, **given: Any) -> Optional[dict[str, Any]]:
+    found = grouped(_torch_groups, **given)
     if found is None:
         return None
     groups, members, count = found

@@ -9,12 +9,13 @@ from typing import Any, Optional
 import warp as wp
 from arrays import dtype_name, is_tensor
 from graph_input import classes_of, earlier_neighbours, graph_of
-from member_lists import listing_members
+from member_lists import member_lists
 from warp_arrays import to_device
 
 wp.set_module_options({"enable_backward": False})
 
-NUMBERINGS = {"consecutive": 0, "least member": 1, "greatest member": 2}
+CONSECUTIVE, LEAST, GREATEST = range(3)
+NUMBERINGS = {"consecutive": CONSECUTIVE, "least member": LEAST, "greatest member": GREATEST}
 BACKGROUND = -1
 
 
@@ -93,6 +94,7 @@ def _settle(
     roots: wp.array[wp.int32],
     is_root: wp.array[wp.int32],
     greatest: wp.array[wp.int32],
+    numbering: int,
 ) -> None:
     """Roots get an array of their own, where no thread that shortens a path can overwrite them."""
     # The greatest nodes come first, so that few threads of a large component need the atomic.
@@ -100,7 +102,7 @@ def _settle(
     root = wp.int32(BACKGROUND)
     if parents[node] != BACKGROUND:
         root = _root(parents, node)
-        if greatest.shape[0] > 0:  # noqa: SIM102
+        if numbering == GREATEST:  # noqa: SIM102
             if greatest[root] < node:
                 wp.atomic_max(greatest, root, node)
     roots[node] = root
@@ -121,26 +123,33 @@ def _number(
     root = labels[node]
     if root == BACKGROUND:
         labels[node] = background
-    elif numbering == wp.static(NUMBERINGS["consecutive"]):
+    elif numbering == CONSECUTIVE:
         labels[node] = first + ranks[root] - 1
-    elif numbering == wp.static(NUMBERINGS["greatest member"]):
+    elif numbering == GREATEST:
         labels[node] = first + greatest[root]
     else:
         labels[node] = first + root
 
 
-@listing_members
-def components(
+def components(listed: Optional[str] = None, **given: Any) -> Optional[dict[str, Any]]:
+    """None for malformed input."""
+    found = _labels(**given)
+    return member_lists(found, listed, **given) if listed and found else found
+
+
+def _labels(
     numbering: str, first: int, background: int, parts: tuple[str, ...], device: Any, **given: Any
 ) -> Optional[dict[str, Any]]:
-    """None for malformed input."""
-    parents = _grid_forest(given, device) if "grid" in given else _graph_forest(given, device)
+    parents = _grid_forest(device, **given) if "grid" in given else _graph_forest(device, **given)
     if parents is None:
         return None
     nodes = len(parents)
     labels, is_root = wp.empty_like(parents), wp.empty_like(parents)
-    greatest = wp.zeros(nodes * (numbering == "greatest member"), dtype=wp.int32, device=device)
-    wp.launch(_settle, nodes, [parents, labels, is_root, greatest], device=device)
+    greatest = wp.zeros(
+        nodes if numbering == "greatest member" else 0, dtype=wp.int32, device=device
+    )
+    inputs = [parents, labels, is_root, greatest, NUMBERINGS[numbering]]
+    wp.launch(_settle, nodes, inputs, device=device)
     ranks = parents  # The forest has served, and its memory is used again.
     wp.utils.array_scan(is_root, ranks, inclusive=True)
     inputs = [ranks, greatest, NUMBERINGS[numbering], first, background, labels]
@@ -161,7 +170,7 @@ def _forest(nodes: int, device: Any) -> Any:
     return parents
 
 
-def _graph_forest(given: dict[str, Any], device: Any) -> Any:
+def _graph_forest(device: Any, **given: Any) -> Any:
     graph = graph_of(**given)
     if graph is None:
         return None
@@ -171,7 +180,7 @@ def _graph_forest(given: dict[str, Any], device: Any) -> Any:
     return parents
 
 
-def _grid_forest(given: dict[str, Any], device: Any) -> Any:
+def _grid_forest(device: Any, **given: Any) -> Any:
     classes = classes_of(**given)
     if classes is None:
         return None

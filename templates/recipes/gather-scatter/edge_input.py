@@ -1,13 +1,15 @@
 """Reads the values, edges and weights of a gather-scatter, held in arrays or in tensors."""
 
 import math
-from typing import Any, Callable, NamedTuple, Optional
+from dataclasses import dataclass
+from typing import Any, Callable, Optional
 
 from arrays import dtype_name, snapshot, unchanged
 from edge_list import count_for, ends_of
 
 
-class Messages(NamedTuple):
+@dataclass
+class Messages:
     table: Any
     """The values, one row each."""
     sources: Any

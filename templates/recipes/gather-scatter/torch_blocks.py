@@ -16,8 +16,8 @@ def gather_scatter(reduce: str, empty: str, **given: Any) -> Optional[dict[str, 
     count = messages and rows_needed(messages)
     if not (messages and count):
         return None
-    table, sources, targets, weights = messages[:4]
-    dtype, targets = getattr(torch, messages.precision), targets.long()
+    table, sources, weights = messages.table, messages.sources, messages.weights
+    dtype, targets = getattr(torch, messages.precision), messages.targets.long()
     result = table.new_full((count, table.shape[1]), NEUTRAL[reduce], dtype=dtype)
     limit = VALUES_PER_DEVICE_BLOCK if table.is_cuda else VALUES_PER_HOST_BLOCK
     step = max(1, limit // table.shape[1])

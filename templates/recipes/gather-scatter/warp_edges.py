@@ -9,7 +9,7 @@ from typing import Any, Optional
 
 import warp as wp
 from edge_input import KeptPlan, Messages, messages_of
-from warp_arrays import to_device
+from warp_arrays import REALS, to_device
 
 # Fused multiply-adds would round the weighted sums differently from the present code.
 wp.set_module_options({"enable_backward": False, "fuse_fp": False})
@@ -52,6 +52,7 @@ def _reduce(
     rows: wp.array[wp.int32],
     table: wp.array2d[Any],
     weights: wp.array[Any],
+    weighted: bool,
     reduction: int,
     empty: wp.float64,
     result: wp.array2d[Any],
@@ -61,7 +62,7 @@ def _reduce(
     total = table.dtype(empty)
     for slot in range(start, end):
         term = table[rows[slot], channel]
-        if weights.shape[0] > 0:
+        if weighted:
             term *= weights[order[slot]]
         if slot == start:
             total = term
@@ -74,22 +75,9 @@ def _reduce(
     result[node, channel] = total
 
 
-wp.overload(
-    _reduce,
-    {
-        "table": wp.array2d[wp.float32],
-        "weights": wp.array[wp.float32],
-        "result": wp.array2d[wp.float32],
-    },
-)
-wp.overload(
-    _reduce,
-    {
-        "table": wp.array2d[wp.float64],
-        "weights": wp.array[wp.float64],
-        "result": wp.array2d[wp.float64],
-    },
-)
+for _real, _, _ in REALS.values():
+    _tables = {"table": wp.array2d[_real], "result": wp.array2d[_real]}
+    wp.overload(_reduce, {**_tables, "weights": wp.array[_real]})
 
 
 def _group_by_target(messages: Messages, count: int, device: Any) -> tuple[Any, Any, Any]:
@@ -113,7 +101,7 @@ _grouped = KeptPlan(_group_by_target)
 
 def gather_scatter(reduce: str, empty: str, device: Any, **given: Any) -> Optional[dict[str, Any]]:
     """None for malformed input, and for a result too large to index in 32 bits."""
-    messages = messages_of(**given)
+    messages, channels = messages_of(**given), given["values"].shape[1:]
     plan = messages and _grouped.plan_for(messages, str(device))
     if not (messages and plan):
         return None
@@ -126,6 +114,7 @@ def gather_scatter(reduce: str, empty: str, device: Any, **given: Any) -> Option
     else:
         weights = to_device(messages.weights, scalar, device)
     result = wp.empty(shape, dtype=scalar, device=device)
-    inputs = [*plan, table, weights, REDUCTIONS[reduce], wp.float64(float(empty))]
-    wp.launch(_reduce, shape, [*inputs, result], device=device)
-    return {"result": result.reshape((shape[0], *given["values"].shape[1:]))}
+    weighted, fill = messages.weights is not None, wp.float64(float(empty))
+    inputs = [*plan, table, weights, weighted, REDUCTIONS[reduce], fill, result]
+    wp.launch(_reduce, shape, inputs, device=device)
+    return {"result": result.reshape((shape[0], *channels))}

@@ -33,21 +33,25 @@ def nearest_for(points: Any, queries: Any = None, k: Any = 1, **options: Any) ->
     """None for a call outside the envelope."""
     points = cast_to(points, dtype_name(points))
     queries = points if queries is None else cast_to(queries, dtype_name(points))
-    if points.shape[1] not in (2, 3) or queries.shape[1] != points.shape[1]:
+    if points.shape[1] not in (2, 3) or (
+        queries is not points and queries.shape[1] != points.shape[1]
+    ):
         return None
-    count, others = k + options["extra"], options["others"]
+    count, others = k + options["extra"] if options["extra"] else k, options["others"]
     if not isinstance(k, int) or not 1 <= count <= len(points) - others:
         return None
     # Libraries drop the axis of the neighbours when there is one, and only then.
-    if options["shape"] == ("rows" if count == 1 else "single") and not options["keeps_axis"]:
+    shape, keeps_axis = options["shape"], options["keeps_axis"]
+    if not keeps_axis and ((shape == "rows" and count == 1) or (shape == "single" and count != 1)):
         return None
-    if not np.abs([*bounds(points), *bounds(queries)]).max() < 1e15:
+    ends = bounds(points) if queries is points else (*bounds(points), *bounds(queries))
+    if not np.abs(ends).max() < 1e15:
         return None
-    parts, flat = options["parts"], options["shape"] != "rows"
+    parts, flat = options["parts"], shape != "rows"
     leaves_ties = options.get("leaves_ties", False) and bool(
         {"index", "column", "point"} & {*parts}
     )
-    searched = min(count + leaves_ties, len(points) - others)
+    searched = min(count + 1, len(points) - others) if leaves_ties else count
     return Nearest(queries, points, searched, others, flat, parts, count, leaves_ties)
 
 

@@ -9,18 +9,17 @@ from scipy.spatial import cKDTree
 
 from warp_eval.patch.parts.cores import usable_cores
 
-_kept: Optional[tuple[Any, Any]] = None
+_kept: dict[str, tuple[Any, Any]] = {}
 
 
 def nearest(**call: Any) -> Optional[dict[str, Any]]:
-    global _kept
-    search, kept = nearest_for(**call), _kept
+    search, kept = nearest_for(**call), _kept.get("tree")
     if search is None:
         return None
     if kept is None or not unchanged(kept[0], search.points):
         points = snapshot(search.points)
-        kept = _kept = points, cKDTree(points)
-    ranks = np.arange(search.count + search.others) + 1
+        kept = _kept["tree"] = points, cKDTree(points)
+    ranks = np.arange(search.count + 1 if search.others else search.count) + 1
     _, index = kept[1].query(search.queries, ranks, workers=usable_cores())
     if search.others:
         # Among points that coincide, a point itself may come anywhere, or not at all.

@@ -123,7 +123,7 @@ def nearest(device: Any, **call: Any) -> Optional[dict[str, Any]]:
     if search is None or search.count > MAX_NEIGHBOURS:
         return None
     precision, dimensions = dtype_name(search.points), search.points.shape[1]
-    (real, vector, _), shape = REALS[precision], (len(search.queries), search.count)
+    real, shape = REALS[precision][0], (len(search.queries), search.count)
 
     with tree_of(search.points, search.points, precision, device) as tree:
         away = np.abs(np.array(bounds(search.queries)) - np.array(tree.centre)[:dimensions]).max()
@@ -131,7 +131,7 @@ def nearest(device: Any, **call: Any) -> Optional[dict[str, Any]]:
             return None
         queries = tree.lows
         if search.queries is not search.points:
-            queries = to_device(in_three_dimensions(search.queries), vector, device)
+            queries = to_device(in_three_dimensions(search.queries), REALS[precision][1], device)
         index, square = (wp.empty(shape, dtype=each, device=device) for each in (wp.int32, real))
         first_reach = max(usual_reach(search) / tree.unit, 1e-7)
         inputs = [*tree.arguments(), first_reach, search.others, queries, tree.lows, index, square]
@@ -144,13 +144,15 @@ def nearest(device: Any, **call: Any) -> Optional[dict[str, Any]]:
                 return None
             shape = (shape[0], search.wanted)
             index, square = (each[:, : search.wanted].contiguous() for each in (index, square))
-        kinds = {
-            "row": (shape, wp.int64),
-            "distance": (shape, real),
-            "point": ((*shape, dimensions), real),
-        }
-        found = room_for(search.parts, kinds, device)
-        if found.keys() & search.parts:
-            inputs = [tree.lows, index, square, *found.values()]
+        found = {"index": index, "column": index, "square": square}
+        if {"row", "distance", "point"} & {*search.parts}:
+            kinds = {
+                "row": (shape, wp.int64),
+                "distance": (shape, real),
+                "point": ((*shape, dimensions), real),
+            }
+            room = room_for(search.parts, kinds, device)
+            inputs = [tree.lows, index, square, *room.values()]
             wp.launch(_describe, dim=shape, inputs=inputs, device=device)
-    return flattened(search, {**found, "index": index, "column": index, "square": square})
+            found |= room
+    return flattened(search, found)

@@ -51,9 +51,10 @@ def overlaps_for(
     for low, high in (own,) if asked is own else (own, asked):
         if dimensions not in (2, 3) or not low.shape == high.shape == (len(low), dimensions):
             return None
+        if not ((high >= low).all() and np.abs([*bounds(low), *bounds(high)]).max() < 1e12):
+            return None
         # Two boxes without volume have no ratio, and code differs in what it makes of that.
-        sound = (high >= low).all() and (not ratio or (volumes(low, high) > 0).all())
-        if not (sound and np.abs([*bounds(low), *bounds(high)]).max() < 1e12):
+        if ratio and not (volumes(low, high) > 0).all():
             return None
     if ratio and not (threshold > 0 or (threshold == 0 and options["test"] == "iou above")):
         return None

@@ -105,9 +105,11 @@ def _measure(
 
 
 for _real, _vector, _ in REALS.values():
-    _sets = dict.fromkeys(("lows", "highs", "box_lows", "box_highs"), wp.array[_vector])
-    wp.overload(_search, {**_sets, "threshold": _real})
-    wp.overload(_measure, {**_sets, "shared": wp.array[_real], "ratios": wp.array[_real]})
+    _sets = {"lows": wp.array[_vector], "highs": wp.array[_vector]}
+    _boxes = {"box_lows": wp.array[_vector], "box_highs": wp.array[_vector]}
+    _results = {"shared": wp.array[_real], "ratios": wp.array[_real]}
+    wp.overload(_search, {**_sets, **_boxes, "threshold": _real})
+    wp.overload(_measure, {**_sets, **_boxes, **_results})
 
 
 def overlapping(device: Any, **call: Any) -> Optional[dict[str, Any]]:
@@ -116,23 +118,27 @@ def overlapping(device: Any, **call: Any) -> Optional[dict[str, Any]]:
     if search is None:
         return None
     (real, vector, _), dimensions = REALS[call["precision"]], search.boxes[0].shape[1]
-    rules = [KEEP[call["keep"]], TEST.get(call["test"], AT_LEAST), real(search.threshold)]
+    keep, test, threshold = (
+        KEEP[call["keep"]],
+        TEST.get(call["test"], AT_LEAST),
+        real(search.threshold),
+    )
     with tree_of(*search.boxes, call["precision"], device) as tree:
-        asked = [tree.lows, tree.highs]
+        box_lows, box_highs = tree.lows, tree.highs
+        lows, highs = box_lows, box_highs
         if search.queries is not search.boxes:
-            asked = [
-                to_device(in_three_dimensions(each), vector, device) for each in search.queries
-            ]
-        sets = [dimensions, *asked, tree.lows, tree.highs]
+            lows, highs = (
+                to_device(in_three_dimensions(x), vector, device) for x in search.queries
+            )
+        sets = [dimensions, lows, highs, box_lows, box_highs]
 
         def find(pairs: Any) -> None:
-            inputs = [*tree.arguments(), *rules, *sets, pairs]
-            wp.launch(_search, dim=len(asked[0]), inputs=inputs, device=device)
+            inputs = [*tree.arguments(), keep, test, threshold, *sets, pairs]
+            wp.launch(_search, dim=len(lows), inputs=inputs, device=device)
 
-        found = collect_pairs(find, len(asked[0]), len(tree.lows), call["parts"], device)
+        found = collect_pairs(find, len(lows), len(box_lows), call["parts"], False, device)
     if found is None:
         return None
-    found.pop("tag", None)
     if {"iou", "volume"} & {*call["parts"]}:
         total = len(found["row"])
         found |= {part: wp.empty(total, dtype=real, device=device) for part in ("volume", "iou")}

@@ -20,15 +20,16 @@ class Search:
     radii: Any
     """One per point, or None."""
     limit: Any
-    """With one radius: what the distance, or its square, is compared with."""
+    """What the distance, or its square, is compared with, if all points have one radius."""
     reach: float
-    """No neighbour is further away, whatever the rounding."""
     low: Array
     high: Array
-    cell: Array
+    periodic: bool
+    """Otherwise the next three are None."""
+    cell: Any
     """Its row is zero for an axis that is open."""
-    inverse: Array
-    images: Array
+    inverse: Any
+    images: Any
     """How many cells away a neighbour can be, along each axis."""
     options: dict[str, Any]
 
@@ -45,43 +46,53 @@ def search_for(
     precision, dimensions = options["precision"], points.shape[1]
     points = cast_to(points, precision)
     queries = points if queries is None else cast_to(queries, precision)
-    if dimensions not in (2, 3) or queries.shape[1] != dimensions:
+    if dimensions not in (2, 3) or (queries is not points and queries.shape[1] != dimensions):
         return None
     radii, limit, rule = None, 0.0, options["reach"]
     if rule in ("radius", "diameter", "root"):
-        reach = abs(radius) ** 0.5 if rule == "root" else radius * (1 + (rule == "diameter"))
+        reach = (
+            abs(radius) ** 0.5 if rule == "root" else 2 * radius if rule == "diameter" else radius
+        )
         limit = (radius if rule == "root" else reach * reach) if options["squared"] else reach
         least = radius
     else:
         radii = cast_to(radius, precision)
-        least, reach = float(radii.min()), float(radii.max()) * (1 + (rule == "sum"))
+        least = float(radii.min())
+        reach = 2 * float(radii.max()) if rule == "sum" else float(radii.max())
         if len(radii) != len(queries if rule == "query" else points):
             return None
-    ends = np.vstack(bounds(points) if queries is points else (*bounds(points), *bounds(queries)))
-    low, high = ends.min(axis=0), ends.max(axis=0)
-    vectors = _periodic_vectors(cell, periodic, dimensions)
-    if vectors is None or not (least >= 0 and 1e-15 < reach < 1e15 and np.isfinite(ends).all()):
+    low, high = bounds(points)
+    if queries is not points:
+        ends = np.vstack([low, high, *bounds(queries)])
+        low, high = ends.min(axis=0), ends.max(axis=0)
+    if not (least >= 0 and 1e-15 < reach < 1e15 and np.isfinite([low, high]).all()):
         return None
-    inverse = np.linalg.pinv(vectors) * vectors.any(axis=1)
-    per_length = np.linalg.norm(inverse, axis=0)
-    if options["images"] == "nearest" and 2 * reach * per_length.max() >= 1:
-        return None
-    # Wrapping subtracts large numbers, so its rounding grows with the coordinates.
-    furthest = float(np.abs(ends).max()) if vectors.any() else 0.0
-    reach = reach * (1 + 1e-5) + 8 * float(np.finfo(precision).eps) * furthest
-    images = np.ceil(reach * per_length)
-    if np.prod(2 * images + 1) > MAX_IMAGES or 8 * furthest * per_length.max() > MAX_WRAPS:
-        return None
-    limit, images = np.dtype(precision).type(limit), images.astype(np.int64)
+    vectors = inverse = images = None
+    if cell is None:
+        reach = reach * (1 + 1e-5)  # So that no rounding puts a neighbour out of reach.
+    else:
+        vectors = _periodic_vectors(cell, periodic, dimensions)
+        if vectors is None:
+            return None
+        inverse = np.linalg.pinv(vectors) * vectors.any(axis=1)
+        per_length = np.linalg.norm(inverse, axis=0)
+        if options["images"] == "nearest" and 2 * reach * per_length.max() >= 1:
+            return None
+        # Wrapping subtracts large numbers, so its rounding grows with the coordinates.
+        furthest = float(np.abs([low, high]).max()) if vectors.any() else 0.0
+        reach = reach * (1 + 1e-5) + 8 * float(np.finfo(precision).eps) * furthest
+        images = np.ceil(reach * per_length)
+        if np.prod(2 * images + 1) > MAX_IMAGES or 8 * furthest * per_length.max() > MAX_WRAPS:
+            return None
+        images = images.astype(np.int64)
+    limit, has_cell = getattr(np, precision)(limit), cell is not None
     return Search(
-        queries, points, radii, limit, reach, low, high, vectors, inverse, images, options
+        queries, points, radii, limit, reach, low, high, has_cell, vectors, inverse, images, options
     )
 
 
 def _periodic_vectors(cell: Any, periodic: Any, dimensions: int) -> Optional[Array]:
     """From a matrix of rows, the lengths of a box or one length. None if they span too little."""
-    if cell is None:
-        return np.zeros((dimensions, dimensions))
     vectors = on_host(cell).astype(np.float64)
     flags = np.ones(dimensions, bool) if periodic is None else on_host(periodic).astype(bool)
     if flags.shape != (dimensions,) or vectors.shape != (dimensions,) * vectors.ndim:
@@ -96,8 +107,9 @@ def exact_pairs(search: Search, row: Any, column: Any, shift: Any = None) -> dic
     options, keep = search.options, search.options["keep"]
     if keep in ("later", "earlier", "others"):
         side = column - row
-        for axis in range(0 if shift is None else shift.shape[1]):
-            side = np.where(side == 0, shift[:, axis], side)
+        if shift is not None:
+            for axis in range(shift.shape[1]):
+                side = np.where(side == 0, shift[:, axis], side)
         kept = on_kept_side(keep, side)
         row, column, shift = row[kept], column[kept], None if shift is None else shift[kept]
     vector = search.points[column] - search.queries[row]
@@ -110,8 +122,10 @@ def exact_pairs(search: Search, row: Any, column: Any, shift: Any = None) -> dic
     if keep == "apart":
         near &= square > 0
     found = {"row": row[near], "column": column[near]}
-    for part in {"distance", "square"}.intersection(options["parts"]):
-        found[part] = _root(square[near]) if part == "distance" else square[near]
+    if "square" in options["parts"]:
+        found["square"] = square[near]
+    if "distance" in options["parts"]:
+        found["distance"] = _root(square[near])
     if "vector" in options["parts"]:
         found["vector"] = options["direction"] * vector[near]
     if "shift" in options["parts"]:

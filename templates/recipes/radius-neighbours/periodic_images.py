@@ -14,7 +14,7 @@ Candidates = Callable[[Array, Array, Search], Iterator[tuple[Array, Array]]]
 
 def neighbours_among(candidates: Candidates, search: Search) -> dict[str, Any]:
     """`candidates` gives, in blocks, at least the pairs of two open sets that are within reach."""
-    if not search.images.any():
+    if not (search.periodic and search.images.any()):
         blocks = [
             exact_pairs(search, row, column, _no_shifts(search, row))
             for row, column in candidates(search.queries, search.points, search)
@@ -31,7 +31,7 @@ def neighbours_among(candidates: Candidates, search: Search) -> dict[str, Any]:
 
 
 def _no_shifts(search: Search, row: Array) -> Any:
-    wanted = "shift" in search.options["parts"]
+    wanted = search.periodic and "shift" in search.options["parts"]
     return np.zeros((len(row), len(search.cell)), np.int64) if wanted else None
 
 

@@ -9,7 +9,7 @@ from pair_blocks import in_index_order
 
 def neighbours(**call: Any) -> Optional[dict[str, Any]]:
     search = search_for(**call)
-    if search is None or "cell" in call:
+    if search is None or search.periodic:
         return None
     candidates = pairs_in_adjoining_cells(search.queries, search.points, search.reach)
     blocks = [exact_pairs(search, row, column) for row, column in candidates]

@@ -1,7 +1,7 @@
 """Neighbours within a radius with NVIDIA Warp.
 
-The hash grid is single precision, so it only selects candidates, in coordinates that are wrapped
-into the cell, centred and measured in radii. The distance test is made in the caller's precision.
+The hash grid is single precision, so it only selects candidates, in coordinates that are centred
+and measured in radii. The distance test is made in the caller's precision.
 """
 
 import itertools
@@ -9,7 +9,7 @@ from typing import Any, Optional
 
 import numpy as np
 import warp as wp
-from arrays import in_three_dimensions
+from arrays import Array, in_three_dimensions
 from neighbour_rules import Search, search_for
 from warp_arrays import REALS, room_for, to_device
 from warp_cells import MAX_SPREAD, grid_of
@@ -20,22 +20,19 @@ wp.set_module_options({"enable_backward": False, "fuse_fp": False})
 
 
 FIXED, SUM, QUERY, POINT, LARGER = range(5)
+MEASURES = {"shift", "vector", "square", "distance"}
 REACH = {"sum": SUM, "query": QUERY, "point": POINT, "larger": LARGER}
 
 
 @wp.struct
-class Frame:
-    """Where the grid lies. `steps` are the periodic images, and `offsets` the same in radii."""
+class Lattice:
+    """A periodic cell. `steps` are its images, and `offsets` the same in radii."""
 
     cell: wp.mat33d
     inverse: wp.mat33d
-    centre: wp.vec3d
-    unit: wp.float64
-    reach: float
     half_extent: wp.vec3
     steps: wp.array[wp.vec3i]
     offsets: wp.array[wp.vec3]
-    placed_queries: wp.array[wp.vec3]
     query_wraps: wp.array[wp.vec3i]
     point_wraps: wp.array[wp.vec3i]
 
@@ -52,14 +49,22 @@ class Rules:
 
 @wp.kernel
 def _place(
-    points: wp.array[Any], frame: Frame, placed: wp.array[wp.vec3], wraps: wp.array[wp.vec3i]
+    points: wp.array[Any],
+    middle: wp.vec3d,
+    unit: wp.float64,
+    lattice: Lattice,
+    periodic: bool,
+    placed: wp.array[wp.vec3],
+    wraps: wp.array[wp.vec3i],
 ) -> None:
     row = wp.tid()
     point = wp.vec3d(points[row])
-    fraction = point * frame.inverse
-    whole = wp.vec3d(wp.floor(fraction[0]), wp.floor(fraction[1]), wp.floor(fraction[2]))
-    placed[row] = wp.vec3((point - whole * frame.cell - frame.centre) / frame.unit)
-    wraps[row] = wp.vec3i(whole)
+    if periodic:
+        fraction = point * lattice.inverse
+        whole = wp.vec3d(wp.floor(fraction[0]), wp.floor(fraction[1]), wp.floor(fraction[2]))
+        point = point - whole * lattice.cell
+        wraps[row] = wp.vec3i(whole)
+    placed[row] = wp.vec3((point - middle) / unit)
 
 
 @wp.func
@@ -93,8 +98,10 @@ def _translation(shift: wp.vec3i, cell: Any) -> Any:
 @wp.kernel
 def _search(
     grid: wp.uint64,
-    frame: Frame,
+    width: float,
+    lattice: Lattice,
     rules: Rules,
+    placed: wp.array[wp.vec3],
     queries: wp.array[Any],
     points: wp.array[Any],
     cell: Any,
@@ -106,28 +113,36 @@ def _search(
         # Threads that follow the grid's order read the same cells.
         row = wp.hash_grid_point_id(grid, row)
     found = wp.int32(0)
-    for image in range(frame.steps.shape[0]):
-        centre = frame.placed_queries[row] - frame.offsets[image]
-        if wp.max(wp.abs(centre) - frame.half_extent) <= frame.reach:
-            for column in wp.hash_grid_query(grid, centre, frame.reach):
-                shift = wp.vec3i()
+    for image in range(wp.where(rules.periodic, lattice.steps.shape[0], 1)):
+        centre = placed[row]
+        if rules.periodic:
+            centre = centre - lattice.offsets[image]
+        if not rules.periodic or wp.max(wp.abs(centre) - lattice.half_extent) <= width:
+            for column in wp.hash_grid_query(grid, centre, width):
+                side = column - row
                 gap = points[column] - queries[row]
                 if rules.periodic:
-                    shift = frame.steps[image] + frame.query_wraps[row] - frame.point_wraps[column]
+                    shift = (
+                        lattice.steps[image]
+                        + lattice.query_wraps[row]
+                        - lattice.point_wraps[column]
+                    )
+                    side = _side(row, column, shift)
                     gap += _translation(shift, cell)
                 square = wp.dot(gap, gap)
                 length = wp.where(rules.squared, square, wp.sqrt(square))
                 limit = _limit(rules, radii, row, column)
                 near = length < limit or (rules.closed and length == limit)
                 apart = rules.keep != APART or square > type(square)(0)
-                if near and apart and is_kept(rules.keep, _side(row, column, shift)):
+                if near and apart and is_kept(rules.keep, side):
                     found = add_pair(pairs, row, column, image, found)
     end_row(pairs, row, found)
 
 
 @wp.kernel
 def _measure(
-    frame: Frame,
+    lattice: Lattice,
+    periodic: bool,
     queries: wp.array[Any],
     points: wp.array[Any],
     cell: Any,
@@ -143,10 +158,12 @@ def _measure(
     """Fills those of the last four arrays that are not empty."""
     at = wp.tid()
     row, column = wp.int32(rows[at]), wp.int32(columns[at])
-    shift = frame.steps[images[at]] + frame.query_wraps[row] - frame.point_wraps[column]
-    gap = points[column] - queries[row] + _translation(shift, cell)
-    for axis in range(shifts.shape[1]):
-        shifts[at, axis] = direction * shift[axis]
+    gap = points[column] - queries[row]
+    if periodic:
+        shift = lattice.steps[images[at]] + lattice.query_wraps[row] - lattice.point_wraps[column]
+        gap += _translation(shift, cell)
+        for axis in range(shifts.shape[1]):
+            shifts[at, axis] = direction * shift[axis]
     for axis in range(vectors.shape[1]):
         vectors[at, axis] = vectors.dtype(direction) * gap[axis]
     if squares.shape[0] > 0:
@@ -156,40 +173,51 @@ def _measure(
 
 
 for _real, _vector, _matrix in REALS.values():
+    wp.overload(_place, {"points": wp.array[_vector]})
     _sets = {"queries": wp.array[_vector], "points": wp.array[_vector], "cell": _matrix}
     _lengths = {"squares": wp.array[_real], "distances": wp.array[_real]}
-    wp.overload(_place, {"points": wp.array[_vector]})
     wp.overload(_search, {**_sets, "radii": wp.array[_real]})
     wp.overload(_measure, {**_sets, **_lengths, "vectors": wp.array2d[_real]})
 
 
-def _frame(search: Search, device: Any) -> tuple[Any, Any]:
-    """The frame, and the extent of the wrapped points in radii."""
-    flat = 3 - len(search.cell)
-    cell, inverse = (np.pad(matrix, (0, flat)) for matrix in (search.cell, search.inverse))
-    corners = np.pad(list(itertools.product(*zip(search.low, search.high))), [(0, 0), (0, flat)])
-    across = corners - corners @ inverse @ cell
-    low = across.min(axis=0) + cell.clip(None, 0).sum(axis=0)
-    high = across.max(axis=0) + cell.clip(0, None).sum(axis=0)
-    counts = np.pad(search.images, (0, flat))
+def _padded(values: Array) -> Array:
+    """A vector or a matrix in three dimensions."""
+    return np.pad(values, (0, 3 - len(values)))
+
+
+def _wrapped_bounds(search: Search, low: Array, high: Array) -> tuple[Array, Array]:
+    cell, corners = _padded(search.cell), np.array(list(itertools.product(*zip(low, high))))
+    across = corners - corners @ _padded(search.inverse) @ cell
+    below, above = cell.clip(None, 0).sum(axis=0), cell.clip(0, None).sum(axis=0)
+    return across.min(axis=0) + below, across.max(axis=0) + above
+
+
+def _add_images(lattice: Lattice, search: Search, spread: Array, device: Any) -> None:
+    cell, counts = _padded(search.cell), _padded(search.images)
     steps = np.array(list(itertools.product(*(range(-each, each + 1) for each in counts))))
-    spread = (high - low) / search.reach
-    frame = Frame()
-    frame.cell, frame.inverse = wp.mat33d(cell), wp.mat33d(inverse)
-    frame.centre, frame.unit = wp.vec3d((low + high) / 2), search.reach
-    frame.reach = 1 + 16 * float(np.finfo(np.float32).eps) * (float(spread.max()) + 2)
-    frame.half_extent = wp.vec3(spread / 2)
-    frame.steps = to_device(steps, wp.vec3i, device)
-    frame.offsets = to_device(steps @ cell / search.reach, wp.vec3, device)
-    return frame, spread
+    lattice.cell, lattice.inverse = wp.mat33d(cell), wp.mat33d(_padded(search.inverse))
+    lattice.half_extent = wp.vec3(spread / 2)
+    lattice.steps = to_device(steps, wp.vec3i, device)
+    lattice.offsets = to_device(steps @ cell / search.reach, wp.vec3, device)
 
 
-def _rules(search: Search) -> Any:
-    rules, options = Rules(), search.options
+def _rules(search: Search) -> Rules:
+    options = search.options
+    rules = Rules()
     rules.keep, rules.reach = KEEP[options["keep"]], REACH.get(options["reach"], FIXED)
     rules.closed, rules.squared = options["closed"], options["squared"]
-    rules.one_set, rules.periodic = search.queries is search.points, bool(search.images.any())
+    rules.one_set, rules.periodic = search.queries is search.points, search.periodic
     return rules
+
+
+def _placed(
+    exact: Any, middle: Any, unit: Any, lattice: Lattice, periodic: bool, wraps: Any, device: Any
+) -> Any:
+    placed = wp.empty(len(exact), dtype=wp.vec3, device=device)
+    wp.launch(
+        _place, len(exact), [exact, middle, unit, lattice, periodic, placed, wraps], device=device
+    )
+    return placed
 
 
 def neighbours(device: Any, **call: Any) -> Optional[dict[str, Any]]:
@@ -197,48 +225,51 @@ def neighbours(device: Any, **call: Any) -> Optional[dict[str, Any]]:
     search = search_for(**call)
     if search is None:
         return None
-    (frame, spread), rules = _frame(search, device), _rules(search)
+    (real, vector, matrix), parts = REALS[call["precision"]], call["parts"]
+    reach, periodic = search.reach, search.periodic
+    low, high = _padded(search.low), _padded(search.high)
+    if periodic:
+        low, high = _wrapped_bounds(search, low, high)
+    spread = (high - low) / reach
     if not spread.max() <= MAX_SPREAD:
         return None
-    real, vector, matrix = REALS[call["precision"]]
-
-    def upload(coordinates: Any) -> tuple[Any, Any, Any]:
-        exact = to_device(in_three_dimensions(coordinates), vector, device)
-        made = [wp.empty(len(exact), dtype=each, device=device) for each in (wp.vec3, wp.vec3i)]
-        wp.launch(_place, dim=len(exact), inputs=[exact, frame, *made], device=device)
-        return exact, made[0], made[1]
-
-    points, placed, frame.point_wraps = uploaded = upload(search.points)
-    queries, frame.placed_queries, frame.query_wraps = (
-        uploaded if rules.one_set else upload(search.queries)
-    )
-    sets = [queries, points, matrix(np.pad(search.cell, (0, 3 - len(search.cell))))]
+    middle, unit = wp.vec3d((low + high) / 2), wp.float64(reach)
+    lattice, rules = Lattice(), _rules(search)
+    width = 1 + 16 * float(np.finfo(np.float32).eps) * (float(spread.max()) + 2)
+    if periodic:
+        _add_images(lattice, search, spread, device)
+    points = to_device(in_three_dimensions(search.points), vector, device)
+    lattice.point_wraps = wp.empty(len(points), dtype=wp.vec3i, device=device)
+    placed = _placed(points, middle, unit, lattice, periodic, lattice.point_wraps, device)
+    queries, centres, lattice.query_wraps = points, placed, lattice.point_wraps
+    if search.queries is not search.points:
+        queries = to_device(in_three_dimensions(search.queries), vector, device)
+        lattice.query_wraps = wp.empty(len(queries), dtype=wp.vec3i, device=device)
+        centres = _placed(queries, middle, unit, lattice, periodic, lattice.query_wraps, device)
+    cell = matrix(_padded(search.cell)) if periodic else matrix()
     radii = to_device([search.limit] if search.radii is None else search.radii, real, device)
-    with grid_of(placed, spread, frame.reach) as grid:
+    sets, measured = [queries, points, cell], bool(MEASURES & {*parts})
+    with grid_of(placed, spread, width) as grid:
 
         def find(pairs: Any) -> None:
-            inputs = [wp.uint64(grid.id), frame, rules, *sets, radii, pairs]
-            wp.launch(_search, dim=len(queries), inputs=inputs, device=device)
+            inputs = [wp.uint64(grid.id), width, lattice, rules, centres, *sets, radii, pairs]
+            wp.launch(_search, len(queries), inputs, device=device)
 
-        found = collect_pairs(find, len(queries), len(points), call["parts"], device)
-    if found is not None and "tag" in found:
-        images = found.pop("tag")
-        found |= _values(search, [frame, *sets], [found["row"], found["column"], images], device)
+        found = collect_pairs(find, len(queries), len(points), parts, measured and periodic, device)
+    if measured and found is not None:
+        total = len(found["row"])
+        wide = (total, len(search.low))
+        kinds = {
+            "shift": (wide, wp.int32),
+            "vector": (wide, real),
+            "square": (wide[:1], real),
+            "distance": (wide[:1], real),
+        }
+        room = room_for(parts, kinds, device)
+        images = found.pop("tag") if periodic else wp.empty(0, dtype=wp.int32, device=device)
+        if total:
+            direction, rows, columns = call["direction"], found["row"], found["column"]
+            inputs = [lattice, periodic, *sets, direction, rows, columns, images, *room.values()]
+            wp.launch(_measure, dim=total, inputs=inputs, device=device)
+        found |= {part: room[part] for part in room if part in parts}
     return found
-
-
-def _values(search: Search, geometry: list[Any], pairs: list[Any], device: Any) -> dict[str, Any]:
-    options, total = search.options, len(pairs[0])
-    real, wide = REALS[options["precision"]][0], (total, len(search.cell))
-    kinds = {
-        "shift": (wide, wp.int32),
-        "vector": (wide, real),
-        "square": (wide[:1], real),
-        "distance": (wide[:1], real),
-    }
-    room = room_for(options["parts"], kinds, device)
-    wanted = {part: room[part] for part in room if part in options["parts"]}
-    if wanted and total:
-        inputs = [*geometry, options["direction"], *pairs, *room.values()]
-        wp.launch(_measure, dim=total, inputs=inputs, device=device)
-    return wanted

@@ -22,7 +22,6 @@ def is_foreign(value: Any) -> bool:
 
 
 def on_host(value: Any) -> Array:
-    """A NumPy array from a tensor, a Warp array or anything that NumPy reads."""
     if is_tensor(value):
         value = value.detach().cpu()
     elif is_foreign(value) and hasattr(value, "get"):
@@ -31,11 +30,14 @@ def on_host(value: Any) -> Array:
 
 
 def dtype_name(value: Any) -> str:
-    return str(value.dtype).removeprefix("torch.")
+    return str(value.dtype).removeprefix("torch.") if is_tensor(value) else str(value.dtype)
 
 
 def bounds(points: Any) -> tuple[Array, Array]:
-    """The least and greatest value of each column. Only these leave a device."""
+    """The least and greatest value of each column."""
+    if not (is_tensor(points) or is_foreign(points)):
+        return points.min(axis=0).astype(np.float64), points.max(axis=0).astype(np.float64)
+    # Only these leave a device.
     ends = points.aminmax(dim=0) if is_tensor(points) else (points.min(axis=0), points.max(axis=0))
     return on_host(ends[0]).astype(np.float64), on_host(ends[1]).astype(np.float64)
 

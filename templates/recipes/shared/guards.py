@@ -83,8 +83,9 @@ def number(value: Any) -> Any:
 
 def host_array(value: Any, container: Any, dtype: str, rank: int, subclass: str = "") -> Array:
     """A subclass of NumPy's array may mean more than its numbers, as one with a mask does."""
-    require(isinstance(value, container))
-    require(not isinstance(value, np.ndarray) or type(value).__name__ in ("ndarray", subclass))
+    is_other = container is np.ndarray and type(value).__name__ not in ("ndarray", subclass)
+    if is_other or not isinstance(value, container):
+        raise Unproven
     array = on_host(value)
     if array.dtype != dtype or array.ndim != rank or not array.size:
         raise Unproven

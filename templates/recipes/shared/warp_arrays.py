@@ -13,9 +13,9 @@ REALS = {"float32": (wp.float32, wp.vec3f, wp.mat33f), "float64": (wp.float64, w
 
 
 def to_device(value: Any, dtype: Any, device: Any) -> Any:
-    """A contiguous array of this type that is already on the device is not copied."""
     scalar = getattr(dtype, "_wp_scalar_type_", dtype)
     if is_tensor(value):
+        # A contiguous tensor of this type that is already on the device is not copied.
         tensor = value.detach().to(wp.dtype_to_torch(scalar)).contiguous()
         return wp.from_torch(tensor, dtype=dtype, requires_grad=False).to(device)
     if is_foreign(value):

@@ -59,9 +59,9 @@ def _split_keys(pairs: Pairs, rows: wp.array[wp.int64], columns: wp.array[wp.int
 
 
 def collect_pairs(
-    search: Callable[[Any], object], rows: int, columns: int, parts: Any, device: Any
+    search: Callable[[Any], object], rows: int, columns: int, parts: Any, tagged: bool, device: Any
 ) -> Optional[dict[str, Any]]:
-    """The sorted pairs and their tags; only their count per row, if no more is wanted."""
+    """The sorted pairs. With `tagged`, their tags too. If `parts` is the count, only that."""
     pairs = Pairs()
     pairs.columns = columns
     pairs.total = wp.zeros(1, dtype=wp.int64, device=device)
@@ -82,4 +82,6 @@ def collect_pairs(
         search(pairs)
         wp.utils.radix_sort_pairs(pairs.keys, pairs.tags, total)
         wp.launch(_split_keys, dim=total, inputs=[pairs, row, column], device=device)
-    return {"row": row, "column": column, "tag": pairs.tags}
+    if tagged:
+        return {"row": row, "column": column, "tag": pairs.tags}
+    return {"row": row, "column": column}

@@ -1,18 +1,14 @@
 """Every route of every recipe against its reference. Warp's kernels run on its CPU device here."""
 
-import functools
-
 import numpy as np
 import pytest
 
-from recipes.bench import RECIPES, Bench
+from recipes.bound_problems import BENCHES, problem
 from warp_eval.binding.recipe import NotResizable
 from warp_eval.operations import cuda_compile
-from warp_eval.target import import_file
 from warp_eval.trial.recipes import reaches_a_route
 
 SEEDS = range(12)
-BENCHES = [Bench(file.parent.name) for file in sorted(RECIPES.glob("*/recipe.json"))]
 each_recipe = pytest.mark.parametrize("bench", BENCHES, ids=lambda bench: bench.name)
 each_route = pytest.mark.parametrize(
     ("bench", "route"),
@@ -22,11 +18,6 @@ each_route = pytest.mark.parametrize(
         for param in bench.routes
     ],
 )
-
-
-@functools.cache
-def problem(bench, seed):
-    return import_file(bench.folder / "problems.py").problem(seed)
 
 
 def problems(bench, route, count=None):
