@@ -46,7 +46,7 @@ def _modules(source: dict[str, Any], file: SeamFile, switch: Switch) -> dict[str
         route = skeleton(switch.symbol, switch.on_warp)
     elif kind == "recipe":
         adapter = Adapter(source["binding"], source["entry"], source["requires"], switch.on_warp)
-        route = adapter.around(Path(source["file"]))
+        route = adapter.fitted(Path(source["file"]))
     else:
         constants = {"DTYPES": literal(source["dtypes"])} if switch.route == "numba" else {}
         route = _built_in(COMPILERS[switch.route], constants)
@@ -57,7 +57,9 @@ def _behind_decorator(route: str, file: SeamFile, switch: Switch) -> dict[str, s
     file.decorate(switch.function())
     return {
         switch.route_module(): route,
-        switch.module(): switch.around_function(route, bool(file.inner_decorators())),
+        switch.module(): switch.around_function(
+            route, file.seam.args, bool(file.inner_decorators())
+        ),
     }
 
 

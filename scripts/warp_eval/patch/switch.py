@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
+import textwrap
 from dataclasses import dataclass
 
-from warp_eval.patch.literals import prose
+from warp_eval.patch.literals import literal, prose
 from warp_eval.patch.pieces import Module
 from warp_eval.patch.standalone import standalone
 
@@ -15,7 +16,9 @@ HEAD = '''"""Optional route for `{symbol}`: {title}.
 It is off unless {variable}={route} is set.{more}
 """
 
+import functools
 import os
+import sys
 import warnings
 from typing import Any
 
@@ -37,6 +40,13 @@ LOADING = """\
         warnings.warn(f"{{SWITCH}}={route} is ignored: {{error}}", stacklevel=2)
         return present
 """
+SERVING = """\
+result = route.serve({call}, sys.modules[present.__module__]{device})
+if result is not NotImplemented:
+    return result
+"""
+TAKEN = {"device", "late", "present", "result", "route", "sys", "NotImplemented"}
+"""The names that a wrapper with the seam's own parameters reads."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +73,7 @@ class Switch:
     def import_statement(self) -> str:
         return f"from {'.' * self.in_package}{self.module()} import {self.function()}"
 
-    def around_function(self, route: str, decorated: bool) -> str:
+    def around_function(self, route: str, signature: ast.arguments, decorated: bool) -> str:
         """A decorator. It hands the present code to the route's `prepare`, if there is one."""
         statement = f"{'from . ' * self.in_package}import {self.route_module()}"
         # An author's route may ask Warp for a device as it loads.
@@ -72,9 +82,20 @@ class Switch:
         if any(getattr(each, "name", "") == "prepare" for each in ast.parse(route).body):
             body += "    route.prepare(present)\n"
         if self.on_warp:
-            body += f'    device = LateDevice(SWITCH, "{self.route}")\n'
-        routed = f"switched(present, route{', device.for_this_call' * self.on_warp})"
+            body += f'    late = LateDevice(SWITCH, "{self.route}")\n'
+        if not decorated and (names := _plain_parameters(signature)):
+            return self._source(body + self._wrapper(names), "routed")
+        routed = f"switched(present, route{', late.for_this_call' * self.on_warp})"
         return self._source(body, f"passing_for(present, {routed})" if decorated else routed)
+
+    def _wrapper(self, names: list[str]) -> str:
+        """Python itself names the arguments, where `switched` has to work that out."""
+        listed, call = ", ".join(names), ", ".join(f"{literal(name)}: {name}" for name in names)
+        serving = SERVING.format(call=f"{{{call}}}", device=", device" * self.on_warp)
+        if self.on_warp:
+            serving = f"if (device := late.for_this_call()) is not None:\n{_indented(serving)}"
+        body = _indented(f"{serving}return present({listed})\n")
+        return _indented(f"\n@functools.wraps(present)\ndef routed({listed}):\n{body}\n")
 
     def around_expression(self, part: str) -> str:
         """A function of a value in the seam, which hands that value to one of the parts."""
@@ -90,6 +111,19 @@ class Switch:
             function=self.function(),
         )
         return standalone([Module(f"{head}{body}    return {result}\n")])
+
+
+def _plain_parameters(signature: ast.arguments) -> list[str]:
+    """Empty unless each must be given, by position or by a name that the wrapper can spare."""
+    names = [each.arg for each in signature.args]
+    others = signature.posonlyargs, signature.kwonlyargs, signature.vararg, signature.kwarg
+    # A class changes the names that start with two underscores.
+    is_taken = any(name in TAKEN or name.startswith("__") for name in names)
+    return [] if is_taken or signature.defaults or any(others) else names
+
+
+def _indented(text: str) -> str:
+    return textwrap.indent(text, "    ")
 
 
 def _identifier(text: str) -> str:

@@ -1,13 +1,14 @@
 """The recipes' routes as files that stand alone, and as patches beside the code that they patch."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from capture.project import RECIPES
+from capture.project import RECIPES, Project
 from patching.patches import printed, write_patch
 from recipes import gallery
 from warp_eval.patch.pieces import Module
@@ -45,6 +46,24 @@ def test_every_container_and_layout_comes_back_as_the_present_code_gives_it(
         on |= write_patch(root, f"{name}.py::seam", source_of(reply["fit"], library))[1]
     program = Path(gallery.__file__).with_name("patched_gallery.py").read_text()
     assert printed(root, program, on, *replies) == "same"
+
+
+def test_the_demos_patch_holds_nothing_that_its_seam_cannot_reach(tmp_path):
+    contacts = (RECIPES.parents[1] / "examples/particles/particles/contacts.py").read_text()
+    main = (
+        "import contacts, numpy\n"
+        "contacts.touching_pairs(numpy.random.default_rng(0).random((200, 3)), 0.1)"
+    )
+    seam = "contacts.py::touching_pairs"
+    project = Project(tmp_path, {"contacts.py": contacts, "main.py": main}, seam)
+    [reply] = project.bind_each([RECIPES / "radius-neighbours"])
+    written, _ = write_patch(project.root, seam, source_of(reply["fit"], "warp-lang"), "warp")
+    file = project.root / written["route_file"]
+    route, switch = file.read_text(), file.with_name(f"{file.stem}_switch.py").read_text()
+    lengths = route.count("\n"), switch.count("\n")
+    print("lines of the route and of the switch:", *lengths)
+    assert not re.findall("(?i)periodic|lattice|torch|dlpack|options\\[|overload", route)
+    assert lengths[0] <= 215 and lengths[1] <= 200
 
 
 def test_every_route_stands_alone_and_holds_its_fault(tmp_path):

@@ -29,14 +29,16 @@ def test_a_write_in_place_happens_once_whether_served_or_declined(root):
     assert printed(root, program, {}) == "None None ['present', 'present']"
 
 
-@pytest.mark.parametrize("parameters", ["a, b=2, c=3", "a, /, b=2, *rest, c=3, **more"])
+@pytest.mark.parametrize(
+    "parameters", ["a, c", "a, route", "a, b=2, c=3", "a, /, b=2, *rest, c=3, **more"]
+)
 def test_a_route_gets_the_arguments_as_python_names_them(root, parameters):
     library(root, f"def seam({parameters}):\n    return 'lib', sorted(locals().items())\n")
     _, on = write_patch(root, "lib.py::seam", module_source(root, NAMING))
     program = """
         from lib import seam
         for args in [(), (1,), (1, 5), (1, 5, 6, 7)]:
-            for kwargs in [{}, {"a": 8}, {"c": 9, "b": 4}, {"z": 0}]:
+            for kwargs in [{}, {"a": 8}, {"c": 9}, {"c": 9, "b": 4}, {"z": 0}]:
                 try:
                     print(seam(*args, **kwargs))
                 except TypeError as error:
