@@ -108,6 +108,7 @@ def _query(
     sliver_count: int,
     queries: wp.array[wp.vec3d],
     squared: bool,
+    sided: bool,
     sign_inside: int,
     declined: wp.array[wp.int32],
     points: wp.array[wp.vec3d],
@@ -122,11 +123,11 @@ def _query(
         declined[0] = 1
         return
     winding = wp.int32(0)
-    if sign_inside != 0 or inside.shape[0] > 0:
+    if sided:
         winding = _winding(tree, surface, query)
-    if inside.shape[0] > 0:
-        inside[row] = winding > 0
-    unclear = winding < 0 or winding > 1
+        if inside.shape[0] > 0:
+            inside[row] = winding > 0
+    unclear = sided and (winding < 0 or winding > 1)
     if not unclear and points.shape[0] == 0 and distances.shape[0] == 0 and faces.shape[0] == 0:
         return
     hit = wp.mesh_query_point_no_sign(tree, in_tree_units(surface, query), 4.0 * MAX_REACH)
@@ -185,16 +186,18 @@ def closest_points(
     given, mesh = indexed(**call), _mesh_on(str(device))
     if given is None or queries.shape[1] != 3:
         return None
-    sign_inside = SIGN_INSIDE.get(measure, 0)
+    squared, sign_inside = measure == "squared", SIGN_INSIDE.get(measure, 0)
+    sided = sign_inside != 0 or "inside" in parts
     types = {"point": wp.vec3d, "distance": wp.float64, "face": wp.int32, "inside": wp.bool}
     with mesh.lock:
         if not mesh.follow(*given) or mesh.sliver_count > MAX_SLIVERS:
             return None
-        if (sign_inside or "inside" in parts) and not encloses(mesh, *given):
+        if sided and not encloses(mesh, *given):
             return None
         found = room_for(parts, {part: ((len(queries),), types[part]) for part in types}, device)
         declined = wp.zeros(1, dtype=wp.int32, device=device)
-        inputs = [mesh.tree.id, mesh.surface, mesh.slivers, mesh.sliver_count]
-        inputs += [to_device(queries, wp.vec3d, device), measure == "squared", sign_inside]
+        tree, surface, slivers, count = mesh.tree.id, mesh.surface, mesh.slivers, mesh.sliver_count
+        asked = to_device(queries, wp.vec3d, device)
+        inputs = [tree, surface, slivers, count, asked, squared, sided, sign_inside]
         wp.launch(_query, len(queries), inputs, [declined, *found.values()], device=device)
         return None if declined.numpy()[0] else {part: found[part] for part in parts}

@@ -142,7 +142,9 @@ class Folder:
             node.left, node.right = _counted(node.left, node), _counted(node.right, node)
             is_literal = all(isinstance(each, ast.Constant) for each in (node.left, node.right))
             return written(self.value(node)) if is_literal else None
-        if isinstance(node, ast.UnaryOp) and _is_negation(node):
+        if isinstance(node, ast.UnaryOp) and (
+            _is_negation(node) or type(node.operand) is type(node)
+        ):
             return written(self.value(node))
         return None
 

@@ -35,6 +35,8 @@ def inline(function: Function, program: Program) -> None:
         is_whole = len(site.arguments_for(function)) == len(function.parameters)
         if not is_whole or needed & set(site.scope.locals):
             return
+    if function.on_device and _needs_its_types(function, sites, program):
+        return
     if len(code) == 1 and isinstance(code[0], ast.Return) and code[0].value:
         limit = MAX_NODES_ONCE if len(sites) == 1 else MAX_NODES_ANYWHERE
         if len(nodes_of(code[0].value)) <= limit and not remarks_of(code[0]).above:
@@ -44,6 +46,13 @@ def inline(function: Function, program: Program) -> None:
                 return
     if len(sites) == 1 and code:
         merge(function, sites[0], program)
+
+
+def _needs_its_types(function: Function, sites: list[Site], program: Program) -> bool:
+    """A parameter rounds a float. In Warp 1.17 a cast retypes a constant for its whole function."""
+    passed = nodes_of(*(each for site in sites for each in site.passed.values()))
+    has_float = any(isinstance(getattr(each, "value", None), float) for each in passed)
+    return has_float or not program.values.keys().isdisjoint(function.reads + names_read(passed))
 
 
 def _as_expression(result: ast.expr, function: Function, site: Site, program: Program) -> bool:

@@ -71,6 +71,9 @@ def _site(function: Function, call: ast.Call, scope: Scope) -> Site | None:
         if not isinstance(inputs, ast.List):
             return None
         positional = inputs.elts
+        has_outputs = bool(call.args[3:]) or any(each.arg == "outputs" for each in call.keywords)
+        if has_outputs and any(isinstance(each, ast.Starred) for each in positional):
+            return None
     else:
         return None
     names, defaults = [x.arg for x in function.node.args.args], defaults_of(function.node.args)

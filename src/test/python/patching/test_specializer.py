@@ -158,6 +158,30 @@ def test_a_kernel_loses_its_settled_flags_and_gets_its_one_type():
     assert_leaves(source, expected, keys={"REALS": ["float64"]})
 
 
+def test_a_device_function_that_casts_a_constant_is_not_inlined():
+    source = """
+        import warp as wp
+
+        REACH = 1e6
+
+
+        @wp.func
+        def is_near(length: wp.float64) -> bool:
+            return length < wp.float64(REACH)
+
+
+        @wp.kernel
+        def mark(lengths: wp.array[wp.float64], out: wp.array[float]):
+            if is_near(lengths[0]):
+                out[0] = 4.0 * REACH
+
+
+        def serve(lengths, out):
+            wp.launch(mark, 1, [lengths], [out])
+    """
+    assert_leaves(source, source)
+
+
 def test_a_generator_whose_yields_are_gone_is_still_one():
     source = """
         def some(n, wanted):
