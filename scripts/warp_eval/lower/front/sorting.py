@@ -15,7 +15,7 @@ from warp_eval.lower.front.elementwise import as_type, mapped
 from warp_eval.lower.front.placing import constant, dense, formula, reused, stored, wrapped
 from warp_eval.lower.front.ranking import in_order, least, rank_of, row_of
 from warp_eval.lower.front.reducing import over
-from warp_eval.lower.front.storage import Memory, fixed_shape, memory
+from warp_eval.lower.front.storage import MOST_REGISTERS, Memory, fixed_shape, memory
 from warp_eval.lower.front.storing import assign
 from warp_eval.lower.ir.build import ZERO, cast, const, make, pick, product, select
 from warp_eval.lower.ir.expr import INT, Expr, Kind
@@ -31,7 +31,10 @@ def suits_a_thread(b: Builder, array: Array, axes: Sequence[int]) -> bool:
     """Whether these rows are short. A call whose rows are far longer is declined."""
     shape: list[Axis] = [array.shape[k] for k in axes]
     sizes = [s for axis in shape for s in (axis.mask.sizes if isinstance(axis, Filter) else [axis])]
-    is_short = math.prod(map(likely, sizes)) <= MOST_COUNTED
+    # Windows are far larger than their source. Other rows lose little by a sort in memory.
+    is_window = array.storage.source is not None or (array.ndim > len(axes) > 1)
+    most = MOST_COUNTED if b.in_kernel or is_window else MOST_REGISTERS
+    is_short = math.prod(map(likely, sizes)) <= most
     if b.in_kernel and any(isinstance(axis, Filter) or not axis.on_host for axis in shape):
         return True
     if b.in_kernel and not is_short:

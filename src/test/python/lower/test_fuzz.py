@@ -99,6 +99,14 @@ def test_random_programs_with_operators_get_todays_answers(tmp_path):
     assert counts["served"] > 3 * (counts["declined"] + counts["open"])
 
 
+@pytest.mark.heavy
+def test_random_programs_of_pytorch_get_its_answers(tmp_path):
+    pytest.importorskip("torch")
+    counts = fuzzed(tmp_path, range(60), INTERPRETED, writer=TorchWriter)
+    assert counts["lowered"] > 0.6 * 60
+    assert counts["served"] > 3 * (counts["declined"] + counts["open"])
+
+
 @pytest.mark.parametrize("back_end", ["warp", pytest.param("numba", marks=pytest.mark.heavy)])
 def test_random_programs_get_todays_answers_when_compiled(tmp_path, back_end):
     assert fuzzed(tmp_path, range(300, 305), [back_end])["served"] >= 10

@@ -111,6 +111,28 @@ def test_what_the_library_leaves_open_is_declined(tmp_path, result, spoiled):
     assert seam.agrees("shuffled", RAMP) and not seam.agrees("shuffled", spoiled)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    "result",
+    [
+        "np.histogram(x, 30, (0.1, 0.7)), np.histogram(x, 49), np.histogram(x, np.arange(9) / 10)",
+        "np.histogram2d(x, x[::-1], (7, 30), [(0, 0.7), (0.1, 0.7)]), np.histogramdd([x], 49)",
+        "np.searchsorted(x, 0.1), np.digitize(0.3, x), np.isin(x, 0.1), np.isin(x, [0.7, 0.5])",
+    ],
+)
+def test_a_number_on_an_edge_falls_on_numpys_side(tmp_path, result, dtype):
+    hundredths = (np.arange(99) / 100).astype(dtype)
+    near = np.sort(np.concatenate([np.nextafter(hundredths, hundredths + k) for k in (-1, 0, 1)]))
+    seam = seam_of(tmp_path, f"def f(x): return {result}", near)
+    assert not seam.lowered.on_host and seam.agrees("shuffled", near)
+
+
+def test_a_running_sum_of_weights_never_falls(tmp_path):
+    weights = np.random.default_rng(0).random(3000) * (np.arange(3000) % 7 == 0)
+    seam = seam_of(tmp_path, "def f(x): return np.sign(np.diff(np.cumsum(x)))", weights)
+    assert seam.agrees("numpy", weights)
+
+
 def test_a_tie_that_nothing_reads_does_not_decline(tmp_path):
     seam = seam_of(tmp_path, "def f(x): return np.argsort(x)[:3] + 1", RAMP)
     assert seam.agrees("shuffled", np.minimum(RAMP, 5))

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import signal
 import sys
 import tempfile
 from collections import Counter
@@ -15,13 +16,24 @@ from lower.fuzz.shrinking import shrunk
 from lower.fuzz.tensors import TorchWriter
 
 WRITERS = {"numpy": Writer, "operators": OperatorWriter, "torch": TorchWriter}
+MOST_SECONDS = 20
+"""Of CPU time for one program, and six times that where a back end compiles."""
+
+
+def _out_of_time(*_):
+    raise TimeoutError
 
 
 def run(seed, options, sorts):
     with tempfile.TemporaryDirectory() as folder:
 
         def judged(body):
-            return judge(Path(folder), body, calls, options.back_ends, options.njit)
+            compiles = options.njit or {"warp", "numba"} & set(options.back_ends)
+            signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS * (6 if compiles else 1))
+            try:
+                return judge(Path(folder), body, calls, options.back_ends, options.njit)
+            finally:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
         library = options.library[seed % len(options.library)]
         loaded, calls = set(sys.modules), calls_for(seed, as_tensors=library == "torch")
@@ -30,7 +42,9 @@ def run(seed, options, sorts):
         if verdict.sort:
             sorts[verdict.sort] += 1
             print(f"=== seed {seed}: {verdict.sort}", flush=True)
-            if sorts[verdict.sort] <= options.shrink:
+            if verdict.sort.startswith("TimeoutError"):
+                print(body, verdict.details, sep="\n", flush=True)
+            elif sorts[verdict.sort] <= options.shrink:
                 body = shrunk(body, lambda each: judged(each).sort == verdict.sort)
                 print(body, judged(body).details, sep="\n", flush=True)
         for name in set(sys.modules) - loaded:
@@ -57,6 +71,7 @@ def main():
     options, counts, sorts = parser.parse_args(), Counter(), Counter()
     if options.njit and options.library != ["numpy"]:
         parser.error("--njit goes with --library numpy only")
+    signal.signal(signal.SIGVTALRM, _out_of_time)
     for seed in range(options.first_seed, options.first_seed + options.count):
         counts.update(run(seed, options, sorts))
         # Else the collector spends much of a long run on what the compiler's caches hold.

@@ -98,9 +98,11 @@ class _Trial:
         arguments = call.arguments(self._names)
         try:
             result = route(dict(zip(self._names, arguments)))
-        except Exception:
+        except Exception as error:
             # Where only a part was replaced, the rest is today's code and raises as that does.
-            if expected is None and self._is_a_part:
+            # So does a line of PyTorch on the host, whose errors the tests do not let a route hide.
+            is_torchs = call.as_tensors and isinstance(error, RuntimeError)
+            if expected is None and (self._is_a_part or is_torchs):
                 return "raised"
             raise
         actual, where = self._seen(result, arguments), f"{back_end}, {call}"
