@@ -13,7 +13,7 @@ from warp_eval.lower.back.modules import in_turn, module_text, signature
 from warp_eval.lower.back.targets import TARGETS, Target
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Line
-from warp_eval.lower.notes import Note
+from warp_eval.lower.notes import Note, Refusal
 from warp_eval.lower.outlining import Part
 from warp_eval.lower.passes.keeping import Steady
 from warp_eval.lower.passes.lines import defined, has_role, mentioned, on_host
@@ -55,6 +55,9 @@ class Lowered:
     def module(self, back_end: str | Target) -> str:
         targets = {**TARGETS, **formulations(self.steady)}
         target = targets[back_end] if isinstance(back_end, str) else back_end
+        on_gpu = [at for each in self.programs for home, at in each.homes.items() if home != "cpu"]
+        if on_gpu and not target.on_gpu:
+            raise Refusal(on_gpu[0], "its tensors lie on a GPU, and these kernels run on the host")
         if self.part:
             names = [f"part_of_{self.part.function.name.strip('_')}"]
             outer = serve_text(self.part, self.function, names[0], signature(target))
@@ -66,13 +69,19 @@ class Lowered:
         return module_text(dict(zip(names, self.programs)), target, self.about, outer)
 
     def mutant(self, back_end: str | Target) -> Mutant:
-        broken = replace(self, programs=[_spoiled(each) for each in self.programs])
-        return Mutant("one value of each of its results is changed", broken.module(back_end))
+        # What follows a part may look at only some of its results.
+        everywhere = self.part is not None and not self.loop_state
+        broken = replace(self, programs=[_spoiled(each, everywhere) for each in self.programs])
+        title = f"{'every' if everywhere else 'one'} value of each of its results is changed"
+        return Mutant(title, broken.module(back_end))
 
 
-def _spoiled(program: Program) -> Program:
+def _spoiled(program: Program, everywhere: bool) -> Program:
     made = {n for each in on_host(program.body) if not has_role(each, "let") for n in defined(each)}
     results = sorted({name for line in program.commit for name in mentioned(line)} & made)
-    faults = [Line("step", f"{name} = spoiled({name})") for name in results]
-    faults += [Line("step", f"{name}[-1:] = spoiled({name}[-1:])") for name in program.appended]
+    faults = [Line("step", f"{name} = spoiled({name}, {everywhere})") for name in results]
+    faults += [
+        Line("step", f"{name}[-1:] = spoiled({name}[-1:], {everywhere})")
+        for name in program.appended
+    ]
     return replace(program, body=[*program.body, *faults])

@@ -30,7 +30,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
             _print(refusal.partial, name, Path(request["folder"]))
         nothing = {"on_host": [], "share": 0, "loop_state": [], "axes": [], "back_ends": {}}
         remark = {**_remark(refusal), "path": refusal.path or samples.origin.path}
-        return {"refusal": remark, "part": None, **nothing}
+        return {"refusal": remark, "part": None, "tensors": False, **nothing}
     printed = {name: _print(lowered, name, Path(request["folder"])) for name in BACK_ENDS}
     if not printed["warp"]["refusal"]:
         module = sys.modules[samples.origin.module]
@@ -43,6 +43,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         "loop_state": lowered.loop_state,
         "axes": lowered.axes,
         "back_ends": printed,
+        "tensors": any(each.homes for each in lowered.programs),
     }
 
 

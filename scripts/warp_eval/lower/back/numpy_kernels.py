@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from warp_eval.lower.back.kernels import FAILED, OWN_NAME, Module, name_of, parameters_of
-from warp_eval.lower.back.layout import comment, indented, statement
+from warp_eval.lower.back.layout import comment, indented, is_comment, statement
 from warp_eval.lower.ir.build import minus, product, spans_of, terms_of, trips
 from warp_eval.lower.ir.expr import Buffer, Expr, Range, Var, walk
 from warp_eval.lower.ir.names import Names
@@ -135,7 +135,8 @@ class _Vectoriser:
         rows = f"blocks({whole.start}, {whole.stop}, {whole.step}, {host_text(self._row_size())})"
         sizes = ", ".join(host_text(trips(span)) for span in threads)
         if_empty = [f"if min({sizes}) <= 0:", "    return"] if threads[1:] else []
-        return [*if_empty, f"for {first}, {last} in {rows}:", *indented(self._out)]
+        body = ["pass"] if all(map(is_comment, self._out)) else self._out
+        return [*if_empty, f"for {first}, {last} in {rows}:", *indented(body)]
 
     def _row_size(self) -> Expr:
         reductions = [each for each in walk(*self._roots) if each.op == "reduce"]

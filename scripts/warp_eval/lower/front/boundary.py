@@ -57,8 +57,9 @@ def finish(b: Walker, result: Any) -> Program:
     prologue = [*_guards(b), *_apart(b, inputs, written, owners), *_uploads(inputs)]
     saved, undo = ([pair[k] for pair in b.undo.values()] for k in (0, 1))
     appended = [name for name, (_, line) in b.undo.items() if line.startswith("del ")]
+    homes = {each.home: each.origin for each in b.storages[::-1] if each.home}
     body = [*prologue, *b.scopes[0].body]
-    return Program(body, commit, undo, b.input_guards, b.names.taken, saved, appended)
+    return Program(body, commit, undo, b.input_guards, b.names.taken, saved, appended, homes)
 
 
 def _is_changed(b: Walker, key: Key) -> bool:

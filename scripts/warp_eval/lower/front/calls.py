@@ -65,11 +65,9 @@ def _default(function: Function, name: str) -> Any:
     if name in function.defaults:
         return function.defaults[name]
     if isinstance(function.closure, tuple):
-        default = (
-            inspect.signature(function.closure[0], follow_wrapped=False).parameters[name].default
-        )
-        if default is not inspect.Parameter.empty:
-            return _literal(function, name, default)
+        given = inspect.signature(function.closure[0], follow_wrapped=False).parameters.get(name)
+        if given and given.default is not given.empty:
+            return _literal(function, name, given.default)
     raise Unsupported(f"`{function.name}` is called without `{name}`")
 
 

@@ -101,6 +101,10 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
         return tuple(found) if type(sample) is tuple else TensorShape(found)
     if isinstance(sample, ModuleType) and sys.modules.get(sample.__name__) is sample:
         return _guarded(b, symbol, f"{name} is imported({sample.__name__!r})", sample)
+    if type(sample) is slice:
+        _guarded(b, symbol, f"type({name}) is slice", None)
+        own = Host(symbol.var, sample, path)
+        return slice(*(member(b, own, f".{end}") for end in ("start", "stop", "step")))
     if isinstance(sample, np.dtype):
         return _guarded(b, symbol, f"{name} == {dtype_text(supported(sample))}", sample)
     if callable(sample) and (known := _callable(b, symbol, hint)) is not None:

@@ -120,7 +120,7 @@ class Storage:
     ) -> None:
         self.b, self.site, self.shape, self.dtype = b, site, shape, dtype
         self.scope, self.made, self.born = b.scope, b.tick(), b.clock
-        self.aliases = Aliases([self])
+        self.aliases, self.origin = Aliases([self]), b.origin
         self.mirror: Var | None = None
         self.home: str | None = None
         self.is_input = self.is_slot = self.moved = self.dirty = self.expanded = False

@@ -30,8 +30,9 @@ class Symbols:
         self.names: set[str] = set()
 
     def resolved(self, expr: Expr) -> Expr:
-        while not expr.free.isdisjoint(self.same):
-            expr = substitute(expr, self.same)
+        # A formula or a helper keeps its own variables until the next attempt.
+        while (simpler := substitute(expr, self.same)) is not expr:
+            expr = simpler
         return expr
 
     def unify(self, a: Expr, b: Expr) -> bool:

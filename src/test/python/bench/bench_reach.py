@@ -99,6 +99,8 @@ def fully(seams, root, folder, options):
 def main():
     options = options_given()
     root = options.packages.resolve()
+    # Each of a thousand processes would else compile the packages again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     packages.install(root)
     if options.workload:
         Path(options.workload[1]).write_text(workload.script(options.seams[0]))

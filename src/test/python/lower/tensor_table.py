@@ -71,6 +71,10 @@ isinstance(h, torch.Tensor)
 torch.get_default_dtype() == h.dtype, torch.device('cpu') == h.device
 torch.onnx.is_in_onnx_export()
 torch.jit.<is_scripting is_tracing>(), torch.compiler.is_compiling()
+torch.broadcast_tensors(x[:, None], w)[1] + 1, A.take_along_dim(G[:1] % m, 1), (x * 2).requires_grad
+torch.take_along_dim(A, G % n, 0), P.addmm(P, P[:3], beta=s), P[None].baddbmm(P[None], P[None, :3])
+torch.tensordot(A, x, ([0], [0])), F.<cosine_similarity pairwise_distance>(P[:, None], P), F.elu(y)
+F.<mse_loss l1_loss>(A, B, reduction=<'mean' 'none'>), A.<flipud fliplr>()
 x.fill_(s); h.zero_(); y.copy_(p); S.fill_diagonal_(t); return s
 A.index_select(0, some % n), torch.index_select(x, 0, each % n), A.masked_select(G > 0)
 torch.masked_select(x, keep)
@@ -101,6 +105,7 @@ F.conv3d(A[None, None], P[None, None, None, :2])
 G.sort(1, <False True>).values, *torch.sort(p, stable=True), G.argsort(dim=0, stable=True)
 torch.argsort(p, stable=True)
 G.topk(2).values, *torch.topk(p * n + torch.arange(n, device=p.device), t, 0, False)
+(h[:, None] - h).median(0)[0], y[torch.arange(keep.sum(), device=y.device)]
 G.median(1).values, p.median(), torch.median(G, 0, True)[0], G.kthvalue(2, 0).values
 *torch.kthvalue(p * n + torch.arange(n, device=p.device), t), H.<cumsum cumprod>(1), keep.cumsum(0)
 p.unique(), *torch.unique(G, return_inverse=True, return_counts=True)

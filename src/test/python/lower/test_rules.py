@@ -86,7 +86,7 @@ type(x) is np.ndarray, callable(s), issubclass(bool, int), str(2) + 'a'.upper(),
 np.dtype('f4') == h.dtype, np.issubdtype(q.dtype, np.integer), np.can_cast(h.dtype, x.dtype)
 np.<result_type promote_types>(h.dtype, q.dtype) == x.dtype, functools.partial(np.add, s)(x)
 x.view(np.ndarray) + 1, np.array(x, copy=False) + 1, np.result_type(h, q) == h.dtype
-first, *rest = s, t, 2; rest.extend([s]); rest.insert(0, 1); rest.reverse(); return rest.pop(), rest
+a, *rest = s, t; rest.extend([s]); rest.insert(0, 1); rest.reverse(); return rest.pop(), rest, y + a
 np.delete(A, t, 1), np.delete(x, -1), list(np.ndenumerate(P[0]))
 """
 OF_SCIPY = """

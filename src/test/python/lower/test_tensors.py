@@ -166,6 +166,7 @@ def test_a_rule_gives_what_pytorch_gives_on_a_cuda_device(tmp_path, line):
     names = function.__code__.co_varnames[: function.__code__.co_argcount]
     seam = Seam(tmp_path, function, *OnCuda(1, as_tensors=True).arguments(names))
     route = import_text(tmp_path, seam.text("warp"))
+    route.wp.load_module(route, "cuda:0")
     call = seam.named(OnCuda(2, as_tensors=True).arguments(names))
     actual = outcome(lambda own: route.serve(own, seam.module, "cuda:0"), call)
     assert_same(actual, outcome(lambda own: function(**own), call), line)

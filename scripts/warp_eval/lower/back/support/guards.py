@@ -178,19 +178,19 @@ def as_complex(pairs: Any) -> Any:
     return pairs.view(np.result_type(pairs.dtype, np.complex64))[..., 0]
 
 
-def spoiled(value: Any) -> Any:
+def spoiled(value: Any, everywhere: bool = False) -> Any:
     """A deliberate fault, to show that the checks can fail."""
     if isinstance(value, (tuple, list)):
-        members = [spoiled(each) for each in value]
+        members = [spoiled(each, everywhere) for each in value]
         return getattr(value, "_make", type(value))(members)
     if isinstance(value, dict):
-        return {key: spoiled(each) for key, each in value.items()}
+        return {key: spoiled(each, everywhere) for key, each in value.items()}
     if hasattr(value, "new_tensor"):
-        return value.new_tensor(spoiled(value.detach().cpu().numpy()))
+        return value.new_tensor(spoiled(value.detach().cpu().numpy(), everywhere))
     if not isinstance(value, (np.ndarray, np.generic, int, float, complex)) or not np.size(value):
         return value
     wrong = np.array(value)
-    place = slice(None) if "WARP_EVAL_SPOIL_ALL" in os.environ else wrong.size // 2
+    place = slice(None) if everywhere or "WARP_EVAL_SPOIL_ALL" in os.environ else wrong.size // 2
     if wrong.dtype.kind in "fc":
         scale = np.abs(wrong[np.isfinite(wrong)]).max(initial=0) or 1
         wrong.flat[place] = np.nan_to_num(wrong.flat[place], posinf=0, neginf=0) + scale / 2

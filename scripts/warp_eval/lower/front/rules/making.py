@@ -177,6 +177,7 @@ def _arange(b: Walker, start: Any, stop: Any = None, step: Any = ONE, dtype: Any
     ends = [start, stop, step]
     if not all(isinstance(each, Expr) and each.kind.family in "if" for each in ends):
         raise NoRule
+    start, stop, step = ends = ends if b.in_kernel else [b.to_host(each) for each in ends]
     if all(each.kind.is_whole for each in ends):
         stride, first = b.static(step, "a step"), b.small(start)
         length = trips(counter("i", b.small(stop), first, stride))

@@ -22,6 +22,7 @@ from warp_eval.lower.front.tensors.values import number_of
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, ONE, TRUE, ZERO, cast, check, const, make, plus
 from warp_eval.lower.ir.expr import INT, Expr, Kind
+from warp_eval.lower.notes import Unsupported
 
 _WHOLE = slice(None)
 _COUNT = Kind(INT.dtype)
@@ -77,13 +78,19 @@ def _targets(b: Walker, input: Array, dim: Any, index: Array) -> Array:
     return selection(b, _corner(b, input, sizes, axis), key)[0]
 
 
-@spelled("torch.gather .gather() ")
-def _gather(b: Walker, input: Any, dim: Any, index: Any) -> Array:
+@spelled("torch.gather .gather()")
+def gather(b: Walker, input: Any, dim: Any, index: Any) -> Array:
     return copy(b, _targets(b, input, dim, index))
+
+
+def _apart(target: Array, *operands: Any) -> None:
+    if any(getattr(each, "storage", None) is target.storage for each in operands):
+        raise Unsupported("PyTorch may refuse to scatter from a tensor into itself")
 
 
 def _join(b: Walker, input: Array, view_of: Any, source: Any, how: str | None, own: bool) -> None:
     """`view_of` gives the elements of a tensor that the values of `source` go to."""
+    _apart(input, source)
     if how in (None, "sum", "add") and own:
         assign(b, view_of(input), source, how and "add")
         return
@@ -112,6 +119,7 @@ def _join(b: Walker, input: Array, view_of: Any, source: Any, how: str | None, o
 def _scatter_reduce(
     b: Walker, input: Any, dim: Any, index: Any, src: Any, reduce: Any, *, include_self: Any = TRUE
 ) -> Any:
+    _apart(input, index)
     source = number_of(src)
     if isinstance(source, Array):
         source = _corner(b, source, shape_of(b, index))
@@ -141,17 +149,20 @@ def _rows(b: Walker, input: Array, dim: Any, index: Array) -> Array:
 def _index_add(
     b: Walker, input: Any, dim: Any, index: Any, source: Any, *, alpha: Any = ONE
 ) -> Any:
+    _apart(input, index, source)
     scaled = source if alpha is ONE else each(b, "mul", source, alpha)
     assign(b, _rows(b, input, dim, index), scaled, "add")
     return input
 
 
 def _index_copy(b: Walker, input: Any, dim: Any, index: Any, source: Any) -> Any:
+    _apart(input, index, source)
     write(b, _rows(b, input, dim, index), source)
     return input
 
 
 def _index_put(b: Walker, input: Any, indices: Any, values: Any, accumulate: Any = FALSE) -> Any:
+    _apart(input, values, *indices)
     adds = b.static(accumulate, "`accumulate`")
     assign(b, selection(b, input, tuple(indices))[0], values, "add" if adds else None)
     return input

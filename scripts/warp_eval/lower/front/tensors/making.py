@@ -310,6 +310,13 @@ def _to_list(b: Walker, input: Any) -> Any:
     return new_list(b, [_to_list(b, each) for each in members_of(b, input)])
 
 
+def _needs_gradients(b: Walker, input: Any) -> Any:
+    """Where none are recorded, a parameter and its views still say that they do."""
+    if any(each.is_input for each in input.storage.aliases.members) or input.storage.lenders:
+        raise Unsupported("whether a tensor needs gradients has no rule")
+    return FALSE
+
+
 def _fact(b: Walker, input: Any, *, name: str) -> Any:
     """What its guards have settled."""
     found = getattr(example(input), name)
@@ -322,6 +329,7 @@ for _name in ".dtype .is_sparse .layout .is_nested .is_complex() .is_floating_po
 for _name in ("is_complex", "is_floating_point"):
     spelled(f"torch.{_name}", gives_tensors=False)(functools.partial(_fact, name=_name))
 spelled(".device", gives_tensors=False)(lambda b, input: torch().device(input.storage.home))
+spelled(".requires_grad", gives_tensors=False)(_needs_gradients)
 spelled(".is_cuda", gives_tensors=False)(lambda b, input: const(input.storage.home != HOST))
 spelled("torch.is_tensor", gives_tensors=False)(
     lambda b, obj: const(is_tensor(obj) or is_of_torch(getattr(obj, "sample", None), "Tensor"))

@@ -68,14 +68,12 @@ def computed(b: Builder, name: str, values: Sequence[Any], function: Any = None)
 def infix(b: Walker, name: str, values: Sequence[Any]) -> Array:
     if any(isinstance(each, Array) and not is_tensor(each) for each in values):
         raise Unsupported("an operator is given both a tensor and an array")
-    since = b.clock
-    if name == "matmul":
-        product: Array = at_home(b, matmul(b, *values), home_among(values), since)
-        return product
+    since, home = b.clock, home_among(values)
     if name == "divide" and isinstance(values[0], Expr):
         # PyTorch multiplies by the reciprocal, which rounds otherwise.
         values, name = [computed(b, name, [ONE, values[1]]), values[0]], "multiply"
-    result: Array = at_home(b, computed(b, name, values), home_among(values), since)
+    made = matmul(b, *values) if name == "matmul" else computed(b, name, values)
+    result: Array = at_home(b, made, home, since)
     return result
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from typing import Any
 
 from warp_eval.lower.front.arrays import Array
@@ -104,6 +105,9 @@ def _by_rank(b: Walker, name: str, input: Array, rank: Expr, dim: Any, keepdim: 
             row = along(b, _sorted(b, input, dim, FALSE), dim, rank)
         else:
             row = kth(b, dense(b, input), axis, rank)
+            if name == "median" and input.kind.family == "f":
+                has_nan = reduced(b, "any", apply(b, "isnan", [input]), dim, FALSE)
+                row = as_numpy(b, "where", has_nan, const(math.nan, input.kind), row)
         return expanded(copy(b, row), [axis])
 
     def values() -> Array:

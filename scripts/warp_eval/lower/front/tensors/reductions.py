@@ -102,7 +102,7 @@ def setting(b: Walker, value: Any) -> Any:
 
 
 @spelled("norm")
-def _norm(b: Walker, input: Any, p: Any = "fro", dim: Any = None, keepdim: Any = FALSE) -> Numeric:
+def norm(b: Walker, input: Any, p: Any = "fro", dim: Any = None, keepdim: Any = FALSE) -> Numeric:
     order, sizes = setting(b, p), each(b, "abs", input)
     if order in ("fro", 2, None):
         return apply(b, "sqrt", [reduced(b, "sum", each(b, "square", input), dim, keepdim)])
@@ -118,26 +118,26 @@ def _norm(b: Walker, input: Any, p: Any = "fro", dim: Any = None, keepdim: Any =
 def _vector_norm(
     b: Walker, x: Any, ord: Any = _TWO, dim: Any = None, keepdim: Any = FALSE
 ) -> Numeric:
-    return _norm(b, x, ord, dim, keepdim)
+    return norm(b, x, ord, dim, keepdim)
 
 
 @spelled("torch.linalg.norm")
 def _any_norm(b: Walker, A: Any, ord: Any = None, dim: Any = None, keepdim: Any = FALSE) -> Numeric:
     if ord is not None and ord != "fro" and len(axes_of(b, dim, A.ndim)) > 1:
         raise NoRule
-    return _norm(b, A, ord, dim, keepdim)
+    return norm(b, A, ord, dim, keepdim)
 
 
 @spelled("F.normalize")
 def _normalize(b: Walker, input: Any, p: Any = _TWO, dim: Any = ONE, eps: Any = None) -> Numeric:
-    lengths = as_numpy(b, "clip", _norm(b, input, p, dim, TRUE), eps or const(1e-12))
+    lengths = as_numpy(b, "clip", norm(b, input, p, dim, TRUE), eps or const(1e-12))
     return apply(b, "divide", [input, lengths])
 
 
 @spelled("torch.cdist")
 def _distances(b: Walker, x1: Any, x2: Any, p: Any = _TWO, compute_mode: Any = None) -> Numeric:
     rows, columns = expanded(x1, [x1.ndim - 1]), expanded(x2, [x2.ndim - 2])
-    return _norm(b, computed(b, "subtract", [rows, columns]), p, LAST)
+    return norm(b, computed(b, "subtract", [rows, columns]), p, LAST)
 
 
 def _from_top(b: Walker, input: Any, dim: Any) -> Numeric:

@@ -1,5 +1,6 @@
 package warpeval.protocol.contract;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param part the lines that it replaced, if not all
  * @param loopState the locals that hold the results of that part
  * @param backEnds by the word of a {@link BackEnd}
+ * @param tensors whether its patches compute on PyTorch's tensors
  */
 public record Lowering(
     @Nullable Remark refusal,
@@ -22,7 +24,8 @@ public record Lowering(
     @Nullable String part,
     List<String> loopState,
     List<Axis> axes,
-    Map<String, Printed> backEnds) {
+    Map<String, Printed> backEnds,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean tensors) {
   /** What the compiler says of a line of the target. */
   public record Remark(String path, int line, String reason) {
     public String place() {
@@ -54,7 +57,7 @@ public record Lowering(
   public record WholeNumber(String path, long offset) {}
 
   public static Lowering refused(Remark why) {
-    return new Lowering(why, List.of(), 0, null, List.of(), List.of(), Map.of());
+    return new Lowering(why, List.of(), 0, null, List.of(), List.of(), Map.of(), false);
   }
 
   public boolean serves() {

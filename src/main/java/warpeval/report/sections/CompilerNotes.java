@@ -28,7 +28,7 @@ record CompilerNotes(SeamWork work) {
     List<String> passed = work.baselines();
     return work.servedByCompiler()
         && work.baselinesMeasured()
-        && Stream.of(BackEnd.NUMBA.route(), BackEnd.NUMBA.word()).noneMatch(passed::contains);
+        && Stream.of(BackEnd.NUMBA.route(), BackEnd.NUMBA.word(), "torch-compile").noneMatch(passed::contains);
   }
 
   private static Prose outcome(Lowering lowering) {
@@ -38,13 +38,16 @@ record CompilerNotes(SeamWork work) {
     }
     return Note.observed(
         "Compiler",
-        "it lowered {}the seam{}. {}",
+        "it lowered {}the seam{}. {}{}",
         lowering.part() == null ? "" : lowering.part() + " of ",
         Prose.codes(lowering.loopState().stream())
             .within(", and the checks judge the locals that this leaves ({})"),
         Prose.join("; ", lowering.onHost().stream().map(CompilerNotes::remark))
             .within("These statements stay on the host: {}.")
-            .or(Prose.of("It left no statement on the host.")));
+            .or(Prose.of("It left no statement on the host.")),
+        lowering.tensors()
+            ? " A call that needs gradients goes to today's code, so no figure here is for one."
+            : "");
   }
 
   private static Prose remark(Lowering.Remark remark) {

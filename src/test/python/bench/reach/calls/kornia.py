@@ -101,7 +101,7 @@ def thin_plate_spline(scale, rng):
 
 @seam("kornia/feature/adalam/core.py::extract_neighborhood_sets")
 def neighborhood_sets(scale, rng):
-    return adalam_step("extract_neighborhood_sets", side(4000, scale))
+    return adalam_step("extract_neighborhood_sets", side(2500, scale))
 
 
 @seam("kornia/feature/adalam/ransac.py::ransac")
