@@ -22,7 +22,7 @@ from warp_eval.lower.front.rules import FUNCTIONS, NoRule
 from warp_eval.lower.front.rules.products import matmul
 from warp_eval.lower.front.tensors import operators
 from warp_eval.lower.front.tensors.values import is_tensor
-from warp_eval.lower.front.values import Function, Host, Items, Maybe, TensorShape, Unmade
+from warp_eval.lower.front.values import Function, Host, Items, Maybe, TensorShape, Unmade, describe
 from warp_eval.lower.front.variables import look_up
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, TRUE, const, make, negation
@@ -111,7 +111,8 @@ def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
         return repeated(b, sequences[0], numbers[0])
     arrays = [each for each in (left, right) if isinstance(each, Array) and not each.is_list]
     if not arrays and not all(isinstance(each, Expr) for each in (left, right)):
-        raise Unsupported("an operator on lists, text or objects has no rule")
+        odd = right if isinstance(left, Expr) else left
+        raise Unsupported(f"an operator on {describe(odd)} has no rule")
     name, infix = OPERATORS[type(op)]
     return apply(b, name, [left, right], infix)
 

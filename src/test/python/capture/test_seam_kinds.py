@@ -206,6 +206,14 @@ def test_a_jitted_seam_is_captured_and_a_traced_one_says_why_not(tmp_path):
     assert project.output == "[4. 4. 4.]\n"
 
 
+def test_a_module_that_is_passed_is_saved_by_its_name(tmp_path):
+    library = "def root(x, library):\n    return library.sqrt(x)"
+    main = "import lib, math\nlib.root(2.0, math)"
+    project = Project(tmp_path, {"lib.py": library, "main.py": main}, *seams("lib.py", "root"))
+    project.run("capture")
+    assert project.ask("replay")["problem"] is None
+
+
 @pytest.mark.heavy
 def test_tensors_in_objects_replay_and_gradients_forbid_a_stub(tmp_path):
     library = """

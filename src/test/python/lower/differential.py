@@ -124,6 +124,8 @@ def assert_same(actual, expected, where, rtol=None):
             assert_same(actual[key], expected[key], f"{where}.{key}", rtol)
     elif isinstance(expected, np.random.Generator):
         assert actual.bit_generator.state == expected.bit_generator.state, where
+    elif isinstance(expected, functools.partial):
+        assert_same(actual.keywords, expected.keywords, where, rtol)
     elif hasattr(expected, "state_dict"):
         assert_same(actual.state_dict(), expected.state_dict(), where, rtol)
     elif hasattr(expected, "__dict__") and not callable(expected):

@@ -83,6 +83,34 @@ class CompilerTest {
   }
 
   @Test
+  @Tag("heavy")
+  void aModuleUnderNoGradIsLoweredAndTheReportSaysWhereGradientsGo() {
+    box.file(
+            "run.py",
+            """
+            import torch
+            from heat import diffuse
+
+            torch.manual_seed(0)
+            u, rate = torch.rand(60, 50), torch.nn.Parameter(torch.tensor(0.2))
+            with torch.no_grad():
+                for _ in range(4):
+                    diffuse(u, rate)
+            print(u[7, 9].item())
+            """)
+        .withCudaDouble(true);
+    JsonNode status = evaluate(STENCIL);
+
+    assertThat(status.path("state").asText())
+        .as(status.path("message").asText())
+        .isEqualTo("DELIVERED");
+    assertThat(state().baselines()).contains("torch-compile");
+    assertThat(state().solution("warp").orElseThrow().author()).isEqualTo(Solution.Author.COMPILER);
+    assertThat(box.markdown()).contains("A call that needs gradients goes to today's code");
+    Argon.assertValid(box);
+  }
+
+  @Test
   void whereRoundingMakesValuesJumpTheFaultIsPutInAllOfThem() {
     evaluate(
         """

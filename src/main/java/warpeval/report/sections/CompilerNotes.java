@@ -28,7 +28,8 @@ record CompilerNotes(SeamWork work) {
     List<String> passed = work.baselines();
     return work.servedByCompiler()
         && work.baselinesMeasured()
-        && Stream.of(BackEnd.NUMBA.route(), BackEnd.NUMBA.word(), "torch-compile").noneMatch(passed::contains);
+        && Stream.of(BackEnd.NUMBA.route(), BackEnd.NUMBA.word(), "torch-compile")
+            .noneMatch(passed::contains);
   }
 
   private static Prose outcome(Lowering lowering) {

@@ -1,0 +1,149 @@
+"""What libraries write round their array code: checks, helpers, properties and lists of slices."""
+
+import pytest
+
+from lower.test_idioms import lowered
+from warp_eval.lower import Refusal, hot_part
+
+pytestmark = pytest.mark.usefixtures("any_share")
+
+SERVED = {
+    "a check that walks a list of words": """
+        def check(condition, message):
+            if not condition:
+                raise ValueError(message)
+        def check_shape(a, shape):
+            for size, word in zip(a.shape, shape):
+                if not word.isnumeric():
+                    continue
+                check(size == int(word), f"{a.shape} is not {shape}")
+                break
+        def f(a):
+            check_shape(a, ["N", "3"])
+            return a * 2
+        make = lambda n: (R.random((n, 3)),)
+    """,
+    "a list of slices that a loop changes and puts back": """
+        def f(a, turns):
+            out, cut = np.zeros((2, *a.shape)), [slice(None)] * 3
+            for _ in range(turns):
+                for axis in range(2):
+                    cut[0], cut[axis + 1] = axis, slice(0, -1)
+                    out[tuple(cut)] += np.diff(a + out[0], axis=axis)
+                    cut[axis + 1] = slice(None)
+            return out
+        make = lambda n: (R.random((n, n)), 6)
+    """,
+    "a value that only the first turn gives": """
+        def f(a):
+            for i in range(40):
+                a = np.sqrt(a)
+                if i == 0:
+                    first = a.sum()
+                elif a.sum() > 1.1 * first:
+                    break
+            return a
+        make = lambda n: (R.random(n * 9),)
+    """,
+    "a partial and a slice as arguments": """
+        import functools
+        def f(a, clip, rows):
+            return clip(np.exp(a[rows]))
+        make = lambda n: (R.random(n), functools.partial(np.clip, a_min=1, a_max=n), slice(1, n))
+    """,
+    "an object that stands for an array": """
+        class Cell:
+            def __init__(self):
+                self.rows = R.random((3, 3))
+            def __array__(self, dtype=None, copy=None):
+                return self.rows
+        def f(a, cell):
+            return np.dot(a, cell) + a @ cell
+        make = lambda n: (R.random((n, 3)), Cell())
+    """,
+    "a cached property of a subclass that watches its writes": """
+        import functools
+        class Watched(np.ndarray):
+            def __setitem__(self, *given):
+                raise AssertionError
+        class Mesh:
+            def __init__(self, n):
+                self.n = n
+            @functools.cached_property
+            def areas(self):
+                return np.arange(self.n, dtype=float).view(Watched)
+        def f(mesh):
+            return np.asarray(mesh.areas) ** 2
+        make = lambda n: (Mesh(n),)
+    """,
+}
+HELPER = """
+        CALLS = {{"count": 0}}
+        def weights(n):
+            {}
+            return np.arange(n) / (1 + weights(n // 2).sum()) if n else np.ones(1)
+        def f(a):
+            return np.exp(a[:, None] * weights(len(a))).sum(1)
+        make = lambda n: (R.random(n),)
+"""
+REFUSED = {
+    "a list is changed in a loop": """
+        def f(a, turns):
+            cut = [slice(None), slice(None)]
+            for i in range(turns):
+                a[tuple(cut)] += 1
+                cut[0] = slice(i, None)
+        make = lambda n: (R.random((n, n)), 6)
+    """,
+    "what the call also changes": """
+        import functools
+        class Mesh:
+            def __init__(self, n):
+                self.points = R.random(n)
+            @functools.cached_property
+            def twice(self):
+                return self.points * 2
+        def f(mesh):
+            mesh.points += 1
+            return mesh.twice + 1
+        make = lambda n: (Mesh(n),)
+    """,
+    "of type Watched": """
+        class Watched(np.ndarray):
+            pass
+        def f(a):
+            return a * 2
+        make = lambda n: (R.random(n).view(Watched),)
+    """,
+}
+
+
+@pytest.fixture(autouse=True)
+def only_as_a_whole(monkeypatch):
+    monkeypatch.setattr(hot_part, "LEAST_SHARE", 2)
+
+
+@pytest.mark.parametrize("name", SERVED)
+def test_it_is_served_with_nothing_left_on_the_host(tmp_path, name):
+    module, seam = lowered(tmp_path, SERVED[name])
+    assert seam.agrees("shuffled", *module.make(7)) and not seam.lowered.on_host
+
+
+def test_a_helper_that_only_computes_runs_on_the_host(tmp_path):
+    module, seam = lowered(tmp_path, HELPER.format("pass"))
+    assert len(seam.lowered.on_host) == 1 and seam.agrees("shuffled", *module.make(7))
+
+
+@pytest.mark.parametrize(
+    "effect",
+    ["CALLS['count'] += hash((n, 1)) != 0", "global R; R = R if hash((n, 1)) else print(n)"],
+)
+def test_a_helper_with_an_effect_is_not_run_as_if_it_had_none(tmp_path, effect):
+    with pytest.raises(Refusal):
+        lowered(tmp_path, HELPER.format(effect))
+
+
+@pytest.mark.parametrize("reason", REFUSED)
+def test_it_is_refused(tmp_path, reason):
+    with pytest.raises(Refusal, match=reason):
+        lowered(tmp_path, REFUSED[reason])
