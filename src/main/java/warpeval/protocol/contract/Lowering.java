@@ -1,6 +1,5 @@
 package warpeval.protocol.contract;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +24,7 @@ public record Lowering(
     List<String> loopState,
     List<Axis> axes,
     Map<String, Printed> backEnds,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean tensors) {
+    @Nullable Boolean tensors) {
   /** What the compiler says of a line of the target. */
   public record Remark(String path, int line, String reason) {
     public String place() {
@@ -57,7 +56,7 @@ public record Lowering(
   public record WholeNumber(String path, long offset) {}
 
   public static Lowering refused(Remark why) {
-    return new Lowering(why, List.of(), 0, null, List.of(), List.of(), Map.of(), false);
+    return new Lowering(why, List.of(), 0, null, List.of(), List.of(), Map.of(), null);
   }
 
   public boolean serves() {

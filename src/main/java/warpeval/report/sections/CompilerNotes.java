@@ -46,7 +46,7 @@ record CompilerNotes(SeamWork work) {
         Prose.join("; ", lowering.onHost().stream().map(CompilerNotes::remark))
             .within("These statements stay on the host: {}.")
             .or(Prose.of("It left no statement on the host.")),
-        lowering.tensors()
+        Boolean.TRUE.equals(lowering.tensors())
             ? " A call that needs gradients goes to today's code, so no figure here is for one."
             : "");
   }
