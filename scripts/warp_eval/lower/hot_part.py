@@ -15,7 +15,7 @@ from typing import Any
 from warp_eval.lower.analyses.work import likely_product, work_of
 from warp_eval.lower.front.attempts import Task, lowered
 from warp_eval.lower.front.calls import inline
-from warp_eval.lower.front.inputs import function_of
+from warp_eval.lower.front.functions import function_of
 from warp_eval.lower.front.observe import Lines, lines_of
 from warp_eval.lower.front.source import SourceFile
 from warp_eval.lower.front.walker import Walker

@@ -13,7 +13,7 @@ from time import process_time
 from typing import Any
 
 from warp_eval.lower.front.attempts import LIMIT_S, Task
-from warp_eval.lower.front.inputs import function_of, vectorised_of
+from warp_eval.lower.front.functions import function_of, vectorised_of
 from warp_eval.lower.front.observe import Observer
 from warp_eval.lower.front.source import SourceFile, Sources
 from warp_eval.lower.front.walker import Walker

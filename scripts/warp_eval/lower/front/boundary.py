@@ -11,9 +11,9 @@ from warp_eval.lower.back.support.guards import overlap
 from warp_eval.lower.back.support.guards_tensors import addresses
 from warp_eval.lower.front.arrays import arrays_in
 from warp_eval.lower.front.handing import RESULT, download_text, text_of
-from warp_eval.lower.front.inputs import upload_text
 from warp_eval.lower.front.ragged import Ragged
 from warp_eval.lower.front.regions import refuse_lost_views, refuse_shared_writes
+from warp_eval.lower.front.residents import upload_text
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.symbols import Symbol
 from warp_eval.lower.front.values import UNBOUND, Host, Key

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.inputs import library_text
+from warp_eval.lower.front.functions import library_text
 from warp_eval.lower.front.placing import dense, stored
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.tensors.values import is_of_torch

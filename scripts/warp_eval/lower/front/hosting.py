@@ -83,7 +83,9 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
             raise Unsupported(why.reason)
     rewritten = Rewritten(b, node)
     has_effect, sighting = _may_have_effect(rewritten), None
-    own = [each for each in rewritten.callees if isinstance(each, (Function, Vectorised, Partial))]
+    own: list[Any] = [
+        each for each in rewritten.callees if isinstance(each, (Function, Vectorised, Partial))
+    ]
     if own and not _only_computes(b, own, rewritten):
         raise Unsupported(why.reason)
     if is_used or not has_effect:

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.arrays import Array
+from warp_eval.lower.front.functions import function_of, module_of
 from warp_eval.lower.front.handing import KEEP, text_of
 from warp_eval.lower.front.hosting import COMPUTING, effect
 from warp_eval.lower.front.indexing import checked, selection, subscript
-from warp_eval.lower.front.inputs import adopt, function_of, member, module_of, sequence
+from warp_eval.lower.front.inputs import adopt, member, sequence
 from warp_eval.lower.front.iterating import members_of, picked
 from warp_eval.lower.front.laziness import before_asking, before_importing, before_looking_at
 from warp_eval.lower.front.objects import class_of, method, set_field, special

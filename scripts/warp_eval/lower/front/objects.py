@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Sequence
 from typing import Any
 
-from warp_eval.lower.front.inputs import function_of
+from warp_eval.lower.front.functions import function_of
 from warp_eval.lower.front.values import Bound, Host, Parent, Record
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.expr import Expr

@@ -11,8 +11,9 @@ from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.branches import if_statement, truth
 from warp_eval.lower.front.elementwise import apply
 from warp_eval.lower.front.expressions import SPECIAL_NAMES, binary, define, private_name
+from warp_eval.lower.front.functions import module_of
 from warp_eval.lower.front.generators import yield_statement
-from warp_eval.lower.front.inputs import module_of, sequence
+from warp_eval.lower.front.inputs import sequence
 from warp_eval.lower.front.iterating import members_of
 from warp_eval.lower.front.laziness import before_importing
 from warp_eval.lower.front.lists import append, new_list

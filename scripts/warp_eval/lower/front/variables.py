@@ -7,7 +7,8 @@ import builtins
 from typing import Any
 
 from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.inputs import adopt, function_of, member
+from warp_eval.lower.front.functions import function_of
+from warp_eval.lower.front.inputs import adopt, member
 from warp_eval.lower.front.placing import in_registers
 from warp_eval.lower.front.values import UNBOUND, Host, Key, Maybe, Unknown, Unmade, Unset
 from warp_eval.lower.front.walker import Frame, Walker

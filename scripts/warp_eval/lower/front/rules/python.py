@@ -13,22 +13,21 @@ from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.branches import question, truth
 from warp_eval.lower.front.elementwise import Numeric, apply, on_host, operand
 from warp_eval.lower.front.iterating import length_of, members_of, nth, series_of
-from warp_eval.lower.front.lists import append, new_list
-from warp_eval.lower.front.members import attribute, item
+from warp_eval.lower.front.lists import new_list
+from warp_eval.lower.front.members import attribute
 from warp_eval.lower.front.objects import special
 from warp_eval.lower.front.placing import twin
 from warp_eval.lower.front.promotion import common
 from warp_eval.lower.front.reducing import count, reduce
-from warp_eval.lower.front.rules import NoRule, Rule, rule
+from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import to_whole
 from warp_eval.lower.front.rules.shapes import unravelled
 from warp_eval.lower.front.rules.statistics import total
-from warp_eval.lower.front.rules.words import text_method, worked_out
+from warp_eval.lower.front.rules.words import worked_out
 from warp_eval.lower.front.scalars import convert
 from warp_eval.lower.front.tensors.values import example, is_tensor, torch
 from warp_eval.lower.front.values import (
     UNBOUND,
-    UNSETTLED,
     Bound,
     Function,
     Host,
@@ -413,77 +412,3 @@ ON_OBJECTS = (
     _get_attribute,
 )
 """These look at a list as it is, where other rules take its numbers."""
-
-
-def container_method(owner: Any, name: str) -> Rule | None:
-    if isinstance(owner, str):
-        return text_method(name)
-    if isinstance(owner, Items) and name in _LIST_METHODS:
-        return _LIST_METHODS[name]
-    if isinstance(owner, dict):
-        return _DICT_METHODS.get(name)
-    if isinstance(owner, Host) and type(owner.sample) is dict and owner.path and name == "get":
-        return _get_setting
-    if (
-        isinstance(owner, Host)
-        and name == "update"
-        and type(owner.sample).__module__.startswith("tqdm.")
-    ):
-        return _move_bar
-    return None
-
-
-def _own_members(b: Walker, items: Items) -> list[Any]:
-    if items.scope is not b.scope or any(each is UNSETTLED for each in items.members):
-        raise NoRule
-    return items.members
-
-
-def _extend(b: Walker, items: Items, more: Any) -> None:
-    for each in members_of(b, more):
-        append(b, items, each)
-
-
-def _insert(b: Walker, items: Items, place: Any, value: Any) -> None:
-    _own_members(b, items).insert(b.static(place, "a place in a list"), named(b, value, "result"))
-
-
-def _pop(b: Walker, items: Items, place: Any = -1) -> Any:
-    known = b.static(place, "a place in a list")
-    if not -len(items) <= known < len(items):
-        raise NoRule
-    return _own_members(b, items).pop(known)
-
-
-_LIST_METHODS: dict[str, Rule] = {
-    "copy": _list,
-    "extend": _extend,
-    "insert": _insert,
-    "pop": _pop,
-    "reverse": lambda b, items: _own_members(b, items).reverse(),
-}
-
-
-def _move_bar(b: Walker, bar: Host, n: Any = ONE) -> None:
-    """Threads leave a progress bar where it is."""
-    if not b.in_kernel:
-        raise NoRule
-
-
-def _get_setting(b: Walker, table: Host, key: Any, default: Any = None) -> Any:
-    if (
-        not isinstance(key, str)
-        or not key.isidentifier()
-        or (table.path, f"[{key!r}]") in b.variables
-    ):
-        raise NoRule
-    is_there = b.static(question(b, f"{key!r} in {{}}", [table]), f"whether `{key}` is set")
-    return item(b, table, key) if is_there else default
-
-
-_DICT_METHODS: dict[str, Rule] = {
-    "get": lambda b, table, key, default=None: table.get(b.static(key, "a key"), default),
-    "values": lambda b, table: tuple(table.values()),
-    "keys": lambda b, table: tuple(table),
-    "items": lambda b, table: tuple(table.items()),
-}

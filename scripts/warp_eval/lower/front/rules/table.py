@@ -28,6 +28,7 @@ from warp_eval.lower.front.rules import (
     rule_of,
     vectorising,
 )
+from warp_eval.lower.front.rules.containers import container_method
 from warp_eval.lower.front.tensors.outside import as_taken_by
 from warp_eval.lower.front.tensors.table import FOR_TENSORS
 from warp_eval.lower.front.tensors.table import METHODS as TENSOR_METHODS
@@ -83,7 +84,7 @@ def rule_for(callee: Any) -> Rule | None:
             in_class = inspect.getattr_static(type(callee.owner.sample), callee.function, None)
             if found := rule_of(in_class):
                 return found
-        return python.container_method(callee.owner, callee.function)
+        return container_method(callee.owner, callee.function)
     if found := rule_of(callee):
         return found
     if isinstance(callee, Vectorised):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.tensors.making import as_array, only_number
+from warp_eval.lower.front.tensors.converting import as_array, only_number
 from warp_eval.lower.front.tensors.values import is_tensor, tensors_in
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker

@@ -1,0 +1,85 @@
+"""The target's functions behind real callables, and how a patch names those of libraries."""
+
+from __future__ import annotations
+
+import sys
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from warp_eval.harness.loaded import namespace_of
+from warp_eval.lower.front.residents import (
+    symbol_for,
+)
+from warp_eval.lower.front.tensors.values import is_of_torch
+from warp_eval.lower.front.values import (
+    Function,
+    Host,
+    Vectorised,
+)
+from warp_eval.lower.front.walker import Walker
+
+
+def imported_text(b: Walker, value: Any) -> str | None:
+    """For a function or a class that a library has under its own name."""
+    home, name = getattr(value, "__module__", None), getattr(value, "__name__", None)
+    names = namespace_of(sys.modules.get(str(home)))
+    if names.get(str(name)) is not value or b.sources.file(names.get("__file__")):
+        return None
+    return b.spellings.setdefault(id(value), f"imported({home!r}).{name}")
+
+
+def library_text(value: Any) -> str | None:
+    name = getattr(value, "__name__", "")
+    for prefix, module in (("", "builtins"), ("np.", "numpy"), ("math.", "math")):
+        if getattr(sys.modules.get(module), "__dict__", {}).get(name) is value:
+            return "np.bool_" if value is np.bool_ else prefix + name
+    return None
+
+
+def function_of(b: Walker, value: Any, holder: Host | None) -> Function | None:
+    """The target's function behind a value. A decorator is looked through only if it changes
+    nothing but the speed."""
+    options, signatures = None, ()
+    if hasattr(value, "py_func") and hasattr(value, "targetoptions"):
+        signatures = () if value._can_compile else value.nopython_signatures
+        value, options, holder = value.py_func, dict(value.targetoptions), None
+    elif hasattr(value, "__wrapped__") and (
+        hasattr(value, "cache_clear") or _only_stops_gradients(value)
+    ):
+        return function_of(b, value.__wrapped__, None)
+    file = isinstance(value, FunctionType) and b.sources.file(value.__code__.co_filename)
+    if not file:
+        return None
+    definition, module = file.definition(value.__code__), module_of(b, value.__globals__)
+    return Function(definition, file, module, (value, holder), options, signatures=signatures)
+
+
+def _only_stops_gradients(wrapper: Any) -> bool:
+    """`torch.no_grad()` as a decorator holds the context, and the function."""
+    cells = [each.cell_contents for each in getattr(wrapper, "__closure__", None) or ()]
+    others = [getattr(each, "__self__", each) for each in cells if each is not wrapper.__wrapped__]
+    return len(others) == 1 and is_of_torch(others[0], "no_grad")
+
+
+def vectorised_of(b: Walker, value: Any) -> Vectorised | None:
+    if isinstance(value, np.vectorize):
+        is_plain = not value.signature and not value.excluded
+        function = function_of(b, value.pyfunc, None) if is_plain else None
+    elif type(value).__name__ == "DUFunc" and (function := function_of(b, value.__wrapped__, None)):
+        function.numba = {"error_model": "numpy"}
+    else:
+        return None
+    return Vectorised(function, value) if function else None
+
+
+def module_of(b: Walker, names: dict[str, Any]) -> Host:
+    if id(names) not in b.modules:
+        name = names["__name__"]
+        path = f"imported({name!r})"
+        symbol = symbol_for(
+            b, path, path, (sys.modules[name],), f"{name.rpartition('.')[2]}_module"
+        )
+        b.modules[id(names)] = b.adopted[path] = Host(symbol.var, sys.modules[name], path, True)
+    return b.modules[id(names)]

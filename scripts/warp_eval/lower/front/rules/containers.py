@@ -1,0 +1,96 @@
+"""Rules for the methods of words, lists and dicts."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from warp_eval.lower.front.branches import question
+from warp_eval.lower.front.iterating import members_of
+from warp_eval.lower.front.lists import append, new_list
+from warp_eval.lower.front.members import item
+from warp_eval.lower.front.rules import NoRule, Rule
+from warp_eval.lower.front.rules.words import text_method
+from warp_eval.lower.front.values import (
+    UNSETTLED,
+    Host,
+    Items,
+)
+from warp_eval.lower.front.variables import named
+from warp_eval.lower.front.walker import Walker
+from warp_eval.lower.ir.build import (
+    ONE,
+)
+
+
+def container_method(owner: Any, name: str) -> Rule | None:
+    if isinstance(owner, str):
+        return text_method(name)
+    if isinstance(owner, Items) and name in _LIST_METHODS:
+        return _LIST_METHODS[name]
+    if isinstance(owner, dict):
+        return _DICT_METHODS.get(name)
+    if isinstance(owner, Host) and type(owner.sample) is dict and owner.path and name == "get":
+        return _get_setting
+    if (
+        isinstance(owner, Host)
+        and name == "update"
+        and type(owner.sample).__module__.startswith("tqdm.")
+    ):
+        return _move_bar
+    return None
+
+
+def _own_members(b: Walker, items: Items) -> list[Any]:
+    if items.scope is not b.scope or any(each is UNSETTLED for each in items.members):
+        raise NoRule
+    return items.members
+
+
+def _extend(b: Walker, items: Items, more: Any) -> None:
+    for each in members_of(b, more):
+        append(b, items, each)
+
+
+def _insert(b: Walker, items: Items, place: Any, value: Any) -> None:
+    _own_members(b, items).insert(b.static(place, "a place in a list"), named(b, value, "result"))
+
+
+def _pop(b: Walker, items: Items, place: Any = -1) -> Any:
+    known = b.static(place, "a place in a list")
+    if not -len(items) <= known < len(items):
+        raise NoRule
+    return _own_members(b, items).pop(known)
+
+
+_LIST_METHODS: dict[str, Rule] = {
+    "copy": lambda b, items: new_list(b, [*items]),
+    "extend": _extend,
+    "insert": _insert,
+    "pop": _pop,
+    "reverse": lambda b, items: _own_members(b, items).reverse(),
+}
+
+
+def _move_bar(b: Walker, bar: Host, n: Any = ONE) -> None:
+    """Threads leave a progress bar where it is."""
+    if not b.in_kernel:
+        raise NoRule
+
+
+def _get_setting(b: Walker, table: Host, key: Any, default: Any = None) -> Any:
+    if (
+        not isinstance(key, str)
+        or not key.isidentifier()
+        or (table.path, f"[{key!r}]") in b.variables
+    ):
+        raise NoRule
+    is_there = b.static(question(b, f"{key!r} in {{}}", [table]), f"whether `{key}` is set")
+    return item(b, table, key) if is_there else default
+
+
+_DICT_METHODS: dict[str, Rule] = {
+    "get": lambda b, table, key, default=None: table.get(b.static(key, "a key"), default),
+    "values": lambda b, table: tuple(table.values()),
+    "keys": lambda b, table: tuple(table),
+    "items": lambda b, table: tuple(table.items()),
+}
