@@ -9,10 +9,13 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
+from warp_eval.lower.front import inputs
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.signatures import as_declared, boxed, fitting
 from warp_eval.lower.front.source import RESULT, RETURNED, single_exit
-from warp_eval.lower.front.values import ANYTHING, Function, Generator
+from warp_eval.lower.front.values import ANYTHING, UNBOUND, Function, Generator
 from warp_eval.lower.front.variables import named, read
 from warp_eval.lower.front.walker import Frame, Walker
 from warp_eval.lower.ir.build import SMALL, const, magnitude, make, pair, parts
@@ -58,17 +61,31 @@ def bind(
         bound[given.vararg.arg] = tuple(args[len(positional) :])
     if given.kwarg:
         bound[given.kwarg.arg] = extra
-    return {n: bound[n] if n in bound else _default(function, n) for n in parameters_of(given)}
+    return {n: bound[n] if n in bound else _default(b, function, n) for n in parameters_of(given)}
 
 
-def _default(function: Function, name: str) -> Any:
+def _default(b: Walker, function: Function, name: str) -> Any:
     if name in function.defaults:
         return function.defaults[name]
     if isinstance(function.closure, tuple):
         given = inspect.signature(function.closure[0], follow_wrapped=False).parameters.get(name)
+        if given and isinstance(given.default, (list, dict, set, np.ndarray)):
+            return _changeable_default(b, function, given)
         if given and given.default is not given.empty:
             return _literal(function, name, given.default)
     raise Unsupported(f"`{function.name}` is called without `{name}`")
+
+
+def _changeable_default(b: Walker, function: Function, given: inspect.Parameter) -> Any:
+    """It lasts from call to call, so it is an input like any that the module holds."""
+    real, path = function.closure[0], f".{function.closure[0].__qualname__}"
+    if given.kind is given.KEYWORD_ONLY:
+        path += f".__kwdefaults__[{given.name!r}]"
+    else:
+        path += f".__defaults__[{[*map(id, real.__defaults__)].index(id(given.default))}]"
+    if "<" in path or (found := inputs.member(b, function.module, path)) is UNBOUND:
+        raise Unsupported(f"the default of `{given.name}` in `{function.name}` can change")
+    return found
 
 
 def _literal(function: Function, name: str, value: Any) -> Any:
@@ -78,8 +95,6 @@ def _literal(function: Function, name: str, value: Any) -> Any:
     names = [each.id for each in ast.walk(source) if isinstance(each, ast.Name)]
     if not names and (value is None or isinstance(value, str) or kind_of(value)):
         return const(value) if kind_of(value) else value
-    if isinstance(value, (list, dict, set)):
-        raise Unsupported(f"the default of `{name}` in `{function.name}` can change")
     return _Default(source, value)
 
 

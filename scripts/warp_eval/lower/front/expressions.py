@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import functools
-import operator
 from collections.abc import Sequence
 from typing import Any, Callable
 
@@ -20,6 +19,7 @@ from warp_eval.lower.front.members import attribute, entries_of, item, known
 from warp_eval.lower.front.objects import as_numpy_takes, special
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule
 from warp_eval.lower.front.rules.products import matmul
+from warp_eval.lower.front.sameness import are_equal, are_one
 from warp_eval.lower.front.tensors import operators
 from warp_eval.lower.front.tensors.values import is_tensor
 from warp_eval.lower.front.values import Function, Host, Items, Maybe, TensorShape, Unmade, describe
@@ -147,7 +147,7 @@ def _compare(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Any:
             return make("equal", left, right) if left.kind == right.kind else FALSE
         if any(is_numeric):
             raise Unsupported("`is` between arrays or numbers has no rule")
-        return const(left is right)
+        return const(are_one(left, right))
     if all(isinstance(each, tuple) for each in (left, right)) and isinstance(
         op, (ast.Eq, ast.NotEq)
     ):
@@ -160,9 +160,7 @@ def _compare(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Any:
         isinstance(e, (Array, Items)) for e in (left, right)
     ):
         if not all(is_numeric) and not any(isinstance(e, Host) for e in (left, right)):
-            return const(
-                (operator.eq if isinstance(op, ast.Eq) else operator.ne)(left, right) is True
-            )
+            return const(are_equal(left, right) == isinstance(op, ast.Eq))
     return binary(b, op, left, right)
 
 

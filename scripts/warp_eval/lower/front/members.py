@@ -18,7 +18,7 @@ from warp_eval.lower.front.inputs import adopt, member, sequence
 from warp_eval.lower.front.iterating import members_of, picked
 from warp_eval.lower.front.laziness import before_asking, before_importing, before_looking_at
 from warp_eval.lower.front.objects import class_of, method, set_field, special
-from warp_eval.lower.front.rules import ATTRIBUTES, FUNCTIONS, SUBSCRIPTED
+from warp_eval.lower.front.rules import ATTRIBUTES, FUNCTIONS, SUBSCRIPTED, rule_of
 from warp_eval.lower.front.storing import assign
 from warp_eval.lower.front.tensors import operators
 from warp_eval.lower.front.tensors.table import ATTRIBUTES as TENSOR_ATTRIBUTES
@@ -113,7 +113,7 @@ def _of_object(b: Walker, host: Host, name: str) -> Any:
                 kind is sample and inspect.isfunction(in_class)
             )
             return function if is_plain else Bound(function, host)
-        if callable(in_class) and not host.is_targets:
+        if callable(in_class) and (not host.is_targets or rule_of(in_class)):
             return Bound(name, host)
         if host.is_targets and hasattr(in_class, "__get__") and not _is_plain_field(in_class):
             raise Unsupported(f"`{name}` is computed by a descriptor")

@@ -166,6 +166,9 @@ class Observer:
             if first <= frame.f_lineno <= last and event == "line" and _is_at(frame, stack):
                 try:
                     found.append(probe(frame, source, calls))
+                except NameError:
+                    found.append("it reads a variable that its own statement binds")
+                    return  # A comprehension's, which a later event shows.
                 except Exception as error:
                     found.append(
                         f"it raised {type(error).__name__}, with arrays that it may only read"
@@ -173,7 +176,7 @@ class Observer:
                 raise _Enough
 
         self._look_for(replay, look, stack[-1])
-        return found[0] if found else None
+        return found[-1] if found else None
 
     def _look_for(
         self, replay: Replay, look: Callable[[FrameType, str], None], lines: Lines

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import copy
-import re
 from typing import Any
 
 import numpy as np
@@ -15,13 +14,22 @@ from warp_eval.lower.front.inputs import adopt
 from warp_eval.lower.front.tensors.values import tensors_in
 from warp_eval.lower.front.values import Function, Items
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.spelling import neat
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import SCOPES, is_chain, locals_of, read_by
 
 LOOKS = ("get", "keys", "values", "items", "index", "count", "copy")
 """The methods that leave a list or dict as it is."""
 _SPELLED_OUT = (*SCOPES, ast.Starred, ast.Slice, ast.FormattedValue, ast.JoinedStr)
+
+
+class _Filling(ast.NodeTransformer):
+    """In the tree, since the quotes of an operand's text could end an f-string round it."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self._texts = texts
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.parse(self._texts.get(node.id, node.id), mode="eval").body
 
 
 class Rewritten:
@@ -36,11 +44,8 @@ class Rewritten:
 
     def text(self, use: str) -> str:
         """As the patch writes it."""
-        texts = [self._text_of(value, use) for value in self.values]
-        filled = re.sub(
-            r"__operand(\d+)__", lambda m: f"({texts[int(m[1])]})", ast.unparse(self._template)
-        )
-        return neat(filled)
+        texts = {f"__operand{k}__": self._text_of(each, use) for k, each in enumerate(self.values)}
+        return ast.unparse(_Filling(texts).visit(copy.deepcopy(self._template)))
 
     def _text_of(self, value: Any, use: str) -> str:
         is_called = isinstance(value, Function) and any(value is each for each in self.callees)
@@ -83,7 +88,7 @@ class Rewritten:
 
     def _operand(self, value: Any, node: ast.expr, is_in_text: bool) -> tuple[ast.expr, ast.expr]:
         if is_in_text and isinstance(value, str):
-            # Its quotes might end the string round it.
+            # Before Python 3.12 no backslash may stand there.
             value = adopt(self._b, repr(value), "", (value,), "text")
         self.values.append(value)
         frozen = ast.Call(ast.Name("__frozen__", ast.Load()), [node], [])

@@ -20,10 +20,11 @@ from warp_eval.lower.front.lists import append, new_list
 from warp_eval.lower.front.loops import jump, loop_statement
 from warp_eval.lower.front.members import attribute, index_of, item, set_attribute, set_item
 from warp_eval.lower.front.objects import class_of, special
+from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.storing import assign, require_apart, require_castable
 from warp_eval.lower.front.tensors import operators
 from warp_eval.lower.front.tensors.values import is_tensor
-from warp_eval.lower.front.values import UNBOUND, Host, Items
+from warp_eval.lower.front.values import UNBOUND, Bound, Host, Items
 from warp_eval.lower.front.variables import key_of, look_up, write
 from warp_eval.lower.front.walker import Leave, Walker
 from warp_eval.lower.ir.expr import Expr
@@ -232,9 +233,19 @@ def _define(b: Walker, node: ast.FunctionDef) -> None:
 
 def _delete(b: Walker, node: ast.Delete) -> None:
     for target in node.targets:
-        if not isinstance(target, ast.Name) or target.id not in b.frame.locals:
+        if isinstance(target, ast.Name) and target.id in b.frame.locals:
+            b.variables[b.frame.key, target.id] = UNBOUND
+            continue
+        owner = b.evaluate(target.value) if isinstance(target, ast.Subscript) else None
+        if not isinstance(target, ast.Subscript) or not isinstance(owner, Items):
             raise Unsupported("it deletes part of an object")
-        b.variables[b.frame.key, target.id] = UNBOUND
+        place = b.evaluate(target.slice)
+        try:
+            b.call(Bound("pop", owner), [place], {})
+        except NoRule:
+            raise Unsupported(
+                "it deletes from a list in a loop or a branch, or by a slice"
+            ) from None
 
 
 def _nothing(b: Walker, node: ast.stmt) -> None:

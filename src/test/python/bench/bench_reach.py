@@ -84,7 +84,7 @@ def fully(seams, root, folder, options):
         said = f"passed  {seam.name}  by {author}" if author else f"missed  {seam.name}"
         print(f"{said}: {remark}\n", end="")
         # Captures and copies of 106 functions would fill the disk.
-        for bulky in ("captures", "patched", "reference", "rulings"):
+        for bulky in ("captures", "patched", "reference", "rulings", "larger"):
             shutil.rmtree(own / bulky, ignore_errors=True)
         return author
 

@@ -1,5 +1,7 @@
 """What libraries write round their array code: checks, helpers, properties and lists of slices."""
 
+import contextlib
+
 import pytest
 
 from lower.test_idioms import lowered
@@ -8,6 +10,38 @@ from warp_eval.lower import Refusal, hot_part
 pytestmark = pytest.mark.usefixtures("any_share")
 
 SERVED = {
+    "a function that is compared with the one that it is": """
+        def near(a): ...
+        def far(a): ...
+        def f(a, measure):
+            chosen = near
+            if measure == far and chosen is near and chosen != measure and measure in (far, "far"):
+                return a * 2
+            return a * 3
+        make = lambda n: (R.random(n), far)
+    """,
+    "a list and an array as defaults": """
+        def scaled(a, skipped=[1], *, by=np.arange(3.0)):
+            for k in range(3):
+                if k not in skipped:
+                    a = a + by[k]
+            return a
+        def f(a):
+            return scaled(np.exp(a))
+        make = lambda n: (R.random(n),)
+    """,
+    "a size that is deleted from a list": """
+        def f(a):
+            shape = list(a.shape)
+            del shape[0]
+            return np.ones(shape) + a.sum(0)
+        make = lambda n: (R.random((n, n + 1)),)
+    """,
+    "the first item of an iterator": """
+        def f(a, b):
+            return a * next(iter(zip(a, b)))[1]
+        make = lambda n: (R.random(n), R.random(n))
+    """,
     "a check that walks a list of words": """
         def check(condition, message):
             if not condition:
@@ -86,6 +120,33 @@ HELPER = """
             return np.exp(a[:, None] * weights(len(a))).sum(1)
         make = lambda n: (R.random(n),)
 """
+COMPARED = {
+    "two dicts": "{'k': a[0]} == {'k': a[0] * 1}",
+    "two objects with their own equality": "Pair(1, n) == Pair(1, n)",
+    "a tuple with itself": "(t := (n, a[0] + 1)) is t",
+    "a method with itself": "BOX.size == BOX.size",
+    "two ranges": "range(n) == range(n)",
+    "two slices": "slice(a.argmax()) == slice(a.argmax() + 0)",
+    "two closures of one definition": "adder(1) != adder(1)",
+    "a dtype with a word": "a.dtype == 'float64'",
+    "a tuple with a number": "(n,) != n",
+}
+COMPARING = """
+        import dataclasses
+        @dataclasses.dataclass
+        class Pair:
+            first: int
+            second: int
+        class Box:
+            def size(self): ...
+        BOX = Box()
+        def adder(k):
+            return lambda x: x + k
+        def f(a):
+            n = len(a)
+            return np.exp(a) * (2 if {} else 3)
+        make = lambda n: (R.random(n),)
+"""
 REFUSED = {
     "a list is changed in a loop": """
         def f(a, turns):
@@ -147,3 +208,39 @@ def test_a_helper_with_an_effect_is_not_run_as_if_it_had_none(tmp_path, effect):
 def test_it_is_refused(tmp_path, reason):
     with pytest.raises(Refusal, match=reason):
         lowered(tmp_path, REFUSED[reason])
+
+
+@pytest.mark.parametrize("name", COMPARED)
+def test_a_comparison_of_objects_is_right_or_refused(tmp_path, name):
+    with contextlib.suppress(Refusal):
+        module, seam = lowered(tmp_path, COMPARING.format(COMPARED[name]))
+        assert seam.agrees("shuffled", *module.make(7))
+
+
+def test_a_default_list_is_read_as_it_is_now(tmp_path):
+    module, seam = lowered(tmp_path, SERVED["a list and an array as defaults"])
+    module.scaled.__defaults__[0][0] = 2
+    assert seam.agrees("shuffled", *module.make(7))
+
+
+def test_a_message_may_show_an_operand_whose_source_has_quotes(tmp_path):
+    source = """
+        import warnings
+        def f(a):
+            if len(a) < 3:
+                warnings.warn(f'few: {("rows", len(a))}')
+            return np.exp(a)
+        make = lambda n: (R.random(n),)
+    """
+    module, seam = lowered(tmp_path, source)
+    assert seam.agrees("shuffled", *module.make(7))
+
+
+def test_the_host_evaluates_a_call_inside_a_comprehension(tmp_path):
+    source = """
+        def f(a):
+            return sum([np.exp(np.outer(np.sinc(np.i0(a * k)), a)) for k in (1, 2)])
+        make = lambda n: (R.random(n),)
+    """
+    module, seam = lowered(tmp_path, source)
+    assert seam.lowered.on_host and seam.agrees("shuffled", *module.make(7))

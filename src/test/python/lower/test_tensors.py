@@ -36,7 +36,8 @@ class Edges(torch.nn.Module):
         return (self.first(points[:, None] - points) * self.scale).sum(1)
 
 def f(model, points):
-    return model(points).norm(dim=1)
+    points = torch.relu_(points.to(next(model.parameters()).dtype) - 0.2)
+    return model(points).norm(dim=1) + next(model.first.parameters()).sum()
 """
 
 
@@ -65,7 +66,8 @@ def test_the_table_leaves_out_no_rule():
     assert {each.removesuffix("_") for each in ruled} - {e.removesuffix("_") for e in names} == {
         "cuda"
     }
-    of_functions = {rules.rule_of(each) for each in vars(torch.nn.functional).values()}
+    functions = [each for name, each in vars(torch.nn.functional).items() if name[-1] != "_"]
+    of_functions = set(map(rules.rule_of, functions))
     assert of_functions & table.FOR_TENSORS <= tried
 
 

@@ -57,7 +57,7 @@ def _insert(b: Walker, items: Items, place: Any, value: Any) -> None:
 
 def _pop(b: Walker, items: Items, place: Any = -1) -> Any:
     known = b.static(place, "a place in a list")
-    if not -len(items) <= known < len(items):
+    if not isinstance(known, int) or not -len(items) <= known < len(items):
         raise NoRule
     return _own_members(b, items).pop(known)
 

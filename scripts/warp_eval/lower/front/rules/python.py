@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import dataclasses
 import functools
 from typing import Any
 
@@ -111,6 +112,21 @@ def _reversed(b: Walker, iterable: Any) -> Series:
     inner = series_of(b, iterable)
     last = plus(inner.start, times(minus(length_of(inner), 1), inner.step))
     return Series(last, minus(inner.start, inner.step), -inner.step, inner.item, inner.counts)
+
+
+@rule("iter")
+def _iter(b: Walker, iterable: Any) -> Series:
+    return dataclasses.replace(series_of(b, iterable), counts=False, is_spent=False)
+
+
+@rule("next")
+def _next(b: Walker, iterator: Any) -> Any:
+    """Only the first item, since the iterator then counts as spent."""
+    if not isinstance(iterator, Series) or iterator.made is None or iterator.holds:
+        raise NoRule
+    series = series_of(b, iterator)
+    b.require(make("greater", length_of(series), ZERO))
+    return nth(series, ZERO)
 
 
 @rule("len")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,10 +10,12 @@ from warp_eval.harness.loaded import awake
 from warp_eval.lower.front.inputs import member, word
 from warp_eval.lower.front.members import attribute
 from warp_eval.lower.front.objects import method
-from warp_eval.lower.front.rules import NoRule
+from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.tensors.values import torch
-from warp_eval.lower.front.values import Host
+from warp_eval.lower.front.values import Host, Series
 from warp_eval.lower.front.walker import Walker
+from warp_eval.lower.ir.build import ZERO, const
+from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.spelling import MISSING
 
 _SLIDING = "kernel_size stride padding"
@@ -35,6 +38,23 @@ _LAYERS = {
 
 def is_layer(value: Any) -> bool:
     return bool(awake("torch")) and type(value).__call__ is torch().nn.Module.__call__
+
+
+@rule("torch.nn.Module.parameters")
+def _parameters(b: Walker, layer: Host) -> Series:
+    if not layer.path:
+        raise NoRule
+    names = [name for name, _ in layer.sample.named_parameters()]
+    b.first_guards.append(f"[*dict({layer.text}.named_parameters())] == {names}")
+
+    def parameter(place: Expr) -> Any:
+        name = names[b.static(place, "which parameter it is")]
+        steps = (
+            f"._modules[{each!r}]" if each.isdigit() else f".{each}" for each in name.split(".")
+        )
+        return functools.reduce(lambda owner, step: member(b, owner, step), steps, layer)
+
+    return Series(ZERO, const(len(names)), 1, parameter)
 
 
 def call_layer(b: Walker, layer: Host, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:

@@ -29,8 +29,8 @@ FOR_TENSORS: set[Rule] = set()
 
 
 def spelled(names: str, *, gives_tensors: bool = True) -> Callable[[_R], _R]:
-    """`abs` stands for `torch.abs`, `.abs()`, `.abs_()` and the function of `torch.nn.functional`.
-    `F.pad`, `torch.cat`, `.view()` and `.T` each stand for one."""
+    """`abs` stands for `torch.abs`, `.abs()`, the function of `torch.nn.functional`, and
+    `abs_` of each. `F.pad`, `torch.cat`, `.view()` and `.T` each stand for one."""
 
     def register(function: _R) -> _R:
         found = _giving_tensors(function) if gives_tensors else function
@@ -42,8 +42,9 @@ def spelled(names: str, *, gives_tensors: bool = True) -> Callable[[_R], _R]:
                 rule(name.replace("F.", "torch.nn.functional."))(found)
             else:
                 rule(f"torch.{name} torch.nn.functional.{name} torch.special.{name}")(found)
-                METHODS[name], METHODS[f"{name}_"] = found, _in_place(found)
-                FOR_TENSORS.add(METHODS[f"{name}_"])
+                in_place = rule(f"torch.{name}_ torch.nn.functional.{name}_")(_in_place(found))
+                METHODS[name], METHODS[f"{name}_"] = found, in_place
+                FOR_TENSORS.add(in_place)
         return function
 
     return register

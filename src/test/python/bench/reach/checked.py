@@ -5,6 +5,7 @@ kernels on Warp's CPU back end. The whole run and the package's own tests are le
 """
 
 import json
+import shutil
 
 from reach import judge
 from reach.calls.common import CALLS_AT_SCALE
@@ -20,31 +21,47 @@ BY_TRUSTED_RECIPE = "a recipe under `--oracle recipe`"
 def author_of_patch(seam, root, folder, on_gpu):
     """Who wrote a patch that passed, and a remark. `Missed` if there is none."""
     operations = Operations(seam, root, folder, on_gpu)
-    made = operations.capture()
+    made = operations.capture(CALLS_AT_SCALE)
     capture = operations.replay()
     trial = Trial(operations, capture, made)
     fit = None if capture["writes_arguments"] else trial.fit(trusted=False)
     agrees = fit and not fit["wrong"] and not fit["disputes"]
-    ways = [(BY_COMPILER, lambda: trial.by_compiler(fit))]
+    ways = [(BY_COMPILER, lambda each: each.by_compiler(fit))]
     if agrees:
-        ways.insert(0, (BY_RECIPE, lambda: trial.by_recipe(fit, trusted=False)))
+        ways.insert(0, (BY_RECIPE, lambda each: each.by_recipe(fit, trusted=False)))
     elif fit:
         ways.append(
-            (BY_TRUSTED_RECIPE, lambda: trial.by_recipe(trial.fit(trusted=True), trusted=True))
+            (BY_TRUSTED_RECIPE, lambda each: each.by_recipe(trial.fit(trusted=True), trusted=True))
         )
     reasons = []
     for author, way in ways:
         try:
-            return author, way()
+            remark = way(trial)
+            if not trial.has_both_sizes():
+                way(trial.at_larger_size())
+            return author, remark
         except Missed as reason:
             reasons.append(f"{author}: {reason}")
     raise Missed("; ".join(reasons))
 
 
 class Trial:
-    def __init__(self, operations, capture, calls_made):
-        self.operations, self.capture = operations, capture
+    def __init__(self, operations, capture, calls_made, lowering=None):
+        self.operations, self.capture, self.lowering = operations, capture, lowering
         self.smaller_calls = calls_made * CALLS_AT_SCALE[0] / sum(CALLS_AT_SCALE)
+
+    def has_both_sizes(self):
+        """A capture goes by the sizes of the arguments, where a number may set the work."""
+        return min(self.capture["calls"]) < self.smaller_calls <= max(self.capture["calls"])
+
+    def at_larger_size(self):
+        """For the same patch, on a capture of the larger calls alone."""
+        ours = self.operations
+        operations = Operations(ours.seam, ours.root, ours.folder / "larger", ours.on_gpu)
+        shutil.rmtree(operations.folder, ignore_errors=True)
+        operations.folder.mkdir()
+        made = operations.capture((0, CALLS_AT_SCALE[1]))
+        return Trial(operations, operations.replay(), made, self.lowering)
 
     def fit(self, trusted):
         recipes = list(map(str, RECIPES))
@@ -73,9 +90,11 @@ class Trial:
         return fit["recipe"]
 
     def by_compiler(self, fit):
-        folder = self.operations.folder / "lowered"
-        folder.mkdir()
-        lowering = self.operations.ask("lower", folder=str(folder))
+        if self.lowering is None:
+            folder = self.operations.folder / "lowered"
+            folder.mkdir()
+            self.lowering = folder, self.operations.ask("lower", folder=str(folder))
+        folder, lowering = self.lowering
         if refusal := lowering["refusal"]:
             raise Missed("{path}:{line}: {reason}".format(**refusal))
         terms, today = self._todays_contract(lowering["loop_state"])
@@ -109,8 +128,6 @@ class Trial:
             raise Missed(f"its patch fails on {fault}")
         if scores["devices"] != ["cuda:0"]:
             raise Missed(f"its patch launched kernels on {scores['devices']}")
-        if not min(self.capture["calls"]) < self.smaller_calls <= max(self.capture["calls"]):
-            raise Missed("its patch passes, but the capture kept calls of only one size")
         broken = self.operations.patched(source, break_it)
         everywhere = not is_recipe and today["traits"].get("sensitive")
         spoiling = {"WARP_EVAL_SPOIL_ALL": "1"} if everywhere else {}

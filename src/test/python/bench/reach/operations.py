@@ -24,7 +24,7 @@ class Missed(Exception):
 
 class Operations:
     def __init__(self, seam, root, folder, on_gpu):
-        self.seam, self.root, self.folder = seam, root, folder
+        self.seam, self.root, self.folder, self.on_gpu = seam, root, folder, on_gpu
         self.device = [] if on_gpu else [PRETEND_DEVICE]
         self.store, self.method = str(folder / "captures"), None
         self.site = {"path": seam.path, "symbol": seam.symbol, "line": self._line()}
@@ -37,10 +37,10 @@ class Operations:
             node = [each for each in node.body if getattr(each, "name", "") == name][-1]
         return node.lineno
 
-    def capture(self):
+    def capture(self, calls):
         """Runs the workload, and gives the number of calls that it made."""
         script, observations = self.folder / "workload.py", self.folder / "observations"
-        script.write_text(workload.script(self.seam))
+        script.write_text(workload.script(self.seam, calls))
         observations.mkdir()
         sites = [{**self.site, "id": self.seam.name, "store": self.store}]
         request = {
