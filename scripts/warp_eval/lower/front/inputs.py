@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.harness.loaded import namespace_of
+from warp_eval.harness.loaded import awake, namespace_of
 from warp_eval.lower.back.support.guards import fingerprint, is_table
 from warp_eval.lower.back.support.guards_ragged import is_ragged
 from warp_eval.lower.front.arrays import SHORT
@@ -43,7 +43,7 @@ from warp_eval.lower.front.subclasses import (
     gives_back,
 )
 from warp_eval.lower.front.symbols import Symbol
-from warp_eval.lower.front.tensors.values import is_of_torch
+from warp_eval.lower.front.tensors.values import is_of_torch, torch
 from warp_eval.lower.front.values import (
     UNBOUND,
     Bound,
@@ -59,6 +59,7 @@ from warp_eval.lower.ir.spelling import MISSING, dtype_text, tuple_text, type_te
 from warp_eval.lower.notes import Foreign, Unsupported
 
 MOST_MEMBERS = 12
+_LISTS_OF_TORCH = ("ModuleList", "ParameterList")
 _FOREIGN = {"jax": "JAX", "jaxlib": "JAX", "cupy": "CuPy"}
 
 
@@ -224,7 +225,7 @@ def _members(b: Walker, host: Host) -> list[Any]:
 
 def sequence(b: Walker, value: Any) -> Any:
     """An input that is a list: an array if it is a long table of numbers, else its members."""
-    if not isinstance(value, Host) or not isinstance(value.sample, (list, tuple)):
+    if not isinstance(value, Host) or not _is_a_list(value.sample):
         return value
     if not value.path and isinstance(value.sample, tuple) and len(value.sample) <= MOST_MEMBERS:
         b.line("guard", f"require(len({value.text}) == {len(value.sample)})")
@@ -235,6 +236,11 @@ def sequence(b: Walker, value: Any) -> Any:
     if key not in b.adopted:
         b.adopted[key] = _sequence(b, value, key)
     return b.adopted[key]
+
+
+def _is_a_list(value: Any) -> bool:
+    names = vars(torch().nn) if awake("torch") else {}
+    return isinstance(value, (list, tuple)) or type(value) in map(names.get, _LISTS_OF_TORCH)
 
 
 def _sequence(b: Walker, host: Host, key: str) -> Any:

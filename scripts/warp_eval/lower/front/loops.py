@@ -6,8 +6,7 @@ import ast
 import contextlib
 import functools
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any, Callable, Union
+from typing import Any, Callable
 
 from warp_eval.lower.analyses.ranges import implied_by
 from warp_eval.lower.analyses.work import (
@@ -29,20 +28,20 @@ from warp_eval.lower.front.inputs import sequence
 from warp_eval.lower.front.iterating import MOST_MEMBERS, length_of, masked_series, nth, series_of
 from warp_eval.lower.front.observe import lines_of
 from warp_eval.lower.front.parallel import Carried, launch_in_parallel, launch_one_thread
+from warp_eval.lower.front.peeling import LoopNode, after_first_turn, can_be_peeled
 from warp_eval.lower.front.regions import Region
 from warp_eval.lower.front.slots import ChangesForm
 from warp_eval.lower.front.stepping import Stepper, steppers_of
 from warp_eval.lower.front.values import Generator, Host, Series
 from warp_eval.lower.front.variables import peek
 from warp_eval.lower.front.walker import Leave, LeftOut, Walker
-from warp_eval.lower.ir.build import TRUE, ZERO, const, make, negation, plus, trips
+from warp_eval.lower.ir.build import TRUE, ZERO, const, negation, trips
 from warp_eval.lower.ir.expr import INT, Range, Var
 from warp_eval.lower.ir.spelling import host_text, samples_of
 from warp_eval.lower.ir.statements import Block, If, Jump, Line, Loop, flattened, launches_in
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import in_scope, jumps_in
 
-LoopNode = Union[ast.For, ast.While]
 Way = Callable[[Walker, LoopNode, Any], object]
 FEW_TURNS = 16
 
@@ -66,9 +65,9 @@ def loop_statement(b: Walker, node: LoopNode) -> None:
 def _in_the_best_way(b: Walker, node: LoopNode, over: Any) -> None:
     if over is not None and not isinstance(over, Host):
         over = (b.in_kernel and masked_series(b, over)) or series_of(b, over)
-    if isinstance(over, Series) and (b.chain, node, "peeled") in b.facts.pinned:
-        over = _peeled(b, node, over)
-    site = (b.chain, node, "loop")
+    site, peeling = (b.chain, node, "loop"), (b.chain, node, "peeled")
+    if can_be_peeled(over) and peeling in b.facts.pinned:
+        node, over = after_first_turn(b, node, over)
     ways, failures = _ways(b, node, over), b.facts.failures[site]
     reasons = [each for each in failures if not isinstance(each, _MayJump)]
     if len(failures) >= len(ways):
@@ -82,9 +81,8 @@ def _in_the_best_way(b: Walker, node: LoopNode, over: Any) -> None:
         ways[len(failures)](b, node, over)
     except Unsupported as why:
         why.origin = why.origin or origin
-        can_be_peeled = isinstance(over, Series) and not (over.holds or jumps_in(node.body))
-        if isinstance(why, ChangesForm) and can_be_peeled and not b.facts.changed:
-            b.facts.note(b.facts.pinned, (chain, node, "peeled"))
+        if isinstance(why, ChangesForm) and can_be_peeled(over) and not b.facts.changed:
+            b.facts.note(b.facts.pinned, peeling)
             if b.facts.changed:
                 b.facts.carried.pop((b.chain, node), None)
         b.facts.failed(site, why)
@@ -95,18 +93,6 @@ def _in_the_best_way(b: Walker, node: LoopNode, over: Any) -> None:
         lines = lines_of(b.frame.function.file.filename, node)
         reason = f"the loop at line {node.lineno} is serial: {first.reason}"
         b.left_out.append(LeftOut(first.origin or origin, reason, lines, None, b.numba is not None))
-
-
-def _peeled(b: Walker, node: LoopNode, over: Series) -> Series:
-    """The first turn apart, where it turns a 0 or None into the array that the others update."""
-    assert isinstance(node, ast.For)
-    b.require(make("greater", length_of(over), ZERO))
-    chain, origin = b.chain, b.origin
-    b.chain = (*chain, node, "first")
-    b.assign(node.target, over.item(over.start))
-    b.execute(node.body)
-    b.chain, b.origin, b.frame.statement = chain, origin, node
-    return replace(over, start=plus(over.start, over.step))
 
 
 def _ways(b: Walker, node: LoopNode, over: Any) -> list[Way]:

@@ -244,3 +244,31 @@ def test_the_host_evaluates_a_call_inside_a_comprehension(tmp_path):
     """
     module, seam = lowered(tmp_path, source)
     assert seam.lowered.on_host and seam.agrees("shuffled", *module.make(7))
+
+
+SETTLING = {
+    "for": "for turn in range(turns):",
+    "while": "while (turn := turn + 1) < turns:",
+}
+
+
+@pytest.mark.parametrize("header", SETTLING)
+@pytest.mark.parametrize("enough", [1e-9, 0.05, 10.0], ids=["never", "later", "at once"])
+def test_a_loop_that_may_end_early_makes_an_array_of_none(tmp_path, header, enough):
+    source = f"""
+        def f(a, turns, enough):
+            step, total, turn = None, 0, -1
+            {SETTLING[header]}
+                step = np.sqrt(a) - a
+                total = total + step
+                if np.abs(step).max() < enough:
+                    break
+                a = a + step
+                if turn % 3 == 0:
+                    continue
+                a = a * 0.999
+            return a, step, total, turn
+        make = lambda n, enough=0.01: (R.random(n * 9), 12, enough)
+    """
+    module, seam = lowered(tmp_path, source)
+    assert seam.agrees("shuffled", *module.make(7, enough)) and not seam.lowered.on_host

@@ -31,8 +31,11 @@ class Edges(torch.nn.Module):
         super().__init__()
         self.scale = torch.nn.Parameter(torch.rand(3))
         self.first = torch.nn.Sequential(torch.nn.Linear(3, 3), torch.nn.ReLU(), torch.nn.Dropout())
+        self.more = torch.nn.ModuleList([torch.nn.Tanh(), torch.nn.Linear(3, 3)])
 
     def forward(self, points):
+        for layer in self.more:
+            points = layer(points)
         return (self.first(points[:, None] - points) * self.scale).sum(1)
 
 def f(model, points):
