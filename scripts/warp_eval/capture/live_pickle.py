@@ -13,6 +13,7 @@ from types import CellType, FunctionType
 from typing import Any, Callable
 
 from warp_eval.capture.temporary import has_a_path
+from warp_eval.values.inner_functions import is_inner
 from warp_eval.values.kinds import SCALARS
 from warp_eval.values.path import ValuePath
 from warp_eval.values.pickling import Pickler
@@ -41,7 +42,7 @@ class _Saver(Pickler):
         if type(value) in (PosixPath, PurePosixPath):
             # In one piece, so that a temporary one is known for what it is.
             return type(value), (str(value),)
-        if type(value) is not FunctionType or "<" not in value.__qualname__:
+        if not is_inner(value):
             return super().reducer_override(value)
         cells = [cell.cell_contents for cell in value.__closure__ or ()]
         code, module = marshal.dumps(value.__code__), value.__globals__["__name__"]

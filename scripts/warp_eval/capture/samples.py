@@ -18,6 +18,7 @@ from warp_eval.capture.state import roots_of
 from warp_eval.capture.store import ARGV_FILE, FORGETS_FILE, NAMES_FILE, Store
 from warp_eval.target import Arguments, Function, load_seam
 from warp_eval.target.script_module import load_script
+from warp_eval.values import inner_functions
 from warp_eval.values.fingerprint import fingerprint
 from warp_eval.values.kinds import SCALARS
 from warp_eval.values.path import MODULE
@@ -164,5 +165,10 @@ class _Loader(Loader):
         self._main = main
 
     def find_class(self, module: str, name: str) -> Any:
-        is_main = module in ("__main__", "__mp_main__")
-        return super().find_class(self._main() if is_main else module, name)
+        found = super().find_class(self._renamed(module), name)
+        if found is inner_functions.restored:
+            return lambda home, *rest: found(self._renamed(home), *rest)
+        return found
+
+    def _renamed(self, module: str) -> str:
+        return self._main() if module in ("__main__", "__mp_main__") else module

@@ -16,6 +16,7 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import IO, Any, Callable
 
 from warp_eval.harness.loaded import forwards, may_be_lazy, namespace_of
+from warp_eval.values import inner_functions
 from warp_eval.values.arrays import is_array
 from warp_eval.values.kinds import all_scalars, is_a, is_atom, store_attributes, stored_attributes
 from warp_eval.values.subclasses import is_subclassed
@@ -46,6 +47,8 @@ class Pickler(pickle.Pickler):
             return importlib.import_module, (name,)
         if is_a(value, type):
             return NotImplemented
+        if inner_functions.is_inner(value):
+            return inner_functions.reduced(value)
         if _is_bare_proxy(kind):
             return _blank, (kind,), stored_attributes(value), None, None, store_attributes
         reduction = value.__qualname__ if kind is FunctionType else _reduced(value)

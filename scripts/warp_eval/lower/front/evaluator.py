@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from types import BuiltinFunctionType, ModuleType
 from typing import Any
 
+from warp_eval.lower.front import defining
 from warp_eval.lower.front.calls import call_function
 from warp_eval.lower.front.draws import drawn_ahead
 from warp_eval.lower.front.expressions import EXPRESSIONS
@@ -24,6 +25,7 @@ from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import is_chain, quoted
 
 _NEVER_ON_HOST = (ast.Name, ast.Constant, ast.Tuple, ast.Slice, ast.Lambda, ast.GeneratorExp)
+defining.register()
 
 
 class Evaluator(Walker):
@@ -36,9 +38,10 @@ class Evaluator(Walker):
 
     def evaluate_optional(self, node: ast.expr) -> Any:
         with self.at(node) as site:
-            if not self.in_kernel and (failures := self.facts.failures.get(site)):
+            has_host = not self.in_kernel and not self.in_definition
+            if has_host and (failures := self.facts.failures.get(site)):
                 return on_host(self, node, failures[0], is_used=node is not self.unused)
-            if not self.in_kernel and self._is_plainly_for_the_host(node):
+            if has_host and self._is_plainly_for_the_host(node):
                 why = Unsupported(f"{quoted(getattr(node, 'func', node))} has no rule")
                 return on_host(self, node, why, is_used=node is not self.unused)
             try:
@@ -49,7 +52,7 @@ class Evaluator(Walker):
                 is_deeper = why.origin is not None and not isinstance(
                     node, (ast.ListComp, ast.Call)
                 )
-                if self.in_kernel or is_deeper or isinstance(node, _NEVER_ON_HOST):
+                if not has_host or is_deeper or isinstance(node, _NEVER_ON_HOST):
                     raise
                 self.facts.failed(site, why)
 

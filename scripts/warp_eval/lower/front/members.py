@@ -195,6 +195,8 @@ def item(b: Walker, value: Any, key: Any) -> Any:
         return subscript(b, value, _without_tensors(index_of(b, key)))
     if isinstance(value, Modelled):
         return value.item(b, key)
+    if isinstance(value, Series) and value.counts and key == slice(None, None, const(-1)):
+        return b.call(reversed, [value], {})
     if isinstance(value, Record):
         value = tuple(members_of(b, value))
     if isinstance(value, (tuple, Items, str)):

@@ -53,6 +53,8 @@ class Walker(Builder, abc.ABC):
         self.frames: list[Frame] = []
         self.is_whole = False
         """Whether it is the whole function that is lowered, and not a part."""
+        self.in_definition = False
+        """Whether the source is a rule's, of which the host can run no part."""
         self.variables: dict[Key, Any] = {}
         self.consumers: list[tuple[ast.For, Frame]] = []
         self.lists: list[Items] = []

@@ -1,5 +1,9 @@
 """A result is the return value plus the state written: in replays and in floors."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -166,7 +170,7 @@ def test_an_argument_that_cannot_be_saved_is_named_and_still_has_a_floor(tmp_pat
             return lambda: value
         class Calculator:
             def __init__(self):
-                self.rule = lambda x: 2 * x
+                self.rule = eval("lambda x: 2 * x")
             def calculate(self, x):
                 self.result = constant(self.rule(x))
         calculator = Calculator()
@@ -178,6 +182,48 @@ def test_an_argument_that_cannot_be_saved_is_named_and_still_has_a_floor(tmp_pat
     assert "the argument `self` cannot be saved" in project.ask("replay")["problem"]
     assert project.run("floor")["Calculator.calculate"]["stand_in_problem"] is None
     assert project.output == "8\n"
+
+
+RULES = """
+    def scaling(factor):
+        calls = 0
+        def scale(x, offset=1):
+            {}
+            return factor * x + offset
+        return scale
+    class Calculator:
+        def __init__(self):
+            self.rules = [scaling(2), lambda x: x + len(self.rules), lambda x: -x]
+        def calculate(self, x, report=lambda value: value):
+            return report([rule(x) for rule in self.rules])
+    print(Calculator().calculate(4))
+"""
+
+
+def test_inner_functions_among_the_arguments_are_replayed(tmp_path):
+    project = Project(tmp_path, {"main.py": RULES.format("")}, "main.py::Calculator.calculate")
+    project.run("capture")
+    assert project.ask("replay")["problem"] is None
+
+
+def test_an_inner_function_that_rebinds_a_shared_variable_is_not_saved(tmp_path):
+    main = RULES.format("nonlocal calls; calls += 1")
+    project = Project(tmp_path, {"main.py": main}, "main.py::Calculator.calculate")
+    project.run("capture")
+    assert "`scale` rebinds a variable of its closure" in project.ask("replay")["problem"]
+
+
+def test_a_saved_inner_function_runs_the_code_of_a_patched_copy(tmp_path):
+    script = "import pickle, sys, rules; from warp_eval.values.pickling import dumps; "
+
+    def run(body, statement, given=b""):
+        (tmp_path / "rules.py").write_text(f"def make(k):\n    return lambda x: {body}\n")
+        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+        command = [sys.executable, "-B", "-c", script + statement]
+        return subprocess.check_output(command, input=given, cwd=tmp_path, env=environment)
+
+    saved = run("k * x", "sys.stdout.buffer.write(dumps(rules.make(3)))")
+    assert run("k + x + 100", "print(pickle.load(sys.stdin.buffer)(2))", saved) == b"105\n"
 
 
 def test_an_object_that_can_be_saved_only_before_its_first_call_is_not_replayed(tmp_path):

@@ -80,6 +80,7 @@ hasattr(self, 'u'), getattr(self, 'total', 1.0), copy.<copy deepcopy>(x), cmath.
 np.<sqrt log sin cos>(z + 0.25j), (z + 1j) ** <t 2.5 1j>, np.nan_to_num(z, nan=2), math.dist(x, y)
 math.log(abs(y.min()) + 1, 3), t in {1, 2}, s not in {t}, [s, 2.5, s].index(2.5)
 cmath.<log sqrt sin cos phase>(z.sum() + 1j), np.vectorize(lambda u, v: u * v + 1)(x, y)
+next(iter((s, t))), list(range(1, 6, 2)[::-1])
 list(map(abs, (s, t))), dict(a=s)['a'], np.<mgrid ogrid>[0:s:5j, -1:1:n*1j]
 np.nan_to_num(x, copy=False, posinf=9); return s
 type(x) is np.ndarray, callable(s), issubclass(bool, int), str(2) + 'a'.upper(), int('3'), f'{"a"}b'
@@ -87,9 +88,19 @@ np.dtype('f4') == h.dtype, np.issubdtype(q.dtype, np.integer), np.can_cast(h.dty
 np.<result_type promote_types>(h.dtype, q.dtype) == x.dtype, functools.partial(np.add, s)(x)
 x.view(np.ndarray) + 1, np.array(x, copy=False) + 1, np.result_type(h, q) == h.dtype
 a, *rest = s, t; rest.extend([s]); rest.insert(0, 1); rest.reverse(); return rest.pop(), rest, y + a
+np.<arcsinh arccosh arctanh exp2 isposinf isneginf isrealobj>(x), np.logaddexp(x, h), np.arcsinh(s)
+np.<nanmax nanmin nanvar nanstd>(A, <None 1>), np.nanvar(H, 0, ddof=1, keepdims=True), np.nanmax(h)
+np.<cov corrcoef>(P, rowvar=False), np.cov(P.T, bias=True), np.kron(A, G), np.kron(x, w)
+np.polyval(<(1,s,2) P[0]>, x), np.unravel_index(<A.argmax() some%n>, (n, m)), np.ediff1d(A)
+np.ravel_multi_index((some % n, some % m), A.shape), np.tri(n), np.tri(n, m, -1, bool)
+np.rollaxis(A[None], <2 0>, <0 2>) + 1, np.rot90(A, <1 2 -1>) + 1, np.atleast_3d(<x A>) + 1
+np.vecdot(A, w), np.linalg.vecdot(A, B), np.linalg.vector_norm(P, axis=1)
 np.delete(A, t, 1), np.delete(x, -1), list(np.ndenumerate(P[0]))
 """
 OF_SCIPY = """
+scipy.special.<expit logit entr>(<x h>), scipy.special.xlogy(x, y)
+scipy.special.<softmax logsumexp>(A, <None 1>), scipy.special.logsumexp(H, 0, keepdims=True)
+scipy.linalg.norm(P, <None 1>, 1)
 scipy.special.<erf erfc>(x), scipy.spatial.distance_matrix(P, P[::2])
 scipy.spatial.distance.cdist(P, P[::2], <'euclidean' 'sqeuclidean' 'cityblock'>)
 """
@@ -121,8 +132,9 @@ def _parts(line):
 
 
 def _exists(text):
-    called = re.match(r"(np|math)\.(\w+)", text)
-    return not called or hasattr({"np": np, "math": math}[called[1]], called[2])
+    called = re.match(r"(np\.linalg|np|math)\.(\w+)", text)
+    homes = {"np": np, "np.linalg": np.linalg, "math": math}
+    return not called or hasattr(homes[called[1]], called[2])
 
 
 def lines(table):
@@ -147,7 +159,11 @@ def test_a_rule_gives_what_the_library_gives(tmp_path, line):
 @pytest.mark.skipif(not importlib.util.find_spec("scipy"), reason="needs SciPy")
 @pytest.mark.parametrize("line", lines(OF_SCIPY))
 def test_a_rule_gives_what_scipy_gives(tmp_path, line):
-    assert_served(tmp_path, f"import scipy.spatial, scipy.special\n{program(line)}", ["shuffled"])
+    assert_served(
+        tmp_path,
+        f"import scipy.linalg, scipy.spatial, scipy.special\n{program(line)}",
+        ["shuffled"],
+    )
 
 
 @pytest.mark.parametrize("back_end", ["warp", pytest.param("numba", marks=pytest.mark.heavy)])

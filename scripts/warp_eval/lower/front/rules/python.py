@@ -285,7 +285,7 @@ def _is_instance(b: Walker, value: Any, kinds: Any) -> Expr:
     classes = tuple(_example(each) for each in (kinds if isinstance(kinds, tuple) else (kinds,)))
     if not all(isinstance(each, type) for each in classes):
         raise NoRule
-    if is_tensor(value) and torch().nn.Parameter in classes:
+    if is_tensor(value) and torch().nn.Parameter in classes and torch().Tensor not in classes:
         raise NoRule
     return const(isinstance(_example(value), classes))
 
