@@ -145,6 +145,12 @@ def as_generator(call: Any) -> ast.GeneratorExp:
 
 
 @functools.cache
+def as_pairs(node: ast.DictComp) -> ast.ListComp:
+    pairs = ast.ListComp(ast.Tuple([node.key, node.value], ast.Load()), node.generators)
+    return ast.fix_missing_locations(ast.copy_location(pairs, node))
+
+
+@functools.cache
 def _as_function(node: Comprehension, summed: bool) -> ast.FunctionDef:
     def collected(context: ast.expr_context) -> ast.Name:
         return ast.Name(_COLLECTED, context)

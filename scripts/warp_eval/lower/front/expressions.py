@@ -9,7 +9,13 @@ from typing import Any, Callable
 
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.branches import choice, question, truth
-from warp_eval.lower.front.comprehensions import COMPREHENSIONS, as_generator, comprehension, summed
+from warp_eval.lower.front.comprehensions import (
+    COMPREHENSIONS,
+    as_generator,
+    as_pairs,
+    comprehension,
+    summed,
+)
 from warp_eval.lower.front.elementwise import apply
 from warp_eval.lower.front.handing import RESULT, text_of
 from warp_eval.lower.front.inputs import sequence
@@ -278,10 +284,22 @@ def _pinned(b: Walker, values: Sequence[Any]) -> list[Any]:
 
 
 def _dict(b: Walker, node: ast.Dict) -> dict[Any, Any]:
-    keys = [key and b.static(b.evaluate(key), "a key") for key in node.keys]
+    keys = [key and b.evaluate(key) for key in node.keys]
+    return _keyed(b, keys, in_order(b, node.values))
+
+
+def _keyed(b: Walker, given: Sequence[Any], values: Sequence[Any]) -> dict[Any, Any]:
+    keys = [b.static(key, "a key") for key in given]
     if not all(isinstance(key, (str, int)) for key in keys):
         raise Unsupported("a dict has keys other than words and whole numbers")
-    return dict(zip(keys, _pinned(b, in_order(b, node.values))))
+    return dict(zip(keys, _pinned(b, values)))
+
+
+def _dict_comprehension(b: Walker, node: ast.DictComp) -> dict[Any, Any]:
+    pairs = comprehension(b, as_pairs(node))
+    if not isinstance(pairs, Items):
+        raise Unsupported("the keys of a dict are known only at run time")
+    return _keyed(b, [key for key, _ in pairs], [value for _, value in pairs])
 
 
 def _constant(b: Walker, node: ast.Constant) -> Any:
@@ -338,6 +356,7 @@ EXPRESSIONS: dict[type[ast.AST], Callable[[Walker, Any], Any]] = {
     ast.Tuple: lambda b, node: tuple(in_order(b, node.elts)),
     ast.List: lambda b, node: new_list(b, in_order(b, node.elts)),
     ast.Dict: _dict,
+    ast.DictComp: _dict_comprehension,
     ast.BinOp: lambda b, node: binary(b, node.op, *in_order(b, [node.left, node.right])),
     ast.UnaryOp: _unary,
     ast.BoolOp: _boolean,

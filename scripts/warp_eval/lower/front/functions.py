@@ -20,6 +20,8 @@ from warp_eval.lower.front.values import (
 )
 from warp_eval.lower.front.walker import Walker
 
+WITHOUT_GRADIENTS = ("no_grad", "inference_mode")
+
 
 def imported_text(b: Walker, value: Any) -> str | None:
     """For a function or a class that a library has under its own name."""
@@ -60,7 +62,8 @@ def _only_stops_gradients(wrapper: Any) -> bool:
     """`torch.no_grad()` as a decorator holds the context, and the function."""
     cells = [each.cell_contents for each in getattr(wrapper, "__closure__", None) or ()]
     others = [getattr(each, "__self__", each) for each in cells if each is not wrapper.__wrapped__]
-    return len(others) == 1 and is_of_torch(others[0], "no_grad")
+    kinds = [each for each in WITHOUT_GRADIENTS if others and is_of_torch(others[0], each)]
+    return len(others) == 1 and bool(kinds) and getattr(others[0], "mode", True)
 
 
 def vectorised_of(b: Walker, value: Any) -> Vectorised | None:

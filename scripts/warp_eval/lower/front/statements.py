@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import importlib.util
 from typing import Any, Callable
 
@@ -11,7 +12,7 @@ from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.branches import if_statement, truth
 from warp_eval.lower.front.elementwise import apply
 from warp_eval.lower.front.expressions import SPECIAL_NAMES, binary, define, private_name
-from warp_eval.lower.front.functions import module_of
+from warp_eval.lower.front.functions import WITHOUT_GRADIENTS, module_of
 from warp_eval.lower.front.generators import yield_statement
 from warp_eval.lower.front.inputs import sequence
 from warp_eval.lower.front.iterating import members_of
@@ -184,16 +185,28 @@ def _assert(b: Walker, node: ast.Assert) -> None:
 
 
 def _with(b: Walker, node: ast.With) -> None:
-    """Only contexts that silence warnings or turn gradients off. Kernels give neither."""
     for each in node.items:
         call = each.context_expr
-        maker = b.evaluate(call.func) if isinstance(call, ast.Call) else None
-        package = str(getattr(maker, "__module__", "")).partition(".")[0]
-        if package == "torch" and getattr(maker, "__name__", "") == "no_grad":
-            continue
-        if package not in _QUIET_CONTEXTS or each.optional_vars or "raise" in ast.unparse(call):
+        if each.optional_vars or not isinstance(call, ast.Call) or not _is_idle(b, call):
             raise Unsupported(f"{quoted(call)} is a context that has no rule")
     b.execute(node.body)
+
+
+def _is_idle(b: Walker, context: ast.Call) -> bool:
+    """Whether it only turns off warnings, gradients or autocast. Kernels have none of those."""
+    maker = b.evaluate(context.func)
+    package, name = str(getattr(maker, "__module__", "")), getattr(maker, "__name__", "")
+    if package.partition(".")[0] != "torch":
+        is_quiet = package.partition(".")[0] in _QUIET_CONTEXTS
+        return maker is contextlib.nullcontext or (is_quiet and "raise" not in ast.unparse(context))
+    given = {each.arg: each.value for each in context.keywords}
+    if name == "set_grad_enabled":
+        [switch] = [*context.args, *given.values()]
+    elif name == "autocast" and "enabled" in given:
+        switch = given["enabled"]
+    else:
+        return name in WITHOUT_GRADIENTS and not context.args and not given
+    return b.static(b.evaluate(switch), "whether a mode is on") is False
 
 
 def _try(b: Walker, node: ast.Try) -> None:

@@ -120,7 +120,8 @@ F.binary_cross_entropy(x.sigmoid(), keep.double()), F.kl_div(A, B.abs(), reducti
 F.<nll_loss cross_entropy>(A, p % m, ignore_index=1, reduction=<'mean' 'none'>)
 torch.<var_mean std_mean>(A, 1), torch.<trapezoid trapz>(A, w), torch.trapezoid(A, dx=s, dim=0)
 A.index_fill(1, some % m, s), torch.isin(G, p), torch.<atleast_1d atleast_2d>(x.sum()) + 1
-torch.cartesian_prod(x, w), A.rot90(<1 2 3>), (p % 3).unique_consecutive(<True False>, True)
+sum([h, p]), sum(P.T), torch.cartesian_prod(x, w)
+A.rot90(<1 2 3>), (p % 3).unique_consecutive(<True False>, True)
 F.interpolate(A[None, None], <(4,7) 11>, mode='bilinear', align_corners=<True False>)
 F.interpolate(H[None], scale_factor=<2 3.0 0.5>, mode='linear'), F.interpolate(H[None], m * 3)
 F.interpolate(A[None, None, None], scale_factor=2, mode=<'nearest' 'trilinear'>)

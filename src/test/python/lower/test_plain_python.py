@@ -30,6 +30,13 @@ SERVED = {
             return scaled(np.exp(a))
         make = lambda n: (R.random(n),)
     """,
+    "a dict made from one of settings": """
+        import contextlib
+        def f(a, weights):
+            with contextlib.nullcontext():
+                return {name: np.exp(a * weight) for name, weight in weights.items()}
+        make = lambda n: (R.random(n), {"near": 0.5, "far": n / 9})
+    """,
     "a size that is deleted from a list": """
         def f(a):
             shape = list(a.shape)

@@ -191,3 +191,23 @@ def test_tensors_of_a_gpu_are_not_copied(tmp_path):
         image = given[0] + 0 * (torch.ones(4000, 4000, device="cuda") ** 2).sum()
         actual = route.serve(seam.named((image, given[1])), seam.module, "cuda:0")
         assert_same(actual, seam.function(*given), "the blur")
+
+
+MODES = {
+    "torch.inference_mode()": True,
+    "torch.set_grad_enabled(False)": True,
+    "torch.autocast('cpu', enabled=False)": True,
+    "torch.autocast('cpu')": False,
+    "torch.set_grad_enabled(True)": False,
+}
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_only_a_mode_that_turns_something_off_is_looked_through(tmp_path, monkeypatch, mode):
+    monkeypatch.setattr(hot_part, "LEAST_SHARE", 2)
+    module = source_of(tmp_path, f"def f(a):\n    with {mode}:\n        return a.exp().sum(1)\n")
+    if MODES[mode]:
+        assert Seam(tmp_path, module.f, torch.rand(9, 3)).agrees("shuffled", torch.rand(7, 3))
+    else:
+        with pytest.raises(Refusal, match="a context that has no rule"):
+            Seam(tmp_path, module.f, torch.rand(9, 3))

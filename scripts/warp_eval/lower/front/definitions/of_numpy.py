@@ -233,3 +233,29 @@ def logsumexp(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
     ties = np.sum(a == most, axis, keepdims=keepdims).astype(a.dtype)
     others = np.sum(np.where(a == most, 0, np.exp(a - most)), axis, keepdims=keepdims)
     return np.log1p(others / ties) + np.log(ties) + np.max(a, axis, keepdims=keepdims)
+
+
+def ix(rows: Any, columns: Any) -> Any:
+    """np.ix_"""
+    first, second = np.asarray(rows), np.asarray(columns)
+    assert first.ndim == second.ndim == 1 and first.dtype.kind == second.dtype.kind == "i"
+    return first[:, None], second[None]
+
+
+def nanargmax(a: Any, axis: Any = None) -> Any:
+    """np.nanargmax"""
+    assert not np.any(np.all(np.isnan(_real(a)), axis))
+    return np.argmax(np.where(np.isnan(a), -np.inf, a), axis)
+
+
+def nanargmin(a: Any, axis: Any = None) -> Any:
+    """np.nanargmin"""
+    return nanargmax(-a, axis)
+
+
+def product(numbers: Any) -> Any:
+    """math.prod"""
+    result = 1
+    for each in tuple(numbers):
+        result = result * each
+    return result

@@ -115,7 +115,12 @@ def nonzero(b: Walker, array: Any) -> tuple[Array, ...]:
     return places_where(b, array if array.dtype.kind == "b" else as_type(b, array, bool))
 
 
-@rule("np.clip .clip()")
+@rule(".clip()")
+def _clipped(b: Walker, a: Any, min: Any = None, max: Any = None, out: Any = None) -> Numeric:
+    return _clip(b, a, min, max, out)
+
+
+@rule("np.clip")
 def _clip(b: Walker, a: Any, a_min: Any = None, a_max: Any = None, out: Any = None) -> Numeric:
     bounds = [("maximum", a_min), ("minimum", a_max)]
     given = [(name, numeric(b, bound)) for name, bound in bounds if bound is not None]

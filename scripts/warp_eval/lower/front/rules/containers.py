@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from warp_eval.lower.front.branches import question
+from warp_eval.lower.front.inputs import MOST_MEMBERS
 from warp_eval.lower.front.iterating import members_of
 from warp_eval.lower.front.lists import append, new_list
-from warp_eval.lower.front.members import item
+from warp_eval.lower.front.members import entries_of, item
 from warp_eval.lower.front.rules import NoRule, Rule
 from warp_eval.lower.front.rules.words import text_method
 from warp_eval.lower.front.values import (
@@ -29,8 +31,10 @@ def container_method(owner: Any, name: str) -> Rule | None:
         return _LIST_METHODS[name]
     if isinstance(owner, dict):
         return _DICT_METHODS.get(name)
-    if isinstance(owner, Host) and type(owner.sample) is dict and owner.path and name == "get":
-        return _get_setting
+    if isinstance(owner, Host) and type(owner.sample) is dict and owner.path:
+        if name in ("keys", "values", "items"):
+            return functools.partial(_of_settings, name=name)
+        return _get_setting if name == "get" else None
     if (
         isinstance(owner, Host)
         and name == "update"
@@ -75,6 +79,13 @@ def _move_bar(b: Walker, bar: Host, n: Any = ONE) -> None:
     """Threads leave a progress bar where it is."""
     if not b.in_kernel:
         raise NoRule
+
+
+def _of_settings(b: Walker, table: Host, *, name: str) -> Any:
+    keys = table.sample.keys()
+    if len(keys) > MOST_MEMBERS or not all(type(key) is str and key.isidentifier() for key in keys):
+        raise NoRule
+    return _DICT_METHODS[name](b, entries_of(b, table))
 
 
 def _get_setting(b: Walker, table: Host, key: Any, default: Any = None) -> Any:

@@ -24,6 +24,7 @@ from warp_eval.lower.front.rules.shapes import (
     reshaped,
     several,
 )
+from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
     ONE,
@@ -36,7 +37,7 @@ from warp_eval.lower.ir.build import (
     select,
     times,
 )
-from warp_eval.lower.ir.expr import Expr, Kind
+from warp_eval.lower.ir.expr import FLOAT, INT, Expr, Kind
 from warp_eval.lower.notes import Unsupported
 
 _LAST, _TWO = const(-1), const(2)
@@ -157,6 +158,18 @@ def _column_stack(b: Walker, tup: Any) -> Array:
     if any(each.ndim > 2 for each in pieces):
         raise Unsupported("columns of more than two axes are joined")
     return concatenate(b, tuple(expanded(e, [1]) if e.ndim == 1 else e for e in pieces), ONE)
+
+
+@rule("np.r_[]")
+def _joined(b: Walker, key: Any) -> Array:
+    """NumPy's releases differ in what a Python number does to a narrower array's dtype."""
+    members = key if isinstance(key, tuple) else (key,)
+    if not all(isinstance(each, (Array, Expr, Items)) for each in members):
+        raise Unsupported("`np.r_` has a rule only for arrays and numbers")
+    pieces = tuple(at_least(b, each, rank=1) for each in members)
+    if any(each.dtype not in (FLOAT.dtype, INT.dtype) for each in pieces):
+        raise Unsupported("`np.r_` has a rule only for float64 and int64")
+    return concatenate(b, pieces, ZERO)
 
 
 @rule("np.dstack")

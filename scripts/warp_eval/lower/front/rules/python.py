@@ -13,6 +13,7 @@ from warp_eval.lower.back.support.guards import made_of
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.branches import question, truth
 from warp_eval.lower.front.elementwise import Numeric, apply, on_host, operand
+from warp_eval.lower.front.expressions import binary
 from warp_eval.lower.front.iterating import length_of, members_of, nth, series_of
 from warp_eval.lower.front.lists import new_list
 from warp_eval.lower.front.members import attribute
@@ -239,7 +240,7 @@ rule("max")(functools.partial(_extreme, how="maximum"))
 
 @rule("sum")
 def _sum(b: Walker, iterable: Any, start: Any = ZERO) -> Numeric:
-    if isinstance(iterable, Array):
+    if isinstance(iterable, Array) and not is_tensor(iterable):
         if iterable.dtype.kind in "iu" and iterable.dtype.itemsize < 8 and b.numba is None:
             return apply(b, "add", [start, total(b, iterable, ZERO, iterable.dtype)], "{} + {}")
         summed = total(b, iterable, ZERO)
@@ -248,7 +249,7 @@ def _sum(b: Walker, iterable: Any, start: Any = ZERO) -> Numeric:
         ]
     else:
         members = members_of(b, iterable)
-    return functools.reduce(lambda x, y: apply(b, "add", [x, y], "{} + {}"), members, start)
+    return functools.reduce(lambda x, y: binary(b, ast.Add(), x, y), members, start)
 
 
 def _quantifier(b: Walker, iterable: Any, *, how: str) -> Expr:

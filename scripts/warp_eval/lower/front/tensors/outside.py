@@ -29,6 +29,8 @@ _AS_IT_IS = (
     zip,
     reversed,
     map,
+    sum,
+    iter,
 )
 _AS_A_NUMBER = (int, float, bool, range, slice)
 
