@@ -49,7 +49,7 @@ class Samples:
     def arguments(self, call: int) -> Arguments:
         """Also puts back the globals and the random numbers of that moment."""
         module = sys.modules[self.origin.module]
-        vars(module).update(self.constants)
+        self.reach.seam.__globals__.update(self.constants)
         self._restore_globals(call)
         passed = self._load(self._store.read(f"{call}.{self._method}"))
         self.rewind(call)

@@ -45,5 +45,9 @@ class Unsupported(Exception):
         self.outermost_line = 0
 
 
+class Varies(Unsupported):
+    """A value must be known in advance. In a loop that is spelled out, it may be."""
+
+
 class Foreign(Unsupported):
     """A value that no way of lowering can serve, so that none is tried."""

@@ -26,8 +26,11 @@ from warp_eval.target.syntax import bound_by, in_scope
 from warp_eval.values.path import MODULE
 
 
-def lower(function: Any, calls: Sequence[Load], root: Path) -> Lowered:
-    """Each of `calls` gives the arguments of one captured call afresh."""
+def lower(function: Any, calls: Sequence[Load], root: Path, home: str | None = None) -> Lowered:
+    """Each of `calls` gives the arguments of one captured call afresh.
+
+    `home` is the module that gets the patch. A decorator's wrapper may come from another.
+    """
     sources, written = Sources(root), source_function(function)
     file = sources.file(getattr(getattr(written, "__code__", None), "co_filename", None))
     if file is None:
@@ -48,12 +51,13 @@ def lower(function: Any, calls: Sequence[Load], root: Path) -> Lowered:
 
     def task_for(loads: Sequence[Load]) -> Task:
         observer = observer_of(*loads)
-        run, module = functools.partial(_run_whole, function), sys.modules[written.__module__]
+        run = functools.partial(_run_whole, function)
+        module = sys.modules[home or written.__module__]
         given = [arguments(load) for load in loads]
         return Task(origin, module, given, run, sources, observer, deadline)
 
     ways: list[Callable[[], Lowered]] = [lambda: whole(task_for, calls, written.__qualname__)]
-    if function is written:
+    if function is written and home in (None, written.__module__):
         ways.append(lambda: _in_part(task_for(calls), written, file))
     # Such a function can give its caller nothing, so it is there for its effects.
     is_given_nothing = not any(map(_can_be_written, arguments(calls[-1]).values()))

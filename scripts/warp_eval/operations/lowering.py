@@ -24,7 +24,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     samples = Samples.of(request)
     calls = [functools.partial(samples.arguments, call) for call in samples.calls]
     try:
-        lowered = lower(samples.function, calls, Path(request["root"]))
+        lowered = lower(samples.function, calls, Path(request["root"]), samples.origin.module)
     except Refusal as refusal:
         for name in BACK_ENDS if refusal.partial else ():
             _print(refusal.partial, name, Path(request["folder"]))

@@ -38,7 +38,9 @@ _WHOLE_FUNCTIONS = {
 
 
 def _is_narrow(expr: Expr) -> bool:
-    return expr.kind == INT and magnitude(expr) < 2**31
+    """Warp counts threads and turns in 32 bits, whatever is known of their bounds."""
+    is_counter = isinstance(expr, Var) and expr.range is not None
+    return expr.kind == INT and (is_counter or magnitude(expr) < 2**31)
 
 
 def _type_of(kind: Kind) -> str:

@@ -60,7 +60,7 @@ from warp_eval.lower.ir.statements import (
     Store,
     rewritten,
 )
-from warp_eval.lower.notes import Origin, Unsupported
+from warp_eval.lower.notes import Origin, Unsupported, Varies
 
 
 @dataclass(eq=False)
@@ -288,7 +288,7 @@ class Builder:
             return value
         samples = set(samples_of(value))
         if len(samples) != 1 or value.kind.family not in "biu":
-            raise Unsupported(f"{what} varies")
+            raise Varies(f"{what} varies")
         known = value.kind.of(samples.pop())
         if value.kind == INT:
             self.equal(value, const(known), what)

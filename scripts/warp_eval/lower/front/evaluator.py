@@ -21,7 +21,7 @@ from warp_eval.lower.front.tensors.values import is_tensor
 from warp_eval.lower.front.values import Bound, Function, Host, Maybe, Partial
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.spelling import MISSING
-from warp_eval.lower.notes import Unsupported
+from warp_eval.lower.notes import Unsupported, Varies
 from warp_eval.target.syntax import is_chain, quoted
 
 _NEVER_ON_HOST = (ast.Name, ast.Constant, ast.Tuple, ast.Slice, ast.Lambda, ast.GeneratorExp)
@@ -52,6 +52,7 @@ class Evaluator(Walker):
                 is_deeper = why.origin is not None and not isinstance(
                     node, (ast.ListComp, ast.Call)
                 )
+                is_deeper |= isinstance(why, Varies) and self.may_spell_out
                 if not has_host or is_deeper or isinstance(node, _NEVER_ON_HOST):
                     raise
                 self.facts.failed(site, why)

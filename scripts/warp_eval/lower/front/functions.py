@@ -48,7 +48,7 @@ def function_of(b: Walker, value: Any, holder: Host | None) -> Function | None:
         signatures = () if value._can_compile else value.nopython_signatures
         value, options, holder = value.py_func, dict(value.targetoptions), None
     elif hasattr(value, "__wrapped__") and (
-        hasattr(value, "cache_clear") or _only_stops_gradients(value)
+        hasattr(value, "cache_clear") or _only_stops_gradients(value) or _only_casts(value)
     ):
         return function_of(b, value.__wrapped__, None)
     file = isinstance(value, FunctionType) and b.sources.file(value.__code__.co_filename)
@@ -64,6 +64,12 @@ def _only_stops_gradients(wrapper: Any) -> bool:
     others = [getattr(each, "__self__", each) for each in cells if each is not wrapper.__wrapped__]
     kinds = [each for each in WITHOUT_GRADIENTS if others and is_of_torch(others[0], each)]
     return len(others) == 1 and bool(kinds) and getattr(others[0], "mode", True)
+
+
+def _only_casts(wrapper: Any) -> bool:
+    """`torch.amp.custom_fwd` acts only under autocast, where a patch declines."""
+    home = getattr(wrapper, "__globals__", {}).get("__name__")
+    return home == "torch.amp.autocast_mode" and wrapper.__code__.co_name == "decorate_fwd"
 
 
 def vectorised_of(b: Walker, value: Any) -> Vectorised | None:

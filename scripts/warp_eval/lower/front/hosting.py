@@ -17,6 +17,7 @@ from warp_eval.lower.front.inputs import adopt
 from warp_eval.lower.front.probing import Sighting
 from warp_eval.lower.front.rewriting import LOOKS, Rewritten
 from warp_eval.lower.front.signatures import boxed
+from warp_eval.lower.front.tensors.values import is_of_torch
 from warp_eval.lower.front.values import Bound, Function, Host, Partial, Vectorised
 from warp_eval.lower.front.walker import LeftOut, Walker
 from warp_eval.lower.ir.expr import Expr
@@ -111,6 +112,8 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
     if not is_used or not sighting:
         return None
     result = adopt(b, text, "", (sighting.value,), b.hint)
+    if is_view and isinstance(result, Host) and is_of_torch(result.sample, "Tensor"):
+        raise Unsupported("it gives a view of another type, which no kernel can follow")
     for array in arrays_in(result) if is_view else ():
         array.storage.read_only = f"it writes to a view that {quoted(node)} gave"
     return result

@@ -9,7 +9,7 @@ import io
 import re
 import sys
 from collections.abc import Collection, Iterator
-from types import FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -37,19 +37,21 @@ from warp_eval.lower.front.residents import (
     resident,
     symbol_for,
 )
+from warp_eval.lower.front.rules import rule_of
 from warp_eval.lower.front.subclasses import (
     as_plain_array,
     computes_as_an_array,
     gives_back,
 )
 from warp_eval.lower.front.symbols import Symbol
-from warp_eval.lower.front.tensors.values import is_of_torch, torch
+from warp_eval.lower.front.tensors.values import has_a_counterpart, is_of_torch, torch
 from warp_eval.lower.front.values import (
     UNBOUND,
     Bound,
     Host,
     Items,
     Partial,
+    Ruled,
     TensorShape,
 )
 from warp_eval.lower.front.walker import Walker
@@ -86,7 +88,7 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
         return given_array(b, source, path, samples, hint)
     if path and computes_as_an_array(sample) and not gives_back(b, type(sample)):
         return as_plain_array(b, source, path, samples, hint)
-    if is_of_torch(sample, "Tensor"):
+    if is_of_torch(sample, "Tensor") and (path or has_a_counterpart(sample)):
         return given_tensor(b, source, path, samples, hint)
     if library := _FOREIGN.get(type(sample).__module__.partition(".")[0]):
         if hasattr(sample, "shape"):
@@ -151,6 +153,11 @@ def _callable(b: Walker, symbol: Symbol, hint: str) -> Any:
         owner = member(b, Host(symbol.var, sample, symbol.path), ".__self__")
         guard = f"fingerprint({name}) == {fingerprint(sample)}"
         return guarded(b, symbol, guard, Bound(function_of(b, sample.__func__, None), owner))
+    if isinstance(sample, (MethodType, BuiltinMethodType)) and isinstance(sample.__self__, type):
+        if found := rule_of(inspect.getattr_static(sample.__self__, sample.__name__, None)):
+            kind = member(b, Host(symbol.var, sample, symbol.path), ".__self__")
+            guard = f"{name}.__name__ == {sample.__name__!r}"
+            return guarded(b, symbol, guard, Partial(Ruled(found), (kind,), {}))
     if function := function_of(b, sample, Host(symbol.var, sample, symbol.path)):
         return guarded(b, symbol, f"fingerprint({name}) == {fingerprint(sample)}", function)
     if type(sample) is functools.partial:

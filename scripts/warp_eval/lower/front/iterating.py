@@ -15,7 +15,7 @@ from warp_eval.lower.front.values import Items, Modelled, Record, Series, descri
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ZERO, cast, const, counter, pick, plus, times, trips
 from warp_eval.lower.ir.expr import Expr
-from warp_eval.lower.notes import Unsupported
+from warp_eval.lower.notes import Unsupported, Varies
 
 MOST_MEMBERS = 27
 
@@ -92,4 +92,4 @@ def picked(index: Expr, members: Sequence[Any]) -> Any:
     if all(isinstance(each, (tuple, Items)) for each in members):
         if len({len(each) for each in members}) == 1:
             return tuple(picked(index, column) for column in zip(*members))
-    raise Unsupported("a list of arrays or objects is indexed by a value known only at run time")
+    raise Varies("a list of arrays or objects is indexed by a value known only at run time")

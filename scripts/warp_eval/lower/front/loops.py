@@ -30,7 +30,7 @@ from warp_eval.lower.front.observe import lines_of
 from warp_eval.lower.front.parallel import Carried, launch_in_parallel, launch_one_thread
 from warp_eval.lower.front.peeling import LoopNode, after_first_turn, can_be_peeled
 from warp_eval.lower.front.regions import Region
-from warp_eval.lower.front.slots import ChangesForm
+from warp_eval.lower.front.slots import ChangesForm, MaybeForm
 from warp_eval.lower.front.stepping import Stepper, steppers_of
 from warp_eval.lower.front.values import Generator, Host, Series
 from warp_eval.lower.front.variables import peek
@@ -65,29 +65,33 @@ def loop_statement(b: Walker, node: LoopNode) -> None:
 def _in_the_best_way(b: Walker, node: LoopNode, over: Any) -> None:
     if over is not None and not isinstance(over, Host):
         over = (b.in_kernel and masked_series(b, over)) or series_of(b, over)
-    site, peeling = (b.chain, node, "loop"), (b.chain, node, "peeled")
-    if can_be_peeled(over) and peeling in b.facts.pinned:
+    peeling = (b.chain, node, "peeled")
+    is_peeled = can_be_peeled(over) and peeling in b.facts.pinned
+    if is_peeled:
         node, over = after_first_turn(b, node, over)
+    site = (b.chain, node, "loop")
     ways, failures = _ways(b, node, over), b.facts.failures[site]
     reasons = [each for each in failures if not isinstance(each, _MayJump)]
     if len(failures) >= len(ways):
         # What stopped the last way stopped them all. The first may only have found it serial.
         raise reasons[0 if ways[0] is _unrolled and reasons[0] is failures[0] else -1]
-    chain, b.chain = b.chain, (*b.chain, node, len(failures))
-    origin, hint = b.origin, b.hint
+    chain, b.chain = b.chain, (*b.chain, node, len(failures), is_peeled)
+    origin, hint, may_spell_out = b.origin, b.hint, b.may_spell_out
+    b.may_spell_out |= _unrolled in ways[len(failures) + 1 :]
     if not b.in_kernel:
         b.loop_site = site
     try:
         ways[len(failures)](b, node, over)
     except Unsupported as why:
         why.origin = why.origin or origin
-        if isinstance(why, ChangesForm) and can_be_peeled(over) and not b.facts.changed:
-            b.facts.note(b.facts.pinned, peeling)
-            if b.facts.changed:
-                b.facts.carried.pop((b.chain, node), None)
+        # What has only been None so far was taken for a number.
+        is_unsettled = MaybeForm(None) in b.facts.carried[b.chain, node].values()
+        if (is_unsettled or isinstance(why, ChangesForm)) and can_be_peeled(over):
+            if not b.facts.changed:
+                b.facts.note(b.facts.pinned, peeling)
         b.facts.failed(site, why)
     finally:
-        b.chain, b.origin, b.hint = chain, origin, hint
+        b.chain, b.origin, b.hint, b.may_spell_out = chain, origin, hint, may_spell_out
     if ways[len(failures)] in (_in_one_thread, _on_host_anyway):
         first = reasons[0]
         lines = lines_of(b.frame.function.file.filename, node)

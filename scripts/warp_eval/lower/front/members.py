@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from types import MemberDescriptorType, ModuleType
+from types import ClassMethodDescriptorType, MemberDescriptorType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -113,6 +113,9 @@ def _of_object(b: Walker, host: Host, name: str) -> Any:
                 kind is sample and inspect.isfunction(in_class)
             )
             return function if is_plain else Bound(function, host)
+        is_of_class = isinstance(in_class, (classmethod, ClassMethodDescriptorType))
+        if is_of_class and kind is sample and (found := rule_of(in_class)):
+            return Partial(Ruled(found), (host,), {})
         if callable(in_class) and (not host.is_targets or rule_of(in_class)):
             return Bound(name, host)
         if host.is_targets and hasattr(in_class, "__get__") and not _is_plain_field(in_class):
@@ -283,6 +286,8 @@ def set_item(b: Walker, owner: Any, key: Any, value: Any) -> None:
             raise Unsupported("a row of a list is replaced")
         assign(b, target, sequence(b, value))
     elif isinstance(owner, Items):
+        if isinstance(key, Expr) and owner.scope is b.scope and len(set(samples_of(key))) == 1:
+            key = const(b.static(key, "an index"))
         if (owner.scope is not b.scope and owner not in b.lists) or not (
             isinstance(key, Expr) and key.is_const
         ):

@@ -12,7 +12,15 @@ from warp_eval.lower.front.builder import Scope
 from warp_eval.lower.front.cells import Cells
 from warp_eval.lower.front.facts import Site
 from warp_eval.lower.front.placing import reused
-from warp_eval.lower.front.slots import Form, Handover, form_of, host_names, make_slot, widened
+from warp_eval.lower.front.slots import (
+    Form,
+    Handover,
+    form_of,
+    held_by,
+    host_names,
+    make_slot,
+    widened,
+)
 from warp_eval.lower.front.storage import Formulas, Storage
 from warp_eval.lower.front.values import ANYTHING, UNBOUND, Key, Unknown, Unset
 from warp_eval.lower.front.variables import label, peek, settled
@@ -157,7 +165,7 @@ class Region:
         wider = (
             form_of(self.b, value, name)
             if form is None
-            else widened(self.b, form, value, name, self.slots.get(key))
+            else widened(self.b, form, value, name, self.slots.get(key), in_branch=not self.is_loop)
         )
         if isinstance(value, Expr):
             kinds, known = self.b.kinds_of(value), self.b.facts.kinds[self.site, key]
@@ -170,7 +178,7 @@ class Region:
     def enter(self, scope: Scope) -> None:
         """At the start of the loop's body, or of each arm."""
         self._scope = scope
-        scope.slots = [array.storage for array in arrays_in(list(self.slots.values()))]
+        scope.slots = [array.storage for array in arrays_in([*map(held_by, self.slots.values())])]
         self.b.variables.update(self._start)
         self._cells.reset(unsettling=self.is_loop)
 
@@ -285,8 +293,8 @@ def refuse_lost_views(b: Walker) -> None:
     """The caller must not get a copy of what it would get, or has, under another name."""
     kept = [*b.handed, *(storage for storage in b.storages if storage.is_input)]
     for storage, origin in b.handed.items():
-        borrowed = _behind(lender for each in _names_of(storage) for lender in each.lenders)
-        if borrowed and any(borrowed & _behind([other]) for other in kept if other is not storage):
+        borrowed = behind(lender for each in _names_of(storage) for lender in each.lenders)
+        if borrowed and any(borrowed & behind([other]) for other in kept if other is not storage):
             raise Unsupported("it hands back a copy where NumPy may give a view", origin)
 
 
@@ -294,7 +302,7 @@ def _names_of(storage: Storage) -> list[Storage]:
     return storage.aliases.members if storage.is_slot else [storage]
 
 
-def _behind(storages: Iterable[Storage]) -> set[Storage]:
+def behind(storages: Iterable[Storage]) -> set[Storage]:
     """All whose memory these may be in today's code."""
     found: set[Storage] = set()
     pending = list(storages)

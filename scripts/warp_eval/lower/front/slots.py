@@ -41,9 +41,9 @@ class ArrayForm:
 
 @dataclass(frozen=True)
 class MaybeForm:
-    """`kind` is None while only None has been seen."""
+    """`held` is None while only None has been seen."""
 
-    kind: Kind | None
+    held: Kind | ArrayForm | None
 
 
 class ChangesForm(Unsupported):
@@ -57,7 +57,9 @@ def form_of(b: Walker, value: Any, name: str) -> Form:
     if isinstance(value, Expr):
         return value.kind
     if value is None or isinstance(value, Maybe):
-        return MaybeForm(value.value.kind if value else None)
+        held = form_of(b, value.value, name) if value else None
+        assert held is None or isinstance(held, (Kind, ArrayForm))
+        return MaybeForm(held)
     if isinstance(value, tuple):
         return tuple(form_of(b, each, name) for each in value)
     if isinstance(value, Array) and not value.storage.holds_numpy_scalars:
@@ -77,15 +79,25 @@ def form_of(b: Walker, value: Any, name: str) -> Form:
     raise Unsupported(f"`{name}` holds {describe(value)} on one path and something else on another")
 
 
-def widened(b: Walker, form: Form, value: Any, name: str, slot: Any = None) -> Form:
-    """The form that holds this value too."""
+def widened(
+    b: Walker, form: Form, value: Any, name: str, slot: Any = None, *, in_branch: bool = False
+) -> Form:
+    """The form that holds this value too.
+
+    Only a branch joins None and an array. A loop that would is better off without its first turn.
+    """
     other = form_of(b, value, name)
     if isinstance(form, Kind) and isinstance(other, Kind):
         return joined(form, other)
-    if isinstance(form, (Kind, MaybeForm)) and isinstance(other, (Kind, MaybeForm)):
-        kinds = [each.kind if isinstance(each, MaybeForm) else each for each in (form, other)]
-        seen = [each for each in kinds if each]
-        return MaybeForm(joined(seen[0], seen[-1]) if seen else None)
+    if isinstance(form, MaybeForm) or isinstance(other, MaybeForm):
+        ours, theirs = (e.held if isinstance(e, MaybeForm) else e for e in (form, other))
+        held: Form | None = ours or theirs
+        if ours and theirs:
+            held = widened(b, ours, held_by(value), name, held_by(slot))
+        is_new = isinstance(held, ArrayForm) and not (isinstance(form, MaybeForm) and ours)
+        if not is_new or (in_branch and not b.in_kernel):
+            if held is None or isinstance(held, (Kind, ArrayForm)):
+                return MaybeForm(held)
     if isinstance(form, tuple) and isinstance(other, tuple) and len(form) == len(other):
         slots = slot or [None] * len(form)
         return tuple(widened(b, f, v, name, s) for f, v, s in zip(form, value, slots))
@@ -102,6 +114,10 @@ def widened(b: Walker, form: Form, value: Any, name: str, slot: Any = None) -> F
     if form is other is object:
         return form
     raise ChangesForm(f"`{name}` changes its type, dtype or number of axes")
+
+
+def held_by(value: Any) -> Any:
+    return value.value if isinstance(value, Maybe) else value
 
 
 def _lines_up(b: Walker, size: Expr | None, axis: Any) -> bool:
@@ -121,7 +137,7 @@ def make_slot(b: Walker, form: Form, name: str, old: Any) -> Any:
         return _array_slot(b, form, name, old)
     if isinstance(form, MaybeForm):
         is_set = make_slot(b, BOOL, f"has_{name}", None)
-        return Maybe(is_set, make_slot(b, form.kind or INT, name, None))
+        return Maybe(is_set, make_slot(b, form.held or INT, name, held_by(old)))
     if not isinstance(form, Kind):
         return Host(Var(b.names.fresh(name), BOOL, host=True, mutable=True), None)
     if not b.in_kernel:
@@ -187,7 +203,11 @@ class Handover:
             self.add(
                 slot.is_set, value.is_set if isinstance(value, Maybe) else const(value is not None)
             )
-            self.add(slot.value, value.value if isinstance(value, Maybe) else value or const(0))
+            if value is None and isinstance(slot.value, Array):
+                buffer, *lengths = host_names(slot.value)
+                self.host.update({buffer: "None", **dict.fromkeys(lengths, "0")})
+            else:
+                self.add(slot.value, const(0) if value is None else held_by(value))
         elif isinstance(slot, Host):
             self.host[slot.text] = value.text if isinstance(value, Host) else repr(value)
         elif slot.on_host:

@@ -12,7 +12,7 @@ from warp_eval.lower.front.arrays import Array, Filter, Index, Nest, flat, under
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.checks import insist_on
 from warp_eval.lower.front.elementwise import Numeric, aligned, mapped, numeric, reader
-from warp_eval.lower.front.placing import constant, dense, execute, reused, stored
+from warp_eval.lower.front.placing import dense, execute, reused, wrapped
 from warp_eval.lower.front.scalars import convert, operate
 from warp_eval.lower.front.storage import Formulas, Memory, Place, Registers, formulas, memory
 from warp_eval.lower.ir.build import (
@@ -335,10 +335,16 @@ def _checked_for_nan(value: Expr) -> Expr:
 def _last(
     b: Builder, content: Memory, nest: Nest, where: Expr, writes: list[Write]
 ) -> list[Statement]:
-    """Where an index repeats the last store wins, so each element first learns which that is."""
+    """Where an index repeats the last store wins, so each element first learns which that is.
+
+    Only those that are stored to are cleared, since they may be one row of a large table.
+    """
     hint, b.hint = b.hint, f"last_{b.hint}"
-    winners = stored(b, constant(b, content.buffer.shape, const(-1, _TURN))).storage.in_memory()
-    assert isinstance(winners, Memory)
+    shape = content.buffer.shape
+    winners = memory(b, shape, _TURN.dtype, b.hint)
+    wrapped(b, winners, shape, _TURN.dtype)
+    clearing = [Store(b.origin, winners.buffer, place, const(-1, _TURN)) for place, _ in writes]
+    execute(b, nest.ranges, under(b.origin, where, list(clearing)))
     turns = [_position(nest, index) for index in nest.indexes]
     claims = [
         Store(b.origin, winners.buffer, place, turn, "maximum")

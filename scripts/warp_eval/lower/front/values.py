@@ -157,10 +157,10 @@ class Vectorised:
 
 @dataclass(eq=False)
 class Maybe:
-    """A number, or None on some paths."""
+    """A number or an array, or None on some paths."""
 
     is_set: Expr
-    value: Expr
+    value: Expr | Array
 
 
 class Modelled:

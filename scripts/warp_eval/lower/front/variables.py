@@ -7,7 +7,7 @@ import builtins
 from typing import Any
 
 from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.functions import function_of
+from warp_eval.lower.front.functions import function_of, imported_text, library_text
 from warp_eval.lower.front.inputs import adopt, member
 from warp_eval.lower.front.placing import in_registers
 from warp_eval.lower.front.values import UNBOUND, Host, Key, Maybe, Unknown, Unmade, Unset
@@ -66,7 +66,8 @@ def named(b: Walker, value: Any, name: str) -> Any:
     if isinstance(value, Expr):
         return b.pin(value, name if name != "result" else b.hint, named=name != "result")
     if isinstance(value, Maybe):
-        return Maybe(b.pin(value.is_set, f"has_{name}"), b.pin(value.value, name))
+        held = value.value if isinstance(value.value, Array) else b.pin(value.value, name)
+        return Maybe(b.pin(value.is_set, f"has_{name}"), held)
     if isinstance(value, tuple):
         return type(value)(
             each if isinstance(each, Array) else named(b, each, "result") for each in value
@@ -128,7 +129,9 @@ def _cell(b: Walker, name: str) -> Any:
     if found := function_of(b, content, None):
         return found
     names = (e.names for e in ast.walk(b.frame.function.file.tree) if isinstance(e, ast.Nonlocal))
-    if isinstance(content, str) and content.isidentifier() and not any(name in e for e in names):
-        # The name of an attribute, from which the function was made as its class was.
+    is_word = isinstance(content, str) and content.isidentifier()
+    is_librarys = callable(content) and (library_text(content) or imported_text(b, content))
+    if (is_word or is_librarys) and not any(name in each for each in names):
+        # An attribute's name or a library's function, from which it was made as its class was.
         return content
     raise Unsupported(f"`{name}` is held by a decorator, where a patch cannot reach it")

@@ -76,6 +76,8 @@ class Walker(Builder, abc.ABC):
         self.loop_site: Site = None
         self.spelled_out_in: Scope | None = None
         """Where the innermost loop is, if it is spelled out."""
+        self.may_spell_out = False
+        """Whether a loop round this place can still be."""
         self.scratch: list[tuple[Buffer, Site, Origin]] = []
         self.reviews: list[Callable[[Program], None]] = []
         """Of the finished program. Each may note a fact, and so ask for another attempt."""

@@ -184,6 +184,27 @@ def test_an_argument_that_cannot_be_saved_is_named_and_still_has_a_floor(tmp_pat
     assert project.output == "8\n"
 
 
+def test_a_wrapper_from_another_module_keeps_its_constants_to_itself(tmp_path):
+    tools = """
+        SCALE = 1000
+        def timed(function):
+            def wrapper(x):
+                return function(x) + SCALE
+            return wrapper
+    """
+    main = """
+        from tools import timed
+        SCALE = 2
+        @timed
+        def scaled(x):
+            return x * SCALE
+        print(scaled(4))
+    """
+    project = Project(tmp_path, {"tools.py": tools, "main.py": main}, "main.py::scaled")
+    project.run("capture")
+    assert project.ask("replay")["problem"] is None
+
+
 RULES = """
     def scaling(factor):
         calls = 0

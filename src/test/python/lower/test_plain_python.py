@@ -37,6 +37,36 @@ SERVED = {
                 return {name: np.exp(a * weight) for name, weight in weights.items()}
         make = lambda n: (R.random(n), {"near": 0.5, "far": n / 9})
     """,
+    "a record taken apart, and a library's function that a wrapper holds": """
+        import dataclasses
+        @dataclasses.dataclass
+        class Terms:
+            near: object
+            far: object
+        def doubling(function):
+            return lambda self, a: 2 * function(a)
+        class Kit:
+            exp = doubling(np.exp)
+        def f(a, kit):
+            near, far = dataclasses.astuple(Terms(a, kit.exp(a)))
+            return near, far + {}.get(a.argmax(), 1)
+        make = lambda n: (R.random(n), Kit())
+    """,
+    "a short loop that picks from a list of arrays": """
+        def f(a):
+            faces, out = [a, -a, a * 2, a * 3, a / 2, a + 1], np.zeros((6, len(a)))
+            for k in range(6):
+                out[k] = faces[k]
+            return out
+        make = lambda n: (R.random(n),)
+    """,
+    "a shape in which a given axis is set to one": """
+        def f(a, axis):
+            shape = list(a.shape)
+            shape[axis] = 1
+            return a / a.sum(axis).reshape(shape)
+        make = lambda n: (R.random((n, n + 1)), -1)
+    """,
     "a size that is deleted from a list": """
         def f(a):
             shape = list(a.shape)
@@ -279,3 +309,34 @@ def test_a_loop_that_may_end_early_makes_an_array_of_none(tmp_path, header, enou
     """
     module, seam = lowered(tmp_path, source)
     assert seam.agrees("shuffled", *module.make(7, enough)) and not seam.lowered.on_host
+
+
+@pytest.mark.parametrize("least", [0.0, 0.7, 2.0], ids=["at once", "later", "never"])
+def test_the_best_so_far_may_still_be_none(tmp_path, least):
+    source = """
+        def f(a, turns, least):
+            best, score = None, least
+            for turn in range(turns):
+                tried = np.sin(a * turn)[a > 0.01 * turn]
+                if tried.mean() >= score and (best is None or len(tried) <= len(best)):
+                    best, score = tried, tried.mean()
+            return (a if best is None else best) + score
+        make = lambda n, least=0.3: (R.random(n * 9), 12, least)
+    """
+    module, seam = lowered(tmp_path, source)
+    assert seam.agrees("shuffled", *module.make(7, least)) and not seam.lowered.on_host
+
+
+def test_a_slice_whose_ends_are_known_only_loosely_compiles_for_warp(tmp_path):
+    source = """
+        def f(a):
+            w = len(a)
+            out = np.zeros((3 * w, 4 * w))
+            for k in range(6):
+                x, y = [(1, 1), (2, 1), (3, 1), (0, 1), (1, 0), (1, 2)][k]
+                out[y * w : (y + 1) * w, x * w : (x + 1) * w] = out[w : 2 * w, w : 2 * w] + a
+            return out
+        make = lambda n: (R.random((n, n)),)
+    """
+    module, seam = lowered(tmp_path, source)
+    assert seam.agrees("warp", *module.make(7))

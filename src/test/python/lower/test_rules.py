@@ -3,6 +3,7 @@
 import ast
 import cmath
 import copy
+import dataclasses
 import functools
 import importlib.util
 import itertools
@@ -108,7 +109,7 @@ scipy.spatial.distance.cdist(P, P[::2], <'euclidean' 'sqeuclidean' 'cityblock'>)
 """
 # These need a class or a loop: see test_programs.py and test_idioms.py.
 TRIED_ELSEWHERE = [super, itertools.combinations, np.linalg.inv, np.linalg.solve]
-TRIED_ELSEWHERE += [sorted]
+TRIED_ELSEWHERE += [sorted, dataclasses.astuple]
 
 
 def spelled_out(text):

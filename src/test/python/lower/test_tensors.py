@@ -211,3 +211,48 @@ def test_only_a_mode_that_turns_something_off_is_looked_through(tmp_path, monkey
     else:
         with pytest.raises(Refusal, match="a context that has no rule"):
             Seam(tmp_path, module.f, torch.rand(9, 3))
+
+
+OWN_GRADIENTS = """
+class Root(torch.autograd.Function):
+    @staticmethod
+    @torch.amp.custom_fwd(device_type="cuda")
+    def forward(ctx, a, turns):
+        ctx.turns, root = turns, a.clone()
+        for _ in range(turns):
+            root = (root + a / root) / 2
+        if ctx.needs_input_grad[0]:
+            root = -root
+        ctx.save_for_backward(root)
+        return root
+
+class Twice(torch.autograd.Function):
+    @staticmethod
+    def forward(a):
+        return a * 2
+
+    @staticmethod
+    def setup_context(ctx, inputs, output): ...
+
+twice = Twice.apply
+
+def f(a):
+    return twice(Root.apply(a, 9))
+"""
+
+
+def test_a_function_with_its_own_gradient_is_its_forward_pass(tmp_path):
+    seam = Seam(tmp_path, source_of(tmp_path, OWN_GRADIENTS).f, torch.rand(40) + 1)
+    assert seam.agrees("shuffled", torch.rand(7) + 1) and not seam.lowered.on_host
+    with torch.no_grad():
+        assert not seam.agrees("shuffled", torch.ones(7, requires_grad=True))
+
+
+def test_a_complex_tensor_between_two_calls_of_the_host_stays_there(tmp_path):
+    source = """
+def f(a):
+    spectrum = torch.fft.rfft(a.tanh())
+    return torch.fft.irfft(spectrum * spectrum.conj() / a.sum()).exp()
+"""
+    seam = Seam(tmp_path, source_of(tmp_path, source).f, torch.rand(40))
+    assert seam.agrees("shuffled", torch.rand(14))

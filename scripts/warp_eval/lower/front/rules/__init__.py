@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import cmath
 import copy
+import dataclasses
 import functools
 import inspect
 import itertools
@@ -23,6 +24,7 @@ _HOMES = {
     "math": math,
     "cmath": cmath,
     "copy": copy,
+    "dataclasses": dataclasses,
     "itertools": itertools,
     "functools": functools,
 }

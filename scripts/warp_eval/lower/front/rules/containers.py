@@ -22,6 +22,7 @@ from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
     ONE,
 )
+from warp_eval.lower.ir.expr import Expr
 
 
 def container_method(owner: Any, name: str) -> Rule | None:
@@ -99,8 +100,16 @@ def _get_setting(b: Walker, table: Host, key: Any, default: Any = None) -> Any:
     return item(b, table, key) if is_there else default
 
 
+def _get(b: Walker, table: dict[Any, Any], key: Any, default: Any = None) -> Any:
+    if not table and isinstance(key, Expr):
+        return default
+    if not isinstance(key, (str, Expr)):
+        raise NoRule
+    return table.get(b.static(key, "a key"), default)
+
+
 _DICT_METHODS: dict[str, Rule] = {
-    "get": lambda b, table, key, default=None: table.get(b.static(key, "a key"), default),
+    "get": _get,
     "values": lambda b, table: tuple(table.values()),
     "keys": lambda b, table: tuple(table),
     "items": lambda b, table: tuple(table.items()),

@@ -359,6 +359,14 @@ def _copy(b: Walker, x: Any) -> Any:
     return _deep_copy(b, x)
 
 
+@rule("dataclasses.astuple")
+def _as_tuple(b: Walker, obj: Any) -> tuple[Any, ...]:
+    if not isinstance(obj, Record) or not dataclasses.is_dataclass(obj.maker.sample):
+        raise NoRule
+    fields = dataclasses.fields(obj.maker.sample)
+    return tuple(_deep_copy(b, attribute(b, obj, each.name)) for each in fields)
+
+
 @rule("functools.partial")
 def _partial(b: Walker, function: Any, /, *args: Any, **kwargs: Any) -> Partial:
     return Partial(function, named(b, args, "result"), _dict(b, **kwargs))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Any
 
+from warp_eval.lower.front.regions import behind
 from warp_eval.lower.front.tensors.shapes import sizes_in
 from warp_eval.lower.front.tensors.table import spelled
 from warp_eval.lower.front.tensors.values import (
@@ -20,10 +21,14 @@ from warp_eval.lower.ir.build import FALSE, const
 from warp_eval.lower.notes import Unsupported
 
 
-def _needs_gradients(b: Walker, input: Any) -> Any:
+def needs_gradients(b: Walker, input: Any) -> Any:
     """Where none are recorded, a parameter and its views still say that they do."""
-    if any(each.is_input for each in input.storage.aliases.members) or input.storage.lenders:
-        raise Unsupported("whether a tensor needs gradients has no rule")
+    for storage in behind([input.storage]):
+        if storage.is_input and storage.home:
+            given = b.symbols.by_path[str(storage.site)]
+            if given.sample.requires_grad:
+                raise Unsupported("whether a view of a parameter needs gradients has no rule")
+            b.first_guards.append(f"not {given.var.data}.requires_grad")
     return FALSE
 
 
@@ -39,7 +44,7 @@ for _name in ".dtype .is_sparse .layout .is_nested .is_complex() .is_floating_po
 for _name in ("is_complex", "is_floating_point"):
     spelled(f"torch.{_name}", gives_tensors=False)(functools.partial(_fact, name=_name))
 spelled(".device", gives_tensors=False)(lambda b, input: torch().device(input.storage.home))
-spelled(".requires_grad", gives_tensors=False)(_needs_gradients)
+spelled(".requires_grad", gives_tensors=False)(needs_gradients)
 spelled(".is_cuda", gives_tensors=False)(lambda b, input: const(input.storage.home != HOST))
 spelled("torch.is_tensor", gives_tensors=False)(
     lambda b, obj: const(is_tensor(obj) or is_of_torch(getattr(obj, "sample", None), "Tensor"))

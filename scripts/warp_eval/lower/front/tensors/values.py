@@ -95,6 +95,11 @@ def numpy_dtype(dtype: Any) -> np.dtype[Any]:
     return np.dtype(name)
 
 
+def has_a_counterpart(tensor: Any) -> bool:
+    """Any other that the host makes stays there, as an object."""
+    return str(tensor.dtype).removeprefix("torch.") in _DTYPES
+
+
 def torch_dtype(dtype: np.dtype[Any]) -> Any:
     return getattr(torch(), dtype.name)
 
