@@ -14,6 +14,7 @@ from typing import Any
 
 from warp_eval.lower.front.attempts import LIMIT_S, Task
 from warp_eval.lower.front.functions import function_of, vectorised_of
+from warp_eval.lower.front.members import entries_of
 from warp_eval.lower.front.observe import Observer
 from warp_eval.lower.front.source import SourceFile, Sources
 from warp_eval.lower.front.walker import Walker
@@ -97,7 +98,7 @@ def _run_whole(function: Any, b: Walker, values: dict[str, Any]) -> Any:
     bound = inspect.BoundArguments(inspect.signature(source_function(function)), values)
     if any(p.kind is p.VAR_KEYWORD for p in bound.signature.parameters.values()):
         name = list(bound.signature.parameters)[-1]
-        b.line("guard", f"require(not {values.pop(name).text})")
+        values[name] = entries_of(b, values[name])
     return b.call(_seam(b, function), bound.args, bound.kwargs)
 
 

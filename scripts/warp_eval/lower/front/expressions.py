@@ -18,7 +18,7 @@ from warp_eval.lower.front.comprehensions import (
 )
 from warp_eval.lower.front.elementwise import apply
 from warp_eval.lower.front.handing import RESULT, text_of
-from warp_eval.lower.front.inputs import sequence
+from warp_eval.lower.front.inputs import scalar_in, sequence
 from warp_eval.lower.front.iterating import members_of
 from warp_eval.lower.front.lists import new_list, repeated
 from warp_eval.lower.front.members import attribute, entries_of, item, known
@@ -90,7 +90,7 @@ def in_order(b: Walker, nodes: Sequence[ast.expr]) -> list[Any]:
 
 
 def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
-    own = SPECIAL_NAMES.get(type(op))
+    own, left, right = SPECIAL_NAMES.get(type(op)), scalar_in(b, left), scalar_in(b, right)
     for name, first, second in ((own, left, right), (f"r{own}", right, left)):
         is_numpys = first is right and isinstance(left, Array)
         if not is_numpys and (result := special(b, str(name), first, second)) is not MISSING:
@@ -124,7 +124,7 @@ def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
 
 
 def _unary(b: Walker, node: ast.UnaryOp) -> Any:
-    value = b.evaluate(node.operand)
+    value = scalar_in(b, b.evaluate(node.operand))
     if isinstance(node.op, ast.Not):
         return negation(truth(b, value))
     if isinstance(node.op, ast.USub) and (own := special(b, "neg", value)) is not MISSING:

@@ -289,3 +289,13 @@ def word(b: Walker, value: Any, choices: Collection[str]) -> str:
     if isinstance(value, Host):
         b.first_guards.append(f"{value.text} == {known!r}")
     return known
+
+
+def has_no_axes(value: Any) -> bool:
+    return isinstance(value, Host) and type(value.sample) is np.ndarray and not value.sample.ndim
+
+
+def scalar_in(b: Walker, value: Any) -> Any:
+    """An array without axes stays on the host. As an operand, it is the number that it holds."""
+    is_plain = has_no_axes(value) and value.path not in b.facts.written
+    return member(b, value, "[()]") if is_plain else value

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from warp_eval.harness.loaded import awake
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.functions import function_of, module_of
 from warp_eval.lower.front.handing import KEEP, text_of
@@ -169,7 +170,11 @@ def set_attribute(b: Walker, owner: Any, name: str, value: Any) -> None:
         b.call(setter, [owner, value], {})
         return
     is_computed = hasattr(in_class, "__set__") and not isinstance(in_class, MemberDescriptorType)
-    is_watched = inspect.isfunction(kind.__setattr__)
+    # A layer only files the value by its type, and gives it back as it was.
+    is_layers = awake("torch") and kind.__setattr__ is torch().nn.Module.__setattr__
+    is_watched = inspect.isfunction(kind.__setattr__) and not (
+        is_layers and isinstance(owner, Host)
+    )
     if is_computed or is_watched:
         raise Unsupported(f"setting `{name}` runs code")
     if isinstance(owner, Record):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import abc
 import dataclasses
 import inspect
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.spelling import MISSING
 from warp_eval.lower.notes import Unsupported
 
+_PLAIN_KINDS = (type, abc.ABCMeta)
 _OWN_WAYS = ("__array_ufunc__", "__array_function__", "__array_priority__", "__array_wrap__")
 
 
@@ -54,8 +56,10 @@ def construct(b: Walker, maker: Host, args: Sequence[Any], kwargs: dict[str, Any
     """It is only its fields, until it is handed to the caller."""
     kind, record = maker.sample, Record(maker, {}, b.scope)
     is_tuple = issubclass(kind, tuple) and hasattr(kind, "_fields")
-    if not is_tuple and (kind.__new__ is not object.__new__ or type(kind) is not type):
+    if not is_tuple and (kind.__new__ is not object.__new__ or type(kind) not in _PLAIN_KINDS):
         raise Unsupported(f"it makes an object of the class `{kind.__name__}`")
+    if inspect.isabstract(kind):
+        raise Unsupported("it would raise an error")
     if (initialiser := method(b, record, "__init__")) is not MISSING:
         b.call(initialiser, args, kwargs)
     elif is_tuple or dataclasses.is_dataclass(kind):

@@ -14,7 +14,7 @@ from warp_eval.lower.front.elementwise import apply
 from warp_eval.lower.front.expressions import SPECIAL_NAMES, binary, define, private_name
 from warp_eval.lower.front.functions import WITHOUT_GRADIENTS, module_of
 from warp_eval.lower.front.generators import yield_statement
-from warp_eval.lower.front.inputs import sequence
+from warp_eval.lower.front.inputs import has_no_axes, sequence
 from warp_eval.lower.front.iterating import members_of
 from warp_eval.lower.front.laziness import before_importing
 from warp_eval.lower.front.lists import append, new_list
@@ -121,6 +121,8 @@ def _augmented(b: Walker, node: ast.AugAssign) -> None:
             else _kept(b, key, "index")
         )
         old, store = item(b, owner, key), lambda new: set_item(b, owner, key, new)
+    if has_no_axes(old):
+        raise Unsupported("it updates an array without axes")
     site = (b.chain, target)
     old = _kept(b, old, b.hint) if site in b.facts.pinned else old
     moment, change = b.clock, b.evaluate(node.value)

@@ -2,10 +2,12 @@
 
 import contextlib
 
+import numpy as np
 import pytest
 
+from lower.differential import import_text, load_source
 from lower.test_idioms import lowered
-from warp_eval.lower import Refusal, hot_part
+from warp_eval.lower import Refusal, hot_part, lower
 
 pytestmark = pytest.mark.usefixtures("any_share")
 
@@ -66,6 +68,16 @@ SERVED = {
             shape[axis] = 1
             return a / a.sum(axis).reshape(shape)
         make = lambda n: (R.random((n, n + 1)), -1)
+    """,
+    "an array without axes, and an object of a class with an abstract base": """
+        import abc
+        class Shape(abc.ABC):
+            def __init__(self, sides):
+                self.sides = sides
+        class Box(Shape): ...
+        def f(a, width):
+            return np.exp(-width) * Box(a).sides / width
+        make = lambda n: (R.random(n), np.array(n / 4))
     """,
     "a size that is deleted from a list": """
         def f(a):
@@ -340,3 +352,21 @@ def test_a_slice_whose_ends_are_known_only_loosely_compiles_for_warp(tmp_path):
     """
     module, seam = lowered(tmp_path, source)
     assert seam.agrees("warp", *module.make(7))
+
+
+def test_keywords_that_the_seam_collects_are_its_inputs(tmp_path):
+    source = """
+        def f(a, **options):
+            return np.exp(a * options.get("scale", 1))
+    """
+    module = load_source(tmp_path, source)
+
+    def call(**options):
+        return {"a": np.arange(9.0), "options": options}
+
+    text = lower(module.f, [lambda: call(scale=0.5)], tmp_path).module("numpy")
+    route = import_text(tmp_path, text, "route")
+    np.testing.assert_allclose(
+        route.serve(call(scale=0.25), module), module.f(np.arange(9.0), scale=0.25)
+    )
+    assert route.serve(call(), module) is NotImplemented

@@ -256,3 +256,19 @@ def f(a):
 """
     seam = Seam(tmp_path, source_of(tmp_path, source).f, torch.rand(40))
     assert seam.agrees("shuffled", torch.rand(14))
+
+
+def test_a_layer_may_keep_its_state(tmp_path):
+    source = """
+class Leaky(torch.nn.Module):
+    def __init__(self, n):
+        super().__init__()
+        self.register_buffer("charge", torch.rand(n))
+
+def f(layer, current):
+    layer.charge = 0.9 * layer.charge + current
+    return layer.charge > 1
+"""
+    module = source_of(tmp_path, source)
+    seam = Seam(tmp_path, module.f, module.Leaky(40), torch.rand(40))
+    assert seam.agrees("shuffled", module.Leaky(7), torch.rand(7))

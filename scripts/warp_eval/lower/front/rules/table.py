@@ -14,7 +14,7 @@ import numpy as np
 
 from warp_eval.lower.front import rules, tensors
 from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.inputs import sequence
+from warp_eval.lower.front.inputs import scalar_in, sequence
 from warp_eval.lower.front.objects import as_numpy_takes
 from warp_eval.lower.front.rules import (
     FUNCTIONS,
@@ -51,6 +51,8 @@ def call_library(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, 
         args = [sequence(b, each) for each in args]
     if isinstance(callee, np.ufunc) or getattr(callee, "__module__", None) == "numpy":
         args = args if found in python.ON_OBJECTS else [as_numpy_takes(b, each) for each in args]
+    if isinstance(callee, np.ufunc):
+        args = [*(scalar_in(b, each) for each in args[: callee.nin]), *args[callee.nin :]]
     if isinstance(callee, Bound):
         args = [callee.owner, *args]
     if found not in FOR_TENSORS and any(tensors_in((args, kwargs))):

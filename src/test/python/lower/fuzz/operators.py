@@ -42,13 +42,15 @@ SAME_SHAPE = table(
     np.<percentile nanpercentile>({@f}, <0 25 60 100 t*10>, {axis}){plain};
     np.quantile({@f}, <0.3 0.5>, {axis}, method=<'lower' 'higher' 'nearest' 'midpoint'>){plain};
     np.interp({<f i h>}, <np.arange(m) np.sort(w) np.sort({m:f})>, {m:f}, <None -1>, <None s>);
-    np.gradient({<f i>}, axis={own});
+    np.gradient({<f i>}, axis={own}); np.<arcsinh arccosh arctanh>({f}); np.logaddexp({f}, {~f});
+    np.<nanmax nanmin nanvar nanstd>({@f}, {axis}){plain}; np.polyval(<w[:3] (1,s)>, {f});
     np.histogram({<k m>:f}, {length}, (-1, 2), True)[0][{line}] + {f};
     np.median(sliding_window_view(np.pad({f}, 1, 'edge'), (3,) * {rank}), {last_axes}){plain}""",
     i="""np.searchsorted(np.sort({<m k>:<f i h>}), {<f i>}, <'left' 'right'>); {b}.cumsum({own});
     np.digitize({f}, <[0,1] np.arange(m)/2>, <True False>); np.argsort({<f i>}, {own}, 'stable');
     np.unique({<f i j>}, return_inverse=True)[1].reshape({sizes});
-    np.lexsort(({f}, {i} % 3), {own});
+    np.lexsort(({f}, {i} % 3), {own}); np.<nanargmax nanargmin>({@f}, {axis});
+    np.unravel_index(abs({i}), (n, m))[<0 1>];
     np.histogram({<k m>:<f i>}, {length}, <None (-1,2)>)[0][{line}] + {i}""",
     b="""np.isin({<f i>}, <[1,2] {m:f} {k:i}>); np.logical_or.accumulate({b}, {own});
     ndi.<binary_erosion binary_dilation>({<b f>}, <None {spot}>, <1 2 t>, <None {b}>, None, <0 1>);
@@ -79,6 +81,8 @@ OF_A_SCALAR = table(
     np.<convolve correlate>({n:<f i c>}, {<3 m>:<f i h>}, <'full' 'same' 'valid'>);
     signal.<convolve2d correlate2d>({n,m:<f i h>}, {<3,3 n,m>:<f i>}[<:2 :>],
         <'full' 'same' 'valid'>, <'fill' 'wrap' 'symm'>);
+    np.<cov corrcoef>({n,3:<f h>}, rowvar=False); np.kron({n,m:<f i>}, {3,3:<f i>});
+    np.rot90({n,m:<f i>}, <1 2 t>) + 1; np.r_[{n:<f i>}, s, {m:f}];
     np.pad({<n n,m>:<f h>}, <2 (0,t) 11>, <'linear_ramp' 'minimum' 'reflect'>) + 0.0"""
 ).values()
 

@@ -63,7 +63,10 @@ SAME_SHAPE = table(
     fhi="""{T}.cumsum({own}); torch.cumprod({T}, {own}); {T}.cummax({own})[0]{plain};
     torch.zeros({sizes}, dtype={dtype}).scatter_add({own}, {i} % {length}, {T}.to({dtype}))""",
     fh=f"""F.softmax({{T}}, {{own}}); F.normalize({{T}}, dim={{own}});
-    torch.lerp({{T}}.double(), {{T}}.double(), 0.25);
+    torch.lerp({{T}}.double(), {{T}}.double(), 0.25); torch.<asinh atanh logit sinc>({{T}});
+    torch.<logaddexp xlogy>({{T}}, {{T}}); F.<hardtanh logsigmoid softsign mish>({{T}});
+    F.<huber_loss kl_div binary_cross_entropy_with_logits>({{T}}, {{T}}, reduction='none');
+    {{T}}.index_fill({{own}}, p[:2] % {{length}}, <0 s>); torch.trapezoid({{@T}}, dim={{axis}});
     F.pad({{T}}[None], (<1 2>, 1) * {{rank}}, {PAD})[0][{{corner}}];
     F.conv{{rank}}d({{T}}.to({{dtype}})[None, None], {{stencil}}.to({{dtype}})[None, None],
         padding=1)[0, 0];
@@ -91,7 +94,12 @@ OF_A_SCALAR = table(
     F.<max_pool2d avg_pool2d>({n,m:<f h>}[None], <2 3 (2,3)>, <None 1 2>, <0 1>,
         ceil_mode=<True False>);
     F.unfold({n,m:<f h>}[None, None], <2 3>, padding=<0 1>, stride=<1 2>);
-    torch.cdist({n,3:f}.double(), P);
+    torch.cdist({n,3:f}.double(), P); F.cross_entropy({n,m:<f h>}, {n:i} % m, ignore_index=t);
+    F.interpolate({n,m:<f h>}[None, None], <3 (4,13) (m,n)>, None, 'bilinear', <True False>);
+    F.interpolate({n,m:<f h>}[None], None, <2 t 0.5>, <'nearest' 'linear'>);
+    F.grid_sample({n,m:f}.double()[None, None], {n,3:f}.double()[None, None, :, 1:] / <1 3>,
+        'bilinear', <'zeros' 'border'>, <True False>);
+    {n:<f i>}.unique_consecutive(<True False>, True); F.layer_norm({n,m:<f h>}, (m,));
     {n,m:<f i>}.unfold(<0 1>, <2 3>, <1 2>) + 1; F.pad({n,m:<f i>}, (<-1 1>, t, 0, <-2 2>)) + 1;
     torch.bincount({n:i}.abs() % 5, minlength=3); {n:<f i>}.repeat_interleave({n:i}.abs() % 3);
     torch.einsum('ij,i->j', {n,m:f}.double(), x); torch.stack({n,m:f}.chunk(1) * 2, <0 -1>)"""
