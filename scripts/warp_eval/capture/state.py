@@ -158,7 +158,7 @@ class Snapshot:
         if is_a(value, writes.FLAT_CONTAINERS) or writes.is_generator_of_numbers(value):
             return None, writes.state_of(value)
         if is_a(value, (list, tuple)):
-            return writes.TAIL, list(value)
+            return writes.TAIL, list(iter(value))  # A subclass may refuse `len`.
         kind: type = type(value)
         if len(path) == 1 and path[0].startswith("<"):
             names = filter(self._reach.global_names.__contains__, list(value))

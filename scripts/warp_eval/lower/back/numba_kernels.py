@@ -48,7 +48,7 @@ class NumbaPrinter(Printer):
     def kernel(self, launch: Launch) -> list[str]:
         self.thread_names(launch)
         stores = [each for each in flattened(launch.body) if isinstance(each, Store)]
-        can_share = launch.threads and not any(each.atomic == "maximum" for each in stores)
+        can_share = launch.threads and not any(each.atomic not in (None, "add") for each in stores)
         work = operations_of(launch)
         if can_share and likely_product(work) >= _MAY_WANT_THREADS:
             summed = list(dict.fromkeys(each.buffer for each in stores if each.atomic == "add"))
@@ -109,7 +109,8 @@ class NumbaPrinter(Printer):
 
     def atomic(self, store: Store) -> str:
         own, value = self.element(store.buffer, store.index), self.expr(store.value)
-        return f"{own} += {value}" if store.atomic == "add" else f"{own} = max({own}, {value})"
+        how = str(store.atomic)[:3]
+        return f"{own} += {value}" if how == "add" else f"{own} = {how}({own}, {value})"
 
     def expr(self, expr: Expr) -> str:
         op, args, kind = expr.op, expr.args, expr.kind

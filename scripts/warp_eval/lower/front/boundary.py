@@ -11,6 +11,7 @@ from warp_eval.lower.back.support.guards import overlap
 from warp_eval.lower.back.support.guards_tensors import addresses
 from warp_eval.lower.front.arrays import arrays_in
 from warp_eval.lower.front.handing import RESULT, download_text, text_of
+from warp_eval.lower.front.hosting import UNSEEN_EFFECTS
 from warp_eval.lower.front.ragged import Ragged
 from warp_eval.lower.front.regions import refuse_lost_views, refuse_shared_writes
 from warp_eval.lower.front.residents import upload_text
@@ -48,11 +49,13 @@ def finish(b: Walker, result: Any) -> Program:
         raise Unsupported(reason, b.read_ahead[0])
     if b.doubts:
         raise b.doubts[0]
-    if b.effects and b.unseen_branches:
+    first = min((moment for moment, _ in b.effects), default=b.clock + 1)
+    if late := [origin for moment, origin in b.unseen_branches if moment > first]:
+        b.facts.note(b.facts.pinned, UNSEEN_EFFECTS)
         reason = (
             "this may hand the call back to today's code after it has printed, plotted or saved"
         )
-        raise Unsupported(reason, b.unseen_branches[0])
+        raise Unsupported(reason, late[0])
     owners = {str(owner) for owner, _ in changed}
     prologue = [*_guards(b), *_apart(b, inputs, written, owners), *_uploads(inputs)]
     saved, undo = ([pair[k] for pair in b.undo.values()] for k in (0, 1))

@@ -18,7 +18,7 @@ from warp_eval.lower.front.values import UNBOUND, Host, Items, Series
 from warp_eval.lower.front.variables import read, write
 from warp_eval.lower.front.walker import Leave, Walker
 from warp_eval.lower.ir.build import ONE, ZERO, cast, const, negation, python, select
-from warp_eval.lower.ir.expr import BOOL, Expr, Var
+from warp_eval.lower.ir.expr import BOOL, INT, Expr, Var
 from warp_eval.lower.ir.spelling import host_text, samples_of
 from warp_eval.lower.ir.statements import Block, If, Statement
 from warp_eval.lower.notes import Unsupported
@@ -67,11 +67,20 @@ def decided(b: Walker, condition: Expr, arms: Sequence[Sequence[ast.AST]]) -> bo
     if len(seen) != 1:
         return None
     taken = seen.pop()
-    is_setting = all(var.kind == BOOL for var in condition.free)
+    is_setting = all(var.kind == BOOL for var in condition.free) or _picks_a_case(condition)
     if not is_setting and not _ends(arms[taken]):
         return None
     _guard(b, condition, taken)
     return taken
+
+
+def _picks_a_case(condition: Expr) -> bool:
+    """`order == 3`, of a whole number that no captured call changed."""
+    if condition.op not in ("equal", "not_equal") or len(condition.free) != 1:
+        return False
+    [var] = condition.free
+    is_bare = var in condition.args and var.is_input and var.kind == INT and not var.is_size
+    return is_bare and len(set(samples_of(var))) == 1
 
 
 def _ends(arm: Sequence[ast.AST]) -> bool:
@@ -82,7 +91,7 @@ def _ends(arm: Sequence[ast.AST]) -> bool:
 
 def _guard(b: Walker, condition: Expr, taken: bool) -> None:
     if not all(var.is_input for var in condition.free) or not condition.on_host:
-        b.unseen_branches.append(b.origin)
+        b.may_decline(b.origin)
     b.require(condition if taken else negation(condition))
 
 

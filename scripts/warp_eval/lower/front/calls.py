@@ -42,7 +42,7 @@ from warp_eval.target.syntax import (
     yields,
 )
 
-MOST_FRAMES = 24
+MOST_FRAMES, MOST_RECURSIONS = 24, 32
 
 
 def bind(
@@ -109,11 +109,11 @@ class _Default:
 def call_function(
     b: Walker, function: Function, args: Sequence[Any], kwargs: dict[str, Any]
 ) -> Any:
+    arguments = bind(b, function, args, kwargs)
     if len(b.frames) > MOST_FRAMES or any(
         f.function.definition is function.definition for f in b.frames
     ):
-        raise Unsupported(f"`{function.name}` calls itself")
-    arguments = bind(b, function, args, kwargs)
+        arguments = _one_level_deeper(b, function, arguments)
     if isinstance(function.definition, ast.FunctionDef) and yields(function.definition.body):
         if not b.frames or getattr(b.frame.statement, "iter", None) is not b.node:
             raise Unsupported(f"`{function.name}` is a generator, and no loop's header calls it")
@@ -124,6 +124,22 @@ def call_function(
     typed = zip(arguments, map(as_declared, arguments.values(), signature.args))
     result = as_declared(_called(b, function, dict(typed)), signature.return_type)
     return boxed(result) if b.numba is None else result
+
+
+def _one_level_deeper(b: Walker, function: Function, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Recursion is spelled out where a small setting, such as a degree, counts it down."""
+    settings = {name: value for name, value in arguments.items() if _is_a_small_setting(value)}
+    b.recursions += 1
+    if not settings or b.in_kernel or b.recursions > MOST_RECURSIONS or len(b.frames) > MOST_FRAMES:
+        raise Unsupported(f"`{function.name}` calls itself")
+    return {**arguments, **{name: const(b.static(each, name)) for name, each in settings.items()}}
+
+
+def _is_a_small_setting(value: Any) -> bool:
+    if not isinstance(value, Expr) or value.kind != INT or any(v.is_size for v in value.free):
+        return False
+    seen = set(samples_of(value))
+    return len(seen) == 1 and abs(seen.pop()) < MOST_FRAMES
 
 
 def _called(b: Walker, function: Function, arguments: dict[str, Any]) -> Any:

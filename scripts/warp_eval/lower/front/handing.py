@@ -14,6 +14,7 @@ from warp_eval.lower.front.placing import dense, stored
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.tensors.values import is_of_torch
 from warp_eval.lower.front.values import (
+    Bound,
     Function,
     Host,
     Items,
@@ -51,6 +52,9 @@ def text_of(b: Walker, value: Any, use: str) -> str:
         if value.is_targets and use != RESULT and _has_state(value):
             raise Unsupported(f"`{value.text}` is handed to code that may read or change it")
         return value.text
+    if isinstance(value, Bound) and isinstance(value.function, str):
+        if isinstance(value.owner, Host) and not value.owner.path:
+            return f"{inner(value.owner)}.{value.function}"
     if isinstance(value, TensorShape):
         return f"imported('torch').Size({inner(tuple(value))})"
     if isinstance(value, tuple):

@@ -25,9 +25,11 @@ from warp_eval.lower.ir.spelling import MISSING
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import quoted
 
-COMPUTING = "numpy scipy torch math cmath builtins itertools operator statistics time".split()
+COMPUTING = """numpy scipy torch math cmath builtins itertools operator statistics time re string
+    typing fractions decimal""".split()
 """Packages whose functions are taken to have no effect, unless one is seen in a replay."""
 _WITH_EFFECTS = (print, input, open, exec, eval, next, setattr, delattr)
+UNSEEN_EFFECTS = "those that no capture came to are left to today's code"
 _ALSO = ", and on the host "
 GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 
@@ -189,7 +191,12 @@ def _is_all_of(statement: ast.stmt | None, node: ast.expr) -> bool:
 
 def effect(b: Walker, text: str) -> None:
     """From here on the call cannot be left to today's code, which would do this again."""
-    b.effects.append(b.origin)
+    if UNSEEN_EFFECTS in b.facts.pinned and len(b.scopes) > 1 and b.observer.never_ran(b.stack[-1]):
+        b.may_decline(b.origin)
+        b.line("step", "raise Unproven")
+        return
+    loops = [scope.started for scope in b.scopes if scope.is_loop]
+    b.effects.append((min(loops, default=b.clock), b.origin))
     b.line("effect", text)
 
 

@@ -199,7 +199,8 @@ def member(b: Walker, host: Host, step: str) -> Any:
         return UNBOUND
     before_looking_at(b, sample)
     label = re.sub(r"\W+", "_", step).strip("_")
-    if isinstance(host.sample, ModuleType) and (known := _defined(b, host, sample, label)):
+    is_public = isinstance(host.sample, ModuleType) and step == f".{label}"
+    if is_public and (known := _defined(b, host, sample, label)):
         return known
     hint = f"{host.text}_{label}" if label.isdigit() else label
     return adopt(b, host.text + step, path, samples, hint)
@@ -273,7 +274,7 @@ def _sequence(b: Walker, host: Host, key: str) -> Any:
         if rank == 1 and type(leaf) is np.ndarray and leaf.dtype in DTYPES:
             if leaf.ndim and is_ragged(host.sample, leaf.dtype, leaf.ndim):
                 return given_ragged(b, host, leaf)
-        if kind is None:
+        if kind is None and not hasattr(leaf, "shape"):
             raise Unsupported(f"`{host.text}` is a long list of Python objects, not of numbers")
         return host
     guarded(b, symbol, f"len({host.text}) == {len(host.sample)}", None)

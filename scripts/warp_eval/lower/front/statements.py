@@ -178,7 +178,7 @@ def _raise(b: Walker, node: ast.Raise) -> None:
         b.emit(Jump(b.origin, "fail"))
     else:
         b.line("step", "raise Unproven")
-    b.unseen_branches.append(b.origin)
+    b.may_decline(b.origin)
     raise Leave
 
 
@@ -213,9 +213,13 @@ def _is_idle(b: Walker, context: ast.Call) -> bool:
 
 def _try(b: Walker, node: ast.Try) -> None:
     """Whatever raises leaves the call to today's code, handlers and all."""
-    if node.handlers:
-        b.unseen_branches.append(b.origin)
-    b.execute([*node.body, *node.orelse, *node.finalbody])
+    origin = b.origin
+    try:
+        b.execute(node.body)
+    finally:
+        if node.handlers:
+            b.may_decline(origin)
+    b.execute([*node.orelse, *node.finalbody])
 
 
 def _import(b: Walker, node: ast.Import | ast.ImportFrom) -> None:

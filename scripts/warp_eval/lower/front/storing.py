@@ -39,6 +39,7 @@ from warp_eval.lower.ir.statements import Assign, Statement, Store, rewritten
 from warp_eval.lower.notes import Unsupported
 
 Write = tuple[Place, Expr]
+_EXTREMES = ("minimum", "maximum")
 _TURN = Kind(np.dtype("int64"))
 
 
@@ -307,22 +308,22 @@ def _atomic(
     b: Builder, content: Memory, where: Expr, writes: list[Write], join: str
 ) -> list[Statement]:
     element = content.buffer.element
-    if join not in ("add", "subtract", "maximum") or element.dtype.name not in ATOMIC_DTYPES:
+    if join not in ("add", "subtract", *_EXTREMES) or element.dtype.name not in ATOMIC_DTYPES:
         raise Unsupported(f"threads cannot `{join}` to the same {element.dtype.name} at once")
     signed = [
         (p, operate(b, "negative", [v], v.kind) if join == "subtract" else v) for p, v in writes
     ]
-    if join == "maximum":
+    if join in _EXTREMES:
         signed = [(p, _checked_for_nan(v)) for p, v in writes]
     stores = [each for place, value in signed for each in content.write(b.origin, place, value)]
     for store in stores:
         assert isinstance(store, Store)
-        store.atomic = "maximum" if join == "maximum" else "add"
+        store.atomic = join if join in _EXTREMES else "add"
     return under(b.origin, where, stores)
 
 
 def _checked_for_nan(value: Expr) -> Expr:
-    """An atomic maximum would drop it."""
+    """An atomic extreme would drop it."""
     if value.kind.family == "c":
         raise Unsupported("complex numbers have no maximum")
     return (

@@ -71,8 +71,10 @@ class Walker(Builder, abc.ABC):
         self.left_out: list[LeftOut] = []
         self.read_ahead: list[Origin] = []
         """Where the host reads what the caller sees, as it was before the call."""
-        self.effects: list[Origin] = []
-        self.unseen_branches: list[Origin] = []
+        self.effects: list[tuple[int, Origin]] = []
+        self.unseen_branches: list[tuple[int, Origin]] = []
+        """Both with their moments. That of an effect in a loop is the loop's start."""
+        self.recursions = 0
         self.loop_site: Site = None
         self.spelled_out_in: Scope | None = None
         """Where the innermost loop is, if it is spelled out."""
@@ -104,6 +106,10 @@ class Walker(Builder, abc.ABC):
     def notes(self) -> list[Note]:
         found = (Note(each.origin.path, each.origin.line, each.reason) for each in self.left_out)
         return list(dict.fromkeys(found))
+
+    def may_decline(self, origin: Origin) -> None:
+        """On a path that an ordinary call may take."""
+        self.unseen_branches.append((self.tick(), origin))
 
     @abc.abstractmethod
     def evaluate(self, node: ast.expr) -> Any: ...

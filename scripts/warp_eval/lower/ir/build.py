@@ -22,6 +22,8 @@ from warp_eval.lower.ir.expr import (
     node,
 )
 
+LONGEST_CHAIN = 9
+"""More choices are halved first, since each link nests the next one level deeper."""
 SMALL = 2**28
 """Sizes stay below this, so that sums of several fit the 32 bits that Warp indexes with."""
 COMPARISONS = ("less", "less_equal", "greater", "greater_equal", "equal", "not_equal")
@@ -298,10 +300,13 @@ def _flag_of(condition: Expr, chosen: Expr, other: Expr) -> Expr:
     return make("logical_and", condition, chosen)
 
 
-def pick(index: Expr, choices: Sequence[Expr]) -> Expr:
+def pick(index: Expr, choices: Sequence[Expr], first: int = 0) -> Expr:
+    if half := len(choices) > LONGEST_CHAIN and len(choices) // 2:
+        halves = pick(index, choices[:half], first), pick(index, choices[half:], first + half)
+        return select(make("less", index, const(first + half)), *halves)
     chosen = choices[-1]
     for place in reversed(range(len(choices) - 1)):
-        chosen = select(make("equal", index, const(place)), choices[place], chosen)
+        chosen = select(make("equal", index, const(first + place)), choices[place], chosen)
     return chosen
 
 

@@ -79,6 +79,17 @@ SERVED = {
             return np.exp(-width) * Box(a).sides / width
         make = lambda n: (R.random(n), np.array(n / 4))
     """,
+    "a recursion that a degree counts down": """
+        def legendre(a, k):
+            if k < 2:
+                value = a**k
+            else:
+                value = ((2 * k - 1) * a * legendre(a, k - 1) - (k - 1) * legendre(a, k - 2)) / k
+            return value
+        def f(a, degree):
+            return legendre(a, degree)
+        make = lambda n: (R.random(n), 4)
+    """,
     "a size that is deleted from a list": """
         def f(a):
             shape = list(a.shape)
@@ -266,9 +277,9 @@ def test_a_comparison_of_objects_is_right_or_refused(tmp_path, name):
         assert seam.agrees("shuffled", *module.make(7))
 
 
-def test_a_default_list_is_read_as_it_is_now(tmp_path):
+def test_a_default_array_is_read_as_it_is_now(tmp_path):
     module, seam = lowered(tmp_path, SERVED["a list and an array as defaults"])
-    module.scaled.__defaults__[0][0] = 2
+    module.scaled.__kwdefaults__["by"][2] = 5
     assert seam.agrees("shuffled", *module.make(7))
 
 
@@ -370,3 +381,79 @@ def test_keywords_that_the_seam_collects_are_its_inputs(tmp_path):
         route.serve(call(scale=0.25), module), module.f(np.arange(9.0), scale=0.25)
     )
     assert route.serve(call(), module) is NotImplemented
+
+
+ON_THE_HOST = {
+    "a library's function under another name": """
+        from numpy.fft import fft as fft_
+        def f(a):
+            return np.exp(fft_(a).real / len(a))
+    """,
+    "a method that a variable holds": """
+        def f(a):
+            draw = np.random.default_rng(1).random
+            return np.exp(a * draw(len(a)))
+    """,
+    "a long list of arrays of two axes": """
+        STEPS = [(R.random((2, 1)), R.random(2)) for _ in range(20)]
+        def f(a):
+            for weights, _ in STEPS:
+                a = np.tanh(a * weights).sum(0)
+            return a
+    """,
+}
+
+
+@pytest.mark.parametrize("name", ON_THE_HOST)
+def test_the_host_is_handed_it(tmp_path, name):
+    module, seam = lowered(tmp_path, ON_THE_HOST[name] + "    make = lambda n: (R.random(n),)")
+    assert seam.agrees("shuffled", *module.make(7))
+
+
+SPEAKING = """
+        def f(a):
+            for _ in range(len(a) // 7):
+                {}
+                if a.min() < 0:
+                    a = -a
+                    raise ValueError("negative")
+                a = np.sqrt(a)
+            {}
+            return a
+        make = lambda n: (R.random(n),)
+"""
+
+
+def test_it_may_decline_before_it_prints(tmp_path):
+    module, seam = lowered(tmp_path, SPEAKING.format("", "print('done')"))
+    assert seam.agrees("shuffled", *module.make(7))
+
+
+def test_it_may_not_decline_in_the_turn_after_it_printed(tmp_path):
+    with pytest.raises(Refusal, match="after it has printed"):
+        lowered(
+            tmp_path, SPEAKING.format("", "").replace("a = np.sqrt(a)", "a = np.sqrt(a); print()")
+        )
+
+
+def test_a_warning_that_no_capture_gave_is_left_to_todays_code(tmp_path):
+    module, seam = lowered(
+        tmp_path, SPEAKING.format("if a.max() > 1:\n" + " " * 20 + "print('large')", "")
+    )
+    assert seam.agrees("shuffled", *module.make(7))
+    assert not seam.agrees("shuffled", np.full(7, 2.0))
+
+
+@pytest.mark.parametrize("joining", ["stack", "concatenate"])
+def test_more_arrays_are_joined_than_python_can_nest(tmp_path, joining):
+    terms = ", ".join(f"square(a + {k})" for k in range(130))
+    source = f"""
+        def square(a):
+            shifted = np.exp(a / 99)
+            return shifted * shifted + shifted
+        def f(a):
+            return np.{joining}([{terms}])
+        make = lambda n: (R.random(n),)
+    """
+    module, seam = lowered(tmp_path, source)
+    assert seam.agrees("shuffled", *module.make(7)) and not seam.lowered.on_host

@@ -98,6 +98,7 @@ np.rollaxis(A[None], <2 0>, <0 2>) + 1, np.rot90(A, <1 2 -1>) + 1, np.atleast_3d
 np.vecdot(A, w), np.linalg.vecdot(A, B), np.linalg.vector_norm(P, axis=1)
 np.r_[x, s, p], A[np.ix_(some % n, [0, 1])], np.<nanargmax nanargmin>(A, 0), math.prod(A.shape)
 x.clip(min=0, max=s), sum([x, y], p), sum(([s], [t]), [])
+np.minimum.at(x, some, v); np.minimum.at(p, some, some); np.maximum.at(y, some, v); return s
 np.delete(A, t, 1), np.delete(x, -1), list(np.ndenumerate(P[0]))
 """
 OF_SCIPY = """

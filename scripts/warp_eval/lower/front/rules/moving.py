@@ -27,6 +27,7 @@ from warp_eval.lower.front.rules.shapes import (
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
+    LONGEST_CHAIN,
     ONE,
     ZERO,
     cast,
@@ -123,12 +124,13 @@ def concatenate(b: Walker, arrays: Any, axis: Any = ZERO) -> Array:
     for each in pieces:
         starts.append(plus(starts[-1], each.shape[k]))  # type: ignore[arg-type]
 
-    def element(index: Index, first: int = 0) -> Expr:
-        own = ZERO if pieces[first].shape[k] is ONE else minus(index[k], starts[first])
-        value = cast(pieces[first].at((*index[:k], own, *index[k + 1 :])), kind)
-        if first + 1 == len(pieces):
-            return value
-        return select(make("less", index[k], starts[first + 1]), value, element(index, first + 1))
+    def element(index: Index, first: int = 0, end: int = len(pieces)) -> Expr:
+        if first + 1 == end:
+            own = ZERO if pieces[first].shape[k] is ONE else minus(index[k], starts[first])
+            return cast(pieces[first].at((*index[:k], own, *index[k + 1 :])), kind)
+        cut = (first + end) // 2 if end - first > LONGEST_CHAIN else first + 1
+        halves = element(index, first, cut), element(index, cut, end)
+        return select(make("less", index[k], starts[cut]), *halves)
 
     return formula(
         b, (*pieces[0].shape[:k], starts[-1], *pieces[0].shape[k + 1 :]), element, pieces
