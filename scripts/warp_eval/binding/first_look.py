@@ -9,9 +9,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from warp_eval.binding.access import reachable_values, read
 from warp_eval.binding.layouts import layouts_of
-from warp_eval.binding.recipe import Inputs, Options, Recipe, Tolerance, UnreadableResult
+from warp_eval.binding.recipe import (
+    Found,
+    Inputs,
+    Options,
+    Recipe,
+    Score,
+    Tolerance,
+    UnreadableResult,
+)
 from warp_eval.binding.trial import Trial
 from warp_eval.capture.samples import Samples
 from warp_eval.values.arrays import OTHER_ARRAY, container_of
@@ -99,12 +109,28 @@ class FirstLook:
                     options = {**reading, "layout": layout}
                     score = recipe.score(inputs, options, found, tolerance, BUDGET)
                     share = len(score.wrong) / max(score.outputs, 1)
+                    if 0 < share <= NEAR and _is_luck(
+                        recipe, inputs, options, found, tolerance, score
+                    ):
+                        share = 1.0
                     # Many small errors are as near a miss as a few large ones.
                     small = 0 < score.max_error <= SMALL_ERROR * own.atol
                     yield options, tolerance, min(share, NEAR) if small else share
                     if options.get("order") == "by index" and not share:
                         # One call may come out sorted by chance.
                         yield {**options, "order": "not kept"}, tolerance, share
+
+
+def _is_luck(
+    recipe: Recipe, inputs: Inputs, options: Options, found: Found, tolerance: Tolerance, own: Score
+) -> bool:
+    """Whether a result that says the same everywhere would be about as near, as for a sparse mask."""
+    try:
+        blank = {name: np.full_like(part, np.median(part)) for name, part in found.items()}
+        missed = recipe.score(inputs, options, blank, tolerance, BUDGET).wrong
+        return len(own.wrong) > NEAR * len(missed)
+    except (UnreadableResult, IndexError, ValueError):
+        return False
 
 
 def _means_more(value: Any) -> bool:

@@ -102,6 +102,8 @@ def _of_object(b: Walker, host: Host, name: str) -> Any:
     is_own = kind is not sample and name in getattr(sample, "__dict__", ())
     if name == "__class__" and host.path and in_class is vars(object)[name]:
         return member(b, host, ".__class__")
+    if kind is sample and name in ("__name__", "__qualname__"):
+        return getattr(kind, name)
     if _is_remembered(b, host, name, in_class):
         return _remembered(b, host, name)
     if isinstance(in_class, property) and (getter := function_of(b, in_class.fget, None)):

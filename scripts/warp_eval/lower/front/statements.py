@@ -237,9 +237,9 @@ def _import(b: Walker, node: ast.Import | ast.ImportFrom) -> None:
 def _module(b: Walker, name: str) -> Any:
     is_targets = b.sources.is_targets_package(name)
     if not awake(name):
-        if is_targets:
-            raise Unsupported("it imports a part of the target that no captured call has loaded")
         before_importing(b)
+    if is_targets and not awake(name):
+        raise Unsupported("it imports a part of the target that no captured call has loaded")
     module = importlib.import_module(name)
     return module_of(b, vars(module)) if is_targets else module
 

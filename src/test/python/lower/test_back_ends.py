@@ -146,6 +146,20 @@ def test_the_mutant_serves_the_call_wrongly(tmp_path, name):
         assert_same(wrong, expected, name)
 
 
+def test_the_mutant_spoils_an_object_that_the_seam_makes(tmp_path):
+    source = """
+        class Field:
+            def __init__(self, values):
+                self.values = values
+        def f(a):
+            return Field(np.exp(a[:, None] * a).sum(1))
+    """
+    module, call = load_source(tmp_path, source), {"a": np.linspace(0, 1, 300)}
+    seam = Seam(tmp_path, module.f, call["a"])
+    wrong = seam.load("numpy", seam.lowered.mutant("numpy").source)(call)
+    assert not np.allclose(wrong.values, module.f(**call).values)
+
+
 def test_a_fault_of_the_device_declines_the_call_and_says_so(tmp_path):
     seam, arguments = program(tmp_path, "diffusion")
     route, call = import_text(tmp_path, seam.text("warp")), seam.named(arguments(9))

@@ -457,3 +457,17 @@ def test_more_arrays_are_joined_than_python_can_nest(tmp_path, joining):
     """
     module, seam = lowered(tmp_path, source)
     assert seam.agrees("shuffled", *module.make(7)) and not seam.lowered.on_host
+
+
+def test_a_module_of_the_target_that_only_the_call_imports_is_read(tmp_path, monkeypatch):
+    (tmp_path / "late_helpers.py").write_text("def twice(a):\n    return a * 2\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    source = """
+        class Grid: ...
+        def f(a):
+            from late_helpers import twice
+            return twice(np.exp(a)) if Grid.__name__ == "Grid" else a
+        make = lambda n: (R.random(n),)
+    """
+    module, seam = lowered(tmp_path, source)
+    assert seam.agrees("shuffled", *module.make(7)) and not seam.lowered.on_host

@@ -104,6 +104,19 @@ def test_a_slightly_wrong_incumbent_is_a_near_miss_until_the_tolerance_allows_it
     assert project.fit("closest-point", {"rtol": 0.02, "atol": 0.05})["wrong"] == 0
 
 
+def test_a_sparse_mask_is_no_near_miss_of_one_large_component(tmp_path):
+    main = """
+        import numpy as np
+        def spikes(currents):
+            return (currents > 1.5).astype(np.float32)
+        if __name__ == "__main__":
+            spikes(np.random.default_rng(0).normal(size=(20, 20, 20)))
+    """
+    assert (
+        Project(tmp_path, {"main.py": main}, "main.py::spikes").fit("connected-components") is None
+    )
+
+
 def test_a_result_that_cannot_be_saved_fits_nothing(bound):
     reply = bound[1]["view"]
     assert reply["fit"] is None

@@ -187,6 +187,8 @@ def spoiled(value: Any, everywhere: bool = False) -> Any:
         return {key: spoiled(each, everywhere) for key, each in value.items()}
     if hasattr(value, "new_tensor"):
         return value.new_tensor(spoiled(value.detach().cpu().numpy(), everywhere))
+    if held := {k: v for k, v in getattr(value, "__dict__", {}).items() if hasattr(v, "ndim")}:
+        vars(value).update(spoiled(held, everywhere))
     if not isinstance(value, (np.ndarray, np.generic, int, float, complex)) or not np.size(value):
         return value
     wrong = np.array(value)

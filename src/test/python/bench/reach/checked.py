@@ -29,7 +29,7 @@ def author_of_patch(seam, root, folder, on_gpu):
     ways = [(BY_COMPILER, lambda each: each.by_compiler(fit))]
     if agrees:
         ways.insert(0, (BY_RECIPE, lambda each: each.by_recipe(fit, trusted=False)))
-    elif fit:
+    elif fit and not fit["wrong"]:
         ways.append(
             (BY_TRUSTED_RECIPE, lambda each: each.by_recipe(trial.fit(trusted=True), trusted=True))
         )
