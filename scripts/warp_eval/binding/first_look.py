@@ -124,7 +124,7 @@ class FirstLook:
 def _is_luck(
     recipe: Recipe, inputs: Inputs, options: Options, found: Found, tolerance: Tolerance, own: Score
 ) -> bool:
-    """Whether a result that says the same everywhere would be about as near, as for a sparse mask."""
+    """Whether a result of one value would be about as near, as for a sparse mask."""
     try:
         blank = {name: np.full_like(part, np.median(part)) for name, part in found.items()}
         missed = recipe.score(inputs, options, blank, tolerance, BUDGET).wrong
