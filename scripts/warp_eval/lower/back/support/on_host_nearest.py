@@ -14,8 +14,7 @@ def point_tree(points: Any) -> Any:
 
 
 def find_nearest(places: Any, tree: Any, queries: Any) -> None:
-    usable = getattr(os, "sched_getaffinity", None)
-    cores = len(usable(0)) if usable else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
     workers = max(min(cores, len(queries) // QUERIES_FOR_A_THREAD), 1)
     # A query that is not finite raises here, and so declines the call.
     places[...] = tree.query(queries, places.shape[1], workers=workers)[1]

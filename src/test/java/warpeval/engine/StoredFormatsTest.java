@@ -3,6 +3,9 @@ package warpeval.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -87,6 +90,18 @@ class StoredFormatsTest {
                 assertThat(folder.resolve(file)).hasSameBinaryContentAs(Path.of(source + file)));
     box.json("report");
     box.assertValid();
+  }
+
+  @Test
+  void theExampleFromARealGpuIsWholeAndValid() throws IOException {
+    Path example = Path.of("examples/particles-on-a-gpu");
+    Sandbox box = new Sandbox(root).withoutProcesses();
+    try (FileSystem archive = FileSystems.newFileSystem(example.resolve("report.zip"))) {
+      Disk.copy(archive.getPath("/warp-evaluation-report"), box.folder.resolve("example"));
+    }
+    assertThat(box.folder.resolve("example/warp-evaluation-report.md"))
+        .hasSameBinaryContentAs(example.resolve("warp-evaluation-report.md"));
+    assertThat(box.run("validate", "example").exit()).isZero();
   }
 
   @Test
