@@ -14,7 +14,7 @@ from warp_eval.lower.front.observe import lines_of
 from warp_eval.lower.front.regions import Region
 from warp_eval.lower.front.scalars import either
 from warp_eval.lower.front.source import RESULT
-from warp_eval.lower.front.values import UNBOUND, Host, Items, Series
+from warp_eval.lower.front.values import UNBOUND, Host, Items, Modelled, Series, describe
 from warp_eval.lower.front.variables import read, write
 from warp_eval.lower.front.walker import Leave, Walker
 from warp_eval.lower.ir.build import ONE, ZERO, cast, const, negation, python, select
@@ -34,8 +34,8 @@ def truth(b: Walker, value: Any) -> Expr:
         value = value.at((ZERO,) * value.ndim)
     if isinstance(value, Host):
         return question(b, "bool({})", [value])
-    if isinstance(value, Series):
-        raise Unsupported("a range is used as a condition")
+    if isinstance(value, (Series, Modelled)):
+        raise Unsupported(f"{describe(value)} is used as a condition")
     if isinstance(value, Expr):
         if value.kind.family == "c":
             raise Unsupported("a complex number is used as a condition")
@@ -70,7 +70,7 @@ def decided(b: Walker, condition: Expr, arms: Sequence[Sequence[ast.AST]]) -> bo
     is_setting = all(var.kind == BOOL for var in condition.free) or _picks_a_case(condition)
     if not is_setting and not _ends(arms[taken]):
         return None
-    _guard(b, condition, taken)
+    b.assume(condition if taken else negation(condition))
     return taken
 
 
@@ -87,12 +87,6 @@ def _ends(arm: Sequence[ast.AST]) -> bool:
     last = arm[-1] if arm else None
     returns = len(arm) <= 3 and any(getattr(each, "id", None) == RESULT for each in in_scope(arm))
     return isinstance(last, ast.Raise) or returns
-
-
-def _guard(b: Walker, condition: Expr, taken: bool) -> None:
-    if not all(var.is_input for var in condition.free) or not condition.on_host:
-        b.may_decline(b.origin)
-    b.require(condition if taken else negation(condition))
 
 
 def if_statement(b: Walker, node: ast.If) -> None:
@@ -122,7 +116,7 @@ def branch(
         taken = _always_taken(b, condition, nodes)
         if taken is None or len(failures) > 1:
             raise failures[0]
-        _guard(b, condition, taken)
+        b.assume(condition if taken else negation(condition))
         arms[not taken]()
         return
     try:

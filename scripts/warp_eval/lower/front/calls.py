@@ -15,7 +15,7 @@ from warp_eval.lower.front import inputs
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.signatures import as_declared, boxed, fitting
 from warp_eval.lower.front.source import RESULT, RETURNED, single_exit
-from warp_eval.lower.front.values import ANYTHING, UNBOUND, Function, Generator
+from warp_eval.lower.front.values import ANYTHING, Function, Generator
 from warp_eval.lower.front.variables import named, read
 from warp_eval.lower.front.walker import Frame, Walker
 from warp_eval.lower.ir.build import SMALL, const, magnitude, make, pair, parts
@@ -79,13 +79,16 @@ def _default(b: Walker, function: Function, name: str) -> Any:
 def _changeable_default(b: Walker, function: Function, given: inspect.Parameter) -> Any:
     """It lasts from call to call, so it is an input like any that the module holds."""
     real, path = function.closure[0], f".{function.closure[0].__qualname__}"
+    named = function.module.sample
+    for step in real.__qualname__.split("."):
+        named = getattr(named, step, None)
     if given.kind is given.KEYWORD_ONLY:
         path += f".__kwdefaults__[{given.name!r}]"
     else:
         path += f".__defaults__[{[*map(id, real.__defaults__)].index(id(given.default))}]"
-    if "<" in path or (found := inputs.member(b, function.module, path)) is UNBOUND:
+    if named is not real:
         raise Unsupported(f"the default of `{given.name}` in `{function.name}` can change")
-    return found
+    return inputs.member(b, function.module, path)
 
 
 def _literal(function: Function, name: str, value: Any) -> Any:
@@ -173,7 +176,8 @@ def inline(
             value = _current(b, function, name, value) if isinstance(value, _Default) else value
             b.variables[frame.key, name] = named(b, value, name)
         b.variables[frame.key, RESULT] = ANYTHING
-        b.execute(body)
+        with b.in_modes(function.modes):
+            b.execute(body)
         result = read(b, (frame.key, RESULT))
         leaves_numba = b.numba is not None and outer[2] is None
         return boxed(result) if leaves_numba else result

@@ -55,7 +55,8 @@ def _inlined(
     written: ast.FunctionDef, others: dict[str, Rule], b: Walker, /, *args: Any, **kwargs: Any
 ) -> Any:
     caller = b.frame
-    if b.numba is not None or caller.statement is None:
+    # After an effect no call can be declined, so the host is the safer place.
+    if b.numba is not None or caller.statement is None or (b.effects and not b.in_kernel):
         raise NoRule
     definition = _moved(written, caller.statement)
     known = {name: _meaning(name, others) for name in _names_in(written, frozenset(others))}

@@ -90,7 +90,9 @@ def in_order(b: Walker, nodes: Sequence[ast.expr]) -> list[Any]:
 
 
 def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
-    own, left, right = SPECIAL_NAMES.get(type(op)), scalar_in(b, left), scalar_in(b, right)
+    own = SPECIAL_NAMES.get(type(op))
+    if not is_tensor(left) and not is_tensor(right):
+        left, right = scalar_in(b, left), scalar_in(b, right)
     for name, first, second in ((own, left, right), (f"r{own}", right, left)):
         is_numpys = first is right and isinstance(left, Array)
         if not is_numpys and (result := special(b, str(name), first, second)) is not MISSING:
@@ -153,7 +155,7 @@ def _compare(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Any:
             return make("equal", left, right) if left.kind == right.kind else FALSE
         if any(is_numeric):
             raise Unsupported("`is` between arrays or numbers has no rule")
-        return const(are_one(left, right))
+        return are_one(b, left, right)
     if all(isinstance(each, tuple) for each in (left, right)) and isinstance(
         op, (ast.Eq, ast.NotEq)
     ):
@@ -166,7 +168,8 @@ def _compare(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Any:
         isinstance(e, (Array, Items)) for e in (left, right)
     ):
         if not all(is_numeric) and not any(isinstance(e, Host) for e in (left, right)):
-            return const(are_equal(left, right) == isinstance(op, ast.Eq))
+            equal = are_equal(b, left, right)
+            return equal if isinstance(op, ast.Eq) else negation(equal)
     return binary(b, op, left, right)
 
 
@@ -290,7 +293,8 @@ def _dict(b: Walker, node: ast.Dict) -> dict[Any, Any]:
 
 def _keyed(b: Walker, given: Sequence[Any], values: Sequence[Any]) -> dict[Any, Any]:
     keys = [b.static(key, "a key") for key in given]
-    if not all(isinstance(key, (str, int)) for key in keys):
+    is_numpys = any(isinstance(key, Expr) and not key.kind.weak for key in given)
+    if is_numpys or not all(isinstance(key, (str, int)) for key in keys):
         raise Unsupported("a dict has keys other than words and whole numbers")
     return dict(zip(keys, _pinned(b, values)))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
 from types import FunctionType
 from typing import Any
 
@@ -43,27 +44,36 @@ def library_text(value: Any) -> str | None:
 def function_of(b: Walker, value: Any, holder: Host | None) -> Function | None:
     """The target's function behind a value. A decorator is looked through only if it changes
     nothing but the speed."""
-    options, signatures = None, ()
+    options, signatures, found = None, (), (value, holder)
     if hasattr(value, "py_func") and hasattr(value, "targetoptions"):
         signatures = () if value._can_compile else value.nopython_signatures
         value, options, holder = value.py_func, dict(value.targetoptions), None
-    elif hasattr(value, "__wrapped__") and (
-        hasattr(value, "cache_clear") or _only_stops_gradients(value) or _only_casts(value)
-    ):
-        return function_of(b, value.__wrapped__, None)
+    elif is_looked_through(value):
+        return wrapped_in(function_of(b, value.__wrapped__, None), value, holder)
     file = isinstance(value, FunctionType) and b.sources.file(value.__code__.co_filename)
     if not file:
         return None
     definition, module = file.definition(value.__code__), module_of(b, value.__globals__)
-    return Function(definition, file, module, (value, holder), options, signatures=signatures)
+    return Function(definition, file, module, (value, holder), options, {}, signatures, found)
 
 
-def _only_stops_gradients(wrapper: Any) -> bool:
+def is_looked_through(value: Any) -> bool:
+    if not hasattr(value, "__wrapped__") or hasattr(value, "py_func"):
+        return False
+    return hasattr(value, "cache_clear") or bool(_modes_of(value)) or _only_casts(value)
+
+
+def wrapped_in(inner: Function | None, wrapper: Any, holder: Host | None) -> Function | None:
+    return inner and replace(inner, found=(wrapper, holder), modes=inner.modes + _modes_of(wrapper))
+
+
+def _modes_of(wrapper: Any) -> tuple[str, ...]:
     """`torch.no_grad()` as a decorator holds the context, and the function."""
     cells = [each.cell_contents for each in getattr(wrapper, "__closure__", None) or ()]
     others = [getattr(each, "__self__", each) for each in cells if each is not wrapper.__wrapped__]
-    kinds = [each for each in WITHOUT_GRADIENTS if others and is_of_torch(others[0], each)]
-    return len(others) == 1 and bool(kinds) and getattr(others[0], "mode", True)
+    if len(others) != 1 or not getattr(others[0], "mode", True):
+        return ()
+    return tuple(each for each in WITHOUT_GRADIENTS if is_of_torch(others[0], each))
 
 
 def _only_casts(wrapper: Any) -> bool:

@@ -51,6 +51,8 @@ def text_of(b: Walker, value: Any, use: str) -> str:
     if isinstance(value, Host):
         if value.is_targets and use != RESULT and _has_state(value):
             raise Unsupported(f"`{value.text}` is handed to code that may read or change it")
+        if use != RESULT and b.has_pending_writes(value):
+            raise Unsupported(f"`{value.text}` is handed to code that would miss what was set")
         return value.text
     if isinstance(value, Bound) and isinstance(value.function, str):
         if isinstance(value.owner, Host) and not value.owner.path:
@@ -75,7 +77,7 @@ def text_of(b: Walker, value: Any, use: str) -> str:
         )
     if isinstance(value, slice):
         return f"slice({inner(value.start)}, {inner(value.stop)}, {inner(value.step)})"
-    if isinstance(value, Series) and value.counts:
+    if isinstance(value, Series) and value.counts and value.made is None:
         step = "" if value.step == 1 else f", {value.step}"
         return f"range({inner(value.start)}, {inner(value.stop)}{step})"
     return _known_text(b, value)
@@ -146,6 +148,9 @@ def _on_host(b: Walker, storage: Storage, use: str) -> str:
         return storage.host
     name = content.buffer.name
     key = (storage, use, b.written.get(content.buffer))
+    kept = b.scope.cache.get((storage, KEEP, key[2]))
+    if kept and use == RESULT and not storage.aliases.members[1:]:
+        return str(kept)
     if key not in b.scope.cache:
         b.scope.cache[key] = b.names.fresh(f"{name}_{'out' if use == RESULT else 'now'}")
         fetched = download_text(storage)

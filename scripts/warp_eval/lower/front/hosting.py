@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from warp_eval.harness.loaded import awake
 from warp_eval.lower.front.arrays import Array, arrays_in
 from warp_eval.lower.front.handing import KEEP, READ, SHOW, function_text, text_of
 from warp_eval.lower.front.inputs import adopt
 from warp_eval.lower.front.probing import Sighting
-from warp_eval.lower.front.rewriting import LOOKS, Rewritten
+from warp_eval.lower.front.rewriting import LOOKS, Rewritten, is_a_copy
 from warp_eval.lower.front.signatures import boxed
-from warp_eval.lower.front.tensors.values import is_of_torch
+from warp_eval.lower.front.tensors.values import is_of_torch, torch
 from warp_eval.lower.front.values import Bound, Function, Host, Partial, Vectorised
 from warp_eval.lower.front.walker import LeftOut, Walker
 from warp_eval.lower.ir.expr import Expr
@@ -26,7 +27,7 @@ from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import quoted
 
 COMPUTING = """numpy scipy torch math cmath builtins itertools operator statistics time re string
-    typing fractions decimal""".split()
+    fractions decimal""".split()
 """Packages whose functions are taken to have no effect, unless one is seen in a replay."""
 _WITH_EFFECTS = (print, input, open, exec, eval, next, setattr, delattr)
 UNSEEN_EFFECTS = "those that no capture came to are left to today's code"
@@ -62,6 +63,8 @@ def _may_have_effect(rewritten: Rewritten) -> bool:
             callee.owner.sample, (str, *GENERATORS)
         ):
             return True
+        if awake("torch") and isinstance(callee.owner.sample, torch().nn.Module):
+            return bool(callee.function == "forward")
         package = _package(type(callee.owner.sample))
         return callee.function in LOOKS if package == "builtins" else package in COMPUTING
 
@@ -91,7 +94,9 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
     ]
     if own and not _only_computes(b, own, rewritten):
         raise Unsupported(why.reason)
-    if is_used or not has_effect:
+    # The host gets a copy of a list that is held here, so a replay must show that it only reads.
+    gets_a_list = any(map(is_a_copy, rewritten.values)) and print not in rewritten.callees
+    if is_used or not has_effect or gets_a_list:
         sighting = b.observer.sighting(b.stack, rewritten.probe, own[0].closure[0] if own else None)
         if own and (sighting.has_effect or sighting.value is None):
             raise Unsupported(why.reason)
@@ -102,6 +107,8 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
         text, sources = _as_numba_does(b, node, rewritten, sources)
     else:
         text = rewritten.text(KEEP if is_view else SHOW if has_effect else READ)
+    for mode in dict.fromkeys(b.modes):
+        text = f"imported('torch').{mode}()(lambda: {text})()"
     for source in sources:
         put_back_on_decline(b, source)
     if has_effect:
@@ -118,6 +125,7 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
         raise Unsupported("it gives a view of another type, which no kernel can follow")
     for array in arrays_in(result) if is_view else ():
         array.storage.read_only = f"it writes to a view that {quoted(node)} gave"
+        array.storage.viewed = [each.storage for each in arrays_in(rewritten.values)]
     return result
 
 

@@ -21,9 +21,11 @@ from warp_eval.lower.front.arrays import SHORT
 from warp_eval.lower.front.functions import (
     function_of,
     imported_text,
+    is_looked_through,
     library_text,
     module_of,
     vectorised_of,
+    wrapped_in,
 )
 from warp_eval.lower.front.laziness import before_asking, before_looking_at
 from warp_eval.lower.front.promotion import joined, supported
@@ -149,21 +151,28 @@ def _number(b: Walker, source: str, path: str, samples: Samples, hint: str) -> E
 
 def _callable(b: Walker, symbol: Symbol, hint: str) -> Any:
     sample, name = symbol.sample, symbol.var.data
+    host = Host(symbol.var, sample, symbol.path)
     if isinstance(sample, MethodType) and function_of(b, sample.__func__, None):
-        owner = member(b, Host(symbol.var, sample, symbol.path), ".__self__")
-        guard = f"fingerprint({name}) == {fingerprint(sample)}"
-        return guarded(b, symbol, guard, Bound(function_of(b, sample.__func__, None), owner))
+        return Bound(member(b, host, ".__func__"), member(b, host, ".__self__"))
+    if is_looked_through(sample) and function_of(b, sample, None):
+        is_cache = hasattr(sample, "cache_clear")
+        guard = f"hasattr({name}, 'cache_clear')" if is_cache else _fingerprint_guard(symbol)
+        return guarded(b, symbol, guard, wrapped_in(member(b, host, ".__wrapped__"), sample, host))
     if isinstance(sample, (MethodType, BuiltinMethodType)) and isinstance(sample.__self__, type):
         if found := rule_of(inspect.getattr_static(sample.__self__, sample.__name__, None)):
-            kind = member(b, Host(symbol.var, sample, symbol.path), ".__self__")
+            kind = member(b, host, ".__self__")
             guard = f"{name}.__name__ == {sample.__name__!r}"
             return guarded(b, symbol, guard, Partial(Ruled(found), (kind,), {}))
-    if function := function_of(b, sample, Host(symbol.var, sample, symbol.path)):
-        return guarded(b, symbol, f"fingerprint({name}) == {fingerprint(sample)}", function)
+    if function := function_of(b, sample, host):
+        return guarded(b, symbol, _fingerprint_guard(symbol), function)
     if type(sample) is functools.partial:
         return _partial(b, symbol)
     spelled = library_text(sample) or imported_text(b, sample)
     return guarded(b, symbol, f"{name} is {spelled}", sample) if spelled else None
+
+
+def _fingerprint_guard(symbol: Symbol) -> str:
+    return f"fingerprint({symbol.var.data}) == {fingerprint(symbol.sample)}"
 
 
 def _partial(b: Walker, symbol: Symbol) -> Partial:
@@ -231,9 +240,14 @@ def _members(b: Walker, host: Host) -> list[Any]:
     return [member(b, host, f"[{place}]") for place in range(len(host.sample))]
 
 
-def sequence(b: Walker, value: Any) -> Any:
-    """An input that is a list: an array if it is a long table of numbers, else its members."""
-    if not isinstance(value, Host) or not _is_a_list(value.sample):
+def sequence(b: Walker, value: Any, *, of_layers: bool = False) -> Any:
+    """An input that is a list: an array if it is a long table of numbers, else its members.
+
+    PyTorch's lists `of_layers` are taken for such only by what picks single members.
+    """
+    if not isinstance(value, Host):
+        return value
+    if not isinstance(value.sample, (list, tuple)) and not (of_layers and _holds_layers(value)):
         return value
     if not value.path and isinstance(value.sample, tuple) and len(value.sample) <= MOST_MEMBERS:
         b.line("guard", f"require(len({value.text}) == {len(value.sample)})")
@@ -246,9 +260,9 @@ def sequence(b: Walker, value: Any) -> Any:
     return b.adopted[key]
 
 
-def _is_a_list(value: Any) -> bool:
+def _holds_layers(host: Host) -> bool:
     names = vars(torch().nn) if awake("torch") else {}
-    return isinstance(value, (list, tuple)) or type(value) in map(names.get, _LISTS_OF_TORCH)
+    return type(host.sample) in map(names.get, _LISTS_OF_TORCH)
 
 
 def _sequence(b: Walker, host: Host, key: str) -> Any:
@@ -298,5 +312,7 @@ def has_no_axes(value: Any) -> bool:
 
 def scalar_in(b: Walker, value: Any) -> Any:
     """An array without axes stays on the host. As an operand, it is the number that it holds."""
-    is_plain = has_no_axes(value) and value.path not in b.facts.written
-    return member(b, value, "[()]") if is_plain else value
+    if not has_no_axes(value) or value.sample.dtype not in DTYPES:
+        return value
+    b.line("guard", f"require({value.text}.dtype == {dtype_text(value.sample.dtype)})")
+    return adopt(b, f"{value.text}[()]", "", (value.sample[()],), value.text)

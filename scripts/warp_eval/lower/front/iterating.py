@@ -21,7 +21,7 @@ MOST_MEMBERS = 27
 
 
 def series_of(b: Walker, value: Any) -> Series:
-    value = sequence(b, value)
+    value = sequence(b, value, of_layers=True)
     if isinstance(value, Record) and isinstance(value.maker.sample, type):
         value = tuple(value.fields.values()) if issubclass(value.maker.sample, tuple) else value
     if isinstance(value, Series):
@@ -40,8 +40,14 @@ def series_of(b: Walker, value: Any) -> Series:
             return Series(ZERO, rows.sizes[0], 1, lambda k: selection(b, rows, k)[0])
         return Series(ZERO, rows.sizes[0], 1, lambda k: subscript(b, rows, k))
     if isinstance(value, (tuple, Items, dict, str)):
-        members = list(value)
-        return Series(ZERO, const(len(members)), 1, lambda k: picked(k, members))
+        count = len(list(value))
+
+        def member(place: Expr) -> Any:
+            if len(value) != count:
+                raise Unsupported("a list or dict changes its length while it is iterated")
+            return picked(place, [const(e) if type(e) is int else e for e in value])
+
+        return Series(ZERO, const(count), 1, member)
     raise Unsupported(f"it iterates over {describe(value)}")
 
 

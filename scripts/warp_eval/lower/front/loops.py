@@ -51,7 +51,7 @@ def loop_statement(b: Walker, node: LoopNode) -> None:
     if node.orelse:
         b.execute(_without_else(node, b.frame.locals.add))
     elif isinstance(node, ast.For):
-        over = sequence(b, b.evaluate(node.iter))
+        over = sequence(b, b.evaluate(node.iter), of_layers=True)
         (loop_over if isinstance(over, Generator) else _in_the_best_way)(b, node, over)
     elif (counted := as_range_loop(node)) and not b.facts.failures[counting]:
         try:

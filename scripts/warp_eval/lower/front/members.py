@@ -110,6 +110,9 @@ def _of_object(b: Walker, host: Host, name: str) -> Any:
         return b.call(getter, [host], {})
     if not is_own and in_class is not MISSING and not isinstance(sample, ModuleType):
         if function := function_of(b, getattr(in_class, "__func__", in_class), None):
+            if "<" in kind.__qualname__ and inspect.isfunction(in_class) and kind is not sample:
+                # Classes that one function makes have one name, and differ in their closures.
+                return Bound(member(b, host, f".__class__.{name}"), host)
             if isinstance(in_class, classmethod) and kind is not sample:
                 return Bound(function, member(b, host, ".__class__"))
             is_plain = isinstance(in_class, staticmethod) or (
@@ -197,7 +200,7 @@ def _reshape_in_place(b: Walker, array: Array, shape: Any) -> None:
 def item(b: Walker, value: Any, key: Any) -> Any:
     if (own := special(b, "getitem", value, key)) is not MISSING:
         return own
-    value = sequence(b, value)
+    value = sequence(b, value, of_layers=isinstance(key, Expr))
     if is_tensor(value):
         return operators.element(b, value, index_of(b, key))
     key = number_of(key)
@@ -244,7 +247,7 @@ def entries_of(b: Walker, table: Any) -> dict[str, Any]:
     if not isinstance(table, Host) or not _is_settings(b, table):
         raise Unsupported("keyword arguments come from a dict of the host")
     if any(owner == table.path for owner, step in b.variables):
-        raise Unsupported("keyword arguments come from a dict that the call changes")
+        raise Unsupported("it takes apart a dict that the call changes")
     b.first_guards.append(f"[*{table.text}] == {[*table.sample]}")
     return {name: item(b, table, name) for name in table.sample}
 

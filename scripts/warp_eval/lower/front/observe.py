@@ -171,7 +171,7 @@ class Observer:
                     return  # A comprehension's, which a later event shows.
                 except Exception as error:
                     found.append(
-                        f"it raised {type(error).__name__}, with arrays that it may only read"
+                        f"it raised {type(error).__name__}, with values that it may only read"
                     )
                 raise _Enough
 

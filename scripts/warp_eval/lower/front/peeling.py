@@ -29,10 +29,10 @@ def after_first_turn(b: Walker, node: LoopNode, over: Any) -> tuple[LoopNode, An
     b.chain = (*chain, node, "first")
     b.frame.locals.update(_flags(node))
     if isinstance(node, ast.For):
-        b.require(make("greater", length_of(over), ZERO))
+        b.assume(make("greater", length_of(over), ZERO))
         b.assign(node.target, over.item(over.start))
     else:
-        b.require(truth(b, b.evaluate(node.test)))
+        b.assume(truth(b, b.evaluate(node.test)))
     b.execute(_first_turn(node))
     b.chain, b.origin, b.frame.statement = chain, origin, node
     if isinstance(node, ast.While):

@@ -38,11 +38,15 @@ def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
     reach = calls and Reach(calls)
     state = reach and Snapshot({}, reach)
     versions: list[tuple[Any, int]] = []
+    containers: list[tuple[Any, list[Any]]] = []
 
     def protected(value: Any) -> Any:
         """A tensor cannot be made read-only, but counts its writes."""
         versions.extend((each, each._version) for each in _members(value) if _is_tensor(each))
-        return frozen(value)
+        given = frozen(value)
+        if isinstance(given, (list, dict)):
+            containers.append((given, _contents(given)))
+        return given
 
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         started = process_time()
@@ -50,6 +54,8 @@ def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
         seconds = process_time() - started
         if any(each._version != version for each, version in versions):
             raise ValueError("it writes to a tensor")
+        if any([*map(id, _contents(each))] != [*map(id, old)] for each, old in containers):
+            raise ValueError("it changes a list or dict")
         draws = tuple(
             name for name, now in _random_states().items() if now != before.get(name, now)
         )
@@ -58,6 +64,10 @@ def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
             return Sighting(value, seconds, draws, has_effect=True, is_view=False)
         is_view = bool(_arrays_in(value)) and _gives_a_view(source, names)
     return Sighting(value, seconds, draws, prints, is_view)
+
+
+def _contents(container: Any) -> list[Any]:
+    return [*container, *(container.values() if isinstance(container, dict) else ())]
 
 
 def _reaches_out(function: Any) -> bool:

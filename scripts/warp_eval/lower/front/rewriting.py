@@ -10,8 +10,8 @@ import numpy as np
 
 from warp_eval.lower.front.arrays import Array, arrays_in
 from warp_eval.lower.front.handing import function_text, text_of
-from warp_eval.lower.front.inputs import adopt
-from warp_eval.lower.front.tensors.values import tensors_in
+from warp_eval.lower.front.inputs import adopt, has_no_axes
+from warp_eval.lower.front.tensors.values import is_tensor, tensors_in
 from warp_eval.lower.front.values import Function, Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.notes import Unsupported
@@ -20,6 +20,11 @@ from warp_eval.target.syntax import SCOPES, is_chain, locals_of, read_by
 LOOKS = ("get", "keys", "values", "items", "index", "count", "copy")
 """The methods that leave a list or dict as it is."""
 _SPELLED_OUT = (*SCOPES, ast.Starred, ast.Slice, ast.FormattedValue, ast.JoinedStr)
+
+
+def is_a_copy(value: Any) -> bool:
+    """Whether the host would get a list or dict of its own for it."""
+    return isinstance(value, (Items, dict)) or (isinstance(value, Array) and value.is_list)
 
 
 class _Filling(ast.NodeTransformer):
@@ -79,6 +84,8 @@ class Rewritten:
             is_table = isinstance(value.owner, Array) and value.owner.is_list
             if (is_table or isinstance(value.owner, (Items, dict))) and child.attr not in LOOKS:
                 raise Unsupported(f"`{child.attr}` changes a list or dict")
+            if is_tensor(value.owner) and child.attr.endswith("_"):
+                raise Unsupported(f"`{child.attr}` changes a tensor")
             if isinstance(value.owner, np.ufunc) and child.attr == "at":
                 raise Unsupported("it writes to its array, even to one that is read-only")
             owners = self._operand(value.owner, child.value, isinstance(parent, ast.FormattedValue))
@@ -93,4 +100,7 @@ class Rewritten:
         self.values.append(value)
         frozen = ast.Call(ast.Name("__frozen__", ast.Load()), [node], [])
         placeholder = ast.Name(f"__operand{len(self.values) - 1}__", ast.Load())
-        return placeholder, frozen if any([*arrays_in(value), *tensors_in(value)]) else node
+        is_watched = is_a_copy(value) or has_no_axes(value)
+        return placeholder, frozen if is_watched or any(
+            [*arrays_in(value), *tensors_in(value)]
+        ) else node

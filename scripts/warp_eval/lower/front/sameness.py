@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from warp_eval.lower.front.branches import question
 from warp_eval.lower.front.objects import class_of
 from warp_eval.lower.front.values import (
     Bound,
@@ -19,6 +20,8 @@ from warp_eval.lower.front.values import (
     Vectorised,
     describe,
 )
+from warp_eval.lower.front.walker import Walker
+from warp_eval.lower.ir.build import const
 from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.notes import Unsupported
 
@@ -26,22 +29,22 @@ _MADE_ANEW = (Bound, Generator, Modelled, Parent, Partial, Ruled, Series, Vector
 """Two of these may stand for one object."""
 
 
-def are_one(left: Any, right: Any) -> bool:
+def are_one(b: Walker, left: Any, right: Any) -> Expr:
     if isinstance(left, Function) and isinstance(right, Function):
-        return _are_one_function(left, right)
+        return _are_one_function(b, left, right)
     _require_telling(left, right, _MADE_ANEW)
-    return left is right
+    return const(left is right)
 
 
-def are_equal(left: Any, right: Any) -> bool:
+def are_equal(b: Walker, left: Any, right: Any) -> Expr:
     for each in (left, right):
         if isinstance(each, Record) and (kind := class_of(each)):
             if any("__eq__" in vars(base) for base in kind.__mro__[:-1]):
                 raise Unsupported(f"an object of the class `{kind.__name__}` is compared")
     if isinstance(left, Function) and isinstance(right, Function):
-        return _are_one_function(left, right)
+        return _are_one_function(b, left, right)
     _require_telling(left, right, (*_MADE_ANEW, dict, Items))
-    return (left == right) is True
+    return const((left == right) is True)
 
 
 def _require_telling(left: Any, right: Any, unclear: tuple[type, ...]) -> None:
@@ -55,12 +58,25 @@ def _require_telling(left: Any, right: Any, unclear: tuple[type, ...]) -> None:
             raise Unsupported(f"{describe(one)} is compared with {describe(other)}")
 
 
-def _are_one_function(left: Function, right: Function) -> bool:
-    """A patch knows a function that it is given by its code, which closures share."""
-    if left is right or left.definition is not right.definition:
-        return left is right
-    if all(isinstance(each.closure, tuple) for each in (left, right)):
-        real, is_compiled = left.closure[0], (left.numba, right.numba) != (None, None)
-        if real is right.closure[0] and "<" not in real.__qualname__ and not is_compiled:
-            return True
-    raise Unsupported(f"two functions that `{left.name}` defines are compared")
+def _are_one_function(b: Walker, left: Function, right: Function) -> Expr:
+    """A guard knows a given function only by its code, which others share. So the host is asked."""
+    if left is right or not (left.found and right.found):
+        if left is not right and left.definition is right.definition:
+            raise Unsupported(f"two functions that `{left.name}` defines are compared")
+        return const(left is right)
+    (ours, our_holder), (theirs, their_holder) = left.found, right.found
+    holders = [each for each in (our_holder, their_holder) if each]
+    if not holders:
+        return const(ours is theirs)
+    sides = ["{}" if each.found and each.found[1] else _named(each) for each in (left, right)]
+    return question(b, " is ".join(sides), holders)
+
+
+def _named(function: Function) -> str:
+    assert function.found
+    value, holder = function.found[0], function.module.sample
+    for step in value.__qualname__.split("."):
+        holder = getattr(holder, step, None)
+    if holder is not value:
+        raise Unsupported(f"`{function.name}` is compared, and its module has no name for it")
+    return f"{function.module.text}.{value.__qualname__}"

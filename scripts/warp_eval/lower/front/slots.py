@@ -230,6 +230,7 @@ class Handover:
             # It was a view, and is now a copy: that shows only if one of them is written.
             slot.storage.aliases.shared = slot.storage.aliases.shared or b.origin
             slot.storage.lenders.append(value.storage)
+        slot.storage.lenders += value.storage.viewed
         self.moves.append((slot.storage, value.storage))
 
     def _point(self, slot: Array, value: Array) -> None:

@@ -183,32 +183,38 @@ def _raise(b: Walker, node: ast.Raise) -> None:
 
 
 def _assert(b: Walker, node: ast.Assert) -> None:
-    b.require(truth(b, b.evaluate(node.test)))
+    (b.assume if b.in_definition else b.require)(truth(b, b.evaluate(node.test)))
 
 
 def _with(b: Walker, node: ast.With) -> None:
+    modes: list[str] = []
     for each in node.items:
         call = each.context_expr
-        if each.optional_vars or not isinstance(call, ast.Call) or not _is_idle(b, call):
+        own = _modes_of(b, call) if isinstance(call, ast.Call) and not each.optional_vars else None
+        if own is None:
             raise Unsupported(f"{quoted(call)} is a context that has no rule")
-    b.execute(node.body)
+        modes += own
+    with b.in_modes(tuple(modes)):
+        b.execute(node.body)
 
 
-def _is_idle(b: Walker, context: ast.Call) -> bool:
-    """Whether it only turns off warnings, gradients or autocast. Kernels have none of those."""
+def _modes_of(b: Walker, context: ast.Call) -> list[str] | None:
+    """None unless it only turns off warnings, gradients or autocast. Kernels have none of those."""
     maker = b.evaluate(context.func)
-    package, name = str(getattr(maker, "__module__", "")), getattr(maker, "__name__", "")
-    if package.partition(".")[0] != "torch":
-        is_quiet = package.partition(".")[0] in _QUIET_CONTEXTS
-        return maker is contextlib.nullcontext or (is_quiet and "raise" not in ast.unparse(context))
-    given = {each.arg: each.value for each in context.keywords}
-    if name == "set_grad_enabled":
-        [switch] = [*context.args, *given.values()]
-    elif name == "autocast" and "enabled" in given:
-        switch = given["enabled"]
+    package = str(getattr(maker, "__module__", "")).partition(".")[0]
+    name, given = getattr(maker, "__name__", ""), {e.arg: e.value for e in context.keywords}
+    if package in _QUIET_CONTEXTS:
+        return None if "raise" in ast.unparse(context) else []
+    if not context.args and not given:
+        is_mode = package == "torch" and name in WITHOUT_GRADIENTS
+        return [name] if is_mode else [] if maker is contextlib.nullcontext else None
+    if (package, name) == ("torch", "set_grad_enabled"):
+        switch, modes = [*context.args, *given.values()][0], ["no_grad"]
+    elif (package, name) == ("torch", "autocast") and "enabled" in given:
+        switch, modes = given["enabled"], []
     else:
-        return name in WITHOUT_GRADIENTS and not context.args and not given
-    return b.static(b.evaluate(switch), "whether a mode is on") is False
+        return None
+    return modes if b.static(b.evaluate(switch), "whether a mode is on") is False else None
 
 
 def _try(b: Walker, node: ast.Try) -> None:

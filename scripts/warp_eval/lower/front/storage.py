@@ -113,6 +113,7 @@ Content = Union[Formulas, Memory, Registers]
 class Storage:
     """`mirror` is an array of the host with the same values, for as long as none is written.
     `lenders` are those of which it holds a copy, where today's code may have a view.
+    `viewed` are those of which its mirror may be one.
     `home` is the device of a tensor, and None for an array of NumPy's."""
 
     def __init__(
@@ -129,6 +130,7 @@ class Storage:
         self.listed: str | None = None
         self.source: tuple[Storage, int, str] | None = None
         self.lenders: list[Storage] = []
+        self.viewed: list[Storage] = []
         self.lengths: list[Var] = []
         self.read_only: str | None = None
         self.hold(content)

@@ -12,6 +12,7 @@ from warp_eval.lower.front.arrays import Array, Filter, Index, Nest, flat, under
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.checks import insist_on
 from warp_eval.lower.front.elementwise import Numeric, aligned, mapped, numeric, reader
+from warp_eval.lower.front.indexing import checked
 from warp_eval.lower.front.placing import dense, execute, reused, wrapped
 from warp_eval.lower.front.scalars import convert, operate
 from warp_eval.lower.front.storage import Formulas, Memory, Place, Registers, formulas, memory
@@ -297,9 +298,17 @@ def _spilled(
         early.extend(kept.write(b.origin, index, cast(expr, Kind(expr.kind.dtype))))
         return cast(kept.read(index), expr.kind)
 
+    def spill_index(expr: Expr, size: Expr) -> Expr:
+        """A thread that failed has left its own unwritten, so it is checked once more."""
+        kept = spill(expr)
+        return kept if kept is expr else checked(b, kept, size)
+
     later_where = spill(where)
     flags, early = early, []
-    later = [(tuple(map(spill, place)), spill(value)) for place, value in writes]
+    later = [
+        (tuple(map(spill_index, place, content.buffer.shape)), spill(value))
+        for place, value in writes
+    ]
     execute(b, nest.ranges, [*flags, *(under(b.origin, where, early) if early else [])])
     return later_where, later
 

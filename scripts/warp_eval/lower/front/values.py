@@ -54,7 +54,8 @@ class Host:
 @dataclass(eq=False)
 class Function:
     """A function of the target. `closure` is the frame that defined it, or the object itself.
-    `signatures` are those that were declared to Numba, which then casts to them."""
+    `signatures` are those that were declared to Numba, which then casts to them. `found` is the
+    callable with its decorators, and what holds it if it is an input. `modes` are theirs."""
 
     definition: Definition
     file: SourceFile
@@ -63,6 +64,8 @@ class Function:
     numba: dict[str, Any] | None = None
     defaults: dict[str, Any] = field(default_factory=dict)
     signatures: Sequence[Any] = ()
+    found: tuple[Any, Host | None] | None = None
+    modes: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

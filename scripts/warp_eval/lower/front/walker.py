@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import abc
 import ast
-from collections.abc import Hashable, Sequence
+import contextlib
+import re
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Callable
 
@@ -14,7 +16,7 @@ from warp_eval.lower.front.observe import Lines, Observer, lines_of
 from warp_eval.lower.front.source import Sources
 from warp_eval.lower.front.symbols import Symbols
 from warp_eval.lower.front.values import Function, Host, Items, Key
-from warp_eval.lower.ir.expr import Buffer
+from warp_eval.lower.ir.expr import Buffer, Expr
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.notes import Note, Origin
 
@@ -75,6 +77,8 @@ class Walker(Builder, abc.ABC):
         self.unseen_branches: list[tuple[int, Origin]] = []
         """Both with their moments. That of an effect in a loop is the loop's start."""
         self.recursions = 0
+        self.modes: tuple[str, ...] = ()
+        """PyTorch's contexts round this place, which matter only to what the host runs."""
         self.loop_site: Site = None
         self.spelled_out_in: Scope | None = None
         """Where the innermost loop is, if it is spelled out."""
@@ -106,6 +110,26 @@ class Walker(Builder, abc.ABC):
     def notes(self) -> list[Note]:
         found = (Note(each.origin.path, each.origin.line, each.reason) for each in self.left_out)
         return list(dict.fromkeys(found))
+
+    @contextlib.contextmanager
+    def in_modes(self, modes: tuple[str, ...]) -> Iterator[None]:
+        outer, self.modes = self.modes, (*self.modes, *modes)
+        try:
+            yield
+        finally:
+            self.modes = outer
+
+    def assume(self, condition: Expr) -> None:
+        """A guard that valid data may fail, so that today's code must still be able to run."""
+        if not all(var.is_input for var in condition.free) or not condition.on_host:
+            self.may_decline(self.origin)
+        self.require(condition)
+
+    def has_pending_writes(self, host: Host) -> bool:
+        """Attributes and entries are set only once the call has succeeded."""
+        within = re.compile(rf"{re.escape(host.path)}($|[.\[])")
+        owners = (owner for owner, _ in self.variables if isinstance(owner, str))
+        return bool(host.path) and any(map(within.match, owners))
 
     def may_decline(self, origin: Origin) -> None:
         """On a path that an ordinary call may take."""

@@ -72,6 +72,7 @@ class _Block:
         self._origin = Origin("", 0, "")
         self._upcoming: dict[Expr, Origin] = {}
         self._results: set[Var] = set()
+        self._begun: set[Expr] = set()
         self.body: Body = []
 
     def _inner(self) -> _Block:
@@ -234,12 +235,16 @@ class _Block:
             return self._ready[expr]
         siblings = [e for e in self._certain if e.op == "reduce" and e.args[3:] == expr.args[3:]]
         waiting = [each for each in siblings if each is not expr and each not in self._ready]
+        # One that needs a loop which is still being set up would wait for itself.
+        waiting = [each for each in waiting if self._begun.isdisjoint(walk(each))]
         group = sharing_a_loop([expr, *waiting])
         spans = [counter(var.data, stop, start, step) for var, start, stop, step in spans_of(expr)]
         ends = [(self.value(span.start), self.value(span.stop)) for span in spans]
         turns = [turn_of(each, spans) for each in group]
         _count(self._uses, self._seen, [part for turn in turns for part in turn])
+        self._begun.update(group)
         self._hoist(turns, {span.var for span in spans})
+        self._begun.difference_update(group)
         inner: Body = []
         for each, (where, value) in zip(group, turns):
             step = self._step(each, value, spans[0].var)

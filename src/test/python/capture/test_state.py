@@ -238,13 +238,15 @@ def test_a_saved_inner_function_runs_the_code_of_a_patched_copy(tmp_path):
     script = "import pickle, sys, rules; from warp_eval.values.pickling import dumps; "
 
     def run(body, statement, given=b""):
-        (tmp_path / "rules.py").write_text(f"def make(k):\n    return lambda x: {body}\n")
+        (tmp_path / "rules.py").write_text(f"def make(k):\n    {body}\n")
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         command = [sys.executable, "-B", "-c", script + statement]
         return subprocess.check_output(command, input=given, cwd=tmp_path, env=environment)
 
-    saved = run("k * x", "sys.stdout.buffer.write(dumps(rules.make(3)))")
-    assert run("k + x + 100", "print(pickle.load(sys.stdin.buffer)(2))", saved) == b"105\n"
+    saved = run("return lambda x: k * x", "sys.stdout.buffer.write(dumps(rules.make(3)))")
+    loading = "print(pickle.load(sys.stdin.buffer)(2))"
+    assert run("return lambda x: k + x + 100", loading, saved) == b"105\n"
+    assert run("other = lambda x: k - x; return lambda x: k * x", loading, saved) == b"6\n"
 
 
 def test_an_object_that_can_be_saved_only_before_its_first_call_is_not_replayed(tmp_path):

@@ -27,6 +27,7 @@ MUST_BE_SERVED = [
     "r = 1 / (t - 3) + math.sqrt(s + 1)\na = x * (1 // (t - 1))",
     "p[1] = x[1]",
     "y += len([x[i] for i in some])",
+    "a = x + 1\nfound.append(a)\nreturn a",
     # Whole numbers wrap round, or raise, or grow without bound.
     "p[:] = (p * 2862933555777941757 + 3037000493) * 2862933555777941757 >> 33",
     "q[:] = q.astype(np.uint8) + (t - 2)",
@@ -84,6 +85,25 @@ def test_a_program_that_went_wrong_is_served(tmp_path, body):
 @pytest.mark.parametrize("body", MAY_BE_REFUSED)
 def test_a_program_that_went_wrong_is_served_or_refused(tmp_path, body):
     assert not judged(tmp_path, body)["invalid"]
+
+
+OF_TORCH = [
+    "p[:] = each.abs() % n - int(n > 8)\np.scatter_(0, p[1:] + 0, 1)",
+    "h[keep] = F.pad(h[keep][None], (2, 1), 'reflect')[0][0]",
+    "a, r = y * 0, 0.0\nfor i in range(n): r = min(a[i], r)\nreturn r, a",
+    "a = torch.logsumexp((x[:, None] - x)[..., None] - w, 1)\nreturn F.unfold(a[None, None], 2)",
+    "h[0] = np.inf\nreturn torch.trapezoid(h), y + 1",
+]
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("body", OF_TORCH)
+def test_a_program_of_pytorch_that_went_wrong_is_served_or_refused(tmp_path, body):
+    pytest.importorskip("torch")
+    twists = ["", "", "special", "short", "stray"] * 4
+    calls = [Call(seed, twist, as_tensors=True) for seed, twist in enumerate(twists, 1)]
+    head = "import torch\nimport torch.nn.functional as F\n"
+    assert not judged(tmp_path, head + body, calls)["invalid"]
 
 
 def test_random_programs_get_todays_answers(tmp_path):

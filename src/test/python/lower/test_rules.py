@@ -9,6 +9,7 @@ import importlib.util
 import itertools
 import math
 import re
+import typing
 
 import numpy as np
 import pytest
@@ -110,7 +111,7 @@ scipy.spatial.distance.cdist(P, P[::2], <'euclidean' 'sqeuclidean' 'cityblock'>)
 """
 # These need a class or a loop: see test_programs.py and test_idioms.py.
 TRIED_ELSEWHERE = [super, itertools.combinations, np.linalg.inv, np.linalg.solve]
-TRIED_ELSEWHERE += [sorted, dataclasses.astuple]
+TRIED_ELSEWHERE += [sorted, dataclasses.astuple, typing.cast]
 
 
 def spelled_out(text):

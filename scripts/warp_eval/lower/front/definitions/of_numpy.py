@@ -10,7 +10,7 @@ import numpy as np
 
 def _real(x: Any) -> Any:
     """For floats. Whole numbers give a float whose width depends on theirs."""
-    assert np.positive(x).dtype.kind == "f"
+    assert not isinstance(x, (tuple, list)) and np.positive(x).dtype.kind == "f"
     return x
 
 
@@ -40,7 +40,7 @@ def exp2(x: Any) -> Any:
 
 def logaddexp(x1: Any, x2: Any) -> Any:
     """np.logaddexp"""
-    gap = _real(np.subtract(x1, x2))
+    gap = _real(x1) - _real(x2)
     return np.maximum(x1, x2) + np.log1p(np.exp(-np.abs(np.where(x1 == x2, 0, gap))))
 
 
@@ -209,7 +209,7 @@ def logit(x: Any) -> Any:
 
 def xlogy(x: Any, y: Any) -> Any:
     """scipy.special.xlogy"""
-    assert np.positive(x).dtype == np.positive(_real(y)).dtype
+    assert np.positive(_real(x)).dtype == np.positive(_real(y)).dtype
     return +np.where((x == 0) & ~np.isnan(y), 0, x * np.log(y))
 
 

@@ -104,7 +104,8 @@ def layer_norm(
 
 def embedding(input: Any, weight: Any) -> Any:
     """F.embedding"""
-    assert weight.dim() == 2 and input.dtype == torch.int64 and (input >= 0).all()
+    assert weight.dim() == 2 and input.dim() > 0
+    assert input.dtype == torch.int64 and (input >= 0).all()
     return weight[input]
 
 
@@ -130,7 +131,10 @@ def huber_loss(input: Any, target: Any, reduction: str = "mean", delta: float = 
 
 def smooth_l1_loss(input: Any, target: Any, *, reduction: str = "mean", beta: float = 1.0) -> Any:
     """F.smooth_l1_loss"""
-    return huber_loss(input, target, reduction, beta) / beta
+    _paired(input, target)
+    assert beta > 0
+    gap = (input - target).abs()
+    return _reduced(torch.where(gap < beta, 0.5 * gap * gap / beta, gap - 0.5 * beta), reduction)
 
 
 def binary_cross_entropy(input: Any, target: Any, *, reduction: str = "mean") -> Any:
@@ -219,8 +223,9 @@ def trapezoid(y: Any, x: Any = None, *, dx: float = 1.0, dim: int = -1) -> Any:
     """torch.trapezoid torch.trapz"""
     assert x is None or (x.dim() == 1 and len(x) == y.shape[dim])
     rows = _real(y).movedim(dim, -1)
-    sums = rows[..., 1:] + rows[..., :-1]
-    return sums.sum(-1) * (dx / 2) if x is None else (sums * x.diff()).sum(-1) / 2
+    if x is None:
+        return (rows.sum(-1) - (rows[..., 0] + rows[..., -1]) * 0.5) * dx
+    return ((rows[..., 1:] + rows[..., :-1]) * x.diff()).sum(-1) / 2
 
 
 def take(input: Any, index: Any) -> Any:

@@ -11,6 +11,7 @@ import inspect
 import itertools
 import math
 import sys
+import typing
 from typing import Any, Callable, TypeVar
 
 import numpy as np
@@ -24,6 +25,7 @@ _HOMES = {
     "math": math,
     "cmath": cmath,
     "copy": copy,
+    "typing": typing,
     "dataclasses": dataclasses,
     "itertools": itertools,
     "functools": functools,

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import functools
+from dataclasses import dataclass
 from typing import Any
 
 from warp_eval.lower.front.branches import question
 from warp_eval.lower.front.inputs import MOST_MEMBERS
-from warp_eval.lower.front.iterating import members_of
+from warp_eval.lower.front.iterating import members_of, picked
 from warp_eval.lower.front.lists import append, new_list
 from warp_eval.lower.front.members import entries_of, item
 from warp_eval.lower.front.rules import NoRule, Rule
@@ -16,13 +17,18 @@ from warp_eval.lower.front.values import (
     UNSETTLED,
     Host,
     Items,
+    Modelled,
+    Series,
 )
 from warp_eval.lower.front.variables import named
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
     ONE,
+    ZERO,
+    const,
 )
 from warp_eval.lower.ir.expr import Expr
+from warp_eval.lower.notes import Unsupported
 
 
 def container_method(owner: Any, name: str) -> Rule | None:
@@ -30,12 +36,11 @@ def container_method(owner: Any, name: str) -> Rule | None:
         return text_method(name)
     if isinstance(owner, Items) and name in _LIST_METHODS:
         return _LIST_METHODS[name]
-    if isinstance(owner, dict):
-        return _DICT_METHODS.get(name)
-    if isinstance(owner, Host) and type(owner.sample) is dict and owner.path:
-        if name in ("keys", "values", "items"):
-            return functools.partial(_of_settings, name=name)
-        return _get_setting if name == "get" else None
+    is_settings = isinstance(owner, Host) and type(owner.sample) is dict and owner.path
+    if (isinstance(owner, dict) or is_settings) and name in ("keys", "values", "items"):
+        return functools.partial(_view, name=name)
+    if (isinstance(owner, dict) or is_settings) and name == "get":
+        return _get_setting if is_settings else _get
     if (
         isinstance(owner, Host)
         and name == "update"
@@ -82,11 +87,34 @@ def _move_bar(b: Walker, bar: Host, n: Any = ONE) -> None:
         raise NoRule
 
 
-def _of_settings(b: Walker, table: Host, *, name: str) -> Any:
-    keys = table.sample.keys()
+@dataclass(eq=False)
+class View(Modelled):
+    """A dict's keys, values or items, which are read only as a loop comes to them."""
+
+    table: Any
+    name: str
+
+    def series(self, b: Walker) -> Series:
+        count = len(self._members(b))
+
+        def member(place: Expr) -> Any:
+            if len(members := self._members(b)) != count:
+                raise Unsupported("a dict changes its length while it is iterated")
+            return picked(place, members)
+
+        return Series(ZERO, const(count), 1, member)
+
+    def _members(self, b: Walker) -> list[Any]:
+        entries = entries_of(b, self.table)
+        keys, values = members_of(b, entries), [*entries.values()]
+        return {"keys": keys, "values": values, "items": [*zip(keys, values)]}[self.name]
+
+
+def _view(b: Walker, table: Any, *, name: str) -> View:
+    keys = table.sample if isinstance(table, Host) else ()
     if len(keys) > MOST_MEMBERS or not all(type(key) is str and key.isidentifier() for key in keys):
         raise NoRule
-    return _DICT_METHODS[name](b, entries_of(b, table))
+    return View(table, name)
 
 
 def _get_setting(b: Walker, table: Host, key: Any, default: Any = None) -> Any:
@@ -106,11 +134,3 @@ def _get(b: Walker, table: dict[Any, Any], key: Any, default: Any = None) -> Any
     if not isinstance(key, (str, Expr)):
         raise NoRule
     return table.get(b.static(key, "a key"), default)
-
-
-_DICT_METHODS: dict[str, Rule] = {
-    "get": _get,
-    "values": lambda b, table: tuple(table.values()),
-    "keys": lambda b, table: tuple(table),
-    "items": lambda b, table: tuple(table.items()),
-}

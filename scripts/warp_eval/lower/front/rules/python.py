@@ -117,7 +117,9 @@ def _reversed(b: Walker, iterable: Any) -> Series:
 
 @rule("iter")
 def _iter(b: Walker, iterable: Any) -> Series:
-    return dataclasses.replace(series_of(b, iterable), counts=False, is_spent=False)
+    if isinstance(iterable, Series) and iterable.made is not None:
+        return iterable
+    return dataclasses.replace(series_of(b, iterable), counts=False)
 
 
 @rule("next")
@@ -277,6 +279,8 @@ def _example(value: Any) -> Any:
         return torch().Size()
     if isinstance(value, Record):
         made = value.maker.sample
+        if not issubclass(made, tuple) and made.__new__ is not object.__new__:
+            raise NoRule
         return tuple.__new__(made) if issubclass(made, tuple) else made_of(made, **value.fields)
     return [] if isinstance(value, Items) else value.sample if isinstance(value, Host) else value
 
@@ -372,6 +376,11 @@ def _partial(b: Walker, function: Any, /, *args: Any, **kwargs: Any) -> Partial:
     return Partial(function, named(b, args, "result"), _dict(b, **kwargs))
 
 
+@rule("typing.cast")
+def _as_annotated(b: Walker, typ: Any, val: Any) -> Any:
+    return val
+
+
 @rule("type")
 def _type(b: Walker, value: Any) -> Any:
     if isinstance(value, Host) and value.path:
@@ -428,6 +437,7 @@ def _pairs(b: Walker, iterable: Any, r: Any) -> Series:
 
 
 ON_OBJECTS = (
+    _as_annotated,
     _type,
     _is_callable,
     _partial,

@@ -62,7 +62,7 @@ def call_library(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, 
     except TypeError:
         raise NoRule from None
     result = found(b, *args, **kwargs)
-    if isinstance(result, Series) and not result.counts:
+    if isinstance(result, Series) and found is not FUNCTIONS[id(range)]:
         result.made = b.clock
     return result
 

@@ -35,7 +35,8 @@ def _apply(b: Walker, kind: Host, *args: Any) -> Any:
         for each in (kind.sample, torch().autograd.Function)
     )
     context = [_context(b, kind, args)] if own is plain else []
-    return b.call(attribute(b, kind, "forward"), [*context, *args], {})
+    with b.in_modes(("no_grad",)):
+        return b.call(attribute(b, kind, "forward"), [*context, *args], {})
 
 
 def _ignored(b: Walker, *_: Any) -> None:

@@ -24,6 +24,8 @@ from warp_eval.lower.notes import Unsupported
 def needs_gradients(b: Walker, input: Any) -> Any:
     """Where none are recorded, a parameter and its views still say that they do."""
     for storage in behind([input.storage]):
+        if storage.mirror and not storage.is_input:
+            raise Unsupported("only the host knows whether this tensor needs gradients")
         if storage.is_input and storage.home:
             given = b.symbols.by_path[str(storage.site)]
             if given.sample.requires_grad:

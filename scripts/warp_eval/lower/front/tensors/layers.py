@@ -42,16 +42,14 @@ def is_layer(value: Any) -> bool:
 
 @rule("torch.nn.Module.parameters")
 def _parameters(b: Walker, layer: Host) -> Series:
-    if not layer.path:
+    if not layer.path or b.has_pending_writes(layer):
         raise NoRule
     names = [name for name, _ in layer.sample.named_parameters()]
     b.first_guards.append(f"[*dict({layer.text}.named_parameters())] == {names}")
 
     def parameter(place: Expr) -> Any:
-        name = names[b.static(place, "which parameter it is")]
-        steps = (
-            f"._modules[{each!r}]" if each.isdigit() else f".{each}" for each in name.split(".")
-        )
+        *inner, own = names[b.static(place, "which parameter it is")].split(".")
+        steps = [*(f"._modules[{each!r}]" for each in inner), f"._parameters[{own!r}]"]
         return functools.reduce(lambda owner, step: member(b, owner, step), steps, layer)
 
     return Series(ZERO, const(len(names)), 1, parameter)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import typing
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,6 +32,7 @@ _AS_IT_IS = (
     map,
     sum,
     iter,
+    typing.cast,
 )
 _AS_A_NUMBER = (int, float, bool, range, slice)
 

@@ -65,6 +65,14 @@ def _pad(b: Walker, input: Any, pad: Any, mode: Any = "constant", value: Any = N
     pairs = list(zip(widths[::2], widths[1::2]))[::-1]
     if len(widths) % 2 or len(pairs) > input.ndim:
         raise NoRule
+    if how != "constant":
+        if input.ndim - len(pairs) not in (1, 2) or len(pairs) > 3:
+            raise NoRule
+        input = dense(b, input)
+        for size, ends in zip(input.sizes[-len(pairs) :], pairs):
+            # PyTorch goes round or back only once.
+            for end in ends if how != "replicate" else ():
+                b.require(make("less" if how == "reflect" else "less_equal", end, size))
     return copy(b, _padded(b, input, pairs, _MODES[how], number_of(value) or ZERO))
 
 
