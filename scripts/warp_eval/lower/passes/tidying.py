@@ -38,7 +38,7 @@ def _tidier(body: Body, read: Counter[Var]) -> Body:
     kept: Body = []
     for each in body:
         if isinstance(each, Assign):
-            if each.var in read or each.value.fallible:
+            if (each.var in read or each.value.fallible) and each.value is not each.var:
                 kept = _without_relay(_without_overwritten(kept, each), each, read)
         elif isinstance(each, If):
             arms = _tidier(each.body, read), _tidier(each.orelse, read)

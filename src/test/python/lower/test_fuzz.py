@@ -28,6 +28,7 @@ MUST_BE_SERVED = [
     "p[1] = x[1]",
     "y += len([x[i] for i in some])",
     "a = x + 1\nfound.append(a)\nreturn a",
+    "a = np.zeros(n)\nfor i in range(n):\n s = min(a[i], s)\n a[i] = a[i]\ny += s",
     # Whole numbers wrap round, or raise, or grow without bound.
     "p[:] = (p * 2862933555777941757 + 3037000493) * 2862933555777941757 >> 33",
     "q[:] = q.astype(np.uint8) + (t - 2)",
