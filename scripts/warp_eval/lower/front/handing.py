@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.arrays import Array
+from warp_eval.lower.front.builder import Scope
 from warp_eval.lower.front.functions import library_text
 from warp_eval.lower.front.placing import dense, stored
 from warp_eval.lower.front.storage import Memory, Storage
@@ -29,6 +30,7 @@ from warp_eval.lower.front.variables import settled
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.spelling import dtype_text, host_text, tuple_text
+from warp_eval.lower.ir.statements import Line
 from warp_eval.lower.notes import Unsupported
 
 READ, SHOW, KEEP, RESULT = "read", "show", "keep", "result"
@@ -146,17 +148,26 @@ def _on_host(b: Walker, storage: Storage, use: str) -> str:
     storage.touch()
     if storage.host and (storage.is_mirrored or (use == RESULT and storage.is_input)):
         return storage.host
-    name = content.buffer.name
+    name, scope = content.buffer.name, _last_before_loops(b, storage) if use == KEEP else b.scope
     key = (storage, use, b.written.get(content.buffer))
-    kept = b.scope.cache.get((storage, KEEP, key[2]))
+    kept = scope.cache.get((storage, KEEP, key[2]))
     if kept and use == RESULT and not storage.aliases.members[1:]:
         return str(kept)
-    if key not in b.scope.cache:
-        b.scope.cache[key] = b.names.fresh(f"{name}_{'out' if use == RESULT else 'now'}")
+    if key not in scope.cache:
+        scope.cache[key] = b.names.fresh(f"{name}_{'out' if use == RESULT else 'now'}")
         fetched = download_text(storage)
         if use == RESULT and storage.aliases.members[1:]:
             # Which array the name holds by now, an argument perhaps, is known only at run time.
             fetched = f"identified(hosts, {name}, lambda: {fetched})"
         copied = f".{'clone' if storage.home else 'copy'}()" if use in (SHOW, KEEP) else ""
-        b.line("read", f"{b.scope.cache[key]} = {fetched}{copied}")
-    return str(b.scope.cache[key])
+        lines = (b.host_scope if scope.in_kernel else scope).body
+        lines.append(Line("read", f"{scope.cache[key]} = {fetched}{copied}"))
+    return str(scope.cache[key])
+
+
+def _last_before_loops(b: Walker, storage: Storage) -> Scope:
+    """No loop may write what it keeps, so all its turns share one copy, as they share the array."""
+    for outer, inner in zip(b.scopes, b.scopes[1:]):
+        if inner.is_loop and inner.started > storage.made and not storage.aliases.members[1:]:
+            return outer
+    return b.scope

@@ -288,7 +288,7 @@ def set_item(b: Walker, owner: Any, key: Any, value: Any) -> None:
         return
     owner = sequence(b, owner)
     if is_tensor(owner):
-        operators.write(b, operators.selected(b, owner, index_of(b, key))[0], value)
+        operators.write(b, operators.to_be_written(b, owner, index_of(b, key), value), value)
     elif isinstance(owner, Array):
         key, value = _without_tensors(number_of((key, value)))
         target = selection(b, owner, index_of(b, key))[0]

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from warp_eval.lower.ir.statements import Launch, Line, Statement, can_fail, stored_in
+from warp_eval.lower.ir.expr import Buffer
+from warp_eval.lower.ir.statements import Launch, Line, Statement, can_fail, loaded_in, stored_in
 from warp_eval.lower.passes.lines import (
     Body,
     bottom_up,
@@ -27,9 +28,17 @@ def without_dead(body: Body, needed: Sequence[str]) -> Body:
 
 
 def _dead_in(body: Body, uses: Counter[str]) -> set[Statement]:
+    launches = [each for each in on_host(body) if isinstance(each, Launch)]
+    only_written = {each: stored_in(each.body) - loaded_in(each.body) for each in launches}
+    writers = Counter(buffer.name for buffers in only_written.values() for buffer in buffers)
+
+    def is_unread(buffer: Buffer, launch: Launch) -> bool:
+        own = buffer not in only_written[launch]
+        return buffer.is_fresh and uses[buffer.name] == writers[buffer.name] + own
+
     def is_dead(each: Statement) -> bool:
         if isinstance(each, Launch):
-            unread = all(uses[b.name] == 1 and b.is_fresh for b in stored_in(each.body))
+            unread = all(is_unread(buffer, each) for buffer in stored_in(each.body))
             return unread and not can_fail(each.body)
         names = defined(each) if has_role(each, "let", "allocate", "transfer", "read") else ()
         return bool(names) and not any(uses[name] for name in names)

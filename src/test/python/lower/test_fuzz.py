@@ -29,6 +29,8 @@ MUST_BE_SERVED = [
     "y += len([x[i] for i in some])",
     "a = x + 1\nfound.append(a)\nreturn a",
     "a = np.zeros(n)\nfor i in range(n):\n s = min(a[i], s)\n a[i] = a[i]\ny += s",
+    "S[each][keep] *= 0.25 / (t - 1)",
+    "a = A * 2\nfor row in a:\n for _ in range(m): found.append(row)\nreturn a",
     # Whole numbers wrap round, or raise, or grow without bound.
     "p[:] = (p * 2862933555777941757 + 3037000493) * 2862933555777941757 >> 33",
     "q[:] = q.astype(np.uint8) + (t - 2)",
@@ -93,6 +95,7 @@ OF_TORCH = [
     "h[keep] = F.pad(h[keep][None], (2, 1), 'reflect')[0][0]",
     "a, r = y * 0, 0.0\nfor i in range(n): r = min(a[i], r)\nreturn r, a",
     "a = torch.logsumexp((x[:, None] - x)[..., None] - w, 1)\nreturn F.unfold(a[None, None], 2)",
+    "if n > 8: keep[keep] |= x[keep] < 0.5",
     "h[0] = np.inf\nreturn torch.trapezoid(h), y + 1",
 ]
 

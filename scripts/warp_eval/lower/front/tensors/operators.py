@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array
+from warp_eval.lower.front.arrays import Array, arrays_in
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.checks import insist_on
 from warp_eval.lower.front.elementwise import Numeric, apply, as_type, mapped
@@ -103,6 +103,13 @@ def selected(b: Builder, tensor: Array, key: Any) -> tuple[Array, bool]:
         first = [new for each in parts for new in _before_gathering(each)]
         tensor = selection(b, tensor, tuple(first))[0]
     return selection(b, tensor, tuple(each for each in parts if not isinstance(each, Expr)))
+
+
+def to_be_written(b: Builder, tensor: Array, key: Any, value: Any) -> Array:
+    indexes = arrays_in(key if isinstance(key, tuple) else (key,))
+    if getattr(value, "ndim", 0) and any(each.storage is tensor.storage for each in indexes):
+        raise Unsupported("PyTorch writes to no tensor that is its own index")
+    return selected(b, tensor, key)[0]
 
 
 def _refuse_odd_index(part: Any) -> None:
