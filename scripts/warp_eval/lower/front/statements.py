@@ -145,7 +145,7 @@ def _augmented(b: Walker, node: ast.AugAssign) -> None:
         is_picked = isinstance(target, ast.Subscript) and is_tensor(owner)
         operators.update(
             b,
-            operators.to_be_written(b, owner, index_of(b, key), new) if is_picked else old,
+            operators.to_be_written(b, owner, index_of(b, key), old) if is_picked else old,
             new,
             [change],
         )

@@ -77,7 +77,9 @@ def sum_text(terms: Iterable[tuple[int, str]], constant: int) -> str:
 
 
 def host_text(expr: Expr) -> str:
-    return neat(_text(expr))
+    """A choice keeps its brackets, since the text may become an operand."""
+    tree = ast.parse(_text(expr), mode="eval").body
+    return f"({ast.unparse(tree)})" if isinstance(tree, ast.IfExp) else ast.unparse(tree)
 
 
 def natural_text(expr: Expr) -> str:

@@ -139,6 +139,9 @@ def _assert_close(actual, expected, where, rtol):
     if expected.dtype.kind not in "fc":
         np.testing.assert_array_equal(actual, expected, where)
         return
+    if expected.dtype.kind == "c":
+        # As in the checks: which part of an overflowed number is NaN is the library's accident.
+        actual = np.where(np.isfinite(actual) | np.isfinite(expected), actual, expected)
     rtol = max(rtol or 0, 2e-5 if expected.real.dtype == np.float32 else 1e-9)
     scale = np.abs(expected[np.isfinite(expected)]).max(initial=0)
     np.testing.assert_allclose(actual, expected, rtol, rtol * scale, err_msg=where)

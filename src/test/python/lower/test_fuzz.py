@@ -31,6 +31,8 @@ MUST_BE_SERVED = [
     "a = np.zeros(n)\nfor i in range(n):\n s = min(a[i], s)\n a[i] = a[i]\ny += s",
     "S[each][keep] *= 0.25 / (t - 1)",
     "a = A * 2\nfor row in a:\n for _ in range(m): found.append(row)\nreturn a",
+    # A guard on a choice must not swallow its neighbours.
+    "w += np.percentile(x[:-3], 50)\nreturn np.flip(x[None], 1 if t % 4 == 1 else 0) + 1",
     # Whole numbers wrap round, or raise, or grow without bound.
     "p[:] = (p * 2862933555777941757 + 3037000493) * 2862933555777941757 >> 33",
     "q[:] = q.astype(np.uint8) + (t - 2)",
@@ -96,6 +98,8 @@ OF_TORCH = [
     "a, r = y * 0, 0.0\nfor i in range(n): r = min(a[i], r)\nreturn r, a",
     "a = torch.logsumexp((x[:, None] - x)[..., None] - w, 1)\nreturn F.unfold(a[None, None], 2)",
     "if n > 8: keep[keep] |= x[keep] < 0.5",
+    "if n > 8: A[each] = p[..., None]",
+    "return F.unfold(A[None, None], 2, padding=1)",
     "h[0] = np.inf\nreturn torch.trapezoid(h), y + 1",
 ]
 

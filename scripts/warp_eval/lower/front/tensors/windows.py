@@ -134,6 +134,9 @@ def _sliding(
         pairs = [(half, minus(span, half)) for half, span in zip(halves, spans)]
     else:
         pairs = [(each, each) for each in _per_axis(b, padding, rank)]
+    input = dense(b, input)
+    for size in input.sizes[-rank - 1 :]:
+        b.require(make("greater", size, ZERO))
     reused(input)
     padded = _padded(b, input, pairs, "constant", fill)
     return _windows(b, padded, range(input.ndim - rank, input.ndim), widths, strides, gaps)
