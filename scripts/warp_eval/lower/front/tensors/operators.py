@@ -107,10 +107,11 @@ def selected(b: Builder, tensor: Array, key: Any) -> tuple[Array, bool]:
 
 def to_be_written(b: Builder, tensor: Array, key: Any, value: Any) -> Array:
     indexes = arrays_in(key if isinstance(key, tuple) else (key,))
-    if getattr(value, "ndim", 0) and any(each.storage is tensor.storage for each in indexes):
+    has_axes = getattr(value, "ndim", 0) > 0
+    if has_axes and any(each.storage is tensor.storage for each in indexes):
         raise Unsupported("PyTorch writes to no tensor that is its own index")
     target, is_gathered = selected(b, tensor, key)
-    if is_gathered and getattr(value, "ndim", 0) and value.dtype != tensor.dtype:
+    if is_gathered and has_axes and value.dtype != tensor.dtype:
         raise Unsupported("PyTorch casts no tensor that it stores through indexes")
     return target
 
