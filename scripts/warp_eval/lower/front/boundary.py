@@ -176,5 +176,5 @@ def _uploads(inputs: list[Storage]) -> Iterator[Statement]:
         name = storage.content.buffer.name
         yield Line("transfer", upload_text(storage, str(storage.host), written=storage.dirty))
         if storage.aliases.members[1:]:
-            shared.append(f"id({name}): ({name}, {storage.listed or storage.host})")
+            shared.append(f"id({name}): (lambda: {name}, {storage.listed or storage.host})")
     yield Line("transfer", f"hosts = {{{', '.join(shared)}}}")

@@ -104,6 +104,7 @@ class Builder:
         self.checks: list[Check] = []
         self.raising: list[tuple[Site, Expr]] = []
         self.handed: dict[Any, Origin] = {}
+        self.kept: dict[Any, tuple[int, Origin]] = {}
         self.mixed: dict[Expr, set[Kind]] = {}
         self.doubts: list[Unsupported] = []
         self.clock = 0

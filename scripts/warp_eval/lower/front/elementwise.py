@@ -8,14 +8,25 @@ import re
 from collections.abc import Sequence
 from typing import Any, Callable
 
-from warp_eval.lower.front.arrays import Array, Axis, Filter, Index
+from warp_eval.lower.front.arrays import Array, Axis, Filter, Index, Nest
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.checks import insist_on, insist_on_host
 from warp_eval.lower.front.placing import dense, formula
 from warp_eval.lower.front.promotion import Operand, common, supported, typed
 from warp_eval.lower.front.scalars import MOST_FACTORS, as_python_does, convert, operate
 from warp_eval.lower.front.values import Items, describe
-from warp_eval.lower.ir.build import ONE, ZERO, cast, const, make, pick, python
+from warp_eval.lower.ir.build import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    cast,
+    const,
+    make,
+    pick,
+    python,
+    reduction,
+)
 from warp_eval.lower.ir.expr import FLOAT, INT, Expr, Kind
 from warp_eval.lower.ir.spelling import MISSING, aligned_samples, samples_of
 from warp_eval.lower.notes import Unsupported
@@ -26,7 +37,23 @@ _MAY_RAISE = re.compile(r"/|%|\*\*|<<|>>|math\.|^int|^round")
 
 
 def numeric(b: Builder, value: Any) -> Numeric:
-    """What NumPy makes of an operand: a list or tuple becomes an array."""
+    """What NumPy makes of an operand. Of an empty list it makes floats, so that call declines."""
+    if isinstance(value, Array) and value.is_list and value.dtype != FLOAT.dtype:
+        b.require(_has_items(b, value))
+    return as_listed(b, value)
+
+
+def _has_items(b: Builder, items: Array) -> Expr:
+    if items.storage.listed and items.locate is None:
+        return TRUE
+    if not (items.is_filtered and b.in_kernel):
+        return make("greater", dense(b, items).sizes[0], ZERO)
+    nest = Nest(items.shape[:1], first=1)
+    return reduction("logical_or", nest.variables, FALSE, TRUE, nest.where())
+
+
+def as_listed(b: Builder, value: Any) -> Numeric:
+    """A list or tuple becomes an array, where the type of an empty one is set by its use."""
     if isinstance(value, Expr):
         return value
     if isinstance(value, Array):

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.builder import Scope
 from warp_eval.lower.front.functions import library_text
 from warp_eval.lower.front.placing import dense, stored
 from warp_eval.lower.front.storage import Memory, Storage
@@ -124,10 +123,10 @@ def _array_text(b: Walker, array: Array, use: str) -> str:
         return storage.listed
     text = (array.spelling or "{}").replace("{}", _on_host(b, storage, use))
     if use == KEEP:
-        loops = [
-            scope.started for scope in b.scopes if scope.is_loop and scope.started > storage.made
-        ]
-        b.lent.append((storage, min(loops, default=b.clock), b.origin))
+        loops = [scope.started for scope in b.scopes if scope.is_loop]
+        later = [each for each in loops if each > storage.made]
+        b.lent.append((storage, min(later, default=b.clock), b.origin))
+        b.kept.setdefault(storage, (min(loops, default=b.clock), b.origin))
     if array.is_list:
         return f"{text}.tolist()"
     return f"frozen({text})" if use in (READ, SHOW) and not storage.home else text
@@ -148,26 +147,21 @@ def _on_host(b: Walker, storage: Storage, use: str) -> str:
     storage.touch()
     if storage.host and (storage.is_mirrored or (use == RESULT and storage.is_input)):
         return storage.host
-    name, scope = content.buffer.name, _last_before_loops(b, storage) if use == KEEP else b.scope
+    name, scope = content.buffer.name, b.scope
     key = (storage, use, b.written.get(content.buffer))
-    kept = scope.cache.get((storage, KEEP, key[2]))
-    if kept and use == RESULT and not storage.aliases.members[1:]:
-        return str(kept)
     if key not in scope.cache:
         scope.cache[key] = b.names.fresh(f"{name}_{'out' if use == RESULT else 'now'}")
         fetched = download_text(storage)
-        if use == RESULT and storage.aliases.members[1:]:
-            # Which array the name holds by now, an argument perhaps, is known only at run time.
+        if use in (SHOW, KEEP):
+            fetched += ".clone()" if storage.home else ".copy()"
+        if use == KEEP or (use == RESULT and _may_be_on_host(b, storage)):
             fetched = f"identified(hosts, {name}, lambda: {fetched})"
-        copied = f".{'clone' if storage.home else 'copy'}()" if use in (SHOW, KEEP) else ""
         lines = (b.host_scope if scope.in_kernel else scope).body
-        lines.append(Line("read", f"{scope.cache[key]} = {fetched}{copied}"))
+        lines.append(Line("read", f"{scope.cache[key]} = {fetched}"))
     return str(scope.cache[key])
 
 
-def _last_before_loops(b: Walker, storage: Storage) -> Scope:
-    """No loop may write what it keeps, so all its turns share one copy, as they share the array."""
-    for outer, inner in zip(b.scopes, b.scopes[1:]):
-        if inner.is_loop and inner.started > storage.made and not storage.aliases.members[1:]:
-            return outer
-    return b.scope
+def _may_be_on_host(b: Walker, storage: Storage) -> bool:
+    """Only run time shows whether a name holds an argument by now, or what a list has kept."""
+    is_older = any(scope.is_loop and scope.started > storage.made for scope in b.scopes)
+    return bool(storage.aliases.members[1:]) or storage in b.kept or is_older

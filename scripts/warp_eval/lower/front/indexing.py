@@ -9,7 +9,7 @@ from typing import Any, Callable
 from warp_eval.lower.front.arrays import Array, Axis, Filter, Index
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.checks import insist_on
-from warp_eval.lower.front.elementwise import aligned, numeric
+from warp_eval.lower.front.elementwise import aligned, as_listed
 from warp_eval.lower.front.placing import dense, filter_by, formula, reused, twin
 from warp_eval.lower.front.values import Items, describe
 from warp_eval.lower.ir.build import (
@@ -110,7 +110,7 @@ def _spelled(part: Any) -> str | None:
 
 def _parts(b: Builder, array: Array, key: Any) -> list[Any]:
     parts = list(key) if isinstance(key, tuple) else [key]
-    parts = [numeric(b, p) if isinstance(p, (tuple, Items, Array)) else p for p in parts]
+    parts = [as_listed(b, p) if isinstance(p, (tuple, Items, Array)) else p for p in parts]
     taken = sum(p.ndim if _is_mask(p) else p is not None and p is not ... for p in parts)
     if taken > array.ndim or parts.count(...) > 1:
         raise Unsupported("there are more indexes than axes")

@@ -321,6 +321,12 @@ def refuse_shared_writes(b: Walker) -> None:
                 "an array goes by two names, one of which is rebound here, and is written in place"
             )
             raise Unsupported(reason, aliases.shared)
-    for storage, moment, origin in b.lent:
+    # A name that a loop carries may hold what an earlier turn has kept.
+    carried = [(e, *b.kept[kept]) for kept in b.kept for e in kept.aliases.members if e.is_slot]
+    for storage, moment, origin in [*b.lent, *carried]:
         if storage.last_write > moment:
             raise Unsupported("an array is kept here, and written in place afterwards", origin)
+    for storage, (_, origin) in b.kept.items():
+        # The argument gets its new values only when the call can no longer decline.
+        if any(each.is_input and each.dirty for each in _names_of(storage)):
+            raise Unsupported("an argument is written in place, and kept here", origin)

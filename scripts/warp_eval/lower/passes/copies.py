@@ -18,6 +18,7 @@ from warp_eval.lower.ir.statements import (
     loaded_in,
     stored_in,
 )
+from warp_eval.lower.passes.hoisting import escaping_from
 from warp_eval.lower.passes.lines import (
     Body,
     bottom_up,
@@ -52,8 +53,7 @@ def without_idle_uploads(body: Body) -> Body:
 def without_plain_copies(body: Body, needed: Sequence[str]) -> Body:
     """An array that was computed only to be copied changes places with its target."""
     uses = uses_in(body, needed)
-    lines = lines_in(body, "step", "effect", "transfer")
-    shared = {name for line in lines for name in used(line)}
+    shared = escaping_from(body) | {n for line in lines_in(body, "transfer") for n in used(line)}
     shared |= {name for line in lines_in(body, "step") for name in defined(line)}
 
     def as_line(before: Statement | None, each: Statement) -> Statement:

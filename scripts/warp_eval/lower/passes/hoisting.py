@@ -12,7 +12,7 @@ from warp_eval.lower.passes.lines import Body, bottom_up, defined, has_role, lin
 def hoisted(body: Body) -> Body:
     rebound = _rebound_in(body)
     # An array that is handed to another name, or to the host, must be a new one in each turn.
-    escaping = {name for line in lines_in(body, "step", "effect") for name in used(line)}
+    escaping = escaping_from(body)
     movable: set[Statement] = {
         *(line for line in lines_in(body, "let", "guard") if defined(line).isdisjoint(rebound)),
         *(e for e in lines_in(body, "allocate") if defined(e).isdisjoint(rebound | escaping)),
@@ -22,6 +22,11 @@ def hoisted(body: Body) -> Body:
         return _ahead_of_launches([new for old in block for new in _out_of_loop(old, movable)])
 
     return _without_repeats(bottom_up(body, hoist), set(), rebound)
+
+
+def escaping_from(body: Body) -> set[str]:
+    identifying = [line for line in lines_in(body, "read") if "hosts" in used(line)]
+    return {name for e in [*lines_in(body, "step", "effect"), *identifying] for name in used(e)}
 
 
 def _rebound_in(body: Body) -> set[str]:

@@ -5,6 +5,7 @@ import importlib
 import os
 import sys
 import warnings
+import weakref
 import zlib
 from typing import Any
 
@@ -101,9 +102,9 @@ def frozen(value: Any) -> Any:
 
 
 def identified(hosts: dict[int, Any], array: Any, fetch: Any) -> Any:
-    """The one array of the host that stands for this one."""
-    if id(array) not in hosts:
-        hosts[id(array)] = (array, fetch())
+    """The one array of the host that stands for this one, whose memory it does not hold."""
+    if id(array) not in hosts or hosts[id(array)][0]() is not array:
+        hosts[id(array)] = (weakref.ref(array), fetch())
     return hosts[id(array)][1]
 
 

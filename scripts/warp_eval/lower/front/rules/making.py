@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.arrays import Array, Axis, Index
-from warp_eval.lower.front.elementwise import Numeric, apply, array_of, as_type, numeric
+from warp_eval.lower.front.elementwise import Numeric, apply, array_of, as_listed, as_type, numeric
 from warp_eval.lower.front.indexing import places_where
 from warp_eval.lower.front.placing import constant, copy, dense, formula
 from warp_eval.lower.front.promotion import supported
@@ -120,7 +120,7 @@ def _array(b: Walker, value: Any, dtype: Any = None, *, copy: Any = TRUE) -> Num
         raise NoRule
     if isinstance(value, Series) and value.counts:
         return _arange(b, value.start, value.stop, const(value.step), dtype)
-    value = numeric(b, value)
+    value = numeric(b, value) if dtype is None else as_listed(b, value)
     if isinstance(value, Expr):
         raise NoRule
     return as_type(b, value, dtype_of(dtype, value.dtype))
