@@ -153,6 +153,17 @@ class CompilerTest {
   }
 
   @Test
+  void callsThatCannotBeSavedAreRefusedAtTheLineOfTheirParameters() {
+    box.file(
+        "run.py", "import threading\n" + CALLER.replace("(u, 0.2)", "(u, 0.2, threading.Lock())"));
+    JsonNode status =
+        evaluate("import numpy as np\n\n" + STENCIL.replace("rate):", "rate, lock):"));
+
+    assertThat(status.path("message").asText())
+        .contains("the calls of heat.py:3 do not replay", "the argument `lock` cannot be saved");
+  }
+
+  @Test
   @Tag("heavy")
   void afterACompiledRouteHasFailedAnAuthorIsAskedForABaselineFirst() {
     Path bundle = box.folder.resolve("bundle");

@@ -74,7 +74,7 @@ class Operations:
             if not reply["problem"]:
                 return reply
             problems.append(reply["problem"])
-        raise Missed(f"its calls do not replay: {problems[0]}")
+        raise Missed("the calls of {path}:{line} do not replay: ".format(**self.site) + problems[0])
 
     def patched(self, source, edit=lambda text: text):
         """A scratch copy with a Warp patch, and its route's file, whose text `edit` changes."""

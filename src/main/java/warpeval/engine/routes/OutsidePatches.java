@@ -66,7 +66,9 @@ public record OutsidePatches(Work work, Seam seam, boolean onWarp) implements Ro
   private String whyUnserved() {
     SeamWork state = work.on(seam);
     if (state.capture().isEmpty()) {
-      return "neither a recipe nor the compiler can be tried on calls that do not replay ("
+      return "neither a recipe nor the compiler can be tried, since the calls of "
+          + seam.location()
+          + " do not replay ("
           + state.last(Event.Replayed.class).orElseThrow().problem()
           + ")";
     }
