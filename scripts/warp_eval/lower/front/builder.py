@@ -104,7 +104,7 @@ class Builder:
         self.checks: list[Check] = []
         self.raising: list[tuple[Site, Expr]] = []
         self.handed: dict[Any, Origin] = {}
-        self.kept: dict[Any, tuple[int, Origin]] = {}
+        self.kept: list[tuple[Any, list[int], Origin]] = []
         self.mixed: dict[Expr, set[Kind]] = {}
         self.doubts: list[Unsupported] = []
         self.clock = 0
@@ -135,6 +135,11 @@ class Builder:
     @property
     def known(self) -> list[Expr]:
         return [*self.input_guards, *(fact for scope in self.scopes for fact in scope.facts)]
+
+    def keep(self, storage: Any) -> None:
+        """The host holds on to it from here, and so from the start of each loop that this is in."""
+        loops = [scope.started for scope in self.scopes if scope.is_loop]
+        self.kept.append((storage, [*loops, self.clock], self.origin))
 
     def tick(self) -> int:
         self.clock += 1

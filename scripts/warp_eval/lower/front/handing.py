@@ -54,6 +54,10 @@ def text_of(b: Walker, value: Any, use: str) -> str:
             raise Unsupported(f"`{value.text}` is handed to code that may read or change it")
         if use != RESULT and b.has_pending_writes(value):
             raise Unsupported(f"`{value.text}` is handed to code that would miss what was set")
+        for each in value.follows:
+            each.touch()
+            if use == KEEP:
+                b.keep(each)
         return value.text
     if isinstance(value, Bound) and isinstance(value.function, str):
         if isinstance(value.owner, Host) and not value.owner.path:
@@ -123,10 +127,7 @@ def _array_text(b: Walker, array: Array, use: str) -> str:
         return storage.listed
     text = (array.spelling or "{}").replace("{}", _on_host(b, storage, use))
     if use == KEEP:
-        loops = [scope.started for scope in b.scopes if scope.is_loop]
-        later = [each for each in loops if each > storage.made]
-        b.lent.append((storage, min(later, default=b.clock), b.origin))
-        b.kept.setdefault(storage, (min(loops, default=b.clock), b.origin))
+        b.keep(storage)
     if array.is_list:
         return f"{text}.tolist()"
     return f"frozen({text})" if use in (READ, SHOW) and not storage.home else text
@@ -164,4 +165,5 @@ def _on_host(b: Walker, storage: Storage, use: str) -> str:
 def _may_be_on_host(b: Walker, storage: Storage) -> bool:
     """Only run time shows whether a name holds an argument by now, or what a list has kept."""
     is_older = any(scope.is_loop and scope.started > storage.made for scope in b.scopes)
-    return bool(storage.aliases.members[1:]) or storage in b.kept or is_older
+    is_kept = any(each is storage for each, _, _ in b.kept)
+    return bool(storage.aliases.members[1:]) or is_kept or is_older

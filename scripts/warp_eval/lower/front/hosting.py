@@ -14,7 +14,8 @@ import numpy as np
 from warp_eval.harness.loaded import awake
 from warp_eval.lower.front.arrays import Array, arrays_in
 from warp_eval.lower.front.handing import KEEP, READ, SHOW, function_text, text_of
-from warp_eval.lower.front.inputs import adopt
+from warp_eval.lower.front.holding import fills_a_container, follow_operands
+from warp_eval.lower.front.inputs import adopt, held_by_host
 from warp_eval.lower.front.probing import Sighting
 from warp_eval.lower.front.rewriting import LOOKS, Rewritten, is_a_copy
 from warp_eval.lower.front.signatures import boxed
@@ -102,11 +103,13 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
             raise Unsupported(why.reason)
         has_effect |= sighting.has_effect or (sighting.value is None and not sighting.draws)
     is_view = sighting is not None and sighting.is_view
+    is_object = sighting is not None and sighting.is_object
+    is_kept = is_view or (has_effect and any(map(fills_a_container, rewritten.callees)))
     sources = _random_sources(rewritten, sighting)
     if b.numba is not None and (has_effect or sources):
         text, sources = _as_numba_does(b, node, rewritten, sources)
     else:
-        text = rewritten.text(KEEP if is_view else SHOW if has_effect else READ)
+        text = rewritten.text(KEEP if is_kept else SHOW if has_effect or is_object else READ)
     for mode in dict.fromkeys(b.modes):
         text = f"imported('torch').{mode}()(lambda: {text})()"
     for source in sources:
@@ -123,9 +126,13 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
     result = adopt(b, text, "", (sighting.value,), b.hint)
     if is_view and isinstance(result, Host) and is_of_torch(result.sample, "Tensor"):
         raise Unsupported("it gives a view of another type, which no kernel can follow")
-    for array in arrays_in(result) if is_view else ():
+    # A second evaluation says nothing of a call that changes its object, such as `pop`.
+    is_taken = has_effect and any(isinstance(each, Host) for each in rewritten.values)
+    for array in arrays_in(result) if is_view or is_taken else ():
         array.storage.read_only = f"it writes to a view that {quoted(node)} gave"
         array.storage.viewed = [each.storage for each in arrays_in(rewritten.values)]
+    if is_object:
+        follow_operands(b, result, rewritten.values)
     return result
 
 
@@ -237,4 +244,4 @@ def element_of(b: Walker, source: str, target: ast.expr, body: ast.stmt) -> Any:
     statement, frame.statement = frame.statement, body
     sample = b.observer.sighting(b.stack, ast.unparse(target)).value
     frame.statement = statement
-    return adopt(b, source, "", (sample, MISSING), b.hint)
+    return held_by_host(adopt(b, source, "", (sample, MISSING), b.hint))

@@ -17,7 +17,7 @@ import numpy as np
 from warp_eval.harness.loaded import awake, namespace_of
 from warp_eval.lower.back.support.guards import fingerprint, is_table
 from warp_eval.lower.back.support.guards_ragged import is_ragged
-from warp_eval.lower.front.arrays import SHORT
+from warp_eval.lower.front.arrays import SHORT, arrays_in
 from warp_eval.lower.front.functions import (
     function_of,
     imported_text,
@@ -212,7 +212,15 @@ def member(b: Walker, host: Host, step: str) -> Any:
     if is_public and (known := _defined(b, host, sample, label)):
         return known
     hint = f"{host.text}_{label}" if label.isdigit() else label
-    return adopt(b, host.text + step, path, samples, hint)
+    found = adopt(b, host.text + step, path, samples, hint)
+    return found if path or isinstance(host.sample, tuple) else held_by_host(found)
+
+
+def held_by_host(value: Any) -> Any:
+    """Only the call's own inputs are written back from the device."""
+    for array in arrays_in(value):
+        array.storage.read_only = "it writes to an array that a list or an object of the host holds"
+    return value
 
 
 def _defined(b: Walker, module: Host, sample: Any, name: str) -> Any:

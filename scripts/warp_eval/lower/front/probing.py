@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dis
 import io
+import numbers
 import pickle
 from dataclasses import dataclass
 from time import process_time
@@ -24,13 +25,19 @@ from warp_eval.lower.front.tensors.values import is_of_torch, torch
 @dataclass(frozen=True)
 class Sighting:
     """`draws` are the global generators that it drew from, as a patch names them. `is_view` says
-    that its value shares memory with an operand."""
+    that its value shares memory with an operand, or with an array that something else holds."""
 
     value: Any
     seconds: float
     draws: tuple[str, ...]
     has_effect: bool
     is_view: bool
+
+    @property
+    def is_object(self) -> bool:
+        """Whether its value may keep an operand inside it, as a sparse matrix or a tree does."""
+        plain = (np.ndarray, np.generic, numbers.Number, str, type(None))
+        return not all(isinstance(e, plain) or _is_tensor(e) for e in _members(self.value))
 
 
 def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
@@ -62,7 +69,7 @@ def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
         prints = bool(printed.getvalue())
         if state and (state.changes() or any(map(_reaches_out, reach.functions()))):
             return Sighting(value, seconds, draws, has_effect=True, is_view=False)
-        is_view = bool(_arrays_in(value)) and _gives_a_view(source, names)
+        is_view = bool(_arrays_in(value)) and _gives_a_view(source, names, value)
     return Sighting(value, seconds, draws, prints, is_view)
 
 
@@ -101,9 +108,12 @@ def _arrays_in(value: Any) -> list[Any]:
     return [each for each in members if isinstance(each, np.ndarray)]
 
 
-def _gives_a_view(source: str, names: dict[str, Any]) -> bool:
-    """Of operands that can be written, since a library may copy one only because it cannot."""
-    operands: list[Any] = []
+def _gives_a_view(source: str, names: dict[str, Any], earlier: Any) -> bool:
+    """Of operands that can be written, since a library may copy one only because it cannot.
+
+    What two evaluations share is held elsewhere, by a list or an object.
+    """
+    operands = _arrays_in(earlier)
 
     def noted(value: Any) -> Any:
         operands.extend(_arrays_in(value))

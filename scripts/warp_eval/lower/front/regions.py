@@ -28,7 +28,7 @@ from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import cast
 from warp_eval.lower.ir.expr import Expr, Var, is_stable
 from warp_eval.lower.ir.statements import Block, Line
-from warp_eval.lower.notes import Unsupported
+from warp_eval.lower.notes import Origin, Unsupported
 from warp_eval.target.syntax import bound_by, in_scope
 
 
@@ -257,6 +257,8 @@ class Region:
             ours, theirs = slot.aliases, source.aliases
             if source.source:
                 self._borrow(slot, source.source[0])
+            elif source.read_only:
+                ours.shared = ours.shared or self.b.origin
             if ours is not theirs:
                 ours.members += theirs.members
                 ours.shared, ours.mutated = (
@@ -321,12 +323,20 @@ def refuse_shared_writes(b: Walker) -> None:
                 "an array goes by two names, one of which is rebound here, and is written in place"
             )
             raise Unsupported(reason, aliases.shared)
-    # A name that a loop carries may hold what an earlier turn has kept.
-    carried = [(e, *b.kept[kept]) for kept in b.kept for e in kept.aliases.members if e.is_slot]
-    for storage, moment, origin in [*b.lent, *carried]:
+    for storage, moment, origin in [*b.lent, *_behind_kept(b)]:
         if storage.last_write > moment:
             raise Unsupported("an array is kept here, and written in place afterwards", origin)
-    for storage, (_, origin) in b.kept.items():
+    for storage, _, origin in _behind_kept(b):
         # The argument gets its new values only when the call can no longer decline.
-        if any(each.is_input and each.dirty for each in _names_of(storage)):
+        if storage.is_input and storage.dirty:
             raise Unsupported("an argument is written in place, and kept here", origin)
+
+
+def _behind_kept(b: Walker) -> Iterator[tuple[Storage, int, Origin]]:
+    """Each array that a list may hold in today's code, and when it may last be written."""
+    for kept, moments, origin in b.kept:
+        for each in behind([kept]):
+            # A name that a loop carries may hold what an earlier turn has kept.
+            yield from ((name, moments[0], origin) for name in each.aliases.members if name.is_slot)
+            if since := [moment for moment in moments if moment >= each.made]:
+                yield each, since[0], origin

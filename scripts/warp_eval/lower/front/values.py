@@ -13,6 +13,7 @@ from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.builder import Scope
 from warp_eval.lower.front.facts import Site
 from warp_eval.lower.front.source import Definition, SourceFile
+from warp_eval.lower.front.storage import Storage
 from warp_eval.lower.ir.expr import Expr, Var
 from warp_eval.lower.notes import Unsupported
 
@@ -39,12 +40,16 @@ class Items:
 
 @dataclass(eq=False)
 class Host:
-    """An object that stays on the host. `path` leads to one that the call was given."""
+    """An object that stays on the host. `path` leads to one that the call was given.
+
+    `follows` stand for the arrays of which it may hold a copy, where today's object has the array.
+    """
 
     var: Var
     sample: Any
     path: str = ""
     is_targets: bool = False
+    follows: tuple[Storage, ...] = ()
 
     @property
     def text(self) -> str:

@@ -96,6 +96,8 @@ RUNTIME = {
     "ix": ix,
     "checked": checked,
     "empty": dirty,
+    # What the host has fetched from a GPU does not change with the device's array.
+    "download": np.copy,
     "square": lambda x: x * x,
     "three_halves": lambda x: x**1.5,
     "hypot": np.hypot,

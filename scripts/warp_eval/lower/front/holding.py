@@ -1,0 +1,44 @@
+"""Objects of the host that hold on to an array. They get a copy, where today's get the array."""
+
+from __future__ import annotations
+
+import queue
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from warp_eval.lower.front.arrays import Array
+from warp_eval.lower.front.placing import constant
+from warp_eval.lower.front.storage import Storage
+from warp_eval.lower.front.values import Bound, Host, Items
+from warp_eval.lower.front.walker import Walker
+from warp_eval.lower.ir.build import ONE, ZERO
+
+
+def fills_a_container(callee: Any) -> bool:
+    owner = callee.owner if isinstance(callee, Bound) else None
+    return isinstance(owner, Host) and isinstance(owner.sample, (Collection, queue.Queue))
+
+
+def follow_operands(b: Walker, result: Any, operands: list[Any]) -> None:
+    """The objects in a result may not be used once an array that they were made of is written."""
+    followers = tuple(each for part in _parts(operands) for each in _followers(b, part))
+    for each in _parts(result):
+        if isinstance(each, Host):
+            each.follows = followers
+
+
+def _followers(b: Walker, operand: Any) -> Iterator[Storage]:
+    if isinstance(operand, Host):
+        yield from operand.follows
+    elif isinstance(operand, Array) and not operand.storage.is_mirrored:
+        follower = constant(b, (ONE,), ZERO).storage
+        follower.follow(operand.storage, "an object that may hold an array")
+        yield follower
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    if isinstance(value, (tuple, list, Items, dict)):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _parts(member)
+    else:
+        yield value

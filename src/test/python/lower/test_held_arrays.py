@@ -1,0 +1,165 @@
+"""An array that a list or an object holds is still the one that the function goes on with."""
+
+import numpy as np
+import pytest
+
+from lower.differential import Seam, load_source
+from warp_eval.lower import Refusal, hot_part
+
+pytestmark = pytest.mark.usefixtures("any_share")
+
+VALUES = np.linspace(0, 1, 20)
+HISTORIES = {
+    "after each step": """
+        for _ in range(n):
+            x = x / 2 + 1
+            kept.append(x)""",
+    "before each step": """
+        for _ in range(n):
+            kept.append(x)
+            x = x / 2 + 1""",
+    "in a branch": """
+        x = x * 2
+        if n > 3:
+            x = x / 2 + 1
+            kept.append(x)""",
+    "an older one, and a new one in each turn": """
+        y = x * 2
+        for k in range(n):
+            if y[k] > 0.4:
+                return y, kept
+            kept.append(y)
+            kept.append(x * k)""",
+    "two that swap, and a view": """
+        y = x * 3
+        for k in range(n):
+            kept.append(x)
+            x, y = y, x + y
+            if k % 2:
+                kept.append(y[1:])""",
+}
+FILLED = """
+        for _ in range(n):
+            x = x / 2
+            kept.append(x)
+        """
+DIAGONAL = "sparse.csr_matrix((w, np.arange(len(w)), np.arange(len(w) + 1)))"
+MATRIX = f"""
+        w = x * 2
+        m = {DIAGONAL}
+        """
+WRITTEN_THOUGH_KEPT = {
+    "by the next turn": """
+        x = x * 2
+        for _ in range(n):
+            x += 1
+            x = x / 2
+            kept.append(x)""",
+    "an argument": """
+        x += 1
+        for _ in range(n):
+            kept.append(x)
+            x = x * 2""",
+    "under a view that may be a copy": """
+        x = x * 2
+        for _ in range(n):
+            x += 1
+            kept.append(np.broadcast_to(x, (3, len(x))))""",
+    "under such a view, by the next turn": """
+        x = x * 2
+        for _ in range(n):
+            x += 1
+            x = x / 2
+            kept.append(np.ascontiguousarray(x))""",
+    "in another container": """
+        x, last = x * 2, collections.deque(maxlen=3)
+        for _ in range(n):
+            x += 1
+            last.append(x)
+        x = sum(last) * 2""",
+    "through a subscript": FILLED + "kept[-1][2] = 5",
+    "through a loop's name": FILLED + "for each in kept: each += 1",
+    "after it is taken out": FILLED + "y = kept.pop(); y += 1",
+    "through a name that a loop carries": FILLED
+    + """y = kept[1]
+        for _ in range(n):
+            y += 1
+            y = y * 2
+        x = x + y""",
+    "through its object": MATRIX + "entries = m.data; entries *= 3; x = m @ x + 1",
+    "before its object is used": MATRIX + "w *= x; x = m @ x + 1",
+    "before its object's next turn": MATRIX
+    + """for _ in range(n):
+            x = m @ x + 1
+            w *= 0.5""",
+    "before its object is returned": MATRIX + "kept.append(m.T); w *= x; x = w + 1",
+}
+SERVED = {
+    "a copy in each turn": """
+        x = x * 2
+        for _ in range(n):
+            x += 1
+            kept.append((x.copy(), x[x > 2], x.tolist()))""",
+    "a new array is written, and kept by the next turn": """
+        for k in range(n):
+            kept.append(x)
+            x = x + 1
+            x[0] = k""",
+    "an object is made anew after each write": f"""
+        w = x * 2
+        for _ in range(n):
+            x = {DIAGONAL} @ x + 1
+            w *= 0.5""",
+    "each turn's object has its own array": f"""
+        for k in range(n):
+            w = x * k
+            kept.append({DIAGONAL})
+        kept = [m.toarray() for m in kept]""",
+}
+
+
+@pytest.fixture(autouse=True)
+def only_as_a_whole(monkeypatch):
+    monkeypatch.setattr(hot_part, "LEAST_SHARE", 2)
+
+
+def keeping(folder, body):
+    source = f"""
+    import collections
+    from scipy import sparse
+    def f(x, n):
+        kept = []{body}
+        return x, kept"""
+    return Seam(folder, load_source(folder, source).f, VALUES, 5)
+
+
+def sharing(result, arguments, _printed):
+    arrays = [arguments["x"], result[0], *result[1]]
+    return [[np.shares_memory(a, b) for a in arrays] for b in arrays]
+
+
+@pytest.mark.parametrize("back_end", ["shuffled", "numpy"])
+@pytest.mark.parametrize("name", HISTORIES)
+def test_results_share_memory_as_todays_do(tmp_path, name, back_end):
+    seam = keeping(tmp_path, HISTORIES[name])
+    for turns in (0, 2, 7):
+        assert seam.agrees(back_end, VALUES, turns)
+        today, ours = seam.outcomes(back_end, (VALUES, turns))
+        assert sharing(*ours) == sharing(*today)
+
+
+def test_warps_arrays_are_told_apart_though_their_memory_is_used_again(tmp_path):
+    seam = keeping(tmp_path, HISTORIES["two that swap, and a view"])
+    assert seam.agrees("warp", VALUES, 30)
+
+
+@pytest.mark.parametrize("name", WRITTEN_THOUGH_KEPT)
+def test_a_write_that_one_side_would_miss_is_refused(tmp_path, name):
+    with pytest.raises(Refusal, match=r"written in place|writes to|after writing"):
+        keeping(tmp_path, WRITTEN_THOUGH_KEPT[name])
+
+
+@pytest.mark.parametrize("back_end", ["shuffled", "numpy"])
+@pytest.mark.parametrize("name", SERVED)
+def test_a_write_that_nothing_held_can_see_is_served(tmp_path, name, back_end):
+    assert keeping(tmp_path, SERVED[name]).agrees(back_end, VALUES, 7)
