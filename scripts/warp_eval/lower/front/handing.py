@@ -32,8 +32,9 @@ from warp_eval.lower.ir.spelling import dtype_text, host_text, tuple_text
 from warp_eval.lower.ir.statements import Line
 from warp_eval.lower.notes import Unsupported
 
-READ, SHOW, KEEP, RESULT = "read", "show", "keep", "result"
-"""What the host does with an array: computes with it, plots it, holds on to it, or returns it."""
+READ, SHOW, WRAP, KEEP, RESULT = "read", "show", "wrap", "keep", "result"
+"""What the host does with an array: computes with it, plots it, makes an object of it, holds on to
+it, or returns it."""
 
 
 def text_of(b: Walker, value: Any, use: str) -> str:
@@ -153,7 +154,7 @@ def _on_host(b: Walker, storage: Storage, use: str) -> str:
     if key not in scope.cache:
         scope.cache[key] = b.names.fresh(f"{name}_{'out' if use == RESULT else 'now'}")
         fetched = download_text(storage)
-        if use in (SHOW, KEEP):
+        if use in (SHOW, WRAP, KEEP):
             fetched += ".clone()" if storage.home else ".copy()"
         if use == KEEP or (use == RESULT and _may_be_on_host(b, storage)):
             fetched = f"identified(hosts, {name}, lambda: {fetched})"

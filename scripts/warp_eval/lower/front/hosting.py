@@ -13,7 +13,7 @@ import numpy as np
 
 from warp_eval.harness.loaded import awake
 from warp_eval.lower.front.arrays import Array, arrays_in
-from warp_eval.lower.front.handing import KEEP, READ, SHOW, function_text, text_of
+from warp_eval.lower.front.handing import KEEP, READ, SHOW, WRAP, function_text, text_of
 from warp_eval.lower.front.holding import fills_a_container, follow_operands
 from warp_eval.lower.front.inputs import adopt, held_by_host
 from warp_eval.lower.front.probing import Sighting
@@ -109,7 +109,8 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
     if b.numba is not None and (has_effect or sources):
         text, sources = _as_numba_does(b, node, rewritten, sources)
     else:
-        text = rewritten.text(KEEP if is_kept else SHOW if has_effect or is_object else READ)
+        use = SHOW if has_effect else WRAP if is_object else READ
+        text = rewritten.text(KEEP if is_kept else use)
     for mode in dict.fromkeys(b.modes):
         text = f"imported('torch').{mode}()(lambda: {text})()"
     for source in sources:

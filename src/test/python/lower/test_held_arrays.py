@@ -163,3 +163,9 @@ def test_a_write_that_one_side_would_miss_is_refused(tmp_path, name):
 @pytest.mark.parametrize("name", SERVED)
 def test_a_write_that_nothing_held_can_see_is_served(tmp_path, name, back_end):
     assert keeping(tmp_path, SERVED[name]).agrees(back_end, VALUES, 7)
+
+
+def test_the_caller_can_write_to_an_object_that_it_is_given(tmp_path):
+    seam = keeping(tmp_path, MATRIX + "kept.append(m)")
+    _, (result, _, _) = seam.outcomes("shuffled", (VALUES, 5))
+    assert result[1][0].data.flags.writeable
