@@ -8,7 +8,7 @@ from typing import Any
 from warp_eval.lower.front.arrays import Array, arrays_in
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.checks import insist_on
-from warp_eval.lower.front.elementwise import Numeric, apply, as_type, mapped
+from warp_eval.lower.front.elementwise import Numeric, apply, array_of, as_type, mapped
 from warp_eval.lower.front.indexing import selection
 from warp_eval.lower.front.placing import copy
 from warp_eval.lower.front.promotion import OPERATORS
@@ -68,6 +68,8 @@ def computed(b: Builder, name: str, values: Sequence[Any], function: Any = None)
 def infix(b: Walker, name: str, values: Sequence[Any]) -> Array:
     if any(isinstance(each, Array) and not is_tensor(each) for each in values):
         raise Unsupported("an operator is given both a tensor and an array")
+    if name == "positive" and values[0].dtype.kind != "b":
+        return array_of(b, values[0])
     since, home = b.clock, home_among(values)
     if name == "divide" and isinstance(values[0], Expr):
         # PyTorch multiplies by the reciprocal, which rounds otherwise.

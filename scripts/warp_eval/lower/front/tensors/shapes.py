@@ -270,4 +270,5 @@ for _name in ("triu", "tril"):
 
 @spelled("torch.diff .diff()")
 def _diff(b: Walker, input: Any, n: Any = ONE, dim: Any = _LAST) -> Any:
-    return as_numpy(b, "diff", input, n, dim)
+    result = as_numpy(b, "diff", input, n, dim)
+    return result if b.static(n, "the order of a difference") else copy(b, result)

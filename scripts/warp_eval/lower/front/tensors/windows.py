@@ -112,7 +112,10 @@ def _fixed(b: Walker, width: Expr) -> Expr:
 
 @spelled(".unfold()")
 def _unfold(b: Walker, input: Any, dimension: Any, size: Any, step: Any) -> Array:
-    return _windows(b, input, [axis_of(b, dimension, input)], [_fixed(b, size)], [step], [ONE])
+    view = _windows(b, input, [axis_of(b, dimension, input)], [_fixed(b, size)], [step], [ONE])
+    made = copy(b, view)
+    made.storage.follow(input.storage, "windows onto a tensor")
+    return made
 
 
 def _sliding(
