@@ -13,8 +13,8 @@ from warp_eval.lower.front.arrays import arrays_in
 from warp_eval.lower.front.handing import RESULT, download_text, text_of
 from warp_eval.lower.front.hosting import UNSEEN_EFFECTS
 from warp_eval.lower.front.ragged import Ragged
-from warp_eval.lower.front.regions import refuse_lost_views, refuse_shared_writes
 from warp_eval.lower.front.residents import upload_text
+from warp_eval.lower.front.sharing import refuse_lost_views, refuse_shared_writes
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.symbols import Symbol
 from warp_eval.lower.front.values import UNBOUND, Host, Key

@@ -104,6 +104,7 @@ class Builder:
         self.checks: list[Check] = []
         self.raising: list[tuple[Site, Expr]] = []
         self.handed: dict[Any, Origin] = {}
+        self.copied: list[tuple[Any, list[Any], Origin]] = []
         self.kept: list[tuple[Any, list[int], Origin]] = []
         self.mixed: dict[Expr, set[Kind]] = {}
         self.doubts: list[Unsupported] = []

@@ -10,6 +10,7 @@ import numpy as np
 
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.functions import library_text
+from warp_eval.lower.front.holding import keep_a_copy
 from warp_eval.lower.front.placing import dense, stored
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.tensors.values import is_of_torch
@@ -57,8 +58,7 @@ def text_of(b: Walker, value: Any, use: str) -> str:
             raise Unsupported(f"`{value.text}` is handed to code that would miss what was set")
         for each in value.follows:
             each.touch()
-            if use == KEEP:
-                b.keep(each)
+            _note_use(b, each, use)
         return value.text
     if isinstance(value, Bound) and isinstance(value.function, str):
         if isinstance(value.owner, Host) and not value.owner.path:
@@ -67,6 +67,8 @@ def text_of(b: Walker, value: Any, use: str) -> str:
         return f"imported('torch').Size({inner(tuple(value))})"
     if isinstance(value, tuple):
         return tuple_text([inner(member) for member in value])
+    if isinstance(value, (Items, dict)) and use == KEEP:
+        keep_a_copy(b, value)
     if isinstance(value, Items):
         return f"[{', '.join(map(inner, value))}]"
     if isinstance(value, dict):
@@ -115,6 +117,13 @@ def _known_text(b: Walker, value: Any) -> str:
     return text
 
 
+def _note_use(b: Walker, storage: Storage, use: str) -> None:
+    if use in (KEEP, RESULT):
+        b.handed.setdefault(storage, b.origin)
+    if use == KEEP:
+        b.keep(storage)
+
+
 def _array_text(b: Walker, array: Array, use: str) -> str:
     storage = array.storage
     if array.spelling is None or (array.is_filtered and array.locate):
@@ -122,13 +131,10 @@ def _array_text(b: Walker, array: Array, use: str) -> str:
         array.storage.home = storage.home
         array.storage.lenders.append(storage)
         storage = array.storage
-    if use in (KEEP, RESULT):
-        b.handed.setdefault(storage, b.origin)
+    _note_use(b, storage, use)
     if storage.listed and array.locate is None and (use == RESULT or storage.is_mirrored):
         return storage.listed
     text = (array.spelling or "{}").replace("{}", _on_host(b, storage, use))
-    if use == KEEP:
-        b.keep(storage)
     if array.is_list:
         return f"{text}.tolist()"
     return f"frozen({text})" if use in (READ, SHOW) and not storage.home else text

@@ -27,13 +27,34 @@ def follow_operands(b: Walker, result: Any, operands: list[Any]) -> None:
             each.follows = followers
 
 
+def keep_a_copy(b: Walker, container: Items | dict[Any, Any]) -> None:
+    b.copied.append((container, members_in(container), b.origin))
+
+
+def members_in(container: Items | dict[Any, Any]) -> list[Any]:
+    return list(container.values() if isinstance(container, dict) else container.members)
+
+
+def append_a_copy(b: Walker, target: Host, array: Array) -> None:
+    """Threads give a list the numbers of an array, and not the array."""
+    follower = _follower(b, array)
+    target.follows += (follower,)
+    b.keep(array.storage)
+    if target.path:
+        b.handed.setdefault(follower, b.origin)
+
+
+def _follower(b: Walker, array: Array) -> Storage:
+    follower = constant(b, (ONE,), ZERO).storage
+    follower.follow(array.storage, "an object that may hold an array")
+    return follower
+
+
 def _followers(b: Walker, operand: Any) -> Iterator[Storage]:
     if isinstance(operand, Host):
         yield from operand.follows
     elif isinstance(operand, Array) and not operand.storage.is_mirrored:
-        follower = constant(b, (ONE,), ZERO).storage
-        follower.follow(operand.storage, "an object that may hold an array")
-        yield follower
+        yield _follower(b, operand)
 
 
 def _parts(value: Any) -> Iterator[Any]:

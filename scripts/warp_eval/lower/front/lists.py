@@ -9,6 +9,7 @@ from typing import Any
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.elementwise import joined_rows
 from warp_eval.lower.front.handing import KEEP, text_of
+from warp_eval.lower.front.holding import append_a_copy, keep_a_copy
 from warp_eval.lower.front.hosting import append_to
 from warp_eval.lower.front.iterating import MOST_MEMBERS, members_of
 from warp_eval.lower.front.placing import constant
@@ -72,21 +73,24 @@ def append(b: Walker, target: Any, value: Any) -> None:
         raise Unsupported("`append` has a rule only for a list")
     if b.in_kernel:
         scalars: list[Expr] = []
-        b.emit(Append(b.origin, (target, _layout(b, value, scalars)), tuple(scalars)))
+        b.emit(Append(b.origin, (target, _layout(b, target, value, scalars)), tuple(scalars)))
     else:
         append_to(b, target, f"{target.text}.append({text_of(b, value, KEEP)})")
 
 
-def _layout(b: Walker, value: Any, scalars: list[Expr]) -> str:
+def _layout(b: Walker, target: Host, value: Any, scalars: list[Expr]) -> str:
     """Source for the item, with a `{}` for each of its numbers."""
     if isinstance(value, Expr):
         scalars.append(value)
         return "{}"
     is_plain = isinstance(value, Array) and not value.is_list and not value.storage.home
     if is_plain and fixed_shape(value.shape):
-        rows = _layout(b, tuple(members_of(b, value)), scalars)
+        append_a_copy(b, target, value)
+        rows = _layout(b, target, tuple(members_of(b, value)), scalars)
         return f"np.array({rows}, {dtype_text(value.dtype)})"
     if not isinstance(value, (tuple, Items)):
         raise Unsupported("threads append something other than numbers")
-    members = [_layout(b, member, scalars) for member in value]
+    if isinstance(value, Items):
+        keep_a_copy(b, value)
+    members = [_layout(b, target, member, scalars) for member in value]
     return tuple_text(members) if isinstance(value, tuple) else f"[{', '.join(members)}]"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from warp_eval.lower.front.arrays import Array, arrays_in
@@ -28,7 +28,6 @@ from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import cast
 from warp_eval.lower.ir.expr import Expr, Var, is_stable
 from warp_eval.lower.ir.statements import Block, Line
-from warp_eval.lower.notes import Origin, Unsupported
 from warp_eval.target.syntax import bound_by, in_scope
 
 
@@ -289,54 +288,3 @@ class Region:
 
 def _is_constant(value: Any) -> bool:
     return value is ANYTHING or (isinstance(value, Expr) and value.is_const)
-
-
-def refuse_lost_views(b: Walker) -> None:
-    """The caller must not get a copy of what it would get, or has, under another name."""
-    kept = [*b.handed, *(storage for storage in b.storages if storage.is_input)]
-    for storage, origin in b.handed.items():
-        borrowed = behind(lender for each in _names_of(storage) for lender in each.lenders)
-        if borrowed and any(borrowed & behind([other]) for other in kept if other is not storage):
-            raise Unsupported("it hands back a copy where NumPy may give a view", origin)
-
-
-def _names_of(storage: Storage) -> list[Storage]:
-    return storage.aliases.members if storage.is_slot else [storage]
-
-
-def behind(storages: Iterable[Storage]) -> set[Storage]:
-    """All whose memory these may be in today's code."""
-    found: set[Storage] = set()
-    pending = list(storages)
-    while pending:
-        if (storage := pending.pop()) not in found:
-            found.add(storage)
-            pending += [*_names_of(storage), *storage.lenders]
-    return found
-
-
-def refuse_shared_writes(b: Walker) -> None:
-    for storage in b.storages:
-        aliases = storage.aliases
-        if aliases.shared and aliases.mutated:
-            reason = (
-                "an array goes by two names, one of which is rebound here, and is written in place"
-            )
-            raise Unsupported(reason, aliases.shared)
-    for storage, moment, origin in [*b.lent, *_behind_kept(b)]:
-        if storage.last_write > moment:
-            raise Unsupported("an array is kept here, and written in place afterwards", origin)
-    for storage, _, origin in _behind_kept(b):
-        # The argument gets its new values only when the call can no longer decline.
-        if storage.is_input and storage.dirty:
-            raise Unsupported("an argument is written in place, and kept here", origin)
-
-
-def _behind_kept(b: Walker) -> Iterator[tuple[Storage, int, Origin]]:
-    """Each array that a list may hold in today's code, and when it may last be written."""
-    for kept, moments, origin in b.kept:
-        for each in behind([kept]):
-            # A name that a loop carries may hold what an earlier turn has kept.
-            yield from ((name, moments[0], origin) for name in each.aliases.members if name.is_slot)
-            if since := [moment for moment in moments if moment >= each.made]:
-                yield each, since[0], origin

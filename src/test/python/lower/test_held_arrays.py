@@ -77,6 +77,25 @@ WRITTEN_THOUGH_KEPT = {
             x += 1
             last.append(x)
         x = sum(last) * 2""",
+    "a row that threads append": """
+        y = x[:, None] * np.arange(3)
+        kept = [y[i] for i in range(len(y))]
+        y += 1""",
+    "a row that each thread fills again": """
+        row = np.zeros(3)
+        for i in range(len(x)):
+            row[:] = x[i]
+            kept.append(row)""",
+    "a list that a thread appends": """
+        for i in range(len(x)):
+            pair = [float(x[i]), 1.0]
+            kept.append(pair)
+            pair[1] = 5.0""",
+    "a list of arrays": """
+        for k in range(n):
+            both = [x * k]
+            kept.append(both)
+            both.append(x * 2)""",
     "through a subscript": FILLED + "kept[-1][2] = 5",
     "through a loop's name": FILLED + "for each in kept: each += 1",
     "after it is taken out": FILLED + "y = kept.pop(); y += 1",
@@ -105,6 +124,12 @@ SERVED = {
             kept.append(x)
             x = x + 1
             x[0] = k""",
+    "threads append new rows": """
+        for i in range(len(x)):
+            row = x[i] * np.arange(3)
+            row[0] = 1
+            if x[i] > 0.3:
+                kept.append(row)""",
     "an object is made anew after each write": f"""
         w = x * 2
         for _ in range(n):
@@ -155,7 +180,7 @@ def test_warps_arrays_are_told_apart_though_their_memory_is_used_again(tmp_path)
 
 @pytest.mark.parametrize("name", WRITTEN_THOUGH_KEPT)
 def test_a_write_that_one_side_would_miss_is_refused(tmp_path, name):
-    with pytest.raises(Refusal, match=r"written in place|writes to|after writing"):
+    with pytest.raises(Refusal, match=r"written in place|writes to|after writing|changed after"):
         keeping(tmp_path, WRITTEN_THOUGH_KEPT[name])
 
 
@@ -169,3 +194,10 @@ def test_the_caller_can_write_to_an_object_that_it_is_given(tmp_path):
     seam = keeping(tmp_path, MATRIX + "kept.append(m)")
     _, (result, _, _) = seam.outcomes("shuffled", (VALUES, 5))
     assert result[1][0].data.flags.writeable
+
+
+def test_rows_of_an_argument_are_not_handed_back_as_copies(tmp_path):
+    rows = "rows = [x[i, None] for i in range(len(x)) if x[i] > 0.3]"
+    with pytest.raises(Refusal, match="a copy where NumPy may give a view"):
+        keeping(tmp_path, f"; {rows}; kept = rows")
+    assert keeping(tmp_path, f"; {rows}; x = np.array(rows) * 2").agrees("shuffled", VALUES, 1)
