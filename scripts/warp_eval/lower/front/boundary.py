@@ -14,7 +14,11 @@ from warp_eval.lower.front.handing import RESULT, download_text, text_of
 from warp_eval.lower.front.hosting import UNSEEN_EFFECTS
 from warp_eval.lower.front.ragged import Ragged
 from warp_eval.lower.front.residents import upload_text
-from warp_eval.lower.front.sharing import refuse_lost_views, refuse_shared_writes
+from warp_eval.lower.front.sharing import (
+    refuse_lost_views,
+    refuse_shared_writes,
+    refuse_stale_objects,
+)
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.symbols import Symbol
 from warp_eval.lower.front.values import UNBOUND, Host, Key
@@ -44,6 +48,7 @@ def finish(b: Walker, result: Any) -> Program:
     commit[:0] = [_write_back(b, storage) for storage in written]
     refuse_shared_writes(b)
     refuse_lost_views(b)
+    refuse_stale_objects(b, written)
     if b.read_ahead and (changed or written or b.effects):
         reason = "the host works this out from what the call also changes"
         raise Unsupported(reason, b.read_ahead[0])

@@ -105,6 +105,7 @@ class Builder:
         self.raising: list[tuple[Site, Expr]] = []
         self.handed: dict[Any, Origin] = {}
         self.copied: list[tuple[Any, list[Any], Origin]] = []
+        self.shown: dict[Any, Origin] = {}
         self.kept: list[tuple[Any, list[int], Origin]] = []
         self.mixed: dict[Expr, set[Kind]] = {}
         self.doubts: list[Unsupported] = []

@@ -20,6 +20,8 @@ from warp_eval.harness.loaded import awake
 from warp_eval.lower.back.support.guards import frozen, state_of
 from warp_eval.lower.back.support.guards_tensors import addresses
 from warp_eval.lower.front.tensors.values import is_of_torch, torch
+from warp_eval.values.arrays import checksum, on_host
+from warp_eval.values.walk import numbers_in
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
     reach = calls and Reach(calls)
     state = reach and Snapshot({}, reach)
     versions: list[tuple[Any, int]] = []
+    held: list[tuple[Any, str]] = []
+    overheads: list[float] = []
     containers: list[tuple[Any, list[Any]]] = []
 
     def protected(value: Any) -> Any:
@@ -55,10 +59,18 @@ def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
             containers.append((given, _contents(given)))
         return given
 
+    def watched(holder: Any) -> Any:
+        began = process_time()
+        held.extend((each, checksum(on_host(each))) for each in arrays_held_by(holder))
+        overheads.append(process_time() - began)
+        return holder
+
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         started = process_time()
-        value = eval(source, {**names, "__frozen__": protected})
-        seconds = process_time() - started
+        value = eval(source, {**names, "__frozen__": protected, "__object__": watched})
+        seconds = process_time() - started - sum(overheads)
+        if any(checksum(on_host(each)) != old for each, old in held):
+            raise ValueError("it writes to an array of an object")
         if any(each._version != version for each, version in versions):
             raise ValueError("it writes to a tensor")
         if any([*map(id, _contents(each))] != [*map(id, old)] for each, old in containers):
@@ -71,6 +83,11 @@ def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
             return Sighting(value, seconds, draws, has_effect=True, is_view=False)
         is_view = bool(_arrays_in(value)) and _gives_a_view(source, names, value)
     return Sighting(value, seconds, draws, prints, is_view)
+
+
+def arrays_held_by(holder: Any) -> list[Any]:
+    found = [each.value for each in numbers_in({"holder": holder}).values()]
+    return [each for each in found if isinstance(each, np.ndarray) or _is_tensor(each)]
 
 
 def _contents(container: Any) -> list[Any]:
@@ -119,6 +136,8 @@ def _gives_a_view(source: str, names: dict[str, Any], earlier: Any) -> bool:
         operands.extend(_arrays_in(value))
         return value
 
-    results = _arrays_in(eval(source, {**names, "__frozen__": noted}))
+    results = _arrays_in(
+        eval(source, {**names, "__frozen__": noted, "__object__": lambda each: each})
+    )
     shares = any(np.may_share_memory(result, each) for result in results for each in operands)
     return shares or not all(each.flags.writeable for each in results)

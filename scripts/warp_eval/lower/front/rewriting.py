@@ -12,7 +12,7 @@ from warp_eval.lower.front.arrays import Array, arrays_in
 from warp_eval.lower.front.handing import function_text, text_of
 from warp_eval.lower.front.inputs import adopt, has_no_axes
 from warp_eval.lower.front.tensors.values import is_tensor, tensors_in
-from warp_eval.lower.front.values import Function, Items
+from warp_eval.lower.front.values import Function, Host, Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import SCOPES, is_chain, locals_of, read_by
@@ -98,9 +98,9 @@ class Rewritten:
             # Before Python 3.12 no backslash may stand there.
             value = adopt(self._b, repr(value), "", (value,), "text")
         self.values.append(value)
-        frozen = ast.Call(ast.Name("__frozen__", ast.Load()), [node], [])
         placeholder = ast.Name(f"__operand{len(self.values) - 1}__", ast.Load())
-        is_watched = is_a_copy(value) or has_no_axes(value)
-        return placeholder, frozen if is_watched or any(
-            [*arrays_in(value), *tensors_in(value)]
-        ) else node
+        has_arrays = any([*arrays_in(value), *tensors_in(value)])
+        if not (isinstance(value, Host) or is_a_copy(value) or has_no_axes(value) or has_arrays):
+            return placeholder, node
+        watcher = "__object__" if isinstance(value, Host) else "__frozen__"
+        return placeholder, ast.Call(ast.Name(watcher, ast.Load()), [node], [])

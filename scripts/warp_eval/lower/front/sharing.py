@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
+import numpy as np
+
+from warp_eval.lower.back.support.guards import overlap
+from warp_eval.lower.back.support.guards_tensors import addresses
 from warp_eval.lower.front.holding import members_in
+from warp_eval.lower.front.probing import arrays_held_by
 from warp_eval.lower.front.storage import Storage
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.notes import Origin, Unsupported
@@ -62,3 +68,16 @@ def _behind_kept(b: Walker) -> Iterator[tuple[Storage, int, Origin]]:
             yield from ((name, moments[0], origin) for name in each.aliases.members if name.is_slot)
             if since := [moment for moment in moments if moment >= each.made]:
                 yield each, since[0], origin
+
+
+def refuse_stale_objects(b: Walker, written: list[Storage]) -> None:
+    """An argument gets its new values last, so the host may not be shown an object that has it."""
+    places = [_place(b.symbols.by_path[str(each.site)].sample) for each in written]
+    for host, origin in b.shown.items() if places else ():
+        if any(overlap(_place(e), place) for e in arrays_held_by(host.sample) for place in places):
+            reason = f"`{host.text}` is handed to code that would miss a write to its array"
+            raise Unsupported(reason, origin)
+
+
+def _place(array: Any) -> Any:
+    return array if isinstance(array, np.ndarray) else addresses(array)

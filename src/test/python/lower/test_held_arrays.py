@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from lower.differential import Seam, load_source
 from warp_eval.lower import Refusal, hot_part
@@ -142,6 +143,11 @@ SERVED = {
         kept = [m.toarray() for m in kept]""",
 }
 
+OF_A_GIVEN_MATRIX = {
+    "its entries are written": "m.data *= x; return m @ x * 2",
+    "a library writes them": "d = m.data; y = d * x\n    m.setdiag(x + 1)\n    return y + d",
+}
+
 
 @pytest.fixture(autouse=True)
 def only_as_a_whole(monkeypatch):
@@ -200,4 +206,23 @@ def test_rows_of_an_argument_are_not_handed_back_as_copies(tmp_path):
     rows = "rows = [x[i, None] for i in range(len(x)) if x[i] > 0.3]"
     with pytest.raises(Refusal, match="a copy where NumPy may give a view"):
         keeping(tmp_path, f"; {rows}; kept = rows")
-    assert keeping(tmp_path, f"; {rows}; x = np.array(rows) * 2").agrees("shuffled", VALUES, 1)
+    assert keeping(tmp_path, f"; {rows}\n        x = np.array(rows) * 2").agrees(
+        "shuffled", VALUES, 1
+    )
+
+
+@pytest.mark.parametrize("name", OF_A_GIVEN_MATRIX)
+def test_a_given_object_and_its_array_may_not_part(tmp_path, name):
+    function = load_source(tmp_path, f"def f(m, x):\n    {OF_A_GIVEN_MATRIX[name]}").f
+    with pytest.raises(Refusal, match=r"would miss a write|may only read"):
+        Seam(tmp_path, function, sparse.csr_matrix(np.diag(VALUES + 1)), VALUES)
+
+
+def test_a_given_object_is_used_beside_a_written_argument(tmp_path):
+    function = load_source(tmp_path, "def f(m, x):\n    x *= 2\n    x += m @ x").f
+    given = sparse.csr_matrix(np.diag(VALUES + 1)), VALUES
+    serve = Seam(tmp_path, function, *given).route("shuffled")
+    ours, todays = VALUES.copy(), VALUES.copy()
+    function(given[0], todays)
+    assert serve({"m": given[0], "x": ours}) is None
+    np.testing.assert_allclose(ours, todays)
