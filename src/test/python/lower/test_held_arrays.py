@@ -145,7 +145,7 @@ SERVED = {
 
 OF_A_GIVEN_MATRIX = {
     "its entries are written": "m.data *= x; return m @ x * 2",
-    "a library writes them": "d = m.data; y = d * x\n    m.setdiag(x + 1)\n    return y + d",
+    "a library writes them": "d = m.data; y = d * x\n    m.setdiag(x + 2)\n    return y + d",
 }
 
 

@@ -12,6 +12,8 @@ class LennardJones:
         self.results = {}
         self.neighbours = None
 
+    # The compiler refuses a seam under this decorator, so an author is asked.
+    @np.errstate(all="ignore")
     def calculate(self, positions):
         if self.neighbours is None:
             self.neighbours = Neighbours()
