@@ -143,6 +143,9 @@ class Builder:
         loops = [scope.started for scope in self.scopes if scope.is_loop]
         self.kept.append((storage, [*loops, self.clock], self.origin))
 
+    def is_kept(self, storage: Any) -> bool:
+        return any(each is storage for each, _, _ in self.kept)
+
     def tick(self) -> int:
         self.clock += 1
         return self.clock

@@ -174,5 +174,4 @@ def _on_host(b: Walker, storage: Storage, use: str) -> str:
 def _may_be_on_host(b: Walker, storage: Storage) -> bool:
     """Only run time shows whether a name holds an argument by now, or what a list has kept."""
     is_older = any(scope.is_loop and scope.started > storage.made for scope in b.scopes)
-    is_kept = any(each is storage for each, _, _ in b.kept)
-    return bool(storage.aliases.members[1:]) or is_kept or is_older
+    return bool(storage.aliases.members[1:]) or b.is_kept(storage) or is_older

@@ -240,6 +240,10 @@ class Handover:
         value.storage.touch()
         assert isinstance(source, Memory) and isinstance(target, Memory)
         self.host[target.buffer.name] = source.buffer.name
+        if value.storage.is_mirrored and self.b.is_kept(value.storage):
+            self.b.line(
+                "step", f"identified(hosts, {source.buffer.name}, lambda: {value.storage.host})"
+            )
         for own, size in zip(slot.sizes, value.sizes):
             if own in slot.storage.lengths:
                 self.host[own.data] = host_text(size)

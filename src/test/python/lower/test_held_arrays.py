@@ -19,6 +19,10 @@ HISTORIES = {
         for _ in range(n):
             kept.append(x)
             x = x / 2 + 1""",
+    "one that the host computes": """
+        for _ in range(n):
+            x = np.fft.irfft(np.fft.rfft(x * 2))
+            kept.append(x)""",
     "in a branch": """
         x = x * 2
         if n > 3:
