@@ -125,13 +125,14 @@ def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
     if not is_used or not sighting:
         return None
     result = adopt(b, text, "", (sighting.value,), b.hint)
-    if is_view and isinstance(result, Host) and is_of_torch(result.sample, "Tensor"):
+    viewed = [each.storage for each in arrays_in(rewritten.values)]
+    if is_view and viewed and isinstance(result, Host) and is_of_torch(result.sample, "Tensor"):
         raise Unsupported("it gives a view of another type, which no kernel can follow")
     # A second evaluation says nothing of a call that changes its object, such as `pop`.
     is_taken = has_effect and any(isinstance(each, Host) for each in rewritten.values)
     for array in arrays_in(result) if is_view or is_taken else ():
         array.storage.read_only = f"it writes to a view that {quoted(node)} gave"
-        array.storage.viewed = [each.storage for each in arrays_in(rewritten.values)]
+        array.storage.viewed = viewed
     if is_object:
         follow_operands(b, result, rewritten.values)
     return result
