@@ -8,13 +8,13 @@ from typing import Any
 
 from warp_eval.lower.analyses.ranges import is_natural
 from warp_eval.lower.back.support.guards import overlap
-from warp_eval.lower.back.support.guards_tensors import addresses
 from warp_eval.lower.front.arrays import arrays_in
 from warp_eval.lower.front.handing import RESULT, download_text, text_of
 from warp_eval.lower.front.hosting import UNSEEN_EFFECTS
 from warp_eval.lower.front.ragged import Ragged
 from warp_eval.lower.front.residents import upload_text
 from warp_eval.lower.front.sharing import (
+    captured_memory,
     refuse_lost_views,
     refuse_shared_writes,
     refuse_stale_objects,
@@ -144,17 +144,13 @@ def _apart(
     """What is written may be nothing else under another name."""
     symbols = b.symbols.by_path
 
-    def sample_of(storage: Storage) -> Any:
-        sample = symbols[str(storage.site)].sample
-        return addresses(sample) if storage.home else sample
-
     for storage in written:
         others = [
             each
             for each in inputs
             if each is not storage and bool(each.listed) == bool(storage.listed)
         ]
-        if any(overlap(sample_of(storage), sample_of(each)) for each in others):
+        if any(overlap(captured_memory(b, storage), captured_memory(b, each)) for each in others):
             raise Unsupported(
                 f"`{symbols[str(storage.site)].name}` is written, and overlaps another array"
             )

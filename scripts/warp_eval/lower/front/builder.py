@@ -138,10 +138,14 @@ class Builder:
     def known(self) -> list[Expr]:
         return [*self.input_guards, *(fact for scope in self.scopes for fact in scope.facts)]
 
+    @property
+    def loop_starts(self) -> list[int]:
+        """Of the loops round this place, the outermost first."""
+        return [scope.started for scope in self.scopes if scope.is_loop]
+
     def keep(self, storage: Any) -> None:
         """The host holds on to it from here, and so from the start of each loop that this is in."""
-        loops = [scope.started for scope in self.scopes if scope.is_loop]
-        self.kept.append((storage, [*loops, self.clock], self.origin))
+        self.kept.append((storage, [*self.loop_starts, self.clock], self.origin))
 
     def is_kept(self, storage: Any) -> bool:
         return any(each is storage for each, _, _ in self.kept)

@@ -13,6 +13,7 @@ import numpy as np
 
 from warp_eval.lower.front import inputs
 from warp_eval.lower.front.arrays import Array
+from warp_eval.lower.front.functions import is_named_in
 from warp_eval.lower.front.signatures import as_declared, boxed, fitting
 from warp_eval.lower.front.source import RESULT, RETURNED, single_exit
 from warp_eval.lower.front.values import ANYTHING, Function, Generator
@@ -79,14 +80,11 @@ def _default(b: Walker, function: Function, name: str) -> Any:
 def _changeable_default(b: Walker, function: Function, given: inspect.Parameter) -> Any:
     """It lasts from call to call, so it is an input like any that the module holds."""
     real, path = function.closure[0], f".{function.closure[0].__qualname__}"
-    named = function.module.sample
-    for step in real.__qualname__.split("."):
-        named = getattr(named, step, None)
     if given.kind is given.KEYWORD_ONLY:
         path += f".__kwdefaults__[{given.name!r}]"
     else:
         path += f".__defaults__[{[*map(id, real.__defaults__)].index(id(given.default))}]"
-    if named is not real:
+    if not is_named_in(function.module, real):
         raise Unsupported(f"the default of `{given.name}` in `{function.name}` can change")
     return inputs.member(b, function.module, path)
 

@@ -102,3 +102,11 @@ def module_of(b: Walker, names: dict[str, Any]) -> Host:
         )
         b.modules[id(names)] = b.adopted[path] = Host(symbol.var, sys.modules[name], path, True)
     return b.modules[id(names)]
+
+
+def is_named_in(module: Host, function: Any) -> bool:
+    """Whether its qualified name leads to it, so that a patch can reach it by that name."""
+    found = module.sample
+    for step in function.__qualname__.split("."):
+        found = getattr(found, step, None)
+    return found is function

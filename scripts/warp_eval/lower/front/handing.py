@@ -30,7 +30,6 @@ from warp_eval.lower.front.variables import settled
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.spelling import dtype_text, host_text, tuple_text
-from warp_eval.lower.ir.statements import Line
 from warp_eval.lower.notes import Unsupported
 
 READ, SHOW, WRAP, KEEP, RESULT = "read", "show", "wrap", "keep", "result"
@@ -157,21 +156,20 @@ def _on_host(b: Walker, storage: Storage, use: str) -> str:
     storage.touch()
     if storage.host and (storage.is_mirrored or (use == RESULT and storage.is_input)):
         return storage.host
-    name, scope = content.buffer.name, b.scope
+    name, cache = content.buffer.name, b.scope.cache
     key = (storage, use, b.written.get(content.buffer))
-    if key not in scope.cache:
-        scope.cache[key] = b.names.fresh(f"{name}_{'out' if use == RESULT else 'now'}")
+    if key not in cache:
+        cache[key] = b.names.fresh(f"{name}_{'out' if use == RESULT else 'now'}")
         fetched = download_text(storage)
         if use in (SHOW, WRAP, KEEP):
             fetched += ".clone()" if storage.home else ".copy()"
         if use == KEEP or (use == RESULT and _may_be_on_host(b, storage)):
             fetched = f"identified(hosts, {name}, lambda: {fetched})"
-        lines = (b.host_scope if scope.in_kernel else scope).body
-        lines.append(Line("read", f"{scope.cache[key]} = {fetched}"))
-    return str(scope.cache[key])
+        b.line("read", f"{cache[key]} = {fetched}")
+    return str(cache[key])
 
 
 def _may_be_on_host(b: Walker, storage: Storage) -> bool:
     """Only run time shows whether a name holds an argument by now, or what a list has kept."""
-    is_older = any(scope.is_loop and scope.started > storage.made for scope in b.scopes)
+    is_older = any(start > storage.made for start in b.loop_starts)
     return bool(storage.aliases.members[1:]) or b.is_kept(storage) or is_older

@@ -212,8 +212,7 @@ def effect(b: Walker, text: str) -> None:
         b.may_decline(b.origin)
         b.line("step", "raise Unproven")
         return
-    loops = [scope.started for scope in b.scopes if scope.is_loop]
-    b.effects.append((min(loops, default=b.clock), b.origin))
+    b.effects.append((min(b.loop_starts, default=b.clock), b.origin))
     b.line("effect", text)
 
 

@@ -120,8 +120,13 @@ def _members(value: Any) -> list[Any]:
     return [each for member in value for each in _members(member)] if is_sequence else [value]
 
 
+def memory_of(value: Any) -> Any:
+    """An array as it is, and for a tensor one that lies where it does."""
+    return addresses(value) if _is_tensor(value) else value
+
+
 def _arrays_in(value: Any) -> list[Any]:
-    members = [addresses(each) if _is_tensor(each) else each for each in _members(value)]
+    members = map(memory_of, _members(value))
     return [each for each in members if isinstance(each, np.ndarray)]
 
 

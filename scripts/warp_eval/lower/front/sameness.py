@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from warp_eval.lower.front.branches import question
+from warp_eval.lower.front.functions import is_named_in
 from warp_eval.lower.front.objects import class_of
 from warp_eval.lower.front.values import (
     Bound,
@@ -74,9 +75,7 @@ def _are_one_function(b: Walker, left: Function, right: Function) -> Expr:
 
 def _named(function: Function) -> str:
     assert function.found
-    value, holder = function.found[0], function.module.sample
-    for step in value.__qualname__.split("."):
-        holder = getattr(holder, step, None)
-    if holder is not value:
+    value = function.found[0]
+    if not is_named_in(function.module, value):
         raise Unsupported(f"`{function.name}` is compared, and its module has no name for it")
     return f"{function.module.text}.{value.__qualname__}"

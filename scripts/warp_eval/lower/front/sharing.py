@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import numpy as np
-
 from warp_eval.lower.back.support.guards import overlap
-from warp_eval.lower.back.support.guards_tensors import addresses
 from warp_eval.lower.front.holding import members_in
-from warp_eval.lower.front.probing import arrays_held_by
+from warp_eval.lower.front.probing import arrays_held_by, memory_of
 from warp_eval.lower.front.storage import Storage
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.notes import Origin, Unsupported
@@ -48,13 +45,14 @@ def refuse_shared_writes(b: Walker) -> None:
                 "an array goes by two names, one of which is rebound here, and is written in place"
             )
             raise Unsupported(reason, aliases.shared)
-    for storage, moment, origin in [*b.lent, *_behind_kept(b)]:
+    kept = list(_behind_kept(b))
+    for storage, moment, origin in [*b.lent, *kept]:
         if storage.last_write > moment:
             raise Unsupported("an array is kept here, and written in place afterwards", origin)
     for container, members, origin in b.copied:
         if [*map(id, members_in(container))] != [*map(id, members)]:
             raise Unsupported("a list or dict is kept here, and changed afterwards", origin)
-    for storage, _, origin in _behind_kept(b):
+    for storage, _, origin in kept:
         # The argument gets its new values only when the call can no longer decline.
         if storage.is_input and storage.dirty:
             raise Unsupported("an argument is written in place, and kept here", origin)
@@ -72,12 +70,13 @@ def _behind_kept(b: Walker) -> Iterator[tuple[Storage, int, Origin]]:
 
 def refuse_stale_objects(b: Walker, written: list[Storage]) -> None:
     """An argument gets its new values last, so the host may not be shown an object that has it."""
-    places = [_place(b.symbols.by_path[str(each.site)].sample) for each in written]
+    places = [captured_memory(b, each) for each in written]
     for host, origin in b.shown.items() if places else ():
-        if any(overlap(_place(e), place) for e in arrays_held_by(host.sample) for place in places):
+        held = map(memory_of, arrays_held_by(host.sample))
+        if any(overlap(each, place) for each in held for place in places):
             reason = f"`{host.text}` is handed to code that would miss a write to its array"
             raise Unsupported(reason, origin)
 
 
-def _place(array: Any) -> Any:
-    return array if isinstance(array, np.ndarray) else addresses(array)
+def captured_memory(b: Walker, given: Storage) -> Any:
+    return memory_of(b.symbols.by_path[str(given.site)].sample)

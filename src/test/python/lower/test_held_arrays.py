@@ -5,9 +5,9 @@ import pytest
 from scipy import sparse
 
 from lower.differential import Seam, load_source
-from warp_eval.lower import Refusal, hot_part
+from warp_eval.lower import Refusal
 
-pytestmark = pytest.mark.usefixtures("any_share")
+pytestmark = pytest.mark.usefixtures("any_share", "only_as_a_whole")
 
 VALUES = np.linspace(0, 1, 20)
 HISTORIES = {
@@ -151,11 +151,6 @@ OF_A_GIVEN_MATRIX = {
     "its entries are written": "m.data *= x; return m @ x * 2",
     "a library writes them": "d = m.data; y = d * x\n    m.setdiag(x + 2)\n    return y + d",
 }
-
-
-@pytest.fixture(autouse=True)
-def only_as_a_whole(monkeypatch):
-    monkeypatch.setattr(hot_part, "LEAST_SHARE", 2)
 
 
 def keeping(folder, body):

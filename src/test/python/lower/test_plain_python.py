@@ -7,9 +7,9 @@ import pytest
 
 from lower.differential import import_text, load_source
 from lower.test_idioms import lowered
-from warp_eval.lower import Refusal, hot_part, lower
+from warp_eval.lower import Refusal, lower
 
-pytestmark = pytest.mark.usefixtures("any_share")
+pytestmark = pytest.mark.usefixtures("any_share", "only_as_a_whole")
 
 SERVED = {
     "a function that is compared with the one that it is": """
@@ -237,11 +237,6 @@ REFUSED = {
         make = lambda n: (R.random(n).view(Watched),)
     """,
 }
-
-
-@pytest.fixture(autouse=True)
-def only_as_a_whole(monkeypatch):
-    monkeypatch.setattr(hot_part, "LEAST_SHARE", 2)
 
 
 @pytest.mark.parametrize("name", SERVED)

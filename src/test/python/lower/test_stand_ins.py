@@ -5,9 +5,9 @@ import contextlib
 import pytest
 
 from lower.differential import Seam, load_source
-from warp_eval.lower import Refusal, hot_part
+from warp_eval.lower import Refusal
 
-pytestmark = pytest.mark.usefixtures("any_share")
+pytestmark = pytest.mark.usefixtures("any_share", "only_as_a_whole")
 
 WRAPPING = """
         import functools
@@ -170,11 +170,6 @@ def assert_never_wrong(folder, module, values):
         seam = Seam(folder, module.f, values, module.OTHERS[0])
         for each in module.OTHERS:
             seam.agrees("shuffled", values, each)
-
-
-@pytest.fixture(autouse=True)
-def only_as_a_whole(monkeypatch):
-    monkeypatch.setattr(hot_part, "LEAST_SHARE", 2)
 
 
 @pytest.mark.parametrize("name", OF_NUMPY)

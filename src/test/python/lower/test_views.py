@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 
 from lower.differential import Seam, load_source, outcome
-from warp_eval.lower import Refusal, hot_part
+from warp_eval.lower import Refusal
 
-pytestmark = [pytest.mark.usefixtures("any_share"), pytest.mark.filterwarnings("ignore")]
+pytestmark = [
+    pytest.mark.usefixtures("any_share", "only_as_a_whole"),
+    pytest.mark.filterwarnings("ignore"),
+]
 
 OF_NUMPY = """
 np.meshgrid(y[0],y[0],copy=False)[0]; np.meshgrid(y[0],y[0],sparse=True,copy=False)[0]
@@ -65,11 +68,6 @@ def served(folder, head, call, values):
             with contextlib.suppress(Refusal):
                 count += Seam(folder, function, values).agrees("shuffled", values)
     return count
-
-
-@pytest.fixture(autouse=True)
-def only_as_a_whole(monkeypatch):
-    monkeypatch.setattr(hot_part, "LEAST_SHARE", 2)
 
 
 def test_a_write_reaches_what_numpy_shares(tmp_path):
