@@ -100,7 +100,8 @@ class Rewritten:
         self.values.append(value)
         placeholder = ast.Name(f"__operand{len(self.values) - 1}__", ast.Load())
         has_arrays = any([*arrays_in(value), *tensors_in(value)])
-        if not (isinstance(value, Host) or is_a_copy(value) or has_no_axes(value) or has_arrays):
+        is_frozen = has_arrays or is_a_copy(value) or has_no_axes(value)
+        if not is_frozen and not isinstance(value, Host):
             return placeholder, node
-        watcher = "__object__" if isinstance(value, Host) else "__frozen__"
+        watcher = "__frozen__" if is_frozen else "__object__"
         return placeholder, ast.Call(ast.Name(watcher, ast.Load()), [node], [])

@@ -225,3 +225,9 @@ def test_a_given_object_is_used_beside_a_written_argument(tmp_path):
     function(given[0], todays)
     assert serve({"m": given[0], "x": ours}) is None
     np.testing.assert_allclose(ours, todays)
+
+
+def test_a_library_may_not_write_to_an_array_without_axes_even_its_old_value(tmp_path):
+    source = "def f(x, w):\n    np.maximum(w, 0.0, out=w)\n    return x * w"
+    with pytest.raises(Refusal, match="may only read"):
+        Seam(tmp_path, load_source(tmp_path, source).f, VALUES, np.array(0.5))
