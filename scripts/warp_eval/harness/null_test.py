@@ -12,6 +12,9 @@ from .stopwatch import Stopwatch
 from .unfinished import threads_settle, unfinished_work
 
 _ROUNDS = 3
+_MOST_ROUNDS = 30
+_PATIENCE_S = 2.0
+"""On a busy host most short runs wait for a core, so a ratio that fails gets further rounds."""
 
 
 def null_test(
@@ -48,18 +51,21 @@ def _run(make_fn: Callable[[int], Callable[[], object]], scale: int, tol: float)
     stopwatch.drain()
     # A thread that is busy regardless of the calls says nothing about them.
     were_quiet = threads_settle()
-    stopwatch.time(small)
     stopwatch.time(large)
 
     small_s, large_s, sightings = [], [], []
-    for done in range(1, 2 * _ROUNDS + 1):
+    for done in range(1, _MOST_ROUNDS + 1):
+        # The pause before a round lets caches go cold and thread pools fall asleep. Without this
+        # run, the small workload alone would pay for that.
+        stopwatch.time(small)
         small_s.append(stopwatch.time(small))
         large_s.append(stopwatch.time(large))
         sightings.append(unfinished_work(stopwatch.result, threads=were_quiet))
         # Noise only ever adds time, so the minima give the steadiest ratio.
         ratio = min(large_s) / min(small_s) if min(small_s) > 0 else None
         responds = None if ratio is None else ratio >= 1 + tol
-        if responds and done >= _ROUNDS:
+        is_spent = done >= 2 * _ROUNDS and sum(large_s) >= _PATIENCE_S
+        if is_spent or (responds and done >= _ROUNDS):
             break
 
     # One sighting may be a stray finalizer; a missing wait shows in most rounds.

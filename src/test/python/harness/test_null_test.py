@@ -1,3 +1,4 @@
+import itertools
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -5,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import measure
-from warp_eval.harness import stopwatch
+from warp_eval.harness import null_test, stopwatch
 
 from .children import in_fresh_process, linux_only, on_each_device, on_the_double
 
@@ -41,6 +42,26 @@ def costing(monkeypatch):
 def test_time_must_respond_to_work(costing, cost, ratio, passes):
     outcome = measure.null_test(costing(cost))
     assert (outcome["scale"], outcome["observed_ratio"], outcome["pass"]) == (4, ratio, passes)
+
+
+def test_waking_after_a_pause_is_not_charged_to_the_small_workload(costing, monkeypatch):
+    asleep = []
+    monkeypatch.setattr(null_test, "unfinished_work", lambda *_, **__: asleep.append(9) or [])
+    monkeypatch.setattr(null_test, "threads_settle", lambda: asleep.append(9) or True)
+    outcome = measure.null_test(costing(lambda k: k + (asleep.pop() if asleep else 0)))
+    assert (outcome["observed_ratio"], outcome["pass"]) == (4, True)
+
+
+def test_one_lucky_run_on_a_busy_host_does_not_fail_it(costing):
+    runs = itertools.count()
+
+    def cost(k):
+        run = next(runs)
+        has_a_core = run > 40 or (k > 1 and run > 4)
+        return k * 2**-16 + (0 if has_a_core else 2**-8)
+
+    outcome = measure.null_test(costing(cost))
+    assert (outcome["observed_ratio"], outcome["pass"]) == (4, True)
 
 
 def test_a_lazy_result_fails_even_if_making_it_scales(costing):

@@ -82,8 +82,12 @@ public record Records(boolean admitsTestDouble) {
         && route.path("served").asLong() < route.path("calls").asLong()) {
       return Optional.of("the patch handed calls to the present code");
     }
-    if (!record.path("null_test").path("pass").asBoolean(true)) {
-      return Optional.of("its time did not respond to four times the work");
+    JsonNode nullTest = record.path("null_test");
+    if (!nullTest.path("pass").asBoolean(true)) {
+      return Optional.of(
+          nullTest.path("synchronized").asBoolean(true)
+              ? "its time did not respond to four times the work"
+              : "its work went on after the timer had stopped");
     }
     boolean onWarp = Solution.isWarp(Regime.variantOf(record.path("case").asText()));
     return onWarp ? warpObjection(timing) : Optional.empty();
