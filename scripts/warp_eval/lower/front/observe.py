@@ -6,6 +6,7 @@ import ast
 import contextlib
 import dis
 import functools
+import gc
 import io
 import itertools
 import sys
@@ -96,7 +97,12 @@ class Observer:
         def is_targets(code: CodeType) -> bool:
             return self._sources.file(code.co_filename) is not None
 
-        profile.complete = self._replay(self._replays[-1], trace, is_targets, PROFILE_S)
+        # A sweep of all that is loaded would pass for the time of whichever line set it off.
+        gc.freeze()
+        try:
+            profile.complete = self._replay(self._replays[-1], trace, is_targets, PROFILE_S)
+        finally:
+            gc.unfreeze()
         return profile
 
     @functools.cached_property
