@@ -79,7 +79,10 @@ def _serving(program: Program, target: Target, module: Module, name: str) -> lis
     before, undoing = list(program.saved), list(program.undo)
     if any(isinstance(each, Line) and each.role == "effect" for each in on_host(body)):
         before.append("shown = False")
-        undoing[:0] = ["if shown:", "    raise  # The present code would print or plot it again."]
+        undoing[:0] = [
+            "if shown:",
+            "    raise  # The present code would do again what cannot be undone.",
+        ]
     if undoing:
         lines = [*_attempt(checks), *before, *_attempt(work, undoing)]
     else:

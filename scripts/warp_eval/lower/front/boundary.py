@@ -17,8 +17,8 @@ from warp_eval.lower.front.sharing import (
     captured_memory,
     refuse_lost_views,
     refuse_shared_writes,
-    refuse_stale_objects,
 )
+from warp_eval.lower.front.shown_objects import watch_over
 from warp_eval.lower.front.storage import Memory, Storage
 from warp_eval.lower.front.symbols import Symbol
 from warp_eval.lower.front.values import UNBOUND, Host, Key
@@ -48,7 +48,7 @@ def finish(b: Walker, result: Any) -> Program:
     commit[:0] = [_write_back(b, storage) for storage in written]
     refuse_shared_writes(b)
     refuse_lost_views(b)
-    refuse_stale_objects(b, written)
+    watch = watch_over(b, inputs)
     if b.read_ahead and (changed or written or b.effects):
         reason = "the host works this out from what the call also changes"
         raise Unsupported(reason, b.read_ahead[0])
@@ -62,11 +62,11 @@ def finish(b: Walker, result: Any) -> Program:
         )
         raise Unsupported(reason, late[0])
     owners = {str(owner) for owner, _ in changed}
-    prologue = [*_guards(b), *_apart(b, inputs, written, owners), *_uploads(inputs)]
+    prologue = [*_guards(b), *_apart(b, inputs, written, owners), *watch.before, *_uploads(inputs)]
     saved, undo = ([pair[k] for pair in b.undo.values()] for k in (0, 1))
     appended = [name for name, (_, line) in b.undo.items() if line.startswith("del ")]
     homes = {each.home: each.origin for each in b.storages[::-1] if each.home}
-    body = [*prologue, *b.scopes[0].body]
+    body = [*prologue, *b.scopes[0].body, *watch.after]
     return Program(body, commit, undo, b.input_guards, b.names.taken, saved, appended, homes)
 
 

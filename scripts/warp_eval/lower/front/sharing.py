@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from warp_eval.lower.back.support.guards import overlap
 from warp_eval.lower.front.holding import members_in
-from warp_eval.lower.front.probing import arrays_held_by, memory_of
+from warp_eval.lower.front.probing import memory_of
 from warp_eval.lower.front.storage import Storage
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.notes import Origin, Unsupported
@@ -66,16 +65,6 @@ def _behind_kept(b: Walker) -> Iterator[tuple[Storage, int, Origin]]:
             yield from ((name, moments[0], origin) for name in each.aliases.members if name.is_slot)
             if since := [moment for moment in moments if moment >= each.made]:
                 yield each, since[0], origin
-
-
-def refuse_stale_objects(b: Walker, written: list[Storage]) -> None:
-    """An argument gets its new values last, so the host may not be shown an object that has it."""
-    places = [captured_memory(b, each) for each in written]
-    for host, origin in b.shown.items() if places else ():
-        held = map(memory_of, arrays_held_by(host.sample))
-        if any(overlap(each, place) for each in held for place in places):
-            reason = f"`{host.text}` is handed to code that would miss a write to its array"
-            raise Unsupported(reason, origin)
 
 
 def captured_memory(b: Walker, given: Storage) -> Any:

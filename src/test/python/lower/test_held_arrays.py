@@ -1,8 +1,11 @@
 """An array that a list or an object holds is still the one that the function goes on with."""
 
+import functools
+
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from lower.differential import Seam, load_source
 from warp_eval.lower import Refusal
@@ -231,3 +234,67 @@ def test_a_library_may_not_write_to_an_array_without_axes_even_its_old_value(tmp
     source = "def f(x, w):\n    np.maximum(w, 0.0, out=w)\n    return x * w"
     with pytest.raises(Refusal, match="may only read"):
         Seam(tmp_path, load_source(tmp_path, source).f, VALUES, np.array(0.5))
+
+
+def diagonal(entries):
+    return sparse.csr_matrix((entries, np.arange(len(entries)), np.arange(len(entries) + 1)))
+
+
+def buried(matrix):
+    operator = aslinearoperator(matrix)
+    for _ in range(4):
+        operator = operator * 2
+    return operator
+
+
+HOLDERS = {
+    "a matrix": diagonal,
+    "far inside an object": lambda entries: buried(diagonal(entries)),
+    "a closure": lambda entries: LinearOperator(
+        (len(entries),) * 2, lambda v: v * entries, dtype=float
+    ),
+}
+SCALED_FIRST = "def f(m, x):\n    x *= 2\n    return m @ x + 1"
+
+
+@pytest.mark.parametrize("back_end", ["shuffled", "numpy"])
+@pytest.mark.parametrize("name", HOLDERS)
+def test_a_later_call_whose_object_holds_the_written_array_is_declined(tmp_path, name, back_end):
+    function, holder_of = load_source(tmp_path, SCALED_FIRST).f, HOLDERS[name]
+    serve = Seam(tmp_path, function, holder_of(VALUES + 1), VALUES).route(back_end)
+    x, other = VALUES.copy(), holder_of(VALUES + 1)
+    np.testing.assert_allclose(serve({"m": other, "x": x}), function(other, VALUES.copy()))
+    assert serve({"m": holder_of(x[::-1][::-1]), "x": x}) is NotImplemented
+    np.testing.assert_array_equal(x, VALUES * 2)
+
+
+def test_an_array_far_inside_a_captured_object_is_found(tmp_path):
+    x = VALUES.copy()
+    operator = buried(LinearOperator((len(x),) * 2, functools.partial(np.multiply, x), dtype=float))
+    with pytest.raises(Refusal, match="would miss a write"):
+        Seam(tmp_path, load_source(tmp_path, SCALED_FIRST).f, operator, x)
+
+
+def test_a_written_list_is_not_shown_with_its_old_numbers(tmp_path):
+    source = """
+    def f(m, table):
+        for i in range(len(table)):
+            table[i] *= 2
+        return m @ np.array(table)"""
+    function, table = load_source(tmp_path, source).f, VALUES.tolist()
+    serve = Seam(tmp_path, function, HOLDERS["a closure"](VALUES), table).route("shuffled")
+    assert serve({"m": HOLDERS["a closure"](VALUES), "table": table}) is not NotImplemented
+    assert serve({"m": HOLDERS["a closure"](table), "table": table}) is NotImplemented
+
+
+@pytest.mark.parametrize("back_end", ["shuffled", "numpy"])
+def test_a_write_that_a_library_makes_only_in_a_later_call_gives_no_answer(tmp_path, back_end):
+    function = load_source(tmp_path, "def f(m, w):\n    return m.count_nonzero() * w + 1").f
+    in_order = diagonal(VALUES + 1)
+    seam = Seam(tmp_path, function, in_order, VALUES)
+    served = seam.route(back_end)({"m": in_order, "w": in_order.data})
+    np.testing.assert_allclose(served, function(in_order, in_order.data))
+    # SciPy sorts the entries of such a matrix, in place, before it counts them.
+    one_row = sparse.csr_matrix((VALUES + 1, np.arange(20)[::-1].copy(), [0, 20]))
+    with pytest.raises(Exception, match="outside what this route was compiled for"):
+        seam.route(back_end)({"m": one_row, "w": one_row.data})

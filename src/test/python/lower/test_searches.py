@@ -9,7 +9,7 @@ from scipy.spatial import KDTree, cKDTree
 
 from lower.differential import Seam, assert_same, load_source
 from lower.on_cuda import OnCuda
-from warp_eval.lower import Refusal
+from warp_eval.lower import Refusal, lower
 
 pytestmark = pytest.mark.usefixtures("any_share")
 HEAD = """
@@ -189,6 +189,20 @@ def test_a_tree_whose_points_are_then_written_is_not_taken_for_a_copy(tmp_path):
     )
     with pytest.raises(Refusal, match="tree's points"):
         seam_of(tmp_path, body)
+
+
+@pytest.mark.parametrize("kind", [KDTree, cKDTree])
+def test_a_given_tree_is_not_queried_while_its_points_are_written(tmp_path, kind):
+    body = "for _ in range(len(p) // 30):\n    p += tree.query(q)[0][0]"
+    p, q, _, _ = clouds(80)
+    function = seam_of(tmp_path, body, kind(q), p, q, names="tree, p, q").function
+
+    def load():
+        points = p.copy()
+        return {"tree": kind(points), "p": points, "q": q}
+
+    with pytest.raises(Refusal, match="would miss a write"):
+        lower(function, [load], tmp_path)
 
 
 def test_a_tie_declines_only_where_the_choice_shows(tmp_path):
