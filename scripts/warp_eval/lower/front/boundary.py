@@ -48,7 +48,8 @@ def finish(b: Walker, result: Any) -> Program:
     commit[:0] = [_write_back(b, storage) for storage in written]
     refuse_shared_writes(b)
     refuse_lost_views(b)
-    watch = watch_over(b, inputs)
+    owners = {str(owner) for owner, _ in changed}
+    watch = watch_over(b, inputs, [b.adopted[each] for each in sorted(owners)])
     if b.read_ahead and (changed or written or b.effects):
         reason = "the host works this out from what the call also changes"
         raise Unsupported(reason, b.read_ahead[0])
@@ -61,7 +62,6 @@ def finish(b: Walker, result: Any) -> Program:
             "this may hand the call back to today's code after it has printed, plotted or saved"
         )
         raise Unsupported(reason, late[0])
-    owners = {str(owner) for owner, _ in changed}
     prologue = [*_guards(b), *_apart(b, inputs, written, owners), *watch.before, *_uploads(inputs)]
     saved, undo = ([pair[k] for pair in b.undo.values()] for k in (0, 1))
     appended = [name for name, (_, line) in b.undo.items() if line.startswith("del ")]

@@ -55,8 +55,8 @@ def text_of(b: Walker, value: Any, use: str) -> str:
             raise Unsupported(f"`{value.text}` is handed to code that may read or change it")
         if use != RESULT and b.has_pending_writes(value):
             raise Unsupported(f"`{value.text}` is handed to code that would miss what was set")
-        if use != RESULT and value.path:
-            b.shown.setdefault(value, b.origin)
+        if use != RESULT:
+            b.show(value)
         for each in value.follows:
             each.touch()
             _note_use(b, each, use)

@@ -322,5 +322,6 @@ def scalar_in(b: Walker, value: Any) -> Any:
     """An array without axes stays on the host. As an operand, it is the number that it holds."""
     if not has_no_axes(value) or value.sample.dtype not in DTYPES:
         return value
+    b.show(value)
     b.line("guard", f"require({value.text}.dtype == {dtype_text(value.sample.dtype)})")
     return adopt(b, f"{value.text}[()]", "", (value.sample[()],), value.text)

@@ -23,6 +23,7 @@ from warp_eval.lower.front.branches import truth
 from warp_eval.lower.front.builder import Scope
 from warp_eval.lower.front.counting import as_range_loop, count_through
 from warp_eval.lower.front.generators import loop_over
+from warp_eval.lower.front.handing import READ, text_of
 from warp_eval.lower.front.hosting import effect, element_of
 from warp_eval.lower.front.inputs import sequence
 from warp_eval.lower.front.iterating import MOST_MEMBERS, length_of, masked_series, nth, series_of
@@ -293,7 +294,7 @@ def _on_host_anyway(b: Walker, node: LoopNode, over: Any) -> Block:
         bounds = ", ".join([*map(host_text, ends), *([str(span.step)] if span.step != 1 else [])])
         block.header = f"for {span.var.data} in range({bounds})"
     elif item:
-        block.header = f"for {item} in {over.text}"
+        block.header = f"for {item} in {text_of(b, over, READ)}"
         if over.path and not isinstance(over.sample, (list, tuple, dict, set, range)):
             effect(b, "pass")
 

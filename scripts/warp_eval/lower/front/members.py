@@ -12,7 +12,7 @@ import numpy as np
 from warp_eval.harness.loaded import awake
 from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.functions import function_of, module_of
-from warp_eval.lower.front.handing import KEEP, text_of
+from warp_eval.lower.front.handing import KEEP, READ, text_of
 from warp_eval.lower.front.hosting import COMPUTING, effect
 from warp_eval.lower.front.indexing import checked, selection, subscript
 from warp_eval.lower.front.inputs import adopt, member, sequence
@@ -309,7 +309,8 @@ def set_item(b: Walker, owner: Any, key: Any, value: Any) -> None:
     elif isinstance(owner, Host) and _is_settings(b, owner) and isinstance(key, str):
         write(b, (owner.path, f"[{key!r}]"), value)
     elif isinstance(owner, Host) and not owner.is_targets and not b.in_kernel:
-        text = f"{owner.text}[{text_of(b, key, KEEP)}] = {text_of(b, value, KEEP)}"
+        place = f"{text_of(b, owner, READ)}[{text_of(b, key, KEEP)}]"
+        text = f"{place} = {text_of(b, value, KEEP)}"
         if owner.path:
             b.facts.note(b.facts.written, owner.path)
             effect(b, text)

@@ -18,10 +18,10 @@ from warp_eval.capture.mentions import Reach
 from warp_eval.capture.state import Snapshot
 from warp_eval.harness.loaded import awake
 from warp_eval.lower.back.support.guards import frozen, state_of
-from warp_eval.lower.back.support.guards_objects import held_by
+from warp_eval.lower.back.support.guards_objects import arrays_among, held_by
 from warp_eval.lower.back.support.guards_tensors import addresses
 from warp_eval.lower.front.tensors.values import is_of_torch, torch
-from warp_eval.values.arrays import checksum, is_numeric, on_host
+from warp_eval.values.arrays import checksum, on_host
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
 
     def watched(holder: Any) -> Any:
         began = process_time()
-        held.extend((each, checksum(on_host(each))) for each in _arrays_held_by(holder))
+        held.extend((each, checksum(on_host(each))) for each in arrays_among(held_by(holder)))
         overheads.append(process_time() - began)
         return holder
 
@@ -83,10 +83,6 @@ def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
             return Sighting(value, seconds, draws, has_effect=True, is_view=False)
         is_view = bool(_arrays_in(value)) and _gives_a_view(source, names, value)
     return Sighting(value, seconds, draws, prints, is_view)
-
-
-def _arrays_held_by(holder: Any) -> list[Any]:
-    return [each for each in held_by(holder) if not isinstance(each, list) and is_numeric(each)]
 
 
 def _contents(container: Any) -> list[Any]:

@@ -209,8 +209,10 @@ class Handover:
             else:
                 self.add(slot.value, const(0) if value is None else held_by(value))
         elif isinstance(slot, Host):
-            for each in getattr(value, "follows", ()):
-                b.keep(each)
+            if isinstance(value, Host):
+                b.show(value)
+                for each in value.follows:
+                    b.keep(each)
             self.host[slot.text] = value.text if isinstance(value, Host) else repr(value)
         elif slot.on_host:
             own = b.to_host(value)

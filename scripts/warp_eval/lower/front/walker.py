@@ -131,6 +131,11 @@ class Walker(Builder, abc.ABC):
         owners = (owner for owner, _ in self.variables if isinstance(owner, str))
         return bool(host.path) and any(map(within.match, owners))
 
+    def show(self, host: Host) -> None:
+        """The host looks into it while the call runs, and would see the inputs that it holds."""
+        if host.path:
+            self.shown.setdefault(host, self.origin)
+
     def may_decline(self, origin: Origin) -> None:
         """On a path that an ordinary call may take."""
         self.unseen_branches.append((self.tick(), origin))

@@ -35,13 +35,14 @@ def load_source(folder, source):
 
 
 class Seam:
-    """A function lowered against one call, and any `earlier` ones."""
+    """A function lowered against one call, and any `earlier` ones. `load` makes the arguments
+    of a call that a copy would spoil."""
 
-    def __init__(self, folder, function, *args, root=None, earlier=()):
+    def __init__(self, folder, function, *args, root=None, earlier=(), load=None):
         self.folder, self.function = folder, function
         self.module = sys.modules[function.__module__]
-        calls = [functools.partial(copy.deepcopy, self.named(each)) for each in (*earlier, args)]
-        self.lowered = lower(function, calls, root or folder)
+        calls = (functools.partial(copy.deepcopy, self.named(each)) for each in (*earlier, args))
+        self.lowered = lower(function, [load] if load else list(calls), root or folder)
         self._routes, self.declines = {}, []
 
     def named(self, args):

@@ -1,5 +1,6 @@
 """An array that a list or an object holds is still the one that the function goes on with."""
 
+import collections
 import functools
 
 import numpy as np
@@ -298,3 +299,71 @@ def test_a_write_that_a_library_makes_only_in_a_later_call_gives_no_answer(tmp_p
     one_row = sparse.csr_matrix((VALUES + 1, np.arange(20)[::-1].copy(), [0, 20]))
     with pytest.raises(Exception, match="outside what this route was compiled for"):
         seam.route(back_end)({"m": one_row, "w": one_row.data})
+
+
+LOOP = "y = x + 1\n    for each in m:\n        y = y + each[0]\n    return y"
+LOOKED_INTO = {
+    "by a loop": (LOOP, lambda x: collections.deque([VALUES, x[5:]])),
+    "records": (LOOP, lambda x: x.view([("a", float)])),
+    "an array without axes": ("return x * m", lambda x: x[5:6].reshape(())),
+    "a masked array": ("return x + np.ma.median(m)", np.ma.array),
+    "an array of objects": ("return x + np.stack(m)[0]", lambda x: np.array([x, 0], object)[:1]),
+    "a bound method": ("return x + m()", lambda x: x.sum),
+}
+
+
+def served_with(folder, body, holder_of):
+    function = load_source(folder, f"def f(m, x):\n    {body}").f
+    seam = Seam(folder, function, load=lambda: {"m": holder_of(VALUES + 1), "x": VALUES + 2})
+    return function, seam.route("shuffled")
+
+
+@pytest.mark.parametrize("name", LOOKED_INTO)
+def test_whatever_the_host_looks_into_may_not_hold_the_written_array(tmp_path, name):
+    body, holder_of = LOOKED_INTO[name]
+    function, serve = served_with(tmp_path, f"x *= 2\n    {body}", holder_of)
+    x, other = VALUES.copy(), holder_of(VALUES + 3)
+    np.testing.assert_allclose(serve({"m": other, "x": x}), function(other, VALUES.copy()))
+    assert serve({"m": holder_of(x), "x": x}) is NotImplemented
+
+
+def test_a_store_by_the_host_into_an_input_gives_no_answer(tmp_path):
+    _, serve = served_with(tmp_path, "m[len(x) - 3] = 7\n    return x + 1", memoryview)
+    x = VALUES.copy()
+    np.testing.assert_allclose(serve({"m": memoryview(VALUES + 3), "x": x}), x + 1)
+    with pytest.raises(Exception, match="outside what this route was compiled for"):
+        serve({"m": memoryview(x), "x": x})
+
+
+CALLED_BACK = """
+    from scipy.sparse.linalg import LinearOperator
+    gain = 1.0
+    class Settings:
+        gain = 1.0
+    def operator_of(settings):
+        return LinearOperator((20, 20), lambda v: v * gain * settings.gain, dtype=float)
+    def sets_an_attribute(m, settings, x):
+        settings.gain = 3.0
+        return m @ x + x * 2
+    def sets_a_global(m, x):
+        global gain
+        gain = gain + 3
+        return m @ x + x * 2
+"""
+
+
+def test_an_object_that_calls_back_may_not_miss_what_was_set(tmp_path):
+    module = load_source(tmp_path, CALLED_BACK)
+
+    def call(is_shared=False):
+        settings = module.Settings()
+        operator = module.operator_of(settings if is_shared else module.Settings())
+        return {"m": operator, "settings": settings, "x": VALUES}
+
+    serve = Seam(tmp_path, module.sets_an_attribute, load=call).route("shuffled")
+    np.testing.assert_allclose(serve(call()), module.sets_an_attribute(**call()))
+    assert serve(call(is_shared=True)) is NotImplemented
+    with pytest.raises(Refusal, match="would miss a write"):
+        Seam(tmp_path, module.sets_an_attribute, load=lambda: call(is_shared=True))
+    with pytest.raises(Refusal, match="would miss a write"):
+        Seam(tmp_path, module.sets_a_global, load=lambda: {"m": call()["m"], "x": VALUES})

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree, cKDTree
 
 from lower.differential import Seam, assert_same, load_source
 from lower.on_cuda import OnCuda
-from warp_eval.lower import Refusal, lower
+from warp_eval.lower import Refusal
 
 pytestmark = pytest.mark.usefixtures("any_share")
 HEAD = """
@@ -202,7 +202,7 @@ def test_a_given_tree_is_not_queried_while_its_points_are_written(tmp_path, kind
         return {"tree": kind(points), "p": points, "q": q}
 
     with pytest.raises(Refusal, match="would miss a write"):
-        lower(function, [load], tmp_path)
+        Seam(tmp_path, function, load=load)
 
 
 def test_a_tie_declines_only_where_the_choice_shows(tmp_path):

@@ -12,14 +12,14 @@ from warp_eval.lower.back.support.guards import overlap
 from warp_eval.lower.back.support.guards_tensors import addresses
 
 
-def held_by(*holders: Any) -> list[Any]:
-    """The arrays, tensors and lists that these lead to, however deep, but not through a module."""
+def held_by(*holders: Any) -> dict[int, Any]:
+    """All that these lead to, however deep, by identity. A module's names are a dead end."""
     tensor = getattr(sys.modules.get("torch"), "Tensor", ())
-    seen: dict[int, Any] = {}
-    found, level = [], list(holders)
+    held: dict[int, Any] = {}
+    level = list(holders)
     while level:
-        new = {id(e): e for e in level if type(e) not in (int, float, str) and id(e) not in seen}
-        seen.update(new)
+        new = {id(e): e for e in level if type(e) not in (int, float, str) and id(e) not in held}
+        held.update(new)
         level = []
         for each in new.values():
             kind = type(each)
@@ -29,26 +29,38 @@ def held_by(*holders: Any) -> list[Any]:
                 level += list(each.flat)
             elif issubclass(kind, tensor) and "sparse" in str(each.layout):
                 level.append(each._values() if each.is_sparse else each.values())
-            elif issubclass(kind, (np.ndarray, tensor, list)):
-                found.append(each)
             level += gc.get_referents(each)
-    return found
+    return held
 
 
-def shared_with(held: list[Any], *inputs: Any) -> list[Any]:
-    """Those inputs of which `held` has a row, or some of the memory."""
+def arrays_among(held: dict[int, Any]) -> list[Any]:
+    tensor = getattr(sys.modules.get("torch"), "Tensor", ())
+    return [
+        each
+        for each in held.values()
+        if (issubclass(type(each), np.ndarray) and not each.dtype.hasobject)
+        or (issubclass(type(each), tensor) and str(each.layout) == "torch.strided")
+    ]
 
-    def places(values: list[Any]) -> list[Any]:
-        arrays = [each for each in values if not isinstance(each, list)]
-        return [each if isinstance(each, np.ndarray) else addresses(each) for each in arrays]
 
-    def is_shared(parts: list[Any]) -> bool:
-        return not identities.isdisjoint(map(id, parts)) or any(
+def shared_with(held: dict[int, Any], *inputs: Any) -> list[Any]:
+    """Those arrays and tables of which some memory, or a row, is held."""
+
+    def places(values: dict[int, Any]) -> list[Any]:
+        return [e if isinstance(e, np.ndarray) else addresses(e) for e in arrays_among(values)]
+
+    def is_shared(parts: dict[int, Any]) -> bool:
+        return any(type(parts[key]) is list for key in parts.keys() & held.keys()) or any(
             overlap(one, other) for one in places(parts) for other in memory
         )
 
-    identities, memory = set(map(id, held)), places(held)
-    return [each for each in inputs if held and is_shared(held_by(each))]
+    memory = places(held)
+    return [each for each in inputs if is_shared(held_by(each))]
+
+
+def is_held(held: dict[int, Any], owner: Any) -> bool:
+    """A function holds its module's names."""
+    return id(owner) in held or id(getattr(owner, "__dict__", owner)) in held
 
 
 def contents_of(values: list[Any]) -> list[bytes]:

@@ -239,6 +239,10 @@ class DeliveredTest {
       fault.accept(record);
       assertThat(new Records(true).objection(record)).isPresent();
     }
+    ObjectNode leaking = real.deepCopy();
+    leaking.withObject("/null_test").put("pass", false).put("synchronized", false);
+    assertThat(new Records(true).objection(leaking))
+        .contains("its work went on after the timer had stopped");
   }
 
   @Test
