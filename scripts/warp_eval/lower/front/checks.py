@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence
 from warp_eval.lower.front.arrays import Array, Nest, under
 from warp_eval.lower.front.builder import Builder, Check
 from warp_eval.lower.front.placing import execute
-from warp_eval.lower.ir.build import TRUE, minus, substitute
-from warp_eval.lower.ir.expr import Expr, Range, Var, walk
+from warp_eval.lower.front.scalars import as_element
+from warp_eval.lower.ir.build import TRUE, cast, minus, substitute
+from warp_eval.lower.ir.expr import Expr, Kind, Range, Var, walk
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.spelling import host_text
 from warp_eval.lower.ir.statements import (
@@ -64,6 +65,13 @@ def insist_on_host(b: Builder, value: Expr) -> None:
         b.line("step", host_text(value))
     else:
         b.raising.append((site, value))
+
+
+def insist_that_it_fits(b: Builder, number: Expr, kind: Kind) -> None:
+    """NumPy raises for a single number that an array's type cannot hold."""
+    converted = as_element(number, kind)
+    if converted is not cast(number, kind):
+        (insist_on_host if converted.on_host else insist_on)(b, converted)
 
 
 def keep_unread_checks(b: Builder, program: Program) -> None:

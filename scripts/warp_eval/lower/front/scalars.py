@@ -75,6 +75,15 @@ def convert(value: Expr, kind: Kind) -> Expr:
     return cast(value, kind)
 
 
+def as_element(number: Expr, kind: Kind) -> Expr:
+    """NumPy puts a single number into an array by way of Python's `int`, and raises if that does
+    not fit. Only its own scalars wrap round, and only in an unsigned type."""
+    is_strict = kind.family == "i" or (kind.family == "u" and number.kind.weak)
+    if is_strict and kind.dtype.itemsize < 8 and not np.can_cast(number.kind.dtype, kind.dtype):
+        number = convert(number, INT)
+    return convert(number, kind)
+
+
 def either(b: Builder, values: Sequence[Expr], choose: Callable[..., Expr]) -> Expr:
     """One of the values. `choose` is given them in a type that holds them all."""
     kind = functools.reduce(joined, (each.kind for each in values))

@@ -10,11 +10,11 @@ import numpy as np
 from warp_eval.lower.analyses.dependence import ATOMIC_DTYPES, Turns
 from warp_eval.lower.front.arrays import Array, Filter, Index, Nest, flat, under
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.front.checks import insist_on
+from warp_eval.lower.front.checks import insist_on, insist_that_it_fits
 from warp_eval.lower.front.elementwise import Numeric, aligned, mapped, numeric, reader
 from warp_eval.lower.front.indexing import checked
 from warp_eval.lower.front.placing import dense, execute, reused, wrapped
-from warp_eval.lower.front.scalars import convert, operate
+from warp_eval.lower.front.scalars import as_element, convert, operate
 from warp_eval.lower.front.storage import Formulas, Memory, Place, Registers, formulas, memory
 from warp_eval.lower.ir.build import (
     ONE,
@@ -50,15 +50,20 @@ def assign(b: Builder, target: Array, value: Any, join: str | None = None) -> No
     if not join and b.numba is None and _is_copied_in_order(b, target, value):
         raise Unsupported("NumPy copies a line in order, from another one that overlaps it")
     read = reader(value, target.shape)
+    is_number = isinstance(value, Expr) and b.numba is None
 
     def element(index: Index) -> Expr:
         each = read(index)
+        if is_number:
+            return as_element(each, target.kind)
         return (
             cast(each, target.kind) if b.numba and each.kind == INT else convert(each, target.kind)
         )
 
     if target.is_list and value.kind != target.kind:
         raise Unsupported("a list would hold numbers of two types")
+    if is_number:
+        insist_that_it_fits(b, value, target.kind)
     storage = target.storage
     if not join and target.is_formula and storage.scope is b.scope and not storage.read_only:
         if _update_formula(b, target, element):

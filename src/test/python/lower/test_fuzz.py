@@ -169,3 +169,28 @@ def test_a_race_is_found_and_cut_down(tmp_path, monkeypatch):
     assert is_wrong(body)
     smaller = shrunk(body, is_wrong)
     assert "x[i - 1]" in smaller and "y" not in smaller and "sum" not in smaller
+
+
+MAY_NOT_FIT = [
+    "a = np.zeros(k, np.int64)\na[1] = x[1] + x[2] + x[0]",
+    "a = np.zeros(k, np.int64)\na.fill(x.sum())",
+    "a = np.array([x.sum(), 1], dtype=int)",
+    "a = np.zeros(k, np.int8)\na[1] = (4 - t) * 60",
+    "a = np.zeros(k, np.int8)\na[1] = p[0] * 30\nreturn a",
+    "a = np.zeros(n, np.int8)\nfor i in range(n): a[i] = p[i] * 10 * t\nreturn a",
+    "return np.array([p[0] * 30, 1], dtype=np.int8), y + 1",
+    "return np.array([int(r) * 10 * t for r in p], dtype=np.int8), y + 1",
+]
+SPECIAL_CALLS = [Call(2), *(Call(seed, "special") for seed in range(3, 15))]
+
+
+@pytest.mark.parametrize("body", MAY_NOT_FIT)
+def test_a_number_that_its_array_cannot_hold_is_left_to_todays_code(tmp_path, body):
+    counts = judged(tmp_path, body, SPECIAL_CALLS)
+    assert counts["served"] and counts["raised"]
+
+
+def test_a_coordinate_that_is_no_number_declines_though_the_image_is_a_constant(tmp_path):
+    body = "return ndi.map_coordinates(np.zeros_like(A), [y, x], order=0, mode='grid-wrap', cval=2)"
+    counts = judged(tmp_path, body, SPECIAL_CALLS)
+    assert counts["served"] and counts["declined"]

@@ -9,14 +9,23 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.arrays import Array, Axis, Index
-from warp_eval.lower.front.elementwise import Numeric, apply, array_of, as_listed, as_type, numeric
+from warp_eval.lower.front.checks import insist_on, insist_that_it_fits
+from warp_eval.lower.front.elementwise import (
+    Numeric,
+    apply,
+    array_of,
+    as_listed,
+    as_type,
+    mapped,
+    numeric,
+)
 from warp_eval.lower.front.indexing import places_where
 from warp_eval.lower.front.placing import constant, copy, dense, formula
 from warp_eval.lower.front.promotion import supported
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import to_whole
 from warp_eval.lower.front.rules.shapes import flattened, unravelled
-from warp_eval.lower.front.scalars import convert
+from warp_eval.lower.front.scalars import as_element, convert
 from warp_eval.lower.front.storing import assign
 from warp_eval.lower.front.values import Items, Series
 from warp_eval.lower.front.walker import Walker
@@ -120,10 +129,22 @@ def _array(b: Walker, value: Any, dtype: Any = None, *, copy: Any = TRUE) -> Num
         raise NoRule
     if isinstance(value, Series) and value.counts:
         return _arange(b, value.start, value.stop, const(value.step), dtype)
+    if dtype is not None and b.numba is None:
+        _insist_that_all_fit(b, value, Kind(dtype_of(dtype)))
     value = numeric(b, value) if dtype is None else as_listed(b, value)
     if isinstance(value, Expr):
         raise NoRule
     return as_type(b, value, dtype_of(dtype, value.dtype))
+
+
+def _insist_that_all_fit(b: Walker, value: Any, kind: Kind) -> None:
+    if isinstance(value, (tuple, Items)):
+        for member in value:
+            _insist_that_all_fit(b, member, kind)
+    elif isinstance(value, Expr):
+        insist_that_it_fits(b, value, kind)
+    elif isinstance(value, Array) and value.is_list and not np.can_cast(value.dtype, kind.dtype):
+        insist_on(b, mapped(b, [value], lambda each: as_element(each, kind)))
 
 
 @rule("np.asarray np.asanyarray")

@@ -80,9 +80,13 @@ def _folded(x: Expr, size: Expr, mode: str) -> Expr:
     return select(make("greater", size, ONE), folded, _NOUGHT)
 
 
+def _is_near(x: Expr) -> Expr:
+    return make("less", make("absolute", x), _FAR)
+
+
 def _taps(x: Expr, size: Expr, mode: str, order: int) -> list[tuple[Expr, Expr]]:
     """The places along one axis, and the weight of each."""
-    x = select(make("less", make("absolute", x), _FAR), x, check(_NOUGHT, make("less", x, x)))
+    x = select(_is_near(x), x, _NOUGHT)
     if "constant" not in mode and mode != "nearest":
         x = _folded(x, size, mode)
     start = make("floor", x if order else _add(x, _HALF))
@@ -109,7 +113,8 @@ def _sampled(image: Array, point: Sequence[Expr], mode: str, order: int, filler:
     for x, size in zip(point, image.sizes) if mode == "constant" else ():
         beyond = make("less", x, _NOUGHT), make("greater", x, cast(minus(size, 1), REAL))
         value = select(make("logical_or", *beyond), filler, value)
-    return value
+    # On the value, since an image that is a constant leaves the places unread.
+    return check(value, both(*map(_is_near, point)))
 
 
 def _rounded(value: Expr, kind: Kind) -> Expr:
