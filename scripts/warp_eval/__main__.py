@@ -18,6 +18,7 @@ OPERATIONS = {
     "lower": "warp_eval.operations.lowering",
     "patch": "warp_eval.operations.patch",
     "preflight": "warp_eval.operations.preflight",
+    "records": "warp_eval.operations.records",
     "runs": "warp_eval.operations.runs",
     "trial": "warp_eval.trial.step",
     "replay": "warp_eval.operations.replay",
@@ -26,9 +27,8 @@ OPERATIONS = {
 
 def main(request_file: str, reply_file: str) -> None:
     request = json.loads(Path(request_file).read_text(encoding="utf-8"))
-    operation = request["operation"]
-    reply = importlib.import_module(OPERATIONS[operation]).answer(request)
-    text = json.dumps({"operation": operation, **reply}, allow_nan=False)
+    reply = importlib.import_module(OPERATIONS[request["operation"]]).answer(request)
+    text = json.dumps(reply, allow_nan=False)
     Path(reply_file).write_text(text, encoding="utf-8")
 
 

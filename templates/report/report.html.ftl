@@ -23,6 +23,20 @@
 </#if>
 </details>
 </#macro>
+<#macro kernels block>
+<div class="beside">
+<#if block.source?has_content>
+<figure><figcaption>Today's code, at <code>${block.place}</code></figcaption>
+<pre tabindex="0">${block.source?join("\n")}</pre></figure>
+</#if>
+<div>
+<#list block.files?filter(file -> attachments.kernels[file]?has_content) as file>
+<figure><figcaption>The kernels of <code>${file}</code></figcaption>
+<pre tabindex="0">${attachments.kernels[file]?join("\n")?trim}</pre></figure>
+</#list>
+</div>
+</div>
+</#macro>
 <#macro blocks section>
 <#list section.blocks as block>
 <#switch block.type>
@@ -40,6 +54,8 @@
 <@table block/>
 <#on "Patches">
 <#list block.files as file><@patch file/></#list>
+<#on "Kernels">
+<@kernels block/>
 <#on "BarPlot">
 <@bars block/>
 <#on "LinePlot">

@@ -15,6 +15,7 @@ from warp_eval.audit.variations import jittered
 from warp_eval.binding.authority import Ruling, ruling_on
 from warp_eval.binding.recipe import Case, Inputs, Score, UnreadableResult
 from warp_eval.binding.trial import Trial
+from warp_eval.messages import AuditRequest
 from warp_eval.target import Arguments
 from warp_eval.values.fingerprint import describe, fingerprint
 from warp_eval.values.spoiling import spoil
@@ -23,7 +24,7 @@ from warp_eval.values.spoiling import spoil
 class RecipeCases:
     """A recording also keeps the answers, whose order and ties later variants must repeat."""
 
-    def __init__(self, trial: Trial, log: footprint.CaseLog, request: dict[str, Any]) -> None:
+    def __init__(self, trial: Trial, log: footprint.CaseLog, request: AuditRequest) -> None:
         self._trial, self._log, self._with_mutant = trial, log, bool(request["traced"])
         self._file, self._recording = Path(request["reference"]), request["task"] == "record"
         is_recorded = self._file.exists() and not self._recording

@@ -20,6 +20,7 @@ from warp_eval.capture.mentions import Reach, mentioned_globals
 from warp_eval.capture.outcome import Outcome
 from warp_eval.capture.store import SAMPLE_BYTES
 from warp_eval.harness.loaded import awake
+from warp_eval.messages import AuditRequest
 from warp_eval.target import Arguments, Function, source_function
 from warp_eval.values.arrays import content, view
 from warp_eval.values.comparison import Array, same
@@ -46,7 +47,7 @@ class ReferenceCases:
         function: Function,
         observe: Callable[[Arguments], Outcome],
         log: footprint.CaseLog,
-        request: dict[str, Any],
+        request: AuditRequest,
         replays: Replays | None = None,
     ) -> None:
         self._function, self._observe, self._log = function, observe, log

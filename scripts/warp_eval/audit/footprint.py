@@ -17,6 +17,7 @@ from warp_eval.audit.traits import traits_of
 from warp_eval.binding.limits import bounded
 from warp_eval.harness.launches import watch_launches
 from warp_eval.harness.loaded import awake
+from warp_eval.messages import AuditReply, AuditRequest
 from warp_eval.target import RouteWatch, describe_error, namespace_of
 
 REAL, FRESH, REPEATED, MADE_UP = "real", "fresh", "repeated", "made up"
@@ -32,7 +33,7 @@ LINES_PER_FRAME = 20_000
 class CaseLog:
     """Collects one record for each case. Make it before the seam is loaded or first called."""
 
-    def __init__(self, request: dict[str, Any]) -> None:
+    def __init__(self, request: AuditRequest) -> None:
         if request["without_warp"]:
             _hide_warp()
         self.skips_kernels = request["task"] == "score without kernels"
@@ -89,7 +90,7 @@ class CaseLog:
                     launches=launches.count, lines=sorted(lines), served=self._served() > served
                 )
 
-    def reply(self, traits: dict[str, Any]) -> dict[str, Any]:
+    def reply(self, traits: dict[str, Any]) -> AuditReply:
         return {
             "cases": self.cases,
             "launches": self._launches.count,
@@ -98,7 +99,7 @@ class CaseLog:
             "traits": traits,
         }
 
-    def reply_when_spoilt(self) -> dict[str, Any]:
+    def reply_when_spoilt(self) -> AuditReply:
         return {**self.reply(traits_of({})), "spoilt_by": self.cases[-1]}
 
     def _served(self) -> int:

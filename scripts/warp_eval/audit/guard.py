@@ -16,9 +16,10 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Callable
+from typing import Callable
 
 from warp_eval.binding.limits import MORE_BYTES, memory_bounded
+from warp_eval.messages import AuditReply
 
 LEAST_SECONDS = 3.0
 TIMES_A_REAL_CASE = 4
@@ -57,7 +58,7 @@ class Guard:
             signal.setitimer(signal.ITIMER_PROF, 0)
             self._note("")
 
-    def run(self, record: Callable[[Guard], dict[str, Any]]) -> dict[str, Any]:
+    def run(self, record: Callable[[Guard], AuditReply]) -> AuditReply:
         """Call it before the target is loaded: few runtimes survive a fork."""
         while True:
             self._begun.write_text('""\n')
@@ -66,7 +67,7 @@ class Guard:
             child.start()
             child.join()
             if self._reply.exists():
-                reply: dict[str, Any] = json.loads(self._reply.read_text())
+                reply: AuditReply = json.loads(self._reply.read_text())
                 return reply
             *ended, last = map(json.loads, self._begun.read_text().splitlines())
             if not last:
@@ -76,7 +77,7 @@ class Guard:
             self._fatal.append(last)
             self._lost += time.monotonic() - started
 
-    def _answer(self, record: Callable[[Guard], dict[str, Any]]) -> None:
+    def _answer(self, record: Callable[[Guard], AuditReply]) -> None:
         # Numba then raises where it would write past an array. Such code must reach no other run.
         os.environ.update(NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=str(self._reply.parent))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -88,7 +89,7 @@ class Guard:
             print(json.dumps(case), file=file)
 
 
-def guarded(record: Callable[[Guard], dict[str, Any]], beside: Path) -> dict[str, Any]:
+def guarded(record: Callable[[Guard], AuditReply], beside: Path) -> AuditReply:
     beside.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=beside.parent) as folder:
         return Guard(Path(folder)).run(record)

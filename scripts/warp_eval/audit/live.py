@@ -17,6 +17,7 @@ from warp_eval.audit.spoilt_context import SpoiltContext
 from warp_eval.audit.traits import traits_of
 from warp_eval.capture import chance
 from warp_eval.capture.outcome import observe
+from warp_eval.messages import LiveAudit
 from warp_eval.target import Arguments, Binder, Function
 from warp_eval.values.arrays import view
 from warp_eval.values.comparison import same
@@ -27,7 +28,7 @@ from warp_eval.values.writes import overwrite
 class StandIn:
     """What a pass in the mode `visit` calls in the seam's place."""
 
-    def __init__(self, request: dict[str, Any], function: Function) -> None:
+    def __init__(self, request: LiveAudit, function: Function) -> None:
         self._request, self._function, self._root = request, function, Path(request["root"])
         self._log = CaseLog(request)
         self._cases: ReferenceCases | None = None
@@ -65,9 +66,7 @@ class StandIn:
             reply = self._log.reply({**traits, **cases.finish()})
         except SpoiltContext:
             reply = self._log.reply_when_spoilt()
-        Path(request["reply"]).write_text(
-            json.dumps({"operation": "audit", **reply}), encoding="utf-8"
-        )
+        Path(request["reply"]).write_text(json.dumps(reply), encoding="utf-8")
         # A pool would wait for ever for a worker that is gone, so a worker goes on to its end.
         if multiprocessing.parent_process() is None:
             os._exit(0)

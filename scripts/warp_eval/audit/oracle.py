@@ -6,10 +6,11 @@ import functools
 from pathlib import Path
 from typing import Any
 
+from warp_eval.messages import NamedFunction
 from warp_eval.target import Function, load_function
 
 
-def in_place_of(seam: Function, root: Path, oracle: dict[str, str] | None) -> Function:
+def in_place_of(seam: Function, root: Path, oracle: NamedFunction | None) -> Function:
     if oracle is None:
         return seam
     function = load_function(root, oracle["path"], oracle["symbol"])

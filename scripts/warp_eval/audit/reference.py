@@ -16,6 +16,7 @@ from warp_eval.audit.variations import ANOTHER_DTYPE
 from warp_eval.capture.agreement import doubted_columns
 from warp_eval.capture.doubts import NO_DOUBTS, Doubts
 from warp_eval.capture.outcome import Outcome, pairs
+from warp_eval.messages import Closeness
 from warp_eval.values.columns import Array, Column
 from warp_eval.values.comparison import Allowance, are_whole, compare, is_sensitive, largest, same
 from warp_eval.values.path import RESULT, TYPE, ValuePath
@@ -113,7 +114,7 @@ class Reference:
         return self._columns(answer, answer) if answer else []
 
     def score(
-        self, case: str, answer: Answer, tolerance: dict[str, Any], doubting: bool
+        self, case: str, answer: Answer, tolerance: Closeness, doubting: bool
     ) -> tuple[dict[str, Any], list[str]]:
         """The case's record, and the outputs that are held less tightly than the tolerance says."""
         exact = self.answers.get(case)
@@ -142,7 +143,7 @@ class Reference:
             "mutated": any(self._is_overwritten_input(*each) for each in both),
         }, loose
 
-    def _allowance(self, case: str, tolerance: dict[str, Any]) -> Allowance:
+    def _allowance(self, case: str, tolerance: Closeness) -> Allowance:
         rtol, atol = tolerance["rtol"], tolerance["atol"]
         if case == ANOTHER_DTYPE:
             rtol = max(rtol, SINGLE_PRECISION_RTOL)

@@ -11,6 +11,7 @@ import sys
 from typing import Any
 
 from warp_eval.harness import cuda_driver, warp_runtime
+from warp_eval.messages import AuditRequest
 from warp_eval.target import describe_error
 
 
@@ -19,7 +20,7 @@ class SpoiltContext(BaseException):
 
 
 class ContextWatch:
-    def __init__(self, request: dict[str, Any]) -> None:
+    def __init__(self, request: AuditRequest) -> None:
         self.earlier = {case["name"]: case for case in request.get("spoiling", ())}
         self._began_sound: dict[int, bool] = {}
 

@@ -16,6 +16,7 @@ from warp_eval.capture.saving import restore_globals
 from warp_eval.capture.spool import RETURNED
 from warp_eval.capture.state import roots_of
 from warp_eval.capture.store import ARGV_FILE, FORGETS_FILE, NAMES_FILE, Store
+from warp_eval.messages import CapturedCalls
 from warp_eval.target import Arguments, Function, load_seam
 from warp_eval.target.script_module import load_script
 from warp_eval.values import inner_functions
@@ -43,7 +44,7 @@ class Samples:
         self.constants = {name: value for name, value in named.items() if type(value) in SCALARS}
 
     @classmethod
-    def of(cls, request: dict[str, Any]) -> Samples:
+    def of(cls, request: CapturedCalls) -> Samples:
         return cls(Path(request["root"]), Path(request["store"]), request["method"])
 
     def arguments(self, call: int) -> Arguments:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import os
-import sys
 from collections.abc import Iterator
 
 _SUCCESS = 0
@@ -16,9 +15,6 @@ _LEGACY_STREAM, _PER_THREAD_STREAM = 1, 2
 def _library(*, load: bool) -> ctypes.CDLL | None:
     """The driver; with `load` false, only if this process has loaded it already."""
     try:
-        if sys.platform == "win32":
-            mapped = ctypes.windll.kernel32.GetModuleHandleW("nvcuda.dll")
-            return ctypes.CDLL("nvcuda.dll") if load or mapped else None
         return ctypes.CDLL("libcuda.so.1", ctypes.DEFAULT_MODE if load else os.RTLD_NOLOAD)
     except OSError:
         return None

@@ -1,4 +1,4 @@
-"""Rounding, and the rule for what counts as a difference."""
+"""The summary of samples, rounding, and the rule for what counts as a difference."""
 
 from __future__ import annotations
 
@@ -6,6 +6,23 @@ import math
 from typing import Any
 
 SMALLEST_DIFFERENCE = 1.5
+SYNCHRONIZED = "synchronized_wall_clock"
+
+
+def median(samples: list[float]) -> float:
+    ordered, middle = sorted(samples), len(samples) // 2
+    return (ordered[middle] + ordered[-middle - 1]) / 2
+
+
+def summary(samples_s: list[float], *, warmup: int) -> dict[str, Any]:
+    return {
+        "seconds": median(samples_s),
+        "min_s": min(samples_s),
+        "max_s": max(samples_s),
+        "samples": len(samples_s),
+        "samples_s": samples_s,
+        "warmup_discarded": warmup,
+    }
 
 
 def sig2(x: float | None) -> float | None:

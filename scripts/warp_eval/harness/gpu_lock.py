@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import os
 import sys
 import time
@@ -15,7 +16,7 @@ from .gpu_identity import gpu_uuid
 
 _HELD_VARIABLE = "WARP_EVAL_LOCK_HELD"
 # Not TMPDIR, which differs between users and between batch jobs.
-_SHARED_FOLDER = os.environ.get("PROGRAMDATA", "") if sys.platform == "win32" else "/tmp"
+_SHARED_FOLDER = "/tmp"
 
 
 class GpuBusyError(RuntimeError):
@@ -81,20 +82,8 @@ def _open(path: str) -> int:
 
 
 def _lock(descriptor: int, *, wait: bool) -> bool:
-    if sys.platform == "win32":
-        import msvcrt
-
-        while True:  # Even the blocking mode gives up after ten seconds.
-            with contextlib.suppress(OSError):
-                msvcrt.locking(descriptor, msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
-                return True
-            if not wait:
-                return False
-    else:
-        import fcntl
-
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        except BlockingIOError:
-            return False
-        return True
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+    except BlockingIOError:
+        return False
+    return True

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -41,11 +40,6 @@ def run_interleaved(
     again alone. `budget_s` and `timeout` count each child's own time. With `afterwards_s`, a child
     whose samples are taken has that much more, and may pass the cap.
     """
-    if sys.platform == "win32":  # It cannot hand a socket to a child.
-        return [
-            run_isolated(case, script=script, extra_env=env, timeout=timeout, memory_cap=memory_cap)
-            for case, env in cases.items()
-        ]
     from .interleaving import interleave
 
     return interleave(cases, script, budget_s, timeout, memory_cap, afterwards_s)

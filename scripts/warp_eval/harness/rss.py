@@ -15,14 +15,10 @@ def kib_field(path: str, label: bytes) -> int | None:
 
 
 def current() -> int | None:
-    if sys.platform == "win32":
-        return _working_set()[1]
     return kib_field("/proc/self/status", b"VmRSS:")
 
 
 def peak() -> int | None:
-    if sys.platform == "win32":
-        return _working_set()[0]
     if sys.platform == "darwin":
         import resource
 
@@ -49,20 +45,3 @@ def release_free_pages() -> None:
         trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
         if trim is not None:
             trim(ctypes.c_size_t(0))
-
-
-if sys.platform == "win32":
-
-    def _working_set() -> tuple[int | None, int | None]:
-        """The peak and the current size, from PROCESS_MEMORY_COUNTERS."""
-        import ctypes
-
-        class Counters(ctypes.Structure):
-            _fields_ = (("header", ctypes.c_uint32 * 2), ("sizes", ctypes.c_size_t * 8))
-
-        counters = Counters()
-        this_process = ctypes.c_void_p(-1)
-        read = ctypes.windll.psapi.GetProcessMemoryInfo
-        if not read(this_process, ctypes.byref(counters), ctypes.sizeof(counters)):
-            return None, None
-        return counters.sizes[0], counters.sizes[1]

@@ -45,16 +45,11 @@ def supervised(
 
 
 def end_tree(child: subprocess.Popen[bytes]) -> None:
-    is_running = child.poll() is None
-    if sys.platform == "win32":
-        if is_running:
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(child.pid)], capture_output=True)
-    else:
-        # The group covers orphans, and the descendants cover those that left the group.
-        strays = process_tree.descendants(child.pid) if is_running else []
-        for target in (-child.pid, *strays):
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.kill(target, signal.SIGKILL)
+    # The group covers orphans, and the descendants cover those that left the group.
+    descendants = process_tree.descendants(child.pid) if child.poll() is None else []
+    for target in (-child.pid, *descendants):
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.kill(target, signal.SIGKILL)
     child.wait()
 
 

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any
 
 from . import device_memory, host_memory, polling, turns
+from .figures import SYNCHRONIZED, summary
 from .launches import watch_launches
 from .placement import Placement
 from .stopwatch import Stopwatch
@@ -147,17 +148,10 @@ def device_time(
 def _summary(
     samples_s: list[float], stopwatch: Stopwatch, *, warmup: int, calls: int
 ) -> dict[str, Any]:
-    ordered = sorted(samples_s)
-    middle = len(ordered) // 2
     return {
-        "seconds": (ordered[middle] + ordered[-middle - 1]) / 2,
-        "min_s": ordered[0],
-        "max_s": ordered[-1],
-        "samples": len(samples_s),
-        "samples_s": samples_s,
+        **summary(samples_s, warmup=warmup),
         "calls": calls,
-        "warmup_discarded": warmup,
-        "statistic": "synchronized_wall_clock",
+        "statistic": SYNCHRONIZED,
         "synchronized": sorted(stopwatch.runtimes),
     }
 

@@ -20,9 +20,10 @@ from warp_eval.audit.traits import traits_of
 from warp_eval.binding.trial import Trial
 from warp_eval.capture import chance
 from warp_eval.capture.samples import Samples
+from warp_eval.messages import AuditReply, AuditRequest
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: AuditRequest) -> AuditReply:
     # What the seam prints, case after case, would crowd an error out of the log.
     with open(os.devnull, "w", errors="ignore") as nowhere, contextlib.redirect_stdout(nowhere):
         if request["task"] == "record" and not request["binding"]:
@@ -30,7 +31,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         return _audit(request, None)
 
 
-def _audit(request: dict[str, Any], guard: Guard | None) -> dict[str, Any]:
+def _audit(request: AuditRequest, guard: Guard | None) -> AuditReply:
     log = CaseLog(request)
     try:
         return _run_cases(log, request, guard)
@@ -38,7 +39,7 @@ def _audit(request: dict[str, Any], guard: Guard | None) -> dict[str, Any]:
         return log.reply_when_spoilt()
 
 
-def _run_cases(log: CaseLog, request: dict[str, Any], guard: Guard | None) -> dict[str, Any]:
+def _run_cases(log: CaseLog, request: AuditRequest, guard: Guard | None) -> AuditReply:
     chance.take_over()
     chance.seed(request["seed"])
     samples = Samples.of(request)
@@ -47,16 +48,16 @@ def _run_cases(log: CaseLog, request: dict[str, Any], guard: Guard | None) -> di
     samples.function = in_place_of(samples.function, Path(request["root"]), request["oracle"])
     log.watch_route()
     traits = traits_of(samples.arguments(samples.calls[-1]))
-    if request["binding"]:
-        _by_recipe(samples, log, request)
+    if binding := request["binding"]:
+        _by_recipe(Trial.of(samples, binding, request["tolerance"]), log, request)
     else:
         traits.update(_by_reference(samples, log, request, guard))
     shortcut = passed_on(samples, log) if log.skips_kernels else None
     return {**log.reply(traits), "shortcut": shortcut}
 
 
-def _by_recipe(samples: Samples, log: CaseLog, request: dict[str, Any]) -> None:
-    cases = RecipeCases(Trial.of(samples, request["binding"], request["tolerance"]), log, request)
+def _by_recipe(trial: Trial, log: CaseLog, request: AuditRequest) -> None:
+    cases = RecipeCases(trial, log, request)
     if "real" in request["cases"]:
         cases.real()
         if "made up" in request["cases"]:
@@ -69,7 +70,7 @@ def _by_recipe(samples: Samples, log: CaseLog, request: dict[str, Any]) -> None:
 
 
 def _by_reference(
-    samples: Samples, log: CaseLog, request: dict[str, Any], guard: Guard | None
+    samples: Samples, log: CaseLog, request: AuditRequest, guard: Guard | None
 ) -> dict[str, Any]:
     observe = functools.partial(samples.observe, loop_state=request.get("loop_state", ()))
     replays = Replays(guard, samples.reach) if guard else None

@@ -19,6 +19,7 @@ from warp_eval.binding.recipe import Access, Score, Tolerance, UnreadableResult,
 from warp_eval.binding.settings import Unguardable, guarded_settings
 from warp_eval.binding.trial import Trial
 from warp_eval.capture.samples import Samples
+from warp_eval.messages import BindReply, BindRequest
 from warp_eval.target import Arguments, describe_error
 from warp_eval.values.arrays import as_array, container_of
 from warp_eval.values.subclasses import is_subclassed
@@ -26,7 +27,7 @@ from warp_eval.values.subclasses import is_subclassed
 NEAR_MISSES_TRIED = 8
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: BindRequest) -> BindReply:
     """Reports the closest fit with its disagreements. The engine decides whether that binds."""
     samples = Samples.of(request)
     stated = Tolerance(**request["tolerance"]) if request["tolerance"] else None
@@ -67,7 +68,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     return {"fit": fit, "reasons": reasons, "cut_short": first_look.cut_short}
 
 
-def _settled(look: Look, score: Score, request: dict[str, Any]) -> dict[str, Any]:
+def _settled(look: Look, score: Score, request: BindRequest) -> dict[str, Any]:
     """With what its patches leave to today's code, and what they would still answer otherwise."""
     trial, root = look.trial, Path(request["root"])
     fit = _describe(look, score)

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 import warp as wp
 
+from warp_eval.messages import CompileReply, CompileRequest
 from warp_eval.target import describe_error, import_file
 from warp_eval.target.privacy import MOST_CHARACTERS, foreign
 
@@ -23,7 +24,7 @@ _SHARED_MEMORY = (
 )
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: CompileRequest) -> CompileReply:
     folder = Path(request["folder"])
     try:
         problem = build(import_file(Path(request["file"])), request["architecture"], folder)

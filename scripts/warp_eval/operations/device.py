@@ -5,16 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from warp_eval.harness.warp_runtime import context_module, describe_warp_device
+from warp_eval.messages import DeviceReply, DeviceRequest
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: DeviceRequest) -> DeviceReply:
     try:
         return _proven(request["device"])
     except Exception as error:  # Warp raises a bare Exception for a module that does not load.
         return {"device": None, "problem": str(error) or type(error).__name__}
 
 
-def _proven(name: str) -> dict[str, Any]:
+def _proven(name: str) -> DeviceReply:
     import warp as wp
 
     from .device_kernel import prove

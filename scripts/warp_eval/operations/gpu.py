@@ -6,11 +6,12 @@ import ctypes
 from typing import Any
 
 from warp_eval.harness.devices import cuda_index
+from warp_eval.messages import GpuReply, GpuRequest
 
 _CAPABILITY_ATTRIBUTES = (75, 76)  # CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR and _MINOR
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: GpuRequest) -> GpuReply:
     try:
         driver = ctypes.CDLL("libcuda.so.1")
     except OSError:

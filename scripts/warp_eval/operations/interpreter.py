@@ -7,12 +7,12 @@ import re
 import sys
 import sysconfig
 from importlib import metadata
-from typing import Any
 
 from warp_eval.harness.environment import env_fingerprint
+from warp_eval.messages import InterpreterReply, InterpreterRequest
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: InterpreterRequest) -> InterpreterReply:
     packages: dict[str, str] = {}
     for distribution in metadata.distributions():
         if name := distribution.metadata["Name"]:

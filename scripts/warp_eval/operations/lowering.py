@@ -8,18 +8,18 @@ import traceback
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from warp_eval.capture import chance
 from warp_eval.capture.samples import Samples
 from warp_eval.lower import Lowered, Refusal, lower
 from warp_eval.lower.notes import Note
 from warp_eval.lower.passes.steadiness import Load
+from warp_eval.messages import LowerReply, LowerRequest, Printed, Remark
 
 BACK_ENDS = ("warp", "numba", "numpy")
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: LowerRequest) -> LowerReply:
     chance.take_over()
     samples = Samples.of(request)
     calls = [functools.partial(samples.arguments, call) for call in samples.calls]
@@ -28,9 +28,16 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     except Refusal as refusal:
         for name in BACK_ENDS if refusal.partial else ():
             _print(refusal.partial, name, Path(request["folder"]))
-        nothing = {"on_host": [], "share": 0, "loop_state": [], "axes": [], "back_ends": {}}
-        remark = {**_remark(refusal), "path": refusal.path or samples.origin.path}
-        return {"refusal": remark, "part": None, "tensors": False, **nothing}
+        return {
+            "refusal": {**_remark(refusal), "path": refusal.path or samples.origin.path},
+            "on_host": [],
+            "share": 0,
+            "part": None,
+            "loop_state": [],
+            "axes": [],
+            "back_ends": {},
+            "tensors": False,
+        }
     printed = {name: _print(lowered, name, Path(request["folder"])) for name in BACK_ENDS}
     if not printed["warp"]["refusal"]:
         module = sys.modules[samples.origin.module]
@@ -39,7 +46,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         "refusal": printed["warp"]["refusal"],
         "on_host": [_remark(note) for note in lowered.on_host],
         "share": lowered.share,
-        "part": lowered.part and lowered.part.title,
+        "part": lowered.part.title if lowered.part else None,
         "loop_state": lowered.loop_state,
         "axes": lowered.axes,
         "back_ends": printed,
@@ -49,7 +56,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
 
 def _formulations(
     lowered: Lowered, calls: Sequence[Load], module: ModuleType, folder: Path
-) -> dict[str, Any]:
+) -> dict[str, Printed]:
     """Those that apply. A fault in them must not cost the seam its plain patch."""
     try:
         lowered = lowered.across(calls, module)
@@ -59,7 +66,7 @@ def _formulations(
         return {}
 
 
-def _print(lowered: Lowered, back_end: str, folder: Path) -> dict[str, Any]:
+def _print(lowered: Lowered, back_end: str, folder: Path) -> Printed:
     """Source goes through files, since the engine redacts the text of a reply."""
     try:
         module, mutant = lowered.module(back_end), lowered.mutant(back_end)
@@ -70,5 +77,5 @@ def _print(lowered: Lowered, back_end: str, folder: Path) -> dict[str, Any]:
     return {"refusal": None, "fault": mutant.title}
 
 
-def _remark(note: Note | Refusal) -> dict[str, Any]:
+def _remark(note: Note | Refusal) -> Remark:
     return {"path": note.path, "line": note.line, "reason": note.reason}

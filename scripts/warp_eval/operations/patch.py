@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 from pathlib import Path
-from typing import Any
 
 from warp_eval.capture.store import Store
+from warp_eval.messages import PatchReply, PatchRequest, RouteSource
 from warp_eval.patch.adapter import Adapter
 from warp_eval.patch.literals import literal
 from warp_eval.patch.serial_setting import serial_default, serial_value, tree_query
@@ -18,7 +18,7 @@ from warp_eval.target.seam_file import SeamFile
 COMPILERS = {"torch-compile": "torch_compile", "jax-jit": "jax_jit", "numba": "numba_njit"}
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: PatchRequest) -> PatchReply:
     """Changes the seam's file in `folder`, and writes the new ones beside it."""
     seam, route = request["seam"], request["route"]
     path = Path(request["folder"]) / seam["path"]
@@ -35,16 +35,15 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     return {"route_file": f"{route_module}.py" if route_module in modules else None}
 
 
-def _modules(source: dict[str, Any], file: SeamFile, switch: Switch) -> dict[str, str]:
+def _modules(source: RouteSource, file: SeamFile, switch: Switch) -> dict[str, str]:
     """By name. Empty if a setting is in no form that can be edited."""
-    kind = source["kind"]
-    if kind == "threads":
+    if source["kind"] == "threads":
         return _threads(source["setting"], source["line"] + file.moved, file, switch)
-    if kind == "module":
+    if source["kind"] == "module":
         route = Path(source["file"]).read_bytes().decode()
-    elif kind == "skeleton":
+    elif source["kind"] == "skeleton":
         route = skeleton(switch.symbol, switch.on_warp)
-    elif kind == "recipe":
+    elif source["kind"] == "recipe":
         adapter = Adapter(source["binding"], source["entry"], source["requires"], switch.on_warp)
         route = adapter.fitted(Path(source["file"]))
     else:

@@ -6,11 +6,11 @@ import json
 import sys
 import traceback
 from pathlib import Path
-from typing import Any
 
 from warp_eval.capture.store import ARGV_FILE, Store
 from warp_eval.harness.loaded import awake
 from warp_eval.harness.warp_runtime import context_module
+from warp_eval.messages import PreflightReply, PreflightRequest
 from warp_eval.target import describe_error, load_seam
 from warp_eval.target.loading import load_module
 from warp_eval.target.notebook import is_notebook
@@ -21,14 +21,14 @@ class Unfit(Exception):
     """The message completes "since"."""
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: PreflightRequest) -> PreflightReply:
     root = Path(request["root"])
     try:
         for path in request["files"]:
             _parse(root, path)
         _import(root, Store(Path(request["store"])), request["modules"])
-        if request["architecture"] and awake("warp"):
-            _compile(root, request)
+        if (architecture := request["architecture"]) and awake("warp"):
+            _compile(root, request, architecture)
     except Unfit as unfit:
         return {"problem": str(unfit)}
     return {"problem": None}
@@ -67,7 +67,7 @@ def _lacks_a_device(error: BaseException) -> bool:
     return asked and warp is not None and not warp.is_cuda_available()
 
 
-def _compile(root: Path, request: dict[str, Any]) -> None:
+def _compile(root: Path, request: PreflightRequest, architecture: int) -> None:
     """Kernels that are made only as the patch runs are not seen."""
     from .cuda_compile import build  # It imports Warp, which not every patch needs.
 
@@ -76,6 +76,6 @@ def _compile(root: Path, request: dict[str, Any]) -> None:
         files = {Path(each.func.__code__.co_filename).resolve() for each in module.kernels.values()}
         typed = [each for each in module.kernels.values() if not each.is_generic or each.overloads]
         if files & patched and len(typed) == len(module.kernels):
-            problem = build(module, request["architecture"], Path(request["folder"], name))
+            problem = build(module, architecture, Path(request["folder"], name))
             if problem is not None:
                 raise Unfit(f"its kernels do not compile: {problem}")

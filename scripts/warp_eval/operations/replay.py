@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from pathlib import Path
-from typing import Any
 
 from warp_eval.capture import chance
 from warp_eval.capture.agreement import ROUNDING, compare_outcomes
@@ -16,6 +15,7 @@ from warp_eval.capture.outcome import Outcome
 from warp_eval.capture.samples import Samples
 from warp_eval.capture.sampling import RUN_SECONDS
 from warp_eval.capture.store import FORGETS_FILE, PROBLEM_FILE, Store
+from warp_eval.messages import ReplayReply, ReplayRequest
 from warp_eval.target import describe_error
 from warp_eval.values.comparison import Comparison
 from warp_eval.values.fingerprint import describe
@@ -26,9 +26,9 @@ MEMO_FACTOR = 2
 """A smaller saving cannot be told from the noise of a busy host."""
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: ReplayRequest) -> ReplayReply:
     store = Store(Path(request["store"]))
-    reply: dict[str, Any] = {
+    reply: ReplayReply = {
         "calls": store.calls(request["method"]),
         "writes_arguments": False,
         "written": [],
@@ -58,8 +58,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     return reply
 
 
-def _replay(samples: Samples) -> dict[str, Any]:
-    found: dict[str, Any] = {"spread": 0.0}
+def _replay(samples: Samples) -> ReplayReply:
+    found: ReplayReply = {"spread": 0.0}
     unused, remembers, described = Memos({}, samples.reach), False, {}
     for call in samples.calls:
         arguments = samples.arguments(call)
@@ -73,7 +73,7 @@ def _replay(samples: Samples) -> dict[str, Any]:
             return {"problem": f"the replayed call differs from the recorded one, at `{where}`"}
         found["arguments"], found["result"] = ", ".join(passed), describe(outcome.returned)
         described[call] = found["arguments"]
-        found["spread"] = max(found["spread"], agreement.max_error)
+        found["spread"] = max(found["spread"] or 0.0, agreement.max_error)
     written = {
         _without_keys(w.path.shown())
         for call in samples.calls

@@ -5,14 +5,14 @@ from __future__ import annotations
 import contextlib
 import os
 from pathlib import Path
-from typing import Any
 
+from warp_eval.messages import RunsReply, RunsRequest
 from warp_eval.whole_run.expectation import Expectation
 from warp_eval.whole_run.spread import check_spread
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
-    reply: dict[str, Any] = {"coverage": None, "departures": [], "calls": 0, "wrong_calls": []}
+def answer(request: RunsRequest) -> RunsReply:
+    reply: RunsReply = {"coverage": None, "departures": [], "calls": 0, "wrong_calls": []}
     if request["today"]:
         expectation = Expectation([Path(each) for each in request["today"]], request)
         reply["coverage"] = expectation.coverage()

@@ -88,6 +88,7 @@ def read_ledger(stem: str, ids: list[str]) -> dict[str, Any]:
         tally: dict[str, Any] = {
             name: value if name.endswith("_s") else int(value) for name, value in zip(FIELDS, row)
         }
+        tally["in_graphs"] = bool(tally["in_graphs"])
         tally["within"] = {outer: spent for outer, spent in zip(ids, row[WITHIN:]) if spent}
         tallies.append({**tally, **dict.fromkeys(NOTES)})
     lists: dict[str, list[Any]] = {

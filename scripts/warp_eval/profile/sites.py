@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from warp_eval.messages import WorkloadRequest
 
 
 class Site(NamedTuple):
@@ -13,7 +15,7 @@ class Site(NamedTuple):
     store: str
 
 
-def wrapped_sites(request: dict[str, Any]) -> tuple[list[Site], set[int]]:
+def wrapped_sites(request: WorkloadRequest) -> tuple[list[Site], set[int]]:
     """Those that are watched, then those that only the window needs; and which ones it counts."""
     sites = [Site(**seam) for seam in request["seams"]]
     scope = [Site(**seam) for seam in request["scope"] if request["window"]]

@@ -18,6 +18,7 @@ import time
 from typing import Any
 
 from warp_eval.harness import process_tree, rss
+from warp_eval.messages import WorkloadReply, WorkloadRequest
 from warp_eval.profile.elsewhere import written_elsewhere
 from warp_eval.profile.keeping import Keeper
 from warp_eval.profile.ledger import mapped_numbers, read_ledger
@@ -145,7 +146,7 @@ def _pid_of(stem: str) -> int:
     return int(os.path.basename(stem).partition("-")[0])
 
 
-def _gather(request: dict[str, Any], tree: Tree) -> dict[str, Any]:
+def _gather(request: WorkloadRequest, tree: Tree) -> WorkloadReply:
     ids = [site.id for site in wrapped_sites(request)[0]]
     processes, stacks, peaks = [], [], [tree.peak]
     for stem in _stems(request["observations"]):
@@ -158,7 +159,6 @@ def _gather(request: dict[str, Any], tree: Tree) -> dict[str, Any]:
             gone = {} if _pid_of(stem) in tree.alive_at_peak else {"at_peak_bytes": 0}
             stacks += [{**stack, **gone} for stack in sampled["stacks"]]
     return {
-        "operation": "workload",
         "seconds": (tree.closed_at or tree.ended) - tree.started,
         "unobserved_s": tree.unobserved_s,
         "window_closed": tree.closed_at is not None,
@@ -171,7 +171,7 @@ def _gather(request: dict[str, Any], tree: Tree) -> dict[str, Any]:
 
 def main(request_file: str, reply_file: str) -> int:
     with open(request_file, encoding="utf-8") as file:
-        request = json.load(file)
+        request: WorkloadRequest = json.load(file)
     os.environ["WARP_EVAL_PASS"] = request_file
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, lambda number, frame: sys.exit(128 + number))

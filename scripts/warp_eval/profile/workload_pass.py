@@ -14,6 +14,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, Callable
 
+from warp_eval.messages import Visitor, WorkloadRequest
 from warp_eval.profile import closures
 from warp_eval.profile.census import Census, Hooks
 from warp_eval.profile.disguise import disguise
@@ -45,7 +46,7 @@ def wrap_in_worker(seam: int, function: Function, origin: Origin) -> Function:
     return _current.wrap(seam, function, origin) if _current else function
 
 
-def _visiting(visitor: dict[str, Any], function: Function) -> Function:
+def _visiting(visitor: Visitor, function: Function) -> Function:
     """Made at the first call: NumPy must not come in before the program has set it up."""
 
     @functools.cache
@@ -56,14 +57,16 @@ def _visiting(visitor: dict[str, Any], function: Function) -> Function:
 
 
 class Pass:
-    def __init__(self, request: dict[str, Any]) -> None:
+    def __init__(self, request: WorkloadRequest) -> None:
         self._request, self._mode = request, request["mode"]
         self._sites, counted = wrapped_sites(request)
         self._watched, folder = len(request["seams"]), request["observations"]
         self._ledger = Ledger(folder, len(self._sites))
         least_s = LEAST_SAMPLED_CALL_S if self._mode == "sample" else 0.0
         window = (
-            Window(folder, request["window"], counted, self._flush, least_s) if counted else None
+            Window(folder, calls, counted, self._flush, least_s)
+            if counted and (calls := request["window"])
+            else None
         )
         self._census = Census(self._ledger, len(self._sites), window)
         self._sampler: Any = None
@@ -75,10 +78,10 @@ class Pass:
             from warp_eval.profile.elsewhere import note_writes_elsewhere
 
             note_writes_elsewhere(folder, request["root"], request["scratch"])
-        if request.get("results"):
+        if results := request.get("results"):
             from warp_eval.profile.conditions import impose
 
-            impose(request["results"], request["root"])
+            impose(results, request["root"])
         prefer_copy(request["root"], [each["path"] for each in request["seams"] + request["scope"]])
         self._mishaps = Mishaps(folder, request["root"])
         if unshielded := os.environ.get("WARP_EVAL_READ_ONLY"):
@@ -155,8 +158,8 @@ class Pass:
 
             found = functools.partial(self._ledger.note, seam, "host_fallback")
             return watching(function, self._census.frameworks.launches, found)
-        if self._mode == "visit":
-            return _visiting(self._request["visitor"], function)
+        if self._mode == "visit" and (visitor := self._request["visitor"]):
+            return _visiting(visitor, function)
         if not isinstance(source_function(function), FunctionType):
             no_floor(f"a {type(function).__name__} hides its parameters")
             return function

@@ -24,6 +24,7 @@ from warp_eval.capture import chance
 from warp_eval.capture.doubts import doubts_of
 from warp_eval.capture.outcome import Outcome
 from warp_eval.capture.samples import Samples
+from warp_eval.messages import NamedFunction
 from warp_eval.sweep.assembling import resize
 from warp_eval.sweep.axes import Series, series_of
 from warp_eval.target import Arguments, describe_error, prepare_call
@@ -123,9 +124,9 @@ class StretchedCall:
             warnings.simplefilter("ignore")
             return self._samples.observe(arguments, self._seam["loop_state"])
 
-    def _oracle(self) -> dict[str, str] | None:
-        named = self._seam["oracle"]
-        return dict(zip(("path", "symbol"), named.split("::", 1))) if named else None
+    def _oracle(self) -> NamedFunction | None:
+        path, _, symbol = (self._seam["oracle"] or "").partition("::")
+        return {"path": path, "symbol": symbol} if symbol else None
 
     def _who(self) -> str:
         return "the oracle" if self._seam["oracle"] else "today's code"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from warp_eval.harness.launches import LaunchWatch
+from warp_eval.messages import TrialReply
 
 
 @dataclass
@@ -24,3 +25,11 @@ class Findings:
         self.figures["launches"] = seen.count
         where = ", ".join(sorted(seen.devices)) or "no device"
         self.expect(seen.devices == {device}, f"its kernels ran on {where}, not on {device} alone")
+
+    def reply(self) -> TrialReply:
+        return {
+            "summary": self.summary,
+            "faults": self.faults,
+            "figures": self.figures,
+            "skipped": self.skipped,
+        }

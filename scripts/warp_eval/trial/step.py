@@ -5,12 +5,11 @@ from __future__ import annotations
 import faulthandler
 import sys
 import traceback
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import warp as wp
 
+from warp_eval.messages import CompileRequest, TrialReply, TrialRequest
 from warp_eval.operations import cuda_compile
 from warp_eval.trial import compiled, memory, recipes, tensors, waiting
 from warp_eval.trial.findings import Findings
@@ -24,19 +23,19 @@ OF_THE_HARNESS = {
 OF_KERNELS = {"recipe": recipes.check, "program": compiled.check, "tensors": tensors.check}
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
+def answer(request: TrialRequest) -> TrialReply:
     """An error ends the process, whose output the engine then reports."""
     faulthandler.enable()
     faulthandler.register(WHERE_ARE_YOU)
     kind, device, folder = request["kind"], request["device"], Path(request["folder"])
     if kind in OF_THE_HARNESS:
-        return asdict(OF_THE_HARNESS[kind](device))
+        return OF_THE_HARNESS[kind](device).reply()
     _enter(device)
     route = folder / "route.py"
     findings = OF_KERNELS[kind](Path(request["source"]), route, device)
     if device == "cpu":
         _compile_for_cuda(route, request["architecture"], findings)
-    return asdict(findings)
+    return findings.reply()
 
 
 def _enter(device: str) -> None:
@@ -49,7 +48,11 @@ def _enter(device: str) -> None:
 
 
 def _compile_for_cuda(route: Path, architecture: int, findings: Findings) -> None:
-    request = {"file": route, "folder": route.with_name("cuda"), "architecture": architecture}
+    request: CompileRequest = {
+        "file": str(route),
+        "folder": str(route.with_name("cuda")),
+        "architecture": architecture,
+    }
     reply = cuda_compile.answer(request)
     findings.figures["kernels_compiled"] = reply["kernels"]
     findings.expect(

@@ -12,6 +12,7 @@ from typing import Any
 
 from warp_eval.capture.store import Store
 from warp_eval.harness.launches import watch_launches
+from warp_eval.messages import PatchRequest
 from warp_eval.operations import patch
 from warp_eval.target import Origin, RouteWatch
 from warp_eval.trial.findings import Findings
@@ -116,9 +117,9 @@ def _write_patch(recipe: Path, folder: Path) -> Path:
     route = next(each for each in described["routes"] if each["name"] == "warp")
     (folder / "seam.py").write_text(SEAM, encoding="utf-8")
     Store(folder / "store").claim(Origin("seam.py", "pairs", "seam", False, [], None))
-    request = {
-        "folder": folder,
-        "store": folder / "store",
+    request: PatchRequest = {
+        "folder": str(folder),
+        "store": str(folder / "store"),
         "seam": {"path": "seam.py", "symbol": "pairs", "line": 1},
         "route": {"variable": SWITCH, "route": "warp", "title": route["title"], "on_warp": True},
         "source": {

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from warp_eval.messages import RunsRequest
 from warp_eval.profile.keeping import STREAMS
 from warp_eval.target.privacy import foreign
 from warp_eval.values.columns import Array, Column, gap_between
@@ -38,7 +39,7 @@ class Expected(NamedTuple):
 class Expectation:
     """`folders` hold today's run, and then those that were varied."""
 
-    def __init__(self, folders: list[Path], request: dict[str, Any]) -> None:
+    def __init__(self, folders: list[Path], request: RunsRequest) -> None:
         self._ordered, tolerance = request["ordered"], request["tolerance"]
         self._rtol = max(tolerance["rtol"], RTOL_BY_BYTES[8])
         # A recipe's is in the units of the seam's own results.

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import random
 from pathlib import Path
-from typing import Any
+
+from warp_eval.messages import KeptRun
 
 LEAST = 3
 SECONDS, SECONDS_TO_SAVE = 5.0, 0.005
@@ -12,7 +13,7 @@ SECONDS, SECONDS_TO_SAVE = 5.0, 0.005
 BYTES = 256 << 20
 
 
-def picked(request: dict[str, Any]) -> set[int]:
+def picked(request: KeptRun) -> set[int]:
     """All but the first, which is among the captured ones, if that is affordable.
 
     Else the last, and one of each stretch before it, at a random place so that no period hides.

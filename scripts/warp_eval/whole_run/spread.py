@@ -24,6 +24,7 @@ from warp_eval.capture.doubts import doubts_of
 from warp_eval.capture.outcome import Outcome
 from warp_eval.capture.samples import Samples
 from warp_eval.capture.store import Store
+from warp_eval.messages import RunsRequest
 from warp_eval.values.comparison import Allowance
 from warp_eval.whole_run.witness import SPREAD
 
@@ -32,7 +33,7 @@ SECONDS = 30.0
 _CASE = "a call of the run"
 
 
-def check_spread(folder: Path, request: dict[str, Any]) -> tuple[int, list[str]]:
+def check_spread(folder: Path, request: RunsRequest) -> tuple[int, list[str]]:
     """How many calls were compared, and what is wrong with the first that differs."""
     root, method = Path(request["root"]), request["method"]
     if not method or not Store(folder / SPREAD).leading(method):
@@ -62,7 +63,7 @@ def check_spread(folder: Path, request: dict[str, Any]) -> tuple[int, list[str]]
 class _PlainRun:
     """Today's own run has answered every call whose inputs the patch did not change."""
 
-    def __init__(self, request: dict[str, Any], patched: Store) -> None:
+    def __init__(self, request: RunsRequest, patched: Store) -> None:
         self._request, self._patched = request, patched
         is_right = request["today"] and not (request["oracle"] or request["trusts_recipe"])
         self._store = Store(Path(request["today"][0], SPREAD)) if is_right else None
@@ -85,7 +86,7 @@ class _PlainRun:
         return not (score["wrong"] or score["mutated"])
 
 
-def _score(exact: Answer, found: Outcome, request: dict[str, Any]) -> dict[str, Any]:
+def _score(exact: Answer, found: Outcome, request: RunsRequest) -> dict[str, Any]:
     reference, tolerance = _terms(request["reference"]), request["tolerance"]
     paths = exact.outcome.leaves()
     reference.written |= {path.shown() for path in paths if not reference.is_kept(path)}
@@ -93,7 +94,7 @@ def _score(exact: Answer, found: Outcome, request: dict[str, Any]) -> dict[str, 
     return reference.score(_CASE, Answer(found, {}), tolerance, tolerance["scaled"])[0]
 
 
-def _by_reference(samples: Samples, call: int, request: dict[str, Any]) -> str | None:
+def _by_reference(samples: Samples, call: int, request: RunsRequest) -> str | None:
     observe = functools.partial(samples.observe, loop_state=request["loop_state"])
     arguments_of = functools.partial(samples.arguments, call)
     exact, found = Answer(observe(arguments_of()), {}), samples.outcome(call)
@@ -111,7 +112,8 @@ def _terms(file: str) -> Reference:
     return Reference.load(Path(file))
 
 
-def _by_recipe(samples: Samples, call: int, request: dict[str, Any]) -> str | None:
+def _by_recipe(samples: Samples, call: int, request: RunsRequest) -> str | None:
+    assert request["binding"]
     trial = Trial.of(samples, request["binding"], request["tolerance"])
     arguments_of = functools.partial(samples.arguments, call)
     result = samples.result(call)

@@ -18,6 +18,7 @@ from warp_eval.capture.outcome import observe
 from warp_eval.capture.saving import COPY_METHODS, save_globals
 from warp_eval.capture.spool import RETURNED
 from warp_eval.capture.store import ARGV_FILE, LEADING_FILE, NAMES_FILE, Store
+from warp_eval.messages import Witness
 from warp_eval.target import Binder, Function, source_function
 from warp_eval.values.pickling import dumps
 from warp_eval.whole_run.picks import picked
@@ -27,7 +28,7 @@ SPREAD = "spread/calls"
 
 
 class StandIn:
-    def __init__(self, request: dict[str, Any], function: Function) -> None:
+    def __init__(self, request: Witness, function: Function) -> None:
         self._request, self._function = request, function
         self._captured = Store(Path(request["store"]))
         self._store = Store(Path(request["folder"], SPREAD))
@@ -42,7 +43,7 @@ class StandIn:
         call = next(self._numbers)
         self._latest, is_alone = call, self._ended == call
         try:
-            if "skip_note" in self._request:
+            if self._request.get("limited"):
                 with bounded():
                     return self._function(*args, **kwargs)
             if is_alone and call in self._picked and self._owns_the_store():

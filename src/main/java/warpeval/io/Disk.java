@@ -12,8 +12,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** File operations whose failures are the host's, and so need no handling where they are used. */
@@ -47,6 +49,14 @@ public final class Disk {
 
   public static JsonNode json(Path file) {
     return unchecked(() -> Json.MAPPER.readTree(bytes(file)));
+  }
+
+  /** The value in a JSON file, which is made and written first if there is none. */
+  public static <T> T cached(Path file, Class<T> type, Supplier<T> make) {
+    if (!Files.exists(file)) {
+      write(file, Json.pretty(make.get()));
+    }
+    return Json.as(json(file), type);
   }
 
   public static void write(Path file, String text) {
@@ -127,6 +137,25 @@ public final class Disk {
     if (Files.isDirectory(from)) {
       list(from).forEach(entry -> copy(entry, to.resolve(name(entry))));
     } else {
+      write(to, bytes(from));
+    }
+  }
+
+  /**
+   * Makes {@code to} hold what {@code from} holds and no more. Files that are alike keep their
+   * times.
+   */
+  public static void mirror(Path from, Path to) {
+    if (Files.isDirectory(from)) {
+      if (!Files.isDirectory(to)) {
+        delete(to);
+      }
+      list(to).stream()
+          .filter(entry -> !Files.exists(from.resolve(name(entry))))
+          .forEach(Disk::delete);
+      list(from).forEach(entry -> mirror(entry, to.resolve(name(entry))));
+    } else if (!Files.isRegularFile(to) || !Arrays.equals(bytes(from), bytes(to))) {
+      delete(to);
       write(to, bytes(from));
     }
   }

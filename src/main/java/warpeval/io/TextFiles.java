@@ -1,5 +1,6 @@
 package warpeval.io;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -7,18 +8,22 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CoderResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 
-/** Reads text as people really save it. */
+/**
+ * Reads text as people save it: UTF-8, UTF-16 or Windows-1252. Nothing else chooses an encoding.
+ */
 public final class TextFiles {
   private static final Charset WINDOWS = Charset.forName("windows-1252");
+  private static final String BOM = "\uFEFF";
   private static final int MOST_MIB = 32;
 
   private TextFiles() {}
@@ -50,51 +55,34 @@ public final class TextFiles {
     }
   }
 
-  /** Decodes UTF-8, UTF-16 or Windows-1252, drops a BOM, and ends every line with LF. */
+  /** The text without a byte order mark, and with LF at the end of every line. */
   public static String decode(byte[] bytes) {
-    String text = characters(bytes);
-    String body = text.startsWith("\uFEFF") ? text.substring(1) : text;
-    return body.replace("\r\n", "\n").replace('\r', '\n');
+    String text = new String(bytes, charset(bytes, true));
+    return text.substring(text.startsWith(BOM) ? 1 : 0).replace("\r\n", "\n").replace('\r', '\n');
   }
 
-  /**
-   * The encoding of a text that starts with these bytes, of which the last may be half a character.
-   */
-  public static Charset charset(byte[] start) {
-    return utf16(start)
-        .orElseGet(
-            () ->
-                UTF_8
-                        .newDecoder()
-                        .decode(ByteBuffer.wrap(start), CharBuffer.allocate(start.length), false)
-                        .isError()
-                    ? WINDOWS
-                    : UTF_8);
+  /** For a stream that is too large to hold, and starts with {@code head}. Line ends stay. */
+  public static Reader reader(InputStream bytes, byte[] head) throws IOException {
+    Charset charset = charset(head, false);
+    var reader = new InputStreamReader(bytes, charset);
+    if (new String(head, charset).startsWith(BOM)) {
+      reader.read();
+    }
+    return reader;
   }
 
-  private static String characters(byte[] bytes) {
-    try {
-      Optional<Charset> wide = utf16(bytes);
-      return wide.isPresent()
-          ? new String(bytes, wide.get())
-          : UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-    } catch (CharacterCodingException notUtf8) {
-      return new String(bytes, WINDOWS);
+  /** A fixed rule, since the libraries that guess take a short file for Greek or Chinese. */
+  private static Charset charset(byte[] start, boolean whole) {
+    String first = new String(start, 0, Math.min(2, start.length), ISO_8859_1);
+    if (first.matches("\\xFF\\xFE|[^\\x00]\\x00")) {
+      return UTF_16LE;
     }
-  }
-
-  private static Optional<Charset> utf16(byte[] bytes) {
-    if (bytes.length < 2) {
-      return Optional.empty();
+    if (first.matches("\\xFE\\xFF|\\x00[^\\x00]")) {
+      return UTF_16BE;
     }
-    int first = bytes[0] & 0xFF;
-    int second = bytes[1] & 0xFF;
-    if ((first == 0xFF && second == 0xFE) || (first != 0 && second == 0)) {
-      return Optional.of(UTF_16LE);
-    }
-    return (first == 0xFE && second == 0xFF) || (first == 0 && second != 0)
-        ? Optional.of(UTF_16BE)
-        : Optional.empty();
+    CoderResult asUtf8 =
+        UTF_8.newDecoder().decode(ByteBuffer.wrap(start), CharBuffer.allocate(start.length), whole);
+    return asUtf8.isError() ? WINDOWS : UTF_8;
   }
 
   /** One of the tool's own files, from beside a class. */

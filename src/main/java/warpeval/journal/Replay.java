@@ -1,7 +1,5 @@
 package warpeval.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +7,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
+import warpeval.io.TextFiles;
 import warpeval.io.UserError;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
@@ -51,7 +50,7 @@ record Replay(Evaluation evaluation, String hash, int length, int lines) {
 
   /** A journal that went through git or an editor may have gained a BOM, CRs or blank lines. */
   Replay then(byte[] saved) {
-    String line = new String(saved, UTF_8).replaceFirst("^\uFEFF", "").strip();
+    String line = TextFiles.decode(saved).strip();
     if (line.isEmpty()) {
       return new Replay(evaluation, hash, length + saved.length, lines + 1);
     }

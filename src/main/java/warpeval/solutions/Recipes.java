@@ -27,10 +27,13 @@ public record Recipes(Path folder) {
     return all().stream().flatMap(recipe -> recipe.baselineRoutes().stream()).toList();
   }
 
+  public Path folderOf(String name) {
+    return folder.resolve(name);
+  }
+
   public Recipe named(String name) {
     var description =
-        (ObjectNode)
-            Schemas.require("recipe", Disk.json(folder.resolve(name).resolve("recipe.json")));
+        (ObjectNode) Schemas.require("recipe", Disk.json(folderOf(name).resolve("recipe.json")));
     description.set("function", description.remove("entry"));
     return Json.as(description.put("name", name), Recipe.class);
   }

@@ -20,7 +20,8 @@ record Questions(Evaluation evaluation, NextCommands next) {
     List<String> lines =
         new ArrayList<>(
             evaluation.intent().map(intent -> settled(intent, question)).orElseGet(this::open));
-    Optional<Fact> settling = question.permission().filter(fact -> evaluation.answer().isEmpty());
+    Optional<Fact> settling =
+        evaluation.answer().isEmpty() ? question.permission() : Optional.empty();
     Stream.concat(question.open().stream(), evaluation.facts().quotedOnGates().stream())
         .filter(fact -> !settling.equals(Optional.of(fact)))
         .map(Questions::statement)

@@ -91,8 +91,9 @@ public record AuditJudge(
       return Optional.of(ours.error()).filter(error -> !sameType(error, theirs.error()));
     }
     if (watched && !served.test(ours)) {
-      return Optional.of("the patch handed a real call to the present code")
-          .filter(fault -> ours.real());
+      return ours.real()
+          ? Optional.of("the patch handed a real call to the present code")
+          : Optional.empty();
     }
     return CHECKS.stream().flatMap(check -> check.fault(this, ours, theirs).stream()).findFirst();
   }
@@ -110,8 +111,9 @@ public record AuditJudge(
   }
 
   private Optional<String> changedInputs(Scores.Case ours, Scores.Case theirs) {
-    return Optional.of("it changed its inputs")
-        .filter(fault -> ours.mutated() && !theirs.mutated());
+    return ours.mutated() && !theirs.mutated()
+        ? Optional.of("it changed its inputs")
+        : Optional.empty();
   }
 
   private Optional<String> otherTypes(Scores.Case ours, Scores.Case theirs) {

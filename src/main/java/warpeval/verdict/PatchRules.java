@@ -1,6 +1,5 @@
 package warpeval.verdict;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -64,31 +63,29 @@ public record PatchRules(
             .findFirst()
             .map(part -> "the " + part.name().toLowerCase(Locale.ROOT));
     if (path.equals(seam.path())) {
-      return role.filter(what -> !staysAtTheSeam(changes))
-          .map(what -> what + ", in whose file it may change only the seam and add lines above it");
+      return role.isEmpty() || staysAtTheSeam(changes)
+          ? Optional.empty()
+          : Optional.of(
+              role.get() + ", in whose file it may change only the seam and add lines above it");
     }
     if (HARNESS.matcher(path).matches()
         && (changes.isNew(path) || !path.matches("(src/)?(measure|warp)\\b[^-_]*"))) {
       return Optional.of("the harness");
     }
     boolean seamIsATest = TESTS.matcher(seam.path()).matches();
-    return role.or(
-            () ->
-                Optional.of("the tests")
-                    .filter(
-                        what ->
-                            TESTS.matcher(path).matches()
-                                && !(seamIsATest
-                                    && changes.isNew(path)
-                                    && !path.endsWith("conftest.py"))))
-        .or(
-            () ->
-                Optional.of("the tests' settings")
-                    .filter(what -> changesTestSettings(path, changes)))
-        .or(
-            () ->
-                Optional.of("a file that is no source, and may be the workload's data")
-                    .filter(what -> !CopyChanges.isSource(path)));
+    if (role.isPresent()) {
+      return role;
+    }
+    if (TESTS.matcher(path).matches()
+        && !(seamIsATest && changes.isNew(path) && !path.endsWith("conftest.py"))) {
+      return Optional.of("the tests");
+    }
+    if (changesTestSettings(path, changes)) {
+      return Optional.of("the tests' settings");
+    }
+    return CopyChanges.isSource(path)
+        ? Optional.empty()
+        : Optional.of("a file that is no source, and may be the workload's data");
   }
 
   /** Whether a command names the file, itself or through a shell script or a Makefile. */
@@ -111,7 +108,7 @@ public record PatchRules(
           && script.matches(".*\\.(ba)?sh|[^.]+")
           && !changes.isNew(script)
           && (path.equals(script)
-              || names(new String(changes.base().read(script), UTF_8), path, changes, depth - 1))) {
+              || names(TextFiles.decode(changes.base().read(script)), path, changes, depth - 1))) {
         return true;
       }
     }

@@ -1,5 +1,6 @@
 package warpeval.verdict;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
@@ -14,13 +15,16 @@ import org.jspecify.annotations.Nullable;
  * @param devices where Warp kernels were launched
  * @param packages the installed packages that were loaded
  * @param shortcut what shows that it keeps answers, or the outputs that its kernels only pass on
+ * @param spoiltBy the case after which CUDA was of no more use to the process, so that it stopped
  */
 public record Scores(
     List<Case> cases,
+    long launches,
     List<String> devices,
     List<String> packages,
     Traits traits,
-    @Nullable String shortcut) {
+    @Nullable String shortcut,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Case spoiltBy) {
   public static final String REAL = "real";
   public static final String FRESH = "fresh";
   public static final String REPEATED = "repeated";
@@ -105,7 +109,7 @@ public record Scores(
 
   public Scores without(Set<String> names) {
     List<Case> others = cases.stream().filter(each -> !names.contains(each.name())).toList();
-    return new Scores(others, devices, packages, traits, shortcut);
+    return new Scores(others, launches, devices, packages, traits, shortcut, spoiltBy);
   }
 
   /** The call that made-up inputs start from. */

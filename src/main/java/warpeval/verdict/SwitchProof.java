@@ -30,8 +30,10 @@ public record SwitchProof(Scores today, Scores off, Scores on, boolean onWarp) {
     if (skipped.shortcut() != null) {
       return Optional.of(idleKernels("they are handed " + skipped.shortcut() + " ready-made"));
     }
-    return Optional.of(idleKernels("every case gets the same answer when they are skipped"))
-        .filter(why -> verdicts(on).containsAll(verdicts(skipped)));
+    if (verdicts(on).containsAll(verdicts(skipped))) {
+      return Optional.of(idleKernels("every case gets the same answer when they are skipped"));
+    }
+    return Optional.empty();
   }
 
   public static String idleKernels(String sign) {
@@ -81,11 +83,15 @@ public record SwitchProof(Scores today, Scores off, Scores on, boolean onWarp) {
 
   private Optional<String> idle() {
     if (onWarp) {
-      return Optional.of("the real calls: it launches no Warp kernel of its own")
-          .filter(why -> launches(on) <= launches(today) && !replacesLaunches());
+      if (launches(on) <= launches(today) && !replacesLaunches()) {
+        return Optional.of("the real calls: it launches no Warp kernel of its own");
+      }
+      return Optional.empty();
     }
-    return Optional.of("its kind: it launches Warp kernels, so it is no baseline")
-        .filter(why -> launches(on) > 0 && launches(today) == 0);
+    if (launches(on) > 0 && launches(today) == 0) {
+      return Optional.of("its kind: it launches Warp kernels, so it is no baseline");
+    }
+    return Optional.empty();
   }
 
   /** Where today's code uses Warp too, a patch may well launch fewer kernels. */

@@ -41,15 +41,17 @@ public record TestRun(boolean ok, boolean foundNone, List<String> failed, String
 
   /** Why this run on today's code can say nothing about any patch, if so. */
   public Optional<Audit.Tests> useless() {
-    return Optional.of(
-            new Audit.Tests(
-                Audit.Verdict.NONE_RAN,
-                foundNone
-                    ? "none ran, since the command runs no test on today's code"
-                    : "none ran, since the command fails on today's code without naming a test ("
-                        + ending
-                        + ")"))
-        .filter(none -> foundNone || (!ok && failed.isEmpty()));
+    if (foundNone || (!ok && failed.isEmpty())) {
+      return Optional.of(
+          new Audit.Tests(
+              Audit.Verdict.NONE_RAN,
+              foundNone
+                  ? "none ran, since the command runs no test on today's code"
+                  : "none ran, since the command fails on today's code without naming a test ("
+                      + ending
+                      + ")"));
+    }
+    return Optional.empty();
   }
 
   public Audit.Tests against(TestRun today) {

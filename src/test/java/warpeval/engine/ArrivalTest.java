@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
@@ -19,9 +18,10 @@ import warpeval.testing.Programs;
 import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
 
-/** An evaluation begun without a GPU and finished in another home, on the CUDA double. */
-@Tag("heavy")
+/** An evaluation begun without a GPU and finished in another home. */
 class ArrivalTest {
+  private static final String SEAM = "contacts.py::close_pairs";
+
   private static Sandbox there;
   private static Path sent;
   private static Evaluation atHome;
@@ -33,12 +33,14 @@ class ArrivalTest {
             .file("contacts.py", Sandbox.ALL_PAIRS)
             .file("run.py", Projects.CALLER)
             .commit();
+    home.scripted().calls(SEAM, 3, 3).fittingARecipe().compiled();
     home.start("--intent", "optional");
     assertThat(home.json("authorize").path("missing").asText()).isEqualTo("a CUDA device");
     atHome = home.evaluation();
     sent = root.resolve("sent");
     Disk.copy(home.report(), sent);
-    there = new Sandbox(root.resolve("server")).withCudaDouble(true);
+    there = new Sandbox(root.resolve("server"));
+    there.scripted().withGpu().calls(SEAM, 3, 1).fittingARecipe().compiled();
     Programs.git(there.folder, "clone", "-q", home.repo.toString(), "sim");
     Disk.delete(root.resolve("laptop"));
   }
@@ -46,7 +48,7 @@ class ArrivalTest {
   @Test
   void itNeedsApprovalThereKeepsContractAndPatchesAndMeasuresAllAgain() {
     Disk.copy(sent, there.report());
-    Disk.write(there.report().resolve("benchmarks/argparse.py"), "raise SystemExit('planted')");
+
     JsonNode asked =
         there.json("resume", "warp-evaluation-report", "--repo", "sim", "--python", Sandbox.PYTHON);
     assertThat(asked.path("state").asText()).isEqualTo("AWAITING_AUTHORIZATION");
@@ -59,6 +61,15 @@ class ArrivalTest {
     assertThat(done.path("state").asText())
         .as(done.path("message").asText())
         .isEqualTo("DELIVERED");
+    // Python imports from beside a script, and anybody may have put a file into the report.
+    assertThat(Disk.list(there.evaluationFolder().scratch().resolve("runs")))
+        .filteredOn(run -> Disk.name(run).endsWith("-sweep"))
+        .isNotEmpty()
+        .allSatisfy(
+            run ->
+                assertThat(Disk.text(run.resolve("plan.json")))
+                    .contains("driver.py")
+                    .doesNotContain(there.report().toString()));
     SeamWork before = atHome.selected().get(0);
     SeamWork after = there.evaluation().selected().get(0);
     assertThat(after.contract()).isEqualTo(before.contract());

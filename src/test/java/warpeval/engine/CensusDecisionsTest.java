@@ -6,22 +6,30 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.SeamWork;
-import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
+import warpeval.testing.Script;
 
-/** What the census makes the tool ask, and take back. Pauses fix the shares in these targets. */
-@Tag("python")
+/** What the census makes the tool ask, and take back. */
 class CensusDecisionsTest {
+  private static final String LIBRARY =
+      "def total(values):\n"
+          + "    return sum(values)\n\n"
+          + "def settle():\n"
+          + "    pass\n\n"
+          + "def step(x):\n"
+          + "    return x\n";
+
   private Sandbox box;
+  private Script script;
 
   @BeforeEach
   void sandbox(@TempDir Path root) {
-    box = new Sandbox(root);
+    box = new Sandbox(root).file("lib.py", LIBRARY);
+    script = box.scripted();
   }
 
   private JsonNode evaluate(String... options) {
@@ -29,20 +37,12 @@ class CensusDecisionsTest {
   }
 
   private JsonNode withHotStage() {
-    box.file(
-            "lib.py",
-            "import time\n\n"
-                + "def total(values):\n"
-                + "    return sum(values)\n\n"
-                + "def settle():\n"
-                + "    end = time.time() + 1.5\n"
-                + "    while time.time() < end:\n"
-                + "        pass\n")
-        .file("run.py", "import lib\nlib.total([1.0])\nlib.settle()\n");
+    script.calls("lib.py::total", 1, 1e-4);
+    script.calls("lib.py::settle", 1, 1.5);
     JsonNode paused = evaluate("--seam", "lib.py::total");
     assertThat(paused.path("state").asText()).isEqualTo("AWAITING_AUTHORIZATION");
     assertThat(paused.path("message").asText())
-        .contains("hot stage outside the approved scope", "lib.py:6 settle");
+        .contains("hot stage outside the approved scope", "lib.py:4 settle");
     assertThat(box.run("validate", "warp-evaluation-report").exit()).isZero();
     return paused;
   }
@@ -70,12 +70,7 @@ class CensusDecisionsTest {
 
   @Test
   void tinyDependentCallsGetOneQuestionWhoseAnswerDecidesGateB() {
-    box.file(
-            "lib.py",
-            "import random\n\n"
-                + "def step(x):\n"
-                + "    return sum(x * k for k in range(400)) % 7 + random.random()\n")
-        .file("run.py", "import lib\nx = 1.0\nfor _ in range(3000):\n    x = lib.step(x)\n");
+    script.calls("lib.py::step", 3000, 0.1);
     JsonNode asked =
         evaluate("--seam", "lib.py::step", "--fact", "serial=no", "--fact", "representative=no");
     assertThat(asked.path("missing").asText()).isEqualTo("an answer on the boundary");
@@ -86,19 +81,11 @@ class CensusDecisionsTest {
   }
 
   @Test
-  @Tag("heavy")
   void gateFIsReopenedOnceTheNeighbourIsFaster() {
-    box.file("contacts.py", Projects.slow(1.6) + "\n\ndef settle():\n    time.sleep(1.3)\n")
-        .file(
-            "run.py",
-            "import numpy as np\n"
-                + "import contacts\n"
-                + "for seed in range(2):\n"
-                + "    contacts.close_pairs(np.random.default_rng(seed).uniform(size=(300, 3)),"
-                + " 0.1)\n"
-                + "contacts.settle()\n");
-    evaluate(
-        "--seam", "contacts.py::close_pairs", "--seam", "contacts.py::settle", "--budget", "1s");
+    box.withCandidate();
+    script.calls("contacts.py::close_pairs", 2, 3.2).fittingARecipe();
+    script.calls("lib.py::settle", 1, 1.3);
+    evaluate("--seam", "contacts.py::close_pairs", "--seam", "lib.py::settle", "--budget", "1s");
     SeamWork settle = box.evaluation().selected().get(1);
     assertThat(settle.last(Event.Removed.class).orElseThrow().removal().title())
         .isEqualTo("Gate F");

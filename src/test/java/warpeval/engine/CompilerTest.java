@@ -8,7 +8,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warpeval.io.Bundle;
 import warpeval.io.Disk;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.SeamWork;
@@ -53,8 +52,9 @@ class CompilerTest {
   }
 
   @Test
+  @Tag("heavy")
   void aStencilThatWritesInPlaceIsDeliveredWithNoCodeFromItsUser() {
-    box.withCudaDouble(false);
+    box.withCudaDouble(false).timingOnly("b1-stage7");
     JsonNode withoutDevice = evaluate(STENCIL);
     assertThat(withoutDevice.path("message").asText())
         .contains("The compiler lowered B1 (diffuse).", "missing a CUDA device")
@@ -98,7 +98,8 @@ class CompilerTest {
                     diffuse(u, rate)
             print(u[7, 9].item())
             """)
-        .withCudaDouble(true);
+        .withCudaDouble(true)
+        .timingOnly("b1-stage7");
     JsonNode status = evaluate(STENCIL);
 
     assertThat(status.path("state").asText())
@@ -111,7 +112,9 @@ class CompilerTest {
   }
 
   @Test
+  @Tag("heavy")
   void whereRoundingMakesValuesJumpTheFaultIsPutInAllOfThem() {
+    box.withScriptedSweeps();
     evaluate(
         """
         def diffuse(u, rate):
@@ -126,6 +129,7 @@ class CompilerTest {
   }
 
   @Test
+  @Tag("heavy")
   void theUsualPaceLeavesAPatchItsCheckAtAnotherSize() {
     box.file("heat.py", STENCIL).evaluateWithNoBudget("heat.py::diffuse");
 
@@ -164,19 +168,12 @@ class CompilerTest {
   }
 
   @Test
-  @Tag("heavy")
   void afterACompiledRouteHasFailedAnAuthorIsAskedForABaselineFirst() {
-    Path bundle = box.folder.resolve("bundle");
-    Disk.copy(box.bundle.root(), bundle);
-    Path operation = bundle.resolve("scripts/warp_eval/operations/lowering.py");
-    Disk.write(
-        operation,
-        Disk.text(operation)
-            .replace(
-                "write_text(module,",
-                "write_text(mutant.source if back_end == 'warp' else module,"));
-    box.bundle = new Bundle(bundle);
-    box.withCudaDouble(true);
+    box.scripted()
+        .withGpu()
+        .getsWrongResultsFrom("warp")
+        .calls("heat.py::diffuse", 4, 1)
+        .compiled();
 
     JsonNode status = evaluate(STENCIL);
     assertThat(status.path("message").asText())

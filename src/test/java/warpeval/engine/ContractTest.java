@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.io.Disk;
+import warpeval.measure.process.LocalRunner;
 import warpeval.protocol.contract.Contract;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.SeamWork;
@@ -36,7 +37,7 @@ class ContractTest {
 
   @BeforeEach
   void sandbox(@TempDir Path root) {
-    box = new Sandbox(root).file("run.py", CALLER);
+    box = new Sandbox(root).file("run.py", CALLER).withScriptedSweeps();
   }
 
   private JsonNode evaluate(String source, String... options) {
@@ -148,6 +149,7 @@ class ContractTest {
         "def seam(x, r, workers=1):\n  return KDTree(x).query(x, k=2, workers=workers)[0].std() * r"
       })
   void switchedOffParallelismIsARoute(String seam) {
+    box.runner = new LocalRunner();
     evaluate("from scipy.spatial import KDTree\n" + seam + "\n");
     assertThat(route("threads").status())
         .as(route("threads").note())

@@ -32,10 +32,10 @@ class CrashTest {
 
   @TempDir Path root;
 
-  private static Sandbox oneSeam(Path root) {
+  private static Sandbox oneSeam(Path root, String source) {
     Sandbox box =
         new Sandbox(root)
-            .file("contacts.py", Projects.slow(0.1))
+            .file("contacts.py", source)
             .file("run.py", Projects.CALLER.replace("1500", "300"))
             .commit()
             .withCudaDouble(true);
@@ -46,7 +46,8 @@ class CrashTest {
   @Test
   @Tag("heavy")
   void killedAfterSomeEventsAndWithinASweepItLosesNothing() throws Exception {
-    Sandbox box = oneSeam(root);
+    Sandbox box = oneSeam(root, Projects.uncompilable(Projects.slow(0.1)));
+    box.waive("kd-tree");
     var wreckage = new Wreckage(box);
     Set<String> pending =
         new HashSet<>(Set.of("approved", "profiled", "contract_frozen", "measured", "compiled"));
@@ -182,7 +183,7 @@ class CrashTest {
     int evaluations = 0;
     int cases = 0;
     for (int kills = 0; kills < 50; evaluations++) {
-      Sandbox box = oneSeam(root.resolve("evaluation " + evaluations));
+      Sandbox box = oneSeam(root.resolve("evaluation " + evaluations), Projects.slow(0.1));
       var wreckage = new Wreckage(box);
       // Most steps take under a second. A sweep takes several.
       Killer.Plan plan =

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import warpeval.engine.work.Captures;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.measure.records.Records;
@@ -52,7 +53,8 @@ class DeliveredTest {
             .file("steps.txt", "6")
             .file("warp-eval.toml", "")
             .commit()
-            .withCudaDouble(false);
+            .withCudaDouble(false)
+            .timingOnly("b1-stage7");
     box.environment.put("API_TOKEN", SECRET);
     targetBefore = box.targetState();
     String workload =
@@ -264,5 +266,54 @@ class DeliveredTest {
   @Test
   void rule13TheTargetIsUnchangedThoughTheWorkloadWritesToItsPath() {
     assertThat(box.targetState()).isEqualTo(targetBefore);
+  }
+
+  @Test
+  void theDeliveredDriverRunsOnWhatTheReportCarries(@TempDir Path out) {
+    Path benchmarks = box.report().resolve("benchmarks");
+    Path scratch = box.evaluationFolder().scratch();
+    Path records = out.resolve("records.jsonl");
+    Path captures = new Captures(scratch).store(box.evaluation().selected().get(0).seam());
+    Programs.run(
+        out,
+        Map.of("PYTHONPATH", "", "PYTHONDONTWRITEBYTECODE", "1"),
+        Sandbox.PYTHON,
+        benchmarks.resolve("driver_b1.py").toString(),
+        "--captures=" + captures,
+        "--copies=" + scratch.resolve("copies"),
+        "--out=" + records,
+        "--seconds=0",
+        "--check-a-size",
+        "baseline",
+        "cell-list");
+    assertThat(Disk.text(records).lines().map(Records::parse).filter(each -> !each.has("left_out")))
+        .noneMatch(each -> each.has("error"))
+        .anyMatch(each -> each.at("/check/outputs").asInt() > 0);
+    assertThat(
+            List.of(
+                "warp_eval/capture/recorder.py",
+                "warp_eval/binding/first_look.py",
+                "recipes/radius-neighbours/warp_grid.py"))
+        .noneMatch(file -> Files.exists(benchmarks.resolve(file)));
+  }
+
+  @Test
+  void theFirstScreenListsWhatWasTriedAndThePageShowsTheKernelsBesideTheirSource() {
+    assertThat(box.markdown().split("\n## ", 2)[0])
+        .containsSubsequence(
+            "**What is slow:**",
+            "| today's code |",
+            "| `cell-list`: ",
+            "| `warp-fused`: ",
+            "**What was checked:**",
+            "**What is unknown:**")
+        .doesNotContain("torch-cells");
+    assertThat(box.markdown())
+        .contains("**Never applied:** (observed) `torch-cells` is unavailable");
+    String page = Disk.text(box.report().resolve("warp-evaluation-report.html"));
+    assertThat(page.substring(page.indexOf("class=\"beside\""), page.indexOf("<details")))
+        .containsSubsequence(
+            "def touching_pairs(", "b1-warp.patch", "@wp.kernel", "b1-warp-fused.patch", "wp.tid()")
+        .doesNotContain("def serve(");
   }
 }

@@ -26,7 +26,7 @@ class DiskFaultsTest {
     try (Volume disk = Volume.mountedAt(root.resolve("disk"))) {
       Sandbox box =
           new Sandbox(disk.path())
-              .file("contacts.py", Projects.slow(0.1))
+              .file("contacts.py", Projects.uncompilable(Projects.slow(0.1)))
               .file("run.py", Projects.CALLER.replace("1500", "300"))
               .commit()
               .withCudaDouble(true);
@@ -35,6 +35,7 @@ class DiskFaultsTest {
       assertStopsForSpace(box.run(Sandbox.startCommand()));
       disk.free();
       box.start("--fact", "representative=no");
+      box.waive("kd-tree");
       disk.fill();
       assertStopsForSpace(box.run("authorize"));
       disk.free();
@@ -85,6 +86,7 @@ class DiskFaultsTest {
             .commit();
     box.environment.put("FULL", "1");
     box.start("--fact", "representative=no");
+    box.waive("kd-tree");
     assertStopsForSpace(box.run("authorize"));
     assertThat(box.evaluation().all(Event.Measured.class)).isEmpty();
     box.environment.remove("FULL");

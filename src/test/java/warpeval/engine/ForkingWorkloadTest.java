@@ -44,7 +44,11 @@ class ForkingWorkloadTest {
   @Test
   void aForkAfterCudaHasStartedIsNotHeldAgainstWarpAndOneBeforeItRunsOnWarp(@TempDir Path root) {
     Sandbox box =
-        new Sandbox(root).withCudaDouble(true).file("lib.py", LIBRARY).file("run.py", WORKLOAD);
+        new Sandbox(root)
+            .withCudaDouble(true)
+            .withScriptedSweeps()
+            .file("lib.py", LIBRARY)
+            .file("run.py", WORKLOAD);
     box.environment.put("START_CUDA", "1");
     JsonNode late = box.commit().evaluate("--seam", "lib.py::seam", "--fact", "representative=no");
     assertThat(late.path("state").asText()).isEqualTo("INCOMPLETE");

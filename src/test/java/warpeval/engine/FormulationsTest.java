@@ -8,14 +8,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warpeval.io.Bundle;
-import warpeval.io.Disk;
+import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.SeamWork;
 import warpeval.testing.Sandbox;
+import warpeval.testing.Script;
 
 /** A seam to which tiles, a graph and a kept array all apply. */
-@Tag("python")
 class FormulationsTest {
   private static final String SEAM =
       """
@@ -64,8 +63,9 @@ class FormulationsTest {
   }
 
   @Test
+  @Tag("heavy")
   void eachIsAPatchAndARowOfItsOwn() {
-    box.withCudaDouble(false);
+    box.withCudaDouble(false).timingOnly("b1-stage7");
     Argon.evaluate(box, "phases.py::settle");
     assertThat(state().solutions().stream().filter(route -> state().compiled(route).isPresent()))
         .extracting(Solution::name)
@@ -82,21 +82,12 @@ class FormulationsTest {
             name -> assertThat(box.markdown()).contains("`solutions/b1-" + name + ".patch`"));
     assertThat(caveat()).doesNotContain("tiles", "graph", "kept");
     assertThat(box.markdown())
-        .containsPattern("Measured with Warp: `warp` takes .*`warp-\\w+` takes");
+        .containsPattern("Measured with Warp:\\*\\* `warp` takes .*`warp-\\w+` takes");
   }
 
   @Test
-  @Tag("heavy")
   void oneThatIsWrongOrCannotBeTimedCostsTheOthersNothing() {
-    Path support = ownSupport();
-    edit(support.resolve("on_warp_tiles.py"), "return total[0]", "return -total[0]");
-    // Only a sweep sets this variable, so the patch passes its checks first.
-    edit(
-        support.resolve("on_warp_graphs.py"),
-        "        wp.capture_launch(graph)\n",
-        "        assert 'WARP_EVAL_SECONDS' not in __import__('os').environ\n"
-            + "        wp.capture_launch(graph)\n");
-    box.withCudaDouble(true);
+    scripted().getsWrongResultsFrom("warp-tiled").crashesWhileTiming("warp-graph");
 
     assertDelivered(Argon.evaluate(box, "phases.py::settle"));
     assertThat(state().prototypes()).containsExactly("warp", "warp-kept");
@@ -106,10 +97,8 @@ class FormulationsTest {
   }
 
   @Test
-  @Tag("heavy")
   void noneIsTriedOnceThePlainPatchHasFailed() {
-    edit(ownSupport().resolve("on_warp.py"), "wp.launch(kernel,", "dict(kernel=kernel,");
-    box.withCudaDouble(true);
+    scripted().getsWrongResultsFrom("warp");
 
     assertThat(Argon.evaluate(box, "phases.py::settle").path("missing").asText())
         .isEqualTo("a patch");
@@ -119,16 +108,11 @@ class FormulationsTest {
     Argon.assertValid(box);
   }
 
-  /** The compiler's support code, in a copy of the tool that the sandbox runs from now on. */
-  private Path ownSupport() {
-    Path bundle = box.folder.resolve("bundle");
-    Disk.copy(box.bundle.root(), bundle);
-    box.bundle = new Bundle(bundle);
-    return bundle.resolve("scripts/warp_eval/lower/back/support");
-  }
-
-  private static void edit(Path file, String text, String replacement) {
-    assertThat(Disk.text(file)).contains(text);
-    Disk.write(file, Disk.text(file).replace(text, replacement));
+  private Script scripted() {
+    Script script = box.scripted().withGpu();
+    script
+        .calls("phases.py::settle", 4, 1)
+        .compiled(BackEnd.WARP_TILED, BackEnd.WARP_GRAPH, BackEnd.WARP_KEPT);
+    return script;
   }
 }

@@ -49,7 +49,7 @@ class GpuWorkloadLockTest {
 
   @BeforeEach
   void holdTheLock(@TempDir Path root) throws IOException {
-    box = new Sandbox(root).file("contacts.py", Projects.slow(0.1));
+    box = new Sandbox(root).file("contacts.py", Projects.uncompilable(Projects.slow(0.1)));
     other = new ProcessBuilder(Sandbox.PYTHON, "-c", HOLD, box.environment.get("GPU_LOCK")).start();
     assertThat(other.getInputStream().read()).isEqualTo('\n');
   }
@@ -79,6 +79,7 @@ class GpuWorkloadLockTest {
           return status;
         };
     box.start("--fact", "representative=no");
+    box.waive("kd-tree");
     Sandbox.Result stopped = box.run("authorize");
     assertThat(stopped.err()).as(stopped.out()).contains("Far enough.");
     return statuses;

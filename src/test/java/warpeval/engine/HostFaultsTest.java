@@ -108,7 +108,9 @@ class HostFaultsTest {
   @Test
   @Tag("heavy")
   void nothingCountsAgainstWarpUntilTheHostIsSoundAndItsGpuFree() {
-    box.start("--require", "speedup>=1000000");
+    box.file("contacts.py", Projects.uncompilable(Sandbox.ALL_PAIRS))
+        .start("--require", "speedup>=1000000");
+    box.waive("kd-tree");
     Predicate<Runner.Job> ofWarp = job -> job.environment().containsValue("warp");
     boolean[] broken = {false};
     fault(job -> broken[0] |= ofWarp.test(job), Map.of(HOST, "no-context"));

@@ -38,7 +38,12 @@ class MeshAndGraphSeamsTest {
 
   @Test
   void fourSeamsGetWarpPatchesThatPassWithNoRegression(@TempDir Path root) {
-    Sandbox box = new Sandbox(root).withCudaDouble(true).file("workload.py", WORKLOAD).commit();
+    Sandbox box =
+        new Sandbox(root)
+            .withCudaDouble(true)
+            .withScriptedSweeps()
+            .file("workload.py", WORKLOAD)
+            .commit();
     // A workload that is not representative leaves Gate F open, so it can be small.
     box.start(
         Sandbox.with(
@@ -51,9 +56,7 @@ class MeshAndGraphSeamsTest {
             "representative=no",
             "--intent",
             "optional"));
-    for (String route : List.of("box-tree", "kd-tree", "hook-and-jump", "scipy")) {
-      box.json("waive", route, "--say", "The tests of the routes cover it.");
-    }
+    box.waive("box-tree", "kd-tree", "hook-and-jump", "scipy");
     assertThat(box.json("authorize").path("next").get(0).asText()).endsWith("--oracle recipe");
     String ending = box.json("resume", "--oracle", "recipe").path("message").asText();
 

@@ -41,7 +41,7 @@ class NeighbourListTest {
   }
 
   private static void passes(Path root, String symbol, int shells, String call) {
-    Sandbox box = new Sandbox(root).withCudaDouble(true);
+    Sandbox box = new Sandbox(root).withCudaDouble(true).withScriptedSweeps();
     box.file("workload.py", CRYSTAL_AND_CLUSTER.formatted(shells, call)).commit();
     box.start(
         "--package",
@@ -52,7 +52,7 @@ class NeighbourListTest {
         "python workload.py",
         "--intent",
         "optional");
-    box.json("waive", "kd-tree", "--say", "The tests of the routes cover it.");
+    box.waive("kd-tree");
 
     JsonNode status = box.json("authorize");
     // Only the neighbour list has an order of its own.

@@ -31,7 +31,7 @@ class OutsideAuthorsTest {
   @BeforeEach
   void sandbox(@TempDir Path root) {
     argon = Argon.in(root);
-    box = argon.box();
+    box = argon.box().timingOnly("b1-stage7");
   }
 
   @Test

@@ -78,6 +78,7 @@ class PrivacyTest {
   }
 
   @Test
+  @Tag("heavy")
   void aRecipeStillBindsAndItsPatchesGuardPrivateSettingsByTheirType() {
     JsonNode status = evaluate("", "--tests", "TOKEN=CANARY sh -c 'echo $TOKEN; exit 1'");
     assertThat(box.evaluation().selected().get(0).baselines())

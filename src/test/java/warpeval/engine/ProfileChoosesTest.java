@@ -19,9 +19,9 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
 import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
+import warpeval.testing.Script;
 
 /** Stage 2 with a workload, one approval and nothing else. Pauses fix the shares. */
-@Tag("python")
 class ProfileChoosesTest {
   private static final String CALLS =
       "import sys, time\nimport numpy as np\npoints = np.random.default_rng(0).random((300, 3))\n";
@@ -44,6 +44,8 @@ class ProfileChoosesTest {
           print(u.mean())
       """;
 
+  private static final String SEAM = "contacts.py::close_pairs";
+
   private Sandbox box;
 
   /** What follows stage 2 starts with a run that visits the seam, so failing that ends the test. */
@@ -63,6 +65,7 @@ class ProfileChoosesTest {
   }
 
   @Test
+  @Tag("python")
   void theWidestStageThatTheCompilerServesIsChosenAndTheTreeIsDrawn() {
     box.file("heat.py", DIFFUSION).file("run.py", "import heat\nheat.main()\n").evaluate();
 
@@ -75,6 +78,7 @@ class ProfileChoosesTest {
   }
 
   @Test
+  @Tag("python")
   void aDriverHidesNoOtherStage() {
     String driver =
         """
@@ -102,8 +106,10 @@ class ProfileChoosesTest {
   @Test
   void aHotFunctionThatStageOneDidNotReadNeedsNoSecondApproval() {
     box.withCandidate()
-        .file("examples/heat.py", DIFFUSION + "main()\n")
-        .evaluate("--workload", "python examples/heat.py");
+        .file("examples/heat.py", DIFFUSION)
+        .scripted()
+        .calls("examples/heat.py::step", 200, 1);
+    box.evaluate("--workload", "python examples/heat.py");
 
     assertThat(selected()).containsExactly("step");
     assertThat(box.evaluation().all(Event.Approved.class)).hasSize(1);
@@ -116,14 +122,16 @@ class ProfileChoosesTest {
     Path sameName = elsewhere.resolve("team/rules.md");
     Disk.write(sameName, "We can accept a slowdown of 15%.\n");
     box.withCandidate()
-        .file("examples/heat.py", DIFFUSION + "main()\n")
-        .evaluate(
-            "--workload",
-            "python examples/heat.py",
-            "--context",
-            sameName.toString(),
-            "--context",
-            rules.toString());
+        .file("examples/heat.py", DIFFUSION)
+        .scripted()
+        .calls("examples/heat.py::step", 200, 1);
+    box.evaluate(
+        "--workload",
+        "python examples/heat.py",
+        "--context",
+        sameName.toString(),
+        "--context",
+        rules.toString());
 
     Seam step = box.evaluation().selected().get(0).seam();
     assertThat(box.evaluation().facts().stated(step).holds(FactKey.CPU_ONLY))
@@ -139,6 +147,7 @@ class ProfileChoosesTest {
   }
 
   @Test
+  @Tag("python")
   void anExcludedFileStaysOutsideTheScope() {
     box.withCandidate().file("heat.py", DIFFUSION).file("run.py", "import heat\nheat.main()\n");
 
@@ -148,14 +157,12 @@ class ProfileChoosesTest {
 
   @Test
   void negligibleSeamsCostNoRun() {
-    var calls = new StringBuilder(CALLS);
+    Script script = box.scripted();
     for (int at = 0; at < 30; at++) {
-      box.file("m" + at + ".py", at == 0 ? Projects.slow(1.5) : Sandbox.ALL_PAIRS);
-      calls.append(
-          "import m%d; m%d.close_pairs(points[:%d], 0.1)\n".formatted(at, at, at == 0 ? 300 : 9));
+      box.file("m" + at + ".py", Sandbox.ALL_PAIRS);
+      script.calls("m" + at + ".py::close_pairs", 1, at == 0 ? 1.5 : 1e-4);
     }
-    JsonNode status = box.file("run.py", calls.toString()).evaluate();
-
+    JsonNode status = box.evaluate();
     assertThat(box.evaluation().watched()).hasSize(1);
     assertThat(status.findValuesAsText("status")).filteredOn("screened out"::equals).hasSize(29);
     assertThat(box.evaluation().all(Event.FloorSettled.class)).hasSize(1);
@@ -163,29 +170,27 @@ class ProfileChoosesTest {
 
   @Test
   void aTinySeamEndsAtGateFWithoutAFloorAndAnotherWorkloadReopensIt() {
-    box.file("contacts.py", Projects.slow(1.5))
-        .file(
-            "run.py",
-            CALLS
-                + "from contacts import close_pairs\n"
-                + "close_pairs(points[: int(sys.argv[1])], 0.1)\n"
-                + "time.sleep(2 * (sys.argv[1] == '9'))\n");
+    Script script = box.withCandidate().scripted().sleeps(2);
+    script.calls(SEAM, 1, 1e-4);
 
     assertThat(box.evaluate("--workload", "python run.py 9").path("gate").asText()).isEqualTo("F");
     assertThat(box.jobs).noneMatch(job -> isRun(job, "floor"));
     box.assertValid();
 
+    script.sleeps(0).calls(SEAM, 1, 1.5);
     box.json("resume", "--workload", "python run.py 300");
     assertThat(selected()).containsExactly("close_pairs");
   }
 
   @Test
+  @Tag("python")
   void aRunThatIsMostlyStartUpAsksForALongerOne() {
     assertThat(doubt("import scipy.stats, scipy.signal\n"))
         .contains("is start-up", "more steps or data");
   }
 
   @Test
+  @Tag("python")
   void workInProgramsThatWereNotSeenFiresNoGate() {
     assertThat(
             doubt(
@@ -197,27 +202,24 @@ class ProfileChoosesTest {
 
   @Test
   void aRunThatTheWindowCutShortFiresNoGate() {
-    assertThat(doubt("time.sleep(2)\n", "--window", "1")).contains("--window cut that run short");
+    box.scripted().sleeps(2).calls(SEAM, 1, 0.02);
+    assertThat(doubt("", "--window", "1")).contains("--window cut that run short");
   }
 
   @Test
   void stagesThatAreSmallAloneAndLargeTogetherAllGoOn() {
-    var calls = new StringBuilder(CALLS + "time.sleep(0.5)\n");
+    Script script = box.scripted().sleeps(0.5);
     for (String name : List.of("a", "b", "c")) {
-      box.file(name + ".py", Projects.slow(0.6));
-      calls.append("import %s; %s.close_pairs(points, 0.1)\n".formatted(name, name));
+      box.file(name + ".py", Sandbox.ALL_PAIRS);
+      script.calls(name + ".py::close_pairs", 1, 0.6);
     }
-    box.file("run.py", calls.toString()).evaluate("--objective", "latency");
-
+    box.evaluate("--objective", "latency");
     assertThat(selected()).hasSize(3);
   }
 
   @Test
   void nearTheThresholdTheRunsAreRepeated() {
-    box.file("contacts.py", Projects.slow(0.8))
-        .file(
-            "run.py",
-            CALLS + "import contacts\ncontacts.close_pairs(points, 0.1)\ntime.sleep(2)\n");
+    box.withCandidate().scripted().sleeps(2).calls(SEAM, 1, 0.8);
 
     assertThat(box.evaluate("--objective", "latency").path("gate").asText()).isEqualTo("F");
     assertThat(box.jobs).filteredOn(job -> isRun(job, "floor")).hasSize(3);

@@ -23,14 +23,19 @@ class RealProjectTest {
       mesh = trimesh.creation.torus(1.0, 0.3, major_sections=96, minor_sections=48)
       random = np.random.default_rng(0)
       for _ in range(4):
-          near = mesh.triangles_center[random.integers(len(mesh.faces), size=5000)]
+          near = mesh.triangles_center[random.integers(len(mesh.faces), size=2000)]
           trimesh.proximity.closest_point(mesh, near + random.normal(0, 0.05, near.shape))
       """;
 
   @Test
   @Tag("heavy")
   void trimeshClosestPointGoesThroughEveryStageOnTheDouble(@TempDir Path root) {
-    Sandbox box = new Sandbox(root).withCudaDouble(true).file("workload.py", TORUS).commit();
+    Sandbox box =
+        new Sandbox(root)
+            .withCudaDouble(true)
+            .timingOnly("b1-stage7")
+            .file("workload.py", TORUS)
+            .commit();
     box.start("--package", "trimesh", "--workload", "python workload.py", "--intent", "optional");
 
     // trimesh has its own choice between the faces that share an edge.

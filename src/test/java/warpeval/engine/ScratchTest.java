@@ -24,7 +24,7 @@ class ScratchTest {
 
   @BeforeEach
   void sandbox(@TempDir Path root) {
-    box = new Sandbox(root).file("lib.py", SEAM);
+    box = new Sandbox(root).file("lib.py", SEAM).withScriptedSweeps();
   }
 
   private void commit(String script) {

@@ -42,6 +42,7 @@ class SlurmTest {
                 "--exclusive --comment='two words'")
             .path("message")
             .asText();
+    box.waive("kd-tree");
     assertThat(preview).contains("Slurm: sbatch --exclusive --comment='two words'");
   }
 

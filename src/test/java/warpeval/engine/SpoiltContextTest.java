@@ -36,6 +36,7 @@ class SpoiltContextTest {
     Sandbox box =
         new Sandbox(root)
             .withCudaDouble(true)
+            .withScriptedSweeps()
             .file("lib.py", LIBRARY)
             .file("run.py", "import numpy, lib\nprint(lib.seam(numpy.linspace(1, 2, 50)).sum())\n");
     box.commit().evaluate("--seam", "lib.py::seam", "--fact", "representative=no");

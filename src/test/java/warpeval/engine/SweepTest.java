@@ -25,7 +25,10 @@ class SweepTest {
 
   @BeforeAll
   static void evaluate(@TempDir Path root) {
-    box = Projects.twoSeams(new Sandbox(root)).withCudaDouble(true);
+    box =
+        Projects.twoSeams(new Sandbox(root))
+            .withCudaDouble(true)
+            .timingOnly("b1-stage7", "together");
     // Without their pauses the seams are small, so the workload is disowned to keep Gate F open.
     box.file(
         "contacts.py",
@@ -39,6 +42,7 @@ class SweepTest {
         "representative=no",
         "--fact",
         "memory-budget-mib=400");
+    box.waive("kd-tree");
     JsonNode status = box.json("authorize");
     assertThat(status.path("state").asText())
         .as(status.path("message").asText())

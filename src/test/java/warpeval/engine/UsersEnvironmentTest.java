@@ -347,7 +347,9 @@ class UsersEnvironmentTest {
 
   @Test
   void aBaselineMayUseWhatIsInstalledAndItsRowSaysThatItIsNotDeclared() {
-    box.withCandidate().file("run.py", Projects.CALLER);
+    box.file("contacts.py", Projects.uncompilable(Sandbox.ALL_PAIRS))
+        .file("run.py", Projects.CALLER)
+        .withScriptedSweeps();
     box.evaluate("--seam", "contacts.py::close_pairs", "--fact", "representative=no");
     assertThat(box.evaluation().selected().get(0).solution("kd-tree").orElseThrow().status())
         .isEqualTo(Solution.Status.PASSED);

@@ -39,7 +39,7 @@ class WholeRunTest {
   private static final String ON = "os.environ.get('FAST')";
 
   private static Sandbox with(Path root, String library, String workload) {
-    var box = new Sandbox(root);
+    var box = new Sandbox(root).withScriptedSweeps();
     box.environment.put("CUSTOMER", "CANARY-customer");
     return box.file("lib.py", Projects.uncompilable(library)).file("run.py", workload);
   }
@@ -81,7 +81,7 @@ class WholeRunTest {
     String slower = inserting(box, "    np.save(", "u = u * 3 / 3; time.sleep(1)");
     assertThat(box.json("solution", "add", slower, "--enable", "FAST=1").path("message").asText())
         .contains(
-            "A patch that passed was compared in: the exit status, printed numbers, written files,"
+            "a patch that passed was compared in: the exit status, printed numbers, written files,"
                 + " and not in other printed numbers that vary from run to run");
     assertThat(box.evaluation().selected().get(0).attempts(false))
         .map(Solution::status)

@@ -5,15 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
 import warpeval.io.Json;
-import warpeval.measure.python.WorkloadRun;
-import warpeval.measure.records.RunResources;
 
 /** Device memory, other tenants and cores, as the report shows them and validate traces them. */
 class DeviceFiguresTest {
@@ -108,7 +105,7 @@ class DeviceFiguresTest {
     assertThat(study.text(Study.MARKDOWN))
         .containsPattern("ms† \\| \\d+× faster† \\(baseline on 8 cores, contended\\)")
         .containsPattern("a cell list \\| [\\d.]+ ms \\| \\d+× faster \\(baseline on 8 cores\\)")
-        .contains("Figures marked †", "† Contended", "highest utilization: 80 percent");
+        .contains("figures marked †", "† Contended", "highest utilization: 80 percent");
     assertThat(study.text(Study.HTML)).contains("†", "contended");
     String json = study.text("report.json");
     assertThat(study.errorsWith("report.json", json.replaceAll(",\\s*\"contended\": true", "")))
@@ -116,13 +113,10 @@ class DeviceFiguresTest {
   }
 
   @Test
-  void aTenantThatCameDuringOneOfSeveralRunsMarksTheirTime() {
+  void aTenantThatCameOnlyDuringARunMarksItsTime() {
     Map<String, Integer> idle = Map.of("other_tenants", 0, "utilization_percent", 0);
-    List<WorkloadRun> runs =
-        List.of(
-            runWith(Map.of("before", idle, "after", idle)),
-            runWith(Map.of("before", idle, "during", Map.of("other_tenants", 1), "after", idle)));
-    JsonNode merged = RunResources.addTo(Json.MAPPER.createObjectNode(), runs).path("contention");
+    JsonNode merged =
+        Json.tree(Map.of("before", idle, "during", Map.of("other_tenants", 1), "after", idle));
     Study study =
         rendered(
             record -> {
@@ -131,10 +125,5 @@ class DeviceFiguresTest {
               }
             });
     assertThat(study.text(Study.MARKDOWN)).contains("ms†", "Most other processes on it: 1");
-  }
-
-  private static WorkloadRun runWith(Map<String, Object> contention) {
-    var device = new WorkloadRun.OnDevice("cuda:0", null, null, null, null, contention);
-    return new WorkloadRun(null, false, null, List.of(), List.of(), 0, device);
   }
 }

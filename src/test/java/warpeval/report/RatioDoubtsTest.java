@@ -8,17 +8,18 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import warpeval.measure.records.Records;
 import warpeval.report.document.Ratios;
+import warpeval.testing.RawRecords;
 
 /** A ratio says what it rests on, where that is little. */
 class RatioDoubtsTest {
   private static String againstToday(ObjectNode route) {
-    ObjectNode today = Records.compose("baseline", List.of(1.0, 1.0, 1.1), null, Map.of());
+    ObjectNode today = RawRecords.of("baseline", List.of(1.0, 1.0, 1.1), null, Map.of());
     return Ratios.compared(Records.measurement("f", today), Records.measurement("f", route), "")
         .plain();
   }
 
   private static ObjectNode route(Double... samples) {
-    return Records.compose("route", List.of(samples), null, Map.of());
+    return RawRecords.of("route", List.of(samples), null, Map.of());
   }
 
   @Test
@@ -34,9 +35,9 @@ class RatioDoubtsTest {
     assertThat(againstToday(route)).isEqualTo("10× faster than today's code");
     for (double ratio : new double[] {1.5, 30}) {
       test.put("observed_ratio", ratio);
-      assertThat(againstToday(route)).endsWith("(unsound null test)");
+      assertThat(againstToday(route)).endsWith("(timer check failed)");
     }
     test.put("observed_ratio", 3.9).putNull("pass");
-    assertThat(againstToday(route)).endsWith("(unsound null test)");
+    assertThat(againstToday(route)).endsWith("(timer check failed)");
   }
 }

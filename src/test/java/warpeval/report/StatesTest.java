@@ -53,11 +53,11 @@ class StatesTest {
             "| Warp — a patch handed in | not measured | — | not measured | — | failed:",
             "| — | `loadtxt` (`numpy.lib`) | 950 ms |",
             "**Host fallback:**",
-            "on assembled inputs",
+            "by resizing the captured ones",
             "`cell-list` is faster at 20 points, and `warp-2` at 2000",
             "under a cap of 4.0 GiB, today's code fits at 2000 and runs out of memory at 20,000",
             "`cell-list` at 200,000: the budget was spent",
-            "| Variant | 1 call | 10 calls | 100 calls |",
+            "| Route | 1 call | 10 calls | 100 calls |",
             "## All patches together",
             "0 outputs regressed (by `warp-2`)");
     assertThat(markdown.lines().filter(line -> line.startsWith("- ")))
@@ -89,8 +89,9 @@ class StatesTest {
         .concluded(new Gap(Gap.Artifact.CUDA_DEVICE, 6, study.seam.id(), "none", null));
     assertThat(markdown())
         .contains("Warp was not measured, so its speed and memory here are unknown.");
-    assertThat(study.text(Study.HTML))
-        .contains("warp: <span class=\"missing\">not measured</span>", "class=\"void\"");
+    assertThat(markdown())
+        .contains("| Warp | not measured | — | not measured | — |")
+        .doesNotContain("Comparison by regime", "Warp init");
   }
 
   @Test
@@ -149,7 +150,7 @@ class StatesTest {
             "complete\n",
             "faster than `cell-list` (on 8 cores, ranges overlap)",
             "faster (baseline on 8 cores, ranges overlap) |",
-            "Some cases of B1 were not measured",
+            "some cases of B1 were not measured",
             "sizes: the budget was spent")
         .doesNotContain("Comparison by regime");
   }
@@ -200,7 +201,7 @@ class StatesTest {
   }
 
   @Test
-  void aRegimeThatTheBudgetLeftOutKeepsItsRow() {
+  void aTableWithNothingOfWarpIsOneLineAndWhatWasLeftOutIsNamed() {
     List<Measurement> warm =
         study
             .withBaselines()
@@ -220,7 +221,8 @@ class StatesTest {
                 "")));
     assertThat(markdown())
         .contains(
-            "empty kernel cache | not measured | not measured | — |",
+            "**Warp against the fastest route without it:** (unknown) not measured. It would be set"
+                + " beside",
             "`baseline_cold`: the budget was spent");
   }
 }

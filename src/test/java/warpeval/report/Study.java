@@ -50,6 +50,7 @@ import warpeval.protocol.target.Seam;
 import warpeval.protocol.target.Source;
 import warpeval.protocol.target.Target;
 import warpeval.report.directory.ReportDirectory;
+import warpeval.testing.RawRecords;
 import warpeval.validate.Validator;
 import warpeval.validate.common.Finding;
 import warpeval.validate.read.Severity;
@@ -267,7 +268,9 @@ final class Study {
                 ""),
             new Event.Selected(seam.id(), 1),
             new Event.Hypothesized(
-                seam.id(), List.of(Claim.hypothesis("What Warp would do", "search a grid."))),
+                seam.id(),
+                List.of(Claim.hypothesis("What Warp would do", "search a grid.")),
+                List.of("def search(points):", "    return " + RenderingTest.HOSTILE)),
             new Event.ContractFrozen(
                 seam.id(),
                 contract,
@@ -483,7 +486,7 @@ final class Study {
             .sorted()
             .toArray();
     ObjectNode record =
-        Records.compose(
+        RawRecords.of(
             name,
             drawn[samples / 2],
             Math.round(mib * MIB * (1 + random.nextDouble() / 20)),

@@ -159,7 +159,8 @@ class TamperingTest {
         .containsExactly("figure-untied");
     assertThat(
             study.errorsWith(
-                Study.MARKDOWN, text.replace("Warp: `warp-2` takes", "Warp: `cell-list` takes")))
+                Study.MARKDOWN,
+                text.replace("Warp:** `warp-2` takes", "Warp:** `cell-list` takes")))
         .isNotEmpty();
   }
 

@@ -21,16 +21,20 @@ public final class Projects {
     return source.replace("\ndef ", "\n@np.errstate(all=\"ignore\")\ndef ");
   }
 
-  /** Two seams in one file. Their pauses fix their shares, however busy the machine is. */
+  /**
+   * Two seams in one file, which only a recipe serves. Their pauses fix their shares, however busy
+   * the machine is.
+   */
   public static Sandbox twoSeams(Sandbox box) {
     return box.file(
             "contacts.py",
-            slow(0.3)
-                + "\n\n"
-                + slow(0.3)
-                    .replace("close_pairs", "touching")
-                    .replace("distances < cutoff", "distances <= cutoff")
-                    .replaceFirst("(?s).*?def ", "def "))
+            uncompilable(
+                slow(0.3)
+                    + "\n\n"
+                    + slow(0.3)
+                        .replace("close_pairs", "touching")
+                        .replace("distances < cutoff", "distances <= cutoff")
+                        .replaceFirst("(?s).*?def ", "def ")))
         .file(
             "run.py",
             """

@@ -189,6 +189,37 @@ public final class Sandbox {
     return Stream.concat(first.stream(), Stream.of(rest)).toArray(String[]::new);
   }
 
+  /** From now on the script that this returns answers in Python's place. */
+  public Script scripted() {
+    var script = new Script();
+    runner = new ScriptedPython(script);
+    admitsTestDouble = true;
+    return script;
+  }
+
+  /** Python runs every check, and only the sweeps that are named, as in {@code b1-stage7}. */
+  public Sandbox timingOnly(String... sweeps) {
+    Runner real = runner;
+    runner =
+        (authorization, job) ->
+            ScriptedSweeps.isSweep(job)
+                    && Stream.of(sweeps).noneMatch(Disk.name(job.directory())::startsWith)
+                ? ScriptedSweeps.after(job).run(job)
+                : real.run(authorization, job);
+    return this;
+  }
+
+  public Sandbox withScriptedSweeps() {
+    return timingOnly();
+  }
+
+  /** Leaves out routes that other tests cover. */
+  public void waive(String... routes) {
+    for (String route : routes) {
+      json("waive", route, "--say", "Other tests cover it.");
+    }
+  }
+
   /** Every job fails at once, so that approved work gets as far as it can without Python. */
   public Sandbox withoutProcesses() {
     runner =

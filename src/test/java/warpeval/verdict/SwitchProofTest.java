@@ -33,9 +33,11 @@ class SwitchProofTest {
     List<String> none = List.of();
     return new Scores(
         List.of(cases),
+        0,
         none,
         none,
         new Scores.Traits(List.of(), none, false, List.of(), none, none, none, none, false),
+        null,
         null);
   }
 

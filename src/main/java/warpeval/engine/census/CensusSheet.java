@@ -2,24 +2,28 @@ package warpeval.engine.census;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import warpeval.engine.work.Work;
-import warpeval.io.Json;
+import warpeval.engine.messages.RecordsRequest;
+import warpeval.engine.messages.RecordsRequest.Role;
+import warpeval.engine.messages.RecordsRequest.Subject;
+import warpeval.engine.work.Environment;
+import warpeval.engine.work.Recorder;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.measure.python.WorkloadRun.Doing;
 import warpeval.measure.records.Records;
-import warpeval.measure.records.RunResources;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
+import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Survey;
 import warpeval.protocol.target.Seam;
 
@@ -29,9 +33,31 @@ import warpeval.protocol.target.Seam;
  * @param captured the capture pass, or the timed one again where there was none
  * @param first the sampled run, if there was one
  */
-record CensusSheet(Work work, WorkloadRun captured, WorkloadRun timed, @Nullable Samples first) {
+record CensusSheet(
+    Recorder recorder,
+    Environment environment,
+    WorkloadRun captured,
+    WorkloadRun timed,
+    @Nullable Samples first) {
   private static final int MANY_CALLS = 1000;
   private static final double TINY_SECONDS = 1e-3;
+
+  /** What a whole run's record says beside its figures. */
+  private record OfARun(boolean windowClosed, int pythonProcesses) {}
+
+  private record OfATimedSeam(
+      long calls,
+      double inclusiveS,
+      double busyS,
+      double selfS,
+      long overlaps,
+      Map<String, Double> within,
+      @Nullable String untimed,
+      @Nullable String file,
+      @Nullable String hostFallback,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long deviceRiseBytes) {}
+
+  private record OfASampledStage(boolean sampled, double timeShare, @Nullable Double memoryShare) {}
 
   Census write(String stem, List<Seam> seams) {
     Map<String, String> unobserved = new TreeMap<>();
@@ -46,101 +72,106 @@ record CensusSheet(Work work, WorkloadRun captured, WorkloadRun timed, @Nullable
             .ifPresent(why -> unobserved.put(seam.id(), why));
       }
     }
-    Map<String, ObjectNode> stages = new LinkedHashMap<>();
-    seams.stream()
-        .map(Seam::id)
-        .filter(id -> timed.tally(id).calls() > 0 && !unobserved.containsKey(id))
-        .sorted(Comparator.comparingDouble(id -> -timed.tally(id).inclusiveS()))
-        .forEach(id -> stages.put(id, stageRecord(id)));
-    Map<HotStages.Found, ObjectNode> others = new LinkedHashMap<>();
-    if (first != null) {
-      HotStages.in(first, hidingTheirCallees(stages.keySet())).stream()
-          .filter(found -> !stages.containsKey(found.function().id()))
-          .forEach(found -> others.put(found, otherRecord(found)));
-    }
-
-    ObjectNode whole =
-        wholeRecord(
-            work, timed, higher(timed.peakBytes(), first == null ? null : first.peakBytes()));
-    List<ObjectNode> records = new ArrayList<>(List.of(whole));
-    records.addAll(stages.values());
-    records.addAll(others.values());
-    String file = work.saveRecords(stem, records);
+    List<String> called =
+        seams.stream()
+            .map(Seam::id)
+            .filter(id -> timed.tally(id).calls() > 0 && !unobserved.containsKey(id))
+            .sorted(Comparator.comparingDouble(id -> -timed.tally(id).inclusiveS()))
+            .toList();
+    List<HotStages.Found> others =
+        first == null
+            ? List.of()
+            : HotStages.in(first, hidingTheirCallees(called)).stream()
+                .filter(found -> !called.contains(found.function().id()))
+                .toList();
+    List<Subject> subjects = new ArrayList<>();
+    subjects.add(
+        wholeRun(
+            timed,
+            higher(timed.peakBytes(), first == null ? null : first.peakBytes()),
+            environment.fingerprint()));
+    called.forEach(id -> subjects.add(timedSeam(id)));
+    others.forEach(found -> subjects.add(sampledStage(found)));
+    List<JsonNode> records = environment.python().askHere(new RecordsRequest(subjects)).records();
+    String file = recorder.saveRecords(stem, records);
+    Iterator<Measurement> inTurn =
+        records.stream().map(each -> Records.measurement(file, each)).iterator();
     return new Census(
-        Records.measurement(file, whole),
-        stages.entrySet().stream()
-            .map(each -> stage(each.getKey(), file, each.getValue()))
-            .toList(),
+        inTurn.next(),
+        called.stream().map(id -> stage(id, inTurn.next())).toList(),
         unobserved,
-        others.entrySet().stream()
-            .map(each -> other(each.getKey(), file, each.getValue()))
-            .toList(),
+        others.stream().map(found -> other(found, inTurn.next())).toList(),
         timed.windowClosed(),
-        first == null ? null : survey(first, stages.keySet()));
+        first == null ? null : survey(first, called));
   }
 
   /** A caller that the profile brought in may hold the whole run, and all its other stages. */
-  private Set<String> hidingTheirCallees(Set<String> seams) {
+  private Set<String> hidingTheirCallees(List<String> seams) {
     Set<String> hiding = new HashSet<>(seams);
-    if (work.evaluation().scope().orElseThrow().ownCode()) {
+    if (recorder.evaluation().scope().orElseThrow().ownCode()) {
       seams.forEach(inner -> hiding.removeAll(timed.tally(inner).within().keySet()));
     }
     return hiding;
   }
 
-  private Survey survey(Samples samples, Set<String> seams) {
+  private Survey survey(Samples samples, List<String> seams) {
     List<Survey.Call> calls = CallTree.of(samples);
     Map<String, Survey.Cost> costs = new TreeMap<>();
     seams.forEach(id -> costs.put(id, samples.cost(Samples.under(id))));
-    ObjectNode record =
-        Records.compose(
-            Survey.CASE, samples.seconds(), samples.peakBytes(), work.environment().fingerprint());
-    record.set("calls", Json.tree(calls));
+    var tree =
+        Subject.of(
+            Survey.CASE,
+            samples.seconds(),
+            samples.peakBytes(),
+            environment.fingerprint(),
+            List.of(),
+            Role.WHOLE,
+            Map.of("calls", calls));
     return new Survey(
-        work.saveRecords(Survey.CASE, List.of(record)),
+        recorder.saveRecords(
+            Survey.CASE, environment.python().askHere(new RecordsRequest(List.of(tree))).records()),
         calls,
         samples.share(Samples.doing(Doing.START_UP, Doing.COMPILING, Doing.PLOTTING)),
         samples.share(Samples.doing(Doing.WAITING)),
         costs);
   }
 
-  static ObjectNode wholeRecord(Work work, WorkloadRun run, @Nullable Long peakBytes) {
-    return RunResources.addTo(
-            Records.compose(
-                "workload", run.finished().seconds(), peakBytes, work.environment().fingerprint()),
-            List.of(run))
-        .put("window_closed", run.windowClosed())
-        .put("python_processes", run.processes().size());
+  static Subject wholeRun(WorkloadRun run, @Nullable Long peakBytes, Map<String, Object> env) {
+    return Subject.of(
+        "workload",
+        run.finished().seconds(),
+        peakBytes,
+        env,
+        List.of(run),
+        Role.WHOLE,
+        new OfARun(run.windowClosed(), run.processes().size()));
   }
 
-  private ObjectNode stageRecord(String id) {
+  private Subject timedSeam(String id) {
     WorkloadRun.Tally tally = timed.tally(id);
-    ObjectNode record =
-        Records.compose(
-            "stage:" + id,
-            tally.inclusiveS() / (double) tally.calls(),
-            first == null ? null : first.cost(Samples.under(id)).peakBytes(),
-            work.environment().fingerprint());
-    ObjectNode census = (ObjectNode) Json.tree(tally);
-    census.retain(
-        "calls",
-        "inclusive_s",
-        "busy_s",
-        "self_s",
-        "overlaps",
-        "within",
-        "untimed",
-        "file",
-        "host_fallback");
-    if (timed.device() != null) {
-      // Its time was taken on the same GPU, among the same tenants.
-      RunResources.addTo(record, List.of(timed)).remove("device");
-      census.put("device_rise_bytes", deviceRise(tally));
-    }
-    return record.set("census", census);
+    var census =
+        new OfATimedSeam(
+            tally.calls(),
+            tally.inclusiveS(),
+            tally.busyS(),
+            tally.selfS(),
+            tally.overlaps(),
+            tally.within(),
+            tally.untimed(),
+            tally.file(),
+            tally.hostFallback(),
+            deviceRise(tally));
+    return Subject.of(
+        "stage:" + id,
+        tally.inclusiveS() / (double) tally.calls(),
+        first == null ? null : first.cost(Samples.under(id)).peakBytes(),
+        environment.fingerprint(),
+        timed.device() == null ? List.of() : List.of(timed),
+        Role.PART,
+        Map.of("census", census));
   }
 
-  private Census.Stage stage(String id, String file, ObjectNode record) {
+  private Census.Stage stage(String id, Measurement measured) {
     WorkloadRun.Tally tally = timed.tally(id);
     boolean steady = captured.tally(id).calls() == tally.calls();
     String noFloor = captured.tally(id).standInProblem();
@@ -151,7 +182,7 @@ record CensusSheet(Work work, WorkloadRun captured, WorkloadRun timed, @Nullable
         tally.inclusiveS(),
         tally.busyS(),
         tally.within(),
-        Records.measurement(file, record),
+        measured,
         noFloor != null || steady
             ? orElse(noFloor, tally.untimed())
             : "the number of calls differs from run to run",
@@ -178,29 +209,26 @@ record CensusSheet(Work work, WorkloadRun captured, WorkloadRun timed, @Nullable
   }
 
   /** The time is the sampled share of the timed run. */
-  private ObjectNode otherRecord(HotStages.Found found) {
-    ObjectNode record =
-        Records.compose(
-            "stage:" + found.function().id(),
-            found.cost().timeShare() * timed.finished().seconds(),
-            found.cost().peakBytes(),
-            work.environment().fingerprint());
-    record
-        .putObject("census")
-        .put("sampled", true)
-        .put("time_share", found.cost().timeShare())
-        .put("memory_share", found.cost().memoryShare());
-    return record;
+  private Subject sampledStage(HotStages.Found found) {
+    Survey.Cost cost = found.cost();
+    return Subject.of(
+        "stage:" + found.function().id(),
+        cost.timeShare() * timed.finished().seconds(),
+        cost.peakBytes(),
+        environment.fingerprint(),
+        List.of(),
+        Role.PART,
+        Map.of("census", new OfASampledStage(true, cost.timeShare(), cost.memoryShare())));
   }
 
-  private static Census.HotSpot other(HotStages.Found found, String file, ObjectNode record) {
+  private static Census.HotSpot other(HotStages.Found found, Measurement measured) {
     WorkloadRun.Frame function = found.function();
     return new Census.HotSpot(
         function.path(),
         function.symbol(),
         function.line(),
         function.inTarget(),
-        Records.measurement(file, record),
+        measured,
         found.cost().timeShare(),
         found.cost().memoryShare());
   }

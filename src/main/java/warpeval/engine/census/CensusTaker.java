@@ -8,37 +8,39 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.work.Captures;
+import warpeval.engine.work.Environment;
 import warpeval.engine.work.Lacking;
+import warpeval.engine.work.Recorder;
 import warpeval.engine.work.Variant;
-import warpeval.engine.work.Work;
 import warpeval.io.Disk;
 import warpeval.io.Fillable;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.protocol.measured.Census;
-import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.Remedy;
 import warpeval.protocol.target.Seam;
 
 /** The runs that wrap the chosen seams: one to capture their calls, and one to time them. */
-public record CensusTaker(Work work) {
+public record CensusTaker(
+    Recorder recorder, Environment environment, Passes passes, Captures captures) {
   /** Captures are pickles of the Python side's own classes, so another version's do not load. */
-  private static final String FORMAT = "format-3";
+  private static final String FORMAT = "format-4";
 
   /** What the samples may have missed. */
   private static final double LEAST_ROOM = 0.01;
 
   public Census take(Samples first) {
-    var passes = new Passes(work, Variant.TODAY);
-    List<Seam> seams = work.evaluation().watched();
+
+    List<Seam> seams = recorder.evaluation().watched();
     WorkloadRun captured = capture();
     List<Workload.Site> called =
         passes.sites(seams).stream().filter(site -> captured.tally(site.id()).calls() > 0).toList();
     WorkloadRun timed = timed(passes, called, first);
     if (!timed.windowClosed()) {
-      work.copies()
-          .checkFailure(work.copies().folder().resolve(Solution.BASELINE), Map.of())
+      passes
+          .checkFailure()
           .ifPresent(
               failure -> {
                 throw new Lacking(
@@ -47,7 +49,7 @@ public record CensusTaker(Work work) {
                     Remedy.Option.CHECK.remedy());
               });
     }
-    return new CensusSheet(work, captured, timed, first).write("census", seams);
+    return new CensusSheet(recorder, environment, captured, timed, first).write("census", seams);
   }
 
   /** The timers of a seam with very many calls slow the rest, which is then timed without them. */
@@ -84,28 +86,33 @@ public record CensusTaker(Work work) {
     return Math.max(first.share(elsewhere.negate().or(Samples.under(seam))), LEAST_ROOM);
   }
 
-  public boolean hasCaptures() {
-    Path folder = work.copies().captures();
-    return new Fillable(folder).keepIfWhole() && Files.exists(folder.resolve(FORMAT));
+  /** Captures again if {@code clean}, a crash or another release has left none that load. */
+  public void restoreCaptures() {
+    Path folder = captures.folder();
+    if (!new Fillable(folder).keepIfWhole() || !Files.exists(folder.resolve(FORMAT))) {
+      capture();
+    }
   }
 
-  public WorkloadRun capture() {
-    var passes = new Passes(work, Variant.TODAY);
-    List<Workload.Site> sites = passes.sites(work.evaluation().watched());
+  private WorkloadRun capture() {
+
+    List<Workload.Site> sites = passes.sites(recorder.evaluation().watched());
     WorkloadRun captured =
-        new Fillable(work.copies().captures())
+        new Fillable(captures.folder())
             .fill(() -> passes.pass(Workload.Mode.CAPTURE, sites, "capturing real calls"));
-    Disk.write(work.copies().captures().resolve(FORMAT), "");
+    Disk.write(captures.folder().resolve(FORMAT), "");
     return captured;
   }
 
   /** The seams' times in other code than today's. */
   Census retake(Variant code) {
-    Census first = work.evaluation().census().orElseThrow();
+    Census first = recorder.census();
     List<Seam> seams =
-        work.evaluation().watched().stream().filter(seam -> first.stage(seam).isPresent()).toList();
-    var passes = new Passes(work, code);
-    WorkloadRun timed = timed(passes, passes.sites(seams), null);
-    return new CensusSheet(work, timed, timed, null).write("census-retaken", seams);
+        recorder.evaluation().watched().stream()
+            .filter(seam -> first.stage(seam).isPresent())
+            .toList();
+    WorkloadRun timed = timed(passes.on(code), passes.sites(seams), null);
+    return new CensusSheet(recorder, environment, timed, timed, null)
+        .write("census-retaken", seams);
   }
 }

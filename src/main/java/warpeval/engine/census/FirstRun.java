@@ -6,13 +6,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.engine.work.Definitions;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Pace;
-import warpeval.engine.work.Variant;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.protocol.facts.Fact;
@@ -24,13 +24,16 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.SeamWork;
 import warpeval.protocol.target.Seam;
+import warpeval.repo.Snapshot;
 import warpeval.screen.ScreenScope;
 import warpeval.screen.Screener;
 import warpeval.screen.Screening;
+import warpeval.screen.policy.Document;
 import warpeval.screen.policy.PolicyReader;
 
 /** The run that wraps nothing, and the choice of what the later ones wrap. */
-public record FirstRun(Work work) {
+public record FirstRun(
+    Recorder recorder, Snapshot snapshot, Passes passes, Supplier<List<Document>> context) {
   /** Each wrapper costs a little, and their ledger grows with the square of their number. */
   private static final int MOST_UNSAMPLED = 200;
 
@@ -39,10 +42,8 @@ public record FirstRun(Work work) {
 
   public Samples sample() {
     // A window has to count the calls of something before anything is chosen.
-    work.record(new Event.Watched(ids(Stream.concat(selected(), fallback())), List.of()));
-    WorkloadRun run =
-        new Passes(work, Variant.TODAY)
-            .pass(Workload.Mode.SAMPLE, List.of(), "profiling the workload");
+    recorder.record(new Event.Watched(ids(Stream.concat(selected(), fallback())), List.of()));
+    WorkloadRun run = passes.pass(Workload.Mode.SAMPLE, List.of(), "profiling the workload");
     if (run.processes().isEmpty()) {
       throw new Lacking(
           Gap.Artifact.ENTRY_POINT,
@@ -55,15 +56,15 @@ public record FirstRun(Work work) {
             run,
             frame ->
                 files
-                    .computeIfAbsent(frame.path(), path -> Definitions.in(work.snapshot(), path))
+                    .computeIfAbsent(frame.path(), path -> Definitions.in(snapshot, path))
                     .apply(frame.line()));
     sayWhatIsLeft(samples.seconds());
     return samples;
   }
 
   private void sayWhatIsLeft(double seconds) {
-    double left = LATER_RUNS * seconds + Pace.afterTheProfile(seconds, 1, work.plan());
-    work.say(
+    double left = LATER_RUNS * seconds + Pace.afterTheProfile(seconds, 1, recorder.plan());
+    recorder.say(
         "that run took %s, so the rest should take about %s for each seam, installs and a GPU aside"
             .formatted(
                 Figures.time(seconds),
@@ -72,7 +73,7 @@ public record FirstRun(Work work) {
 
   /** Makes seams of the costly functions that the scope admits and stage 1 did not list. */
   public void findSeams(Samples samples) {
-    Evaluation evaluation = work.evaluation();
+    Evaluation evaluation = recorder.evaluation();
     Set<String> known = Set.copyOf(ids(evaluation.screened().seams().stream()));
     List<String> unknown =
         ids(
@@ -81,15 +82,14 @@ public record FirstRun(Work work) {
     if (unknown.isEmpty()) {
       return;
     }
-    Screening found =
-        Screener.screen(work.snapshot(), new ScreenScope(unknown, List.of(), List.of()));
+    Screening found = Screener.screen(snapshot, new ScreenScope(unknown, List.of(), List.of()));
     List<Seam> all =
         Stream.concat(evaluation.screened().seams().stream(), found.seams().stream()).toList();
     Stream<Fact> policy =
-        PolicyReader.read(work.snapshot(), work.session().context(), all).facts().stream()
+        PolicyReader.read(snapshot, context.get(), all).facts().stream()
             .filter(fact -> fact.established() && !fact.scope().isEmpty())
             .filter(fact -> found.seams().stream().anyMatch(fact::covers));
-    work.record(
+    recorder.record(
         new Event.Watched(ids(evaluation.watched().stream()), found.seams()),
         new Event.FactsLearned(Stream.concat(found.facts().stream(), policy).toList()));
   }
@@ -105,7 +105,7 @@ public record FirstRun(Work work) {
 
   /** A few named seams are all wrapped, and so is every candidate if the samples choose none. */
   public void choose(Samples samples) {
-    Evaluation evaluation = work.evaluation();
+    Evaluation evaluation = recorder.evaluation();
     Set<String> standing = Set.copyOf(ids(evaluation.candidates().stream()));
     Shortlist shortlist = shortlist(samples);
     List<Seam> chosen =
@@ -119,7 +119,7 @@ public record FirstRun(Work work) {
             : fillingTheDevice(samples, chosen);
     List<Seam> all =
         Stream.of(selected(), chosen.stream(), others).flatMap(seams -> seams).toList();
-    work.record(new Event.Watched(ids(wrappable(all).stream()), List.of()));
+    recorder.record(new Event.Watched(ids(wrappable(all).stream()), List.of()));
   }
 
   /** Samples miss a call that only queues work, however much device memory that takes. */
@@ -127,10 +127,10 @@ public record FirstRun(Work work) {
     List<Seam> others = wrappable(fallback().filter(seam -> !chosen.contains(seam)).toList());
     if (!samples.onDevice()
         || others.isEmpty()
-        || !work.evaluation().settings().objectives().contains(Objective.MEMORY)) {
+        || !recorder.evaluation().settings().objectives().contains(Objective.MEMORY)) {
       return Stream.empty();
     }
-    var passes = new Passes(work, Variant.TODAY);
+
     WorkloadRun run =
         passes.pass(Workload.Mode.TIME, passes.sites(others), "weighing the candidates on the GPU");
     long peak =
@@ -160,8 +160,8 @@ public record FirstRun(Work work) {
   }
 
   private Stream<Seam> hypotheses() {
-    List<Seam> found = work.evaluation().foundByProfile();
-    return work.evaluation().candidates().stream()
+    List<Seam> found = recorder.evaluation().foundByProfile();
+    return recorder.evaluation().candidates().stream()
         .filter(seam -> seam.match() != null || !found.contains(seam));
   }
 
@@ -171,7 +171,7 @@ public record FirstRun(Work work) {
 
   /** On another host, if at all. */
   private Stream<Seam> selected() {
-    return work.evaluation().selected().stream().map(SeamWork::seam);
+    return recorder.evaluation().selected().stream().map(SeamWork::seam);
   }
 
   private static List<String> ids(Stream<Seam> seams) {

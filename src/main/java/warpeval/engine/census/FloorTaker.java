@@ -1,17 +1,22 @@
 package warpeval.engine.census;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.messages.RecordsRequest;
+import warpeval.engine.messages.RecordsRequest.Role;
+import warpeval.engine.messages.RecordsRequest.Subject;
+import warpeval.engine.work.Captures;
+import warpeval.engine.work.Environment;
+import warpeval.engine.work.Recorder;
 import warpeval.engine.work.Variant;
-import warpeval.engine.work.Work;
 import warpeval.io.Disk;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.measure.records.Records;
-import warpeval.measure.records.RunResources;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Floor;
@@ -25,26 +30,37 @@ import warpeval.protocol.target.Seam;
  *
  * @param forTheGate false for a seam that goes on whatever its floor is
  */
-public record FloorTaker(Work work, Variant code, Census census, boolean forTheGate) {
+public record FloorTaker(
+    Recorder recorder,
+    Environment environment,
+    Passes passes,
+    Captures captures,
+    Census census,
+    boolean forTheGate) {
   private static final int ROUNDS_NEAR_THE_GATE = 3;
+
+  /** Gives the one for the code that a census was taken on. */
+  public interface Factory {
+    FloorTaker of(Variant code, Census census, boolean forTheGate);
+  }
 
   public Event.FloorSettled floor(Seam seam, Census.Stage stage) {
     if (stage.noFloor() != null) {
       return new Event.FloorSettled(seam.id(), null, stage.noFloor());
     }
-    return code.equals(Variant.TODAY)
-        ? stubbed(seam, work.copies().site(seam), stage)
+    return passes.code().equals(Variant.TODAY)
+        ? stubbed(seam, captures.site(seam), stage)
         : recordedAndStubbed(seam, stage);
   }
 
   /** Other code passes the seam slightly other arguments, so its calls are recorded anew. */
   private Event.FloorSettled recordedAndStubbed(Seam seam, Census.Stage stage) {
-    Path store = work.copies().captures().resolveSibling("captures-retaken").resolve("seam");
+    Path store = captures.folder().resolveSibling("captures-retaken").resolve("seam");
     var site =
         new Workload.Site(seam.id(), seam.path(), seam.symbol(), seam.line(), store.toString());
     try {
       String problem =
-          passes()
+          passes
               .pass(Workload.Mode.CAPTURE, List.of(site), "recording " + seam.symbol())
               .tally(seam.id())
               .standInProblem();
@@ -62,8 +78,8 @@ public record FloorTaker(Work work, Variant code, Census census, boolean forTheG
     Measurement whole = census.whole();
     Measurement fastest = null;
     for (int round = 1; ; round++) {
-      work.say("running it with " + site.symbol() + " stubbed");
-      WorkloadRun run = passes().run(Workload.Mode.FLOOR, List.of(site));
+      recorder.say("running it with " + site.symbol() + " stubbed");
+      WorkloadRun run = passes.run(Workload.Mode.FLOOR, List.of(site));
       WorkloadRun.Tally stub = run.tally(site.id());
       Optional<String> problem = whyNoFloor(run, stub, stage);
       if (problem.isPresent()) {
@@ -75,7 +91,7 @@ public record FloorTaker(Work work, Variant code, Census census, boolean forTheG
       boolean isCloseCall =
           forTheGate
               && share.isNearTheGate()
-              && share.gateF(work.evaluation(), seam, floor.ceiling()).isPresent();
+              && share.gateF(recorder.evaluation(), seam, floor.ceiling()).isPresent();
       if (round == (forTheGate ? ROUNDS_NEAR_THE_GATE : 2) || !(contradicts || isCloseCall)) {
         return contradicts
             ? new Event.FloorSettled(
@@ -86,9 +102,11 @@ public record FloorTaker(Work work, Variant code, Census census, boolean forTheG
       }
       if (forTheGate) {
         WorkloadRun again =
-            passes().pass(Workload.Mode.TIME, List.of(site), "timing the workload again");
+            passes.pass(Workload.Mode.TIME, List.of(site), "timing the workload again");
         Measurement repeat =
-            saved("workload", CensusSheet.wholeRecord(work, again, again.peakBytes()));
+            saved(
+                "workload",
+                CensusSheet.wholeRun(again, again.peakBytes(), environment.fingerprint()));
         double seen = again.tally(site.id()).busyS() / repeat.seconds();
         if (seen >= Census.MAJOR) {
           return new Event.FloorSettled(
@@ -103,14 +121,17 @@ public record FloorTaker(Work work, Variant code, Census census, boolean forTheG
   }
 
   /** Reading the spool is the stub's cost, not the application's, so the clock stops for it. */
-  private ObjectNode floorRecord(Workload.Site site, WorkloadRun run) {
+  private Subject floorRecord(Workload.Site site, WorkloadRun run) {
     double stub = run.tally(site.id()).busyS();
     double seconds = Math.max(run.finished().seconds() - stub, 1e-6);
-    return RunResources.addTo(
-            Records.compose(
-                "floor:" + site.id(), seconds, run.peakBytes(), work.environment().fingerprint()),
-            List.of(run))
-        .put("stub_s", stub);
+    return Subject.of(
+        "floor:" + site.id(),
+        seconds,
+        run.peakBytes(),
+        environment.fingerprint(),
+        List.of(run),
+        Role.WHOLE,
+        Map.of("stub_s", stub));
   }
 
   private static Measurement faster(@Nullable Measurement earlier, Measurement later) {
@@ -125,16 +146,16 @@ public record FloorTaker(Work work, Variant code, Census census, boolean forTheG
     if (!run.finished().ok()) {
       return Optional.of("the stubbed workload failed");
     }
-    return Optional.of(
-            "the stubbed workload made " + stub.calls() + " of " + stage.calls() + " calls")
-        .filter(why -> stub.calls() != stage.calls());
+    if (stub.calls() != stage.calls()) {
+      return Optional.of(
+          "the stubbed workload made " + stub.calls() + " of " + stage.calls() + " calls");
+    }
+    return Optional.empty();
   }
 
-  private Passes passes() {
-    return new Passes(work, code);
-  }
-
-  private Measurement saved(String stem, ObjectNode record) {
-    return Records.measurement(work.saveRecords(stem, List.of(record)), record);
+  private Measurement saved(String stem, Subject subject) {
+    List<JsonNode> records =
+        environment.python().askHere(new RecordsRequest(List.of(subject))).records();
+    return Records.measurement(recorder.saveRecords(stem, records), records.get(0));
   }
 }

@@ -2,11 +2,18 @@ package warpeval.engine.census;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import warpeval.engine.work.Advice;
+import warpeval.engine.work.Captures;
+import warpeval.engine.work.Copies;
+import warpeval.engine.work.Environment;
 import warpeval.engine.work.Lacking;
+import warpeval.engine.work.Recorder;
+import warpeval.engine.work.UserCommands;
 import warpeval.engine.work.Variant;
-import warpeval.engine.work.Work;
 import warpeval.io.Disk;
+import warpeval.measure.lab.GpuUse;
 import warpeval.measure.python.Mishap;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
@@ -15,41 +22,69 @@ import warpeval.protocol.state.Gap;
 import warpeval.protocol.target.Seam;
 
 /** Runs of the workload on one variant of the code, each in a fresh copy. */
-record Passes(Work work, Variant code) {
+public record Passes(
+    Recorder recorder,
+    Environment environment,
+    Copies copies,
+    UserCommands commands,
+    Captures captures,
+    Variant code) {
+  public Passes on(Variant other) {
+    return new Passes(recorder, environment, copies, commands, captures, other);
+  }
+
   WorkloadRun pass(Workload.Mode mode, List<Workload.Site> sites, String progress) {
-    if (work.plan().get(Plan.Part.WORKLOAD).isEmpty()) {
+    if (recorder.plan().get(Plan.Part.WORKLOAD).isEmpty()) {
       throw new Lacking(
           Gap.Artifact.WORKLOAD,
           "no command was given that runs the application as production does, and none is ever"
               + " invented");
     }
-    work.environment().provideCommand();
-    work.say(progress);
+    environment.provideCommand();
+    recorder.say(progress);
     while (true) {
       if (mode == Workload.Mode.CAPTURE) {
         sites.forEach(site -> Disk.delete(Path.of(site.store()).resolveSibling("")));
-        Disk.folder(work.copies().captures());
+        Disk.folder(captures.folder());
       }
       WorkloadRun run = run(mode, sites);
       if (run.finished().ok()) {
         return run;
       }
-      Mishap mishap = Mishap.of(run.finished(), work.plan().get(Plan.Part.WORKLOAD).orElseThrow());
-      if (!work.environment().mends(mishap)) {
-        var advice = new Advice(work.evaluation());
+      Mishap mishap =
+          Mishap.of(run.finished(), recorder.plan().get(Plan.Part.WORKLOAD).orElseThrow());
+      if (!environment.mends(mishap)) {
+        var advice = new Advice(recorder.evaluation());
         throw mode == Workload.Mode.SAMPLE || mishap.kind() == Mishap.Kind.TIMEOUT
-            ? advice.onWorkload(mishap, run.finished(), work.snapshot().paths())
+            ? advice.onWorkload(mishap, run.finished(), copies.snapshot().paths())
             : advice.onLaterRun(run.finished());
       }
     }
   }
 
   WorkloadRun run(Workload.Mode mode, List<Workload.Site> sites) {
-    return work.copies()
-        .runWorkload(work.copies().of(code), mode, sites, code.variables(work.plan().device()));
+    var gpu = new GpuUse(environment.interpreter().lab());
+    boolean wasKnown = gpu.isKnown();
+    Path copy = copies.of(code);
+    WorkloadRun run =
+        commands.runWorkload(
+            commands.workload(copy, code.variables(recorder.plan().device())), copy, mode, sites);
+    if (!wasKnown && gpu.isKnown() && !run.finished().ok() && code.equals(Variant.TODAY)) {
+      recorder.say("the workload uses the GPU, so it starts again under the GPU's lock");
+      if (mode == Workload.Mode.CAPTURE) {
+        sites.forEach(site -> Disk.delete(Path.of(site.store())));
+      }
+      return run(mode, sites);
+    }
+    return run;
+  }
+
+  /** Why {@code --check} rejects what the last pass on today's code left behind, if it does. */
+  Optional<String> checkFailure() {
+    return commands.checkFailure(copies.todays(), Map.of());
   }
 
   List<Workload.Site> sites(List<Seam> seams) {
-    return seams.stream().map(work.copies()::site).toList();
+    return seams.stream().map(captures::site).toList();
   }
 }

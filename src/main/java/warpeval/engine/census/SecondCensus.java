@@ -3,8 +3,9 @@ package warpeval.engine.census;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import warpeval.engine.work.Gaps;
+import warpeval.engine.work.Recorder;
 import warpeval.engine.work.Variant;
-import warpeval.engine.work.Work;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Floor;
@@ -14,11 +15,12 @@ import warpeval.protocol.state.SeamWork;
 import warpeval.protocol.target.Seam;
 
 /** Gate F again: a stage that was too small may not be, once stage 5 has sped up its neighbours. */
-public record SecondCensus(Work work) {
+public record SecondCensus(
+    Recorder recorder, Gaps gaps, CensusTaker censusTaker, FloorTaker.Factory floorTakers) {
   public boolean reopensASeam() {
-    int before = work.evaluation().selected().size();
+    int before = recorder.evaluation().selected().size();
     List<SeamWork> gated =
-        work.evaluation().seams().stream()
+        recorder.evaluation().seams().stream()
             .filter(
                 seam ->
                     seam.removal().filter(why -> why.stage() == 2 && why.isGate("F")).isPresent())
@@ -27,15 +29,15 @@ public record SecondCensus(Work work) {
     // What this lacks leaves a gate in doubt, and must not hold up the other seams.
     gated.stream()
         .findFirst()
-        .ifPresent(first -> work.attempt(first.seam().id(), () -> retake(gated)));
-    return work.evaluation().selected().size() > before;
+        .ifPresent(first -> gaps.attempt(first.seam().id(), () -> retake(gated)));
+    return recorder.evaluation().selected().size() > before;
   }
 
   /** With the selected seams free, would it be near the gate? */
   private boolean couldMatter(SeamWork gated) {
-    Census census = work.evaluation().census().orElseThrow();
+    Census census = recorder.census();
     double selected =
-        work.evaluation().selected().stream()
+        recorder.evaluation().selected().stream()
             .flatMap(other -> census.stage(other.seam()).stream())
             .mapToDouble(census::share)
             .sum();
@@ -49,15 +51,15 @@ public record SecondCensus(Work work) {
   }
 
   private void retake(List<SeamWork> gated) {
-    Variant faster = Variant.strongest(work.evaluation().withBaselines());
-    if (faster.patches().isEmpty() || work.evaluation().retakenIsCurrent()) {
+    Variant faster = Variant.strongest(recorder.evaluation().withBaselines());
+    if (faster.patches().isEmpty() || recorder.evaluation().retakenIsCurrent()) {
       return;
     }
-    work.say("taking the census again, with the strongest routes applied");
-    Census census = new CensusTaker(work).retake(faster);
-    var floors = new FloorTaker(work, faster, census, true);
+    recorder.say("taking the census again, with the strongest routes applied");
+    Census census = censusTaker.retake(faster);
+    var floors = floorTakers.of(faster, census, true);
     List<Event> events = new ArrayList<>();
-    int number = work.evaluation().selected().size();
+    int number = recorder.evaluation().selected().size();
     for (SeamWork each : gated) {
       Seam seam = each.seam();
       Optional<Census.Stage> reopened =
@@ -78,7 +80,7 @@ public record SecondCensus(Work work) {
       }
     }
     events.add(new Event.Retaken(census));
-    work.record(events.toArray(Event[]::new));
+    recorder.record(events.toArray(Event[]::new));
   }
 
   /** A gate that held is not reopened for want of a floor. */
@@ -86,7 +88,7 @@ public record SecondCensus(Work work) {
     Floor floor = floors.floor(seam, stage).floor();
     return floor != null
         && new MeasuredShare(floors.census(), stage)
-            .gateF(work.evaluation(), seam, floor.ceiling())
+            .gateF(recorder.evaluation(), seam, floor.ceiling())
             .isEmpty();
   }
 }

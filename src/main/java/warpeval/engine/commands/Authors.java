@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import warpeval.engine.census.CensusTaker;
 import warpeval.engine.routes.Brief;
 import warpeval.engine.routes.PatchCheck;
 import warpeval.engine.routes.Submissions;
@@ -17,8 +16,8 @@ import warpeval.engine.session.Session;
 import warpeval.engine.session.Status;
 import warpeval.engine.stages.Pipeline;
 import warpeval.engine.stages.Stage5Baselines;
+import warpeval.engine.stages.Wiring;
 import warpeval.engine.work.Lacking;
-import warpeval.engine.work.Work;
 import warpeval.io.HostError;
 import warpeval.io.Quoting;
 import warpeval.io.TextFiles;
@@ -127,11 +126,8 @@ public record Authors(Host host) {
       Seam seam = open(session.evaluation(), handed.seam()).seam();
       Solution written = admit(session, snapshot, seam, diff, handed);
       HostProbes.requireShell();
-      try (var work = new Work(session, snapshot)) {
-        if (!new CensusTaker(work).hasCaptures()) {
-          new CensusTaker(work).capture();
-        }
-        return checks.apply(new PatchCheck(work, seam, written));
+      try (var wiring = new Wiring(session, snapshot)) {
+        return checks.apply(wiring.patchCheck(seam, written));
       } catch (Lacking | PythonSide.NoReply | Scheduler.JobLost stopped) {
         throw new HostError(
             "The patch could not be checked: "

@@ -1,7 +1,5 @@
 package warpeval.engine.contract;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +7,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.messages.BindRequest;
+import warpeval.engine.messages.NamedFunction;
+import warpeval.engine.messages.ReplayRequest;
+import warpeval.engine.work.Captures;
+import warpeval.engine.work.Copies;
+import warpeval.engine.work.Environment;
 import warpeval.engine.work.Lacking;
-import warpeval.engine.work.Work;
-import warpeval.io.Json;
+import warpeval.engine.work.Recorder;
 import warpeval.measure.python.PythonSide;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Capture;
@@ -20,44 +23,53 @@ import warpeval.protocol.plan.Tolerance;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
 import warpeval.solutions.Recipe;
+import warpeval.solutions.Recipes;
 
 /** Proves that a seam's captures replay, and tries every recipe on them. */
-public record Binder(Work work) {
+public record Binder(
+    Recorder recorder,
+    Environment environment,
+    Copies copies,
+    Captures captures,
+    Recipes recipes,
+    NamedOracle namedOracle) {
   private static final List<String> COPY_METHODS = List.of("pickle", "deepcopy", "copy");
 
   /** The binding, or else the nearest miss. */
   public Optional<Binding> fit(Seam seam) {
-    Tolerance stated = work.evaluation().settings().tolerance();
+    Tolerance stated = recorder.evaluation().settings().tolerance();
     String oracle = oracleOf(seam);
-    if (work.on(seam)
+    if (recorder
+        .on(seam)
         .last(Event.Fitted.class)
         .filter(
             fitted ->
                 Objects.equals(fitted.stated(), stated) && Objects.equals(fitted.oracle(), oracle))
         .filter(fitted -> fitted.binding() == null || fitted.binding().disputes() != null)
         .isEmpty()) {
-      work.say("replaying " + seam.symbol() + " and trying the recipes on it");
-      Path copy = work.copies().baseline();
-      if (work.on(seam).capture().isEmpty()) {
-        work.record(replay(seam, copy));
+      recorder.say("replaying " + seam.symbol() + " and trying the recipes on it");
+      Path copy = copies.baseline();
+      if (recorder.on(seam).capture().isEmpty()) {
+        recorder.record(replay(seam, copy));
       }
       Optional<Binding> best =
-          work.on(seam)
+          recorder
+              .on(seam)
               .capture()
               .filter(capture -> !capture.writesArguments())
               .flatMap(capture -> bind(seam, copy, capture, oracle));
-      work.record(new Event.Fitted(seam.id(), best.orElse(null), stated, oracle));
+      recorder.record(new Event.Fitted(seam.id(), best.orElse(null), stated, oracle));
     }
-    return work.on(seam).fit();
+    return recorder.on(seam).fit();
   }
 
   /** Null where today's code says what is right. */
   private @Nullable String oracleOf(Seam seam) {
-    var stated = Contract.Stated.in(work.evaluation().settings());
+    var stated = Contract.Stated.in(recorder.evaluation().settings());
     try {
       return stated.trustsRecipe()
           ? stated.oracle()
-          : new NamedOracle(work, seam).of(stated).filter(id -> !id.equals(seam.id())).orElse(null);
+          : namedOracle.of(seam, stated).filter(id -> !id.equals(seam.id())).orElse(null);
     } catch (Lacking saidAtStageFour) {
       return null;
     }
@@ -67,15 +79,14 @@ public record Binder(Work work) {
     List<String> problems = new ArrayList<>();
     for (String method : COPY_METHODS) {
       try {
-        JsonNode reply =
-            work.environment()
+        ReplayRequest.Reply reply =
+            environment
                 .python()
-                .ask("replay", work.copies().request(seam, copy, method), copy, Map.of());
-        if (reply.path("problem").isNull()) {
-          return new Event.Replayed(
-              seam.id(), Json.as(((ObjectNode) reply).put("method", method), Capture.class), "");
+                .ask(new ReplayRequest(captures.replayedIn(copy, seam, method)), copy, Map.of());
+        if (reply.problem() == null) {
+          return new Event.Replayed(seam.id(), reply.savedBy(method), "");
         }
-        problems.add(reply.path("problem").asText());
+        problems.add(reply.problem());
       } catch (PythonSide.NoReply crashed) {
         // A broken copy of a native object can end the process; the next method may do better.
         problems.add(String.valueOf(crashed.getMessage()));
@@ -85,28 +96,29 @@ public record Binder(Work work) {
   }
 
   private Optional<Binding> bind(Seam seam, Path copy, Capture capture, @Nullable String oracle) {
-    List<Recipe> recipes = work.recipes().all();
-    Map<String, @Nullable Object> request = work.copies().request(seam, copy, capture.method());
-    request.put("recipes", recipes.stream().map(each -> work.recipeFolder(each.name())).toList());
-    request.put("tolerance", work.evaluation().settings().tolerance());
     boolean trusted = Contract.Stated.RECIPE.equals(oracle);
-    request.put("trusts_recipe", trusted);
-    request.put("oracle", oracle == null || trusted ? null : Scorer.function(oracle));
-    JsonNode reply = work.environment().python().ask("bind", request, copy, Map.of());
-    for (JsonNode name : reply.path("cut_short")) {
-      work.say(
+    var request =
+        new BindRequest(
+            captures.replayedIn(copy, seam, capture.method()),
+            recipes.all().stream().map(each -> recipes.folderOf(each.name()).toString()).toList(),
+            recorder.evaluation().settings().tolerance(),
+            trusted,
+            oracle == null || trusted ? null : NamedFunction.of(oracle));
+    BindRequest.Reply reply = environment.python().ask(request, copy, Map.of());
+    for (String name : reply.cutShort()) {
+      recorder.say(
           "time ran out while trying "
-              + work.recipes().named(name.asText()).title()
+              + recipes.named(name).title()
               + ", so a fit may have been missed");
     }
-    if (reply.path("fit").isObject()) {
-      return Optional.of(Json.as(reply.path("fit"), Binding.class));
+    if (reply.fit() != null) {
+      return Optional.of(reply.fit());
     }
-    boolean wasNamed = !work.evaluation().foundByProfile().contains(seam);
-    for (Recipe recipe : recipes) {
+    boolean wasNamed = !recorder.evaluation().foundByProfile().contains(seam);
+    for (Recipe recipe : recipes.all()) {
       if (seam.match() == null ? wasNamed : recipe.patterns().contains(seam.match().pattern())) {
-        work.say(
-            "not " + recipe.title() + ": " + reply.path("reasons").path(recipe.name()).asText());
+        recorder.say(
+            "not " + recipe.title() + ": " + reply.reasons().getOrDefault(recipe.name(), ""));
       }
     }
     return Optional.empty();

@@ -8,7 +8,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import warpeval.engine.work.Work;
 import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Capture;
@@ -22,8 +21,10 @@ import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.facts.StatedFacts;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.plan.Tolerance;
-import warpeval.protocol.target.Seam;
+import warpeval.protocol.state.Evaluation;
+import warpeval.protocol.state.SeamWork;
 import warpeval.solutions.Recipe;
+import warpeval.solutions.Recipes;
 import warpeval.verdict.Scores;
 
 /** Puts a contract into words: each item is stated, observed, assumed or does not apply. */
@@ -49,9 +50,9 @@ public final class ContractItems {
           "any formulation but its author's, such as tiles, fusion, graph capture or data kept on"
               + " the device");
 
-  private final Work work;
-  private final Seam seam;
-  private final Scorer scorer;
+  private final Evaluation evaluation;
+  private final SeamWork state;
+  private final Standard standard;
   private final Scores today;
   private final RunCoverage wholeRun;
   private final Scores.Traits traits;
@@ -59,14 +60,15 @@ public final class ContractItems {
   private final Optional<Recipe> recipe;
   private final List<Item> items = new ArrayList<>();
 
-  public ContractItems(Work work, Seam seam, Scorer scorer, Scores today, RunCoverage wholeRun) {
+  public ContractItems(
+      Evaluation evaluation, Recipes recipes, Scorer scorer, RunCoverage wholeRun) {
     this.wholeRun = wholeRun;
-    this.work = work;
-    this.seam = seam;
-    this.scorer = scorer;
-    this.today = today;
-    binding = Optional.ofNullable(scorer.binding());
-    recipe = binding.map(found -> work.recipes().named(found.recipe()));
+    this.evaluation = evaluation;
+    state = evaluation.work(scorer.seam());
+    standard = scorer.standard();
+    today = scorer.today();
+    binding = Optional.ofNullable(standard.binding());
+    recipe = binding.map(found -> recipes.named(found.recipe()));
     traits = binding.isPresent() ? today.traits() : scorer.reference().traits();
   }
 
@@ -77,9 +79,9 @@ public final class ContractItems {
     sharing();
     lifetime();
     workload();
-    StatedFacts facts = work.evaluation().facts().stated(seam);
+    StatedFacts facts = evaluation.facts().stated(state.seam());
     Stream.of(FactKey.values())
-        .filter(key -> key.meaning().startsWith("contract"))
+        .filter(FactKey::isOfTheContract)
         .flatMap(key -> facts.settled(key).stream())
         .filter(Fact::stated)
         .forEach(this::state);
@@ -89,7 +91,7 @@ public final class ContractItems {
   public Contract.Limits limits() {
     return recipe
         .map(found -> new Contract.Limits(found.numerics(), found.unmeasured(), found.untried()))
-        .or(() -> work.on(seam).lowering().filter(Lowering::serves).map(ContractItems::limitsOf))
+        .or(() -> state.lowering().filter(Lowering::serves).map(ContractItems::limitsOf))
         .orElse(LIMITS_OF_AUTHORS);
   }
 
@@ -109,20 +111,20 @@ public final class ContractItems {
   }
 
   private void results() {
-    Tolerance tolerance = scorer.tolerance();
+    Tolerance tolerance = standard.tolerance();
     String closeness =
         tolerance.equals(new Tolerance(0, 0))
             ? "exactly"
             : "within "
                 + tolerance.text()
-                + (scorer.scaled()
+                + (standard.scaled()
                     ? " of each value, the default for its dtype, and what the last bits of its"
                         + " inputs move it by; floats that hold whole numbers exactly"
                     : "");
     add(
         "results",
         "values",
-        work.evaluation().settings().tolerance() == null ? Basis.ASSUMED : Basis.STATED,
+        evaluation.settings().tolerance() == null ? Basis.ASSUMED : Basis.STATED,
         wholeRun.alone()
             ? "what the whole run prints and writes, since a call returns no data and writes none"
                 + " to its arguments"
@@ -152,12 +154,10 @@ public final class ContractItems {
       assume(
           "results",
           "order and ties",
-          recipe
-                  .filter(found -> scorer.trustsRecipe())
-                  .map(Recipe::order)
-                  .orElse(
-                      "the oracle's order, and its choice among ties, unless rounding decides that")
-              + (order.equals("not kept") && scorer.trustsRecipe()
+          (standard.trustsRecipe()
+                  ? recipe.orElseThrow().order()
+                  : "the oracle's order, and its choice among ties, unless rounding decides that")
+              + (order.equals("not kept") && standard.trustsRecipe()
                   ? ". Today's code gives another order, which --oracle says need not be kept"
                   : ""));
     }
@@ -171,10 +171,10 @@ public final class ContractItems {
   }
 
   private String judged() {
-    return scorer.loopState().isEmpty()
+    return standard.loopState().isEmpty()
         ? "the oracle's result and written state"
         : "the lowered part's own state (the locals %s) and the function's result and written state"
-            .formatted(String.join(", ", scorer.loopState()));
+            .formatted(String.join(", ", standard.loopState()));
   }
 
   private String wholeRun() {
@@ -271,9 +271,9 @@ public final class ContractItems {
     Optional<String> sizes = binding.map(Binding::sizeText).or(this::symbolicSizes);
     double spread =
         Math.max(
-            work.on(seam).capture().map(Capture::spread).orElse(0.0),
-            Oracles.reference(scorer) == Contract.Reference.INCUMBENT ? today.maxErrorOnReal() : 0);
-    boolean repeated = work.on(seam).capture().isPresent() || scorer.oracle() == null;
+            state.capture().map(Capture::spread).orElse(0.0),
+            standard.reference() == Contract.Reference.INCUMBENT ? today.maxErrorOnReal() : 0);
+    boolean repeated = state.capture().isPresent() || standard.oracle() == null;
     add(
         "workload",
         "run-to-run spread",
@@ -285,7 +285,7 @@ public final class ContractItems {
         Basis.OBSERVED,
         Figures.count(today.real().size(), "call")
             + " of the approved workload"
-            + (work.on(seam).capture().isPresent()
+            + (state.capture().isPresent()
                 ? ""
                 : ", checked inside it since they cannot be saved"));
     add(
@@ -307,7 +307,7 @@ public final class ContractItems {
   }
 
   private Optional<String> symbolicSizes() {
-    return work.on(seam)
+    return state
         .lowering()
         .map(Lowering::axes)
         .filter(axes -> !axes.isEmpty())

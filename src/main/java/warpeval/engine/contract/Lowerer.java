@@ -1,16 +1,17 @@
 package warpeval.engine.contract;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import warpeval.engine.work.Work;
+import warpeval.engine.messages.LowerRequest;
+import warpeval.engine.work.Captures;
+import warpeval.engine.work.Copies;
+import warpeval.engine.work.Environment;
+import warpeval.engine.work.Recorder;
 import warpeval.io.Disk;
 import warpeval.io.Fillable;
 import warpeval.io.Hashes;
-import warpeval.io.Json;
 import warpeval.measure.python.PythonSide;
 import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.contract.Capture;
@@ -19,18 +20,19 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
 
 /** Tries the compiler on a seam whose calls replay, and keeps its modules beside the captures. */
-public record Lowerer(Work work, Seam seam) {
+public record Lowerer(
+    Recorder recorder, Environment environment, Copies copies, Captures captures, Seam seam) {
   /** Empty if the calls do not replay. */
   public Optional<Lowering> lower() {
-    Optional<Capture> capture = work.on(seam).capture();
+    Optional<Capture> capture = recorder.on(seam).capture();
     var modules = new Fillable(folder());
-    if (capture.isPresent() && (work.on(seam).lowering().isEmpty() || !modules.keepIfWhole())) {
-      work.say("trying the compiler on " + seam.symbol());
+    if (capture.isPresent() && (recorder.on(seam).lowering().isEmpty() || !modules.keepIfWhole())) {
+      recorder.say("trying the compiler on " + seam.symbol());
       Lowering lowering = modules.fill(() -> ask(capture.get()));
-      work.record(new Event.Lowered(seam.id(), lowering));
-      work.say(outcome(lowering));
+      recorder.record(new Event.Lowered(seam.id(), lowering));
+      recorder.say(outcome(lowering));
     }
-    return work.on(seam).lowering();
+    return recorder.on(seam).lowering();
   }
 
   public String module(BackEnd backEnd) {
@@ -49,12 +51,12 @@ public record Lowerer(Work work, Seam seam) {
   }
 
   private Lowering ask(Capture capture) {
-    Path copy = work.copies().baseline();
-    Map<String, @Nullable Object> request = work.copies().request(seam, copy, capture.method());
-    request.put("folder", Disk.folder(folder()).toString());
+    Path copy = copies.baseline();
+    var request =
+        new LowerRequest(
+            captures.replayedIn(copy, seam, capture.method()), Disk.folder(folder()).toString());
     try {
-      JsonNode reply = work.environment().python().ask("lower", request, copy, Map.of());
-      return Json.as(reply, Lowering.class);
+      return environment.python().ask(request, copy, Map.of());
     } catch (PythonSide.NoReply crashed) {
       // A fault of the compiler's must not keep recipes and authors from serving the seam.
       return Lowering.refused(
@@ -71,6 +73,6 @@ public record Lowerer(Work work, Seam seam) {
   }
 
   private Path folder() {
-    return work.copies().captures().resolve("lowered-" + Hashes.brief(seam.id()));
+    return captures.folder().resolve("lowered-" + Hashes.brief(seam.id()));
   }
 }

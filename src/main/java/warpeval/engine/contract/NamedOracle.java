@@ -5,33 +5,32 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import warpeval.engine.work.Definitions;
 import warpeval.engine.work.Lacking;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.Contract;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.SeamWork;
 import warpeval.protocol.target.Seam;
+import warpeval.repo.Snapshot;
 import warpeval.verdict.Definition;
 
 /** The function that the user has named as a seam's oracle. */
-record NamedOracle(Work work, Seam seam) {
+public record NamedOracle(Recorder recorder, Snapshot snapshot) {
   /** With several seams, the one oracle is for those whose parameters it shares. */
-  Optional<String> of(Contract.Stated stated) {
+  Optional<String> of(Seam seam, Contract.Stated stated) {
     String id = stated.oracle();
     if (id == null || stated.trustsRecipe()) {
       return Optional.empty();
     }
     Definition oracle =
-        Definitions.named(work.snapshot(), id)
+        Definitions.named(snapshot, id)
             .orElseThrow(
                 () ->
                     lacking("--oracle names " + id + ", and the pinned code has no such function"));
-    List<Seam> open = work.evaluation().standing().stream().map(SeamWork::seam).toList();
+    List<Seam> open = recorder.evaluation().standing().stream().map(SeamWork::seam).toList();
     List<Seam> itself = open.stream().filter(each -> each.id().equals(id)).toList();
     List<Seam> alike =
         open.stream()
-            .filter(
-                each ->
-                    Definitions.of(work.snapshot(), each).parameters().equals(oracle.parameters()))
+            .filter(each -> Definitions.of(snapshot, each).parameters().equals(oracle.parameters()))
             .toList();
     List<Seam> served =
         Stream.of(itself, alike, open.size() == 1 ? open : List.<Seam>of())
@@ -43,7 +42,7 @@ record NamedOracle(Work work, Seam seam) {
                         id
                             + " must name its parameters as the seam that it is the oracle of"
                             + " does"));
-    return Optional.of(id).filter(found -> served.contains(seam));
+    return served.contains(seam) ? Optional.of(id) : Optional.empty();
   }
 
   private static Lacking lacking(String why) {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import warpeval.engine.work.Lacking;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Capture;
 import warpeval.protocol.contract.Contract;
@@ -23,10 +23,12 @@ import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.Remedy;
 import warpeval.protocol.target.Seam;
 import warpeval.solutions.Recipe;
+import warpeval.solutions.Recipes;
 import warpeval.verdict.Scores;
 
 /** Rule 2: finds what says that a seam's result is right, or else stops the comparison. */
-public record Oracles(Work work, Seam seam, Contract.Stated stated) {
+public record Oracles(
+    Recorder recorder, Recipes recipes, NamedOracle namedOracle, Judges judges, Seam seam) {
   /** Room for a sum in another order, and none for a step down in precision. Coarsest first. */
   private static final List<Map.Entry<String, Double>> RTOL_BY_DTYPE =
       List.of(
@@ -39,9 +41,9 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
 
   public Scorer choose() {
     Optional<String> named = named();
-    Optional<Binding> fit = work.on(seam).fit();
+    Optional<Binding> fit = recorder.on(seam).fit();
     if (named.isEmpty()
-        && !stated.trustsRecipe()
+        && !stated().trustsRecipe()
         && fit.filter(binding -> !binding.exact()).isPresent()) {
       Binding near = fit.orElseThrow();
       throw near.maxError() > 0 ? outOfTolerance(nearMiss(near)) : lacking(nearMiss(near));
@@ -49,22 +51,23 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
     // Naming the seam itself says that what it does today is right.
     String oracle = named.filter(id -> !id.equals(seam.id())).orElse(null);
     try {
-      return fit.filter(binding -> !gradientsStated() && binding.dispute().isEmpty())
-          .map(
-              binding ->
-                  new Scorer(
-                      work,
-                      seam,
-                      binding,
-                      oracle,
-                      stated.trustsRecipe(),
-                      floored(binding.tolerance()),
-                      false,
-                      List.of()))
-          .filter(this::recipeIsRight)
-          .filter(scorer -> !Scorer.read(scorer.today()).traits().gradients())
-          .orElseGet(() -> unbound(oracle));
-    } catch (Scorer.Unanswered crashed) {
+      Binding binding = fit.orElse(null);
+      if (binding != null && !gradientsStated() && binding.dispute().isEmpty()) {
+        Scorer bound =
+            judges.ofCalls(
+                new Standard(
+                    binding,
+                    oracle,
+                    stated().trustsRecipe(),
+                    floored(binding.tolerance()),
+                    false,
+                    List.of()));
+        if (recipeIsRight(bound) && !bound.today().traits().gradients()) {
+          return bound;
+        }
+      }
+      return unbound(oracle);
+    } catch (Auditor.Unanswered crashed) {
       if (oracle == null) {
         throw crashed;
       }
@@ -72,25 +75,18 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
     }
   }
 
-  public static Contract.Reference reference(Scorer scorer) {
-    if (scorer.oracle() != null) {
-      return Contract.Reference.NAMED;
+  public String words(Standard standard) {
+    Optional<String> ofRecipe =
+        Optional.ofNullable(standard.binding()).map(binding -> recipe(binding).oracle());
+    if (standard.oracle() != null) {
+      return standard.oracle()
+          + ofRecipe.map(own -> " and, since they agree on every captured call, " + own).orElse("");
     }
-    return scorer.binding() == null ? Contract.Reference.INCUMBENT : Contract.Reference.RECIPE;
-  }
-
-  public String words(Scorer scorer) {
-    Optional<String> recipes =
-        Optional.ofNullable(scorer.binding()).map(binding -> recipe(binding).oracle());
-    if (scorer.oracle() != null) {
-      return scorer.oracle()
-          + recipes.map(own -> " and, since they agree on every captured call, " + own).orElse("");
-    }
-    return recipes
+    return ofRecipe
         .map(
             own ->
                 own
-                    + (scorer.trustsRecipe()
+                    + (standard.trustsRecipe()
                         ? ", which --oracle declares to be right"
                         : ", and today's code wherever that leaves a choice or today's code"
                             + " differs"))
@@ -102,11 +98,16 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
   }
 
   private Optional<String> named() {
-    return new NamedOracle(work, seam).of(stated);
+    return namedOracle.of(seam, stated());
+  }
+
+  private Contract.Stated stated() {
+    return Contract.Stated.in(recorder.evaluation().settings());
   }
 
   private boolean gradientsStated() {
-    return work.evaluation()
+    return recorder
+        .evaluation()
         .facts()
         .stated(seam)
         .holds(FactKey.GRADIENTS)
@@ -115,20 +116,21 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
   }
 
   private boolean recipeIsRight(Scorer scorer) {
-    return scorer.oracle() == null
-        ? scorer.trustsRecipe() || requireNonNull(scorer.binding()).exact()
+    return scorer.standard().oracle() == null
+        ? scorer.standard().trustsRecipe() || requireNonNull(scorer.standard().binding()).exact()
         : scorer.reference().real().stream().allMatch(Scores.Case::right);
   }
 
   private Scorer unbound(@Nullable String oracle) {
-    Tolerance given = stated.tolerance();
+    Tolerance given = stated().tolerance();
     // Another function has other locals, so it answers for its result and its writes alone.
     List<String> loopState =
         oracle == null
-            ? work.on(seam).lowering().map(Lowering::loopState).orElse(List.of())
+            ? recorder.on(seam).lowering().map(Lowering::loopState).orElse(List.of())
             : List.of();
     var scorer =
-        new Scorer(work, seam, null, oracle, false, new Tolerance(0, 0), given == null, loopState);
+        judges.ofCalls(
+            new Standard(null, oracle, false, new Tolerance(0, 0), given == null, loopState));
     Scores reference = scorer.reference();
     reference
         .errorOnReal()
@@ -139,17 +141,19 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
                       + " fails on a real call with "
                       + error);
             });
-    scorer = scorer.with(floored(given == null ? ofDtypes(reference.traits()) : given));
-    Scores today = Scorer.read(scorer.today());
+    scorer = scorer.within(floored(given == null ? ofDtypes(reference.traits()) : given));
+    Scores today = scorer.today();
     if (oracle == null && today.wrongOnReal() > 0 && today.maxErrorOnReal() > 0) {
       // One repeat is a small sample of the spread, so it is doubled.
-      scorer = scorer.with(new Tolerance(scorer.tolerance().rtol(), 2 * today.maxErrorOnReal()));
-      today = Scorer.read(scorer.today());
+      scorer =
+          scorer.within(
+              new Tolerance(scorer.standard().tolerance().rtol(), 2 * today.maxErrorOnReal()));
+      today = scorer.today();
     }
     Optional<Lacking> objection =
         scorer.callsShowNothing()
             ? unobserved(scorer).map(Oracles::lacking)
-            : objection(oracle, scorer.tolerance(), today);
+            : objection(oracle, scorer.standard().tolerance(), today);
     if (objection.isPresent()) {
       throw objection.get();
     }
@@ -158,12 +162,12 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
 
   /** A contract that observes nothing would pass any patch. */
   private Optional<String> unobserved(Scorer scorer) {
-    var whole = new WholeRun(scorer);
+    var whole = judges.ofRuns(scorer);
     if (whole.coverage().observesAnything() && whole.missesTheSeam()) {
       return Optional.empty();
     }
     return Optional.of(
-        requireNonNullElse(scorer.oracle(), seam.symbol())
+        requireNonNullElse(scorer.standard().oracle(), seam.symbol())
             + " returns no data and writes none to its arguments, and the run prints and writes"
             + " nothing steady that depends on it, so there is nothing to compare. `start --seam`"
             + " names a function inside it that does");
@@ -193,12 +197,14 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
                   + " so much that wrong ones would pass. Give it fewer steps a call, or name the"
                   + " function of one step with `start --seam`"));
     }
+    if (today.mutantCaught()) {
+      return Optional.empty();
+    }
     return Optional.of(
+        outOfTolerance(
             "outputs that are a tenth off still pass within "
                 + tolerance.text()
-                + ", so the checks would prove nothing. Give a tighter --tolerance")
-        .filter(why -> !today.mutantCaught())
-        .map(Oracles::outOfTolerance);
+                + ", so the checks would prove nothing. Give a tighter --tolerance"));
   }
 
   /** An output is no more precise than the inputs that it is computed from. */
@@ -217,7 +223,7 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
 
   /** No tolerance can be tighter than today's code is with itself. */
   private Tolerance floored(Tolerance wanted) {
-    double spread = work.on(seam).capture().map(Capture::spread).orElse(0.0);
+    double spread = recorder.on(seam).capture().map(Capture::spread).orElse(0.0);
     return new Tolerance(wanted.rtol(), Math.max(wanted.atol(), spread));
   }
 
@@ -241,7 +247,7 @@ public record Oracles(Work work, Seam seam, Contract.Stated stated) {
   }
 
   private Recipe recipe(Binding binding) {
-    return work.recipes().named(binding.recipe());
+    return recipes.named(binding.recipe());
   }
 
   private static Lacking outOfTolerance(String why) {

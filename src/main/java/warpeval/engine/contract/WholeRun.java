@@ -1,8 +1,8 @@
 package warpeval.engine.contract;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -14,22 +14,30 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.messages.KeptRun;
+import warpeval.engine.messages.RunsRequest;
+import warpeval.engine.work.Captures;
 import warpeval.engine.work.Copies;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Environment;
+import warpeval.engine.work.Recorder;
+import warpeval.engine.work.UserCommands;
 import warpeval.io.Disk;
-import warpeval.io.Json;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
-import warpeval.protocol.contract.Capture;
 import warpeval.protocol.contract.RunCoverage;
 import warpeval.protocol.measured.Census;
-import warpeval.verdict.Scores;
 
 /**
  * Compares whole runs with today's. One of those is plain. In the others the seam differs in all
  * that a sound patch may, so what changes in them is not held against one.
  */
-public record WholeRun(Scorer scorer) {
+public record WholeRun(
+    Recorder recorder,
+    Environment environment,
+    Copies copies,
+    UserCommands commands,
+    Captures captures,
+    Scorer scorer) {
   private static final int PLAIN = 0;
   private static final int VARIED = 1;
   private static final int SLOWED = 2;
@@ -64,21 +72,23 @@ public record WholeRun(Scorer scorer) {
     if (!today(PLAIN).ok() || !today(VARIED).ok()) {
       return RunCoverage.none("today's code failed when it was run again");
     }
-    JsonNode reply = Scorer.kept(folder().resolve("coverage.json"), () -> ask(false, false));
-    return Json.as(reply.path("coverage"), RunCoverage.class)
+    return Disk.cached(
+            folder().resolve("coverage.json"),
+            RunCoverage.class,
+            () -> requireNonNull(ask(false, false).coverage()))
         .judgingAlone(scorer.callsShowNothing());
   }
 
   /** Whether the run shows it if the seam is never called. */
   boolean missesTheSeam() {
     Path kept = folder().resolve("absent.json");
-    return Scorer.kept(
-            kept,
-            () -> {
-              work().say("running it without " + scorer.seam().symbol());
-              return Json.tree(departs(varied(patched(), PLAIN, Force.NONE, Set.of(), true)));
-            })
-        .asBoolean();
+    return Disk.cached(
+        kept,
+        Boolean.class,
+        () -> {
+          recorder.say("running it without " + scorer.seam().symbol());
+          return departs(varied(patched(), PLAIN, Force.NONE, Set.of(), true));
+        });
   }
 
   /** Runs a patched copy, for {@link #verdict} or {@link #departs}. The seam's site comes first. */
@@ -87,11 +97,11 @@ public record WholeRun(Scorer scorer) {
     if (withoutKernels) {
       return withoutKernels(copy, variables, sites);
     }
-    WorkloadRun run = run(copy, variables, sites, "witness", request(copy, patched(), null), false);
+    WorkloadRun run = witnessed(copy, variables, sites, false, null);
     if (run.finished().ok()) {
       boolean reached =
           run.launches() > 0 && sites.stream().allMatch(site -> run.tally(site.id()).calls() > 0);
-      HeldBack.in(patched().resolve("stderr")).weigh(reached, work()::say);
+      HeldBack.in(patched().resolve("stderr")).weigh(reached, recorder::say);
     }
     return run;
   }
@@ -101,13 +111,24 @@ public record WholeRun(Scorer scorer) {
     return scorer
         .kernelSkip()
         .wholeRun(
-            note -> {
-              Map<String, @Nullable Object> request = request(copy, patched(), null);
-              request.put("skip_note", note);
-              return run(copy, variables, sites, "witness", request, false);
-            },
+            note -> witnessed(copy, variables, sites, true, note),
             () -> patched(copy, variables, sites, false),
             run -> run.finished().ok());
+  }
+
+  private WorkloadRun witnessed(
+      Path copy,
+      Map<String, String> variables,
+      List<Workload.Site> sites,
+      boolean limited,
+      @Nullable String skipNote) {
+    return run(
+        copy,
+        variables,
+        sites,
+        new KeptRun.Witness(kept(copy, patched(), null), limited, skipNote),
+        patched(),
+        false);
   }
 
   public boolean departs(WorkloadRun run) {
@@ -116,7 +137,7 @@ public record WholeRun(Scorer scorer) {
 
   /** Before a difference counts, today's code gets two more runs to show one like it. */
   public Verdict verdict(Set<String> patchedFiles) {
-    work().say("comparing that run, and calls from all over it, with today's");
+    recorder.say("comparing that run, and calls from all over it, with today's");
     Verdict first = verdict(true);
     Verdict latest = first;
     for (int variation = SLOWED; variation <= LAST; variation++) {
@@ -134,25 +155,28 @@ public record WholeRun(Scorer scorer) {
   }
 
   private Verdict verdict(boolean spread) {
-    return Json.as(ask(true, spread), Verdict.class);
+    RunsRequest.Reply reply = ask(true, spread);
+    return new Verdict(reply.calls(), reply.wrongCalls(), reply.departures());
   }
 
-  private JsonNode ask(boolean patched, boolean spread) {
+  private RunsRequest.Reply ask(boolean patched, boolean spread) {
     boolean comparable = !lacksAReference() && today(PLAIN).ok() && today(VARIED).ok();
-    Path copy = spread ? copies().baseline() : copies().scratch();
-    Map<String, @Nullable Object> request = request(copy, patched(), scorer.oracle());
-    request.put(
-        "today",
+    List<String> today =
         IntStream.rangeClosed(PLAIN, LAST)
             .filter(each -> comparable && Files.exists(folder(each).resolve(ENDING)))
             .filter(each -> today(each).ok())
             .mapToObj(each -> folder(each).toString())
-            .toList());
-    request.put("patched", patched ? patched().toString() : null);
-    request.put("spread", spread);
-    request.put("ordered", !comparable || today(PLAIN).ordered());
-    request.put("sensitive", !scores().traits().sensitive().isEmpty());
-    return work().environment().python().ask("runs", request, copy, Map.of());
+            .toList();
+    Path copy = spread ? copies.baseline() : environment.scratch();
+    var request =
+        new RunsRequest(
+            kept(copy, patched(), scorer.standard().oracle()),
+            today,
+            patched ? patched().toString() : null,
+            spread,
+            !comparable || today(PLAIN).ordered(),
+            !scorer.today().traits().sensitive().isEmpty());
+    return environment.python().ask(request, copy, Map.of());
   }
 
   private Ending today(int variation) {
@@ -161,51 +185,50 @@ public record WholeRun(Scorer scorer) {
 
   private Ending today(int variation, Set<String> shifted) {
     Path folder = folder(variation);
-    return Json.as(
-        Scorer.kept(
-            folder.resolve(ENDING),
-            () -> {
-              work()
-                  .say(
-                      variation == PLAIN
-                          ? "keeping what today's run prints and writes"
-                          : "running it again, to see what varies anyway");
-              Iterator<Force> forces =
-                  (variation == PLAIN ? List.of(Force.NONE) : List.of(Force.values())).iterator();
-              WorkloadRun run;
-              do {
-                run = varied(folder, variation, forces.next(), shifted, false);
-              } while (!run.finished().ok() && forces.hasNext());
-              return Json.tree(
-                  new Ending(run.finished().ok(), run.callsInTurn(scorer.seam().id())));
-            }),
-        Ending.class);
+    return Disk.cached(
+        folder.resolve(ENDING),
+        Ending.class,
+        () -> {
+          recorder.say(
+              variation == PLAIN
+                  ? "keeping what today's run prints and writes"
+                  : "running it again, to see what varies anyway");
+          Iterator<Force> forces =
+              (variation == PLAIN ? List.of(Force.NONE) : List.of(Force.values())).iterator();
+          WorkloadRun run;
+          do {
+            run = varied(folder, variation, forces.next(), shifted, false);
+          } while (!run.finished().ok() && forces.hasNext());
+          return new Ending(run.finished().ok(), run.callsInTurn(scorer.seam().id()));
+        });
   }
 
   /** A patch moves lines, whose numbers a warning or a log may print. So do varied runs. */
   private WorkloadRun varied(
       Path folder, int variation, Force force, Set<String> shifted, boolean absent) {
-    Workload.Site site = copies().site(scorer.seam());
+    Workload.Site site = captures.site(scorer.seam());
     Path copy;
     if (variation == PLAIN) {
-      copy = copies().baseline();
+      copy = copies.baseline();
     } else {
       Map<String, byte[]> changes = new TreeMap<>();
       Stream.concat(Stream.of(site.path()), shifted.stream())
-          .filter(path -> path.endsWith(".py") && work().snapshot().paths().contains(path))
-          .forEach(path -> changes.put(path, oneLineLower(work().snapshot().read(path))));
-      copy = copies().fresh("_varied", changes);
+          .filter(path -> path.endsWith(".py") && copies.snapshot().paths().contains(path))
+          .forEach(path -> changes.put(path, oneLineLower(copies.snapshot().read(path))));
+      copy = copies.fresh("_varied", changes);
       site =
           new Workload.Site(site.id(), site.path(), site.symbol(), site.line() + 1, site.store());
     }
     // An oracle may be far slower than today's code, so it stands in only where it must.
-    Map<String, @Nullable Object> request =
-        request(copy, folder, scores().wrongOnReal() > 0 ? scorer.oracle() : null);
-    request.put("variation", force == Force.NONE ? PLAIN : variation);
-    request.put("gently", force != Force.FULL);
-    request.put("absent", absent);
+    var varying =
+        new KeptRun.Variation(
+            kept(
+                copy, folder, scorer.today().wrongOnReal() > 0 ? scorer.standard().oracle() : null),
+            force == Force.NONE ? PLAIN : variation,
+            force != Force.FULL,
+            absent);
     boolean racing = force == Force.FULL || force == Force.LAST_BITS;
-    return run(copy, Map.of(), List.of(site), "variation", request, racing);
+    return run(copy, Map.of(), List.of(site), varying, folder, racing);
   }
 
   /** Below the opening comments, which may name the interpreter and the encoding. */
@@ -219,41 +242,32 @@ public record WholeRun(Scorer scorer) {
       Path copy,
       Map<String, String> variables,
       List<Workload.Site> sites,
-      String standIn,
-      Map<String, @Nullable Object> request,
+      Workload.StandIn standIn,
+      Path folder,
       boolean racingClocks) {
-    Path folder = Path.of(String.valueOf(request.get("folder")));
     Disk.delete(folder);
-    WorkloadRun run =
-        copies()
+    Workload workload =
+        commands
             .workload(copy, variables)
-            .visiting("warp_eval.whole_run." + standIn, request)
-            .keeping(new Workload.Results(folder.toString(), scorer.seed(), racingClocks))
-            .run(copies().workloadIn(copy), Workload.Mode.VISIT, sites);
-    work().targetWatch().requireUntouched();
-    return run;
+            .visiting(standIn)
+            .keeping(new Workload.Results(folder.toString(), scorer.seed(), racingClocks));
+    return commands.runWorkload(workload, copy, Workload.Mode.VISIT, sites);
   }
 
-  private Map<String, @Nullable Object> request(Path copy, Path folder, @Nullable String oracle) {
-    Census.Stage stage =
-        work().evaluation().census().orElseThrow().stage(scorer.seam()).orElseThrow();
-    Map<String, @Nullable Object> request = scorer.terms(copy, oracle);
-    request.put("folder", folder.toString());
-    request.put("store", copies().store(scorer.seam()).toString());
-    request.put("method", work().on(scorer.seam()).capture().map(Capture::method).orElse(null));
-    request.put("keeps_results", scorer.binding() != null);
-    request.put("calls", stage.calls());
-    request.put("seconds_a_call", stage.perCall().seconds());
-    return request;
+  private KeptRun kept(Path copy, Path folder, @Nullable String oracle) {
+    Census.Stage stage = recorder.callsOf(scorer.seam());
+    return new KeptRun(
+        scorer.auditor().callsIn(copy),
+        scorer.terms(oracle),
+        folder.toString(),
+        scorer.standard().binding() != null,
+        stage.calls(),
+        stage.perCall().seconds());
   }
 
   /** A recipe's reference scores results, and cannot stand in for the seam. */
   private boolean lacksAReference() {
-    return scorer.trustsRecipe() && scores().wrongOnReal() > 0;
-  }
-
-  private Scores scores() {
-    return Scorer.read(scorer.today());
+    return scorer.standard().trustsRecipe() && scorer.today().wrongOnReal() > 0;
   }
 
   private Path patched() {
@@ -266,13 +280,5 @@ public record WholeRun(Scorer scorer) {
 
   private Path folder() {
     return scorer.file("runs", "");
-  }
-
-  private Copies copies() {
-    return work().copies();
-  }
-
-  private Work work() {
-    return scorer.work();
   }
 }

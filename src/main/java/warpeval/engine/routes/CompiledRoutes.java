@@ -7,27 +7,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import warpeval.engine.contract.Lowerer;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.contract.Lowering;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.target.Seam;
 
 /** The compiler's routes: its Warp patch, the formulations that apply, and one baseline. */
-record CompiledRoutes(Work work, Seam seam) implements RouteSource {
+public record CompiledRoutes(
+    Recorder recorder, Lowerer lowerer, Libraries libraries, PatchWriter writer, Seam seam)
+    implements RouteSource {
   @Override
   public List<Route> routes() {
-    return new Lowerer(work, seam)
-        .lower()
-        .filter(Lowering::serves)
-        .map(this::routes)
-        .orElse(List.of());
+    return lowerer.lower().filter(Lowering::serves).map(this::routes).orElse(List.of());
   }
 
   private List<Route> routes(Lowering lowering) {
     Optional<String> noNumba =
-        refusal(lowering, BackEnd.NUMBA)
-            .or(() -> new Libraries(work).unavailable(BackEnd.NUMBA.word()));
+        refusal(lowering, BackEnd.NUMBA).or(() -> libraries.unavailable(BackEnd.NUMBA.word()));
     List<Route> routes = new ArrayList<>();
     routes.add(route(lowering, BackEnd.NUMBA, BackEnd.NUMBA.route(), () -> noNumba));
     if (noNumba.isPresent()) {
@@ -48,19 +45,16 @@ record CompiledRoutes(Work work, Seam seam) implements RouteSource {
 
   private Route route(
       Lowering lowering, BackEnd backEnd, String name, Supplier<Optional<String>> unavailable) {
-    var modules = new Lowerer(work, seam);
-    var writer = new PatchWriter(work, seam);
+
     String fault = requireNonNull(lowering.backEnds().get(backEnd.word())).fault();
     Solution row = Solution.named(name, backEnd.title(), Solution.Author.COMPILER);
     return new Route(
-        unavailable.get().isEmpty()
-            ? new Libraries(work).noting(row, List.of(backEnd.library()))
-            : row,
+        unavailable.get().isEmpty() ? libraries.noting(row, List.of(backEnd.library())) : row,
         unavailable,
-        () -> writer.deliver(name, writer.ofModule(name, backEnd.title(), modules.module(backEnd))),
+        () -> writer.deliver(name, writer.ofModule(name, backEnd.title(), lowerer.module(backEnd))),
         () ->
             new Route.Mutant(
-                fault, writer.ofModule(name, backEnd.title(), modules.mutant(backEnd))));
+                fault, writer.ofModule(name, backEnd.title(), lowerer.mutant(backEnd))));
   }
 
   private static Optional<String> refusal(Lowering lowering, BackEnd backEnd) {
@@ -69,20 +63,22 @@ record CompiledRoutes(Work work, Seam seam) implements RouteSource {
 
   /** A formulation has the plain patch's kernels, and so its fault. */
   private Optional<String> plainFailure() {
-    return work.on(seam)
+    return recorder
+        .on(seam)
         .solution(warpName())
         .filter(plain -> plain.status() == Solution.Status.FAILED)
         .map(plain -> "it has the kernels of " + plain.name() + ", which failed");
   }
 
   private String warpName() {
-    return isAnothersName(Solution.WARP) || work.on(seam).servedByRecipe()
+    return isAnothersName(Solution.WARP) || recorder.on(seam).servedByRecipe()
         ? BackEnd.WARP.route()
         : Solution.WARP;
   }
 
   private boolean isAnothersName(String name) {
-    return work.on(seam)
+    return recorder
+        .on(seam)
         .solution(name)
         .filter(row -> row.author() != Solution.Author.COMPILER)
         .isPresent();

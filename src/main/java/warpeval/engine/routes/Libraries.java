@@ -6,8 +6,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import warpeval.engine.session.Preview;
+import warpeval.engine.work.Environment;
 import warpeval.engine.work.Lacking;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.measure.lab.Interpreter;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Gap;
@@ -18,19 +19,19 @@ import warpeval.screen.manifests.WellKnown;
  * Which packages a route may use: NumPy, what the target declares or imports, and for a baseline
  * what is installed.
  */
-record Libraries(Work work) {
+public record Libraries(Recorder recorder, Environment environment) {
   private static final String WARP = "warp";
 
   /** Warp itself needs NumPy, so a comparison without it would credit Warp with NumPy's gain. */
   boolean allows(String name) {
     return name.equals(Preview.NUMPY)
         || declared(name).isPresent()
-        || work.evaluation().screened().importedPackages().contains(name);
+        || recorder.evaluation().screened().importedPackages().contains(name);
   }
 
   Optional<Dependency> declared(String name) {
     String normalized = WellKnown.providing(name).orElse(Dependency.nameIn(name));
-    return work.evaluation().screened().dependencies().stream()
+    return recorder.evaluation().screened().dependencies().stream()
         .filter(each -> each.name().equals(normalized))
         .findFirst();
   }
@@ -40,7 +41,7 @@ record Libraries(Work work) {
     try {
       names.stream()
           .flatMap(name -> declared(name).stream())
-          .forEach(each -> work.environment().provideIfApproved(each.name()));
+          .forEach(each -> environment.provideIfApproved(each.name()));
     } catch (Interpreter.SetupFailed failed) {
       throw new Lacking(
           Gap.Artifact.MEASUREMENT, "a route needs a declared package, and " + failed.getMessage());
@@ -50,8 +51,10 @@ record Libraries(Work work) {
   /** The proof that a route cannot have its package. */
   Optional<String> unavailable(String name) {
     provide(List.of(name));
-    return Optional.of(name + " is neither declared nor installed")
-        .filter(proof -> !work.environment().has(name));
+    if (!environment.has(name)) {
+      return Optional.of(name + " is neither declared nor installed");
+    }
+    return Optional.empty();
   }
 
   /** The row of a route, which says so if the target does not declare what it uses. */
@@ -66,7 +69,7 @@ record Libraries(Work work) {
   }
 
   Solution notingInstalled(Solution row, String name) {
-    return work.environment().has(name) ? noting(row, List.of(name)) : row;
+    return environment.has(name) ? noting(row, List.of(name)) : row;
   }
 
   /** The failure of a patch that imports a package which it may not bring in. */

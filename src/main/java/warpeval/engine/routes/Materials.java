@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import warpeval.engine.session.Session;
-import warpeval.engine.work.Copies;
+import warpeval.engine.work.Captures;
 import warpeval.io.Disk;
 import warpeval.io.Fillable;
 import warpeval.io.Json;
@@ -35,7 +35,7 @@ public record Materials(
 
   static Materials of(Session session, Snapshot snapshot, Seam seam) {
     Path scratch = session.folder().scratch();
-    Path store = Copies.store(scratch, seam);
+    Path store = new Captures(scratch).store(seam);
     Path notes = store.resolve("notes.json");
     Notes known =
         Files.exists(notes)

@@ -7,14 +7,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import warpeval.engine.work.DeviceProbe;
-import warpeval.engine.work.Work;
 import warpeval.io.Quoting;
 import warpeval.protocol.routes.Audit;
 import warpeval.protocol.routes.Solution;
-import warpeval.protocol.target.Seam;
 
 /** Checks an outside patch in a rehearsal, which leaves no row and spends no attempt. */
-public record PatchCheck(Work work, Seam seam, Solution written) {
+public record PatchCheck(
+    Preflight preflight,
+    DeviceProbe deviceProbe,
+    RouteTrial.Factory trials,
+    String id,
+    String label,
+    Solution written) {
   /**
    * What an author is told.
    *
@@ -33,7 +37,7 @@ public record PatchCheck(Work work, Seam seam, Solution written) {
 
   /** What keeps a patch from being handed in at all. */
   public Optional<String> refusal() {
-    return new Preflight(work, seam, written).failure();
+    return preflight.failure(written);
   }
 
   public Result run() {
@@ -42,12 +46,10 @@ public record PatchCheck(Work work, Seam seam, Solution written) {
       return result(true, List.of(refusal.get()));
     }
     var trial =
-        new RouteTrial(
-            work,
-            seam,
+        trials.of(
             new Route(written, Optional::empty, () -> requireNonNull(written.patch()), null),
             written);
-    if (written.onWarp() && DeviceProbe.of(work).device() == null) {
+    if (written.onWarp() && deviceProbe.probe().device() == null) {
       return result(false, trial.failureWhileOff().stream().toList());
     }
     Solution ended = trial.outcome();
@@ -86,8 +88,8 @@ public record PatchCheck(Work work, Seam seam, Solution written) {
 
   private Result result(boolean complete, List<String> failures) {
     return result(
-        work.session().folder().id(),
-        work.on(seam).label(),
+        id,
+        label,
         written.onWarp(),
         complete,
         failures.stream()

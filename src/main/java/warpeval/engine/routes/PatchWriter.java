@@ -1,15 +1,15 @@
 package warpeval.engine.routes;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import warpeval.engine.work.Work;
+import warpeval.engine.messages.PatchRequest;
+import warpeval.engine.work.Captures;
+import warpeval.engine.work.Environment;
+import warpeval.engine.work.Recorder;
 import warpeval.io.Disk;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.facts.Intent;
@@ -17,38 +17,47 @@ import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
 import warpeval.repo.PatchChanges;
+import warpeval.repo.Snapshot;
+import warpeval.report.directory.ReportDirectory;
 import warpeval.solutions.GenericRoute;
 import warpeval.solutions.Recipe;
+import warpeval.solutions.Recipes;
 import warpeval.solutions.WarpExtra;
 
 /** Has the Python side put a route behind a seam. Nothing of the target runs. */
-public record PatchWriter(Work work, Seam seam) {
+public record PatchWriter(
+    Recorder recorder,
+    Snapshot snapshot,
+    ReportDirectory report,
+    Environment environment,
+    Captures captures,
+    Recipes recipes,
+    Seam seam) {
   /** {@code source} is a finished module that defines {@link RoutePatch#ENTRY}. */
   public RoutePatch ofModule(String route, String title, String source) {
-    Path file = work.copies().scratch().resolve("route.py");
+    Path file = environment.scratch().resolve("route.py");
     Disk.write(file, source);
-    return write(route, title, Map.of("kind", "module", "file", file.toString()));
+    return write(route, title, new PatchRequest.FromModule(file.toString()));
   }
 
   public RoutePatch ofRecipe(Binding binding, Recipe.Route route) {
     return write(
         route.name(),
         route.title(),
-        Map.of(
-            "kind", "recipe",
-            "file", Path.of(work.recipeFolder(binding.recipe()), route.file()).toString(),
-            "entry", work.recipes().named(binding.recipe()).function(),
-            "requires", route.requires(),
-            "binding", binding));
+        new PatchRequest.FromRecipe(
+            recipes.folderOf(binding.recipe()).resolve(route.file()).toString(),
+            recipes.named(binding.recipe()).function(),
+            route.requires(),
+            binding));
   }
 
   RoutePatch ofSkeleton(String route, String title) {
-    return write(route, title, Map.of("kind", "skeleton"));
+    return write(route, title, new PatchRequest.Empty());
   }
 
   /** Today's code under a framework's compiler, given the dtypes of the captured arrays. */
   public RoutePatch ofCompiler(GenericRoute route, List<String> dtypes) {
-    return write(route.word(), route.title(), Map.of("kind", "compiler", "dtypes", dtypes));
+    return write(route.word(), route.title(), new PatchRequest.UnderCompiler(dtypes));
   }
 
   /**
@@ -57,8 +66,7 @@ public record PatchWriter(Work work, Seam seam) {
    * @param setting its name, or null for a tree query without workers
    */
   public Optional<RoutePatch> ofThreads(@Nullable String setting, int line) {
-    Map<String, @Nullable Object> source = new HashMap<>(Map.of("kind", "threads", "line", line));
-    source.put("setting", setting);
+    var source = new PatchRequest.OnThreads(setting, line);
     RoutePatch patch = write(GenericRoute.THREADS.word(), GenericRoute.THREADS.title(), source);
     return patch.files().size() > 1 ? Optional.of(patch) : Optional.empty();
   }
@@ -68,9 +76,9 @@ public record PatchWriter(Work work, Seam seam) {
     SortedMap<String, byte[]> files = new TreeMap<>(patch.files());
     Optional<byte[]> extra = Solution.isWarp(route) ? manifestWithExtra() : Optional.empty();
     extra.ifPresent(manifest -> files.put(WarpExtra.FILE, manifest));
-    var changes = new PatchChanges(work.snapshot(), files);
+    var changes = new PatchChanges(snapshot, files);
     return new Solution.Patch(
-        work.report().addPatch(work.on(seam).fileStem() + "-" + route, changes.diff()),
+        report.addPatch(recorder.on(seam).fileStem() + "-" + route, changes.diff()),
         patch.routeFile(),
         patch.routeFile().isEmpty() ? "" : RoutePatch.ENTRY,
         RoutePatch.switchOf(seam) + "=" + route,
@@ -80,46 +88,37 @@ public record PatchWriter(Work work, Seam seam) {
   }
 
   private Optional<byte[]> manifestWithExtra() {
-    if (!work.evaluation().intent().equals(Optional.of(Intent.OPTIONAL))) {
+    if (!recorder.evaluation().intent().equals(Optional.of(Intent.OPTIONAL))) {
       return Optional.empty();
     }
-    return work.evaluation()
+    return recorder
+        .evaluation()
         .last(Event.DeviceProbed.class)
-        .flatMap(probe -> WarpExtra.added(work.snapshot(), probe.warpVersion()));
+        .flatMap(probe -> WarpExtra.added(snapshot, probe.warpVersion()));
   }
 
-  private RoutePatch write(String route, String title, Map<String, ?> source) {
-    Path folder = work.copies().scratch().resolve("patch");
+  private RoutePatch write(String route, String title, PatchRequest.Source source) {
+    Path folder = environment.scratch().resolve("patch");
     Disk.delete(folder);
     Path seamFile = folder.resolve(seam.path());
-    Disk.write(seamFile, work.snapshot().read(seam.path()));
-    Map<String, ?> switching =
-        Map.of(
-            "variable",
-            RoutePatch.switchOf(seam),
-            "route",
-            route,
-            "title",
-            title,
-            "on_warp",
-            Solution.isWarp(route));
-    JsonNode reply =
-        work.environment()
+    Disk.write(seamFile, snapshot.read(seam.path()));
+    String routeFile =
+        environment
             .python()
             .askHere(
-                "patch",
-                Map.of(
-                    "folder", folder.toString(),
-                    "store", work.copies().store(seam).toString(),
-                    "seam",
-                        Map.of("path", seam.path(), "symbol", seam.symbol(), "line", seam.line()),
-                    "route", switching,
-                    "source", source));
+                new PatchRequest(
+                    folder.toString(),
+                    captures.store(seam).toString(),
+                    new PatchRequest.Place(seam.path(), seam.symbol(), seam.line()),
+                    new PatchRequest.Switch(
+                        RoutePatch.switchOf(seam), route, title, Solution.isWarp(route)),
+                    source))
+            .routeFile();
     String parent = seam.path().substring(0, seam.path().lastIndexOf('/') + 1);
     SortedMap<String, byte[]> files = new TreeMap<>();
     Disk.list(folder.resolve(parent))
         .forEach(file -> files.put(parent + Disk.name(file), Disk.bytes(file)));
-    JsonNode routeFile = reply.path("route_file");
-    return new RoutePatch(files, routeFile.isNull() ? "" : parent + routeFile.asText());
+
+    return new RoutePatch(files, routeFile == null ? "" : parent + routeFile);
   }
 }

@@ -2,39 +2,42 @@ package warpeval.engine.routes;
 
 import java.util.List;
 import java.util.Optional;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Contract;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.target.Seam;
 import warpeval.solutions.Recipe;
+import warpeval.solutions.Recipes;
 
 /** The routes of the recipe that a seam is bound to, if it is. */
-record RecipeRoutes(Work work, Seam seam) implements RouteSource {
+public record RecipeRoutes(
+    Recorder recorder, Recipes recipes, Libraries libraries, PatchWriter writer, Seam seam)
+    implements RouteSource {
   @Override
   public List<Route> routes() {
-    return work.on(seam).contract().flatMap(Contract::bound).stream()
+    return recorder.on(seam).contract().flatMap(Contract::bound).stream()
         .flatMap(
             binding ->
-                work.recipes().named(binding.recipe()).routes().stream()
+                recipes.named(binding.recipe()).routes().stream()
                     .map(route -> route(binding, route)))
         .toList();
   }
 
   private Route route(Binding binding, Recipe.Route route) {
-    var writer = new PatchWriter(work, seam);
+
     Solution row = Solution.named(route.name(), route.title(), Solution.Author.RECIPE);
     return new Route(
         Solution.isWarp(route.name()) || route.misfit(binding).isPresent()
             ? row
-            : new Libraries(work).notingInstalled(row, route.requires()),
+            : libraries.notingInstalled(row, route.requires()),
         () -> Solution.isWarp(route.name()) ? Optional.empty() : unavailable(binding, route),
         () -> writer.deliver(route.name(), writer.ofRecipe(binding, route)),
         () -> broken(writer.ofRecipe(binding, route), route.mutant()));
   }
 
   private Optional<String> unavailable(Binding binding, Recipe.Route route) {
-    return route.misfit(binding).or(() -> new Libraries(work).unavailable(route.requires()));
+    return route.misfit(binding).or(() -> libraries.unavailable(route.requires()));
   }
 
   private static Route.Mutant broken(RoutePatch sound, Recipe.Mutant fault) {

@@ -2,7 +2,6 @@ package warpeval.engine.routes;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,12 +13,13 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.contract.Auditor;
 import warpeval.engine.contract.Scorer;
-import warpeval.engine.contract.WholeRun;
 import warpeval.engine.work.Builds;
+import warpeval.engine.work.Copies;
 import warpeval.engine.work.DeviceProbe;
 import warpeval.engine.work.Lacking;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.protocol.facts.Intent;
 import warpeval.protocol.routes.Audit;
 import warpeval.protocol.routes.Solution;
@@ -27,8 +27,6 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.Remedy;
 import warpeval.protocol.target.Seam;
-import warpeval.repo.PatchChanges;
-import warpeval.repo.Patches;
 import warpeval.verdict.AuditJudge;
 import warpeval.verdict.Scores;
 import warpeval.verdict.SwitchProof;
@@ -38,14 +36,18 @@ import warpeval.verdict.SwitchProof;
  * that has a mutant is the tool's own throughout, so it is watched; of any other patch, the lines
  * that run must show that it serves.
  */
-final class RouteTrial {
+public final class RouteTrial {
   private static final String PERTURBED = "one value of each of its outputs is perturbed";
 
   private static final String ALL_CHANGED = "every value of each of its results is changed";
 
   private static final String LEFT_OUT = "its calls do nothing";
 
-  private final Work work;
+  private final Recorder recorder;
+  private final Copies copies;
+  private final Libraries libraries;
+  private final DeviceProbe deviceProbe;
+  private final WorkloadTrial workloadTrial;
   private final Seam seam;
   private final @Nullable Supplier<Route.Mutant> mutant;
   private final Solution.Patch patch;
@@ -54,30 +56,50 @@ final class RouteTrial {
   private final Supplier<String> output;
   private Solution solution;
 
-  RouteTrial(Work work, Seam seam, Route route, Solution written) {
-    this.work = work;
-    this.seam = seam;
+  /** Gives the trial of one of a seam's routes. */
+  public interface Factory {
+    RouteTrial of(Route route, Solution written);
+  }
+
+  /** {@code output} gives what the processes have printed since the trial was made. */
+  public RouteTrial(
+      Recorder recorder,
+      Copies copies,
+      Libraries libraries,
+      DeviceProbe deviceProbe,
+      Scorer scorer,
+      WorkloadTrial workloadTrial,
+      Supplier<String> output,
+      Route route,
+      Solution written) {
+    this.recorder = recorder;
+    this.copies = copies;
+    this.libraries = libraries;
+    this.deviceProbe = deviceProbe;
+    this.scorer = scorer;
+    this.workloadTrial = workloadTrial;
+    this.output = output;
+    seam = scorer.seam();
     mutant = route.mutant();
     solution = written;
     patch = requireNonNull(solution.patch());
-    scorer = Scorer.under(work, seam);
+
     ownAlgorithm = solution.author() == Solution.Author.RECIPE;
-    output = work.lab().outputFromNow();
   }
 
   void prove() {
-    work.record(new Event.SolutionSettled(seam.id(), outcome()));
+    recorder.record(new Event.SolutionSettled(seam.id(), outcome()));
   }
 
   /** Its row, passed or failed. */
   Solution outcome() {
-    Scores today = Scorer.read(scorer.today());
-    work.say("checking " + solution.name() + " against the oracle");
+    Scores today = scorer.today();
+    recorder.say("checking " + solution.name() + " against the oracle");
     Optional<String> failure;
     try {
       failure =
           (mutant == null ? tracedFailure(today) : watchedFailure(today)).or(this::wholeFailure);
-    } catch (Scorer.Unanswered | Builds.Failed crashed) {
+    } catch (Auditor.Unanswered | Builds.Failed crashed) {
       failure = Optional.of("its first use: " + crashed.getMessage());
     }
     if (failure.isPresent()) {
@@ -92,34 +114,31 @@ final class RouteTrial {
 
   private void fail(String check) {
     if (solution.onWarp()) {
-      DeviceProbe.requireSoundHost(work, check + "\n" + output.get());
+      deviceProbe.requireSoundHost(check + "\n" + output.get());
     }
-    String note = solution.name() + " failed on " + check;
-    work.say(note);
-    solution = solution.ended(Solution.Status.FAILED, note);
+    solution = solution.failedOn(check);
+    recorder.say(solution.note());
   }
 
   private Optional<String> watchedFailure(Scores today) {
-    JsonNode reply = scorer.score(watched(copy(), switchedOn(), Scorer.Cases.WITH_EDGES));
-    return judged(AuditJudge.ofWatched(today, ownAlgorithm), reply)
-        .or(() -> wrongDevice(Scorer.read(reply).devices()));
+    Scores scores = scorer.score(watched(copy(), switchedOn(), Scorer.Cases.WITH_EDGES));
+    return judged(AuditJudge.ofWatched(today, ownAlgorithm), scores)
+        .or(() -> wrongDevice(scores.devices()));
   }
 
   /** For a Warp patch on a host without a device: with its switch unset, it is today's code. */
   Optional<String> failureWhileOff() {
-    Scores today = Scorer.read(scorer.today());
+    Scores today = scorer.today();
     try {
       return SwitchProof.offFailure(today, switchedOff(copy(), List.of(), today));
-    } catch (Scorer.Unanswered crashed) {
+    } catch (Auditor.Unanswered crashed) {
       return Optional.of(crashWhileOff(crashed, today));
     }
   }
 
   private Optional<String> tracedFailure(Scores today) {
-    var changes =
-        new PatchChanges(
-            work.snapshot(), Patches.apply(work.snapshot(), work.report().read(patch.file())));
-    var libraries = new Libraries(work);
+    var changes = copies.changesOf(patch);
+
     libraries.provide(changes.imports());
     Set<String> traced = new TreeSet<>(changes.files().keySet());
     traced.add(seam.path());
@@ -133,17 +152,16 @@ final class RouteTrial {
             null,
             traced,
             warpIsNew(today) && !solution.onWarp());
-    JsonNode reply = scorer.score(everyCase);
-    Scores on = Scorer.read(reply);
+    Scores on = scorer.score(everyCase);
     Scores off;
     try {
       off = switchedOff(copy, traced, today);
-    } catch (Scorer.Unanswered crashed) {
+    } catch (Auditor.Unanswered crashed) {
       return Optional.of(crashWhileOff(crashed, today));
     }
     var proof = new SwitchProof(today, off, on, solution.onWarp());
     Optional<String> failure =
-        judged(AuditJudge.ofTraced(today, proof::served), reply)
+        judged(AuditJudge.ofTraced(today, proof::served), on)
             .or(proof::failure)
             .or(() -> wrongDevice(on.devices()));
     if (outside) {
@@ -174,48 +192,47 @@ final class RouteTrial {
     if (!scorer.callsShowNothing()) {
       return scorer.scoreWithoutKernels(everyCase).flatMap(proof::tokenKernels);
     }
-    return new WorkloadTrial(work, seam, solution).needsItsKernels()
+    return workloadTrial.needsItsKernels()
         ? Optional.empty()
         : Optional.of(SwitchProof.idleKernels("the run gives the same when they are skipped"));
   }
 
   private Scores switchedOff(Path copy, Collection<String> traced, Scores today) {
-    return Scorer.read(
-        scorer.score(
-            new Scorer.Run(
-                copy, Map.of(), Scorer.Cases.REAL, null, traced, warpMayBeAbsent(today))));
+    return scorer.score(
+        new Scorer.Run(copy, Map.of(), Scorer.Cases.REAL, null, traced, warpMayBeAbsent(today)));
   }
 
-  private String crashWhileOff(Scorer.Unanswered crashed, Scores today) {
+  private String crashWhileOff(Auditor.Unanswered crashed, Scores today) {
     return "being off by default: with the switch unset"
         + (warpMayBeAbsent(today) ? " and Warp not installed, " : ", ")
         + crashed.getMessage();
   }
 
   private boolean warpIsNew(Scores today) {
-    return !today.packages().contains("warp") && !new Libraries(work).allows("warp");
+    return !today.packages().contains("warp") && !libraries.allows("warp");
   }
 
   private boolean warpMayBeAbsent(Scores today) {
-    return warpIsNew(today) && work.evaluation().intent().equals(Optional.of(Intent.OPTIONAL));
+    return warpIsNew(today) && recorder.evaluation().intent().equals(Optional.of(Intent.OPTIONAL));
   }
 
-  private Optional<String> judged(AuditJudge judge, JsonNode reply) {
+  private Optional<String> judged(AuditJudge judge, Scores scores) {
     String file =
-        work.saveJson(work.on(seam).fileStem() + "-" + solution.name() + "-audit", ".json", reply);
-    Audit audit = judge.judge(file, Scorer.read(reply));
-    boolean overruled = work.on(seam).contract().orElseThrow().overrulesToday();
+        recorder.saveReply(
+            recorder.on(seam).fileStem() + "-" + solution.name() + "-audit", "audit", scores);
+    Audit audit = judge.judge(file, scores);
+    boolean overruled = recorder.on(seam).contract().orElseThrow().overrulesToday();
     solution = solution.audited(overruled ? audit : audit.withoutCorrections());
     return audit.failures().stream().findFirst();
   }
 
   private Optional<String> wholeFailure() {
-    var whole = new WorkloadTrial(work, seam, solution);
-    WorkloadTrial.Outcome run = whole.run(this::wrongDevice);
+
+    WorkloadTrial.Outcome run = workloadTrial.run(this::wrongDevice);
     if (run.failure().isPresent()) {
       return run.failure();
     }
-    Audit.Tests tests = whole.tests();
+    Audit.Tests tests = workloadTrial.tests();
     solution = solution.audited(requireNonNull(solution.audit()).with(tests, run.spreadCalls()));
     return tests.verdict() == Audit.Verdict.FAILED
         ? Optional.of("the target's tests: " + tests.text())
@@ -224,7 +241,7 @@ final class RouteTrial {
 
   /** Checks that pass a broken patch say nothing about a sound one. */
   private void settleBy(Route.Mutant broken, Scores today) {
-    work.say("checking that a broken " + solution.name() + " fails");
+    recorder.say("checking that a broken " + solution.name() + " fails");
     // Where today's code leaves some values open, a single wrong one may be among them.
     boolean everywhere = !ownAlgorithm && !today.traits().sensitive().isEmpty();
     String fault = everywhere ? ALL_CHANGED : broken.fault();
@@ -243,18 +260,16 @@ final class RouteTrial {
   }
 
   private boolean isCaught(Route.Mutant broken, Map<String, String> variables, Scores today) {
-    Path copy = work.copies().fresh("mutant", broken.patch().files());
+    Path copy = copies.fresh("mutant", broken.patch().files());
     if (scorer.callsShowNothing()) {
-      var whole = new WholeRun(scorer);
-      return whole.departs(
-          whole.patched(copy, variables, List.of(work.copies().site(seam)), false));
+      return workloadTrial.departs(copy, variables, false);
     }
     AuditJudge judge = AuditJudge.ofWatched(today, ownAlgorithm);
     // A compiled route may decline every made-up input, and today's code is slow to answer those.
     return (ownAlgorithm
             ? Stream.of(Scorer.Cases.MADE_UP)
             : Stream.of(Scorer.Cases.REAL, Scorer.Cases.ALL))
-        .map(cases -> Scorer.read(scorer.score(watched(copy, variables, cases))))
+        .map(cases -> scorer.score(watched(copy, variables, cases)))
         .anyMatch(scores -> judge.judge("", scores).regressed() > 0);
   }
 
@@ -268,17 +283,20 @@ final class RouteTrial {
   }
 
   private Optional<String> wrongDevice(List<String> launchedOn) {
-    List<String> wanted = List.of(work.plan().device());
+    List<String> wanted = List.of(recorder.plan().device());
     Optional<String> followed =
-        Scorer.read(scorer.today()).traits().otherGpuWithArrays(launchedOn, work.plan().device());
+        scorer.today().traits().otherGpuWithArrays(launchedOn, recorder.plan().device());
     if (followed.isPresent()) {
       throw new Lacking(
           Gap.Artifact.CUDA_DEVICE,
           "the seam's arrays lie on %s, and %s was approved. `resume --device %1$s` measures there"
-              .formatted(followed.get(), work.plan().device()));
+              .formatted(followed.get(), recorder.plan().device()));
     }
-    return Optional.of("its device: kernels were launched on " + launchedOn + ", not on " + wanted)
-        .filter(why -> solution.onWarp() && !launchedOn.equals(wanted));
+    if (solution.onWarp() && !launchedOn.equals(wanted)) {
+      return Optional.of(
+          "its device: kernels were launched on " + launchedOn + ", not on " + wanted);
+    }
+    return Optional.empty();
   }
 
   private Scorer.Run watched(Path copy, Map<String, String> variables, Scorer.Cases cases) {
@@ -286,10 +304,10 @@ final class RouteTrial {
   }
 
   private Path copy() {
-    return work.copies().variant(seam, solution.name());
+    return copies.variant(seam, solution.name());
   }
 
   private Map<String, String> switchedOn() {
-    return work.copies().switchedTo(seam, solution.name());
+    return copies.switchedTo(seam, solution.name());
   }
 }

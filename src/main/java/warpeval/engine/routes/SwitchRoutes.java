@@ -8,18 +8,26 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import warpeval.engine.contract.Scorer;
+import warpeval.engine.contract.Judges;
 import warpeval.engine.work.Definitions;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.target.Seam;
+import warpeval.repo.Snapshot;
 import warpeval.solutions.GenericRoute;
 import warpeval.verdict.Scores;
 
 /** The routes that apply to a seam whatever it computes: its framework's compiler, and threads. */
-record SwitchRoutes(Work work, Seam seam) implements RouteSource {
+public record SwitchRoutes(
+    Recorder recorder,
+    Snapshot snapshot,
+    Judges judges,
+    Libraries libraries,
+    PatchWriter writer,
+    Seam seam)
+    implements RouteSource {
   private static final Map<String, GenericRoute> COMPILER_OF_TYPE =
       Map.of(
           "Tensor", GenericRoute.TORCH_COMPILE,
@@ -28,16 +36,16 @@ record SwitchRoutes(Work work, Seam seam) implements RouteSource {
 
   @Override
   public List<Route> routes() {
-    List<Scores.Input> arrays = Scorer.read(Scorer.under(work, seam).today()).traits().arrays();
+    List<Scores.Input> arrays = judges.ofCalls().today().traits().arrays();
     Set<GenericRoute> compilers = EnumSet.noneOf(GenericRoute.class);
     arrays.stream()
         .flatMap(input -> Stream.ofNullable(COMPILER_OF_TYPE.get(input.type())))
         .forEach(compilers::add);
-    if (compilers.isEmpty() && new Libraries(work).allows(GenericRoute.NUMBA.requires())) {
+    if (compilers.isEmpty() && libraries.allows(GenericRoute.NUMBA.requires())) {
       compilers.add(GenericRoute.NUMBA);
     }
     Stream<Fact> serial =
-        work.evaluation().facts().about(seam).stream()
+        recorder.evaluation().facts().about(seam).stream()
             .filter(
                 fact -> fact.key() == FactKey.THREADS && fact.standing() == Fact.Standing.OBSERVED)
             .filter(fact -> fact.source().place().matches(Pattern.quote(seam.path()) + ":\\d+"))
@@ -49,7 +57,7 @@ record SwitchRoutes(Work work, Seam seam) implements RouteSource {
 
   private Route compiler(GenericRoute route, List<Scores.Input> arrays) {
     Optional<String> already =
-        Definitions.source(work.snapshot(), seam).stream()
+        Definitions.source(snapshot, seam).stream()
             .takeWhile(line -> !line.strip().startsWith("def "))
             .filter(route::appliedBy)
             .findFirst()
@@ -65,11 +73,10 @@ record SwitchRoutes(Work work, Seam seam) implements RouteSource {
                 input ->
                     "numba.njit takes no Python objects, and the seam is given " + input.name());
     return switching(
-        new Libraries(work).notingInstalled(rowOf(route), route.requires()),
-        () -> already.or(() -> objects).or(() -> new Libraries(work).unavailable(route.requires())),
+        libraries.notingInstalled(rowOf(route), route.requires()),
+        () -> already.or(() -> objects).or(() -> libraries.unavailable(route.requires())),
         () ->
-            writer()
-                .ofCompiler(route, arrays.stream().map(Scores.Input::dtype).distinct().toList()));
+            writer.ofCompiler(route, arrays.stream().map(Scores.Input::dtype).distinct().toList()));
   }
 
   private Route threads(Fact fact) {
@@ -79,8 +86,8 @@ record SwitchRoutes(Work work, Seam seam) implements RouteSource {
         "the setting at " + fact.source().cite() + " is in no form that the tool can edit";
     return switching(
         rowOf(GenericRoute.THREADS),
-        () -> writer().ofThreads(setting, line).isPresent() ? Optional.empty() : Optional.of(proof),
-        () -> writer().ofThreads(setting, line).orElseThrow());
+        () -> writer.ofThreads(setting, line).isPresent() ? Optional.empty() : Optional.of(proof),
+        () -> writer.ofThreads(setting, line).orElseThrow());
   }
 
   private static Solution rowOf(GenericRoute route) {
@@ -89,10 +96,6 @@ record SwitchRoutes(Work work, Seam seam) implements RouteSource {
 
   private Route switching(
       Solution row, Supplier<Optional<String>> unavailable, Supplier<RoutePatch> draft) {
-    return new Route(row, unavailable, () -> writer().deliver(row.name(), draft.get()), null);
-  }
-
-  private PatchWriter writer() {
-    return new PatchWriter(work, seam);
+    return new Route(row, unavailable, () -> writer.deliver(row.name(), draft.get()), null);
   }
 }

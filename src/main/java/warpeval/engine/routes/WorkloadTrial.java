@@ -2,7 +2,6 @@ package warpeval.engine.routes;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,86 +10,80 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import warpeval.engine.contract.Scorer;
 import warpeval.engine.contract.WholeRun;
+import warpeval.engine.work.Captures;
 import warpeval.engine.work.Copies;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
+import warpeval.engine.work.UserCommands;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
-import warpeval.io.Json;
 import warpeval.measure.process.Finished;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
-import warpeval.protocol.measured.Census;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.routes.Audit;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.target.Seam;
-import warpeval.repo.Patches;
 import warpeval.verdict.TestRun;
 
 /** The checks on a patch that run the user's own commands: the workload, the check, the tests. */
-record WorkloadTrial(Work work, Seam seam, Solution solution) {
+public record WorkloadTrial(
+    Recorder recorder,
+    Copies copies,
+    UserCommands commands,
+    Captures captures,
+    WholeRun whole,
+    Seam seam,
+    Solution solution) {
   private static final String ROUTE_SITE = "route";
 
   /** The failure of its whole run, if any, and how many of that run's calls were checked. */
   record Outcome(Optional<String> failure, int spreadCalls) {}
 
   Outcome run(Function<List<String>, Optional<String>> wrongDevice) {
-    work.say("running the workload on " + solution.name());
-    Copies copies = work.copies();
+    recorder.say("running the workload on " + solution.name());
+
     Solution.Patch patch = requireNonNull(solution.patch());
-    List<Workload.Site> sites = new ArrayList<>(counted().stream().map(copies::site).toList());
+    List<Workload.Site> sites = new ArrayList<>(counted().stream().map(captures::site).toList());
     boolean watched = !patch.routeFile().isEmpty();
     if (watched) {
       sites.add(new Workload.Site(ROUTE_SITE, patch.routeFile(), patch.entry(), 1, ""));
     }
     Path copy = copies.variant(seam, solution.name());
     Map<String, String> variables = copies.switchedTo(seam, solution.name());
-    WorkloadRun run = whole().patched(copy, variables, sites, false);
+    WorkloadRun run = whole.patched(copy, variables, sites, false);
     Optional<String> failure =
         endingFailure(run, watched).or(() -> wrongDevice.apply(run.devices()));
     // A run that the window cut short has left nothing for the check to judge.
     if (failure.isEmpty() && !run.windowClosed()) {
-      failure = copies.checkFailure(copy, variables).map(why -> "--check, with " + why);
+      failure = commands.checkFailure(copy, variables).map(why -> "--check, with " + why);
     }
     if (failure.isPresent()) {
       return new Outcome(failure, 0);
     }
-    WholeRun.Verdict verdict =
-        whole().verdict(Patches.apply(work.snapshot(), work.report().read(patch.file())).keySet());
+    WholeRun.Verdict verdict = whole.verdict(copies.changesOf(patch).files().keySet());
     return new Outcome(verdict.failure().map(why -> "the whole workload: " + why), verdict.calls());
   }
 
   /** For a seam whose calls show nothing: whether the run notices that no kernel runs. */
   boolean needsItsKernels() {
-    Copies copies = work.copies();
-    return whole()
-        .departs(
-            whole()
-                .patched(
-                    copies.variant(seam, solution.name()),
-                    copies.switchedTo(seam, solution.name()),
-                    List.of(copies.site(seam)),
-                    true));
+    return departs(
+        copies.variant(seam, solution.name()), copies.switchedTo(seam, solution.name()), true);
   }
 
-  private WholeRun whole() {
-    return new WholeRun(Scorer.under(work, seam));
+  boolean departs(Path copy, Map<String, String> variables, boolean withoutKernels) {
+    return whole.departs(
+        whole.patched(copy, variables, List.of(captures.site(seam)), withoutKernels));
   }
 
   /** The seam, and those that it runs inside. */
   private List<Seam> counted() {
-    Set<String> outer = census().stage(seam).orElseThrow().within().keySet();
+    Set<String> outer = recorder.callsOf(seam).within().keySet();
     return Stream.concat(
             Stream.of(seam),
-            work.evaluation().candidates().stream()
+            recorder.evaluation().candidates().stream()
                 .filter(other -> !other.equals(seam) && outer.contains(other.id())))
         .toList();
-  }
-
-  private Census census() {
-    return work.evaluation().census().orElseThrow();
   }
 
   private Optional<String> endingFailure(WorkloadRun run, boolean watched) {
@@ -101,7 +94,7 @@ record WorkloadTrial(Work work, Seam seam, Solution solution) {
       return Optional.of("the whole workload: the patch handed every call to the present code");
     }
     return counted().stream()
-        .flatMap(other -> census().stage(other).stream())
+        .flatMap(other -> recorder.census().stage(other).stream())
         .filter(stage -> stage.steadyCalls() && run.tally(stage.seam()).calls() != stage.calls())
         .findFirst()
         .map(
@@ -111,17 +104,17 @@ record WorkloadTrial(Work work, Seam seam, Solution solution) {
   }
 
   Audit.Tests tests() {
-    Optional<String> command = work.plan().get(Plan.Part.TESTS);
+    Optional<String> command = recorder.plan().get(Plan.Part.TESTS);
     if (command.isEmpty()) {
       return new Audit.Tests(
           Audit.Verdict.NONE_RAN, "none ran, since no --tests command was given");
     }
-    Copies copies = work.copies();
-    JsonNode kept =
-        Scorer.kept(
-            copies.captures().resolve("tests-" + Hashes.brief(command.get()) + ".json"),
-            () -> Json.tree(run(command.get(), "today's code", copies.baseline(), Map.of())));
-    TestRun today = Json.as(kept, TestRun.class);
+
+    TestRun today =
+        Disk.cached(
+            captures.folder().resolve("tests-" + Hashes.brief(command.get()) + ".json"),
+            TestRun.class,
+            () -> run(command.get(), "today's code", copies.baseline(), Map.of()));
     String name = solution.name();
     return today
         .useless()
@@ -132,8 +125,8 @@ record WorkloadTrial(Work work, Seam seam, Solution solution) {
   }
 
   private TestRun run(String command, String on, Path copy, Map<String, String> variables) {
-    work.say("running the target's tests on " + on);
-    Finished finished = work.copies().run(command, copy, variables);
+    recorder.say("running the target's tests on " + on);
+    Finished finished = commands.run(command, copy, variables);
     return TestRun.of(finished.ok(), Disk.text(finished.log()), finished.failure());
   }
 }

@@ -43,7 +43,7 @@ public record Setups(Manifests manifests, Event.SetupsFound found) {
     // uv gives a script with a manifest an environment of its own, whichever one there is.
     boolean isolated = manifests.isRuledByAScript() && Mishap.programOf(workload).equals("uv");
     Optional<Setup> existing =
-        new ExistingEnvironments(variables).forTarget(repo).filter(found -> !isolated);
+        isolated ? Optional.empty() : new ExistingEnvironments(variables).forTarget(repo);
     return new Setups(
         manifests,
         new Event.SetupsFound(Stream.concat(existing.stream(), built.stream()).toList()));

@@ -107,10 +107,9 @@ public record Status(
         passage.source().place(),
         placeholders.revealQuotation(passage.source().quote()),
         passage.gate().orElse(null),
-        passage.facts().stream()
-            .filter(fact -> !passage.isUndirected())
-            .map(fact -> fact.key().key() + "=" + fact.value())
-            .toList(),
+        passage.isUndirected()
+            ? List.of()
+            : passage.facts().stream().map(fact -> fact.key().key() + "=" + fact.value()).toList(),
         passage.scope(),
         PassageText.effect(passage),
         passage.isProposed());

@@ -9,15 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import warpeval.engine.contract.Binder;
 import warpeval.engine.contract.Lowerer;
 import warpeval.engine.work.Definitions;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.Lowering;
 import warpeval.protocol.gates.Removal;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.state.SeamWork;
 import warpeval.protocol.target.Seam;
+import warpeval.repo.Snapshot;
 
 /**
  * Seams that run inside one another are alternatives. Of each chain this takes the widest that a
@@ -32,14 +34,20 @@ final class Chains {
 
   private static final double BULK = 0.75;
 
-  private final Work work;
+  private final Recorder recorder;
+  private final Snapshot snapshot;
+  private final Binder binder;
+  private final Function<Seam, Lowerer> lowerers;
   private final Census census;
   private final List<Census.Stage> stages;
   private final Map<Census.Stage, String> givingWay = new HashMap<>();
 
-  Chains(Work work, Census census) {
-    this.work = work;
-    this.census = census;
+  Chains(Recorder recorder, Snapshot snapshot, Binder binder, Function<Seam, Lowerer> lowerers) {
+    this.recorder = recorder;
+    this.snapshot = snapshot;
+    this.binder = binder;
+    this.lowerers = lowerers;
+    this.census = recorder.census();
     this.stages = census.stages();
   }
 
@@ -64,7 +72,7 @@ final class Chains {
           givingWay.get(stage));
     }
     SeamWork outer =
-        work.on(
+        recorder.on(
             seam(chosen.stream().max(Comparator.comparingDouble(stage::secondsIn)).orElseThrow()));
     return alternative(
         "part of " + (outer.number() > 0 ? outer.label() : outer.seam().symbol()),
@@ -154,13 +162,14 @@ final class Chains {
   }
 
   private boolean fits(Census.Stage stage) {
-    return new Binder(work).fit(seam(stage)).isPresent();
+    return binder.fit(seam(stage)).isPresent();
   }
 
   private double servedShare(Census.Stage stage) {
     return fits(stage)
         ? 1
-        : new Lowerer(work, seam(stage))
+        : lowerers
+            .apply(seam(stage))
             .lower()
             .filter(Lowering::serves)
             .map(Lowering::share)
@@ -168,19 +177,19 @@ final class Chains {
   }
 
   private boolean takesNothing(Census.Stage stage) {
-    return Definitions.of(work.snapshot(), seam(stage)).parameters().isEmpty();
+    return Definitions.of(snapshot, seam(stage)).parameters().isEmpty();
   }
 
   private boolean isOpenScope() {
-    return work.evaluation().scope().orElseThrow().ownCode();
+    return recorder.evaluation().scope().orElseThrow().ownCode();
   }
 
   private boolean isSelected(Census.Stage stage) {
-    return work.on(seam(stage)).number() > 0;
+    return recorder.on(seam(stage)).number() > 0;
   }
 
   private Seam seam(Census.Stage stage) {
-    return work.evaluation().candidate(stage.seam());
+    return recorder.evaluation().candidate(stage.seam());
   }
 
   private static Removal alternative(String name, String fact) {

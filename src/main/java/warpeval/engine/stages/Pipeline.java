@@ -7,13 +7,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import warpeval.engine.census.SecondCensus;
 import warpeval.engine.session.Session;
 import warpeval.engine.sweep.JointSweep;
 import warpeval.engine.sweep.SweepJob;
+import warpeval.engine.work.Gaps;
 import warpeval.engine.work.Paused;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
+import warpeval.measure.lab.Lab;
 import warpeval.measure.process.HostProbes;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Requirement;
@@ -22,18 +25,32 @@ import warpeval.protocol.target.Seam;
 import warpeval.repo.Snapshot;
 
 /** Stages 2 to 9, in the only order that they run in. Each skips what the journal already holds. */
-public record Pipeline(Work work) {
+public record Pipeline(Recorder recorder, Gaps gaps, Lab lab, Pipeline.Stages stages) {
+  /** Stages 3 to 7 are made for one seam each. */
+  record Stages(
+      Stage2Profile profile,
+      Function<Seam, Stage3Hypotheses> hypotheses,
+      Function<Seam, Stage4Contract> contract,
+      Function<Seam, Stage5Baselines> baselines,
+      SecondCensus secondCensus,
+      Function<Seam, Stage6Prototype> prototype,
+      Function<Seam, Stage7Benchmark> benchmark,
+      JointSweep together,
+      Stage8Summarize summarize,
+      Stage9Deliver deliver) {}
+
   public static void run(Session session) {
     HostProbes.requireShell();
     try (Snapshot snapshot = session.reopenTarget();
-        var work = new Work(session, snapshot)) {
+        var wiring = new Wiring(session, snapshot)) {
+      Pipeline pipeline = wiring.pipeline();
       try {
-        new Pipeline(work).stages();
+        pipeline.runStages();
       } catch (Paused paused) {
         session.report().refresh();
       } catch (RuntimeException stopped) {
         try {
-          work.lab().scheduler().cancel();
+          pipeline.lab.scheduler().cancel();
           session.report().refresh();
         } catch (RuntimeException also) {
           stopped.addSuppressed(also);
@@ -43,56 +60,57 @@ public record Pipeline(Work work) {
     }
   }
 
-  private void stages() {
-    work.begin(2, "Profile");
-    new Stage2Profile(work).run();
+  private void runStages() {
+    recorder.beginStage(2, "Profile");
+    stages.profile().run();
     do {
-      eachSeam(3, "Hypotheses", new Stage3Hypotheses(work)::run);
-      eachSeam(4, "Contract", new Stage4Contract(work)::run);
-      eachSeam(5, "Baselines", new Stage5Baselines(work)::run);
-    } while (new SecondCensus(work).reopensASeam());
-    eachSeam(6, "Prototype", new Stage6Prototype(work)::run);
+      eachSeam(3, "Hypotheses", seam -> stages.hypotheses().apply(seam).run());
+      eachSeam(4, "Contract", seam -> stages.contract().apply(seam).run());
+      eachSeam(5, "Baselines", seam -> stages.baselines().apply(seam).run());
+    } while (stages.secondCensus().reopensASeam());
+    eachSeam(6, "Prototype", seam -> stages.prototype().apply(seam).run());
     measureAgainOnAFreeGpu();
-    eachSeam(7, "Benchmark", new Stage7Benchmark(work)::run);
-    untilDone(Map.of(Work.EVERY_SEAM, new JointSweep(work)::measure));
-    work.begin(8, "Summarize, then deliver");
-    new Stage8Summarize(work).run();
-    new Stage9Deliver(work).run();
+    eachSeam(7, "Benchmark", seam -> stages.benchmark().apply(seam).run());
+    untilDone(Map.of(Gaps.EVERY_SEAM, stages.together()::measure));
+    recorder.beginStage(8, "Summarize, then deliver");
+    stages.summarize().run();
+    stages.deliver().run();
   }
 
   /** An earlier command left these undecided, for others were using the GPU. */
   private void measureAgainOnAFreeGpu() {
-    List<Requirement> rules = work.evaluation().settings().requirements();
+    List<Requirement> rules = recorder.evaluation().settings().requirements();
     onEach(
-        work.evaluation().standing().stream()
-            .filter(seam -> seam.measuredEndToEnd() && new Thresholds(seam, rules).awaitAFreeGpu())
+        recorder.evaluation().standing().stream()
+            .filter(
+                state -> state.measuredEndToEnd() && new Thresholds(state, rules).awaitAFreeGpu())
             .toList(),
         7,
         "Benchmark again",
-        new Stage7Benchmark(work)::run);
+        seam -> stages.benchmark().apply(seam).run());
   }
 
   /** Runs a stage on each selected seam that has been neither removed nor held up. */
   private void eachSeam(int number, String title, Consumer<Seam> stage) {
-    onEach(work.evaluation().unfinished(), number, title, stage);
+    onEach(recorder.evaluation().unfinished(), number, title, stage);
   }
 
   private void onEach(List<SeamWork> seams, int number, String title, Consumer<Seam> stage) {
     Map<String, Runnable> steps = new LinkedHashMap<>();
     for (SeamWork each : seams) {
-      if (!work.isHeldUp(each.seam()) && !hasLaterSweepQueued(each, number)) {
+      if (!gaps.holdUp(each.seam()) && !hasLaterSweepQueued(each, number)) {
         steps.put(each.seam().id(), () -> stage.accept(each.seam()));
       }
     }
     if (!steps.isEmpty()) {
-      work.begin(number, title);
+      recorder.beginStage(number, title);
       untilDone(steps);
     }
   }
 
   private boolean hasLaterSweepQueued(SeamWork seam, int stage) {
     return IntStream.rangeClosed(stage + 1, 7)
-        .anyMatch(later -> work.lab().hasSubmitted(SweepJob.name(seam, later)));
+        .anyMatch(later -> lab.hasSubmitted(SweepJob.name(seam, later)));
   }
 
   /** Attempts each seam's step, and again those whose jobs had to be waited for. */
@@ -102,15 +120,15 @@ public record Pipeline(Work work) {
     steps.forEach(
         (seam, step) -> {
           try {
-            work.attempt(seam, step);
+            gaps.attempt(seam, step);
           } catch (SweepJob.Waiting waiting) {
             again.put(seam, step);
             jobs.add(waiting.job());
           }
         });
     if (!jobs.isEmpty()) {
-      int seconds = work.plan().number(Plan.Part.WAIT).orElse(Integer.MAX_VALUE);
-      if (!work.lab().scheduler().await(jobs, Duration.ofSeconds(seconds))) {
+      int seconds = recorder.plan().number(Plan.Part.WAIT).orElse(Integer.MAX_VALUE);
+      if (!lab.scheduler().await(jobs, Duration.ofSeconds(seconds))) {
         throw new Paused();
       }
       untilDone(again);

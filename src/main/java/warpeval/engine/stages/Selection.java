@@ -5,8 +5,8 @@ import java.util.Optional;
 import warpeval.engine.census.FloorTaker;
 import warpeval.engine.contract.Binder;
 import warpeval.engine.work.Lacking;
+import warpeval.engine.work.Recorder;
 import warpeval.engine.work.Variant;
-import warpeval.engine.work.Work;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.gates.Removal;
@@ -19,14 +19,19 @@ import warpeval.protocol.state.Gap;
 import warpeval.protocol.target.Seam;
 
 /** Gates F and B on the seams that were chosen from the census. What is left gets a number. */
-record Selection(Work work, Census census, List<Census.Stage> chosen) {
+record Selection(
+    Recorder recorder,
+    Binder binder,
+    FloorTaker.Factory floorTakers,
+    Census census,
+    List<Census.Stage> chosen) {
   /** A seam that was selected on another host lacks its floor and its captures here. */
   void decide(Census.Stage stage) {
-    Seam seam = work.evaluation().candidate(stage.seam());
-    if (work.on(seam).number() > 0) {
+    Seam seam = recorder.evaluation().candidate(stage.seam());
+    if (recorder.on(seam).number() > 0) {
       floor(seam, stage, false);
-      if (work.on(seam).contract().isPresent()) {
-        new Binder(work).fit(seam);
+      if (recorder.on(seam).contract().isPresent()) {
+        binder.fit(seam);
       }
       return;
     }
@@ -35,11 +40,11 @@ record Selection(Work work, Census census, List<Census.Stage> chosen) {
       floor(seam, stage, false);
       removal = gateB(seam, stage);
     }
-    work.record(
+    recorder.record(
         removal
             .<Event>map(why -> new Event.Removed(seam.id(), why))
             .orElseGet(
-                () -> new Event.Selected(seam.id(), work.evaluation().selected().size() + 1)));
+                () -> new Event.Selected(seam.id(), recorder.evaluation().selected().size() + 1)));
   }
 
   private Optional<Removal> tooSmall(Seam seam, Census.Stage stage) {
@@ -51,7 +56,7 @@ record Selection(Work work, Census census, List<Census.Stage> chosen) {
         (share.isSmall()
                 ? Optional.of(share.bound())
                 : floor(seam, stage, true).map(Floor::ceiling))
-            .flatMap(ceiling -> share.gateF(work.evaluation(), seam, ceiling));
+            .flatMap(ceiling -> share.gateF(recorder.evaluation(), seam, ceiling));
     if (gate.isPresent() && share.doubt().isEmpty()) {
       return gate;
     }
@@ -64,7 +69,7 @@ record Selection(Work work, Census census, List<Census.Stage> chosen) {
     boolean isNegligible =
         share.isSmall()
             && census.share(stage) < Census.NEGLIGIBLE
-            && work.evaluation().scope().orElseThrow().ownCode()
+            && recorder.evaluation().scope().orElseThrow().ownCode()
             && othersGoOn(stage);
     return gate.isPresent() || isNegligible
         ? Optional.of(
@@ -78,7 +83,7 @@ record Selection(Work work, Census census, List<Census.Stage> chosen) {
   }
 
   private boolean othersGoOn(Census.Stage stage) {
-    return !work.evaluation().selected().isEmpty()
+    return !recorder.evaluation().selected().isEmpty()
         || chosen.stream()
             .anyMatch(
                 other ->
@@ -98,10 +103,10 @@ record Selection(Work work, Census census, List<Census.Stage> chosen) {
   }
 
   private Optional<Floor> floor(Seam seam, Census.Stage stage, boolean forTheGate) {
-    if (work.on(seam).last(Event.FloorSettled.class).isEmpty()) {
-      work.record(new FloorTaker(work, Variant.TODAY, census, forTheGate).floor(seam, stage));
+    if (recorder.on(seam).last(Event.FloorSettled.class).isEmpty()) {
+      recorder.record(floorTakers.of(Variant.TODAY, census, forTheGate).floor(seam, stage));
     }
-    return work.on(seam).last(Event.FloorSettled.class).map(Event.FloorSettled::floor);
+    return recorder.on(seam).last(Event.FloorSettled.class).map(Event.FloorSettled::floor);
   }
 
   /** The census shows that the calls are tiny. Only the user knows whether they must stay so. */
@@ -110,7 +115,8 @@ record Selection(Work work, Census census, List<Census.Stage> chosen) {
       return Optional.empty();
     }
     Fact answer =
-        work.evaluation()
+        recorder
+            .evaluation()
             .facts()
             .stated(seam)
             .settled(FactKey.FIXED_BOUNDARY)
@@ -120,17 +126,19 @@ record Selection(Work work, Census census, List<Census.Stage> chosen) {
                         Gap.Artifact.BOUNDARY,
                         "%s: %s. Is that boundary fixed? `no` says that the caller could batch the calls or keep the data on a device, and the seam is measured as it is; `yes` ends it at Gate B"
                             .formatted(seam.symbol(), stage.tinyCalls())));
-    return Optional.of(
-            Removal.gate(
-                "B",
-                2,
-                stage.tinyCalls()
-                    + " ("
-                    + stage.perCall().file()
-                    + "), and "
-                    + answer.source().cite(),
-                "each small call would pay a round trip to the device that the caller cannot"
-                    + " avoid"))
-        .filter(removal -> answer.value().equals(Fact.YES));
+    if (answer.value().equals(Fact.YES)) {
+      return Optional.of(
+          Removal.gate(
+              "B",
+              2,
+              stage.tinyCalls()
+                  + " ("
+                  + stage.perCall().file()
+                  + "), and "
+                  + answer.source().cite(),
+              "each small call would pay a round trip to the device that the caller cannot"
+                  + " avoid"));
+    }
+    return Optional.empty();
   }
 }

@@ -139,7 +139,7 @@ public final class Stage1Screen {
         files.stream()
             .limit(MOST_UNREAD_NOTICES)
             .map(source -> "Not read: " + source.place() + ": " + source.quote()),
-        Stream.of("Not read: " + more + " more in the manifests.").filter(line -> more > 0));
+        more > 0 ? Stream.of("Not read: " + more + " more in the manifests.") : Stream.empty());
   }
 
   /** A workload may run code that only looks like a test or an example. */

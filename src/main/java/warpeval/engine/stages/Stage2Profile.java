@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.engine.census.CensusTaker;
 import warpeval.engine.census.FirstRun;
 import warpeval.engine.census.Samples;
+import warpeval.engine.session.Session;
 import warpeval.engine.work.DeviceProbe;
+import warpeval.engine.work.Gaps;
 import warpeval.engine.work.Lacking;
 import warpeval.engine.work.Paused;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.protocol.gates.Removal;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
@@ -23,65 +27,73 @@ import warpeval.protocol.state.Gap;
 import warpeval.protocol.target.Seam;
 
 /** Stage 2: a sampled run chooses a few seams, the census times them, and the gates select. */
-record Stage2Profile(Work work) {
+record Stage2Profile(
+    Session session,
+    Recorder recorder,
+    Gaps gaps,
+    DeviceProbe deviceProbe,
+    FirstRun first,
+    CensusTaker censusTaker,
+    Supplier<Chains> chainsOfCensus,
+    Function<List<Census.Stage>, Selection> selections) {
   void run() {
-    boolean profiled = work.evaluation().censusIsCurrent();
-    work.attempt(Work.EVERY_SEAM, () -> select(census()));
+    boolean profiled = recorder.evaluation().censusIsCurrent();
+    gaps.attempt(Gaps.EVERY_SEAM, () -> select(census()));
     if (!profiled) {
       // A fault in the report shows with its first tables, and not after all the work.
-      work.session().report().publish();
+      session.report().publish();
     }
   }
 
   private Census census() {
-    if (!work.evaluation().censusIsCurrent()) {
-      if (work.plan().get(Plan.Part.WORKLOAD).isPresent()) {
-        DeviceProbe.beforeProfiling(work);
+    if (!recorder.evaluation().censusIsCurrent()) {
+      if (recorder.plan().get(Plan.Part.WORKLOAD).isPresent()) {
+        deviceProbe.beforeProfiling();
       }
-      var first = new FirstRun(work);
+
       Samples samples = first.sample();
       first.findSeams(samples);
       checkGates();
       first.choose(samples);
-      work.record(new Event.Profiled(new CensusTaker(work).take(samples)));
-    } else if (!new CensusTaker(work).hasCaptures()) {
-      new CensusTaker(work).capture();
+      recorder.record(new Event.Profiled(censusTaker.take(samples)));
+    } else {
+      censusTaker.restoreCaptures();
     }
-    return work.evaluation().census().orElseThrow();
+    return recorder.census();
   }
 
   private void select(Census census) {
     askAboutHotStages(census);
-    var chains = new Chains(work, census);
+    Chains chains = chainsOfCensus.get();
     List<Census.Stage> chosen = chains.choose();
-    var selection = new Selection(work, census, chosen);
+    Selection selection = selections.apply(chosen);
     for (Census.Stage stage : chosen) {
       if (isOpen(stage)) {
-        work.attempt(stage.seam(), () -> selection.decide(stage));
+        gaps.attempt(stage.seam(), () -> selection.decide(stage));
       }
     }
     for (Census.Stage stage : census.stages()) {
       if (!chosen.contains(stage) && isOpen(stage)) {
-        work.record(new Event.Removed(stage.seam(), chains.whyNot(stage, chosen)));
+        recorder.record(new Event.Removed(stage.seam(), chains.whyNot(stage, chosen)));
       }
     }
     settleUnseen(census);
   }
 
   private boolean isOpen(Census.Stage stage) {
-    return work.on(work.evaluation().candidate(stage.seam())).removal().isEmpty();
+    return recorder.on(recorder.evaluation().candidate(stage.seam())).removal().isEmpty();
   }
 
   private void checkGates() {
-    Stage1Screen.settle(work.session());
-    if (work.evaluation().authorization().isEmpty()) {
+    Stage1Screen.settle(session);
+    if (recorder.evaluation().authorization().isEmpty()) {
       throw new Paused();
     }
   }
 
   /** Only a stage that Gate F would leave standing is worth the user's time. */
   private void askAboutHotStages(Census census) {
-    Evaluation evaluation = work.evaluation();
+    Evaluation evaluation = recorder.evaluation();
     Set<String> known =
         Stream.concat(
                 evaluation.screened().seams().stream(),
@@ -102,34 +114,34 @@ record Stage2Profile(Work work) {
             .filter(seam -> !known.contains(seam.id()))
             .toList();
     if (!hot.isEmpty() && evaluation.selected().isEmpty()) {
-      work.record(new Event.SeamsFound(hot));
+      recorder.record(new Event.SeamsFound(hot));
       checkGates();
     }
   }
 
   private void settleUnseen(Census census) {
     List<Seam> unseen =
-        work.evaluation().watched().stream()
-            .filter(seam -> census.stage(seam).isEmpty() && work.on(seam).removal().isEmpty())
+        recorder.evaluation().watched().stream()
+            .filter(seam -> census.stage(seam).isEmpty() && recorder.on(seam).removal().isEmpty())
             .toList();
     if (census.stages().isEmpty() && census.unobserved().isEmpty() && !hasGatedTheCost(census)) {
       throw new Lacking(
           Gap.Artifact.WORKLOAD,
           "the workload ran, but called none of the "
-              + Figures.count(work.evaluation().candidates().size(), "seam")
+              + Figures.count(recorder.evaluation().candidates().size(), "seam")
               + " in scope");
     }
     for (Seam seam : unseen) {
       String blindSpot = census.unobserved().get(seam.id());
-      if (blindSpot != null && work.evaluation().selected().isEmpty()) {
-        work.lack(
+      if (blindSpot != null && recorder.evaluation().selected().isEmpty()) {
+        gaps.add(
             Gap.Artifact.WORKLOAD,
             seam.id(),
             seam.symbol() + " could not be observed: " + blindSpot);
       } else {
         String name = blindSpot == null ? "not exercised" : "not observed";
         String fact = requireNonNullElse(blindSpot, "the workload never called it");
-        work.record(
+        recorder.record(
             new Event.Removed(
                 seam.id(),
                 new Removal(Removal.Kind.NOT_EXERCISED, name, 2, fact, "its cost is unknown")));
@@ -139,7 +151,7 @@ record Stage2Profile(Work work) {
 
   /** The profile may lead straight to a function that a gate of stage 1 removes. */
   private boolean hasGatedTheCost(Census census) {
-    return work.evaluation().seams().stream()
+    return recorder.evaluation().seams().stream()
         .filter(each -> each.screenedOut().filter(Removal::aborts).isPresent())
         .anyMatch(
             each ->

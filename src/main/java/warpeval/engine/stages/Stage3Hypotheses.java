@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import warpeval.engine.contract.Binder;
 import warpeval.engine.contract.Lowerer;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Definitions;
+import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.contract.Contract;
 import warpeval.protocol.contract.Lowering;
@@ -17,23 +18,32 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Claim;
 import warpeval.protocol.target.PatternMatch;
 import warpeval.protocol.target.Seam;
+import warpeval.repo.Snapshot;
 import warpeval.solutions.Recipe;
+import warpeval.solutions.Recipes;
 
 /** Stage 3: writes down why Warp might matter for a seam, and how that could turn out false. */
-record Stage3Hypotheses(Work work) {
+record Stage3Hypotheses(
+    Recorder recorder,
+    Snapshot snapshot,
+    Recipes recipes,
+    Binder binder,
+    Lowerer lowerer,
+    Seam seam) {
+  private static final int MOST_SOURCE_LINES = 300;
   private static final String IDEA = "What Warp would do";
 
-  void run(Seam seam) {
-    if (work.on(seam).contractHolds(Contract.Stated.in(work.evaluation().settings()))) {
+  void run() {
+    if (recorder.on(seam).contractHolds(Contract.Stated.in(recorder.evaluation().settings()))) {
       return;
     }
     Optional<Recipe> recipe =
-        new Binder(work)
+        binder
             .fit(seam)
             .filter(binding -> binding.dispute().isEmpty())
-            .map(binding -> work.recipes().named(binding.recipe()));
-    boolean compiled = new Lowerer(work, seam).lower().filter(Lowering::serves).isPresent();
-    Settings settings = work.evaluation().settings();
+            .map(binding -> recipes.named(binding.recipe()));
+    boolean compiled = lowerer.lower().filter(Lowering::serves).isPresent();
+    Settings settings = recorder.evaluation().settings();
     String objectives = settings.objectives().stream().map(Objective::word).collect(joining(", "));
     String thresholds =
         settings.requirements().isEmpty()
@@ -65,6 +75,10 @@ record Stage3Hypotheses(Work work) {
             "How that could fail",
             "%s; %s. The quickest refutation is a warm call, copies included, that is no faster than the fastest correct route without Warp."
                 .formatted(risk, thresholds));
-    work.record(new Event.Hypothesized(seam.id(), List.of(idea, refutation)));
+    recorder.record(
+        new Event.Hypothesized(
+            seam.id(),
+            List.of(idea, refutation),
+            Definitions.source(snapshot, seam).stream().limit(MOST_SOURCE_LINES).toList()));
   }
 }

@@ -2,12 +2,12 @@ package warpeval.engine.stages;
 
 import java.util.List;
 import java.util.stream.Stream;
+import warpeval.engine.routes.BuiltInRoutes;
 import warpeval.engine.routes.Ladder;
 import warpeval.engine.routes.OutsidePatches;
-import warpeval.engine.routes.RouteSource;
 import warpeval.engine.routes.Submissions;
 import warpeval.engine.sweep.Sweeper;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.io.UserError;
 import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.measured.Regime;
@@ -19,32 +19,37 @@ import warpeval.solutions.Recipe;
 import warpeval.solutions.Recipes;
 
 /** Stage 5: every route without Warp ends measured, failed, unavailable or waived. */
-public record Stage5Baselines(Work work) {
-  void run(Seam seam) {
-    var ladder = new Ladder(work, seam);
-    var outside = new OutsidePatches(work, seam, false);
-    RouteSource.builtIn(work, seam, false).forEach(ladder::climb);
+public record Stage5Baselines(
+    Recorder recorder,
+    BuiltInRoutes builtIn,
+    OutsidePatches outside,
+    Ladder ladder,
+    Sweeper sweeper,
+    Seam seam) {
+  void run() {
+    builtIn.routes(false).forEach(ladder::climb);
     outside.routes().forEach(ladder::climb);
-    boolean owed = work.on(seam).owesBaseline() && !waived(seam, ladder);
+    boolean owed = recorder.on(seam).owesBaseline() && !waived();
     while (owed && outside.askAuthor()) {
       outside.routes().forEach(ladder::climb);
-      owed = work.on(seam).owesBaseline();
+      owed = recorder.on(seam).owesBaseline();
     }
     // Today's code alone is not worth a sweep that the missing patch would repeat.
-    if (!work.on(seam).baselinesMeasured() && (!owed || work.on(seam).baselines().size() > 1)) {
-      new Sweeper(work, work.on(seam), 5, work.on(seam).baselines()).measure();
+    if (!recorder.on(seam).baselinesMeasured()
+        && (!owed || recorder.on(seam).baselines().size() > 1)) {
+      sweeper.measure(5, recorder.on(seam).baselines());
     }
     if (owed) {
       throw outside.lacking();
     }
-    if (work.on(seam).owesBaseline()) {
+    if (recorder.on(seam).owesBaseline()) {
       // The patch that had paid it has failed at another size.
-      run(seam);
+      run();
     }
   }
 
-  private boolean waived(Seam seam, Ladder ladder) {
-    String name = Submissions.freeName(work.on(seam), Submissions.DEFAULT_BASELINE);
+  private boolean waived() {
+    String name = Submissions.freeName(recorder.on(seam), Submissions.DEFAULT_BASELINE);
     return ladder.waived(
         Solution.named(name, "a better algorithm from an outside author", Solution.Author.PERSON),
         Solution.BASELINE);

@@ -4,8 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Optional;
+import warpeval.engine.work.Gaps;
 import warpeval.engine.work.Lacking;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.protocol.gates.Removal;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Sweep;
@@ -16,14 +17,14 @@ import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.SeamWork;
 
 /** Stage 8: holds each measured seam to its thresholds, and records how far the work got. */
-record Stage8Summarize(Work work) {
+record Stage8Summarize(Recorder recorder, Gaps gaps) {
   void run() {
-    for (SeamWork seam : work.evaluation().standing()) {
+    for (SeamWork seam : recorder.evaluation().standing()) {
       if (seam.measuredEndToEnd()) {
-        work.attempt(seam.seam().id(), () -> judge(seam, work.evaluation().settings()));
+        gaps.attempt(seam.seam().id(), () -> judge(seam, recorder.evaluation().settings()));
       }
     }
-    work.record(new Event.Concluded(work.gaps()));
+    recorder.record(new Event.Concluded(gaps.all()));
   }
 
   private void judge(SeamWork seam, Settings settings) {
@@ -35,7 +36,7 @@ record Stage8Summarize(Work work) {
               + " nothing. `resume` measures it again");
     }
     Optional<Removal> missed = thresholds.missed();
-    missed.ifPresent(removal -> work.record(new Event.Removed(seam.seam().id(), removal)));
+    missed.ifPresent(removal -> recorder.record(new Event.Removed(seam.seam().id(), removal)));
     if (missed.isEmpty() && settings.objectives().contains(Objective.MEMORY)) {
       requireDevicePeaks(seam.sweep().orElseThrow());
     }

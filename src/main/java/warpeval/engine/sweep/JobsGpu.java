@@ -8,19 +8,19 @@ import warpeval.engine.work.Variant;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.measure.lab.Batch;
+import warpeval.measure.lab.Interpreter;
 import warpeval.measure.process.Runner;
 import warpeval.protocol.measured.CudaDevice;
 
 /** The GPU that a sweep's job got. On a cluster, it need not be the one that was probed. */
 record JobsGpu(SweepJob job) {
-  List<Batch.Step> steps() {
+  List<Batch.Step> steps(Interpreter interpreter, String device) {
     if (job.variants().stream().noneMatch(Variant::onWarp)) {
       return List.of();
     }
     List<String> arguments =
-        List.of("-m", "warp_eval.sweep.which_gpu", job.work().plan().device(), answer().toString());
-    Runner.Job asking =
-        job.work().environment().interpreter().ownJob(folder(), arguments, folder(), Map.of());
+        List.of("-m", "warp_eval.sweep.which_gpu", device, answer().toString());
+    Runner.Job asking = interpreter.ownJob(folder(), arguments, folder(), Map.of());
     return List.of(new Batch.Step("asking which GPU this is", asking, false));
   }
 

@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import warpeval.engine.work.Budget;
+import warpeval.engine.work.Recorder;
 import warpeval.engine.work.Variant;
-import warpeval.engine.work.Work;
+import warpeval.measure.records.Records;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.routes.Solution;
@@ -15,29 +17,31 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.state.SeamWork;
 
 /** Gains do not add up, so the application is timed with the patches of all seams at once. */
-public record JointSweep(Work work) {
+public record JointSweep(
+    Recorder recorder, Budget budget, SweepJobs jobs, WholeRuns.Factory wholeRuns, Records judge) {
   private static final String NAME = "together";
 
   public void measure() {
-    List<SeamWork> seams = work.evaluation().withBaselines();
+    List<SeamWork> seams = recorder.evaluation().withBaselines();
     List<Variant> variants = variants(seams);
-    if (seams.size() < 2 || variants.size() < 2 || work.evaluation().combinedIsCurrent()) {
+    if (seams.size() < 2 || variants.size() < 2 || recorder.evaluation().combined().isPresent()) {
       return;
     }
-    var job = SweepJob.of(work, NAME, work.evaluation().all(Event.Combined.class).size(), variants);
-    var runs = new WholeRuns(job, seams.stream().map(SeamWork::seam).toList());
-    Optional<Double> seconds = work.allowance(0);
+    var job = jobs.of(NAME, recorder.evaluation().all(Event.Combined.class).size(), variants);
+    var runs = wholeRuns.of(job, seams.stream().map(SeamWork::seam).toList());
+    Optional<Double> seconds = budget.stated(0);
     // Patches that pass alone may still not work together. That is a finding, and no gap.
-    job.run(
+    jobs.run(
+        job,
         () -> {
-          work.say("timing the whole workload with the patches of all seams together");
+          recorder.say("timing the whole workload with the patches of all seams together");
           return runs.steps(seconds);
         },
         seconds,
         () ->
             new Event.Combined(
                 seams.stream().map(each -> each.seam().id()).toList(),
-                new SweepReader(job, NAME, runs.records(false))
+                new SweepReader(recorder, judge, job, NAME, runs.records(false))
                     .sweep(7, List.of(), Map.of(), false)));
   }
 

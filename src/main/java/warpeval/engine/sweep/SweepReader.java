@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import warpeval.engine.work.Lacking;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Recorder;
 import warpeval.measure.records.Records;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
@@ -28,13 +28,12 @@ final class SweepReader {
 
   private final String lock;
 
-  SweepReader(SweepJob job, String stem, List<JsonNode> records) {
-    Work work = job.work();
+  SweepReader(Recorder recorder, Records judge, SweepJob job, String stem, List<JsonNode> records) {
     lock = job.batch().lock();
-    judge = new Records(work.session().host().admitsTestDouble());
+    this.judge = judge;
     this.records = records;
     List<JsonNode> ran = records.stream().filter(record -> !isLeftOut(record)).toList();
-    file = ran.isEmpty() ? "" : work.saveRecords(stem, ran);
+    file = ran.isEmpty() ? "" : recorder.saveRecords(stem, ran);
   }
 
   Sweep sweep(int stage, List<SizeSeries> sizes, Map<String, String> omitted, boolean live) {

@@ -1,166 +1,109 @@
 package warpeval.engine.sweep;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import warpeval.engine.work.Budget;
+import warpeval.engine.work.Recorder;
 import warpeval.engine.work.Variant;
-import warpeval.engine.work.Work;
 import warpeval.measure.lab.Batch;
+import warpeval.measure.records.Records;
 import warpeval.protocol.measured.Census;
-import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.SizeSeries;
 import warpeval.protocol.measured.Sweep;
-import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.target.Seam;
 
-/** Measures variants of a seam side by side: in the whole workload, and through its driver. */
-public final class Sweeper {
+/** Measures the routes of a seam side by side: in the whole workload, and through its driver. */
+public record Sweeper(
+    Recorder recorder,
+    Budget budget,
+    SweepJobs jobs,
+    WholeRuns.Factory wholeRuns,
+    Function<SweepJob, Driver> drivers,
+    Records judge,
+    Seam seam) {
   private static final String NO_REPLAY = "its calls cannot be replayed";
 
-  private final Work work;
-  private final SeamWork seam;
-  private final int stage;
-  private final SweepJob job;
-  private final WholeRuns whole;
-  private final Optional<Double> seconds;
+  public void measure(int stage, List<String> names) {
+    SeamWork state = recorder.on(seam);
+    SweepJob job =
+        jobs.of(
+            SweepJob.name(state, stage),
+            state.all(Event.Measured.class).size(),
+            names.stream().map(name -> Variant.of(state, name)).toList());
+    Optional<Double> seconds = seconds(stage, names);
+    boolean replays = state.capture().isPresent();
+    Supplier<List<Batch.Step>> steps =
+        () -> {
+          recorder.say("measuring " + state.label() + ": " + String.join(", ", names));
+          return replays
+              ? both(
+                  whole(job).steps(seconds.map(all -> all / 2)), List.of(drivers.apply(job).step()))
+              : whole(job).steps(seconds);
+        };
+    Supplier<Event.Measured> read =
+        () ->
+            new Event.Measured(
+                seam.id(),
+                failures()
+                    .withoutBrokenFormulations(
+                        replays ? replayed(job, stage) : inTheWorkload(job, stage, NO_REPLAY)));
+    SweepReader.requireNoneDiscarded(jobs.run(job, steps, seconds, read).sweep());
+  }
 
-  public Sweeper(Work work, SeamWork seam, int stage, List<String> names) {
-    this.work = work;
-    this.seam = seam;
-    this.stage = stage;
-    job =
-        SweepJob.of(
-            work,
-            SweepJob.name(seam, stage),
-            seam.all(Event.Measured.class).size(),
-            names.stream().map(name -> Variant.of(seam, name)).toList());
-    whole = new WholeRuns(job, List.of(seam.seam()));
+  private Optional<Double> seconds(int stage, List<String> names) {
+    if (stage != 5) {
+      return budget.stated(1);
+    }
     // Only the size series shows that an author's patch is wrong on more data.
     boolean hasOutsidePatch =
         names.stream()
-            .flatMap(name -> seam.solution(name).stream())
+            .flatMap(name -> recorder.on(seam).solution(name).stream())
             .anyMatch(route -> route.author().outside());
-    seconds =
-        stage == 5
-            ? work.allowance(2).or(() -> hasOutsidePatch ? Optional.empty() : work.usualAllowance())
-            : work.allowance(1);
+    return budget.stated(2).or(() -> hasOutsidePatch ? Optional.empty() : budget.usual());
   }
 
-  public void measure() {
-    SweepReader.requireNoneDiscarded(seam.capture().isPresent() ? replayed() : live());
-  }
-
-  private Sweep replayed() {
-    var driver = new Driver(job, seam.seam());
-    return run(
-        () -> both(whole.steps(seconds.map(all -> all / 2)), List.of(driver.step())),
-        () -> read(driver));
-  }
-
-  private Sweep read(Driver driver) {
+  private Sweep replayed(SweepJob job, int stage) {
+    Driver driver = drivers.apply(job);
     List<JsonNode> replays = driver.records();
-    List<JsonNode> records = both(replays, whole.records(false));
-    Census.Stage inRun = work.evaluation().census().orElseThrow().stage(seam.seam()).orElseThrow();
+    List<JsonNode> records = both(replays, whole(job).records(false));
+    Census.Stage inRun = recorder.callsOf(seam);
     Optional<String> objection =
         new ReplayCost(inRun.calls(), inRun.inclusiveSeconds()).objection(records);
     if (objection.isEmpty()) {
-      SweepReader reader = reader(records);
+      var reader = new SweepReader(recorder, judge, job, stem(stage), records);
       List<SizeSeries> sizes = reader.sizes(driver.memoryCap());
-      return reader.sweep(stage, sizes, Map.of(), false).without(wrongPatches(sizes));
+      return reader.sweep(stage, sizes, Map.of(), false).without(failures().wrongPatches(sizes));
     }
-    work.say(objection.get() + ", so the calls are timed inside the workload");
+    recorder.say(objection.get() + ", so the calls are timed inside the workload");
     // Those times are no use, but a wrong result at another size is wrong all the same.
-    var unused = new SweepReader(job, SweepJob.name(seam, stage) + "-replays", replays);
-    return inTheWorkload(objection.get()).without(wrongPatches(unused.sizes(driver.memoryCap())));
+    var unused = new SweepReader(recorder, judge, job, stem(stage) + "-replays", replays);
+    return inTheWorkload(job, stage, objection.get())
+        .without(failures().wrongPatches(unused.sizes(driver.memoryCap())));
   }
 
   /** Calls that cannot be replayed are timed where the workload makes them. */
-  private Sweep live() {
-    return run(() -> whole.steps(seconds), () -> inTheWorkload(NO_REPLAY));
-  }
-
-  private Sweep inTheWorkload(String why) {
-    return reader(whole.records(true))
+  private Sweep inTheWorkload(SweepJob job, int stage, String why) {
+    return new SweepReader(recorder, judge, job, stem(stage), whole(job).records(true))
         .sweep(stage, List.of(), Map.of("sizes", why, "one-shot processes", why), true);
   }
 
-  private Sweep run(Supplier<List<Batch.Step>> steps, Supplier<Sweep> read) {
-    String names = job.variants().stream().map(Variant::name).collect(joining(", "));
-    return job.run(
-            () -> {
-              work.say("measuring " + seam.label() + ": " + names);
-              return steps.get();
-            },
-            seconds,
-            () -> new Event.Measured(seam.seam().id(), withoutBrokenFormulations(read.get())))
-        .sweep();
+  private WholeRuns whole(SweepJob job) {
+    return wholeRuns.of(job, List.of(seam));
   }
 
-  /** Where all else was measured, a formulation's discarded case is its own fault, and no gap. */
-  private Sweep withoutBrokenFormulations(Sweep sweep) {
-    Map<Solution, String> broken = new LinkedHashMap<>();
-    for (Map.Entry<String, String> discarded : sweep.discarded().entrySet()) {
-      Optional<Solution> route = seam.solution(Regime.variantOf(discarded.getKey()));
-      if (route.filter(SeamWork::isFormulation).isEmpty()) {
-        return sweep;
-      }
-      broken.putIfAbsent(
-          route.orElseThrow(),
-          "its case %s, which was discarded since %s"
-              .formatted(discarded.getKey(), discarded.getValue()));
-    }
-    broken.forEach(this::fail);
-    return sweep.without(broken.keySet().stream().map(Solution::name).collect(toSet()));
+  private SweepFailures failures() {
+    return new SweepFailures(recorder, recorder.on(seam));
   }
 
-  private void fail(Solution route, String check) {
-    String note = route.name() + " failed on " + check;
-    work.say(note);
-    work.record(
-        new Event.SolutionSettled(seam.seam().id(), route.ended(Solution.Status.FAILED, note)));
-  }
-
-  /** A patch that is wrong at another size fails, and keeps none of its figures. */
-  private Set<String> wrongPatches(List<SizeSeries> sizes) {
-    Set<String> failed = new TreeSet<>();
-    for (SizeSeries series : sizes) {
-      for (SizeSeries.Point point : series.points()) {
-        Optional<Solution> route = seam.solution(point.variant());
-        if (route.isPresent()
-            && isItsFault(route.get(), series, point)
-            && failed.add(point.variant())) {
-          fail(
-              route.get(),
-              "another size: it disagrees with the oracle at %s = %d (%s)"
-                  .formatted(series.axis(), point.size(), point.file()));
-        }
-      }
-    }
-    return failed;
-  }
-
-  /** Where a recipe's reference judges, another patch may only be doing what today's code does. */
-  private boolean isItsFault(Solution route, SizeSeries series, SizeSeries.Point point) {
-    boolean todayIsRight =
-        series.of(Solution.BASELINE).stream()
-            .anyMatch(
-                own -> own.size() == point.size() && own.measurement() != null && !own.unchecked());
-    return point.result() == SizeSeries.Result.WRONG
-        && (todayIsRight || !seam.servedByRecipe() || route.author() == Solution.Author.RECIPE);
-  }
-
-  private SweepReader reader(List<JsonNode> records) {
-    return new SweepReader(job, SweepJob.name(seam, stage), records);
+  private String stem(int stage) {
+    return SweepJob.name(recorder.on(seam), stage);
   }
 
   private static <T> List<T> both(List<T> first, List<T> second) {

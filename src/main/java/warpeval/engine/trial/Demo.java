@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
@@ -14,7 +14,9 @@ import warpeval.engine.commands.Engine;
 import warpeval.engine.session.Host;
 import warpeval.engine.session.Session;
 import warpeval.engine.session.Status;
-import warpeval.engine.work.Work;
+import warpeval.engine.stages.Wiring;
+import warpeval.engine.work.DeviceProbe;
+import warpeval.engine.work.Environment;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Journal;
 import warpeval.measure.process.HostProbes;
@@ -60,12 +62,12 @@ final class Demo {
   }
 
   /** As a rehearsal, so that the demo's journal holds nothing of the other steps. */
-  void lend(Consumer<Work> borrower) {
+  void lend(BiConsumer<Environment, DeviceProbe> borrower) {
     HostProbes.requireShell();
     try (Session session = Session.of(host, host.state().byId(id));
         Snapshot snapshot = session.reopenTarget();
-        var work = new Work(session.rehearsing(), snapshot)) {
-      borrower.accept(work);
+        var wiring = new Wiring(session.rehearsing(), snapshot)) {
+      borrower.accept(wiring.environment(), wiring.deviceProbe());
     }
   }
 

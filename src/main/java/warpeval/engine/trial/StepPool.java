@@ -1,26 +1,25 @@
 package warpeval.engine.trial;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.messages.TrialRequest;
 import warpeval.engine.routes.Preflight;
-import warpeval.engine.work.Work;
 import warpeval.io.Disk;
 import warpeval.io.Json;
-import warpeval.io.Schemas;
 import warpeval.measure.lab.Batch;
+import warpeval.measure.lab.Interpreter;
 import warpeval.measure.process.Deadline;
 import warpeval.measure.process.Finished;
 import warpeval.measure.process.Logs;
 import warpeval.measure.process.Runner;
+import warpeval.measure.python.PythonSide;
 import warpeval.protocol.measured.CudaDevice;
 
 /**
@@ -28,30 +27,44 @@ import warpeval.protocol.measured.CudaDevice;
  *
  * @param device null where the kernels run on Warp's CPU device instead
  */
-record StepPool(Work work, @Nullable CudaDevice device, TimeLimits limits, Deadline deadline) {
+record StepPool(
+    Interpreter interpreter, @Nullable CudaDevice device, TimeLimits limits, Deadline deadline) {
   /** The pool ends its own steps in time. The deadline is for a pool that is stuck itself. */
   private static final double GRACE_SECONDS = 5;
+
+  /** What {@code pool.py} is told. */
+  private record PoolPlan(
+      @Nullable String device,
+      int workers,
+      double seconds,
+      double secondsEach,
+      List<Planned> steps) {}
+
+  private record Planned(String title, String folder, List<String> arguments) {}
+
+  private record Ending(int status, double seconds) {}
 
   List<Step> run(List<PythonStep> steps, TimeLimits.Part part, int workers) {
     if (limits.forAll(part) <= 0) {
       return steps.stream().map(each -> Step.notRun(each.name(), Trial.NO_TIME)).toList();
     }
-    Path folder = work.lab().newRun("trial");
-    ObjectNode plan =
-        Json.MAPPER
-            .createObjectNode()
-            .put("device", device == null ? null : device.alias())
-            .put("workers", workers)
-            .put("seconds", limits.forAll(part))
-            .put("seconds_each", limits.forOne(part));
-    ArrayNode planned = plan.putArray("steps");
+    Path folder = interpreter.lab().newRun("trial");
+    List<Planned> planned = new ArrayList<>();
     Map<PythonStep, Path> folders = new LinkedHashMap<>();
     for (PythonStep step : steps) {
       Path own = folder.resolve(step.name().replace(' ', '-'));
       folders.put(step, own);
-      planned.add(Json.tree(planned(step, own)));
+      planned.add(planned(step, own));
     }
-    Disk.write(folder.resolve("plan.json"), Json.pretty(plan));
+    Disk.write(
+        folder.resolve("plan.json"),
+        Json.pretty(
+            new PoolPlan(
+                device == null ? null : device.alias(),
+                workers,
+                limits.forAll(part),
+                limits.forOne(part),
+                planned)));
     deadline.allow(limits.forAll(part) + Math.min(GRACE_SECONDS, limits.budget() / 50.0));
     Function<String, Step> unstarted = runPool(folder);
     return folders.entrySet().stream()
@@ -59,28 +72,19 @@ record StepPool(Work work, @Nullable CudaDevice device, TimeLimits limits, Deadl
         .toList();
   }
 
-  private Map<String, Object> planned(PythonStep step, Path folder) {
-    Map<String, Object> request =
-        Map.of(
-            "operation",
-            "trial",
-            "kind",
+  private Planned planned(PythonStep step, Path folder) {
+    PythonSide.write(
+        folder,
+        new TrialRequest(
             step.kind().name().toLowerCase(Locale.ROOT),
-            "source",
-            work.lab().tools().resolve(step.source()).toString(),
-            "folder",
+            interpreter.lab().tools().resolve(step.source()).toString(),
             folder.toString(),
-            "device",
             device == null ? "cpu" : device.alias(),
-            "architecture",
-            Preflight.ARCHITECTURE);
-    Disk.write(
-        folder.resolve("request.json"),
-        Json.pretty(Schemas.require("operations/trial-request", Json.tree(request))));
-    return Map.of(
-        "title", step.name(),
-        "folder", folder.toString(),
-        "arguments", List.of("-m", "warp_eval", "request.json", "reply.json"));
+            Preflight.ARCHITECTURE));
+    return new Planned(
+        step.name(),
+        folder.toString(),
+        List.of("-m", "warp_eval", PythonSide.REQUEST, PythonSide.REPLY));
   }
 
   /** Gives the outcome, by name, of a step that the pool never started. */
@@ -90,9 +94,7 @@ record StepPool(Work work, @Nullable CudaDevice device, TimeLimits limits, Deadl
     List<String> arguments = List.of("-m", "warp_eval.trial.pool", folder.toString());
     try {
       Finished pool =
-          work.lab()
-              .runHere(
-                  work.environment().interpreter().ownJob(folder, arguments, folder, variables));
+          interpreter.lab().runHere(interpreter.ownJob(folder, arguments, folder, variables));
       String detail =
           "it could not be started: " + Finished.lastLine(pool.tail()).orElse("no output");
       return name ->
@@ -113,9 +115,9 @@ record StepPool(Work work, @Nullable CudaDevice device, TimeLimits limits, Deadl
           ? Step.failed(name, "it did not end", Logs.tail(log))
           : unstarted.apply(name);
     }
-    JsonNode ended = Disk.json(ending);
-    int status = ended.path("status").asInt();
-    Path reply = folder.resolve("reply.json");
+    Ending ended = Json.as(Disk.json(ending), Ending.class);
+    int status = ended.status();
+    Path reply = folder.resolve(PythonSide.REPLY);
     String output = Logs.tail(log);
     Step step;
     if (status == Runner.TIMED_OUT) {
@@ -125,25 +127,25 @@ record StepPool(Work work, @Nullable CudaDevice device, TimeLimits limits, Deadl
       String how = status > 128 ? "it crashed with signal " + (status - 128) : last;
       step = Step.failed(name, how, "exit status " + status + "\n" + output);
     } else {
-      step = judged(name, Schemas.require("operations/trial-reply", Disk.json(reply)), output);
+      step = judged(name, PythonSide.read(reply, "trial", TrialRequest.Reply.class), output);
     }
-    return step.taking(ended.path("seconds").asDouble());
+    return step.taking(ended.seconds());
   }
 
-  private Step judged(String name, JsonNode reply, String output) {
-    List<String> faults = reply.path("faults").valueStream().map(JsonNode::asText).toList();
-    String summary = reply.path("summary").asText();
+  private Step judged(String name, TrialRequest.Reply reply, String output) {
+    List<String> faults = reply.faults();
+    String summary = reply.summary();
     Step step;
     if (!faults.isEmpty()) {
       String more = faults.size() > 1 ? ", and " + (faults.size() - 1) + " more" : "";
       step = Step.failed(name, faults.get(0) + more, String.join("\n", faults) + "\n" + output);
-    } else if (reply.path("skipped").asBoolean()) {
+    } else if (reply.skipped()) {
       step = Step.of(name, Step.Outcome.SKIPPED, summary);
     } else if (device == null) {
       step = Step.of(name, Step.Outcome.PASSED_ON_CPU, summary + "; it compiles for CUDA");
     } else {
       step = Step.of(name, Step.Outcome.PASSED, summary);
     }
-    return step.with(reply.path("figures"));
+    return step.with(reply.figures());
   }
 }

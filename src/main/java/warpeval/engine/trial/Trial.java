@@ -16,7 +16,7 @@ import warpeval.engine.session.Host;
 import warpeval.engine.trial.TimeLimits.Part;
 import warpeval.engine.upkeep.Doctor;
 import warpeval.engine.work.DeviceProbe;
-import warpeval.engine.work.Work;
+import warpeval.engine.work.Environment;
 import warpeval.io.Disk;
 import warpeval.io.UserError;
 import warpeval.measure.process.Deadline;
@@ -134,22 +134,22 @@ public final class Trial {
     }
   }
 
-  private void beforeTheDemo(Work work) {
+  private void beforeTheDemo(Environment environment, DeviceProbe deviceProbe) {
     host.progress().accept("Preparing Python and Warp, and probing the device");
-    if (!attempt(SETUP, Part.SETUP, () -> setUp(work))) {
+    if (!attempt(SETUP, Part.SETUP, () -> setUp(environment))) {
       return;
     }
-    attempt(DEVICE, Part.DEVICE, () -> probe(work));
-    var pool = new StepPool(work, device, limits, deadline);
+    attempt(DEVICE, Part.DEVICE, () -> probe(deviceProbe));
+    var pool = new StepPool(environment.interpreter(), device, limits, deadline);
     runAll(pool, "the harness", PythonStep.ofTheHarness(), Part.HARNESS, 1);
     int cores = Runtime.getRuntime().availableProcessors();
     runAll(
         pool, "the recipes and the compiler", kernels, Part.KERNELS, Math.min(cores, MOST_WORKERS));
   }
 
-  private Step setUp(Work work) {
-    work.environment().provideWarp();
-    var ready = work.evaluation().last(Event.EnvironmentReady.class).orElseThrow();
+  private Step setUp(Environment environment) {
+    environment.provideWarp();
+    var ready = environment.ready();
     ledger.describe(ready);
     return Step.of(
         SETUP,
@@ -157,8 +157,8 @@ public final class Trial {
         "Python " + ready.env().get("python") + ", Warp " + ready.packages().get("warp-lang"));
   }
 
-  private Step probe(Work work) {
-    Event.DeviceProbed probe = DeviceProbe.of(work);
+  private Step probe(DeviceProbe deviceProbe) {
+    Event.DeviceProbed probe = deviceProbe.probe();
     device = probe.device();
     ledger.found(device);
     if (device != null) {

@@ -74,7 +74,7 @@ public record Advice(Evaluation evaluation) {
         Optional.of(plain).filter(name -> declared().anyMatch(name::equals));
     return switch (mishap.kind()) {
       case MODULE ->
-          WellKnown.providing(mishap.name()).or(() -> declared).filter(name -> isTopLevel);
+          isTopLevel ? WellKnown.providing(mishap.name()).or(() -> declared) : Optional.empty();
       case PROGRAM -> declared.or(() -> Optional.of(plain).filter(WellKnown::has));
       default -> Optional.empty();
     };

@@ -16,7 +16,7 @@ import warpeval.protocol.state.Remedy;
 import warpeval.repo.TreeState;
 
 /** Runs the build steps once for each variant, and lays what they made over its later copies. */
-public record Builds(Work work, Path folder) {
+public record Builds(Recorder recorder, UserCommands userCommands, Path folder) {
   /** A build step failed on patched code, which is the patch's fault. */
   public static final class Failed extends Lacking {
     private static final long serialVersionUID = 1L;
@@ -28,7 +28,7 @@ public record Builds(Work work, Path folder) {
 
   void complete(Path copy, Map<String, byte[]> changes, List<String> ofPatches) {
     List<String> commands =
-        Stream.concat(work.plan().get(Plan.Part.BUILD).stream(), ofPatches.stream()).toList();
+        Stream.concat(recorder.plan().get(Plan.Part.BUILD).stream(), ofPatches.stream()).toList();
     if (commands.isEmpty()) {
       return;
     }
@@ -41,8 +41,8 @@ public record Builds(Work work, Path folder) {
     }
     TreeState before = TreeState.of(copy);
     for (String command : commands) {
-      work.say("building " + Disk.name(copy));
-      Finished finished = work.copies().run(command, copy, Map.of());
+      recorder.say("building " + Disk.name(copy));
+      Finished finished = userCommands.run(command, copy, Map.of());
       if (!finished.ok()) {
         String detail = "the build step ended with " + finished.failure();
         throw changes.isEmpty()

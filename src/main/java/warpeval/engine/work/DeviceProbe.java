@@ -1,11 +1,12 @@
 package warpeval.engine.work;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.messages.DeviceRequest;
 import warpeval.io.HostError;
-import warpeval.io.Json;
 import warpeval.io.Quoting;
 import warpeval.measure.lab.Interpreter;
 import warpeval.measure.python.PythonSide;
@@ -17,7 +18,7 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 
 /** Has Warp allocate, launch and read back on the approved device, so that no patch is blamed. */
-public final class DeviceProbe {
+public record DeviceProbe(Recorder recorder, Environment environment, boolean admitsTestDouble) {
   /** Not Warp's "Failed to allocate", which a patch's bad index also leads to. */
   private static final Pattern OUT_OF_MEMORY =
       Pattern.compile("(?i)out.?of.?memory|RESOURCE_EXHAUSTED");
@@ -29,37 +30,30 @@ public final class DeviceProbe {
   /** The probe's own context, and a desktop's, take less of a card than this. */
   private static final long BYTES_OF_AN_IDLE_CARD = 1536L << 20;
 
-  private final Work work;
-  private long usedBytes;
-  private long totalBytes;
-
-  private DeviceProbe(Work work) {
-    this.work = work;
-  }
-
-  public static Event.DeviceProbed of(Work work) {
-    return new DeviceProbe(work).probe();
+  public Event.DeviceProbed probe() {
+    environment.provideWarp();
+    return recorded(ask());
   }
 
   /** Says at the outset what would keep Warp from being measured. The work goes on. */
-  public static void beforeProfiling(Work work) {
-    if (!work.environment().gpu().hasDriver()) {
+  public void beforeProfiling() {
+    if (!environment.gpu().hasDriver()) {
       return;
     }
     try {
-      work.environment().provideWarp();
+      environment.provideWarp();
     } catch (HostError failed) {
-      work.say("Warning: " + failed.getMessage());
+      recorder.say("Warning: " + failed.getMessage());
       return;
     }
-    Event.DeviceProbed probe = of(work);
+    Event.DeviceProbed probe = probe();
     if (probe.device() == null) {
-      work.say(
+      recorder.say(
           "Warning: "
               + probe.problem()
               + ". The work goes on, and would end INCOMPLETE at stage 6.");
     } else if (VersionRange.compare(probe.warpVersion(), WarpRelease.OLDEST) < 0) {
-      work.say(
+      recorder.say(
           "Warning: the built-in patches need Warp %s or later, and this Python has %s."
               .formatted(WarpRelease.OLDEST, probe.warpVersion()));
     }
@@ -70,9 +64,10 @@ public final class DeviceProbe {
    *
    * @param output of its checks, where Warp writes CUDA's errors, even those that a patch catches
    */
-  public static void requireSoundHost(Work work, String output) {
-    var again = new DeviceProbe(work);
-    Event.DeviceProbed probe = again.probe();
+  public void requireSoundHost(String output) {
+    DeviceRequest.Reply again = ask();
+    long usedBytes = again.totalBytes() - again.freeBytes();
+    Event.DeviceProbed probe = recorded(again);
     if (probe.device() == null) {
       throw new Lacking(Gap.Artifact.CUDA_DEVICE, probe.problem());
     }
@@ -80,48 +75,39 @@ public final class DeviceProbe {
       throw new Lacking(
           Gap.Artifact.CUDA_DEVICE,
           "a check could get no CUDA context on %s, which another process may have held"
-              .formatted(work.plan().device()));
+              .formatted(recorder.plan().device()));
     }
-    if (OUT_OF_MEMORY.matcher(output).find() && again.usedBytes > BYTES_OF_AN_IDLE_CARD) {
+    if (OUT_OF_MEMORY.matcher(output).find() && usedBytes > BYTES_OF_AN_IDLE_CARD) {
       throw new Lacking(
           Gap.Artifact.CUDA_DEVICE,
           "a check ran out of memory while other processes hold %s of the %s of %s"
               .formatted(
-                  Figures.memory((double) again.usedBytes),
-                  Figures.memory((double) again.totalBytes),
-                  work.plan().device()));
+                  Figures.memory((double) usedBytes),
+                  Figures.memory((double) again.totalBytes()),
+                  recorder.plan().device()));
     }
   }
 
-  private Event.DeviceProbed probe() {
-    String name = work.plan().device();
-    String version = work.environment().warpVersion();
-    CudaDevice device = null;
-    String problem;
+  private DeviceRequest.Reply ask() {
+    String name = recorder.plan().device();
     try {
-      JsonNode reply =
-          work.environment()
-              .python()
-              .ask(
-                  "device",
-                  Map.of("device", name),
-                  work.lab().scratch(),
-                  Map.of(Interpreter.LOCK, name));
-      device =
-          reply.path("device").isObject() ? Json.as(reply.path("device"), CudaDevice.class) : null;
-      totalBytes = reply.path("total_bytes").asLong();
-      usedBytes = totalBytes - reply.path("free_bytes").asLong();
-      problem = reply.path("problem").asText("");
+      return environment
+          .python()
+          .ask(new DeviceRequest(name), environment.scratch(), Map.of(Interpreter.LOCK, name));
     } catch (PythonSide.NoReply crashed) {
-      problem = String.valueOf(crashed.getMessage());
+      return new DeviceRequest.Reply(null, crashed.getMessage(), 0, 0);
     }
-    Event.DeviceProbed probe = verdict(version, device, problem);
-    work.session().recordChange(probe);
+  }
+
+  private Event.DeviceProbed recorded(DeviceRequest.Reply reply) {
+    Event.DeviceProbed probe =
+        verdict(environment.warpVersion(), reply.device(), requireNonNullElse(reply.problem(), ""));
+    recorder.recordChange(probe);
     return probe;
   }
 
   private Event.DeviceProbed verdict(String version, @Nullable CudaDevice device, String problem) {
-    String name = work.plan().device();
+    String name = recorder.plan().device();
     if (device == null) {
       return new Event.DeviceProbed(
           version,
@@ -131,14 +117,14 @@ public final class DeviceProbe {
               : "Warp %s cannot use %s on this host: %s%s"
                   .formatted(version, name, withoutFullStop(problem), advice(version)));
     }
-    return device.testDouble() && !work.session().host().admitsTestDouble()
+    return device.testDouble() && !admitsTestDouble
         ? new Event.DeviceProbed(version, null, name + " is a test double, and no GPU")
         : new Event.DeviceProbed(version, device, "");
   }
 
   /** The tool would have installed a release that fits, so this one is the user's choice. */
   private String advice(String version) {
-    return work.environment().gpu().runs(version)
+    return environment.gpu().runs(version)
         ? ""
         : ". This driver or GPU needs Warp %s or earlier, in the interpreter and in the target's pin"
             .formatted(WarpRelease.LAST_WITH_CUDA_12);

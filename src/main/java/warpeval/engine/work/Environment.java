@@ -2,7 +2,6 @@ package warpeval.engine.work;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,12 +11,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.messages.GpuRequest;
+import warpeval.engine.messages.InterpreterRequest;
 import warpeval.engine.session.Preview;
 import warpeval.engine.session.Session;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
 import warpeval.io.HostError;
-import warpeval.io.Json;
 import warpeval.measure.lab.InstalledProject;
 import warpeval.measure.lab.Interpreter;
 import warpeval.measure.lab.Lab;
@@ -49,7 +49,7 @@ public final class Environment {
   private Map<String, String> installed = Map.of();
   private boolean knowsNode;
 
-  Environment(Session session, Lab lab, Snapshot snapshot) {
+  public Environment(Session session, Lab lab, Snapshot snapshot) {
     this.session = session;
     this.lab = lab;
     this.snapshot = snapshot;
@@ -140,6 +140,10 @@ public final class Environment {
         .forEach(this::provideIfApproved);
   }
 
+  public Path scratch() {
+    return lab.scratch();
+  }
+
   public PythonSide python() {
     return new PythonSide(interpreter());
   }
@@ -148,7 +152,7 @@ public final class Environment {
   public Map<String, Object> fingerprint() {
     interpreter();
     if (lab.onCluster() && !knowsNode) {
-      var node = Json.as(python().ask("interpreter", Map.of()), Event.EnvironmentReady.class);
+      var node = python().ask(new InterpreterRequest());
       session.recordChange(
           new Event.EnvironmentReady(node.env(), node.packages(), List.copyOf(ownNames)));
       knowsNode = true;
@@ -166,9 +170,11 @@ public final class Environment {
     if (name.equals(WarpRelease.PACKAGE)) {
       return !has(name) && provide(name);
     }
+    if (!lab.authorization().scope().extras().contains(name) || has(name)) {
+      return false;
+    }
     return Preview.optional(session.evaluation())
-        .filter(requirement -> lab.authorization().scope().extras().contains(name))
-        .filter(requirement -> Dependency.nameIn(requirement).equals(name) && !has(name))
+        .filter(requirement -> Dependency.nameIn(requirement).equals(name))
         .findFirst()
         .map(this::provide)
         .orElse(false);
@@ -222,8 +228,7 @@ public final class Environment {
   public WarpRelease.Gpu gpu() {
     if (gpu == null) {
       try {
-        gpu =
-            Json.as(python().ask("gpu", Map.of("device", plan().device())), WarpRelease.Gpu.class);
+        gpu = python().ask(new GpuRequest(plan().device()));
       } catch (PythonSide.NoReply brokenDriver) {
         gpu = new WarpRelease.Gpu(null, null);
       }
@@ -271,24 +276,20 @@ public final class Environment {
   }
 
   private void describe() {
-    JsonNode reply = python().askHere("interpreter", Map.of());
-    platform = reply.path("platform").asText();
-    var here = Json.as(reply, Event.EnvironmentReady.class);
+    InterpreterRequest.Reply here = python().askHere(new InterpreterRequest());
+    platform = here.platform();
     installed = here.packages();
     // On a cluster, this host is not the one that is measured.
+    Optional<Event.EnvironmentReady> earlier =
+        session.evaluation().last(Event.EnvironmentReady.class);
     session.recordChange(
         new Event.EnvironmentReady(
-            session
-                .evaluation()
-                .last(Event.EnvironmentReady.class)
-                .filter(earlier -> lab.onCluster())
-                .orElse(here)
-                .env(),
+            lab.onCluster() && earlier.isPresent() ? earlier.get().env() : here.env(),
             here.packages(),
             List.copyOf(ownNames)));
   }
 
-  private Event.EnvironmentReady ready() {
+  public Event.EnvironmentReady ready() {
     return session.evaluation().last(Event.EnvironmentReady.class).orElseThrow();
   }
 

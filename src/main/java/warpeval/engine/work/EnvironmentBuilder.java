@@ -118,8 +118,9 @@ record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests
   /** What an editable install left beside the source, and pixi's environments, by their paths. */
   Map<String, Path> leftInTheProject(Setup setup) {
     Stream<String> ofPixi =
-        Stream.of(setup.source().replaceFirst("[^/]*$", ".pixi/envs"))
-            .filter(path -> setup.kind() == Setup.Kind.PIXI);
+        setup.kind() == Setup.Kind.PIXI
+            ? Stream.of(setup.source().replaceFirst("[^/]*$", ".pixi/envs"))
+            : Stream.empty();
     return Stream.concat(Stream.of(Json.as(Disk.json(madeInPlace()), String[].class)), ofPixi)
         .collect(Collectors.toMap(path -> path, PrivateEnvironment.project(lab)::resolve));
   }

@@ -23,7 +23,7 @@ public final class TargetWatch {
   private final Path target;
   private TreeState seen;
 
-  TargetWatch(Session session) {
+  public TargetWatch(Session session) {
     this.session = session;
     target = Path.of(session.folder().places().repo());
     seen = TreeState.of(target);

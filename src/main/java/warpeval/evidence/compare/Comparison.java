@@ -59,10 +59,12 @@ public final class Comparison {
 
   /** None if the runs are not comparable, since a difference then says nothing. */
   public List<String> regressions() {
+    if (!comparable()) {
+      return List.of();
+    }
     return Stream.concat(
             changes.stream().flatMap(change -> change.regression(threshold).stream()),
             losses.stream())
-        .filter(each -> comparable())
         .toList();
   }
 

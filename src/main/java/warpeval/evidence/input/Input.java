@@ -2,8 +2,6 @@ package warpeval.evidence.input;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.PushbackReader;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -70,12 +68,7 @@ public final class Input {
 
   /** The text, without its byte order mark. */
   public Reader characters() throws IOException {
-    var reader = new PushbackReader(new InputStreamReader(bytes(), TextFiles.charset(head)));
-    int first = reader.read();
-    if (first >= 0 && first != '\uFEFF') {
-      reader.unread(first);
-    }
-    return reader;
+    return TextFiles.reader(bytes(), head);
   }
 
   /** Whether the file ended in the middle of something. */

@@ -79,9 +79,10 @@ final class Columns {
       return Optional.empty();
     }
     if (has("operation") || (has("name") && (has("operations") || has("count")))) {
-      return has("totaltime")
-          ? Optional.of(StatsReport.MEMORY_TIME)
-          : Optional.of(StatsReport.MEMORY_SIZE).filter(size -> has("total"));
+      if (has("totaltime")) {
+        return Optional.of(StatsReport.MEMORY_TIME);
+      }
+      return has("total") ? Optional.of(StatsReport.MEMORY_SIZE) : Optional.empty();
     }
     if (!has("totaltime") || name() < 0) {
       return Optional.empty();

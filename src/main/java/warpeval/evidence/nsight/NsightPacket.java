@@ -78,13 +78,14 @@ public record NsightPacket(NsightStats stats, Draft draft) {
           if (report != StatsReport.NVTX && report != StatsReport.OS) {
             draft.run.total(report.key, Tally.sum(rows, Tally.Entry::total), report.unit());
           }
-          rows.stream()
-              .filter(row -> report.unit() == Unit.NS)
-              .map(
-                  row ->
-                      new Tally.Entry(
-                          row.name() + " [" + report.key + "]", row.count(), row.total()))
-              .forEach(draft.run.spans::add);
+          if (report.unit() == Unit.NS) {
+            rows.stream()
+                .map(
+                    row ->
+                        new Tally.Entry(
+                            row.name() + " [" + report.key + "]", row.count(), row.total()))
+                .forEach(draft.run.spans::add);
+          }
         });
   }
 

@@ -1,8 +1,6 @@
 package warpeval.measure.lab;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,6 +31,18 @@ public record Batch(Lab lab, Path folder) {
    */
   public record Ending(Finished finished, boolean leftOut, Map<String, Object> env) {}
 
+  /** What {@code batch.py} is told. */
+  private record BatchPlan(
+      @Nullable String device, @Nullable Double seconds, int timeout, List<Planned> steps) {}
+
+  private record Planned(
+      String title,
+      boolean optional,
+      String directory,
+      String log,
+      List<String> command,
+      Map<String, String> variables) {}
+
   private record Written(int status, double seconds, boolean leftOut, Map<String, Object> env) {}
 
   public boolean done() {
@@ -53,24 +63,12 @@ public record Batch(Lab lab, Path folder) {
       Disk.write(folder.resolve(DONE), "{}");
       return;
     }
-    ObjectNode plan =
-        Json.MAPPER
-            .createObjectNode()
-            .put("device", device)
-            .put("seconds", seconds)
-            .put("timeout", lab.authorization().scope().plan().timeout());
-    ArrayNode planned = plan.putArray("steps");
-    for (Step step : steps) {
-      Runner.Job job = step.job();
-      planned
-          .addObject()
-          .put("title", step.title())
-          .put("optional", step.optional())
-          .put("directory", job.directory().toString())
-          .put("log", job.log().toString())
-          .<ObjectNode>set("command", Json.tree(job.command()))
-          .set("variables", Json.tree(lab.added(job)));
-    }
+    var plan =
+        new BatchPlan(
+            device,
+            seconds,
+            lab.authorization().scope().plan().timeout(),
+            steps.stream().map(this::planned).toList());
     Disk.write(folder.resolve("plan.json"), Json.pretty(plan));
     Runner.Job job =
         interpreter.ownJob(
@@ -84,6 +82,17 @@ public record Batch(Lab lab, Path folder) {
       }
       throw stopped;
     }
+  }
+
+  private Planned planned(Step step) {
+    Runner.Job job = step.job();
+    return new Planned(
+        step.title(),
+        step.optional(),
+        job.directory().toString(),
+        job.log().toString(),
+        job.command(),
+        lab.added(job));
   }
 
   /** The finished jobs that no command has collected. */

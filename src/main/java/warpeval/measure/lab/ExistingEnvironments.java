@@ -22,7 +22,7 @@ public record ExistingEnvironments(Map<String, String> variables) {
   public Optional<Setup> forTarget(Path target) {
     Optional<Setup> conda = active("CONDA_PREFIX");
     return active("VIRTUAL_ENV")
-        .or(() -> conda.filter(found -> !"base".equals(variables.get("CONDA_DEFAULT_ENV"))))
+        .or(() -> "base".equals(variables.get("CONDA_DEFAULT_ENV")) ? Optional.empty() : conda)
         .or(() -> ofProject(target))
         .or(() -> conda)
         .or(this::withoutAnIndex);

@@ -34,8 +34,7 @@ public record ProjectTools(Map<String, String> variables) {
   /** A shell often has conda only as a function, and then a variable names the program. */
   Optional<Path> find(Setup.Kind kind) {
     Stream<Path> named =
-        Stream.of("CONDA_EXE", "MAMBA_EXE")
-            .filter(variable -> kind == Setup.Kind.CONDA)
+        (kind == Setup.Kind.CONDA ? Stream.of("CONDA_EXE", "MAMBA_EXE") : Stream.<String>empty())
             .flatMap(variable -> Stream.ofNullable(variables.get(variable)))
             .map(Path::of)
             .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file));

@@ -15,8 +15,11 @@ import warpeval.measure.lab.Interpreter;
 import warpeval.measure.lab.Lab;
 import warpeval.measure.process.Finished;
 
-/** Asks the Python side one question in a fresh process. It observes, and decides nothing. */
+/** Asks the Python side one question in a fresh process. */
 public record PythonSide(Interpreter interpreter) {
+  public static final String REQUEST = "request.json";
+  public static final String REPLY = "reply.json";
+
   /** The process died without answering. */
   public static final class NoReply extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -26,58 +29,52 @@ public record PythonSide(Interpreter interpreter) {
     }
   }
 
-  public JsonNode ask(String operation, Map<String, ?> request) {
-    return ask(operation, request, interpreter.lab().scratch(), Map.of());
+  public <R> R ask(Request<R> request) {
+    return ask(request, interpreter.lab().scratch(), Map.of());
   }
 
-  public JsonNode ask(
-      String operation, Map<String, ?> request, Path directory, Map<String, String> variables) {
+  public <R> R ask(Request<R> request, Path directory, Map<String, String> variables) {
     return ask(
-        operation,
         request,
         (folder, arguments) ->
             interpreter.run(interpreter.job(folder, arguments, directory, variables)));
   }
 
   /** For a question that any host can answer, so that it waits in no cluster's queue. */
-  public JsonNode askHere(String operation, Map<String, ?> request) {
+  public <R> R askHere(Request<R> request) {
     Lab lab = interpreter.lab();
     return ask(
-        operation,
         request,
         (folder, arguments) ->
             lab.runHere(interpreter.ownJob(folder, arguments, lab.scratch(), Map.of())));
   }
 
-  private JsonNode ask(
-      String operation, Map<String, ?> request, BiFunction<Path, List<String>, Finished> run) {
-    Path folder = interpreter.lab().newRun(operation);
-    Path reply = folder.resolve("reply.json");
-    List<String> arguments =
-        List.of("-m", "warp_eval", write(folder, operation, request).toString(), reply.toString());
-    Finished finished = run.apply(folder, arguments);
+  private <R> R ask(Request<R> request, BiFunction<Path, List<String>, Finished> run) {
+    Path folder = interpreter.lab().newRun(request.operation());
+    Path reply = folder.resolve(REPLY);
+    Finished finished =
+        run.apply(
+            folder,
+            List.of("-m", "warp_eval", write(folder, request).toString(), reply.toString()));
     if (!finished.ok() || !Files.exists(reply)) {
-      throw new NoReply("the " + operation + " step ended with " + finished.failure());
+      throw new NoReply("the " + request.operation() + " step ended with " + finished.failure());
     }
-    return read(reply);
+    return read(reply, request.operation(), request.replyType());
   }
 
-  static Path write(Path folder, String operation, Map<String, ?> request) {
-    Path file = folder.resolve("request.json");
+  public static Path write(Path folder, Request<?> request) {
+    Path file = folder.resolve(REQUEST);
+    JsonNode fields = ((ObjectNode) Json.tree(request)).put("operation", request.operation());
     Disk.write(
         file,
-        Json.pretty(
-            Schemas.require(
-                "operations/" + operation + "-request",
-                ((ObjectNode) Json.tree(request)).put("operation", operation))));
+        Json.pretty(Schemas.require("operations/" + request.operation() + "-request", fields)));
     return file;
   }
 
-  static JsonNode read(Path reply) {
+  public static <R> R read(Path reply, String operation, Class<R> type) {
     if (FullDisk.isNamedIn(Disk.text(reply))) {
       throw FullDisk.at("the place that " + reply + " names");
     }
-    JsonNode answer = Disk.json(reply);
-    return Schemas.require("operations/" + answer.path("operation").asText() + "-reply", answer);
+    return Json.as(Schemas.require("operations/" + operation + "-reply", Disk.json(reply)), type);
   }
 }

@@ -3,14 +3,12 @@ package warpeval.measure.python;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
-import warpeval.io.Json;
 import warpeval.io.Quoting;
 import warpeval.measure.lab.GpuUse;
 import warpeval.measure.lab.Interpreter;
@@ -19,7 +17,8 @@ import warpeval.measure.process.Runner;
 
 /** Runs the user's commands in a scratch copy, with seams wrapped from outside. */
 public final class Workload {
-  private static final String REPLY = "reply.json";
+
+  private static final String OPERATION = "workload";
 
   private final Interpreter interpreter;
   private final Path copy;
@@ -59,7 +58,35 @@ public final class Workload {
    */
   public record Results(String folder, long seed, boolean racingClocks) {}
 
-  private record Visitor(String module, Map<String, ?> request) {}
+  /** The request for a Python module's {@code StandIn}, which takes the calls of a site. */
+  public interface StandIn {
+    String module();
+  }
+
+  private record Visitor(String module, StandIn request) {}
+
+  private record Pass(
+      String mode,
+      String command,
+      String scratch,
+      String root,
+      String observations,
+      List<Site> seams,
+      List<Site> scope,
+      @Nullable Integer window,
+      @Nullable Visitor visitor,
+      @Nullable Results results)
+      implements Request<WorkloadRun.Reply> {
+    @Override
+    public String operation() {
+      return OPERATION;
+    }
+
+    @Override
+    public Class<WorkloadRun.Reply> replyType() {
+      return WorkloadRun.Reply.class;
+    }
+  }
 
   public Workload(Interpreter interpreter, Path copy, Map<String, String> variables, Scope scope) {
     this(interpreter, copy, variables, scope, null, null);
@@ -80,11 +107,10 @@ public final class Workload {
     this.visitor = visitor;
   }
 
-  /**
-   * For a pass in which a module's {@code StandIn(request, function)} takes the first site's calls.
-   */
-  public Workload visiting(String module, Map<String, ?> request) {
-    return new Workload(interpreter, copy, variables, scope, new Visitor(module, request), results);
+  /** For a pass in which the stand-in takes the first site's calls. */
+  public Workload visiting(StandIn standIn) {
+    return new Workload(
+        interpreter, copy, variables, scope, new Visitor(standIn.module(), standIn), results);
   }
 
   public Workload keeping(Results kept) {
@@ -104,22 +130,23 @@ public final class Workload {
 
   /** Prepares a run in its own folder. Nothing in it needs the engine until {@link #read}. */
   public Runner.Job job(Path folder, String command, Mode mode, List<Site> sites) {
-    Map<String, @Nullable Object> request = new HashMap<>();
-    request.put("visitor", visitor);
-    request.put("results", results);
-    request.put("mode", nameOf(mode));
-    request.put("command", command);
-    request.put("scratch", interpreter.lab().scratch().toString());
-    request.put("root", copy.toString());
-    request.put("observations", Disk.folder(folder.resolve("observations")).toString());
-    request.put("seams", sites);
-    request.put("scope", scope.seams());
-    request.put("window", scope.window());
+    var request =
+        new Pass(
+            nameOf(mode),
+            command,
+            interpreter.lab().scratch().toString(),
+            copy.toString(),
+            Disk.folder(folder.resolve("observations")).toString(),
+            sites,
+            scope.seams(),
+            scope.window(),
+            visitor,
+            results);
     String supervised =
         "exec python -S -m warp_eval.profile.supervisor %s %s"
             .formatted(
-                Quoting.shell(PythonSide.write(folder, "workload", request).toString()),
-                Quoting.shell(folder.resolve(REPLY).toString()));
+                Quoting.shell(PythonSide.write(folder, request).toString()),
+                Quoting.shell(folder.resolve(PythonSide.REPLY).toString()));
     List<Path> path = new ArrayList<>(importRoots());
     path.add(0, interpreter.lab().tools().resolve("warp_eval/profile/startup"));
     return interpreter.shellJob(folder, supervised, copy, path, variables);
@@ -127,11 +154,11 @@ public final class Workload {
 
   /** The time is that of the command alone, without the start of its supervisor. */
   public static WorkloadRun read(Path folder, Finished finished) {
-    Path file = folder.resolve(REPLY);
+    Path file = folder.resolve(PythonSide.REPLY);
     if (!Files.exists(file)) {
       return new WorkloadRun(finished, false, null, List.of(), List.of(), 0, null);
     }
-    WorkloadRun.Reply seen = Json.as(PythonSide.read(file), WorkloadRun.Reply.class);
+    WorkloadRun.Reply seen = PythonSide.read(file, OPERATION, WorkloadRun.Reply.class);
     return new WorkloadRun(
         new Finished(finished.status(), seen.seconds(), finished.log(), finished.tail()),
         seen.windowClosed(),

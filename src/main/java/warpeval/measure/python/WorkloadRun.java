@@ -38,7 +38,8 @@ public record WorkloadRun(
 
   private static final double BEARABLE_SHARE = 0.03;
 
-  record Reply(
+  /** What the supervisor of a pass writes. */
+  public record Reply(
       double seconds,
       boolean windowClosed,
       @Nullable Long peakBytes,
@@ -47,28 +48,11 @@ public record WorkloadRun(
       double unobservedS,
       @Nullable OnDevice device) {}
 
-  /**
-   * The peaks of the whole process tree on the GPUs.
-   *
-   * @param unavailable why NVML gave none
-   * @param contention the readings before, during and after the run, as a record has them
-   */
-  public record OnDevice(
-      String alias,
-      @Nullable Long processBytes,
-      @Nullable Long allocatorBytes,
-      @Nullable String allocator,
-      @Nullable String unavailable,
-      @Nullable Map<String, Object> contention) {}
+  /** {@code allocatorBytes} is the peak of the array libraries' pools in the whole process tree. */
+  public record OnDevice(@Nullable Long allocatorBytes) {}
 
-  /**
-   * What one Python process saw.
-   *
-   * @param unawaited the launches that it did not see finish
-   * @param cores those that it could use, or 0 if it was killed before it could say
-   */
-  public record Observation(
-      Map<String, Tally> seams, long launches, long unawaited, List<String> devices, int cores) {}
+  /** What one Python process saw. */
+  public record Observation(Map<String, Tally> seams, long launches, List<String> devices) {}
 
   /**
    * One seam's calls, in one process or in all.
@@ -168,6 +152,11 @@ public record WorkloadRun(
     }
   }
 
+  /** Where its supervisor wrote what it saw, unless that was killed. */
+  public String replyFile() {
+    return finished.log().resolveSibling(PythonSide.REPLY).toString();
+  }
+
   /** Over all processes. */
   public Tally tally(String seam) {
     List<Tally> all =
@@ -224,13 +213,7 @@ public record WorkloadRun(
                     Math.min(1, mostSeconds.getOrDefault(seam, 0.0) / other.tally(seam).busyS())));
         tallies.putAll(theirs);
       }
-      merged.add(
-          new Observation(
-              tallies,
-              process.launches(),
-              process.unawaited(),
-              process.devices(),
-              process.cores()));
+      merged.add(new Observation(tallies, process.launches(), process.devices()));
     }
     return new WorkloadRun(finished, windowClosed, peakBytes, merged, stacks, unobservedS, device);
   }
@@ -257,10 +240,6 @@ public record WorkloadRun(
         .distinct()
         .sorted()
         .toList();
-  }
-
-  public boolean awaitedItsLaunches() {
-    return processes.stream().allMatch(process -> process.unawaited() == 0);
   }
 
   /** Whether a seam's calls came one after another, so that what is printed has one order. */

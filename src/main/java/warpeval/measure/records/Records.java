@@ -2,7 +2,6 @@ package warpeval.measure.records;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -14,7 +13,6 @@ import warpeval.measure.process.Finished;
 import warpeval.protocol.measured.Cores;
 import warpeval.protocol.measured.CudaDevice;
 import warpeval.protocol.measured.DeviceUse;
-import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
@@ -25,38 +23,8 @@ public record Records(boolean admitsTestDouble) {
   /** Only a process that has seen its device idle may give a record this statistic. */
   public static final String SYNCHRONIZED = "synchronized_wall_clock";
 
-  static final String TENANTS = "other_tenants";
-  static final String UTILIZATION = "utilization_percent";
-
-  /** A record in the harness's format, for a figure that the engine timed itself. */
-  public static ObjectNode compose(
-      String name, double seconds, @Nullable Long peakBytes, Map<String, Object> env) {
-    return compose(name, List.of(seconds), peakBytes, env);
-  }
-
-  public static ObjectNode compose(
-      String name, List<Double> samples, @Nullable Long peakBytes, Map<String, Object> env) {
-    ObjectNode record = Json.MAPPER.createObjectNode().put("case", name);
-    record
-        .putObject("timing")
-        .put("seconds", median(samples))
-        .put("samples", samples.size())
-        .put("warmup_discarded", 0)
-        .put("statistic", "wall_clock")
-        .put("device", "cpu")
-        .put("warp_candidate", false)
-        .set("samples_s", Json.tree(samples));
-    record
-        .putObject("host")
-        .put("peak_mb", peakBytes == null ? null : peakBytes / Figures.MIB)
-        .put("peak_bytes", peakBytes);
-    return record.set("env", Json.tree(env));
-  }
-
-  public static double median(List<Double> samples) {
-    List<Double> sorted = samples.stream().sorted().toList();
-    return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
-  }
+  private static final String TENANTS = "other_tenants";
+  private static final String UTILIZATION = "utilization_percent";
 
   /** A line that a driver wrote. Of a failed case's output, only the last line is kept. */
   public static JsonNode parse(String line) {
@@ -152,7 +120,7 @@ public record Records(boolean admitsTestDouble) {
         : null;
   }
 
-  static @Nullable Integer most(Stream<JsonNode> readings, String figure) {
+  private static @Nullable Integer most(Stream<JsonNode> readings, String figure) {
     return readings
         .map(reading -> reading.path(figure))
         .filter(JsonNode::isNumber)

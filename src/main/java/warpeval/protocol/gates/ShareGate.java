@@ -28,7 +28,7 @@ public record ShareGate(Seam seam, StatedFacts facts, Settings settings) {
             .toList();
     List<Metric> known = wanted.stream().filter(metric -> ceiling.of(metric).isPresent()).toList();
     Optional<Ceiling.OnDevice> device =
-        Optional.ofNullable(ceiling.device()).filter(peaks -> wanted.contains(Metric.MEMORY));
+        wanted.contains(Metric.MEMORY) ? Optional.ofNullable(ceiling.device()) : Optional.empty();
     if (!known.containsAll(needed(wanted))
         || device.filter(peaks -> !peaks.isKnownToStay()).isPresent()
         || known.stream().anyMatch(metric -> worthPursuing(ceiling, metric))) {
@@ -73,7 +73,7 @@ public record ShareGate(Seam seam, StatedFacts facts, Settings settings) {
             .filter(
                 limit -> span.floor() <= limit && (metric == Metric.TIME || span.whole() > limit))
             .isPresent();
-    return reachesTarget || !(span.ratio() < Figures.DIFFERENCE);
+    return reachesTarget || !Figures.isSame(span.ratio());
   }
 
   private Optional<Double> target(Metric metric) {

@@ -31,7 +31,7 @@ public record Ceiling(
     /** The CUDA context, and a pool that was reserved beforehand, can hide much from NVML. */
     public boolean isKnownToStay() {
       return !peaks.isEmpty()
-          && peaks.values().stream().allMatch(span -> span.ratio() < Figures.DIFFERENCE);
+          && peaks.values().stream().allMatch(span -> Figures.isSame(span.ratio()));
     }
 
     public Stream<String> arithmetic() {

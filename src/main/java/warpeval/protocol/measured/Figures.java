@@ -12,7 +12,17 @@ public final class Figures {
 
   public static final double MIB = 1 << 20;
 
+  /**
+   * Binary rounding puts 0.3 / 0.2 just under the threshold. The harness allows the same for that.
+   */
+  private static final double ROUNDING = 1e-9;
+
   private Figures() {}
+
+  /** Whether one figure over another is too little to count as a difference. */
+  public static boolean isSame(double factor) {
+    return factor < DIFFERENCE * (1 - ROUNDING);
+  }
 
   public static String number(double value) {
     if (value == 0) {
@@ -43,7 +53,7 @@ public final class Figures {
 
   /** Below the threshold it has three digits, so that 1.46 cannot pass for 1.5. */
   public static String factor(double factor) {
-    return (factor < DIFFERENCE
+    return (isSame(factor)
             ? BigDecimal.valueOf(factor).setScale(2, RoundingMode.DOWN).toPlainString()
             : number(factor))
         + "×";
@@ -77,9 +87,7 @@ public final class Figures {
 
   private static String ratio(double baseline, double other, String smaller, String larger) {
     double factor = Math.max(baseline / other, other / baseline);
-    return factor < DIFFERENCE
-        ? "same"
-        : number(factor) + "× " + (other < baseline ? smaller : larger);
+    return isSame(factor) ? "same" : number(factor) + "× " + (other < baseline ? smaller : larger);
   }
 
   private static BigDecimal rounded(double value) {

@@ -18,7 +18,7 @@ public record Floor(Measurement whole, Measurement stubbed) {
     double gap = Math.abs(left - (1 - share));
     double factor = Math.max(left / (1 - share), (1 - share) / left);
     boolean isClose = gap <= USUAL_GAP || gap * whole.seconds() <= JITTER_SECONDS;
-    return left > 1 || !(isClose || (gap <= WIDEST_GAP && factor < Figures.DIFFERENCE));
+    return left > 1 || !(isClose || (gap <= WIDEST_GAP && Figures.isSame(factor)));
   }
 
   public Ceiling ceiling() {

@@ -2,15 +2,17 @@ package warpeval.protocol.measured;
 
 /** The conditions under which a variant is timed. */
 public enum Regime {
-  WARM("", "Warm process, per call"),
-  COLD("_cold", "One-shot cold process, empty kernel cache"),
-  CACHED("_cached", "One-shot process, cached kernels"),
-  WORKLOAD("_workload", "Whole workload");
+  WARM("", "Warm process, per call", "one call"),
+  COLD("_cold", "One-shot cold process, empty kernel cache", "a new process"),
+  CACHED("_cached", "One-shot process, cached kernels", "a new process with cached kernels"),
+  WORKLOAD("_workload", "Whole workload", "the whole workload");
 
   private final String suffix;
   private final String title;
+  private final String phrase;
 
-  Regime(String suffix, String title) {
+  Regime(String suffix, String title, String phrase) {
+    this.phrase = phrase;
     this.suffix = suffix;
     this.title = title;
   }
@@ -21,6 +23,11 @@ public enum Regime {
 
   public String title() {
     return title;
+  }
+
+  /** The same within a sentence. */
+  public String phrase() {
+    return phrase;
   }
 
   public static String variantOf(String caseName) {

@@ -102,7 +102,7 @@ public record SizeSeries(
   private Optional<String> faster(String one, String other, long size) {
     return at(one, size)
         .flatMap(first -> at(other, size).map(second -> first.seconds() / second.seconds()))
-        .filter(ratio -> Math.max(ratio, 1 / ratio) >= Figures.DIFFERENCE)
+        .filter(ratio -> !Figures.isSame(Math.max(ratio, 1 / ratio)))
         .map(ratio -> ratio < 1 ? one : other);
   }
 

@@ -58,7 +58,8 @@ public record Solution(
    * A patch in the report.
    *
    * @param routeFile the file that holds a recipe's route, or "" for an outside patch
-   * @param entry the function in it, which returns None to leave a call to today's code, or ""
+   * @param entry the function in it, which returns NotImplemented to leave a call to today's code,
+   *     or ""
    * @param build a command to run once it is applied
    * @param enable the setting that switches it on
    */
@@ -112,6 +113,10 @@ public record Solution(
 
   public Solution ended(Status end, String why) {
     return new Solution(name, title, end, why, patch, audit, null, author, attempt);
+  }
+
+  public Solution failedOn(String check) {
+    return ended(Status.FAILED, name + " failed on " + check);
   }
 
   public Solution audited(Audit scores) {

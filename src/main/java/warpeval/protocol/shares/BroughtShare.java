@@ -143,6 +143,6 @@ public record BroughtShare(Profile profile, Seam seam, Facts facts) {
   }
 
   private static Optional<String> when(boolean condition, String reason) {
-    return Optional.of(reason).filter(text -> condition);
+    return condition ? Optional.of(reason) : Optional.empty();
   }
 }

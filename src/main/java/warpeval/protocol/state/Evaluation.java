@@ -124,13 +124,11 @@ public final class Evaluation {
 
   /** The hot stages that wait for the user's word. */
   public List<Seam> pendingSeams() {
-    return last(Event.SeamsFound.class)
-        .filter(
-            found ->
-                since(Event.SeamsFound.class, Event.Approved.class).isEmpty()
-                    && since(Event.SeamsFound.class, Event.Declined.class).isEmpty())
-        .map(Event.SeamsFound::seams)
-        .orElse(List.of());
+    if (!since(Event.SeamsFound.class, Event.Approved.class).isEmpty()
+        || !since(Event.SeamsFound.class, Event.Declined.class).isEmpty()) {
+      return List.of();
+    }
+    return last(Event.SeamsFound.class).map(Event.SeamsFound::seams).orElse(List.of());
   }
 
   /** Whether it came from another host, and has not been approved on this one. */
@@ -154,9 +152,11 @@ public final class Evaluation {
             .noneMatch(measured -> measured.sweep().stage() == 5);
   }
 
-  public boolean combinedIsCurrent() {
-    return last(Event.Combined.class).isPresent()
-        && since(Event.Combined.class, Event.Measured.class).isEmpty();
+  /** The sweep with all patches together, unless a seam has been measured again since. */
+  public Optional<Event.Combined> combined() {
+    return since(Event.Combined.class, Event.Measured.class).isEmpty()
+        ? last(Event.Combined.class)
+        : Optional.empty();
   }
 
   public Settings settings() {

@@ -108,7 +108,9 @@ public sealed interface Event {
   /** The seam gets a number, B1 onwards. */
   record Selected(String seam, int number) implements AboutSeam {}
 
-  record Hypothesized(String seam, List<Claim> claims) implements AboutSeam {}
+  /** {@code source} is the seam's own lines; null in older journals. */
+  record Hypothesized(String seam, List<Claim> claims, @Nullable List<String> source)
+      implements AboutSeam {}
 
   record ContractFrozen(String seam, Contract contract, String file) implements AboutSeam {}
 

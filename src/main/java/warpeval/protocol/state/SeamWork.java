@@ -236,12 +236,12 @@ public record SeamWork(Seam seam, Optional<Removal> screenedOut, List<Event.Abou
   }
 
   public boolean measuredEndToEnd() {
+    if (prototypes().isEmpty()
+        || solutions().stream().anyMatch(route -> route.status() == Solution.Status.WRITTEN)) {
+      return false;
+    }
     return sweep()
-        .filter(
-            sweep -> sweep.stage() == 7 && sweep.discarded().isEmpty() && !prototypes().isEmpty())
-        .filter(
-            sweep ->
-                solutions().stream().noneMatch(route -> route.status() == Solution.Status.WRITTEN))
+        .filter(sweep -> sweep.stage() == 7 && sweep.discarded().isEmpty())
         .filter(
             sweep -> variants().stream().allMatch(name -> sweep.of(name, Regime.WARM).isPresent()))
         .isPresent();

@@ -43,7 +43,7 @@ public sealed interface Block {
   }
 
   /** What only the HTML can show. It adds no figure to those of the text. */
-  sealed interface Exhibit extends Block permits BarPlot, LinePlot, Patches {
+  sealed interface Exhibit extends Block permits BarPlot, LinePlot, Patches, Kernels {
     @Override
     default Stream<Prose> texts() {
       return Stream.empty();
@@ -52,4 +52,7 @@ public sealed interface Block {
 
   /** The place where these patches can be read. */
   record Patches(List<String> files) implements Exhibit {}
+
+  /** A seam's lines, beside the kernels of some of its patches. */
+  record Kernels(String place, List<String> source, List<String> files) implements Exhibit {}
 }

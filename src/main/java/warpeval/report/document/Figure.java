@@ -143,7 +143,7 @@ public record Figure(
 
   /** Whether a ratio is large enough to count. */
   boolean differs() {
-    return Math.max(value, 1 / value) >= Figures.DIFFERENCE;
+    return !Figures.isSame(Math.max(value, 1 / value));
   }
 
   Stream<String> files() {

@@ -42,7 +42,7 @@ public final class Ratios {
                 oneSample ? "one sample" : "",
                 ratio.differs() && baseline.overlaps(other) ? "ranges overlap" : "",
                 baseline.hasUnsoundNullTest() || other.hasUnsoundNullTest()
-                    ? "unsound null test"
+                    ? "timer check failed"
                     : ""))
         .within(" ({})");
   }

@@ -107,7 +107,7 @@ record Caveats(Evaluation evaluation) {
     return Prose.of(
         "{}; {}",
         work.contract().orElseThrow().item("cost driver").text(),
-        axes.within("other sizes ({}) are assembled inputs, which the application never passed")
+        axes.within("other sizes ({}) are resized inputs, which the application never passed")
             .or(Prose.of("no other size was measured")));
   }
 

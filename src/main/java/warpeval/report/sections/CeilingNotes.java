@@ -41,7 +41,7 @@ record CeilingNotes(SeamWork work) {
     if (floor == null) {
       return Note.unknown(
           "Ceiling",
-          "{}, since {}. The census gives the seam's inclusive time, and Gate F stays open.",
+          "{}, since {}. The profile gives the seam's inclusive time, and Gate F stays open.",
           Prose.NOT_AVAILABLE,
           settled.problem());
     }
@@ -51,7 +51,8 @@ record CeilingNotes(SeamWork work) {
             .orElse(Prose.EMPTY);
     return Note.measured(
         "Ceiling",
-        "the workload as it is, over the workload with this seam stubbed: time {}{}{}.",
+        "the workload as it is, over the workload with this seam costing nothing (it hands back"
+            + " recorded results): time {}{}{}.",
         quotient(Figure.time(floor.whole()), Figure.time(floor.stubbed())),
         memory.within(", peak host memory {}"),
         onDevice(floor).within(", {}"));
@@ -90,11 +91,11 @@ record CeilingNotes(SeamWork work) {
       return;
     }
     page.caption(
-        "The whole workload on each variant. The ceiling reached is the time saved, as a share of"
+        "The whole workload on each route. The ceiling reached is the time saved, as a share of"
             + " what a free seam would save; it is given only where both differences count.");
     page.add(
         Block.Table.of(
-            "Variant | Time | vs today's code | Ceiling reached | Inside the seam | Around it",
+            "Route | Time | vs today's code | Ceiling reached | Inside the seam | Around it",
             runs.stream()
                 .map(run -> row(run, today.filter(first -> !first.equals(run)), ceiling))));
   }
@@ -104,12 +105,10 @@ record CeilingNotes(SeamWork work) {
     Optional<Figure> reached =
         today
             .map(first -> Figure.time(first).over(Figure.time(run)))
-            .filter(gain -> gain.value() >= Figures.DIFFERENCE)
+            .filter(gain -> !Figures.isSame(gain.value()))
             .flatMap(
                 gain ->
-                    ceiling
-                        .filter(most -> most.value() >= Figures.DIFFERENCE)
-                        .map(gain::partOfCeiling));
+                    ceiling.filter(most -> !Figures.isSame(most.value())).map(gain::partOfCeiling));
     return List.of(
         Cells.variant(run),
         Cells.time(Optional.of(run)),

@@ -36,7 +36,7 @@ record CensusNotes(Evaluation evaluation) {
     if (!found.isEmpty()) {
       page.bullet(
           Note.observed(
-              "Found by the census", "{} lay outside the scope that was first approved.", found));
+              "Found by the profile", "{} lay outside the scope that was first approved.", found));
     }
     Set<String> numbered =
         evaluation.selected().stream().map(work -> work.seam().id()).collect(Collectors.toSet());

@@ -27,6 +27,10 @@ import warpeval.report.document.Section;
 /** Where the time goes. */
 record CensusSection(Evaluation evaluation) {
   private static final String HEADER = "ID | Operation | Time | Peak mem | Evaluation status";
+  private static final String WORDS =
+      "A seam is a function that a patch could replace, and a route is one way to replace it. The"
+          + " oracle says what a right result is, and the contract what a route must keep. The host"
+          + " is the machine without its GPU.";
   private static final int MOST_UNMEASURED_ROWS = 20;
 
   /** A stage of the workload. One that was timed has a share. */
@@ -100,6 +104,7 @@ record CensusSection(Evaluation evaluation) {
             () -> unmeasured(page, List.copyOf(untimed.values())));
     new CensusNotes(evaluation).addTo(page);
     page.sources();
+    page.add(new Block.Paragraph("key", Prose.of(WORDS)));
     return page.build("census", Prose.of("Where the time goes"));
   }
 

@@ -25,10 +25,7 @@ final class CombinedSection {
   private CombinedSection() {}
 
   static Optional<Section> of(Evaluation evaluation) {
-    return evaluation
-        .last(Event.Combined.class)
-        .filter(combined -> evaluation.combinedIsCurrent())
-        .map(combined -> section(evaluation, combined));
+    return evaluation.combined().map(combined -> section(evaluation, combined));
   }
 
   private static Section section(Evaluation evaluation, Event.Combined combined) {

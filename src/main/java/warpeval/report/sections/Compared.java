@@ -28,7 +28,7 @@ record Compared(Evaluation evaluation) {
             checked.stream()
                 .limit(alike ? 1 : checked.size())
                 .map(work -> (alike ? "" : "in " + work.label() + ", ") + words(work)))
-        .within("A patch that passed was compared in: {}");
+        .within("a patch that passed was compared in: {}");
   }
 
   private String words(SeamWork work) {

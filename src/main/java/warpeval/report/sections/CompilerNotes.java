@@ -39,7 +39,7 @@ record CompilerNotes(SeamWork work) {
     }
     return Note.observed(
         "Compiler",
-        "it lowered {}the seam{}. {}{}",
+        "it made kernels of {}the seam{}. {}{}",
         lowering.part() == null ? "" : lowering.part() + " of ",
         Prose.codes(lowering.loopState().stream())
             .within(", and the checks judge the locals that this leaves ({})"),

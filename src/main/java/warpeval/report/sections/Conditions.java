@@ -92,12 +92,7 @@ record Conditions(Evaluation evaluation) {
   }
 
   private Stream<Measurement> swept() {
-    Stream<Sweep> combined =
-        evaluation
-            .last(Event.Combined.class)
-            .filter(event -> evaluation.combinedIsCurrent())
-            .map(Event.Combined::sweep)
-            .stream();
+    Stream<Sweep> combined = evaluation.combined().map(Event.Combined::sweep).stream();
     return Stream.concat(
             evaluation.selected().stream().flatMap(work -> work.sweep().stream()), combined)
         .flatMap(

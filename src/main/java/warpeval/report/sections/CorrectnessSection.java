@@ -173,8 +173,8 @@ record CorrectnessSection(List<SeamWork> checked) {
                               Prose.of(
                                   " Its whole run was checked in {} more calls.",
                                   source.count("/spread_calls", calls)))
-                      .filter(text -> route.status() == Solution.Status.PASSED)
-                      .orElse(Prose.EMPTY),
+                      .orElse(Prose.EMPTY)
+                      .onlyIf(route.status() == Solution.Status.PASSED),
                   Optional.ofNullable(audit.tests())
                       .map(tests -> " The target's tests: " + tests.text() + ".")
                       .orElse(""),

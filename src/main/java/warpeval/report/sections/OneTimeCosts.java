@@ -44,8 +44,8 @@ record OneTimeCosts(SeamWork work, Sweep sweep) {
   }
 
   void addTo(Section.Builder page) {
-    page.heading("One-time costs");
-    if (variants().stream().allMatch(name -> cold(name).isEmpty())) {
+
+    if (variants().isEmpty()) {
       page.bullet(
           Note.unknown(
               "One-shot processes",
@@ -54,6 +54,7 @@ record OneTimeCosts(SeamWork work, Sweep sweep) {
               sweep.live() ? ", since the calls cannot be replayed outside the workload" : ""));
       return;
     }
+    page.heading("One-time costs");
     alone(page);
     if (variants().stream()
         .flatMap(name -> cold(name).stream())
@@ -62,12 +63,9 @@ record OneTimeCosts(SeamWork work, Sweep sweep) {
     }
   }
 
-  /** Warp keeps its place where it has not run. */
+  /** What was left out is listed with the gaps. */
   private List<String> variants() {
-    return Stream.concat(
-            work.variants().stream(),
-            Stream.of(Solution.WARP).filter(name -> work.prototypes().isEmpty()))
-        .toList();
+    return work.variants().stream().filter(name -> cold(name).isPresent()).toList();
   }
 
   private Optional<Measurement> cold(String variant) {
@@ -75,6 +73,7 @@ record OneTimeCosts(SeamWork work, Sweep sweep) {
   }
 
   private void alone(Section.Builder page) {
+    boolean withWarp = variants().stream().anyMatch(Solution::isWarp);
     List<Start> starts = new ArrayList<>();
     List<List<Prose>> rows = new ArrayList<>();
     for (String name : variants()) {
@@ -92,11 +91,11 @@ record OneTimeCosts(SeamWork work, Sweep sweep) {
       for (Start start : own) {
         List<Prose> row = new ArrayList<>(List.of(start.label()));
         PARTS.forEach(part -> row.add(start.cell(part, Prose.NOT_MEASURED)));
-        row.addAll(
-            List.of(
-                Cells.time(start.measured()),
-                start.cell(Phase.INITIALIZATION, withoutPhase),
-                start.cell(Phase.KERNELS, withoutPhase)));
+        row.add(Cells.time(start.measured()));
+        if (withWarp) {
+          row.add(start.cell(Phase.INITIALIZATION, withoutPhase));
+          row.add(start.cell(Phase.KERNELS, withoutPhase));
+        }
         rows.add(row);
       }
       starts.addAll(own);
@@ -108,11 +107,15 @@ record OneTimeCosts(SeamWork work, Sweep sweep) {
             0,
             starts.stream().map(Start::bar).toList()));
     page.caption(
-        "Each row is a new process that makes one call. Warp's initialization, and compiling or"
-            + " loading its kernels, are parts of the total.");
+        "Each row is a new process that makes one call.{}",
+        withWarp
+            ? " Warp's initialization, and compiling or loading its kernels, are parts of the"
+                + " total."
+            : "");
     page.add(
         Block.Table.of(
-            "Process | Imports | Loading inputs | First call | Total | Warp init | Kernels",
+            "Process | Imports | Loading inputs | First call | Total"
+                + (withWarp ? " | Warp init | Kernels" : ""),
             rows.stream()));
   }
 
@@ -136,7 +139,7 @@ record OneTimeCosts(SeamWork work, Sweep sweep) {
             + " spread over them.");
     page.add(
         Block.Table.of(
-            "Variant | 1 call | 10 calls | 100 calls",
+            "Route | 1 call | 10 calls | 100 calls",
             variants().stream()
                 .map(
                     name ->

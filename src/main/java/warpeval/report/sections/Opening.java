@@ -1,5 +1,7 @@
 package warpeval.report.sections;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.state.Evaluation;
@@ -38,10 +40,14 @@ record Opening(Evaluation evaluation) {
                 "state",
                 "Evaluation state:",
                 Prose.of("{}{}", outcome.state(), outcome.detail().within(" — {}"))));
-    Stream<Block> summary =
-        new Summary(evaluation)
-            .sentences().stream().map(sentence -> new Block.Paragraph("summary", sentence));
-    return new Section("opening", Prose.EMPTY, Stream.concat(head, summary).toList());
+    List<Block> summary = new ArrayList<>();
+    new Summary(evaluation)
+        .sentences()
+        .forEach(sentence -> summary.add(new Block.Paragraph("summary", sentence)));
+    new TriedTable(evaluation, evaluation.selected().stream().limit(Summary.MOST_SEAMS).toList())
+        .block()
+        .ifPresent(table -> summary.add(Summary.UP_TO_THE_SHARES, table));
+    return new Section("opening", Prose.EMPTY, Stream.concat(head, summary.stream()).toList());
   }
 
   private static Prose kindOfPin(Target target) {

@@ -9,6 +9,8 @@ import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.SeamWork;
 import warpeval.report.document.Block;
 import warpeval.report.document.Cells;
+import warpeval.report.document.Figure;
+import warpeval.report.document.Note;
 import warpeval.report.document.Prose;
 import warpeval.report.document.Ratios;
 import warpeval.report.document.Section;
@@ -34,6 +36,10 @@ record RegimeTable(SeamWork work, boolean complete) {
     if (rows.isEmpty()) {
       return;
     }
+    if (rows.stream().noneMatch(Matchup::measured)) {
+      page.bullet(unmeasured(rows));
+      return;
+    }
     // The format keeps this heading and first column for a table that has the cold process.
     boolean cold = rows.stream().anyMatch(row -> row.regime() == Regime.COLD);
     page.heading(cold ? "Comparison by regime" : "Warp against the fastest route without it");
@@ -43,6 +49,30 @@ record RegimeTable(SeamWork work, boolean complete) {
         Block.Table.of(
             (cold ? "Regime" : "Case") + FIGURES,
             rows.stream().map(row -> cells(row, variants.size() > 1))));
+  }
+
+  private static Prose unmeasured(List<Matchup> rows) {
+    Prose routes =
+        Prose.join(
+            "; ",
+            rows.stream()
+                .flatMap(
+                    row ->
+                        row.strongest().stream()
+                            .map(
+                                route ->
+                                    Prose.of(
+                                        "{} and {} for {} (against {})",
+                                        Figure.time(route),
+                                        Cells.memory(route),
+                                        row.regime().phrase(),
+                                        Cells.variant(route))))
+                .distinct());
+    return Note.unknown(
+        "Warp against the fastest route without it",
+        "{}.{}",
+        Prose.NOT_MEASURED,
+        routes.within(" It would be set beside {}."));
   }
 
   private boolean shown(Matchup row) {

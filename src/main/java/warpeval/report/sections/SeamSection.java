@@ -1,6 +1,7 @@
 package warpeval.report.sections;
 
 import java.util.List;
+import warpeval.protocol.contract.Capture;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
@@ -74,21 +75,20 @@ record SeamSection(Evaluation evaluation, SeamWork work) {
     if (evaluation.census().isEmpty()) {
       return Note.unknown("Workload", "it has not run on this host.");
     }
-    return work.capture()
-        .filter(capture -> work.sweep().filter(Sweep::live).isEmpty())
-        .map(
-            capture ->
-                Note.observed(
-                    "Workload",
-                    "call{} {} of the application, captured and replayed with {}.{}",
-                    capture.calls().size() == 1 ? "" : "s",
-                    Prose.join(", ", capture.calls().stream().map(call -> call + 1)),
-                    Prose.code(capture.arguments()).or(Prose.of("no arguments")),
-                    Boolean.TRUE.equals(capture.forgets())
-                        ? " Its caches are put back between timed calls, since the application's"
-                            + " calls missed them."
-                        : ""))
-        .orElse(Note.observed("Workload", "the application's own calls, timed where they ran."));
+    Capture capture = work.capture().orElse(null);
+    if (capture == null || work.sweep().filter(Sweep::live).isPresent()) {
+      return Note.observed("Workload", "the application's own calls, timed where they ran.");
+    }
+    return Note.observed(
+        "Workload",
+        "call{} {} of the application, captured and replayed with {}.{}",
+        capture.calls().size() == 1 ? "" : "s",
+        Prose.join(", ", capture.calls().stream().map(call -> call + 1)),
+        Prose.code(capture.arguments()).or(Prose.of("no arguments")),
+        Boolean.TRUE.equals(capture.forgets())
+            ? " Its caches are put back between timed calls, since the application's calls missed"
+                + " them."
+            : "");
   }
 
   private void criteria(Section.Builder page) {

@@ -33,6 +33,16 @@ record SizeTable(SeamWork work, SizeSeries series) {
     if (variants.isEmpty()) {
       return;
     }
+    if (series.points().stream().allMatch(SizeTable::isLeftOut)) {
+      page.bullet(
+          Note.unknown(
+              "Other sizes",
+              "{} along {}: {}.",
+              Prose.NOT_MEASURED,
+              series.axis(),
+              Prose.join("; ", series.points().stream().map(SizeSeries.Point::note).distinct())));
+      return;
+    }
     page.heading(
         (series.symbolic() ? "Against the size " : "Against the number of ") + series.axis());
     List<LinePlot.Range> crossovers =
@@ -59,8 +69,8 @@ record SizeTable(SeamWork work, SizeSeries series) {
                             series.axis(),
                             LinePlot.Scale.MEMORY)));
     page.caption(
-        "A warm call and its peak memory on assembled inputs, which were resized from the captured"
-            + " ones ({}).{}{}",
+        "A warm call and its peak memory on inputs that were made by resizing the captured ones"
+            + " ({}).{}{}",
         amount(series.captured()),
         Prose.codes(Stream.ofNullable(series.follows()).flatMap(List::stream))
             .within(" What changes with it: {}."),
@@ -71,6 +81,7 @@ record SizeTable(SeamWork work, SizeSeries series) {
             Stream.concat(Stream.of(Prose.of("Size")), variants.stream().map(Cells::variant))
                 .toList(),
             series.points().stream()
+                .filter(point -> !isLeftOut(point))
                 .map(SizeSeries.Point::size)
                 .distinct()
                 .sorted()
@@ -83,7 +94,7 @@ record SizeTable(SeamWork work, SizeSeries series) {
         .filter(point -> point.result() == SizeSeries.Result.WRONG)
         .forEach(point -> page.bullet(wrong(point)));
     byReason(page, "Not checked", SizeSeries.Point::unchecked);
-    byReason(page, "Not measured", point -> point.result() == SizeSeries.Result.NOT_MEASURED);
+    byReason(page, "Not measured", SizeTable::isLeftOut);
   }
 
   /** Only where Warp has something on the device to be compared with. */
@@ -93,8 +104,9 @@ record SizeTable(SeamWork work, SizeSeries series) {
             .flatMap(point -> Stream.ofNullable(point.measurement()))
             .filter(Measurement::onDevice)
             .toList();
-    return Gauge.seeing(onDevice)
-        .filter(gauge -> onDevice.stream().anyMatch(each -> each.device() == null));
+    return onDevice.stream().anyMatch(each -> each.device() == null)
+        ? Gauge.seeing(onDevice)
+        : Optional.empty();
   }
 
   /** Each variant against today's code, and Warp against the fastest route at the captured size. */
@@ -128,9 +140,7 @@ record SizeTable(SeamWork work, SizeSeries series) {
       }
       readings.put(name, own);
     }
-    if (variants.stream().noneMatch(Solution::isWarp)) {
-      readings.put(Solution.WARP, List.of());
-    }
+
     return new LinePlot.Data(readings, ranges, Optional.of(series.captured()));
   }
 
@@ -171,7 +181,15 @@ record SizeTable(SeamWork work, SizeSeries series) {
         Prose.file(point.file()));
   }
 
+  private static boolean isLeftOut(SizeSeries.Point point) {
+    return point.result() == SizeSeries.Result.NOT_MEASURED;
+  }
+
   private String amount(long size) {
+    return amount(series, size);
+  }
+
+  static String amount(SizeSeries series, long size) {
     return series.symbolic()
         ? series.axis() + " = " + Figures.whole(size)
         : Figures.whole(size) + " " + series.axis();

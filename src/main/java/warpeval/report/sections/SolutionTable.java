@@ -5,14 +5,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import warpeval.io.Quoting;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.routes.Solution;
 import warpeval.protocol.state.Evaluation;
+import warpeval.protocol.state.Event;
 import warpeval.protocol.state.SeamWork;
 import warpeval.report.document.Block;
 import warpeval.report.document.Cells;
+import warpeval.report.document.Note;
 import warpeval.report.document.Prose;
 import warpeval.report.document.Ratios;
 import warpeval.report.document.Section;
@@ -30,13 +33,20 @@ record SolutionTable(Evaluation evaluation, SeamWork work) {
                     .map(Census.Stage::perCall));
   }
 
-  private static Optional<Measurement> warm(SeamWork work, String variant) {
+  /** A route that never applied has a line under the table instead. */
+  static List<Solution> withRows(SeamWork work) {
+    return work.solutions().stream()
+        .filter(route -> route.status() != Solution.Status.UNAVAILABLE)
+        .sorted(Comparator.comparing(Solution::onWarp))
+        .toList();
+  }
+
+  static Optional<Measurement> warm(SeamWork work, String variant) {
     return work.sweep().flatMap(sweep -> sweep.of(variant, Regime.WARM));
   }
 
   void addTo(Section.Builder page) {
-    List<Solution> routes =
-        work.solutions().stream().sorted(Comparator.comparing(Solution::onWarp)).toList();
+    List<Solution> routes = withRows(work);
     List<List<Prose>> rows = new ArrayList<>();
     Optional<Measurement> today = today(evaluation, work);
     rows.add(
@@ -45,7 +55,7 @@ record SolutionTable(Evaluation evaluation, SeamWork work) {
     Optional<Measurement> baseline = warm(work, Solution.BASELINE);
     for (Solution route : routes) {
       Optional<Measurement> measured =
-          warm(work, route.name()).filter(timed -> route.status() == Solution.Status.PASSED);
+          route.status() == Solution.Status.PASSED ? warm(work, route.name()) : Optional.empty();
       rows.add(row(title(route), baseline, measured, evidence(route)));
     }
     if (routes.stream().noneMatch(Solution::onWarp)) {
@@ -63,6 +73,8 @@ record SolutionTable(Evaluation evaluation, SeamWork work) {
     page.add(
         Block.Table.of(
             "Solution | Time | vs baseline | Peak mem | vs baseline | Evidence", rows.stream()));
+    neverApplied(page);
+    kernels(page, routes);
     List<String> patches =
         routes.stream()
             .flatMap(route -> Stream.ofNullable(route.patch()))
@@ -73,29 +85,68 @@ record SolutionTable(Evaluation evaluation, SeamWork work) {
     }
   }
 
+  private void neverApplied(Section.Builder page) {
+    Prose routes =
+        Prose.join(
+            "; ",
+            work.solutions().stream()
+                .filter(route -> route.status() == Solution.Status.UNAVAILABLE)
+                .map(route -> Prose.of("{} is {}", Prose.code(route.name()), status(work, route))));
+    if (!routes.isEmpty()) {
+      page.bullet(Note.observed("Never applied", "{}.", routes));
+    }
+  }
+
+  /** A formulation has the plain patch's kernels. */
+  private void kernels(Section.Builder page, List<Solution> routes) {
+    List<String> files =
+        routes.stream()
+            .filter(
+                route ->
+                    route.onWarp()
+                        && !SeamWork.isFormulation(route)
+                        && route.status() != Solution.Status.FAILED)
+            .flatMap(route -> Stream.ofNullable(route.patch()))
+            .map(Solution.Patch::file)
+            .toList();
+    List<String> source =
+        work
+            .last(Event.Hypothesized.class)
+            .map(Event.Hypothesized::source)
+            .orElse(List.of())
+            .stream()
+            .map(line -> Quoting.printable(line.replace("\t", "    ")))
+            .toList();
+    if (!files.isEmpty()) {
+      page.add(new Block.Kernels(Quoting.oneLine(work.seam().location()), source, files));
+    }
+  }
+
   private static Prose title(Solution route) {
     Prose name = Prose.code(route.name()).onlyIf(!route.name().equals(Solution.WARP));
     return Prose.of(
         "{}{} — {}", route.onWarp() ? "Warp" : "Route", name.within(" {}"), route.title());
   }
 
+  static Prose status(SeamWork work, Solution route) {
+    return switch (route.status()) {
+      case WRITTEN ->
+          Prose.of(
+              work.compiled(route).isPresent() && route.audit() == null
+                  ? "compiled for CUDA, never run"
+                  : "written, not yet checked");
+      case PASSED -> Prose.of("contract passed");
+      case FAILED -> Prose.of("failed: {}", route.note());
+      case UNAVAILABLE -> Prose.of("unavailable: {}", CompilerNotes.reason(route.note()));
+      case WAIVED -> Prose.of("waived: {}", route.note());
+    };
+  }
+
   private Prose evidence(Solution route) {
-    Prose status =
-        switch (route.status()) {
-          case WRITTEN ->
-              Prose.of(
-                  work.compiled(route).isPresent() && route.audit() == null
-                      ? "compiled for CUDA, never run"
-                      : "written, not yet checked");
-          case PASSED -> Prose.of("contract passed");
-          case FAILED -> Prose.of("failed: {}", route.note());
-          case UNAVAILABLE -> Prose.of("unavailable: {}", CompilerNotes.reason(route.note()));
-          case WAIVED -> Prose.of("waived: {}", route.note());
-        };
     return Prose.join(
         "; ",
         Stream.of(
-            status,
+            status(work, route),
             Optional.ofNullable(route.patch())
                 .map(patch -> Prose.file(patch.file()))
                 .orElse(Prose.EMPTY)));

@@ -33,14 +33,15 @@ record SpreadTable(SeamWork work, Sweep sweep) {
         cases(Stream.of(Regime.COLD, Regime.CACHED, Regime.WORKLOAD))
             .collect(Collectors.partitioningBy(each -> each.samples().size() > 1));
     page.caption(
-        "A time is the median of its samples. The null test is how the time grew with four times"
-            + " the work, and retained memory is what the calls left allocated on the host.{}",
+        "A time is the median of its samples. As a check of the timer, four times the work should"
+            + " take about four times as long (the null test). Retained memory is what the calls"
+            + " left allocated on the host.{}",
         requireNonNull(repeated.get(false)).isEmpty()
             ? ""
             : " A one-shot or whole-workload case that is not listed has one sample.");
     page.add(
         Block.Table.of(
-            "Case | Samples | Shortest | Longest | Null test | Retained",
+            "Case | Samples | Shortest | Longest | With four times the work | Retained",
             Stream.concat(
                 warm.stream().map(each -> row(each, Prose.NOT_MEASURED)),
                 requireNonNull(repeated.get(true)).stream()

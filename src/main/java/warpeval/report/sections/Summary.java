@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
@@ -23,11 +22,12 @@ import warpeval.report.document.Prose;
 import warpeval.report.document.Ratios;
 
 /**
- * At most five sentences: the framing, the shares, the gain without Warp, Warp, what was compared,
- * and the gaps.
+ * At most five sentences, as the format wants: the framing, what is slow, the gain without Warp,
+ * Warp, what was checked, and what is unknown.
  */
 record Summary(Evaluation evaluation) {
-  private static final int MOST_SEAMS = 3;
+  static final int MOST_SEAMS = 3;
+  static final int UP_TO_THE_SHARES = 2;
   private static final int MOST_SENTENCES = 5;
 
   List<Prose> sentences() {
@@ -42,17 +42,19 @@ record Summary(Evaluation evaluation) {
                             "Nothing has been measured{}: the seams below are hypotheses from"
                                 + " reading the source.",
                             evaluation.all(Event.Moved.class).isEmpty() ? "" : " on this host")),
-                eachSeam(Summary::routeGain)
-                    .within("Measured without Warp: {}; that gain comes from " + cause() + "."),
-                eachSeam(Summary::warp).within("Measured with Warp: {}."))
+                answer(
+                    "Measured without Warp",
+                    eachSeam(Summary::routeGain)
+                        .within("{}; that gain comes from " + cause() + ".")),
+                answer("Measured with Warp", eachSeam(Summary::warp).within("{}.")))
             .filter(sentence -> !sentence.isEmpty())
             .toList();
-    Prose compared = new Compared(evaluation).line();
-    Prose gaps = gaps();
+    Prose compared = answer("What was checked", new Compared(evaluation).line());
+    Prose gaps = answer("What is unknown", gaps());
     Stream<Prose> limits =
-        findings.size() < MOST_SENTENCES - 1 || compared.isEmpty() || gaps.isEmpty()
+        findings.size() < MOST_SENTENCES - 1 || compared.isEmpty()
             ? Stream.of(compared.within("{}."), gaps)
-            : Stream.of(Prose.of("{}; {}", compared, uncapitalized(gaps)));
+            : Stream.of(Prose.of("{}; {}", compared, gaps));
     return Stream.concat(findings.stream(), limits)
         .filter(sentence -> !sentence.isEmpty())
         .toList();
@@ -82,7 +84,8 @@ record Summary(Evaluation evaluation) {
                             .map(stage -> share(census, stage, work))
                             .stream()));
     return Prose.of(
-        "Measured: the workload takes {}{}{}{}.",
+        "{} the workload takes {}{}{}{}.",
+        Prose.strong("What is slow:"),
         Figure.time(census.whole()),
         CensusSection.window(evaluation).within(" for {}"),
         shares.within(", and spends {}").or(Prose.of(", and no seam has gone on to a prototype")),
@@ -131,7 +134,7 @@ record Summary(Evaluation evaluation) {
         .flatMap(
             route ->
                 today
-                    .filter(first -> first.seconds() / route.seconds() >= Figures.DIFFERENCE)
+                    .filter(first -> !Figures.isSame(first.seconds() / route.seconds()))
                     // A route that moves the work to a device is no gain of the algorithm alone.
                     .filter(first -> first.onDevice() || !route.onDevice())
                     .map(first -> Prose.of("{}{}", warmCall(first, route), wholeRun(work, route))))
@@ -214,7 +217,7 @@ record Summary(Evaluation evaluation) {
                             work.sweep()
                                 .filter(sweep -> sweep.live() || !sweep.unmeasured().isEmpty())
                                 .isPresent()))
-            .within("Some cases of {} were not measured");
+            .within("some cases of {} were not measured");
     Prose defects =
         names(
                 selected.stream()
@@ -223,37 +226,28 @@ record Summary(Evaluation evaluation) {
                             work.contract()
                                 .filter(contract -> contract.incumbent().wrong() > 0)
                                 .isPresent()))
-            .within("In {}, today's code disagrees with the oracle on the workload's own inputs");
+            .within("in {}, today's code disagrees with the oracle on the workload's own inputs");
     Prose uncompiled =
         names(
                 selected.stream()
                     .filter(work -> !lacking.contains(work) && !work.servedByRecipe())
                     .filter(work -> new CompilerNotes(work).lacksCompiledBaseline()))
-            .within("In {}, a CPU compiler's share of any difference is unknown");
+            .within("in {}, a CPU compiler's share of any difference is unknown");
     Prose wrongSizes =
         names(
                 selected.stream()
                     .filter(work -> work.sweep().filter(Sweep::holdsWrongResults).isPresent()))
-            .within("In {}, a variant's results are wrong at some assembled sizes");
+            .within("in {}, a variant's results are wrong at some other sizes");
     Prose contended =
-        Prose.of("Figures marked {} were taken while something else used the GPU", Prose.CONTENDED)
+        Prose.of("figures marked {} were taken while something else used the GPU", Prose.CONTENDED)
             .onlyIf(new Conditions(evaluation).anyContended());
-    List<Prose> clauses =
-        Stream.of(warp, contended, uncompiled, leftOut, defects, wrongSizes)
-            .filter(clause -> !clause.isEmpty())
-            .toList();
-    return Prose.join(
-            "; ",
-            IntStream.range(0, clauses.size())
-                .mapToObj(at -> at == 0 ? clauses.get(at) : uncapitalized(clauses.get(at))))
+    return Prose.join("; ", Stream.of(warp, contended, uncompiled, leftOut, defects, wrongSizes))
+        .or(Prose.of("other hosts, other workloads, and what the caveats below list"))
         .within("{}.");
   }
 
-  private static Prose uncapitalized(Prose clause) {
-    String words = clause.plain();
-    return words.startsWith("Warp")
-        ? clause
-        : Prose.of("{}{}", Character.toLowerCase(words.charAt(0)), words.substring(1));
+  private static Prose answer(String question, Prose text) {
+    return Prose.of("{} {}", Prose.strong(question + ":"), text).onlyIf(!text.isEmpty());
   }
 
   private static Prose names(Stream<SeamWork> seams) {

@@ -78,7 +78,9 @@ public record PrivateSetups(
         file.declared.values().stream().map(Dependency::name).collect(Collectors.toSet());
     boolean byPixi = kind == Setup.Kind.PIXI;
     Stream<String> ofProject =
-        (byPixi ? required().stream().filter(each -> !projects.isEmpty()) : trusted(required()))
+        (!byPixi
+                ? trusted(required())
+                : projects.isEmpty() ? Stream.<Dependency>empty() : required().stream())
             .filter(each -> !listed.contains(each.name()))
             .map(Dependency::requirement);
     return new Setup(
@@ -102,13 +104,13 @@ public record PrivateSetups(
 
   /** A lock says more surely than a table which tool the project uses. */
   private Optional<Setup> locking() {
+    if (inWorkspace
+        || (manifests.ruling != null
+            && !ManifestKind.OF_A_PROJECT.contains(manifests.ruling.kind))) {
+      return Optional.empty();
+    }
     return manifests
         .first(each -> each.kind == ManifestKind.PYPROJECT)
-        .filter(file -> !inWorkspace)
-        .filter(
-            file ->
-                manifests.ruling == null
-                    || ManifestKind.OF_A_PROJECT.contains(manifests.ruling.kind))
         .flatMap(
             file ->
                 Stream.concat(
@@ -216,9 +218,9 @@ public record PrivateSetups(
   }
 
   private Stream<String> resolvedForProject() {
-    return quoted(manifests.passedOnByProjects())
-        .filter(
-            entry -> manifests.leavesNamesToTheIndex() && !inWorkspace && !projects().isEmpty());
+    return manifests.leavesNamesToTheIndex() && !inWorkspace && !projects().isEmpty()
+        ? quoted(manifests.passedOnByProjects())
+        : Stream.empty();
   }
 
   private List<String> leftOut(boolean pipReadsTheFile, List<String> passedOn) {

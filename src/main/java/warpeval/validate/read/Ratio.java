@@ -9,6 +9,11 @@ public sealed interface Ratio {
   /** A smaller factor is no difference. */
   double THRESHOLD = 1.5;
 
+  /** Within binary rounding of the threshold, a report may call a factor either. */
+  static boolean counts(double factor) {
+    return factor >= THRESHOLD * (1 - 1e-9);
+  }
+
   /** A dash, or missing evidence. */
   record None() implements Ratio {}
 
@@ -55,7 +60,7 @@ public sealed interface Ratio {
     /** The cell that two values call for. */
     public String write(double baseline, double variant) {
       double factor = factor(baseline, variant);
-      return factor < THRESHOLD
+      return !counts(factor)
           ? "same"
           : Figure.twoDigits(factor) + "× " + (variant < baseline ? lower : higher);
     }
@@ -68,7 +73,7 @@ public sealed interface Ratio {
   default boolean holdsFor(double baseline, double variant) {
     double factor = factor(baseline, variant);
     if (this instanceof Factor stated) {
-      return factor >= THRESHOLD
+      return counts(factor)
           && stated.lower() == (variant < baseline)
           && stated.figure().shows(factor);
     }

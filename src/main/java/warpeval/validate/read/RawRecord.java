@@ -83,7 +83,7 @@ public final class RawRecord {
   /** Why no ratio may be taken between the two, if they are of different hosts or commits. */
   public Optional<String> apartFrom(RawRecord other) {
     return differing(other, "host", "hostname")
-        .or(() -> differing(other, "commit").filter(why -> !sharesCommitWith(other)));
+        .or(() -> sharesCommitWith(other) ? Optional.empty() : differing(other, "commit"));
   }
 
   /** What suggests, and does not prove, that the two are of different hosts. */

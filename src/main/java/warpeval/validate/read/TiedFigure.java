@@ -93,7 +93,10 @@ public record TiedFigure(
           .isPresent();
     }
     Matcher printed = PRINTED.matcher(text);
-    if (kind.equals("count") || (kind.equals("factor") && truth < Ratio.THRESHOLD)) {
+    if (kind.equals("factor") && truth < Ratio.THRESHOLD && text.equals(roundedDown(truth) + "×")) {
+      return true;
+    }
+    if (kind.equals("count") || (kind.equals("factor") && !Ratio.counts(truth))) {
       return text.replace(",", "").equals(written(truth));
     }
     return printed.matches()
@@ -123,11 +126,7 @@ public record TiedFigure(
                   ? "GiB"
                   : truth >= Cells.bytes("MiB") / 10 ? "MiB" : "KiB");
       case "share", "ceiling_share" -> inUnit(truth, "%");
-      case "factor" ->
-          (truth < Ratio.THRESHOLD
-                  ? BigDecimal.valueOf(truth).setScale(2, RoundingMode.DOWN).toPlainString()
-                  : Figure.twoDigits(truth))
-              + "×";
+      case "factor" -> (Ratio.counts(truth) ? Figure.twoDigits(truth) : roundedDown(truth)) + "×";
       case "count" -> String.valueOf(Math.round(truth));
       default -> String.format(Locale.ROOT, "%.1e", truth);
     };
@@ -135,5 +134,9 @@ public record TiedFigure(
 
   private String inUnit(double truth, String name) {
     return Figure.twoDigits(truth / unit(name)) + " " + name;
+  }
+
+  private static String roundedDown(double factor) {
+    return BigDecimal.valueOf(factor).setScale(2, RoundingMode.DOWN).toPlainString();
   }
 }

@@ -116,7 +116,11 @@ public record StructureCheck(Report report, Findings findings) {
 
   private void summary(StateLine state) {
     Stream<String> below =
-        report.opening().texts().filter(text -> text.line() > state.line()).map(Text::prose);
+        report.opening().blocks().stream()
+            .filter(block -> !(block instanceof Block.Table))
+            .flatMap(Block::texts)
+            .filter(text -> text.line() > state.line())
+            .map(Text::prose);
     long sentences =
         Stream.concat(Stream.of(state.rest()), below)
             .flatMap(SENTENCE_END::splitAsStream)

@@ -39,13 +39,7 @@ class TimerBurdenTest {
   private static WorkloadRun run(double seconds, Map<String, Tally> seams) {
     var finished = new Finished(0, seconds, Path.of("log"), "");
     return new WorkloadRun(
-        finished,
-        false,
-        null,
-        List.of(new Observation(seams, 0, 0, List.of(), 0)),
-        List.of(),
-        0,
-        null);
+        finished, false, null, List.of(new Observation(seams, 0, List.of())), List.of(), 0, null);
   }
 
   private static Tally tally(long calls, double seconds) {

@@ -41,7 +41,7 @@ class KernelSkipTest {
   private static Optional<Scores> scores(Scores.Case... cases) {
     List<String> none = List.of();
     var traits = new Scores.Traits(List.of(), none, false, none, none, none, none, none, false);
-    return Optional.of(new Scores(Arrays.asList(cases), none, none, traits, null));
+    return Optional.of(new Scores(Arrays.asList(cases), 0, none, none, traits, null, null));
   }
 
   private static <T> Function<@Nullable String, T> runs(boolean skips, T skipped, T control) {

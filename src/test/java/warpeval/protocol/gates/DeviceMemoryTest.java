@@ -17,17 +17,18 @@ import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Requirement;
 import warpeval.protocol.plan.Settings;
 import warpeval.protocol.target.Seam;
+import warpeval.testing.RawRecords;
 
 /** Device peaks in Gate F and in thresholds, where time and host memory show no difference. */
 class DeviceMemoryTest {
   private static final Seam SEAM = new Seam("app.py", "spread", 1, null);
 
   private static Measurement onHost() {
-    return Records.measurement("f", Records.compose("run", 1, 1000L, Map.of()));
+    return Records.measurement("f", RawRecords.of("run", 1, 1000L, Map.of()));
   }
 
   private static Measurement onDevice(Integer processMib, Integer allocatorMib) {
-    ObjectNode record = Records.compose("run", 1, 1000L, Map.of());
+    ObjectNode record = RawRecords.of("run", 1, 1000L, Map.of());
     record.withObject("/timing").put("device", "cuda:0");
     record
         .putObject("device")

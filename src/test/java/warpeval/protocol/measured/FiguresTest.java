@@ -2,8 +2,11 @@ package warpeval.protocol.measured;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import warpeval.validate.read.Ratio;
 
 class FiguresTest {
   @ParameterizedTest
@@ -23,5 +26,21 @@ class FiguresTest {
   @CsvSource({"1.46, 1, same", "1.54, 1, 1.5× faster", "1, 1.46, same", "1, 66.6, 67× slower"})
   void theThresholdComesBeforeRounding(double baseline, double other, String text) {
     assertThat(Figures.timeRatio(baseline, other)).isEqualTo(text);
+  }
+
+  /** The harness's tests read the same file. */
+  @ParameterizedTest
+  @CsvFileSource(resources = "/warpeval/ratios-at-the-threshold.csv", numLinesToSkip = 1)
+  void theEngineAndTheValidatorDrawTheLineWhereTheHarnessDoes(
+      double baseline, double other, boolean differs) {
+    String words = Figures.timeRatio(baseline, other);
+    assertThat(!words.equals("same")).isEqualTo(differs);
+    assertThat(Ratio.Scale.TIME.write(baseline, other)).isEqualTo(words);
+  }
+
+  @Test
+  void aStoredReportThatCalledTheBoundarySameStaysValid() {
+    assertThat(new Ratio.Same().holdsFor(0.3, 0.2)).isTrue();
+    assertThat(new Ratio.Same().holdsFor(3, 2)).isFalse();
   }
 }

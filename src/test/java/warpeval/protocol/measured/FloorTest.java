@@ -6,6 +6,7 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warpeval.measure.records.Records;
+import warpeval.testing.RawRecords;
 
 class FloorTest {
   @ParameterizedTest
@@ -23,6 +24,6 @@ class FloorTest {
   }
 
   private static Measurement run(double seconds) {
-    return Records.measurement("file", Records.compose("run", seconds, null, Map.of()));
+    return Records.measurement("file", RawRecords.of("run", seconds, null, Map.of()));
   }
 }

@@ -1,0 +1,25 @@
+package warpeval.engine.routes;
+
+import java.util.Optional;
+import warpeval.engine.contract.Lowerer;
+import warpeval.io.Disk;
+import warpeval.protocol.contract.BackEnd;
+import warpeval.repo.PatchChanges;
+import warpeval.repo.Snapshot;
+
+/** Writes a {@link Skeleton}. */
+public record SkeletonWriter(
+    Snapshot snapshot, Lowerer lowerer, Libraries libraries, PatchWriter writer) {
+  private static final String TITLE = "from an outside author";
+
+  void write(Skeleton skeleton) {
+    BackEnd onTheHost = libraries.allows(BackEnd.NUMBA.word()) ? BackEnd.NUMBA : BackEnd.NUMPY;
+    Optional<String> compiled = lowerer.anyModule(skeleton.onWarp() ? BackEnd.WARP : onTheHost);
+    RoutePatch patch =
+        compiled
+            .map(module -> writer.ofModule(skeleton.route(), TITLE, module))
+            .orElseGet(() -> writer.ofSkeleton(skeleton.route(), TITLE));
+    Disk.write(
+        skeleton.file(compiled.isPresent()), new PatchChanges(snapshot, patch.files()).diff());
+  }
+}
