@@ -3,24 +3,28 @@
 Import it; there is nothing to run. It needs the `warp_eval` package beside it.
 """
 
-from warp_eval.harness.device_memory import device_baseline, device_memory
 from warp_eval.harness.environment import env_fingerprint
 from warp_eval.harness.figures import comparison, sig2
-from warp_eval.harness.gpu_lock import gpu_lock
+from warp_eval.harness.gpu.device_memory import device_baseline, device_memory
+from warp_eval.harness.gpu.gpu_lock import gpu_lock
+from warp_eval.harness.gpu.launches import watch_launches
+from warp_eval.harness.gpu.tenancy import watch_tenants
+from warp_eval.harness.gpu.warp_parts import watch_warp_parts
+from warp_eval.harness.gpu.warp_runtime import (
+    WarpDeviceError,
+    describe_warp_device,
+    require_warp_cuda,
+)
 from warp_eval.harness.host_memory import (
     host_memory,
     peak_rss_bytes,
     reset_peak_rss,
     retained_bytes,
 )
-from warp_eval.harness.isolation import run_interleaved, run_isolated
-from warp_eval.harness.launches import watch_launches
 from warp_eval.harness.null_test import null_test
+from warp_eval.harness.processes.isolation import run_interleaved, run_isolated
 from warp_eval.harness.records import emit, isolated_case
-from warp_eval.harness.tenancy import watch_tenants
 from warp_eval.harness.timing import device_time, time_it, time_phases
-from warp_eval.harness.warp_parts import watch_warp_parts
-from warp_eval.harness.warp_runtime import WarpDeviceError, describe_warp_device, require_warp_cuda
 
 __all__ = [
     "WarpDeviceError",

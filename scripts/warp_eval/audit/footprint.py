@@ -15,7 +15,7 @@ from warp_eval.audit.kernel_skip import skip_kernels
 from warp_eval.audit.spoilt_context import ContextWatch
 from warp_eval.audit.traits import traits_of
 from warp_eval.binding.limits import bounded
-from warp_eval.harness.launches import watch_launches
+from warp_eval.harness.gpu.launches import watch_launches
 from warp_eval.harness.loaded import awake
 from warp_eval.messages import AuditReply, AuditRequest
 from warp_eval.target import RouteWatch, describe_error, namespace_of

@@ -10,8 +10,8 @@ import functools
 from pathlib import Path
 from typing import Any
 
+from warp_eval.harness.gpu.warp_runtime import context_module
 from warp_eval.harness.import_hook import after_import
-from warp_eval.harness.warp_runtime import context_module
 
 _LAUNCH = "wp_cuda_launch_kernel"
 _SUCCESS = 0

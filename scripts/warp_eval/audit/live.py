@@ -18,7 +18,7 @@ from warp_eval.audit.traits import traits_of
 from warp_eval.capture import chance
 from warp_eval.capture.outcome import observe
 from warp_eval.messages import LiveAudit
-from warp_eval.target import Arguments, Binder, Function
+from warp_eval.target import ArgumentBinder, Arguments, Function
 from warp_eval.values.arrays import view
 from warp_eval.values.comparison import same
 from warp_eval.values.walk import numbers_in
@@ -48,7 +48,7 @@ class StandIn:
             self._cases = ReferenceCases(called, watched, self._log, request)
             chance.take_over()
         cases = self._cases
-        arguments = Binder(self._function)(args, kwargs)
+        arguments = ArgumentBinder(self._function)(args, kwargs)
 
         def as_recorded() -> Arguments:
             chance.seed(request["seed"] + call)

@@ -16,8 +16,8 @@ from warp_eval.audit.footprint import CaseLog
 from warp_eval.capture.agreement import ROUNDING
 from warp_eval.capture.outcome import Outcome, pairs
 from warp_eval.capture.samples import Samples
+from warp_eval.harness.gpu.warp_runtime import context_module
 from warp_eval.harness.loaded import awake
-from warp_eval.harness.warp_runtime import context_module
 from warp_eval.values.arrays import content
 from warp_eval.values.columns import Array, columns
 from warp_eval.values.comparison import compare, largest

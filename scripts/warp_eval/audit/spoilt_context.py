@@ -10,7 +10,7 @@ import os
 import sys
 from typing import Any
 
-from warp_eval.harness import cuda_driver, warp_runtime
+from warp_eval.harness.gpu import cuda_driver, warp_runtime
 from warp_eval.messages import AuditRequest
 from warp_eval.target import describe_error
 

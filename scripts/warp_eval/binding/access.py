@@ -71,10 +71,10 @@ def packed_parameters(samples: Samples) -> list[str]:
 def members(holder: Any) -> dict[str, Any]:
     """Those that a patch can name: of an object, a dict with names for keys, or a small tuple."""
     if is_a(holder, tuple):
-        return walk.members(holder) if len(holder) <= walk.CROWD else {}
+        return walk.members(holder) if len(holder) <= walk.LARGE_CONTAINER else {}
     if is_a(holder, dict):
         named = [key for key in holder if is_a(key, str) and key.isidentifier()]
-        return walk.members({key: holder[key] for key in named[: walk.CROWD]})
+        return walk.members({key: holder[key] for key in named[: walk.LARGE_CONTAINER]})
     held = stored_attributes(holder)
     names = sorted(filter(str.isidentifier, held), key=lambda name: name.startswith("_"))
     return {name: held[name] for name in names}

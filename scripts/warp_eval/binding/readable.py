@@ -24,7 +24,7 @@ from warp_eval.target.privacy import is_public_key
 from warp_eval.values.arrays import as_array, container_of
 from warp_eval.values.kinds import is_a, is_cache, is_object, stored_attributes
 from warp_eval.values.path import MODULE, ValuePath
-from warp_eval.values.walk import CROWD, MAX_STEPS
+from warp_eval.values.walk import LARGE_CONTAINER, MAX_STEPS
 
 
 class Readable(NamedTuple):
@@ -127,7 +127,7 @@ class _Search:
         if is_a(value, dict):
             return len(members(value)) == len(value) and all(map(is_public_key, value))
         if is_a(value, tuple):
-            return len(value) <= CROWD
+            return len(value) <= LARGE_CONTAINER
         if not is_object(value) or is_a(value, type):
             return False
         return self._is_own(type(value)) or bool(

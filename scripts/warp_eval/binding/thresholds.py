@@ -13,7 +13,7 @@ from warp_eval.binding.trial import Trial
 
 LEAST = 100
 """A recipe's own cases pass any smaller cap."""
-MOST_CROWDED, MOST_RESIZED = 1200, 20_000
+MOST_IN_ONE_PLACE, MOST_RESIZED = 1200, 20_000
 
 
 def past_thresholds(trial: Trial) -> Iterator[Case]:
@@ -25,9 +25,9 @@ def past_thresholds(trial: Trial) -> Iterator[Case]:
     inputs = trial.inputs(arguments)
     # It may cap one item's neighbours, or all pairs.
     counts = [count + 2 for each in numbers for count in (each, math.isqrt(2 * each))]
-    crowd = max((each for each in counts if LEAST < each <= MOST_CROWDED), default=0)
-    if crowd and hasattr(recipe, "crowded"):
-        yield Case(f"{crowd} that all meet", recipe.crowded(inputs, trial.options, crowd))
+    count = max((each for each in counts if LEAST < each <= MOST_IN_ONE_PLACE), default=0)
+    if count and hasattr(recipe, "crowded"):
+        yield Case(f"{count} that all meet", recipe.crowded(inputs, trial.options, count))
     axis, captured = next(iter(recipe.size(inputs).items()))
     size = max((each + 1 for each in numbers if captured <= each <= MOST_RESIZED), default=0)
     with contextlib.suppress(NotResizable):

@@ -59,7 +59,7 @@ def doubts_of(
     if not reach.names.isdisjoint(ALLOCATORS) or reads_a_clock(reach):
         with contextlib.suppress(Exception):
             arguments = arguments_of()
-            with other_surroundings(reach, next(_FILLINGS)):
+            with other_memory_and_clocks(reach, next(_FILLINGS)):
                 refilled = observe(arguments)
     return Doubts(nudged, refilled)
 
@@ -126,7 +126,7 @@ def _nudging_locals(function: Function) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def other_surroundings(reach: Reach, byte: int) -> Iterator[None]:
+def other_memory_and_clocks(reach: Reach, byte: int) -> Iterator[None]:
     with _filled_memory(byte), ticking(reach, byte):
         yield
 

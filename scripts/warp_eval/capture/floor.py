@@ -12,7 +12,7 @@ from warp_eval.capture.spool import RAISED, RETURNED, YIELDED, SpoolReader, key_
 from warp_eval.capture.state import roots_of
 from warp_eval.capture.store import NAMES_FILE, Store
 from warp_eval.capture.temporary import Moves, write_again
-from warp_eval.target import Binder, Function, describe_error
+from warp_eval.target import ArgumentBinder, Function, describe_error
 
 
 class Stub:
@@ -20,7 +20,7 @@ class Stub:
 
     def __init__(self, function: Function, folder: Path, no_floor: Callable[[str], None]) -> None:
         self._function, self._folder, self._no_floor = function, folder, no_floor
-        self._bind = Binder(function)
+        self._bind = ArgumentBinder(function)
         self._recorded: tuple[SpoolReader, Reach] | None = None
         self._calls = 0
         self._lost = False

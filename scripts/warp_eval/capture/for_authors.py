@@ -16,7 +16,7 @@ from warp_eval.capture.state import roots_of
 from warp_eval.values.arrays import is_array
 from warp_eval.values.kinds import SCALARS, is_object
 from warp_eval.values.path import MODULE
-from warp_eval.values.walk import CROWD, Place, members, walk
+from warp_eval.values.walk import LARGE_CONTAINER, Place, members, walk
 
 NOTES_FILE, LOADER_FILE = "notes.json", "captured_call.py"
 MOST_HELPERS, MOST_HELPER_LINES, MOST_SCALARS, MOST_CHARACTERS = 20, 600, 60, 80
@@ -71,7 +71,7 @@ def _scalars(samples: Samples) -> dict[str, list[str]]:
         held = place.value if is_module else members(place.value) if place.is_near() else {}
         if is_module or is_object(place.value):
             return {name: held[name] for name in held if name in names and name[:2] != "__"}
-        return held if len(held) <= CROWD else {}
+        return held if len(held) <= LARGE_CONTAINER else {}
 
     for call in samples.calls:
         roots = roots_of(samples.arguments(call), samples.reach)

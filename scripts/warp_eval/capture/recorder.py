@@ -31,7 +31,7 @@ from warp_eval.capture.state import Change, Snapshot
 from warp_eval.capture.store import ARGV_FILE, NAMES_FILE, PROBLEM_FILE, SAMPLE_BYTES, Store
 from warp_eval.capture.temporary import FileWatch
 from warp_eval.harness.loaded import awake
-from warp_eval.target import Binder, Function, Origin, describe_error, source_function
+from warp_eval.target import ArgumentBinder, Function, Origin, describe_error, source_function
 from warp_eval.values.fingerprint import arrays_in
 
 LEAST_SAMPLES = 2
@@ -74,7 +74,7 @@ class Recorder:
     ) -> None:
         self._function, self._origin, self._no_floor = function, origin, no_floor
         self._store = Store(folder)
-        self._bind = Binder(function)
+        self._bind = ArgumentBinder(function)
         self._aside = aside
         self._pid, self._entering = 0, threading.Lock()
         self._sizes: SizeClasses | None = None
@@ -134,7 +134,7 @@ class Recorder:
             self._sizes = SizeClasses(self._store, self._reach) if owner else None
             self._spool = SpoolWriter(self._store.folder)
             self._calls = self._open = self._names_saved = 0
-            self._spooling, self._writes_to_crowds, self._overlapped = True, False, False
+            self._spooling, self._writes_to_large_containers, self._overlapped = True, False, False
             self._pid = os.getpid()
 
     @contextlib.contextmanager
@@ -161,7 +161,7 @@ class Recorder:
         if not number and not is_loadable(self._function, self._origin):
             self.give_up("it is compiled under another name, which a fresh process would not call")
             return None
-        thorough = bool(sampler) or is_sampled(number) or self._writes_to_crowds
+        thorough = bool(sampler) or is_sampled(number) or self._writes_to_large_containers
         snapshot = Snapshot(arguments, self._reach, thorough)
         if self._sizes and self._names_saved != len(self._reach.names):
             self._names_saved = len(self._reach.names)
@@ -193,7 +193,7 @@ class Recorder:
             self.give_up("it is a coroutine, whose work is done after the call")
             return
         changes = snapshot.changes()
-        self._writes_to_crowds |= any(change.in_crowd for change in changes)
+        self._writes_to_large_containers |= any(change.in_large_container for change in changes)
         effect = self._effect(snapshot, how, value, changes)
         if call.sampler and self._sizes and how in (RETURNED, YIELDED):
             call.sampler.end(call.number, effect, outcome_of(value, snapshot, changes, frozen))

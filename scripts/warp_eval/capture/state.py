@@ -26,7 +26,7 @@ from warp_eval.values.kinds import (
 )
 from warp_eval.values.path import MODULE, ValuePath
 from warp_eval.values.subclasses import is_subclassed, public_attributes
-from warp_eval.values.walk import CROWD, Place, is_hidden, members, walk
+from warp_eval.values.walk import LARGE_CONTAINER, Place, is_hidden, members, walk
 from warp_eval.values.writes import MISSING, Member, Write
 
 
@@ -35,7 +35,7 @@ class Change(NamedTuple):
     target: Any
     before: Any
     private: bool
-    in_crowd: bool
+    in_large_container: bool
 
     def is_built_on_first_use(self) -> bool:
         return self.private and (self.before is None or self.before is MISSING)
@@ -47,12 +47,12 @@ class _Node(NamedTuple):
     kind: str | None
     content: Any
     private: bool
-    in_crowd: bool
+    in_large_container: bool
     attributes: dict[str, Any] | None
     """Those of a subclassed array, whose content is its numbers."""
 
-    def is_crowd(self) -> bool:
-        return self.kind in (writes.TAIL, writes.KEY) and len(self.content) > CROWD
+    def is_large_container(self) -> bool:
+        return self.kind in (writes.TAIL, writes.KEY) and len(self.content) > LARGE_CONTAINER
 
 
 def namespaces_of(reach: Reach) -> dict[str, dict[str, Any]]:
@@ -72,7 +72,7 @@ def roots_of(arguments: Mapping[str, Any], reach: Reach) -> dict[str, Any]:
 class Snapshot:
     """All attributes of the arguments, and further away those that the seam's code names.
 
-    Only a thorough one looks into the members of a crowd.
+    Only a thorough one looks into the members of a large container.
     """
 
     def __init__(
@@ -91,14 +91,14 @@ class Snapshot:
             known = len(reach.names)
             self.roots = roots_of(arguments, reach)
             self._nodes: dict[int, _Node] = {}
-            self._crowds: list[tuple[ValuePath, str, dict[int, int]]] = []
+            self._large_containers: list[tuple[ValuePath, str, dict[int, int]]] = []
             deque(walk(self.roots, self._enter), maxlen=0)
 
     def path_of(self, value: Any) -> ValuePath | None:
         """Where an object was, if it was there."""
         if node := self._nodes.get(id(value)):
             return node.path
-        for path, step, positions in self._crowds:
+        for path, step, positions in self._large_containers:
             if id(value) in positions:
                 return path.child(step.format(positions[id(value)]))
         return None
@@ -110,7 +110,7 @@ class Snapshot:
                 node.value,
                 before,
                 node.private or _is_private(node.value, member),
-                node.in_crowd,
+                node.in_large_container,
             )
             for node in self._nodes.values()
             for member, before, after in self._differences(node)
@@ -133,19 +133,21 @@ class Snapshot:
             return {}
         kind, content = self._read(value, path)
         holder = self._nodes[id(place.above.value)] if place.above else None
-        in_crowd = holder is not None and (holder.in_crowd or holder.is_crowd())
+        in_large_container = holder is not None and (
+            holder.in_large_container or holder.is_large_container()
+        )
         attributes = public_attributes(value) if is_subclassed(value) else None
-        node = _Node(value, path, kind, content, place.private, in_crowd, attributes)
+        node = _Node(value, path, kind, content, place.private, in_large_container, attributes)
         self._nodes[id(value)] = node
         if kind is None:
             return attributes or {}
         if kind == writes.KEY and not all_scalars(content):
-            self._crowds.append((path, "[key #{}]", _positions(content)))
+            self._large_containers.append((path, "[key #{}]", _positions(content)))
         held = content if kind == writes.TAIL else content.values()
         if all_scalars(held):
             return {}
-        if node.is_crowd() and are_objects(held) and not self._thorough:
-            self._crowds.append(
+        if node.is_large_container() and are_objects(held) and not self._thorough:
+            self._large_containers.append(
                 (path, "[{}]" if kind == writes.TAIL else "[#{}]", _positions(held))
             )
             return {}

@@ -7,7 +7,7 @@ import math
 import os
 from collections.abc import Iterator
 
-from .system_files import read_start
+from warp_eval.harness.system_files import read_start
 
 _CGROUPS, _OWN_GROUPS = "/sys/fs/cgroup", "/proc/self/cgroup"
 

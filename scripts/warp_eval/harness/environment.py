@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from . import nvml
-from .cores import usable_cores
-from .loaded import awake
-from .system_files import read_start
+from warp_eval.harness.cores import usable_cores
+from warp_eval.harness.gpu import nvml
+from warp_eval.harness.loaded import awake
+from warp_eval.harness.system_files import read_start
 
 _THREAD_SETTINGS = (
     "OMP_NUM_THREADS",

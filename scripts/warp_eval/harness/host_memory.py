@@ -8,8 +8,9 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from . import polling, process_tree, rss
-from .high_water import HighWater, largest
+from warp_eval.harness import polling, rss
+from warp_eval.harness.high_water import HighWater, largest
+from warp_eval.harness.processes import process_tree
 
 _MIB = 1 << 20
 

@@ -9,7 +9,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from .loaded import awake, namespace_of
+from warp_eval.harness.loaded import awake, namespace_of
 
 
 def after_import(name: str, callback: Callable[[], None]) -> None:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from . import device_memory, host_memory
-from .launches import watch_launches
-from .placement import Placement
-from .stopwatch import Stopwatch
-from .unfinished import threads_settle, unfinished_work
+from warp_eval.harness import host_memory
+from warp_eval.harness.gpu import device_memory
+from warp_eval.harness.gpu.launches import watch_launches
+from warp_eval.harness.gpu.placement import Placement
+from warp_eval.harness.stopwatch import Stopwatch
+from warp_eval.harness.unfinished import threads_settle, unfinished_work
 
 _ROUNDS = 3
 _MOST_ROUNDS = 30

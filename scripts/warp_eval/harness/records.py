@@ -9,9 +9,10 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from . import host_memory, tenancy
-from .environment import env_fingerprint
-from .launches import LaunchWatch, watch_launches
+from warp_eval.harness import host_memory
+from warp_eval.harness.environment import env_fingerprint
+from warp_eval.harness.gpu import tenancy
+from warp_eval.harness.gpu.launches import LaunchWatch, watch_launches
 
 CASE_VARIABLE = "WARP_EVAL_CASE"
 RECORD_VARIABLE = "WARP_EVAL_RECORD"

@@ -6,7 +6,7 @@ import _tracemalloc
 from collections.abc import Callable
 from time import perf_counter
 
-from .runtimes import live_runtimes
+from warp_eval.harness.gpu.runtimes import live_runtimes
 
 
 class Stopwatch:

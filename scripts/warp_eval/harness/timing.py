@@ -8,12 +8,14 @@ from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any
 
-from . import device_memory, host_memory, polling, turns
-from .figures import SYNCHRONIZED, summary
-from .launches import watch_launches
-from .placement import Placement
-from .stopwatch import Stopwatch
-from .warp_runtime import resolve_cuda
+from warp_eval.harness import host_memory, polling
+from warp_eval.harness.figures import SYNCHRONIZED, summary
+from warp_eval.harness.gpu import device_memory
+from warp_eval.harness.gpu.launches import watch_launches
+from warp_eval.harness.gpu.placement import Placement
+from warp_eval.harness.gpu.warp_runtime import resolve_cuda
+from warp_eval.harness.processes import turns
+from warp_eval.harness.stopwatch import Stopwatch
 
 _FEWEST_SAMPLES_ON_A_BUDGET = 3
 

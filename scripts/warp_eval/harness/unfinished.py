@@ -5,10 +5,10 @@ from __future__ import annotations
 import threading
 import time
 
-from . import polling
-from .loaded import awake
-from .process_tree import thread_cpu_seconds
-from .runtimes import live_runtimes
+from warp_eval.harness import polling
+from warp_eval.harness.gpu.runtimes import live_runtimes
+from warp_eval.harness.loaded import awake
+from warp_eval.harness.processes.process_tree import thread_cpu_seconds
 
 _WINDOW_S = 0.01
 _QUIET_WINDOWS = 10

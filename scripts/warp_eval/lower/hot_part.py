@@ -14,9 +14,9 @@ from typing import Any
 
 from warp_eval.lower.analyses.work import likely_product, work_of
 from warp_eval.lower.front.attempts import Task, lowered
-from warp_eval.lower.front.calls import inline
 from warp_eval.lower.front.functions import function_of
-from warp_eval.lower.front.observe import Lines, lines_of
+from warp_eval.lower.front.host.observe import Lines, lines_of
+from warp_eval.lower.front.language.calls import inline
 from warp_eval.lower.front.source import SourceFile
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.program import Program

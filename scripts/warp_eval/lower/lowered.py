@@ -15,9 +15,9 @@ from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Line
 from warp_eval.lower.notes import Note, Refusal
 from warp_eval.lower.outlining import Part
-from warp_eval.lower.passes.keeping import Steady
-from warp_eval.lower.passes.lines import defined, has_role, mentioned, on_host
-from warp_eval.lower.passes.steadiness import Load, steady_inputs
+from warp_eval.lower.passes.between_launches.keeping import Steady
+from warp_eval.lower.passes.between_launches.lines import defined, has_role, mentioned, on_host
+from warp_eval.lower.passes.between_launches.steadiness import Load, steady_inputs
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from typing import Any
 
 from warp_eval.lower.front.attempts import LIMIT_S, Task
 from warp_eval.lower.front.functions import function_of, vectorised_of
-from warp_eval.lower.front.members import entries_of
-from warp_eval.lower.front.observe import Observer
+from warp_eval.lower.front.host.observe import Observer
+from warp_eval.lower.front.language.members import entries_of
 from warp_eval.lower.front.source import SourceFile, Sources
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.hot_part import Search

@@ -16,7 +16,7 @@ from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Line, launches_in
 from warp_eval.lower.lowered import Lowered
 from warp_eval.lower.notes import Refusal
-from warp_eval.lower.passes.lines import mentioned, opening_checks
+from warp_eval.lower.passes.between_launches.lines import mentioned, opening_checks
 from warp_eval.lower.worth import share_lowered
 from warp_eval.target.calling import Arguments
 

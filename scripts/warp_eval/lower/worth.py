@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from warp_eval.lower.analyses.work import is_wide, work_of
-from warp_eval.lower.front.observe import Lines, Observer
+from warp_eval.lower.front.host.observe import Lines, Observer
 from warp_eval.lower.front.walker import LeftOut, Walker
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import launches_in

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from warp_eval.harness.warp_runtime import context_module, describe_warp_device
+from warp_eval.harness.gpu.warp_runtime import context_module, describe_warp_device
 from warp_eval.messages import DeviceReply, DeviceRequest
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 from typing import Any
 
-from warp_eval.harness.devices import cuda_index
+from warp_eval.harness.gpu.devices import cuda_index
 from warp_eval.messages import GpuReply, GpuRequest
 
 _CAPABILITY_ATTRIBUTES = (75, 76)  # CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR and _MINOR

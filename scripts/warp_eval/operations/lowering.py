@@ -13,7 +13,7 @@ from warp_eval.capture import chance
 from warp_eval.capture.samples import Samples
 from warp_eval.lower import Lowered, Refusal, lower
 from warp_eval.lower.notes import Note
-from warp_eval.lower.passes.steadiness import Load
+from warp_eval.lower.passes.between_launches.steadiness import Load
 from warp_eval.messages import LowerReply, LowerRequest, Printed, Remark
 
 BACK_ENDS = ("warp", "numba", "numpy")

@@ -8,8 +8,8 @@ import traceback
 from pathlib import Path
 
 from warp_eval.capture.store import ARGV_FILE, Store
+from warp_eval.harness.gpu.warp_runtime import context_module
 from warp_eval.harness.loaded import awake
-from warp_eval.harness.warp_runtime import context_module
 from warp_eval.messages import PreflightReply, PreflightRequest
 from warp_eval.target import describe_error, load_seam
 from warp_eval.target.loading import load_module

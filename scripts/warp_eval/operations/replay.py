@@ -7,7 +7,7 @@ from pathlib import Path
 
 from warp_eval.capture import chance
 from warp_eval.capture.agreement import ROUNDING, compare_outcomes
-from warp_eval.capture.doubts import Doubts, other_surroundings
+from warp_eval.capture.doubts import Doubts, other_memory_and_clocks
 from warp_eval.capture.for_authors import write_notes
 from warp_eval.capture.live_run import LiveRun
 from warp_eval.capture.memos import Memos
@@ -118,7 +118,7 @@ def _agreement(samples: Samples, call: int, replayed: Outcome) -> Comparison:
 
     def refilled(byte: int) -> Outcome:
         arguments = samples.arguments(call)
-        with other_surroundings(samples.reach, byte):
+        with other_memory_and_clocks(samples.reach, byte):
             return samples.observe(arguments)
 
     recorded = samples.outcome(call)

@@ -6,8 +6,8 @@ import contextlib
 import time
 from collections.abc import Iterable
 
-from warp_eval.harness import allocators
-from warp_eval.harness.gpu_identity import gpu_uuid
+from warp_eval.harness.gpu import allocators
+from warp_eval.harness.gpu.gpu_identity import gpu_uuid
 from warp_eval.profile.ledger import ALLOCATED, DEVICE_RISE, WEIGHED_AT, Ledger
 
 FREE_S, DUTY = 0.02, 0.01

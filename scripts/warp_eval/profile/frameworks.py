@@ -6,8 +6,8 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from warp_eval.harness import warp_runtime
-from warp_eval.harness.launches import watch_launches
+from warp_eval.harness.gpu import warp_runtime
+from warp_eval.harness.gpu.launches import watch_launches
 from warp_eval.harness.loaded import awake
 from warp_eval.profile.ledger import LAUNCHES, UNAWAITED, Ledger
 from warp_eval.values.arrays import is_tracer
@@ -43,7 +43,7 @@ class Frameworks:
     def is_capturing(self) -> bool:
         if self._is_cut_off or not _is_any_loaded():
             return False
-        from warp_eval.harness.graph_capture import is_capturing
+        from warp_eval.harness.gpu.graph_capture import is_capturing
 
         return is_capturing()
 
@@ -83,7 +83,7 @@ class Frameworks:
     def _find_runtimes(self) -> dict[str, Any]:
         if not _is_any_loaded():
             return {}
-        from warp_eval.harness.runtimes import cuda_indexes, live_runtimes
+        from warp_eval.harness.gpu.runtimes import cuda_indexes, live_runtimes
 
         found = live_runtimes()
         if self._is_cut_off:

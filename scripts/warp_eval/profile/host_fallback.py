@@ -7,8 +7,8 @@ import time
 from types import FrameType
 from typing import Any, Callable
 
-from warp_eval.harness.launches import LaunchWatch
-from warp_eval.harness.runtimes import live_torch
+from warp_eval.harness.gpu.launches import LaunchWatch
+from warp_eval.harness.gpu.runtimes import live_torch
 from warp_eval.target import Function
 from warp_eval.values.arrays import device_of
 from warp_eval.values.fingerprint import arrays_in

@@ -17,16 +17,17 @@ import threading
 import time
 from typing import Any
 
-from warp_eval.harness import process_tree, rss
+from warp_eval.harness import rss
+from warp_eval.harness.processes import process_tree
 from warp_eval.messages import WorkloadReply, WorkloadRequest
 from warp_eval.profile.elsewhere import written_elsewhere
 from warp_eval.profile.keeping import Keeper
 from warp_eval.profile.ledger import mapped_numbers, read_ledger
-from warp_eval.profile.marking import marked
-from warp_eval.profile.memory_watch import TREE_FILE
+from warp_eval.profile.sampling.memory_watch import TREE_FILE
 from warp_eval.profile.sites import wrapped_sites
 from warp_eval.profile.tree_on_device import TreeOnDevice
 from warp_eval.profile.window import CLOSED_FILE, shared_clock
+from warp_eval.profile.wrappers.marking import marked
 
 POLL_S = 0.02
 GRACE_S = 3.0

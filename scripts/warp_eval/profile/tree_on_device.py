@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from warp_eval.harness import tenancy
-from warp_eval.harness.visitors import Visitors
+from warp_eval.harness.gpu import tenancy
+from warp_eval.harness.gpu.visitors import Visitors
 
 DUTY = 0.05
 """The part of the time that asking NVML may take."""

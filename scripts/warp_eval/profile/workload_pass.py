@@ -15,15 +15,15 @@ from types import FunctionType
 from typing import Any, Callable
 
 from warp_eval.messages import Visitor, WorkloadRequest
-from warp_eval.profile import closures
 from warp_eval.profile.census import Census, Hooks
-from warp_eval.profile.disguise import disguise
+from warp_eval.profile.failure_causes import FailureCauses
 from warp_eval.profile.frameworks import IN_A_GRAPH
 from warp_eval.profile.ledger import Ledger
-from warp_eval.profile.mishaps import Mishaps
 from warp_eval.profile.sites import wrapped_sites
 from warp_eval.profile.window import Window
-from warp_eval.profile.wrapping import SeamWrapper
+from warp_eval.profile.wrappers import closures
+from warp_eval.profile.wrappers.disguise import disguise
+from warp_eval.profile.wrappers.wrapping import SeamWrapper
 from warp_eval.target import Function, Origin, source_function
 from warp_eval.target.own_copy import prefer_copy
 
@@ -71,7 +71,7 @@ class Pass:
         self._census = Census(self._ledger, len(self._sites), window)
         self._sampler: Any = None
         if self._mode == "sample":
-            from warp_eval.profile.stack_sampler import StackSampler
+            from warp_eval.profile.sampling.stack_sampler import StackSampler
 
             self._sampler = StackSampler(request["root"], folder, self._ledger)
         if request.get("scratch") and self._mode in ("sample", "capture", "visit"):
@@ -83,12 +83,17 @@ class Pass:
 
             impose(results, request["root"])
         prefer_copy(request["root"], [each["path"] for each in request["seams"] + request["scope"]])
-        self._mishaps = Mishaps(folder, request["root"])
+        self._failure_causes = FailureCauses(folder, request["root"])
         if unshielded := os.environ.get("WARP_EVAL_READ_ONLY"):
             from warp_eval.profile.read_only import guard
 
             is_timed = bool(self._sites) and self._mode in ("census", "time", "floor")
-            guard(unshielded, request["scratch"], is_timed, lambda: self._mishaps.note("write", ""))
+            guard(
+                unshielded,
+                request["scratch"],
+                is_timed,
+                lambda: self._failure_causes.note("write", ""),
+            )
         if self._sites:
             root, only_times = Path(request["root"]), self._mode in ("census", "time")
             SeamWrapper(root, self._sites, self.wrap, self._ledger.note, only_times).install()
@@ -179,7 +184,7 @@ class Pass:
             self._sampler.start()
 
     def _flush(self) -> None:
-        self._mishaps.note_the_end()
+        self._failure_causes.note_the_end()
         self._census.frameworks.finish()
         self._ledger.note_resources()
         if self._sampler:

@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import Any
 
 from warp_eval.harness.environment import env_fingerprint
-from warp_eval.harness.gpu_lock import gpu_lock
-from warp_eval.harness.supervision import end_tree, supervised
+from warp_eval.harness.gpu.gpu_lock import gpu_lock
+from warp_eval.harness.processes.supervision import end_tree, supervised
 
 SECONDS_VARIABLE = "WARP_EVAL_SECONDS"
 TIMED_OUT = 124

@@ -14,7 +14,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from warp_eval.harness.isolation import run_interleaved, run_isolated
+from warp_eval.harness.processes.isolation import run_interleaved, run_isolated
 from warp_eval.sweep.cases import SPENT, Cases
 from warp_eval.sweep.size_series import AllSeries
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from warp_eval.harness.isolation import run_interleaved, run_isolated
+from warp_eval.harness.processes.isolation import run_interleaved, run_isolated
 from warp_eval.sweep.cases import SPENT, Cases
 
 SAMPLING_S = 0.5

@@ -22,7 +22,7 @@ def has_loaded_cuda(pid: int) -> bool:
 
 
 def watch(device: str, mark: Path, gives_way: bool, command: list[str]) -> int:
-    from warp_eval.harness import process_tree
+    from warp_eval.harness.processes import process_tree
 
     supervisor = subprocess.Popen(command)
     ending = threading.Thread(target=supervisor.wait)
@@ -33,7 +33,7 @@ def watch(device: str, mark: Path, gives_way: bool, command: list[str]) -> int:
     ):
         ending.join(LOOK_AGAIN_S)
     if ending.is_alive():
-        from warp_eval.harness.gpu_lock import GpuBusyError, gpu_lock
+        from warp_eval.harness.gpu.gpu_lock import GpuBusyError, gpu_lock
 
         mark.touch()
         try:

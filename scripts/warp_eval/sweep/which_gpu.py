@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from warp_eval.harness.warp_runtime import describe_warp_device
+from warp_eval.harness.gpu.warp_runtime import describe_warp_device
 
 if __name__ == "__main__":
     Path(sys.argv[2]).write_text(json.dumps(describe_warp_device(sys.argv[1])), encoding="utf-8")

@@ -2,8 +2,8 @@
 
 from warp_eval.harness.loaded import namespace_of
 from warp_eval.target.calling import (
+    ArgumentBinder,
     Arguments,
-    Binder,
     Function,
     plain_function,
     prepare_call,
@@ -14,8 +14,8 @@ from warp_eval.target.privacy import describe_error
 from warp_eval.target.route_watch import RouteWatch
 
 __all__ = [
+    "ArgumentBinder",
     "Arguments",
-    "Binder",
     "Function",
     "Origin",
     "RouteWatch",

@@ -58,7 +58,7 @@ def _drop_defaults(bound: inspect.BoundArguments) -> None:
             return
 
 
-class Binder:
+class ArgumentBinder:
     """Names the arguments of a call, defaults included."""
 
     def __init__(self, function: Function) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.harness.launches import watch_launches
+from warp_eval.harness.gpu.launches import watch_launches
 from warp_eval.lower import lower
 from warp_eval.target import Arguments, import_file
 from warp_eval.trial.findings import Findings

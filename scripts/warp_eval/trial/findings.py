@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from warp_eval.harness.launches import LaunchWatch
+from warp_eval.harness.gpu.launches import LaunchWatch
 from warp_eval.messages import TrialReply
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import warp as wp
 
-from warp_eval.harness.device_memory import device_baseline, device_memory
-from warp_eval.harness.devices import cuda_index
+from warp_eval.harness.gpu.device_memory import device_baseline, device_memory
+from warp_eval.harness.gpu.devices import cuda_index
 from warp_eval.harness.timing import time_it
 from warp_eval.trial.findings import Findings
 

@@ -18,10 +18,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from warp_eval.harness.supervision import supervised
+from warp_eval.harness.processes.supervision import supervised
 from warp_eval.sweep.batch import TIMED_OUT, announced_lock
 
-CROWDED_OUT = 75
+NO_ROOM_ON_THE_GPU = 75
 """The exit status of a step that could not get onto the device. It is run again, alone."""
 WHERE_ARE_YOU = signal.SIGUSR1
 """A step that is out of time gets this signal first, and answers with its stack."""
@@ -44,7 +44,7 @@ class Pool:
             with ThreadPoolExecutor(workers) as threads:
                 statuses = list(threads.map(self._attempt, steps))
             for step, status in zip(steps, statuses):
-                if status == CROWDED_OUT and workers > 1:
+                if status == NO_ROOM_ON_THE_GPU and workers > 1:
                     self._attempt(step)
 
     def _attempt(self, step: Step) -> int | None:

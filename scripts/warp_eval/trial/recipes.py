@@ -19,7 +19,7 @@ from warp_eval.binding.recipe import (
     Recipe,
     load_recipe,
 )
-from warp_eval.harness.launches import watch_launches
+from warp_eval.harness.gpu.launches import watch_launches
 from warp_eval.patch.standalone import read_module, standalone
 from warp_eval.target import import_file
 from warp_eval.trial.findings import Findings

@@ -13,7 +13,7 @@ from warp_eval.messages import CompileRequest, TrialReply, TrialRequest
 from warp_eval.operations import cuda_compile
 from warp_eval.trial import compiled, memory, recipes, tensors, waiting
 from warp_eval.trial.findings import Findings
-from warp_eval.trial.pool import CROWDED_OUT, WHERE_ARE_YOU
+from warp_eval.trial.pool import NO_ROOM_ON_THE_GPU, WHERE_ARE_YOU
 
 OF_THE_HARNESS = {
     "stopwatch": waiting.check_stopwatch,
@@ -44,7 +44,7 @@ def _enter(device: str) -> None:
         wp.zeros(1, device=device).numpy()
     except RuntimeError:
         traceback.print_exc()
-        sys.exit(CROWDED_OUT)
+        sys.exit(NO_ROOM_ON_THE_GPU)
 
 
 def _compile_for_cuda(route: Path, architecture: int, findings: Findings) -> None:

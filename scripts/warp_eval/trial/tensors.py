@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from warp_eval.capture.store import Store
-from warp_eval.harness.launches import watch_launches
+from warp_eval.harness.gpu.launches import watch_launches
 from warp_eval.messages import PatchRequest
 from warp_eval.operations import patch
 from warp_eval.target import Origin, RouteWatch

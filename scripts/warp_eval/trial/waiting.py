@@ -6,8 +6,8 @@ import functools
 
 import warp as wp
 
-from warp_eval.harness import cuda_driver
-from warp_eval.harness.devices import cuda_index
+from warp_eval.harness.gpu import cuda_driver
+from warp_eval.harness.gpu.devices import cuda_index
 from warp_eval.harness.stopwatch import Stopwatch
 from warp_eval.harness.timing import time_it
 from warp_eval.trial.busy_work import BusyWork

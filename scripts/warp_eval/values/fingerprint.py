@@ -10,14 +10,14 @@ from typing import Any, Callable
 
 from warp_eval.values.arrays import is_array, is_foreign, is_numeric, on_host, raw_bytes
 from warp_eval.values.kinds import SCALARS, SEQUENCES, SETS, all_scalars, are_objects, is_a
-from warp_eval.values.walk import CROWD, OBJECT_DEPTH, Place, is_hidden, members, walk
+from warp_eval.values.walk import LARGE_CONTAINER, OBJECT_DEPTH, Place, is_hidden, members, walk
 
 QUICK_DEPTH = 2
-CROWD_SAMPLE = 2
+SAMPLED_OF_A_LARGE_CONTAINER = 2
 
 
 def fingerprint(value: Any, quick: bool = False, steady: Callable[[str], str] = str) -> str:
-    """A quick one looks an object less deep, and at a few members of a crowd.
+    """A quick one looks an object less deep, and at a few members of a large one.
 
     `steady` takes out of the text of each name and scalar what is not to count.
     """
@@ -38,8 +38,8 @@ def _public(value: Any, depth: int, quick: bool) -> Iterator[Place]:
         if is_a(holder, (dict, *SEQUENCES)) and are_objects(items):
             if place.objects == depth and not is_a(next(iter(items)), Enum):
                 return {}
-            if quick and len(items) > CROWD:
-                return members(list(items)[:: len(items) // CROWD_SAMPLE])
+            if quick and len(items) > LARGE_CONTAINER:
+                return members(list(items)[:: len(items) // SAMPLED_OF_A_LARGE_CONTAINER])
         # Private attributes are mostly caches, which differ between runs that agree.
         found = {
             step: each for step, each in members(holder).items() if not is_hidden(holder, step)

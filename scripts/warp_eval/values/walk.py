@@ -21,7 +21,7 @@ from warp_eval.values.path import ValuePath, is_attribute, subscript
 OBJECT_DEPTH = 3
 """How many objects deep a walk looks: as far as `a.b.c.values`."""
 MAX_STEPS = 8
-CROWD = 32
+LARGE_CONTAINER = 32
 """A collection of more objects than this takes too long to look into at every call."""
 
 

@@ -21,7 +21,7 @@ from warp_eval.audit.oracle import in_place_of
 from warp_eval.capture.doubts import in_other_last_bits
 from warp_eval.capture.store import Store
 from warp_eval.messages import Variation
-from warp_eval.target import Arguments, Binder, Function, prepare_call, source_function
+from warp_eval.target import ArgumentBinder, Arguments, Function, prepare_call, source_function
 from warp_eval.values.arrays import BLOCK, blocks, checksum, view
 from warp_eval.values.path import RESULT
 from warp_eval.values.walk import numbers_in
@@ -44,7 +44,7 @@ _TRAIL_VALUES = 16
 class StandIn:
     def __init__(self, request: Variation, function: Function) -> None:
         self._request, self._function, self._picked = request, function, picked(request)
-        self._bind, self._numbers = Binder(function), itertools.count()
+        self._bind, self._numbers = ArgumentBinder(function), itertools.count()
         self._own_seconds = self._added_seconds = self._delayed_seconds = 0.0
         self._ballast = b""
         if not (request["variation"] or request["oracle"]):

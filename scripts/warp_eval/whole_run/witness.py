@@ -19,7 +19,7 @@ from warp_eval.capture.saving import COPY_METHODS, save_globals
 from warp_eval.capture.spool import RETURNED
 from warp_eval.capture.store import ARGV_FILE, LEADING_FILE, NAMES_FILE, Store
 from warp_eval.messages import Witness
-from warp_eval.target import Binder, Function, source_function
+from warp_eval.target import ArgumentBinder, Function, source_function
 from warp_eval.values.pickling import dumps
 from warp_eval.whole_run.picks import picked
 
@@ -66,7 +66,7 @@ class StandIn:
     def _witnessed(self, call: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         method = self._request["method"]
         try:
-            arguments = Binder(self._function)(args, kwargs)
+            arguments = ArgumentBinder(self._function)(args, kwargs)
             reach = self._reach
             files = {method: COPY_METHODS[method](arguments), "globals": save_globals(reach)}
         except Exception:

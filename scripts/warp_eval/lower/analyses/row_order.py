@@ -21,8 +21,14 @@ from warp_eval.lower.ir.statements import (
     own_expressions,
     stored_in,
 )
-from warp_eval.lower.passes.dead import without_dead
-from warp_eval.lower.passes.lines import defined, has_role, mentioned, on_host, used
+from warp_eval.lower.passes.between_launches.dead import without_dead
+from warp_eval.lower.passes.between_launches.lines import (
+    defined,
+    has_role,
+    mentioned,
+    on_host,
+    used,
+)
 
 _KEEPING_VALUE = ("named", "narrow", "check", "cast")
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from warp_eval.lower.back.targets import TARGETS, Target, by_printer
 from warp_eval.lower.back.tiled_kernels import TiledPrinter
-from warp_eval.lower.passes.graphs import with_graphs
-from warp_eval.lower.passes.keeping import Steady, with_kept_arrays
+from warp_eval.lower.passes.between_launches.graphs import with_graphs
+from warp_eval.lower.passes.between_launches.keeping import Steady, with_kept_arrays
 
 
 def formulations(steady: Steady) -> dict[str, Target]:

@@ -29,8 +29,8 @@ from warp_eval.lower.ir.statements import (
     stored_in,
 )
 from warp_eval.lower.notes import Origin
-from warp_eval.lower.passes.scheduling import scheduled
-from warp_eval.lower.passes.tidying import tidied
+from warp_eval.lower.passes.in_kernels.scheduling import scheduled
+from warp_eval.lower.passes.in_kernels.tidying import tidied
 
 FAILED = "failed"
 OWN_NAME = "<name>"

@@ -13,7 +13,7 @@ from warp_eval.lower.back.targets import Target
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Block, Launch, Line, Statement, can_fail, launches_in
-from warp_eval.lower.passes.lines import on_host, opening_checks
+from warp_eval.lower.passes.between_launches.lines import on_host, opening_checks
 from warp_eval.patch.pieces import Module as Pieces
 from warp_eval.patch.standalone import standalone
 

@@ -28,7 +28,7 @@ from warp_eval.lower.ir.spelling import (
     type_text,
 )
 from warp_eval.lower.ir.statements import Helper, Launch, Store, flattened
-from warp_eval.lower.passes.certainty import certain_parts
+from warp_eval.lower.passes.in_kernels.certainty import certain_parts
 
 # Numba's `np.floor_divide` floors a rounded quotient, where its `//` is Python's and NumPy's.
 _OPERATORS = {**INFIX, "quotient": "//", "floor_divide": "//", "power": "**"}

@@ -34,7 +34,7 @@ from warp_eval.lower.ir.statements import (
     substituted,
 )
 from warp_eval.lower.notes import Refusal
-from warp_eval.lower.passes.elements import is_in_range
+from warp_eval.lower.passes.in_kernels.elements import is_in_range
 
 _SPELLED = {"wrap": "mod", "quotient": "floor_divide", "whole_power": "power", "select": "where"}
 _EVERYWHERE = "True"

@@ -9,21 +9,24 @@ from warp_eval.lower.back.targets import Target
 from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.program import Program
-from warp_eval.lower.passes.copies import without_idle_uploads, without_plain_copies
-from warp_eval.lower.passes.dead import without_dead, without_relays
-from warp_eval.lower.passes.folding import in_four_axes
-from warp_eval.lower.passes.grids import Grids
-from warp_eval.lower.passes.hoisting import hoisted
-from warp_eval.lower.passes.invariants import with_invariants_first
-from warp_eval.lower.passes.lanes import in_lanes
-from warp_eval.lower.passes.lines import Body, mentioned
-from warp_eval.lower.passes.locality import along_rows, with_threads_last
-from warp_eval.lower.passes.masks import with_early_exits, without_any_tests
-from warp_eval.lower.passes.own_support import with_own_support
-from warp_eval.lower.passes.parameters import with_parameters
-from warp_eval.lower.passes.searches import with_searches
-from warp_eval.lower.passes.threads import merged, sunk, widened
-from warp_eval.lower.passes.variables import in_variables
+from warp_eval.lower.passes.between_launches.copies import (
+    without_idle_uploads,
+    without_plain_copies,
+)
+from warp_eval.lower.passes.between_launches.dead import without_dead, without_relays
+from warp_eval.lower.passes.between_launches.folding import in_four_axes
+from warp_eval.lower.passes.between_launches.hoisting import hoisted
+from warp_eval.lower.passes.between_launches.lines import Body, mentioned
+from warp_eval.lower.passes.between_launches.own_support import with_own_support
+from warp_eval.lower.passes.between_launches.parameters import with_parameters
+from warp_eval.lower.passes.in_kernels.grids import Grids
+from warp_eval.lower.passes.in_kernels.invariants import with_invariants_first
+from warp_eval.lower.passes.in_kernels.lanes import in_lanes
+from warp_eval.lower.passes.in_kernels.locality import along_rows, with_threads_last
+from warp_eval.lower.passes.in_kernels.masks import with_early_exits, without_any_tests
+from warp_eval.lower.passes.in_kernels.searches import with_searches
+from warp_eval.lower.passes.in_kernels.threads import merged, sunk, widened
+from warp_eval.lower.passes.in_kernels.variables import in_variables
 
 
 def optimised(program: Program, target: Target, names: Names) -> Body:

@@ -13,7 +13,7 @@ from warp_eval.lower.back.warp_kernels import WarpPrinter
 from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.statements import Launch
-from warp_eval.lower.passes.lines import Body
+from warp_eval.lower.passes.between_launches.lines import Body
 
 Spelling = Callable[[Module, Launch, Sequence[Expr]], list[str]]
 

@@ -10,8 +10,8 @@ from warp_eval.lower.ir.build import const, counter
 from warp_eval.lower.ir.expr import Expr, Range
 from warp_eval.lower.ir.spelling import neat
 from warp_eval.lower.ir.statements import Jump
-from warp_eval.lower.passes.lines import Body
-from warp_eval.lower.passes.tiling import FLAG, Tiling
+from warp_eval.lower.passes.between_launches.lines import Body
+from warp_eval.lower.passes.in_kernels.tiling import FLAG, Tiling
 
 _MOST_LANES = 1024
 

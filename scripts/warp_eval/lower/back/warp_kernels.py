@@ -19,7 +19,7 @@ from warp_eval.lower.ir.expr import INT, Buffer, Expr, Kind, Var
 from warp_eval.lower.ir.spelling import INFIX, PREFIX, host_text, sum_text, tuple_text
 from warp_eval.lower.ir.statements import Helper, Launch, Store
 from warp_eval.lower.notes import Refusal
-from warp_eval.lower.passes.lines import Body
+from warp_eval.lower.passes.between_launches.lines import Body
 
 MOST_AXES = 4
 _SAME_NAME = """sqrt cbrt exp log log2 log10 sin cos tan sinh cosh tanh floor ceil trunc rint

@@ -8,14 +8,14 @@ from time import process_time
 from types import ModuleType
 from typing import Any, Callable
 
-from warp_eval.lower.front.boundary import finish
-from warp_eval.lower.front.checks import keep_unread_checks
+from warp_eval.lower.front.data.checks import keep_unread_checks
+from warp_eval.lower.front.data.repeats import keep_what_is_repeated
 from warp_eval.lower.front.evaluator import Evaluator
 from warp_eval.lower.front.facts import Facts, Restart
-from warp_eval.lower.front.inputs import adopt
-from warp_eval.lower.front.observe import Observer
-from warp_eval.lower.front.repeats import keep_what_is_repeated
-from warp_eval.lower.front.scratch import keep_scratch_unread
+from warp_eval.lower.front.host.boundary import finish
+from warp_eval.lower.front.host.inputs import adopt
+from warp_eval.lower.front.host.observe import Observer
+from warp_eval.lower.front.looping.scratch import keep_scratch_unread
 from warp_eval.lower.front.source import Sources
 from warp_eval.lower.front.symbols import Symbols
 from warp_eval.lower.front.values import Host

@@ -16,8 +16,8 @@ from typing import Any, Callable
 
 import numpy as np
 
-from warp_eval.lower.front.calls import bind, inline
-from warp_eval.lower.front.expressions import define
+from warp_eval.lower.front.language.calls import bind, inline
+from warp_eval.lower.front.language.expressions import define
 from warp_eval.lower.front.rules import NoRule, Rule, rule
 from warp_eval.lower.front.tensors.table import FOR_TENSORS, spelled
 from warp_eval.lower.front.tensors.values import torch

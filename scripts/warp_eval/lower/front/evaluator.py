@@ -8,14 +8,14 @@ from types import BuiltinFunctionType, ModuleType
 from typing import Any
 
 from warp_eval.lower.front import defining
-from warp_eval.lower.front.calls import call_function
-from warp_eval.lower.front.draws import drawn_ahead
-from warp_eval.lower.front.expressions import EXPRESSIONS
-from warp_eval.lower.front.hosting import on_host
-from warp_eval.lower.front.lists import append
-from warp_eval.lower.front.objects import construct, method
+from warp_eval.lower.front.host.hosting import on_host
+from warp_eval.lower.front.language.calls import call_function
+from warp_eval.lower.front.language.expressions import EXPRESSIONS
+from warp_eval.lower.front.language.lists import append
+from warp_eval.lower.front.language.objects import construct, method
+from warp_eval.lower.front.language.statements import STATEMENTS, assign_to
+from warp_eval.lower.front.looping.draws import drawn_ahead
 from warp_eval.lower.front.rules.table import call_library, rule_for
-from warp_eval.lower.front.statements import STATEMENTS, assign_to
 from warp_eval.lower.front.tensors.layers import call_layer, is_layer
 from warp_eval.lower.front.tensors.values import is_tensor
 from warp_eval.lower.front.values import Bound, Function, Host, Maybe, Partial

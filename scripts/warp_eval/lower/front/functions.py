@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from warp_eval.harness.loaded import namespace_of
-from warp_eval.lower.front.residents import (
+from warp_eval.lower.front.host.residents import (
     symbol_for,
 )
 from warp_eval.lower.front.tensors.values import is_of_torch

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.placing import wrapped
-from warp_eval.lower.front.storage import Memory, memory
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.placing import wrapped
+from warp_eval.lower.front.data.storage import Memory, memory
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.expr import Expr
 

@@ -9,11 +9,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Callable
 
-from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.builder import Scope
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.storage import Storage
 from warp_eval.lower.front.facts import Site
 from warp_eval.lower.front.source import Definition, SourceFile
-from warp_eval.lower.front.storage import Storage
 from warp_eval.lower.ir.expr import Expr, Var
 from warp_eval.lower.notes import Unsupported
 

@@ -12,7 +12,7 @@ from typing import Any, Callable
 
 from warp_eval.lower.front.builder import Builder, Scope
 from warp_eval.lower.front.facts import Facts, Site
-from warp_eval.lower.front.observe import Lines, Observer, lines_of
+from warp_eval.lower.front.host.observe import Lines, Observer, lines_of
 from warp_eval.lower.front.source import Sources
 from warp_eval.lower.front.symbols import Symbols
 from warp_eval.lower.front.values import Function, Host, Items, Key

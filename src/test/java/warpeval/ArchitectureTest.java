@@ -41,7 +41,7 @@ class ArchitectureTest {
     "screen, protocol io repo",
     "terminal, protocol io report",
     "verdict, protocol io repo",
-    "solutions, protocol io repo verdict",
+    "recipes, protocol io",
     "mcp, protocol io choices engine journal repo validate evidence",
     "cli, protocol io choices engine journal validate evidence mcp"
   })

@@ -142,7 +142,7 @@ class ManualTest {
 
   /** A block that names a file is saved as it. In a session, each line shown must be printed. */
   @Test
-  @Tag("python")
+  @Tag("heavy")
   void theWalkThroughGoesAsItSays(@TempDir Path root) {
     var box = new Sandbox(root);
     Path launcher = root.resolve("bin/warp-eval");

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from warp_eval.harness import cuda_driver
+from warp_eval.harness.gpu import cuda_driver
 
 TESTS = Path(__file__).resolve().parents[1]
 SCRIPTS = TESTS.parents[2] / "scripts"

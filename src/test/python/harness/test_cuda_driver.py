@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import measure
-from warp_eval.harness import gpu_lock
-from warp_eval.harness.gpu_identity import gpu_uuid
+from warp_eval.harness.gpu import gpu_lock
+from warp_eval.harness.gpu.gpu_identity import gpu_uuid
 
 from .children import linux_only, run_body
 

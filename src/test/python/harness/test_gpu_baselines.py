@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 import measure
-from warp_eval.harness import tenancy
-from warp_eval.harness.graph_capture import is_capturing
+from warp_eval.harness.gpu import tenancy
+from warp_eval.harness.gpu.graph_capture import is_capturing
 
 from .children import MIB, linux_only, on_the_double, run_body, run_python
 from .test_device_memory import allocating

@@ -63,7 +63,7 @@ def note_the_tenants():
     import pynvml
     from pretend_cuda import board
 
-    from warp_eval.harness import cuda_driver
+    from warp_eval.harness.gpu import cuda_driver
 
     cuda_driver.device = lambda index: None  # On a host with a real GPU, too, NVML is the double.
     pynvml.GPUS[0].tenants = {1: 1000, 2: None}

@@ -8,7 +8,8 @@ from unittest import mock
 import pytest
 
 import measure
-from warp_eval.harness import polling, process_tree, rss
+from warp_eval.harness import polling, rss
+from warp_eval.harness.processes import process_tree
 
 from .children import MIB, in_fresh_process, linux_only, resident, run_body
 

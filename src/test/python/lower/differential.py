@@ -14,7 +14,7 @@ import numpy as np
 
 from lower.shuffled import RUNTIME, SHUFFLED
 from warp_eval.lower import lower
-from warp_eval.target.calling import Binder, prepare_call
+from warp_eval.target.calling import ArgumentBinder, prepare_call
 
 _NUMBERS = itertools.count()
 DECLINED = "declined"
@@ -46,7 +46,7 @@ class Seam:
         self._routes, self.declines = {}, []
 
     def named(self, args):
-        return Binder(self.function)(tuple(args), {})
+        return ArgumentBinder(self.function)(tuple(args), {})
 
     def route(self, back_end):
         if back_end not in self._routes:

@@ -15,7 +15,8 @@ from lower.fuzz.inputs import calls_for
 from lower.fuzz.programs import random_body
 from warp_eval.lower import worth
 from warp_eval.lower.notes import Origin, Refusal
-from warp_eval.lower.passes import graphs, keeping, tiling
+from warp_eval.lower.passes.between_launches import graphs, keeping
+from warp_eval.lower.passes.in_kernels import tiling
 
 pytestmark = pytest.mark.usefixtures("any_share")
 RANDOM = np.random.default_rng(7)

@@ -5,7 +5,7 @@ import pytest
 from lower.differential import Seam, load_source
 from warp_eval.lower import Refusal
 from warp_eval.lower.ir.statements import Block, launches_in
-from warp_eval.lower.passes.lines import on_host
+from warp_eval.lower.passes.between_launches.lines import on_host
 
 pytestmark = pytest.mark.usefixtures("any_share")
 IDIOMS = {

@@ -12,7 +12,7 @@ from lower.fuzz.inputs import Call
 from lower.fuzz.programs import module_source
 from lower.tensor_table import IMPORTS, OF_TORCH
 from lower.test_rules import CALLS, assert_served, lines, program
-from warp_eval.lower import Refusal, hot_part
+from warp_eval.lower import Refusal
 from warp_eval.lower.front import rules
 from warp_eval.lower.front.tensors import table
 
@@ -143,8 +143,7 @@ def test_the_host_draws_and_computes_what_has_no_rule(tmp_path):
     assert torch.equal(state, torch.get_rng_state())
 
 
-def test_the_host_may_not_write_to_a_tensor(tmp_path, monkeypatch):
-    monkeypatch.setattr(hot_part, "LEAST_SHARE", 2)
+def test_the_host_may_not_write_to_a_tensor(tmp_path, only_as_a_whole):
     text = "def f(x):\n    y = x * 2\n    y.lgamma_()\n    return y + 1"
     with pytest.raises(Refusal, match=r"`y\.lgamma_` has no rule"):
         Seam(tmp_path, source_of(tmp_path, text).f, torch.rand(4000))
@@ -203,8 +202,7 @@ MODES = {
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_only_a_mode_that_turns_something_off_is_looked_through(tmp_path, monkeypatch, mode):
-    monkeypatch.setattr(hot_part, "LEAST_SHARE", 2)
+def test_only_a_mode_that_turns_something_off_is_looked_through(tmp_path, only_as_a_whole, mode):
     module = source_of(tmp_path, f"def f(a):\n    with {mode}:\n        return a.exp().sum(1)\n")
     if MODES[mode]:
         assert Seam(tmp_path, module.f, torch.rand(9, 3)).agrees("shuffled", torch.rand(7, 3))

@@ -11,7 +11,7 @@ import pytest
 from capture.project import RECIPES
 from harness.children import linux_only, run_body
 from patching.patches import module_source, write_patch
-from warp_eval.harness.warp_runtime import context_module
+from warp_eval.harness.gpu.warp_runtime import context_module
 
 pytestmark = linux_only
 

@@ -44,6 +44,7 @@ def assert_same_answers(seam, folder):
 
 
 @each_route
+@pytest.mark.heavy
 def test_it_answers_and_declines_as_the_whole_route_does(bench, route, tmp_path):
     # Each of Warp's is a module to build.
     for seam in bound(bench, route, SEEDS[:2] if route["name"] == "warp" else SEEDS):
@@ -68,6 +69,7 @@ def test_its_kernels_compile_for_cuda(bench, tmp_path):
 
 
 @each_route
+@pytest.mark.heavy
 def test_its_mutant_runs_and_is_wrong(bench, route, tmp_path):
     fault = route["mutant"]
     for seam in bound(bench, route)[: 1 if route["name"] == "warp" else None]:
@@ -81,6 +83,8 @@ def test_its_mutant_runs_and_is_wrong(bench, route, tmp_path):
 
 
 @each_recipe
+@pytest.mark.heavy
+@pytest.mark.without_warp
 def test_it_is_shorter_and_has_no_loose_ends(bench, tmp_path):
     for route in bench.described["routes"]:
         for seam in bound(bench, route):

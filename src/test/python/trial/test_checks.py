@@ -12,11 +12,11 @@ import pytest
 
 from capture.project import RECIPES
 from harness.children import MIB, SCRIPTS, on_each_device, on_the_double, run_body
-from warp_eval.harness import allocators, cuda_driver, nvml
+from warp_eval.harness.gpu import allocators, cuda_driver, nvml
 from warp_eval.harness.stopwatch import Stopwatch
 from warp_eval.lower import Lowered
 from warp_eval.trial import compiled, recipes, tensors
-from warp_eval.trial.pool import CROWDED_OUT
+from warp_eval.trial.pool import NO_ROOM_ON_THE_GPU
 
 PROGRAMS = SCRIPTS / "warp_eval" / "trial" / "programs"
 GPU = "cuda:0"
@@ -163,7 +163,7 @@ def is_crowded_out():
 
     with pytest.raises(SystemExit) as ended:
         step.answer({"kind": "program", "device": GPU, "folder": ".", "source": ""})
-    assert ended.value.code == CROWDED_OUT
+    assert ended.value.code == NO_ROOM_ON_THE_GPU
 
 
 def test_pytorch_is_skipped_where_it_is_absent(tmp_path):

@@ -3,7 +3,7 @@
 import json
 
 from harness.children import run_python
-from warp_eval.trial.pool import CROWDED_OUT
+from warp_eval.trial.pool import NO_ROOM_ON_THE_GPU
 
 HANG = """
 import faulthandler, signal, time
@@ -43,7 +43,7 @@ def test_no_step_starts_or_goes_on_once_the_time_for_all_is_spent(tmp_path):
 
 def test_a_step_that_another_kept_off_the_device_runs_again_but_a_failed_one_does_not(tmp_path):
     first_time = "import os, sys\nif not os.path.exists('ran'): os.mkdir('ran'); sys.exit({})"
-    programs = {"crowded": first_time.format(CROWDED_OUT), "flaky": first_time.format(1)}
+    programs = {"crowded": first_time.format(NO_ROOM_ON_THE_GPU), "flaky": first_time.format(1)}
     assert run_pool(tmp_path, programs, workers=2) == {"crowded": 0, "flaky": 1}
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.elementwise import (
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.elementwise import (
     Numeric,
     apply,
     array_of,
@@ -20,14 +20,14 @@ from warp_eval.lower.front.elementwise import (
     on_host,
     operand,
 )
-from warp_eval.lower.front.indexing import places_where, selection
-from warp_eval.lower.front.placing import copy, dense
-from warp_eval.lower.front.promotion import common
-from warp_eval.lower.front.reducing import reduce
+from warp_eval.lower.front.data.indexing import places_where, selection
+from warp_eval.lower.front.data.placing import copy, dense
+from warp_eval.lower.front.data.promotion import common
+from warp_eval.lower.front.data.reducing import reduce
+from warp_eval.lower.front.data.scalars import convert, finite, operate
+from warp_eval.lower.front.data.storing import assign, require_apart, require_castable
 from warp_eval.lower.front.rules import NoRule, Rule, rule
 from warp_eval.lower.front.rules.shapes import expanded
-from warp_eval.lower.front.scalars import convert, finite, operate
-from warp_eval.lower.front.storing import assign, require_apart, require_castable
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import TRUE, ZERO, cast, const, make, pair, parts, select
 from warp_eval.lower.ir.expr import BOOL, FLOAT, INT, Expr, Kind

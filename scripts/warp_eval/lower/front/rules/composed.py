@@ -7,19 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import Array, Index
-from warp_eval.lower.front.checks import insist_on
-from warp_eval.lower.front.elementwise import Numeric, apply, array_of, as_type, mapped, numeric
-from warp_eval.lower.front.indexing import checked, selection, subscript
-from warp_eval.lower.front.iterating import members_of
-from warp_eval.lower.front.placing import dense, formula
-from warp_eval.lower.front.reducing import axes_of
+from warp_eval.lower.front.data.arrays import Array, Index
+from warp_eval.lower.front.data.checks import insist_on
+from warp_eval.lower.front.data.elementwise import (
+    Numeric,
+    apply,
+    array_of,
+    as_type,
+    mapped,
+    numeric,
+)
+from warp_eval.lower.front.data.indexing import checked, selection, subscript
+from warp_eval.lower.front.data.placing import dense, formula
+from warp_eval.lower.front.data.reducing import axes_of
+from warp_eval.lower.front.data.scalars import operate
+from warp_eval.lower.front.data.storing import assign
+from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule, rule
 from warp_eval.lower.front.rules.moving import along
 from warp_eval.lower.front.rules.shapes import expanded
 from warp_eval.lower.front.rules.statistics import total
-from warp_eval.lower.front.scalars import operate
-from warp_eval.lower.front.storing import assign
 from warp_eval.lower.front.values import Series
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (

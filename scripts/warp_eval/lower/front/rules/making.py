@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import Array, Axis, Index
-from warp_eval.lower.front.checks import insist_on, insist_that_it_fits
-from warp_eval.lower.front.elementwise import (
+from warp_eval.lower.front.data.arrays import Array, Axis, Index
+from warp_eval.lower.front.data.checks import insist_on, insist_that_it_fits
+from warp_eval.lower.front.data.elementwise import (
     Numeric,
     apply,
     array_of,
@@ -19,14 +19,14 @@ from warp_eval.lower.front.elementwise import (
     mapped,
     numeric,
 )
-from warp_eval.lower.front.indexing import places_where
-from warp_eval.lower.front.placing import constant, copy, dense, formula
-from warp_eval.lower.front.promotion import supported
+from warp_eval.lower.front.data.indexing import places_where
+from warp_eval.lower.front.data.placing import constant, copy, dense, formula
+from warp_eval.lower.front.data.promotion import supported
+from warp_eval.lower.front.data.scalars import as_element, convert
+from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import to_whole
 from warp_eval.lower.front.rules.shapes import flattened, unravelled
-from warp_eval.lower.front.scalars import as_element, convert
-from warp_eval.lower.front.storing import assign
 from warp_eval.lower.front.values import Items, Series
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import Array, Axis, Index
-from warp_eval.lower.front.elementwise import apply, array_of, as_type, joined_rows, numeric
-from warp_eval.lower.front.indexing import subscript
-from warp_eval.lower.front.iterating import members_of
-from warp_eval.lower.front.placing import copy, dense, formula
-from warp_eval.lower.front.ragged import Ragged
-from warp_eval.lower.front.reducing import axes_of
+from warp_eval.lower.front.data.arrays import Array, Axis, Index
+from warp_eval.lower.front.data.elementwise import apply, array_of, as_type, joined_rows, numeric
+from warp_eval.lower.front.data.indexing import subscript
+from warp_eval.lower.front.data.placing import copy, dense, formula
+from warp_eval.lower.front.data.ragged import Ragged
+from warp_eval.lower.front.data.reducing import axes_of
+from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule, rule
 from warp_eval.lower.front.rules.shapes import (
     at_least,

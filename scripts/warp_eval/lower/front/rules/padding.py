@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.along import replaced
-from warp_eval.lower.front.arrays import Array, Index
-from warp_eval.lower.front.borders import COPYING, brought_inside, is_inside, is_near
-from warp_eval.lower.front.demands import option
-from warp_eval.lower.front.elementwise import apply, array_of, as_type
-from warp_eval.lower.front.iterating import members_of
-from warp_eval.lower.front.placing import copy, dense, formula, reused
+from warp_eval.lower.front.data.along import replaced
+from warp_eval.lower.front.data.arrays import Array, Index
+from warp_eval.lower.front.data.borders import COPYING, brought_inside, is_inside, is_near
+from warp_eval.lower.front.data.elementwise import apply, array_of, as_type
+from warp_eval.lower.front.data.placing import copy, dense, formula, reused
+from warp_eval.lower.front.data.scalars import convert
+from warp_eval.lower.front.host.demands import option
+from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule, rule
-from warp_eval.lower.front.scalars import convert
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import TRUE, ZERO, cast, const, make, minus, plus, select
 from warp_eval.lower.ir.expr import Expr

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array, Index
-from warp_eval.lower.front.elementwise import array_of
-from warp_eval.lower.front.placing import dense, filter_by, formula
+from warp_eval.lower.front.data.arrays import Array, Index
+from warp_eval.lower.front.data.elementwise import array_of
+from warp_eval.lower.front.data.placing import dense, filter_by, formula
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.composed import cross_distances
 from warp_eval.lower.front.walker import Walker

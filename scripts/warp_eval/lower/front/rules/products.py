@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import Array, Axis, Index, long_axes
-from warp_eval.lower.front.elementwise import Numeric, aligned, apply, array_of, numeric
-from warp_eval.lower.front.placing import dense, formula
-from warp_eval.lower.front.reducing import axes_of, reduce
+from warp_eval.lower.front.data.arrays import Array, Axis, Index, long_axes
+from warp_eval.lower.front.data.elementwise import Numeric, aligned, apply, array_of, numeric
+from warp_eval.lower.front.data.placing import dense, formula
+from warp_eval.lower.front.data.reducing import axes_of, reduce
+from warp_eval.lower.front.data.scalars import operate
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.moving import along, stack
 from warp_eval.lower.front.rules.shapes import flattened
-from warp_eval.lower.front.scalars import operate
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ONE, ZERO, cast, const
 from warp_eval.lower.ir.expr import Expr, Kind

@@ -7,11 +7,11 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array, Index
-from warp_eval.lower.front.elementwise import array_of, numeric, reader
-from warp_eval.lower.front.indexing import subscript
-from warp_eval.lower.front.placing import copy, dense, formula
-from warp_eval.lower.front.reducing import axes_of, count
+from warp_eval.lower.front.data.arrays import Array, Index
+from warp_eval.lower.front.data.elementwise import array_of, numeric, reader
+from warp_eval.lower.front.data.indexing import subscript
+from warp_eval.lower.front.data.placing import copy, dense, formula
+from warp_eval.lower.front.data.reducing import axes_of, count
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.elementwise import Numeric, apply, array_of, as_type
-from warp_eval.lower.front.indexing import subscript
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.elementwise import Numeric, apply, array_of, as_type
+from warp_eval.lower.front.data.indexing import subscript
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule, rule
 from warp_eval.lower.front.rules.products import matmul
 from warp_eval.lower.front.rules.statistics import total

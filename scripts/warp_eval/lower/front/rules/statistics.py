@@ -7,18 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.elementwise import Numeric, apply, array_of, as_type, mapped, numeric
-from warp_eval.lower.front.indexing import selection
-from warp_eval.lower.front.placing import constant, dense
-from warp_eval.lower.front.provisional import in_any_order
-from warp_eval.lower.front.reducing import axes_of, count, reduce
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.elementwise import (
+    Numeric,
+    apply,
+    array_of,
+    as_type,
+    mapped,
+    numeric,
+)
+from warp_eval.lower.front.data.indexing import selection
+from warp_eval.lower.front.data.placing import constant, dense
+from warp_eval.lower.front.data.reducing import axes_of, count, reduce
+from warp_eval.lower.front.data.storing import assign
+from warp_eval.lower.front.host.provisional import in_any_order
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import nonzero
 from warp_eval.lower.front.rules.making import dtype_of
 from warp_eval.lower.front.rules.moving import diagonal, stack
 from warp_eval.lower.front.rules.shapes import flattened
-from warp_eval.lower.front.storing import assign
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, ONE, ZERO, cast, check, const, make, plus, select
 from warp_eval.lower.ir.expr import BOOL, FLOAT, INT, Expr, Kind

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front import rules, tensors
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.inputs import scalar_in, sequence
-from warp_eval.lower.front.objects import as_numpy_takes
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.host.inputs import scalar_in, sequence
+from warp_eval.lower.front.language.objects import as_numpy_takes
 from warp_eval.lower.front.rules import (
     FUNCTIONS,
     METHODS,
@@ -23,12 +23,12 @@ from warp_eval.lower.front.rules import (
     Rule,
     arithmetic,
     making,
-    ordering,
-    python,
     rule_of,
     vectorising,
 )
-from warp_eval.lower.front.rules.containers import container_method
+from warp_eval.lower.front.rules.built_in import objects
+from warp_eval.lower.front.rules.built_in.containers import container_method
+from warp_eval.lower.front.rules.sequences import ordering
 from warp_eval.lower.front.tensors.outside import as_taken_by
 from warp_eval.lower.front.tensors.table import FOR_TENSORS
 from warp_eval.lower.front.tensors.table import METHODS as TENSOR_METHODS
@@ -39,18 +39,18 @@ from warp_eval.lower.ir.expr import Expr
 
 # Importing a module registers its rules.
 for _package in (rules, tensors):
-    for _each in pkgutil.iter_modules(_package.__path__):
-        importlib.import_module(f"{_package.__name__}.{_each.name}")
+    for _each in pkgutil.walk_packages(_package.__path__, f"{_package.__name__}."):
+        importlib.import_module(_each.name)
 
 
 def call_library(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     found = rule_for(callee)
     if found is None:
         raise NoRule
-    if found not in python.ON_OBJECTS:
+    if found not in objects.ON_OBJECTS:
         args = [sequence(b, each) for each in args]
     if isinstance(callee, np.ufunc) or getattr(callee, "__module__", None) == "numpy":
-        args = args if found in python.ON_OBJECTS else [as_numpy_takes(b, each) for each in args]
+        args = args if found in objects.ON_OBJECTS else [as_numpy_takes(b, each) for each in args]
     if isinstance(callee, np.ufunc):
         args = [*(scalar_in(b, each) for each in args[: callee.nin]), *args[callee.nin :]]
     if isinstance(callee, Bound):

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.comprehensions import values_of
-from warp_eval.lower.front.elementwise import Numeric, mapped, numeric
+from warp_eval.lower.front.data.elementwise import Numeric, mapped, numeric
+from warp_eval.lower.front.data.scalars import convert
+from warp_eval.lower.front.language.comprehensions import values_of
 from warp_eval.lower.front.rules import NoRule, rule
-from warp_eval.lower.front.scalars import convert
 from warp_eval.lower.front.values import Function, Vectorised
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (

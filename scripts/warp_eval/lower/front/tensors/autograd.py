@@ -6,7 +6,7 @@ import contextlib
 import inspect
 from typing import Any
 
-from warp_eval.lower.front.members import attribute
+from warp_eval.lower.front.language.members import attribute
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.tensors.facts import needs_gradients
 from warp_eval.lower.front.tensors.table import FOR_TENSORS, spelled

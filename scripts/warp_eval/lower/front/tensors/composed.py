@@ -5,9 +5,9 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from warp_eval.lower.front.elementwise import Numeric, aligned, apply
-from warp_eval.lower.front.inputs import word
-from warp_eval.lower.front.placing import copy, dense
+from warp_eval.lower.front.data.elementwise import Numeric, aligned, apply
+from warp_eval.lower.front.data.placing import copy, dense
+from warp_eval.lower.front.host.inputs import word
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.tensors.elementwise import each, where
 from warp_eval.lower.front.tensors.gathering import gather

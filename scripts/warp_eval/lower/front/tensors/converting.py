@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.elementwise import as_type
-from warp_eval.lower.front.iterating import members_of
-from warp_eval.lower.front.lists import new_list
-from warp_eval.lower.front.placing import copy
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.elementwise import as_type
+from warp_eval.lower.front.data.placing import copy
+from warp_eval.lower.front.data.storage import fixed_shape
+from warp_eval.lower.front.language.lists import new_list
+from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.storage import fixed_shape
 from warp_eval.lower.front.tensors.operators import element
 from warp_eval.lower.front.tensors.placing import placed
 from warp_eval.lower.front.tensors.shapes import shape_of

@@ -6,10 +6,10 @@ import functools
 import math
 from typing import Any
 
-from warp_eval.lower.front.elementwise import Numeric, apply, mapped
-from warp_eval.lower.front.placing import copy
+from warp_eval.lower.front.data.elementwise import Numeric, apply, mapped
+from warp_eval.lower.front.data.placing import copy
+from warp_eval.lower.front.data.scalars import operate
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.scalars import operate
 from warp_eval.lower.front.tensors.operators import computed, in_kind, promoted
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import kind_given, torch

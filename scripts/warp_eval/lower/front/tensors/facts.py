@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from warp_eval.lower.front.sharing import behind
+from warp_eval.lower.front.host.sharing import behind
 from warp_eval.lower.front.tensors.shapes import sizes_in
 from warp_eval.lower.front.tensors.table import spelled
 from warp_eval.lower.front.tensors.values import (

@@ -5,15 +5,15 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.checks import insist_on
-from warp_eval.lower.front.elementwise import apply, mapped
-from warp_eval.lower.front.indexing import selection
-from warp_eval.lower.front.placing import constant, copy, dense, formula
-from warp_eval.lower.front.reducing import identity
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.checks import insist_on
+from warp_eval.lower.front.data.elementwise import apply, mapped
+from warp_eval.lower.front.data.indexing import selection
+from warp_eval.lower.front.data.placing import constant, copy, dense, formula
+from warp_eval.lower.front.data.reducing import identity
+from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.rules.shapes import expanded
-from warp_eval.lower.front.storing import assign
 from warp_eval.lower.front.tensors.elementwise import each
 from warp_eval.lower.front.tensors.operators import element, in_kind, write
 from warp_eval.lower.front.tensors.shapes import along, axis_of, expand, shape_of

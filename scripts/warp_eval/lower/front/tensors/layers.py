@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from warp_eval.harness.loaded import awake
-from warp_eval.lower.front.inputs import member, word
-from warp_eval.lower.front.members import attribute
-from warp_eval.lower.front.objects import method
+from warp_eval.lower.front.host.inputs import member, word
+from warp_eval.lower.front.language.members import attribute
+from warp_eval.lower.front.language.objects import method
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.tensors.values import torch
 from warp_eval.lower.front.values import Host, Series

@@ -5,10 +5,10 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.elementwise import as_type, numeric
-from warp_eval.lower.front.iterating import members_of
-from warp_eval.lower.front.placing import constant, formula
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.elementwise import as_type, numeric
+from warp_eval.lower.front.data.placing import constant, formula
+from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.tensors.converting import (
     borrowed,

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array, arrays_in
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.front.checks import insist_on
-from warp_eval.lower.front.elementwise import Numeric, apply, array_of, as_type, mapped
-from warp_eval.lower.front.indexing import selection
-from warp_eval.lower.front.placing import copy
-from warp_eval.lower.front.promotion import OPERATORS
+from warp_eval.lower.front.data.arrays import Array, arrays_in
+from warp_eval.lower.front.data.checks import insist_on
+from warp_eval.lower.front.data.elementwise import Numeric, apply, array_of, as_type, mapped
+from warp_eval.lower.front.data.indexing import selection
+from warp_eval.lower.front.data.placing import copy
+from warp_eval.lower.front.data.promotion import OPERATORS
+from warp_eval.lower.front.data.scalars import convert
+from warp_eval.lower.front.data.storing import assign, overlaps
 from warp_eval.lower.front.rules.products import matmul
-from warp_eval.lower.front.scalars import convert
-from warp_eval.lower.front.storing import assign, overlaps
 from warp_eval.lower.front.tensors.values import (
     at_home,
     home_among,

@@ -6,11 +6,11 @@ import functools
 import math
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.elementwise import apply
-from warp_eval.lower.front.placing import copy, dense
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.elementwise import apply
+from warp_eval.lower.front.data.placing import copy, dense
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.rules.ordering import kth
+from warp_eval.lower.front.rules.sequences.ordering import kth
 from warp_eval.lower.front.rules.shapes import expanded
 from warp_eval.lower.front.tensors.operators import in_kind, promoted
 from warp_eval.lower.front.tensors.reductions import LAST, reduced

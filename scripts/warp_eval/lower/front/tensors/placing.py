@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array
+from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.tensors.table import spelled
 from warp_eval.lower.front.tensors.values import (
     HOST,

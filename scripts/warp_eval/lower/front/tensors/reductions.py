@@ -5,9 +5,9 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.elementwise import Numeric, apply, array_of
-from warp_eval.lower.front.reducing import axes_of
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.elementwise import Numeric, apply, array_of
+from warp_eval.lower.front.data.reducing import axes_of
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.rules.products import matmul
 from warp_eval.lower.front.rules.shapes import expanded, move_axis, permuted, several

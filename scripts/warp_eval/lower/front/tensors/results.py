@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Callable
 
-from warp_eval.lower.front.handing import text_of
-from warp_eval.lower.front.iterating import series_of
-from warp_eval.lower.front.members import item
+from warp_eval.lower.front.host.handing import text_of
+from warp_eval.lower.front.language.members import item
+from warp_eval.lower.front.language.variables import settled
+from warp_eval.lower.front.looping.iterating import series_of
 from warp_eval.lower.front.tensors.values import at_home
 from warp_eval.lower.front.values import Modelled, Series, Unmade
-from warp_eval.lower.front.variables import settled
 from warp_eval.lower.front.walker import Walker
 
 _FIELDS = ("values", "indices")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.elementwise import array_of
-from warp_eval.lower.front.iterating import members_of
-from warp_eval.lower.front.placing import copy, dense, reused
-from warp_eval.lower.front.reducing import axes_of
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.elementwise import array_of
+from warp_eval.lower.front.data.placing import copy, dense, reused
+from warp_eval.lower.front.data.reducing import axes_of
+from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.rules.shapes import expanded, move_axis, permuted, reshaped, several
 from warp_eval.lower.front.tensors.operators import element, in_kind

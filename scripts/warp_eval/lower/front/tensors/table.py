@@ -7,8 +7,8 @@ from typing import Any, Callable, TypeVar
 
 import numpy as np
 
-from warp_eval.lower.front.arrays import Array
-from warp_eval.lower.front.inputs import sequence
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.host.inputs import sequence
 from warp_eval.lower.front.rules import NoRule, Rule, rule, rule_of
 from warp_eval.lower.front.tensors.operators import update
 from warp_eval.lower.front.tensors.values import (

@@ -10,9 +10,9 @@ from typing import Any, Callable
 import numpy as np
 
 from warp_eval.harness.loaded import awake
-from warp_eval.lower.front.arrays import Array
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.front.placing import copy, formula
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.placing import copy, formula
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.ir.build import cast
 from warp_eval.lower.ir.expr import Expr, Kind

@@ -6,14 +6,14 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from warp_eval.lower.front.arrays import Array, Index
-from warp_eval.lower.front.elementwise import apply
-from warp_eval.lower.front.inputs import word
-from warp_eval.lower.front.placing import copy, dense, formula, reused
-from warp_eval.lower.front.reducing import identity, reduce
+from warp_eval.lower.front.data.arrays import Array, Index
+from warp_eval.lower.front.data.elementwise import apply
+from warp_eval.lower.front.data.placing import copy, dense, formula, reused
+from warp_eval.lower.front.data.reducing import identity, reduce
+from warp_eval.lower.front.data.scalars import operate
+from warp_eval.lower.front.host.inputs import word
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.rules.shapes import expanded, permuted, reshaped
-from warp_eval.lower.front.scalars import operate
 from warp_eval.lower.front.tensors.operators import element, in_kind
 from warp_eval.lower.front.tensors.shapes import axis_of, sizes_in
 from warp_eval.lower.front.tensors.table import as_numpy, spelled

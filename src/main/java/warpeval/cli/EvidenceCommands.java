@@ -10,7 +10,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import warpeval.engine.commands.EvidenceDesk;
+import warpeval.engine.commands.EvidenceQueries;
 import warpeval.io.UserError;
 import warpeval.protocol.measured.Figures;
 
@@ -27,8 +27,8 @@ record EvidenceCommands(Invocation call) {
                   "cProfile, pstats, speedscope, collapsed stacks, PyTorch, Nsight stats,"
                       + " candle-graph, PyPTO, or a profile written by hand.")
           List<String> files) {
-    EvidenceDesk.Answer answer =
-        new EvidenceDesk(call.host).evidence(files.stream().map(call::path).toList());
+    EvidenceQueries.Answer answer =
+        new EvidenceQueries(call.host).evidence(files.stream().map(call::path).toList());
     print("evidence", answer);
     return ExitStatus.OK;
   }
@@ -46,8 +46,8 @@ record EvidenceCommands(Invocation call) {
                   "Exit with 1 if a total rose by this ratio (default 1.5) or more, and with 2 if"
                       + " the runs are not comparable.")
           @Nullable String ratio) {
-    EvidenceDesk.Answer answer =
-        new EvidenceDesk(call.host)
+    EvidenceQueries.Answer answer =
+        new EvidenceQueries(call.host)
             .compare(
                 call.path(baseline),
                 call.path(candidate),
@@ -60,7 +60,7 @@ record EvidenceCommands(Invocation call) {
     return ratio != null && answer.regressed() ? ExitStatus.INVALID : ExitStatus.OK;
   }
 
-  private void print(String schema, EvidenceDesk.Answer answer) {
+  private void print(String schema, EvidenceQueries.Answer answer) {
     call.print(schema, answer.document(), call.json() ? List.of() : List.of(answer.markdown()));
   }
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import warpeval.engine.trial.Results;
 import warpeval.engine.trial.Trial;
+import warpeval.engine.trial.TrialResults;
 import warpeval.engine.upkeep.Cleaner;
 import warpeval.engine.upkeep.Doctor;
 import warpeval.io.Quoting;
@@ -55,7 +55,7 @@ record HostCommands(Invocation call) {
       call.terminal.ifInterrupted("The trial's file holds the steps that had ended.");
       Trial.Done done = Trial.run(call.host, call.choices());
       call.print("trial", done.results(), TrialText.of(done));
-      return done.results().verdict() == Results.Verdict.PROVEN
+      return done.results().verdict() == TrialResults.Verdict.PROVEN
           ? ExitStatus.OK
           : ExitStatus.INVALID;
     }

@@ -3,9 +3,9 @@ package warpeval.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import warpeval.engine.trial.Results;
 import warpeval.engine.trial.Step;
 import warpeval.engine.trial.Trial;
+import warpeval.engine.trial.TrialResults;
 import warpeval.protocol.measured.CudaDevice;
 
 /** The table that {@code doctor --trial} prints. */
@@ -13,7 +13,7 @@ final class TrialText {
   private TrialText() {}
 
   static List<String> of(Trial.Done done) {
-    Results results = done.results();
+    TrialResults results = done.results();
     int width = results.steps().stream().mapToInt(step -> step.name().length()).max().orElse(1);
     List<String> lines = new ArrayList<>();
     for (Step step : results.steps()) {
@@ -38,9 +38,9 @@ final class TrialText {
     return lines;
   }
 
-  private static String verdict(Results results) {
+  private static String verdict(TrialResults results) {
     CudaDevice device = results.device();
-    if (results.verdict() == Results.Verdict.PROVEN && device != null) {
+    if (results.verdict() == TrialResults.Verdict.PROVEN && device != null) {
       return "This host is proven on %s, %s, in %d s."
           .formatted(device.alias(), device.name(), Math.round(results.seconds()));
     }

@@ -7,7 +7,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import warpeval.evidence.candle.CandleImporter;
-import warpeval.evidence.input.Allowance;
+import warpeval.evidence.input.HeapBudget;
 import warpeval.evidence.input.Input;
 import warpeval.evidence.nsight.NsightImporter;
 import warpeval.evidence.nsight.NsightPacket;
@@ -19,9 +19,9 @@ import warpeval.io.UserError;
 
 /** Reads the files that a user brings. */
 public final class Evidence {
-  private final Allowance allowance;
+  private final HeapBudget allowance;
 
-  public Evidence(Allowance allowance) {
+  public Evidence(HeapBudget allowance) {
     this.allowance = allowance;
   }
 

@@ -60,7 +60,7 @@ public final class Placeholders {
 
   /** A shell command, without the values of the variables that it sets. */
   String hideCommand(String command) {
-    return Assignments.withheld(hideFolders(command), own.withheld()::name);
+    return ShellAssignments.withheld(hideFolders(command), own.withheld()::name);
   }
 
   private SourceWords words() {

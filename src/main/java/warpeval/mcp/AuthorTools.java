@@ -1,7 +1,7 @@
 package warpeval.mcp;
 
-import static warpeval.mcp.Fields.oneOf;
-import static warpeval.mcp.Fields.text;
+import static warpeval.mcp.ArgumentSchema.oneOf;
+import static warpeval.mcp.ArgumentSchema.text;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,14 +12,14 @@ import warpeval.engine.commands.Authors;
 import warpeval.io.Disk;
 import warpeval.io.TextFiles;
 import warpeval.io.UserError;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 
 /** The tools for a model that writes a patch. */
 final class AuthorTools {
   /** More than this nobody reads in a form. */
   private static final int MOST_BYTES = 200_000;
 
-  private static final List<String> KINDS = List.of(Solution.BASELINE, Solution.WARP);
+  private static final List<String> KINDS = List.of(Route.TODAY, Route.WARP);
   private static final Map<String, Object> SEAM =
       text("B1, a symbol or PATH::SYMBOL. Needless if only one seam lacks a patch.");
 
@@ -32,7 +32,7 @@ final class AuthorTools {
             "All that you need to write a seam's patch: its source, the frozen contract, real"
                 + " calls, the switch, and why earlier patches failed.",
             Tool.Effect.READS,
-            Fields.withId()
+            ArgumentSchema.withId()
                 .optional("seam", SEAM)
                 .optional("kind", oneOf(KINDS, "Default: the one that is due.")),
             "brief",
@@ -54,7 +54,7 @@ final class AuthorTools {
             Tool.Effect.RUNS,
             patchFields(),
             "status",
-            call -> Call.shortened(withPatch(call, "add", new Authors(call.host)::add))));
+            call -> ToolCall.shortened(withPatch(call, "add", new Authors(call.host)::add))));
   }
 
   /** What the engine does with a patch. */
@@ -62,8 +62,8 @@ final class AuthorTools {
     T on(String id, byte[] diff, Authors.HandIn handed);
   }
 
-  private static Fields patchFields() {
-    return Fields.withId()
+  private static ArgumentSchema patchFields() {
+    return ArgumentSchema.withId()
         .required(
             "patch",
             text(
@@ -77,7 +77,7 @@ final class AuthorTools {
   }
 
   /** The file is read once, so the bytes that run are those that were shown. */
-  private static <T> T withPatch(Call call, String verb, Action<T> action) {
+  private static <T> T withPatch(ToolCall call, String verb, Action<T> action) {
     String id = call.claim(call.id()).id();
     Path file = call.path("patch");
     if (!Files.isRegularFile(file)) {

@@ -1,7 +1,7 @@
 package warpeval.mcp;
 
-import static warpeval.mcp.Fields.flag;
-import static warpeval.mcp.Fields.text;
+import static warpeval.mcp.ArgumentSchema.flag;
+import static warpeval.mcp.ArgumentSchema.text;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.function.Supplier;
 import warpeval.choices.Choices;
 import warpeval.choices.ConfigFile;
-import warpeval.engine.commands.Delegate;
+import warpeval.engine.commands.ModelCommands;
 import warpeval.engine.session.Status;
 import warpeval.io.Json;
-import warpeval.repo.Snapshots;
+import warpeval.repo.snapshots.Snapshots;
 
 /** The tools that start an evaluation, look at it and take it further. */
 final class EvaluationTools {
@@ -28,7 +28,7 @@ final class EvaluationTools {
                 + " never invent one.",
             Tool.Effect.RECORDS,
             Options.addTo(
-                new Fields()
+                new ArgumentSchema()
                     .required(
                         "repo",
                         text(
@@ -36,20 +36,21 @@ final class EvaluationTools {
                                 + " confirm.")),
                 any -> true),
             "status",
-            call -> Call.shortened(start(call))),
+            call -> ToolCall.shortened(start(call))),
         new Tool(
             "status",
             "Where an evaluation stands. `message` is for the person, and `next` holds commands for"
                 + " their terminal.",
             Tool.Effect.READS,
-            Fields.withId().optional("all_seams", flag("List every seam, not only the first few.")),
+            ArgumentSchema.withId()
+                .optional("all_seams", flag("List every seam, not only the first few.")),
             "status",
             EvaluationTools::status),
         new Tool(
             "list",
             "All evaluations of this user, oldest first.",
             Tool.Effect.READS,
-            new Fields(),
+            new ArgumentSchema(),
             "list",
             EvaluationTools::list),
         new Tool(
@@ -59,24 +60,24 @@ final class EvaluationTools {
                 + " approval it only corrects the options. After it, the person is asked to confirm"
                 + " any option.",
             Tool.Effect.RUNS,
-            Options.addTo(Fields.withId(), choice -> !choice.startOnly()),
+            Options.addTo(ArgumentSchema.withId(), choice -> !choice.startOnly()),
             "status",
-            call -> Call.shortened(resume(call))),
+            call -> ToolCall.shortened(resume(call))),
         new Tool(
             "take_over",
             "Go on here with a report directory that was begun on another machine. The person is"
                 + " asked whether it is theirs. It runs nothing: call request_approval afterwards.",
             Tool.Effect.RECORDS,
             Options.addTo(
-                new Fields()
+                new ArgumentSchema()
                     .required("report", text("The report directory."))
                     .required("repo", text("This machine's copy of the repository.")),
                 choice -> !choice.startOnly()),
             "status",
-            call -> Call.shortened(takeOver(call))));
+            call -> ToolCall.shortened(takeOver(call))));
   }
 
-  private static Status start(Call call) {
+  private static Status start(ToolCall call) {
     String repo = call.text("repo");
     Choices options = Options.of(call);
     Supplier<List<String>> question =
@@ -97,17 +98,17 @@ final class EvaluationTools {
   }
 
   /** A clone has no files on disk, and so no config file of its own. */
-  private static Choices config(Call call, String repo) {
+  private static Choices config(ToolCall call, String repo) {
     Path here = call.host.workingDirectory();
     return ConfigFile.find(null, here, Snapshots.isUrl(repo) ? here : call.path("repo"));
   }
 
-  private static Object status(Call call) {
+  private static Object status(ToolCall call) {
     Status status = call.engine.status(call.id());
-    return call.arguments.path("all_seams").asBoolean() ? status : Call.shortened(status);
+    return call.arguments.path("all_seams").asBoolean() ? status : ToolCall.shortened(status);
   }
 
-  private static Object list(Call call) {
+  private static Object list(ToolCall call) {
     return Map.of(
         "schema",
         "warp-eval/list/v1",
@@ -119,8 +120,8 @@ final class EvaluationTools {
             .toList());
   }
 
-  private static Status resume(Call call) {
-    Delegate evaluation = call.claim(call.id());
+  private static Status resume(ToolCall call) {
+    ModelCommands evaluation = call.claim(call.id());
     Choices options = Options.of(call);
     Supplier<List<String>> question =
         () -> {
@@ -141,7 +142,7 @@ final class EvaluationTools {
     return call.engine.resume(evaluation.id(), options);
   }
 
-  private static Status takeOver(Call call) {
+  private static Status takeOver(ToolCall call) {
     Path report = call.path("report");
     Path repo = call.path("repo");
     Choices options = Options.of(call);

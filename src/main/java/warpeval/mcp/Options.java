@@ -23,12 +23,12 @@ final class Options {
 
   private Options() {}
 
-  static Fields addTo(Fields fields, Predicate<Choice> wanted) {
+  static ArgumentSchema addTo(ArgumentSchema fields, Predicate<Choice> wanted) {
     offered().filter(wanted).forEach(choice -> fields.optional(choice.key(), type(choice)));
     return fields;
   }
 
-  static Choices of(Call call) {
+  static Choices of(ToolCall call) {
     Map<Choice, List<String>> values = new EnumMap<>(Choice.class);
     offered()
         .filter(choice -> call.arguments.has(choice.key()))
@@ -69,7 +69,7 @@ final class Options {
 
   private static Map<String, Object> type(Choice choice) {
     if (choice.label().isEmpty()) {
-      return Fields.flag(choice.help());
+      return ArgumentSchema.flag(choice.help());
     }
     String help =
         choice.label()
@@ -81,6 +81,6 @@ final class Options {
     }
     return choice.repeatable()
         ? Map.of("type", "array", "items", Map.of("type", "string"), "description", help)
-        : Fields.text(help);
+        : ArgumentSchema.text(help);
   }
 }

@@ -22,7 +22,9 @@ record Person(Host host, McpSyncServerExchange client) {
 
   /** Returns only on a yes. */
   void confirm(Supplier<List<String>> question, String command) {
-    Fields form = new Fields().required(ANSWER, Fields.oneOf(NO_OR_YES, "Do you confirm this?"));
+    ArgumentSchema form =
+        new ArgumentSchema()
+            .required(ANSWER, ArgumentSchema.oneOf(NO_OR_YES, "Do you confirm this?"));
     if (!ask(question, form, command).path(ANSWER).asText().equals("yes")) {
       throw new UserError(
           "The person did not confirm this, so nothing was changed. Ask them what they want.");
@@ -35,7 +37,7 @@ record Person(Host host, McpSyncServerExchange client) {
    * @param question worked out again after the answer, which counts only for what was shown
    * @param command does the same at a terminal
    */
-  JsonNode ask(Supplier<List<String>> question, Fields form, String command) {
+  JsonNode ask(Supplier<List<String>> question, ArgumentSchema form, String command) {
     List<String> shown = question.get();
     if (!reachable()) {
       throw unanswered("This client cannot ask them", command);

@@ -1,7 +1,7 @@
 package warpeval.mcp;
 
-import static warpeval.mcp.Fields.oneOf;
-import static warpeval.mcp.Fields.text;
+import static warpeval.mcp.ArgumentSchema.oneOf;
+import static warpeval.mcp.ArgumentSchema.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import warpeval.choices.Choice;
-import warpeval.engine.commands.Delegate;
+import warpeval.engine.commands.ModelCommands;
 import warpeval.engine.session.Status;
 import warpeval.io.UserError;
 import warpeval.protocol.facts.Intent;
@@ -35,22 +35,23 @@ final class PersonTools {
                 + " exact scope. On a yes the work runs, which may take many minutes. You cannot"
                 + " answer for them.",
             Tool.Effect.RUNS,
-            Fields.withId(),
+            ArgumentSchema.withId(),
             "status",
-            call -> Call.shortened(requestApproval(call))),
+            call -> ToolCall.shortened(requestApproval(call))),
         Proposals.tool(),
         new Tool(
             "request_waiver",
             "Have the person asked to skip a baseline route. Their reason goes in the report. Call"
                 + " resume afterwards.",
             Tool.Effect.RECORDS,
-            Fields.withId().required("route", text("The route's name, as the status gives it.")),
+            ArgumentSchema.withId()
+                .required("route", text("The route's name, as the status gives it.")),
             "status",
-            call -> Call.shortened(requestWaiver(call))));
+            call -> ToolCall.shortened(requestWaiver(call))));
   }
 
-  private static Status requestApproval(Call call) {
-    Delegate evaluation = call.claim(call.id());
+  private static Status requestApproval(ToolCall call) {
+    ModelCommands evaluation = call.claim(call.id());
     String id = evaluation.id();
     Status status = call.engine.status(id);
     if (!WAITING.contains(status.state())) {
@@ -74,10 +75,10 @@ final class PersonTools {
     return WAITING.contains(status.state()) ? askApproval(call, evaluation, status) : status;
   }
 
-  private static Status askIntent(Call call, Delegate evaluation, Status status) {
-    var citations = new Citations(call, status);
-    Fields form =
-        new Fields()
+  private static Status askIntent(ToolCall call, ModelCommands evaluation, Status status) {
+    var citations = new CitedPassages(call, status);
+    ArgumentSchema form =
+        new ArgumentSchema()
             .required(
                 Person.ANSWER,
                 oneOf(
@@ -100,12 +101,12 @@ final class PersonTools {
     return citations.confirm(filled).orElse(answered);
   }
 
-  private static Status askApproval(Call call, Delegate evaluation, Status status) {
+  private static Status askApproval(ToolCall call, ModelCommands evaluation, Status status) {
     String id = evaluation.id();
     Scope shown = evaluation.scope();
-    var citations = new Citations(call, status);
-    Fields form =
-        new Fields()
+    var citations = new CitedPassages(call, status);
+    ArgumentSchema form =
+        new ArgumentSchema()
             .required(Person.ANSWER, oneOf(Person.NO_OR_YES, "Do you approve this scope?"))
             .optional(WORDS, text("Your words, for the record."));
     JsonNode filled =
@@ -165,7 +166,7 @@ final class PersonTools {
     return lines;
   }
 
-  private static Status requestWaiver(Call call) {
+  private static Status requestWaiver(ToolCall call) {
     String id = call.claim(call.id()).id();
     String route = call.text("route");
     String command = command(call, id, "waive", route, "--say", "YOUR REASON");
@@ -180,7 +181,7 @@ final class PersonTools {
                         + ".",
                     "Warp may then be compared with a weaker baseline. The report will say so, and"
                         + " quote your reason."),
-            new Fields()
+            new ArgumentSchema()
                 .required(Person.ANSWER, oneOf(Person.NO_OR_YES, "Skip this route?"))
                 .optional(WORDS, text("Your reason, which a yes needs.")),
             command);
@@ -191,7 +192,7 @@ final class PersonTools {
     return call.engine.waive(id, route, words);
   }
 
-  private static String command(Call call, String id, String... words) {
+  private static String command(ToolCall call, String id, String... words) {
     return Options.command(
         call.host,
         Stream.concat(Stream.of(words), Stream.of("--id", id)).toList(),

@@ -1,9 +1,9 @@
 package warpeval.mcp;
 
 import static java.util.stream.Collectors.joining;
-import static warpeval.mcp.Fields.flag;
-import static warpeval.mcp.Fields.oneOf;
-import static warpeval.mcp.Fields.text;
+import static warpeval.mcp.ArgumentSchema.flag;
+import static warpeval.mcp.ArgumentSchema.oneOf;
+import static warpeval.mcp.ArgumentSchema.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
-import warpeval.engine.commands.Delegate;
+import warpeval.engine.commands.ModelCommands;
 import warpeval.engine.commands.Proposal;
 import warpeval.engine.session.Status;
 import warpeval.io.UserError;
@@ -26,8 +26,8 @@ final class Proposals {
   private Proposals() {}
 
   static Tool tool() {
-    Fields fact =
-        new Fields()
+    ArgumentSchema fact =
+        new ArgumentSchema()
             .required(
                 "key",
                 oneOf(
@@ -53,17 +53,17 @@ final class Proposals {
             + " confirms it. With path and quote, request_approval asks them to. Call resume"
             + " afterwards if the work was waiting for it.",
         Tool.Effect.RECORDS,
-        Fields.withId()
-            .required("facts", Fields.list(fact.schema(), "The facts."))
+        ArgumentSchema.withId()
+            .required("facts", ArgumentSchema.list(fact.schema(), "The facts."))
             .optional(
                 "ask_person",
                 flag("For facts that no file states: have the person asked to state them now.")),
         "status",
-        call -> Call.shortened(propose(call)));
+        call -> ToolCall.shortened(propose(call)));
   }
 
-  private static Status propose(Call call) {
-    Delegate evaluation = call.claim(call.id());
+  private static Status propose(ToolCall call) {
+    ModelCommands evaluation = call.claim(call.id());
     List<JsonNode> given = call.arguments.path("facts").valueStream().toList();
     Choices stated = call.choice(Choice.FACT, given.stream().map(Proposals::spelled).toList());
     List<Fact> facts = stated.facts(Fact.Rank.USER);
@@ -82,7 +82,7 @@ final class Proposals {
   }
 
   private static Status ask(
-      Call call, Delegate evaluation, Choices stated, List<Proposal> proposals) {
+      ToolCall call, ModelCommands evaluation, Choices stated, List<Proposal> proposals) {
     if (proposals.stream().anyMatch(each -> each.citation() != null)) {
       throw new UserError(
           "Leave out ask_person for a fact with a quotation: request_approval puts it to the"

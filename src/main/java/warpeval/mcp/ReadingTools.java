@@ -1,10 +1,10 @@
 package warpeval.mcp;
 
-import static warpeval.mcp.Fields.text;
+import static warpeval.mcp.ArgumentSchema.text;
 
 import java.util.List;
 import java.util.Map;
-import warpeval.engine.commands.EvidenceDesk;
+import warpeval.engine.commands.EvidenceQueries;
 import warpeval.engine.upkeep.Doctor;
 import warpeval.protocol.measured.Figures;
 
@@ -19,16 +19,16 @@ final class ReadingTools {
             "Say what profiles or traces show, and what they cannot. To let one decide a gate, pass"
                 + " it to start as `profile`.",
             Tool.Effect.READS,
-            new Fields()
+            new ArgumentSchema()
                 .required(
                     "files",
-                    Fields.list(
+                    ArgumentSchema.list(
                         Map.of("type", "string"),
                         "cProfile, speedscope, collapsed stacks, PyTorch, Nsight stats and others."
                             + " The format is recognized.")),
             "evidence",
             call ->
-                new EvidenceDesk(call.host)
+                new EvidenceQueries(call.host)
                     .evidence(
                         call.arguments
                             .path("files")
@@ -40,7 +40,7 @@ final class ReadingTools {
             "compare",
             "Compare two traces, or two report directories, and say whether they are comparable.",
             Tool.Effect.READS,
-            new Fields()
+            new ArgumentSchema()
                 .required("baseline", text("The earlier one."))
                 .required("candidate", text("The later one."))
                 .optional(
@@ -54,7 +54,7 @@ final class ReadingTools {
                             + ".")),
             "comparison",
             call ->
-                new EvidenceDesk(call.host)
+                new EvidenceQueries(call.host)
                     .compare(
                         call.path("baseline"),
                         call.path("candidate"),
@@ -65,7 +65,7 @@ final class ReadingTools {
             "Check that a report directory is whole, and that each of its figures traces to a raw"
                 + " record.",
             Tool.Effect.READS,
-            new Fields()
+            new ArgumentSchema()
                 .required("report", text("The report directory."))
                 .optional("repo", text("Also check that each patch applies to this repository.")),
             "validation",
@@ -75,7 +75,7 @@ final class ReadingTools {
             "doctor",
             "What this host can and cannot do, each gap with its fix.",
             Tool.Effect.READS,
-            new Fields(),
+            new ArgumentSchema(),
             "doctor",
             call -> Doctor.examine(call.host, call.noChoices())));
   }

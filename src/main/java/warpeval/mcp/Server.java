@@ -129,7 +129,7 @@ public final class Server {
     JsonNode arguments = Json.tree(requireNonNullElse(request.arguments(), Map.of()));
     atWork.readLock().lock();
     try (var call =
-        new Call(
+        new ToolCall(
             host.reportingTo(progress(client, request)),
             arguments,
             new Person(host, client),

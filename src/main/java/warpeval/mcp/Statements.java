@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import warpeval.choices.Choice;
 import warpeval.choices.Choices;
-import warpeval.engine.commands.Delegate;
+import warpeval.engine.commands.ModelCommands;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
 import warpeval.io.TextFiles;
@@ -72,7 +72,7 @@ final class Statements {
   }
 
   /** What the engine would newly take from the config file at the next change of the evaluation. */
-  static List<String> inChangedConfig(Delegate evaluation) {
+  static List<String> inChangedConfig(ModelCommands evaluation) {
     return evaluation
         .changedConfig()
         .map(file -> in(file, Statements::speaksForPerson))

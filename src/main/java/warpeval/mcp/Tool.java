@@ -11,9 +11,9 @@ record Tool(
     String name,
     String description,
     Effect effect,
-    Fields input,
+    ArgumentSchema input,
     String output,
-    Function<Call, Object> action) {
+    Function<ToolCall, Object> action) {
   /** What a client may tell the person about it. */
   enum Effect {
     READS,

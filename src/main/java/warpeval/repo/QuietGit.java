@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  * Stops JGit from acting while it reads. Left alone it starts {@code git} to find the system's
  * config, and writes probe files into the repository to learn the file system's clock.
  */
-final class QuietGit extends SystemReader.Delegate {
+public final class QuietGit extends SystemReader.Delegate {
   private QuietGit() {
     super(SystemReader.getInstance());
   }
 
-  static synchronized void install() {
+  public static synchronized void install() {
     if (!(SystemReader.getInstance() instanceof QuietGit)) {
       SystemReader.setInstance(new QuietGit());
     }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import warpeval.protocol.target.Target;
+import warpeval.repo.copies.ScratchCopy;
 
 /** The target at one fixed state. Nothing here writes to it or starts a process. */
 public interface Snapshot extends SourceTree, AutoCloseable {

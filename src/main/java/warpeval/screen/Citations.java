@@ -12,7 +12,7 @@ import warpeval.protocol.target.Seam;
 import warpeval.protocol.target.Source;
 import warpeval.repo.SourceTree;
 import warpeval.screen.model.FunctionModel;
-import warpeval.screen.patterns.Finding;
+import warpeval.screen.patterns.Detection;
 import warpeval.screen.syntax.SourceText;
 import warpeval.screen.text.Quotes;
 
@@ -24,16 +24,16 @@ final class Citations implements Function<List<FunctionModel>, List<Citations.Ci
   record Cited(FunctionModel function, Seam seam, List<Fact> facts) {}
 
   private final SourceTree tree;
-  private final Map<FunctionModel, Finding> findings;
+  private final Map<FunctionModel, Detection> findings;
 
-  private Citations(SourceTree tree, Map<FunctionModel, Finding> findings) {
+  private Citations(SourceTree tree, Map<FunctionModel, Detection> findings) {
     this.tree = tree;
     this.findings = findings;
   }
 
   /** In the order of the functions. */
   static List<Cited> of(
-      SourceTree tree, List<FunctionModel> functions, Map<FunctionModel, Finding> findings) {
+      SourceTree tree, List<FunctionModel> functions, Map<FunctionModel, Detection> findings) {
     Map<String, List<FunctionModel>> byFile =
         functions.stream().collect(Collectors.groupingBy(FunctionModel::path));
     Map<FunctionModel, Cited> cited = new HashMap<>();
@@ -62,7 +62,7 @@ final class Citations implements Function<List<FunctionModel>, List<Citations.Ci
                     : "");
     List<Cited> cited = new ArrayList<>();
     for (FunctionModel function : functions) {
-      Finding finding = findings.get(function);
+      Detection finding = findings.get(function);
       PatternMatch match = finding == null ? null : finding.quoted(quote);
       Seam seam = new Seam(path, function.symbol(), function.line(), match);
       cited.add(new Cited(function, seam, new SeamFacts(seam, function, quote).read()));

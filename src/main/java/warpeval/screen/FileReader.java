@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import warpeval.protocol.target.Source;
 import warpeval.repo.SourceTree;
 import warpeval.screen.model.ModuleModel;
-import warpeval.screen.model.ModuleReader;
+import warpeval.screen.model.reading.ModuleReader;
 import warpeval.screen.syntax.Parser;
 import warpeval.screen.syntax.SourceText;
 import warpeval.screen.syntax.SyntaxProblem;

@@ -13,7 +13,7 @@ import warpeval.protocol.target.Source;
 import warpeval.repo.SourceTree;
 import warpeval.screen.model.FunctionModel;
 import warpeval.screen.patterns.DenseAlgebra;
-import warpeval.screen.patterns.Finding;
+import warpeval.screen.patterns.Detection;
 import warpeval.screen.patterns.Patterns;
 
 /** The half of stage 1 that reads source: it finds the seams, and what their code shows. */
@@ -38,12 +38,12 @@ public final class Screener {
       files = files.with(request.files());
     }
     FileSelection everything = files.with(files.leftOut());
-    Target target =
-        readIfEnough(tree, files, requests).orElseGet(() -> Target.read(tree, everything));
-    Map<FunctionModel, Finding> findings = Patterns.find(target.functions());
+    TargetModel target =
+        readIfEnough(tree, files, requests).orElseGet(() -> TargetModel.read(tree, everything));
+    Map<FunctionModel, Detection> findings = Patterns.find(target.functions());
     List<FunctionModel> chosen = choose(requests, target, findings);
     if (profile != null && requests.isEmpty()) {
-      chosen.addAll(0, Costly.missed(profile, target.functions(), findings.keySet()));
+      chosen.addAll(0, CostlyFunctions.missed(profile, target.functions(), findings.keySet()));
     }
     Set<String> ids = new HashSet<>();
     chosen.removeIf(function -> !ids.add(SeamRequest.id(function)));
@@ -54,7 +54,7 @@ public final class Screener {
         cited.stream().flatMap(each -> each.facts().stream()).toList(),
         target.coverage(pastTheLimit(chosen)),
         target.importedPackages(),
-        profile == null ? null : Costly.about(profile, listed));
+        profile == null ? null : CostlyFunctions.about(profile, listed));
   }
 
   private static List<Source> pastTheLimit(List<FunctionModel> chosen) {
@@ -76,13 +76,13 @@ public final class Screener {
   /**
    * Empty if a name is to be looked for in the files left out; only one model is held at a time.
    */
-  private static Optional<Target> readIfEnough(
+  private static Optional<TargetModel> readIfEnough(
       SourceTree tree, FileSelection files, List<SeamRequest> requests) {
-    return Optional.of(Target.read(tree, files))
+    return Optional.of(TargetModel.read(tree, files))
         .filter(target -> files.leftOut().isEmpty() || !anyUnresolved(requests, target));
   }
 
-  private static boolean anyUnresolved(List<SeamRequest> requests, Target target) {
+  private static boolean anyUnresolved(List<SeamRequest> requests, TargetModel target) {
     return requests.stream()
         .anyMatch(
             request ->
@@ -92,7 +92,7 @@ public final class Screener {
 
   /** The functions in scope, clearest evidence first. */
   private static List<FunctionModel> choose(
-      List<SeamRequest> requests, Target target, Map<FunctionModel, Finding> findings) {
+      List<SeamRequest> requests, TargetModel target, Map<FunctionModel, Detection> findings) {
     List<FunctionModel> chosen =
         new ArrayList<>(requests.isEmpty() ? findings.keySet() : List.of());
     for (SeamRequest request : requests) {
@@ -117,7 +117,8 @@ public final class Screener {
         findings.computeIfAbsent(named, Patterns::own);
       }
     }
-    chosen.sort(Comparator.comparing(findings::get, Comparator.nullsLast(Finding.CLEAREST_FIRST)));
+    chosen.sort(
+        Comparator.comparing(findings::get, Comparator.nullsLast(Detection.CLEAREST_FIRST)));
     return chosen;
   }
 }

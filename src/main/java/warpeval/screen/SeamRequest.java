@@ -99,7 +99,7 @@ record SeamRequest(String typed, List<String> files, String symbol) {
         : found.values().iterator().next();
   }
 
-  UserError unknown(Target target) {
+  UserError unknown(TargetModel target) {
     Set<String> within = Set.copyOf(files);
     for (Source problem : target.unparsed()) {
       if (within.contains(problem.place())) {

@@ -15,9 +15,9 @@ import warpeval.protocol.facts.StatedFacts;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Profile;
-import warpeval.protocol.shares.BroughtShare;
+import warpeval.protocol.shares.UserProfileShare;
 import warpeval.protocol.state.Evaluation;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Coverage;
 import warpeval.protocol.target.PatternMatch;
 import warpeval.protocol.target.Seam;
@@ -134,7 +134,7 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
   }
 
   private String whyNamed(Seam seam) {
-    return BroughtShare.of(evaluation, seam)
+    return UserProfileShare.of(evaluation, seam)
         .flatMap(
             brought ->
                 brought
@@ -180,20 +180,20 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
   }
 
   private List<String> gates() {
-    List<SeamWork> removed =
-        evaluation.seams().stream().filter(work -> work.screenedOut().isPresent()).toList();
+    List<SeamState> removed =
+        evaluation.seams().stream().filter(state -> state.screenedOut().isPresent()).toList();
     List<String> lines = new ArrayList<>();
     removed.stream()
         .limit(MOST_LISTED)
         .forEach(
-            work ->
+            state ->
                 lines.add(
                     "Screened out: "
-                        + work.seam().symbol()
+                        + state.seam().symbol()
                         + ", "
-                        + work.screenedOut().orElseThrow().title()
+                        + state.screenedOut().orElseThrow().title()
                         + ": "
-                        + work.screenedOut().orElseThrow().fact()
+                        + state.screenedOut().orElseThrow().fact()
                         + "."));
     if (removed.size() > MOST_LISTED) {
       lines.add("Screened out: " + (removed.size() - MOST_LISTED) + " more.");
@@ -212,9 +212,9 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
   }
 
   private List<String> shares(String others, Profile profile) {
-    List<BroughtShare> shares =
+    List<UserProfileShare> shares =
         evaluation.candidates().stream()
-            .flatMap(seam -> BroughtShare.of(evaluation, seam).stream())
+            .flatMap(seam -> UserProfileShare.of(evaluation, seam).stream())
             .sorted(Comparator.comparingDouble(share -> -share.share().orElse(0.0)))
             .toList();
     String why =
@@ -231,11 +231,11 @@ record Checkpoint(Evaluation evaluation, NextCommands next, boolean showsNvidiaD
         .forEach(
             share -> lines.add("  observed for " + share.seam().symbol() + ": " + share.text()));
     List<Seam> together =
-        BroughtShare.largeTogether(
+        UserProfileShare.largeTogether(
             evaluation,
             shares.stream()
                 .filter(share -> share.share().orElse(1.0) < Census.MAJOR)
-                .map(BroughtShare::seam)
+                .map(UserProfileShare::seam)
                 .toList());
     if (!together.isEmpty()) {
       lines.add(

@@ -3,7 +3,7 @@ package warpeval.terminal;
 import java.util.ArrayList;
 import java.util.List;
 import warpeval.protocol.contract.Lowering;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 
 /** What the compiler refused or left on the host, for a seam that no recipe serves. */
 final class CompilerText {
@@ -11,12 +11,12 @@ final class CompilerText {
 
   private CompilerText() {}
 
-  static List<String> lines(SeamWork work) {
-    if (work.servedByRecipe() || work.lowering().isEmpty()) {
+  static List<String> lines(SeamState state) {
+    if (state.servedByRecipe() || state.lowering().isEmpty()) {
       return List.of();
     }
-    Lowering lowering = work.lowering().get();
-    String seam = work.label() + " (" + work.seam().symbol() + ")";
+    Lowering lowering = state.lowering().get();
+    String seam = state.label() + " (" + state.seam().symbol() + ")";
     Lowering.Remark refusal = lowering.refusal();
     if (refusal != null) {
       return List.of(

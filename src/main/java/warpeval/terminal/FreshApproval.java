@@ -8,7 +8,7 @@ import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Target;
 
 /** The pause of an evaluation that was approved once: its scope grew, or it came from elsewhere. */
@@ -67,13 +67,13 @@ record FreshApproval(Evaluation evaluation, NextCommands next, boolean showsNvid
     lines.add(
         "All is captured, checked and measured again here. The contracts and these patches are"
             + " kept, and become code that runs, so read them first:");
-    for (SeamWork seam : evaluation.selected()) {
+    for (SeamState seam : evaluation.selected()) {
       seam.last(Event.ContractFrozen.class)
           .ifPresent(
               frozen ->
                   lines.add(
                       "  " + seam.label() + " " + seam.seam().symbol() + ": " + frozen.file()));
-      seam.solutions().stream()
+      seam.routes().stream()
           .flatMap(solution -> Stream.ofNullable(solution.patch()))
           .forEach(
               patch ->

@@ -103,7 +103,7 @@ public record NextCommands(String program, String id, @Nullable String report) {
     String seam = " --seam " + Quoting.shell(gap.seam());
     boolean baseline =
         evaluation.selected().stream()
-            .anyMatch(work -> work.seam().id().equals(gap.seam()) && work.owesBaseline());
+            .anyMatch(state -> state.seam().id().equals(gap.seam()) && state.owesOutsideBaseline());
     List<String> commands =
         new ArrayList<>(
             List.of(
@@ -111,7 +111,7 @@ public record NextCommands(String program, String id, @Nullable String report) {
                 command(
                     "solution add PATCH" + seam + " --kind " + (baseline ? "baseline" : "warp"))));
     if (evaluation.selected().stream()
-        .anyMatch(work -> work.seam().id().equals(gap.seam()) && work.dispute().isPresent())) {
+        .anyMatch(state -> state.seam().id().equals(gap.seam()) && state.dispute().isPresent())) {
       commands.add(0, command("resume") + " --oracle " + Contract.Stated.RECIPE);
     }
     if (baseline) {

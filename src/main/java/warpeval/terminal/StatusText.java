@@ -10,7 +10,7 @@ import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Gap;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.report.directory.ReportDirectory;
 import warpeval.report.sections.Outcome;
 
@@ -92,13 +92,14 @@ public record StatusText(
     evaluation
         .seams()
         .forEach(
-            work ->
-                work.removal()
+            state ->
+                state
+                    .removal()
                     .ifPresent(
                         removal ->
                             lines.add(
                                 "Observed: "
-                                    + work.seam().symbol()
+                                    + state.seam().symbol()
                                     + " is a "
                                     + removal.name()
                                     + " ("
@@ -117,7 +118,7 @@ public record StatusText(
     lines.add("--seam PATH::SYMBOL keeps a function in scope without a pattern.");
     if (evaluation.seams().stream()
         .anyMatch(
-            work -> evaluation.facts().stated(work.seam()).holds(FactKey.SERIAL).isPresent())) {
+            state -> evaluation.facts().stated(state.seam()).holds(FactKey.SERIAL).isPresent())) {
       lines.add("If each step of the recurrence works on whole arrays, add --fact serial=no.");
     }
     return lines;
@@ -161,10 +162,11 @@ public record StatusText(
     evaluation
         .selected()
         .forEach(
-            work ->
-                work.removal()
+            state ->
+                state
+                    .removal()
                     .ifPresent(
-                        removal -> lines.add(work.label() + ": " + removal.abortSentence())));
+                        removal -> lines.add(state.label() + ": " + removal.abortSentence())));
     lines.add("DELIVERED — the report is " + new Outcome(evaluation).state() + ", and validates.");
     return withReport(lines);
   }
@@ -174,9 +176,9 @@ public record StatusText(
       return List.of();
     }
     List<String> lines = new ArrayList<>(new Outcome(evaluation).summary());
-    for (SeamWork work : evaluation.selected()) {
-      work.dispute().ifPresent(why -> lines.add("For " + work.label() + ", " + why + "."));
-      lines.addAll(CompilerText.lines(work));
+    for (SeamState state : evaluation.selected()) {
+      state.dispute().ifPresent(why -> lines.add("For " + state.label() + ", " + why + "."));
+      lines.addAll(CompilerText.lines(state));
     }
     return lines;
   }

@@ -5,8 +5,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import warpeval.validate.common.Claims;
 import warpeval.validate.common.Findings;
+import warpeval.validate.common.RowClaims;
 import warpeval.validate.common.Validation;
 import warpeval.validate.own.FigureCheck;
 import warpeval.validate.own.JournalCheck;
@@ -16,11 +16,11 @@ import warpeval.validate.own.PageCheck;
 import warpeval.validate.own.ShareCheck;
 import warpeval.validate.own.SummaryCheck;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Ledger;
+import warpeval.validate.read.DirectoryReader;
 import warpeval.validate.read.Limits;
+import warpeval.validate.read.ParsedReport;
 import warpeval.validate.read.RawRecord;
-import warpeval.validate.read.Report;
-import warpeval.validate.read.ReportDirectory;
+import warpeval.validate.read.ReportJson;
 import warpeval.validate.read.Results;
 import warpeval.validate.skill.ArtifactCheck;
 import warpeval.validate.skill.DeviceCheck;
@@ -52,32 +52,32 @@ public final class Validator {
   /** With a {@code repo}, each patch must also apply alone to the report's commit. */
   public Validation validate(Path directory, @Nullable PatchTarget repo) {
     var limits = new Limits();
-    ReportDirectory files = ReportDirectory.open(directory, limits);
+    DirectoryReader files = DirectoryReader.open(directory, limits);
     var findings = new Findings();
-    if (!files.has(Report.FILE)) {
+    if (!files.has(ParsedReport.FILE)) {
       findings.add(
           REPORT_MISSING,
           1,
           "The directory holds no %s. Name the directory that holds the report.",
-          Report.FILE);
+          ParsedReport.FILE);
       return findings.validation();
     }
-    Report report = Report.parse(files.text(Report.FILE), limits);
+    ParsedReport report = ParsedReport.parse(files.text(ParsedReport.FILE), limits);
     var results = new Results(files, limits);
-    var claims = new Claims(report, files, results, limits);
-    Optional<Ledger> ledger = Ledger.read(files, results, limits);
+    var claims = new RowClaims(report, files, results, limits);
+    Optional<ReportJson> reportJson = ReportJson.read(files, results, limits);
     List<RawRecord> tied =
-        ledger.stream()
+        reportJson.stream()
             .flatMap(own -> own.figures().stream())
             .flatMap(figure -> figure.record().stream())
             .distinct()
             .toList();
     List<String> packages =
-        ledger.stream()
+        reportJson.stream()
             .flatMap(own -> own.json().path("packages").valueStream())
             .map(JsonNode::asText)
             .toList();
-    ledger.ifPresent(
+    reportJson.ifPresent(
         own -> {
           new FigureCheck(own, findings).run();
           new MarkdownCheck(report, own, limits, findings).run();
@@ -85,7 +85,7 @@ public final class Validator {
           new JournalCheck(files, results, own, findings).run();
           new ShareCheck(results, findings).run();
         });
-    if (ledger.isEmpty()) {
+    if (reportJson.isEmpty()) {
       new SummaryCheck(report, results, findings).run();
     }
     new StructureCheck(report, findings).run();

@@ -20,7 +20,7 @@ import warpeval.protocol.routes.Audit;
  *     on made-up inputs
  */
 public record AuditJudge(
-    Scores incumbent, Predicate<Scores.Case> served, boolean watched, boolean ownAlgorithm) {
+    Scores today, Predicate<Scores.Case> served, boolean watched, boolean ownAlgorithm) {
   /** One thing that an answer must do. It gives the fault, if the patch's answer has it. */
   private interface Check {
     Optional<String> fault(AuditJudge judge, Scores.Case ours, Scores.Case theirs);
@@ -34,24 +34,24 @@ public record AuditJudge(
           AuditJudge::changedInputs,
           AuditJudge::otherTypes);
 
-  public static AuditJudge ofWatched(Scores incumbent, boolean ownAlgorithm) {
-    return new AuditJudge(incumbent, Scores.Case::served, true, ownAlgorithm);
+  public static AuditJudge ofWatched(Scores today, boolean ownAlgorithm) {
+    return new AuditJudge(today, Scores.Case::served, true, ownAlgorithm);
   }
 
-  public static AuditJudge ofTraced(Scores incumbent, Predicate<Scores.Case> served) {
-    return new AuditJudge(incumbent, served, false, false);
+  public static AuditJudge ofTraced(Scores today, Predicate<Scores.Case> served) {
+    return new AuditJudge(today, served, false, false);
   }
 
   public Audit judge(String file, Scores patch) {
-    Map<String, Scores.Case> today =
-        incumbent.cases().stream().collect(Collectors.toMap(Scores.Case::name, each -> each));
+    Map<String, Scores.Case> todaysCases =
+        today.cases().stream().collect(Collectors.toMap(Scores.Case::name, each -> each));
     List<String> failures = new ArrayList<>();
     int corrected = 0;
     int regressed = 0;
     for (Scores.Case ours : patch.cases()) {
       Scores.Case theirs =
-          today.getOrDefault(
-              ours.name(), ours.kind().equals(Scores.REPEATED) ? incumbent.lastReal() : null);
+          todaysCases.getOrDefault(
+              ours.name(), ours.kind().equals(Scores.REPEATED) ? today.lastReal() : null);
       if (theirs == null) {
         failures.add(ours.name() + ": today's code was given no such case");
         continue;
@@ -69,7 +69,7 @@ public record AuditJudge(
         patch.maxErrorOnReal(),
         failures,
         patch.cases().stream().filter(served.negate()).map(Scores.Case::name).toList(),
-        incumbent.defects(),
+        today.defects(),
         null,
         null);
   }

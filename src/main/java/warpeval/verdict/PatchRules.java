@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 import warpeval.io.TextFiles;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.target.Seam;
-import warpeval.repo.CopyChanges;
-import warpeval.repo.PatchChanges;
-import warpeval.repo.Patches;
+import warpeval.repo.patches.CopyChanges;
+import warpeval.repo.patches.PatchChanges;
+import warpeval.repo.patches.Patches;
 
 /**
  * What an outside patch may touch. Whatever judges a patch must stay as it is.

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One variant's cases, as the Python side saw them.
+ * One route's cases, as the Python side saw them.
  *
  * @param devices where Warp kernels were launched
  * @param packages the installed packages that were loaded

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import warpeval.io.Disk;
-import warpeval.protocol.routes.Solution;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.routes.Route;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Edits;
 import warpeval.testing.Sandbox;
 
@@ -58,9 +58,9 @@ record Argon(Sandbox box) {
   }
 
   /** Hands the edits in, and gives the row that they end as. */
-  Solution add(String kind, Edits edits) {
+  Route add(String kind, Edits edits) {
     box.json("solution", "add", edits.saved(), "--kind", kind, "--enable", "FAST=1");
-    List<Solution> attempts = state().attempts(kind.equals("warp"));
+    List<Route> attempts = state().attempts(kind.equals("warp"));
     return attempts.get(attempts.size() - 1);
   }
 
@@ -68,7 +68,7 @@ record Argon(Sandbox box) {
     return box.run("solution", "check", edits.saved(), "--enable", "FAST=1").out();
   }
 
-  SeamWork state() {
+  SeamState state() {
     return box.evaluation().selected().get(0);
   }
 

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warpeval.engine.commands.Delegate;
+import warpeval.engine.commands.ModelCommands;
 import warpeval.engine.commands.Proposal;
 import warpeval.io.Disk;
 import warpeval.protocol.facts.Fact;
@@ -178,7 +178,7 @@ class BindingTest {
     JsonNode started = box.file("README.md", words).json("start", "sim");
     assertThat(started.at("/passages/0/quote").asText()).isEqualTo(words);
 
-    new Delegate(box.host(line -> {}), started.path("id").asText())
+    new ModelCommands(box.host(line -> {}), started.path("id").asText())
         .propose(
             List.of(
                 proposal(FactKey.FORBIDS_WRITABLE_CACHE, Fact.YES, words),

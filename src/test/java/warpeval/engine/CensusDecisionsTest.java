@@ -9,7 +9,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Sandbox;
 import warpeval.testing.Script;
 
@@ -86,7 +86,7 @@ class CensusDecisionsTest {
     script.calls("contacts.py::close_pairs", 2, 3.2).fittingARecipe();
     script.calls("lib.py::settle", 1, 1.3);
     evaluate("--seam", "contacts.py::close_pairs", "--seam", "lib.py::settle", "--budget", "1s");
-    SeamWork settle = box.evaluation().selected().get(1);
+    SeamState settle = box.evaluation().selected().get(1);
     assertThat(settle.last(Event.Removed.class).orElseThrow().removal().title())
         .isEqualTo("Gate F");
     assertThat(settle.removal()).isEmpty();

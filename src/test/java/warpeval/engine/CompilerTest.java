@@ -9,8 +9,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
-import warpeval.protocol.routes.Solution;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.routes.Route;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Programs;
 import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
@@ -47,7 +47,7 @@ class CompilerTest {
     return Argon.evaluate(box.file("heat.py", source), "heat.py::diffuse", options);
   }
 
-  private SeamWork state() {
+  private SeamState state() {
     return box.evaluation().selected().get(0);
   }
 
@@ -68,8 +68,8 @@ class CompilerTest {
     assertThat(delivered.path("state").asText())
         .as(delivered.path("message").asText())
         .isEqualTo("DELIVERED");
-    Solution warp = state().solution("warp").orElseThrow();
-    assertThat(warp.author()).isEqualTo(Solution.Author.COMPILER);
+    Route warp = state().route("warp").orElseThrow();
+    assertThat(warp.author()).isEqualTo(Route.Author.COMPILER);
     assertThat(box.markdown())
         .contains("`warp` fails it when " + warp.mutant())
         .doesNotContain("the route's algorithm");
@@ -106,7 +106,7 @@ class CompilerTest {
         .as(status.path("message").asText())
         .isEqualTo("DELIVERED");
     assertThat(state().baselines()).contains("torch-compile");
-    assertThat(state().solution("warp").orElseThrow().author()).isEqualTo(Solution.Author.COMPILER);
+    assertThat(state().route("warp").orElseThrow().author()).isEqualTo(Route.Author.COMPILER);
     assertThat(box.markdown()).contains("A call that needs gradients goes to today's code");
     Argon.assertValid(box);
   }
@@ -123,8 +123,8 @@ class CompilerTest {
             u[:2] = (u[:2] * 1e12) % 1
         """);
 
-    Solution route = state().solution(state().baselines().get(1)).orElseThrow();
-    assertThat(route.status()).as(route.note()).isEqualTo(Solution.Status.PASSED);
+    Route route = state().route(state().baselines().get(1)).orElseThrow();
+    assertThat(route.status()).as(route.note()).isEqualTo(Route.Status.PASSED);
     assertThat(route.mutant()).startsWith("every value");
   }
 

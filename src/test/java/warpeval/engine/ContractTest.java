@@ -14,8 +14,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.io.Disk;
 import warpeval.measure.process.LocalRunner;
 import warpeval.protocol.contract.Contract;
-import warpeval.protocol.routes.Solution;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.routes.Route;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Edits;
 import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
@@ -44,7 +44,7 @@ class ContractTest {
     return Argon.evaluate(box.file("lib.py", source), "lib.py::seam", options);
   }
 
-  private SeamWork state() {
+  private SeamState state() {
     return box.evaluation().selected().get(0);
   }
 
@@ -52,8 +52,8 @@ class ContractTest {
     return state().contract().orElseThrow();
   }
 
-  private Solution route(String name) {
-    return state().solution(name).orElseThrow();
+  private Route route(String name) {
+    return state().route(name).orElseThrow();
   }
 
   private static String message(JsonNode status) {
@@ -66,11 +66,11 @@ class ContractTest {
     box.file("exact.py", PAIRS);
     assertThat(evaluate(PAIRS.replace("k=1))", "k=1))[1:]")).path("missing").asText())
         .isEqualTo("an oracle");
-    assertThat(state().solutions()).isEmpty();
+    assertThat(state().routes()).isEmpty();
 
     box.json("resume", "--oracle", "exact.py::seam");
     assertThat(contract().incumbent().wrong()).isPositive();
-    assertThat(route("cell-list").status()).isEqualTo(Solution.Status.PASSED);
+    assertThat(route("cell-list").status()).isEqualTo(Route.Status.PASSED);
     assertThat(route("cell-list").audit().corrected())
         .isGreaterThanOrEqualTo(contract().incumbent().wrong());
     Argon.assertValid(box);
@@ -134,8 +134,8 @@ class ContractTest {
     assertThat(argon.state().capture()).isEmpty();
     assertThat(argon.add("baseline", argon.routed(Argon.DENSE.replace("24 *", "25 *"))).note())
         .contains("disagree with the oracle");
-    Solution honest = argon.add("baseline", argon.routed(Argon.DENSE));
-    assertThat(honest.status()).as(honest.note()).isEqualTo(Solution.Status.PASSED);
+    Route honest = argon.add("baseline", argon.routed(Argon.DENSE));
+    assertThat(honest.status()).as(honest.note()).isEqualTo(Route.Status.PASSED);
   }
 
   @ParameterizedTest
@@ -153,7 +153,7 @@ class ContractTest {
     evaluate("from scipy.spatial import KDTree\n" + seam + "\n");
     assertThat(route("threads").status())
         .as(route("threads").note())
-        .isEqualTo(Solution.Status.PASSED);
+        .isEqualTo(Route.Status.PASSED);
     assertThat(state().baselinesMeasured()).isTrue();
     Argon.assertValid(box);
   }
@@ -174,7 +174,7 @@ class ContractTest {
                 + "\n"
                 + CALLER.replace("seam(np", "seam(" + convert + "(np").replace("3)), ", "3))), "));
     evaluate("def seam(x, r):\n  return x * x * r\n");
-    assertThat(route(route).status()).as(route(route).note()).isEqualTo(Solution.Status.PASSED);
+    assertThat(route(route).status()).as(route(route).note()).isEqualTo(Route.Status.PASSED);
     assertThat(box.markdown().contains(", which the project does not declare"))
         .isEqualTo(!module.equals("numba"));
   }
@@ -191,7 +191,7 @@ class ContractTest {
     box.start("--seam", "lib.py::seam", "--fact", "representative=no");
     box.json("waive", "torch-compile", "--say", "It is slow to start.");
     box.json("authorize");
-    assertThat(route("torch-compile").status()).isEqualTo(Solution.Status.WAIVED);
+    assertThat(route("torch-compile").status()).isEqualTo(Route.Status.WAIVED);
     assertThat(contract().item("gradients").basis()).isEqualTo(Contract.Basis.OBSERVED);
 
     Edits detached =

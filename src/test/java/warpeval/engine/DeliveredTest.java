@@ -26,7 +26,7 @@ import warpeval.protocol.measured.SizeSeries;
 import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Programs;
 import warpeval.testing.Sandbox;
 import warpeval.validate.Validator;
@@ -122,7 +122,7 @@ class DeliveredTest {
 
   @Test
   void whereARecipeAndTheCompilerBothServeBothAreMeasured() {
-    SeamWork seam = box.evaluation().selected().get(0);
+    SeamState seam = box.evaluation().selected().get(0);
     assertThat(seam.measuredEndToEnd()).isTrue();
     assertThat(seam.prototypes()).containsExactly("warp", "warp-fused");
     assertThat(seam.baselines()).contains("cell-list");

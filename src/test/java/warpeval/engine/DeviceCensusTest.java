@@ -65,6 +65,7 @@ class DeviceCensusTest {
   }
 
   @Test
+  @Tag("heavy")
   void aShortSeamThatFillsTheGpuIsFoundAndPassesGateF() {
     Sandbox box = box("lib.hungry(np.ones((5, 3)))\nlib.settle()\n");
     box.environment.put("PRETEND_CUDA_HOST", "container");

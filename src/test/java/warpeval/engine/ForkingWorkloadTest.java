@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Event;
 import warpeval.testing.Sandbox;
 
@@ -57,8 +57,8 @@ class ForkingWorkloadTest {
 
     box.environment.remove("START_CUDA");
     box.json("resume");
-    Solution last = box.evaluation().last(Event.SolutionSettled.class).orElseThrow().solution();
+    Route last = box.evaluation().last(Event.SolutionSettled.class).orElseThrow().solution();
     assertThat(last.onWarp()).isTrue();
-    assertThat(last.status()).isEqualTo(Solution.Status.PASSED);
+    assertThat(last.status()).isEqualTo(Route.Status.PASSED);
   }
 }

@@ -9,8 +9,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.protocol.contract.BackEnd;
-import warpeval.protocol.routes.Solution;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.routes.Route;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Sandbox;
 import warpeval.testing.Script;
 
@@ -43,7 +43,7 @@ class FormulationsTest {
     box = new Sandbox(root).file("run.py", CALLER).file("phases.py", SEAM);
   }
 
-  private SeamWork state() {
+  private SeamState state() {
     return box.evaluation().selected().get(0);
   }
 
@@ -67,8 +67,8 @@ class FormulationsTest {
   void eachIsAPatchAndARowOfItsOwn() {
     box.withCudaDouble(false).timingOnly("b1-stage7");
     Argon.evaluate(box, "phases.py::settle");
-    assertThat(state().solutions().stream().filter(route -> state().compiled(route).isPresent()))
-        .extracting(Solution::name)
+    assertThat(state().routes().stream().filter(route -> state().compiled(route).isPresent()))
+        .extracting(Route::name)
         .containsExactly("warp", "warp-tiled", "warp-graph", "warp-kept");
     assertThat(caveat()).contains("tiles", "graph capture", "kept on the device");
     Argon.assertValid(box);
@@ -91,8 +91,8 @@ class FormulationsTest {
 
     assertDelivered(Argon.evaluate(box, "phases.py::settle"));
     assertThat(state().prototypes()).containsExactly("warp", "warp-kept");
-    assertThat(state().solution("warp-tiled").orElseThrow().note()).contains("failed on");
-    assertThat(state().solution("warp-graph").orElseThrow().note()).contains("was discarded");
+    assertThat(state().route("warp-tiled").orElseThrow().note()).contains("failed on");
+    assertThat(state().route("warp-graph").orElseThrow().note()).contains("was discarded");
     assertThat(caveat()).contains("tiles or graph capture").doesNotContain("kept");
   }
 
@@ -102,7 +102,7 @@ class FormulationsTest {
 
     assertThat(Argon.evaluate(box, "phases.py::settle").path("missing").asText())
         .isEqualTo("a patch");
-    assertThat(state().solutions().stream().filter(SeamWork::isFormulation))
+    assertThat(state().routes().stream().filter(SeamState::isFormulation))
         .hasSize(3)
         .allMatch(route -> route.note().equals("it has the kernels of warp, which failed"));
     Argon.assertValid(box);

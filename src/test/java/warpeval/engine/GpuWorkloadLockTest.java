@@ -18,8 +18,8 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
 import warpeval.io.HostError;
-import warpeval.measure.lab.Interpreter;
 import warpeval.measure.process.Runner;
+import warpeval.measure.workspace.GpuUse;
 import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
 
@@ -69,7 +69,7 @@ class GpuWorkloadLockTest {
           if (last.test(job)) {
             throw new HostError("Far enough.");
           }
-          if (job.environment().containsKey(Interpreter.LOCK)) {
+          if (job.environment().containsKey(GpuUse.LOCK)) {
             letGo();
           }
           int status = real.run(authorization, job);
@@ -86,6 +86,7 @@ class GpuWorkloadLockTest {
   }
 
   @Test
+  @Tag("heavy")
   void aWorkloadThatLoadsCudaGivesWayAndThenRunsUnderTheLockToItsSweep() {
     box.file("libcuda.so.1", "a driver");
     List<Integer> statuses =

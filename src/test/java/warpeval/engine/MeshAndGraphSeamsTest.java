@@ -7,8 +7,8 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warpeval.protocol.routes.Solution;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.routes.Route;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Sandbox;
 
 /** Recipes bind to trimesh's own code, and their patches pass its contracts on the CUDA double. */
@@ -60,14 +60,14 @@ class MeshAndGraphSeamsTest {
     assertThat(box.json("authorize").path("next").get(0).asText()).endsWith("--oracle recipe");
     String ending = box.json("resume", "--oracle", "recipe").path("message").asText();
 
-    List<SeamWork> selected = box.evaluation().selected();
+    List<SeamState> selected = box.evaluation().selected();
     assertThat(selected.stream().map(each -> each.seam().id()))
         .as(ending)
         .containsExactlyInAnyOrderElementsOf(SEAMS);
-    for (SeamWork seam : selected) {
-      Solution warp = seam.solution(Solution.WARP).orElseThrow(() -> new AssertionError(ending));
-      assertThat(warp.status()).as(warp.note()).isEqualTo(Solution.Status.PASSED);
-      assertThat(warp.author()).isEqualTo(Solution.Author.RECIPE);
+    for (SeamState seam : selected) {
+      Route warp = seam.route(Route.WARP).orElseThrow(() -> new AssertionError(ending));
+      assertThat(warp.status()).as(warp.note()).isEqualTo(Route.Status.PASSED);
+      assertThat(warp.author()).isEqualTo(Route.Author.RECIPE);
       assertThat(warp.audit().regressed()).isZero();
     }
   }

@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warpeval.protocol.routes.Solution;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.routes.Route;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Sandbox;
 
 /** ASE's neighbour searches, with their kernels on Warp's CPU device behind the CUDA double. */
@@ -63,10 +63,10 @@ class NeighbourListTest {
     assertThat(status.path("state").asText())
         .as(status.path("message").asText())
         .isEqualTo("DELIVERED");
-    SeamWork seam = box.evaluation().selected().get(0);
+    SeamState seam = box.evaluation().selected().get(0);
     assertThat(seam.fit().orElseThrow().roles())
         .containsOnlyKeys("points", "radius", "cell", "periodic");
     assertThat(seam.baselines()).contains("cell-list");
-    assertThat(seam.solution(Solution.WARP).orElseThrow().audit().regressed()).isZero();
+    assertThat(seam.route(Route.WARP).orElseThrow().audit().regressed()).isZero();
   }
 }

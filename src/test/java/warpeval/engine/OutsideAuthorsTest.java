@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
 import warpeval.io.Quoting;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.testing.Edits;
 import warpeval.testing.Sandbox;
 
@@ -35,6 +35,7 @@ class OutsideAuthorsTest {
   }
 
   @Test
+  @Tag("heavy")
   void withoutADeviceTheBaselineIsMeasuredAndTheWarpPatchIsKeptUnrun() {
     JsonNode status = argon.evaluate("--tests", "python -m unittest");
     assertThat(status.path("missing").asText()).isEqualTo("a patch");
@@ -49,13 +50,13 @@ class OutsideAuthorsTest {
     Edits cheat = argon.routed(Argon.DENSE).replace("run.py", "range(5)", "range(1)");
     assertThat(box.refusal("solution", "add", cheat.saved(), "--kind", "baseline"))
         .contains("it touches the workload (run.py)");
-    assertThat(argon.state().solutions()).isEmpty();
+    assertThat(argon.state().routes()).isEmpty();
 
     assertThat(argon.add("warp", argon.routed(Argon.KERNEL)).status())
-        .isEqualTo(Solution.Status.WRITTEN);
+        .isEqualTo(Route.Status.WRITTEN);
     assertThat(box.json("status").path("missing").asText()).isEqualTo("a patch");
-    Solution baseline = argon.add("baseline", argon.routed(Argon.DENSE));
-    assertThat(baseline.status()).as(baseline.note()).isEqualTo(Solution.Status.PASSED);
+    Route baseline = argon.add("baseline", argon.routed(Argon.DENSE));
+    assertThat(baseline.status()).as(baseline.note()).isEqualTo(Route.Status.PASSED);
     assertThat(baseline.audit().tests().text())
         .isEqualTo("they pass, but for 1 that today's code fails too");
     assertThat(argon.state().baselinesMeasured()).isTrue();
@@ -240,7 +241,7 @@ class OutsideAuthorsTest {
     assertThat(box.json("resume", "--author", author).path("message").asText())
         .contains("Attempts left: 0");
     assertThat(argon.state().attempts(false))
-        .map(Solution::note)
+        .map(Route::note)
         .satisfiesExactly(
             first -> assertThat(first).contains("it touches the tests"),
             second -> assertThat(second).contains("the link up"),
@@ -286,9 +287,9 @@ class OutsideAuthorsTest {
         .contains("it needs a Warp patch");
 
     assertThat(box.state("resume", "--author", "python " + author)).isEqualTo("DELIVERED");
-    assertThat(argon.state().variants()).containsExactly("baseline", "dense", "warp");
-    assertThat(argon.state().solutions())
-        .map(Solution::author)
-        .containsExactly(Solution.Author.PERSON, Solution.Author.COMMAND);
+    assertThat(argon.state().timedRoutes()).containsExactly("baseline", "dense", "warp");
+    assertThat(argon.state().routes())
+        .map(Route::author)
+        .containsExactly(Route.Author.PERSON, Route.Author.COMMAND);
   }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import warpeval.measure.lab.Pythons;
+import warpeval.measure.environments.Pythons;
 import warpeval.protocol.plan.VersionRange;
 import warpeval.testing.Programs;
 import warpeval.testing.Sandbox;

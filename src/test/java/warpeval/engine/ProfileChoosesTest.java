@@ -78,7 +78,7 @@ class ProfileChoosesTest {
   }
 
   @Test
-  @Tag("python")
+  @Tag("heavy")
   void aDriverHidesNoOtherStage() {
     String driver =
         """

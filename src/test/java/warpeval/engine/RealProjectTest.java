@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.measure.process.HostProbes;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Sandbox;
 
 /** Whole evaluations that need more than the pinned test environment. */
@@ -44,11 +44,11 @@ class RealProjectTest {
     assertThat(status.path("state").asText())
         .as(status.path("message").asText())
         .isEqualTo("DELIVERED");
-    SeamWork seam = box.evaluation().selected().get(0);
+    SeamState seam = box.evaluation().selected().get(0);
     assertThat(seam.seam().id()).isEqualTo("trimesh/proximity.py::closest_point");
     assertThat(seam.capture().orElseThrow().method()).isEqualTo("deepcopy");
     assertThat(seam.baselines()).containsExactly("baseline", "box-tree", "kd-tree");
-    assertThat(seam.solution("warp").orElseThrow().audit().regressed()).isZero();
+    assertThat(seam.route("warp").orElseThrow().audit().regressed()).isZero();
   }
 
   @Test

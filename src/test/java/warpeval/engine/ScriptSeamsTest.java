@@ -10,8 +10,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Json;
-import warpeval.protocol.routes.Solution;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.routes.Route;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Sandbox;
 
 /** A script's loop and a notebook's function go the whole way to a patch. */
@@ -31,11 +31,11 @@ class ScriptSeamsTest {
         workload);
     Argon.assertValid(box);
     assertThat(box.targetState()).isEqualTo(before);
-    SeamWork work = box.evaluation().selected().get(0);
-    assertThat(work.solutions())
-        .noneMatch(route -> route.status() == Solution.Status.FAILED)
-        .anyMatch(route -> !route.onWarp() && route.status() == Solution.Status.PASSED);
-    String file = work.solution(Solution.WARP).map(Solution::patch).orElseThrow().file();
+    SeamState work = box.evaluation().selected().get(0);
+    assertThat(work.routes())
+        .noneMatch(route -> route.status() == Route.Status.FAILED)
+        .anyMatch(route -> !route.onWarp() && route.status() == Route.Status.PASSED);
+    String file = work.route(Route.WARP).map(Route::patch).orElseThrow().file();
     assertThat(box.report().resolve(file)).content(UTF_8).contains(added);
   }
 

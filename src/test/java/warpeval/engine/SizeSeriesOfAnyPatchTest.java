@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Quoting;
 import warpeval.protocol.measured.SizeSeries;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Edits;
 import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
@@ -46,8 +46,8 @@ class SizeSeriesOfAnyPatchTest {
     edits.replace("_run_order_outside.py", "return NotImplemented\n", RIGHT_WHILE_SMALL);
     box.json("solution", "add", edits.saved(), "--kind", "baseline");
 
-    SeamWork seam = box.evaluation().selected().get(0);
-    assertThat(seam.solution("outside").orElseThrow().note())
+    SeamState seam = box.evaluation().selected().get(0);
+    assertThat(seam.route("outside").orElseThrow().note())
         .startsWith("outside failed on another size: it disagrees with the oracle at N = 126");
     assertThat(box.json("status").path("missing").asText()).isEqualTo("a patch");
     SizeSeries series = seam.sweep().orElseThrow().sizes().get(0);

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Programs;
 import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
@@ -71,7 +71,7 @@ class SlurmTest {
     assertThat(lost.path("message").asText())
         .contains("Slurm job " + doomed + " (b2-stage5) is CANCELLED");
     assertThat(box.evaluation().selected())
-        .extracting(SeamWork::measuredEndToEnd)
+        .extracting(SeamState::measuredEndToEnd)
         .containsExactly(true, false);
 
     JsonNode done = box.json("resume");

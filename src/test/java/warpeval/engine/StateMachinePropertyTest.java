@@ -20,7 +20,7 @@ import warpeval.journal.Journal;
 import warpeval.protocol.facts.Intent;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Evaluation;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.state.State;
 import warpeval.testing.Sandbox;
 import warpeval.testing.Stored;
@@ -109,7 +109,7 @@ class StateMachinePropertyTest {
   }
 
   private static void playLate(Sandbox box, Path journal, List<String> commands) {
-    List<SeamWork> atCut = Journal.read(journal).selected();
+    List<SeamState> atCut = Journal.read(journal).selected();
     boolean measured =
         atCut.stream()
             .allMatch(seam -> seam.sweep().filter(sweep -> sweep.stage() == 7).isPresent());
@@ -123,8 +123,8 @@ class StateMachinePropertyTest {
       assertThat(result.exit()).as(result.err()).isIn(0, 2);
       Evaluation now = Journal.read(journal);
       atCut.stream()
-          .filter(SeamWork::contractLocked)
-          .forEach(seam -> assertThat(now.work(seam.seam()).contract()).isEqualTo(seam.contract()));
+          .filter(SeamState::contractLocked)
+          .forEach(seam -> assertThat(now.of(seam.seam()).contract()).isEqualTo(seam.contract()));
       if (!measured) {
         assertThat(now.state()).isNotEqualTo(State.DELIVERED);
         assertThat(box.markdown()).doesNotContain("**Evaluation state:** complete");

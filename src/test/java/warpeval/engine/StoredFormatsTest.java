@@ -27,7 +27,7 @@ import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Requirement;
 import warpeval.protocol.plan.Settings;
 import warpeval.protocol.plan.Tolerance;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.report.directory.ReportDirectory;
 import warpeval.testing.Sandbox;
 import warpeval.testing.Stored;
@@ -60,8 +60,8 @@ class StoredFormatsTest {
     Disk.write(journal, Disk.text(journal).replace("\n", "\r\n"));
     assertThat(box.state("resume", "warp-evaluation-report", "--repo", "sim"))
         .isEqualTo("AWAITING_AUTHORIZATION");
-    assertThat(box.evaluation().selected().get(0).solutions())
-        .extracting(Solution::name)
+    assertThat(box.evaluation().selected().get(0).routes())
+        .extracting(Route::name)
         .contains("cell-list", "warp");
   }
 

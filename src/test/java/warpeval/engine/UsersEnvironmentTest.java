@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.io.Disk;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Event;
 import warpeval.testing.Programs;
 import warpeval.testing.Projects;
@@ -346,13 +346,14 @@ class UsersEnvironmentTest {
   }
 
   @Test
+  @Tag("heavy")
   void aBaselineMayUseWhatIsInstalledAndItsRowSaysThatItIsNotDeclared() {
     box.file("contacts.py", Projects.uncompilable(Sandbox.ALL_PAIRS))
         .file("run.py", Projects.CALLER)
         .withScriptedSweeps();
     box.evaluate("--seam", "contacts.py::close_pairs", "--fact", "representative=no");
-    assertThat(box.evaluation().selected().get(0).solution("kd-tree").orElseThrow().status())
-        .isEqualTo(Solution.Status.PASSED);
+    assertThat(box.evaluation().selected().get(0).route("kd-tree").orElseThrow().status())
+        .isEqualTo(Route.Status.PASSED);
     assertThat(box.markdown()).contains("with scipy, which the project does not declare");
   }
 }

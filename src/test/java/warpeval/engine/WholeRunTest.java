@@ -11,9 +11,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warpeval.io.Disk;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Edits;
 import warpeval.testing.Projects;
 import warpeval.testing.Sandbox;
@@ -62,6 +62,7 @@ class WholeRunTest {
   }
 
   @Test
+  @Tag("heavy")
   void aMainThatReturnsZeroIsJudgedByWhatItPrintsAndWrites(@TempDir Path root) {
     Sandbox box = with(root, HEAT, "import lib\nlib.main()\n");
     assertThat(evaluate(box, "main").path("missing").asText()).isEqualTo("a patch");
@@ -84,13 +85,14 @@ class WholeRunTest {
             "a patch that passed was compared in: the exit status, printed numbers, written files,"
                 + " and not in other printed numbers that vary from run to run");
     assertThat(box.evaluation().selected().get(0).attempts(false))
-        .map(Solution::status)
-        .containsExactly(Solution.Status.FAILED, Solution.Status.PASSED);
+        .map(Route::status)
+        .containsExactly(Route.Status.FAILED, Route.Status.PASSED);
     assertThat(PrivacyTest.filesWith("CANARY", box.report())).isEmpty();
     box.assertValid();
   }
 
   @Test
+  @Tag("heavy")
   void aFileOutsideTheProjectIsComparedAndNoWrongPatchOverwritesIt(@TempDir Path root) {
     Path result = Disk.folder(root.resolve("results")).resolve("sum.txt");
     Sandbox box =
@@ -155,6 +157,7 @@ class WholeRunTest {
   }
 
   @Test
+  @Tag("heavy")
   void aProgramThatChecksItsOwnRoundingStillLetsASoundPatchPass(@TempDir Path root) {
     Sandbox box =
         with(
@@ -177,6 +180,7 @@ class WholeRunTest {
   }
 
   @Test
+  @Tag("heavy")
   void aChaoticRunIsCheckedInCallsSpreadOverIt(@TempDir Path root) {
     Sandbox box =
         with(
@@ -207,6 +211,7 @@ class WholeRunTest {
   }
 
   @Test
+  @Tag("heavy")
   void aSortIsKeptUnlessTheUserSaysOtherwiseAndThenTheRunStillShowsIt(@TempDir Path root) {
     Sandbox box =
         with(
@@ -224,11 +229,11 @@ class WholeRunTest {
     JsonNode status = evaluate(box, "close_pairs");
     assertThat(status.path("message").asText()).contains("gives other values, order or ties");
     assertThat(status.path("next").get(0).asText()).endsWith("--oracle recipe");
-    assertThat(box.evaluation().selected().get(0).solutions()).isEmpty();
+    assertThat(box.evaluation().selected().get(0).routes()).isEmpty();
 
     box.json("resume", "--oracle", "recipe");
-    SeamWork seam = box.evaluation().selected().get(0);
-    assertThat(seam.solution("cell-list").orElseThrow().note())
+    SeamState seam = box.evaluation().selected().get(0);
+    assertThat(seam.route("cell-list").orElseThrow().note())
         .contains("failed on the whole workload: what it prints has");
     box.assertValid();
   }

@@ -16,10 +16,10 @@ import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Journal;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Sweep;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.testing.Sandbox;
 
 /**
@@ -71,12 +71,12 @@ final class Wreckage {
     inspect(List.of());
     box.assertValid();
     Evaluation evaluation = box.evaluation();
-    assertThat(evaluation.standing()).hasSize(seams).allMatch(SeamWork::measuredEndToEnd);
-    for (SeamWork seam : evaluation.standing()) {
+    assertThat(evaluation.standing()).hasSize(seams).allMatch(SeamState::measuredEndToEnd);
+    for (SeamState seam : evaluation.standing()) {
       assertThat(seam.all(Event.ContractFrozen.class)).hasSize(1);
-      assertThat(seam.solutions())
-          .extracting(Solution::status)
-          .doesNotContain(Solution.Status.FAILED, Solution.Status.WRITTEN);
+      assertThat(seam.routes())
+          .extracting(Route::status)
+          .doesNotContain(Route.Status.FAILED, Route.Status.WRITTEN);
       assertThat(seam.all(Event.Measured.class))
           .extracting(Event.Measured::sweep)
           .allSatisfy(

@@ -15,11 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import warpeval.evidence.input.Allowance;
+import warpeval.evidence.input.HeapBudget;
 import warpeval.evidence.packet.Importer;
 
 /** What holds for every format. */
-class AnyFileTest extends DeskTest {
+class AnyFileTest extends DeskFixture {
 
   @ParameterizedTest
   @MethodSource("warpeval.evidence.Fixtures#textForms")
@@ -64,7 +64,7 @@ class AnyFileTest extends DeskTest {
   void aRowIsChargedForTheSpanAndTheStageThatItBecomes(String header) {
     String row = header.startsWith("name") ? "a,1\n" : "a,1,1\n";
     Path file = desk.save("p", header + row.repeat(1000));
-    assertThatThrownBy(() -> new Evidence(new Allowance(500_000)).read(file, "p"))
+    assertThatThrownBy(() -> new Evidence(new HeapBudget(500_000)).read(file, "p"))
         .hasMessageContaining("-Xmx");
   }
 
@@ -84,7 +84,7 @@ class AnyFileTest extends DeskTest {
     desk.assertRefused(Fixtures.COLLAPSED + "a".repeat(5 << 20), "longer than");
     desk.assertRefused(Fixtures.KERNELS.replace("4000000", "9e18") + "1,9e18,1,1,b\n", "too large");
     Path file = desk.save("p", Fixtures.PYTORCH);
-    assertThatThrownBy(() -> new Evidence(new Allowance(2000)).read(file, "p"))
+    assertThatThrownBy(() -> new Evidence(new HeapBudget(2000)).read(file, "p"))
         .hasMessageContaining("-Xmx");
 
     var bomb = new java.io.ByteArrayOutputStream();

@@ -11,12 +11,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import warpeval.evidence.input.Allowance;
+import warpeval.evidence.input.HeapBudget;
 import warpeval.evidence.packet.Imported;
 import warpeval.evidence.packet.Packet;
 import warpeval.io.Disk;
 
-class CandleTest extends DeskTest {
+class CandleTest extends DeskFixture {
   /** Of the entries vb/w in the family main and vb/z in the family idle, by Python's hashlib. */
   private static final String DIGEST =
       "f525a5288c955466cfe0ca1c5cb074a538cb6df486200470dfd3c07732a9328a";
@@ -210,7 +210,7 @@ class CandleTest extends DeskTest {
   @Test
   void nsightRowsAreJoinedWhenGiven() {
     List<Imported> read =
-        new Evidence(Allowance.ofHeap())
+        new Evidence(HeapBudget.ofHeap())
             .read(
                 List.of(desk.save("k.csv", Fixtures.KERNELS), desk.save("t", Candle.step(40))),
                 Disk::name);

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import warpeval.evidence.compare.TraceComparison;
-import warpeval.evidence.input.Allowance;
+import warpeval.evidence.input.HeapBudget;
 import warpeval.evidence.packet.Health;
 import warpeval.evidence.packet.Imported;
 import warpeval.evidence.packet.Packet;
@@ -81,7 +81,7 @@ record Desk(Path folder) {
   }
 
   static Read read(Path file) {
-    return checked(new Evidence(Allowance.ofHeap()).read(file, Disk.name(file)));
+    return checked(new Evidence(HeapBudget.ofHeap()).read(file, Disk.name(file)));
   }
 
   static Read checked(Imported imported) {

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import warpeval.io.Disk;
 import warpeval.protocol.facts.Facts;
 import warpeval.protocol.measured.Profile;
-import warpeval.protocol.shares.BroughtShare;
+import warpeval.protocol.shares.UserProfileShare;
 import warpeval.protocol.target.Seam;
 import warpeval.testing.Sandbox;
 
@@ -173,7 +173,7 @@ class GateTest {
     var both = new Profile("p", 9.0, List.of(at.apply(10), at.apply(39)), false, 0, null, null);
     assertThat(both.stagesOf(method)).containsExactly(at.apply(39));
     var other = new Profile("p", 9.0, List.of(at.apply(10)), false, 0, null, null);
-    assertThat(new BroughtShare(other, method, new Facts(List.of())).forGate()).isEmpty();
+    assertThat(new UserProfileShare(other, method, new Facts(List.of())).forGate()).isEmpty();
   }
 
   @ParameterizedTest

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.io.Disk;
 import warpeval.testing.Sandbox;
 
@@ -86,7 +86,7 @@ class NamesTest {
   void noCutSplitsACharacter() {
     for (String start : List.of("", "a")) {
       for (String end : List.of("", "z")) {
-        assertThat(Limits.brief(start + "🌊".repeat(300) + end).codePoints())
+        assertThat(InputLimits.brief(start + "🌊".repeat(300) + end).codePoints())
             .noneMatch(each -> Character.getType(each) == Character.SURROGATE);
       }
     }

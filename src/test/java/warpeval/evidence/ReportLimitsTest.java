@@ -14,7 +14,7 @@ import warpeval.io.Disk;
 import warpeval.io.UserError;
 
 /** What {@code compare} makes of a directory that is no sound report. */
-class ReportLimitsTest extends DeskTest {
+class ReportLimitsTest extends DeskFixture {
   private static final String RECORD = "{\"case\":\"c\",\"timing\":{\"seconds\":1}}\n";
 
   private void citing(String file, int seams) {

@@ -11,7 +11,7 @@ import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Profile;
 
 /** The tables that people and spreadsheets save: Nsight's, and the profile written by hand. */
-class TablesTest extends DeskTest {
+class TablesTest extends DeskFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {

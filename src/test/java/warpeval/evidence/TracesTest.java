@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import warpeval.evidence.packet.Unit;
 
-class TracesTest extends DeskTest {
+class TracesTest extends DeskFixture {
   @Test
   void aProfileOfPython2IsRead() {
     Desk.Read read = desk.read(HexFormat.of().parseHex(MarshalFuzzer.OF_PYTHON_2));

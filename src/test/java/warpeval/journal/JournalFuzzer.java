@@ -12,7 +12,7 @@ import warpeval.fuzz.Fuzzer;
 import warpeval.io.Disk;
 import warpeval.io.UserError;
 import warpeval.protocol.state.Evaluation;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.terminal.NextCommands;
 import warpeval.testing.Stored;
 
@@ -43,7 +43,7 @@ class JournalFuzzer implements Fuzzer {
       Evaluation evaluation = Journal.read(file);
       evaluation.stage();
       new NextCommands("warp-eval", "id", "report").of(evaluation);
-      evaluation.seams().forEach(SeamWork::measuredEndToEnd);
+      evaluation.seams().forEach(SeamState::measuredEndToEnd);
     } catch (UserError refused) {
       assertThat(refused.getMessage()).containsAnyOf("is damaged at line", "later warp-eval");
     }

@@ -17,6 +17,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.io.Disk;
+import warpeval.repo.copies.ScratchCopy;
+import warpeval.repo.patches.PatchMerge;
+import warpeval.repo.patches.Patches;
+import warpeval.repo.snapshots.Snapshots;
 import warpeval.testing.Programs;
 import warpeval.testing.Sandbox;
 

@@ -16,6 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
 import warpeval.io.Quoting;
+import warpeval.repo.copies.ScratchCopy;
+import warpeval.repo.snapshots.Snapshots;
 import warpeval.testing.Programs;
 import warpeval.testing.Sandbox;
 

@@ -18,6 +18,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.io.Disk;
 import warpeval.io.UserError;
 import warpeval.protocol.target.Target;
+import warpeval.repo.copies.ScratchCopy;
+import warpeval.repo.patches.Patches;
+import warpeval.repo.snapshots.Snapshots;
+import warpeval.repo.worktree.DiskFile;
+import warpeval.repo.worktree.IgnoreRules;
 import warpeval.testing.Programs;
 import warpeval.testing.Sandbox;
 

@@ -14,7 +14,7 @@ import warpeval.protocol.gates.Removal;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.plan.Objective;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.target.Seam;
@@ -37,7 +37,7 @@ class StatesTest {
 
   @Test
   void theGainOfACompilerOrOfThreadsIsNotCreditedToAnAlgorithm() {
-    study.withBaselinesBy(Solution.Author.TOOL);
+    study.withBaselinesBy(Route.Author.TOOL);
     assertThat(markdown()).contains("that gain comes from the route itself, not from Warp");
   }
 

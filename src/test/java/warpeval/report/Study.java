@@ -37,7 +37,7 @@ import warpeval.protocol.plan.Scope;
 import warpeval.protocol.plan.Settings;
 import warpeval.protocol.plan.Tolerance;
 import warpeval.protocol.routes.Audit;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
@@ -278,25 +278,25 @@ final class Study {
   }
 
   Study withBaselines() {
-    return withBaselinesBy(Solution.Author.RECIPE);
+    return withBaselinesBy(Route.Author.RECIPE);
   }
 
-  Study withBaselinesBy(Solution.Author author) {
+  Study withBaselinesBy(Route.Author author) {
     selected()
         .settle(
-            checked(Solution.named("cell-list", "a cell list", author), 0)
+            checked(Route.named("cell-list", "a cell list", author), 0)
                 .passed("a cell is skipped"));
     settle(
-        Solution.named("kd-tree", "a tree", Solution.Author.RECIPE)
-            .ended(Solution.Status.UNAVAILABLE, "scipy is not declared"));
+        Route.named("kd-tree", "a tree", Route.Author.RECIPE)
+            .ended(Route.Status.UNAVAILABLE, "scipy is not declared"));
     return record(new Event.Measured(seam.id(), sweep(5, VARIANTS.subList(0, 2))));
   }
 
   Study withFailedWarp() {
     return withBaselines()
         .settle(
-            checked(Solution.outside("warp", Solution.Author.PERSON, 1), 3)
-                .ended(Solution.Status.FAILED, "it raised: We recommend a newer " + words));
+            checked(Route.outside("warp", Route.Author.PERSON, 1), 3)
+                .ended(Route.Status.FAILED, "it raised: We recommend a newer " + words));
   }
 
   Study withWarp() {
@@ -305,7 +305,7 @@ final class Study {
             new Event.DeviceProbed(
                 "1.19.0", new CudaDevice("cuda:0", "sm_00", "Made-up board"), ""));
     return settle(
-        checked(Solution.outside("warp-2", Solution.Author.PERSON, 2), 0)
+        checked(Route.outside("warp-2", Route.Author.PERSON, 2), 0)
             .passed("its output is perturbed"));
   }
 
@@ -331,17 +331,17 @@ final class Study {
     return record(new Event.Concluded(List.of(gaps)));
   }
 
-  Study settle(Solution route) {
+  Study settle(Route route) {
     return record(new Event.SolutionSettled(seam.id(), route));
   }
 
-  Solution checked(Solution route, int regressed) {
+  Route checked(Route route, int regressed) {
     String path = route.name().equals("cell-list") ? "shore/pairs.py" : "tide/pairs.py";
     String diff =
         "diff --git a/%s b/%1$s\n--- a/%1$s\n+++ b/%1$s\n@@ -1,2 +1,2 @@\n import os\n-ROUTE = None\n+ROUTE = '%s'  # %s\n"
             .formatted(path, route.name(), words.replace('\n', ' '));
     var patch =
-        new Solution.Patch(
+        new Route.Patch(
             directory.addPatch("b1-" + route.name(), diff.getBytes(UTF_8)),
             "",
             "",
@@ -375,7 +375,7 @@ final class Study {
     directory.addDriver(1, "import measure\n", null, Bundle.shipped());
     List<ObjectNode> records = new ArrayList<>();
     for (String name : variants) {
-      boolean warp = Solution.isWarp(name);
+      boolean warp = Route.isWarp(name);
       double call = seconds(name, 2000);
       ObjectNode warm = raw(name, call, mib(name, 2000), 7);
       warm.withObject("/host").put("retained_bytes", warp ? 3_400_000 : 0);
@@ -387,7 +387,7 @@ final class Study {
           warp
               ? phases(warm, Map.of("build", call / 5, "query", call / 3, "transfers", call / 4))
               : warm);
-      boolean compiles = warp || (routeCompiles && !name.equals(Solution.BASELINE));
+      boolean compiles = warp || (routeCompiles && !name.equals(Route.TODAY));
       records.add(oneShot(name, "_cold", compiles ? 2.6 : 0));
       records.addAll(compiles ? List.of(oneShot(name, "_cached", warp ? 0.05 : 0)) : List.of());
       double total = 1.5 + (warp ? 0.7 : 0) + 24 * call;
@@ -470,7 +470,7 @@ final class Study {
   private static double mib(String variant, long size) {
     return variant.equals("baseline")
         ? 40 + 9e-5 * size * size
-        : (Solution.isWarp(variant) ? 450 : 41) + size / 400.0;
+        : (Route.isWarp(variant) ? 450 : 41) + size / 400.0;
   }
 
   private static ObjectNode phases(ObjectNode record, Map<String, Double> phases) {

@@ -9,7 +9,7 @@ import java.util.List;
 import warpeval.fuzz.Fuzzer;
 import warpeval.io.TextFiles;
 import warpeval.protocol.target.Seam;
-import warpeval.screen.model.ModuleReader;
+import warpeval.screen.model.reading.ModuleReader;
 import warpeval.screen.syntax.Parser;
 import warpeval.screen.syntax.SourceText;
 

@@ -40,7 +40,7 @@ class SourceLimitsTest {
     var tree = new MemoryTree(Map.of("a.py", large, "b.py", large, "c.py", large));
     var scope = new ScreenScope(List.of(), List.of(), List.of());
 
-    Target target = Target.read(tree, FileSelection.of(tree.paths(), scope), 1);
+    TargetModel target = TargetModel.read(tree, FileSelection.of(tree.paths(), scope), 1);
 
     assertThat(target.modules()).hasSize(1);
     assertThat(target.unparsed()).extracting(Source::place).containsExactly("b.py", "c.py");

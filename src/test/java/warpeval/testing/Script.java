@@ -10,7 +10,7 @@ import warpeval.engine.messages.NamedFunction;
 import warpeval.engine.routes.RoutePatch;
 import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.measured.CudaDevice;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.target.Seam;
 
 /**
@@ -71,9 +71,9 @@ public final class Script {
     }
 
     double secondsOn(String route) {
-      return route == null || route.equals(Solution.BASELINE)
+      return route == null || route.equals(Route.TODAY)
           ? seconds
-          : seconds / (Solution.isWarp(route) ? 50 : 20);
+          : seconds / (Route.isWarp(route) ? 50 : 20);
     }
   }
 

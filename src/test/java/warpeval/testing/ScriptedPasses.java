@@ -12,7 +12,7 @@ import warpeval.measure.python.WorkloadRun.Doing;
 import warpeval.measure.python.WorkloadRun.Frame;
 import warpeval.measure.python.WorkloadRun.Stack;
 import warpeval.measure.python.WorkloadRun.Tally;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.target.Seam;
 
 /** What the supervisor would have seen of a script's program. */
@@ -35,7 +35,7 @@ record ScriptedPasses(Script script) {
     boolean onWarp =
         script.stages.values().stream()
             .anyMatch(
-                stage -> stage.route(variables) != null && Solution.isWarp(stage.route(variables)));
+                stage -> stage.route(variables) != null && Route.isWarp(stage.route(variables)));
     var process =
         new WorkloadRun.Observation(
             tallies, onWarp ? 1 : 0, onWarp ? List.of(Script.GPU.alias()) : List.of());

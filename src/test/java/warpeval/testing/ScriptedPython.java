@@ -27,7 +27,7 @@ import warpeval.protocol.contract.Lowering;
 import warpeval.protocol.contract.RunCoverage;
 import warpeval.protocol.plan.Tolerance;
 import warpeval.protocol.plan.WarpRelease;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Authorization;
 import warpeval.verdict.Scores;
 
@@ -214,7 +214,7 @@ record ScriptedPython(Script script) implements Runner {
     return new Scores(
         cases,
         0,
-        Solution.isWarp(copy) ? List.of(Script.GPU.alias()) : none,
+        Route.isWarp(copy) ? List.of(Script.GPU.alias()) : none,
         none,
         traits,
         null,

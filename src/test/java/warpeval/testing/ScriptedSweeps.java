@@ -15,7 +15,7 @@ import warpeval.journal.Journal;
 import warpeval.measure.process.Runner;
 import warpeval.measure.python.PythonSide;
 import warpeval.protocol.measured.Census;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
@@ -79,7 +79,7 @@ record ScriptedSweeps(Script script) {
     double seconds = stage.secondsOn(route) / (double) stage.calls;
     ObjectNode record =
         RawRecords.of(route, List.of(seconds, seconds, seconds), Script.PEAK_BYTES, env);
-    if (Solution.isWarp(route)) {
+    if (Route.isWarp(route)) {
       RawRecords.onWarp(record, Script.GPU);
       record.putObject("null_test").put("scale", 4).put("observed_ratio", 4.0).put("pass", true);
       record.putObject("device").put("process_mb", 1.0).put("process_bytes", 1_000_000);

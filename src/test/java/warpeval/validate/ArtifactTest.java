@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.validate.skill.PatchTarget;
 
-class ArtifactTest extends SampleTest {
+class ArtifactTest extends SampleFixture {
   @ParameterizedTest
   @ValueSource(strings = {Sample.PATCH, Sample.SWEEP, Sample.CENSUS, "benchmarks/README.md"})
   void everyLinkedFileMustExist(String file) {

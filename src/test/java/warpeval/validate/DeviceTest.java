@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warpeval.io.Json;
 
-class DeviceTest extends SampleTest {
+class DeviceTest extends SampleFixture {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -20,9 +20,9 @@ import net.jqwik.api.constraints.Scale;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
-import warpeval.validate.read.Cells;
-import warpeval.validate.read.Figure;
-import warpeval.validate.read.Text;
+import warpeval.validate.page.CellGrammar;
+import warpeval.validate.page.PrintedNumber;
+import warpeval.validate.page.Text;
 
 class ReportPropertiesTest {
   private static final Pattern CELL_FIGURE = Pattern.compile("[\\d.]+(?=×| (?:s|ms|µs|MiB) )");
@@ -61,8 +61,8 @@ class ReportPropertiesTest {
   @Property(tries = 300, seed = "12")
   void aRoundedTimeIsReadBack(
       @ForAll @DoubleRange(min = 1e-7, max = 1e4) @Scale(9) double seconds) {
-    String printed = Figure.twoDigits(seconds * 1000) + " ms";
-    Figure figure = Cells.time(new Text(1, printed, printed, List.of())).orElseThrow();
+    String printed = PrintedNumber.twoDigits(seconds * 1000) + " ms";
+    PrintedNumber figure = CellGrammar.time(new Text(1, printed, printed, List.of())).orElseThrow();
     assertThat(figure.shows(seconds)).isTrue();
     assertThat(figure.shows(seconds * 1.11)).isFalse();
   }

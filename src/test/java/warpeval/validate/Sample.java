@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import warpeval.io.Json;
 import warpeval.validate.common.Finding;
 import warpeval.validate.common.Validation;
-import warpeval.validate.read.Report;
+import warpeval.validate.read.ParsedReport;
 
 /** A small valid report, in the agent skill's manner, that a test then edits. All is made up. */
 public final class Sample {
@@ -218,7 +218,7 @@ public final class Sample {
 
   public Path write() {
     var all = new TreeMap<>(files);
-    all.put(Report.FILE, markdown);
+    all.put(ParsedReport.FILE, markdown);
     records.forEach(
         (name, lines) -> all.put(name, lines.stream().map(line -> line + "\n").collect(joining())));
     try {

@@ -22,11 +22,11 @@ import warpeval.io.UserError;
 import warpeval.testing.Sandbox;
 import warpeval.validate.common.Finding;
 import warpeval.validate.common.Word;
-import warpeval.validate.read.JsonRoom;
+import warpeval.validate.read.JsonMemoryLimit;
 import warpeval.validate.read.Limits;
 
 /** A directory that would exhaust the host is refused, or its large part is left unread. */
-class SizeLimitsTest extends SampleTest {
+class SizeLimitsTest extends SampleFixture {
   private static final String LAST_WORDS = "See `benchmarks/README.md`.";
 
   private Sample endingWith(String markdown) {
@@ -83,7 +83,7 @@ class SizeLimitsTest extends SampleTest {
     Path root =
         sample
             .file("results/a-deep.json", "[".repeat(1000) + "]".repeat(1000))
-            .file("results/a-wide.json", "[" + "0,".repeat(JsonRoom.VALUES - 10) + "0]")
+            .file("results/a-wide.json", "[" + "0,".repeat(JsonMemoryLimit.VALUES - 10) + "0]")
             .write();
     grow(root.resolve("results/a-long.json"), 3L << 30);
     assertThat(new Validator().validate(root, null).findings())

@@ -8,7 +8,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.validate.skill.BothSides;
 
-class StateTest extends SampleTest {
+class StateTest extends SampleFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {

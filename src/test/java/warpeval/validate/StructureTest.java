@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StructureTest extends SampleTest {
+class StructureTest extends SampleFixture {
   @ParameterizedTest
   @CsvSource(
       delimiterString = " => ",

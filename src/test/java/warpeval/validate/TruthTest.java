@@ -7,7 +7,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warpeval.validate.common.Validation;
 
-class TruthTest extends SampleTest {
+class TruthTest extends SampleFixture {
   @ParameterizedTest
   @CsvSource(
       delimiterString = " => ",

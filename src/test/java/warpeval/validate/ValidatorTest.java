@@ -20,9 +20,9 @@ import warpeval.io.Json;
 import warpeval.io.Schemas;
 import warpeval.io.UserError;
 import warpeval.validate.common.Validation;
-import warpeval.validate.read.Report;
+import warpeval.validate.read.ParsedReport;
 
-class ValidatorTest extends SampleTest {
+class ValidatorTest extends SampleFixture {
   @Test
   void aSoundReportHasNoFindings() {
     assertThat(sample.validate()).isEqualTo(new Validation(true, List.of()));
@@ -32,7 +32,7 @@ class ValidatorTest extends SampleTest {
   @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
   void readsWhatWindowsSaves(String charset) throws IOException {
     Path root = sample.write();
-    for (String file : List.of(Report.FILE, Sample.SWEEP, Sample.PATCH)) {
+    for (String file : List.of(ParsedReport.FILE, Sample.SWEEP, Sample.PATCH)) {
       String text = Files.readString(root.resolve(file)).replace("\n", "\r\n");
       Files.writeString(root.resolve(file), text, Charset.forName(charset));
     }

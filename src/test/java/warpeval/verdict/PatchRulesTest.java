@@ -15,9 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.target.Seam;
-import warpeval.repo.PatchChanges;
 import warpeval.repo.Snapshot;
-import warpeval.repo.Snapshots;
+import warpeval.repo.patches.PatchChanges;
+import warpeval.repo.snapshots.Snapshots;
 import warpeval.testing.Sandbox;
 
 class PatchRulesTest {

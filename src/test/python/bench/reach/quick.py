@@ -20,7 +20,7 @@ from warp_eval.capture.doubts import doubts_of
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.outcome import observe
 from warp_eval.lower import Refusal, lower
-from warp_eval.target.calling import Binder, prepare_call, source_function
+from warp_eval.target.calling import ArgumentBinder, prepare_call, source_function
 from warp_eval.values.comparison import Allowance
 from warp_eval.values.path import MODULE
 
@@ -74,7 +74,10 @@ class Calls:
     def arguments(self, scale):
         """Made afresh, since a copy of a native index may answer wrongly."""
         chance.seed(0)
-        return {**Binder(self.function)(*arguments_of(self.name, scale, 0)), MODULE: self.module}
+        return {
+            **ArgumentBinder(self.function)(*arguments_of(self.name, scale, 0)),
+            MODULE: self.module,
+        }
 
     def milliseconds(self):
         call = prepare_call(self.function, self.arguments(SCALES[0]))
@@ -83,7 +86,7 @@ class Calls:
         return 1000 * (time.process_time() - started)
 
     def answered_by(self, route, scale, loop_state):
-        reach, binder = Reach(self.function), Binder(self.function)
+        reach, binder = Reach(self.function), ArgumentBinder(self.function)
 
         @functools.wraps(self.function)
         def routed(*args, **kwargs):

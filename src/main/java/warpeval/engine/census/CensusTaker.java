@@ -10,11 +10,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import warpeval.engine.work.Captures;
 import warpeval.engine.work.Environment;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
+import warpeval.engine.work.PatchSet;
 import warpeval.engine.work.Recorder;
-import warpeval.engine.work.Variant;
+import warpeval.io.AllOrNothingFolder;
 import warpeval.io.Disk;
-import warpeval.io.Fillable;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
 import warpeval.protocol.measured.Census;
@@ -43,7 +43,7 @@ public record CensusTaker(
           .checkFailure()
           .ifPresent(
               failure -> {
-                throw new Lacking(
+                throw new MissingEvidence(
                     Gap.Artifact.ENTRY_POINT,
                     "--check fails on today's code with " + failure,
                     Remedy.Option.CHECK.remedy());
@@ -89,7 +89,7 @@ public record CensusTaker(
   /** Captures again if {@code clean}, a crash or another release has left none that load. */
   public void restoreCaptures() {
     Path folder = captures.folder();
-    if (!new Fillable(folder).keepIfWhole() || !Files.exists(folder.resolve(FORMAT))) {
+    if (!new AllOrNothingFolder(folder).keepIfWhole() || !Files.exists(folder.resolve(FORMAT))) {
       capture();
     }
   }
@@ -98,14 +98,14 @@ public record CensusTaker(
 
     List<Workload.Site> sites = passes.sites(recorder.evaluation().watched());
     WorkloadRun captured =
-        new Fillable(captures.folder())
+        new AllOrNothingFolder(captures.folder())
             .fill(() -> passes.pass(Workload.Mode.CAPTURE, sites, "capturing real calls"));
     Disk.write(captures.folder().resolve(FORMAT), "");
     return captured;
   }
 
   /** The seams' times in other code than today's. */
-  Census retake(Variant code) {
+  Census retake(PatchSet code) {
     Census first = recorder.census();
     List<Seam> seams =
         recorder.evaluation().watched().stream()

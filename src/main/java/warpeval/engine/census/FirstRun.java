@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.engine.work.Definitions;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.engine.work.Pace;
 import warpeval.engine.work.Recorder;
 import warpeval.measure.python.Workload;
@@ -22,7 +22,7 @@ import warpeval.protocol.plan.Objective;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Seam;
 import warpeval.repo.Snapshot;
 import warpeval.screen.ScreenScope;
@@ -45,7 +45,7 @@ public record FirstRun(
     recorder.record(new Event.Watched(ids(Stream.concat(selected(), fallback())), List.of()));
     WorkloadRun run = passes.pass(Workload.Mode.SAMPLE, List.of(), "profiling the workload");
     if (run.processes().isEmpty()) {
-      throw new Lacking(
+      throw new MissingEvidence(
           Gap.Artifact.ENTRY_POINT,
           "the workload ran, but no Python process in it could be observed. Start it with plain"
               + " `python`, without -I, -E or -S");
@@ -171,7 +171,7 @@ public record FirstRun(
 
   /** On another host, if at all. */
   private Stream<Seam> selected() {
-    return recorder.evaluation().selected().stream().map(SeamWork::seam);
+    return recorder.evaluation().selected().stream().map(SeamState::seam);
   }
 
   private static List<String> ids(Stream<Seam> seams) {

@@ -11,8 +11,8 @@ import warpeval.engine.messages.RecordsRequest.Role;
 import warpeval.engine.messages.RecordsRequest.Subject;
 import warpeval.engine.work.Captures;
 import warpeval.engine.work.Environment;
+import warpeval.engine.work.PatchSet;
 import warpeval.engine.work.Recorder;
-import warpeval.engine.work.Variant;
 import warpeval.io.Disk;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
@@ -41,14 +41,14 @@ public record FloorTaker(
 
   /** Gives the one for the code that a census was taken on. */
   public interface Factory {
-    FloorTaker of(Variant code, Census census, boolean forTheGate);
+    FloorTaker of(PatchSet code, Census census, boolean forTheGate);
   }
 
   public Event.FloorSettled floor(Seam seam, Census.Stage stage) {
     if (stage.noFloor() != null) {
       return new Event.FloorSettled(seam.id(), null, stage.noFloor());
     }
-    return passes.code().equals(Variant.TODAY)
+    return passes.code().equals(PatchSet.TODAY)
         ? stubbed(seam, captures.site(seam), stage)
         : recordedAndStubbed(seam, stage);
   }

@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import warpeval.engine.work.Gaps;
+import warpeval.engine.work.PatchSet;
 import warpeval.engine.work.Recorder;
-import warpeval.engine.work.Variant;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Floor;
 import warpeval.protocol.shares.MeasuredShare;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Seam;
 
 /** Gate F again: a stage that was too small may not be, once stage 5 has sped up its neighbours. */
@@ -19,7 +19,7 @@ public record SecondCensus(
     Recorder recorder, Gaps gaps, CensusTaker censusTaker, FloorTaker.Factory floorTakers) {
   public boolean reopensASeam() {
     int before = recorder.evaluation().selected().size();
-    List<SeamWork> gated =
+    List<SeamState> gated =
         recorder.evaluation().seams().stream()
             .filter(
                 seam ->
@@ -34,7 +34,7 @@ public record SecondCensus(
   }
 
   /** With the selected seams free, would it be near the gate? */
-  private boolean couldMatter(SeamWork gated) {
+  private boolean couldMatter(SeamState gated) {
     Census census = recorder.census();
     double selected =
         recorder.evaluation().selected().stream()
@@ -50,8 +50,8 @@ public record SecondCensus(
         .isPresent();
   }
 
-  private void retake(List<SeamWork> gated) {
-    Variant faster = Variant.strongest(recorder.evaluation().withBaselines());
+  private void retake(List<SeamState> gated) {
+    PatchSet faster = PatchSet.strongest(recorder.evaluation().withBaselines());
     if (faster.patches().isEmpty() || recorder.evaluation().retakenIsCurrent()) {
       return;
     }
@@ -60,7 +60,7 @@ public record SecondCensus(
     var floors = floorTakers.of(faster, census, true);
     List<Event> events = new ArrayList<>();
     int number = recorder.evaluation().selected().size();
-    for (SeamWork each : gated) {
+    for (SeamState each : gated) {
       Seam seam = each.seam();
       Optional<Census.Stage> reopened =
           census

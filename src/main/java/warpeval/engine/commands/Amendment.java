@@ -23,7 +23,7 @@ import warpeval.protocol.plan.Scope;
 import warpeval.protocol.plan.Settings;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.state.State;
 import warpeval.report.directory.ReportDirectory;
 
@@ -92,7 +92,7 @@ record Amendment(Session session, Choices typed, List<Fact> confirmed) {
   private static boolean answersOpenQuestion(Evaluation before, Fact fact) {
     return fact.key() == FactKey.FIXED_BOUNDARY
         && before.selected().stream()
-            .noneMatch(work -> fact.covers(work.seam()) && fact.value().equals(Fact.YES));
+            .noneMatch(state -> fact.covers(state.seam()) && fact.value().equals(Fact.YES));
   }
 
   /** True if no seam was added, and each command was either previewed or typed by the user. */
@@ -148,7 +148,7 @@ record Amendment(Session session, Choices typed, List<Fact> confirmed) {
         "the tolerance and oracle of a frozen contract",
         !(Objects.equals(wanted.tolerance(), present.tolerance())
                 && wanted.plan().get(Plan.Part.ORACLE).equals(present.plan().get(Plan.Part.ORACLE)))
-            && before.selected().stream().allMatch(SeamWork::contractLocked));
+            && before.selected().stream().allMatch(SeamState::contractLocked));
     changed.forEach(
         (what, differs) -> {
           if (differs) {

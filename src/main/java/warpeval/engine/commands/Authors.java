@@ -8,16 +8,16 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import warpeval.engine.routes.Brief;
-import warpeval.engine.routes.PatchCheck;
-import warpeval.engine.routes.Submissions;
+import warpeval.engine.authors.Brief;
+import warpeval.engine.authors.PatchIntake;
+import warpeval.engine.checks.PatchCheck;
 import warpeval.engine.session.Host;
 import warpeval.engine.session.Session;
 import warpeval.engine.session.Status;
 import warpeval.engine.stages.Pipeline;
 import warpeval.engine.stages.Stage5Baselines;
 import warpeval.engine.stages.Wiring;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.io.HostError;
 import warpeval.io.Quoting;
 import warpeval.io.TextFiles;
@@ -25,14 +25,14 @@ import warpeval.io.UserError;
 import warpeval.measure.process.HostProbes;
 import warpeval.measure.process.Scheduler;
 import warpeval.measure.python.PythonSide;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Seam;
-import warpeval.repo.HandedDiff;
-import warpeval.repo.Patches;
+import warpeval.recipes.Recipes;
 import warpeval.repo.Snapshot;
-import warpeval.solutions.Recipes;
+import warpeval.repo.patches.HandedDiff;
+import warpeval.repo.patches.Patches;
 
 /** The commands for an outside author: the brief, and checking and handing in a patch. */
 public record Authors(Host host) {
@@ -71,9 +71,12 @@ public record Authors(Host host) {
   public Brief brief(String id, @Nullable String seam, @Nullable String kind) {
     try (Session session = Session.of(host, host.state().byId(id));
         Snapshot snapshot = session.reopenTarget()) {
-      SeamWork state = open(session.evaluation(), seam);
+      SeamState state = open(session.evaluation(), seam);
       return Brief.of(
-          session, snapshot, state.seam(), kind == null ? !state.owesBaseline() : isWarp(kind));
+          session,
+          snapshot,
+          state.seam(),
+          kind == null ? !state.owesOutsideBaseline() : isWarp(kind));
     }
   }
 
@@ -124,11 +127,11 @@ public record Authors(Host host) {
     try (Session session = Session.of(host, host.state().byId(id));
         Snapshot snapshot = session.rehearsing().reopenTarget()) {
       Seam seam = open(session.evaluation(), handed.seam()).seam();
-      Solution written = admit(session, snapshot, seam, diff, handed);
+      Route written = admit(session, snapshot, seam, diff, handed);
       HostProbes.requireShell();
       try (var wiring = new Wiring(session, snapshot)) {
         return checks.apply(wiring.patchCheck(seam, written));
-      } catch (Lacking | PythonSide.NoReply | Scheduler.JobLost stopped) {
+      } catch (MissingEvidence | PythonSide.NoReply | Scheduler.JobLost stopped) {
         throw new HostError(
             "The patch could not be checked: "
                 + Quoting.replaceForeign(String.valueOf(stopped.getMessage()), text -> text)
@@ -138,8 +141,7 @@ public record Authors(Host host) {
     }
   }
 
-  private Solution admit(
-      Session session, Snapshot snapshot, Seam seam, byte[] diff, HandIn handed) {
+  private Route admit(Session session, Snapshot snapshot, Seam seam, byte[] diff, HandIn handed) {
     String kind = handed.kind();
     boolean onWarp =
         kind == null ? IMPORTS_WARP.matcher(TextFiles.decode(diff)).find() : isWarp(kind);
@@ -147,25 +149,25 @@ public record Authors(Host host) {
     requireSwitch(handed.enable());
     try {
       String kept =
-          new Submissions(session, snapshot, seam, onWarp)
+          new PatchIntake(session, snapshot, seam, onWarp)
               .add(
                   HandedDiff.apply(snapshot, diff),
-                  Solution.Author.PERSON,
+                  Route.Author.PERSON,
                   name,
                   handed.enable(),
                   handed.build());
-      return session.evaluation().work(seam).solution(kept).orElseThrow();
+      return session.evaluation().of(seam).route(kept).orElseThrow();
     } catch (Patches.Rejected rejected) {
-      throw new Refused(session.evaluation().work(seam).label(), onWarp, rejected);
+      throw new Refused(session.evaluation().of(seam).label(), onWarp, rejected);
     }
   }
 
   private static boolean isWarp(String kind) {
     String word = kind.toLowerCase(Locale.ROOT);
-    if (!word.equals(Solution.WARP) && !word.equals(Solution.BASELINE)) {
+    if (!word.equals(Route.WARP) && !word.equals(Route.BASELINE)) {
       throw new UserError("--kind " + kind + " is unknown. Give baseline or warp.");
     }
-    return word.equals(Solution.WARP);
+    return word.equals(Route.WARP);
   }
 
   private @Nullable String checkedName(@Nullable String typed, boolean onWarp) {
@@ -212,7 +214,7 @@ public record Authors(Host host) {
     }
   }
 
-  private static SeamWork open(Evaluation evaluation, @Nullable String typed) {
+  private static SeamState open(Evaluation evaluation, @Nullable String typed) {
     if (evaluation.authorization().isEmpty()
         || evaluation.census().isEmpty()
         || evaluation.selected().isEmpty()) {
@@ -220,7 +222,7 @@ public record Authors(Host host) {
           "A patch needs an approved evaluation that has profiled its seam. `status` shows the next"
               + " command.");
     }
-    SeamWork state = choose(evaluation.selected(), typed);
+    SeamState state = choose(evaluation.selected(), typed);
     state
         .removal()
         .ifPresent(
@@ -238,8 +240,8 @@ public record Authors(Host host) {
     return state;
   }
 
-  private static SeamWork choose(List<SeamWork> selected, @Nullable String typed) {
-    List<SeamWork> meant =
+  private static SeamState choose(List<SeamState> selected, @Nullable String typed) {
+    List<SeamState> meant =
         selected.stream()
             .filter(
                 each ->
@@ -263,7 +265,7 @@ public record Authors(Host host) {
     return meant.get(0);
   }
 
-  private static boolean lacksPatch(SeamWork state) {
+  private static boolean lacksPatch(SeamState state) {
     return state.removal().isEmpty()
         && state.prototypes().isEmpty()
         && state.contract().isPresent()

@@ -26,7 +26,7 @@ import warpeval.journal.Journal;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.State;
-import warpeval.solutions.Recipes;
+import warpeval.recipes.Recipes;
 import warpeval.validate.common.Validation;
 
 /** The state machine: every command that a front door offers. */
@@ -82,7 +82,7 @@ public final class Engine {
               + " is not the report of an evaluation on this machine. To go on with it"
               + " here, name the repository with --repo.");
     }
-    return new Arrival(host, directory, repo, typed).adopt();
+    return new ReportTakeover(host, directory, repo, typed).adopt();
   }
 
   /** Takes a new place for a target that is no longer at its old one. */

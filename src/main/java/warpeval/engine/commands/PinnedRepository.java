@@ -6,9 +6,9 @@ import java.nio.file.Path;
 import java.util.Optional;
 import warpeval.io.UserError;
 import warpeval.journal.Journal;
-import warpeval.repo.Patches;
 import warpeval.repo.Snapshot;
-import warpeval.repo.Snapshots;
+import warpeval.repo.patches.Patches;
+import warpeval.repo.snapshots.Snapshots;
 import warpeval.report.document.ReportFiles;
 import warpeval.validate.skill.PatchTarget;
 

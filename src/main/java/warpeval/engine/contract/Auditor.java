@@ -8,7 +8,7 @@ import warpeval.engine.messages.AuditRequest;
 import warpeval.engine.messages.CapturedCalls;
 import warpeval.engine.work.Captures;
 import warpeval.engine.work.Environment;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.engine.work.Recorder;
 import warpeval.engine.work.UserCommands;
 import warpeval.io.Disk;
@@ -31,7 +31,7 @@ public record Auditor(
   private static final int LIVE_CALLS = 3;
 
   /** The process died before it had scored the cases. */
-  public static final class Unanswered extends Lacking {
+  public static final class Unanswered extends MissingEvidence {
     private static final long serialVersionUID = 1L;
 
     Unanswered(String detail) {

@@ -22,9 +22,9 @@ import warpeval.protocol.facts.StatedFacts;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.plan.Tolerance;
 import warpeval.protocol.state.Evaluation;
-import warpeval.protocol.state.SeamWork;
-import warpeval.solutions.Recipe;
-import warpeval.solutions.Recipes;
+import warpeval.protocol.state.SeamState;
+import warpeval.recipes.Recipe;
+import warpeval.recipes.Recipes;
 import warpeval.verdict.Scores;
 
 /** Puts a contract into words: each item is stated, observed, assumed or does not apply. */
@@ -51,7 +51,7 @@ public final class ContractItems {
               + " the device");
 
   private final Evaluation evaluation;
-  private final SeamWork state;
+  private final SeamState state;
   private final Standard standard;
   private final Scores today;
   private final RunCoverage wholeRun;
@@ -64,7 +64,7 @@ public final class ContractItems {
       Evaluation evaluation, Recipes recipes, Scorer scorer, RunCoverage wholeRun) {
     this.wholeRun = wholeRun;
     this.evaluation = evaluation;
-    state = evaluation.work(scorer.seam());
+    state = evaluation.of(scorer.seam());
     standard = scorer.standard();
     today = scorer.today();
     binding = Optional.ofNullable(standard.binding());

@@ -6,7 +6,7 @@ import warpeval.engine.work.Environment;
 import warpeval.engine.work.Recorder;
 import warpeval.engine.work.UserCommands;
 import warpeval.protocol.target.Seam;
-import warpeval.solutions.Recipes;
+import warpeval.recipes.Recipes;
 
 /** Makes the two judges of a seam's results: one for single calls, and one for whole runs. */
 public record Judges(

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.io.Disk;
 import warpeval.protocol.state.Gap;
 import warpeval.verdict.Scores;
@@ -72,14 +72,14 @@ record KernelSkip(Path note) {
         || skipped.real().stream().anyMatch(each -> each.error() == null && !each.right());
   }
 
-  private static Lacking failedControl() {
+  private static MissingEvidence failedControl() {
     return unproven(
         "it fails under that check's limits of 30 s of CPU time and 2 GiB a call, even when they"
             + " run. Try a smaller workload");
   }
 
-  private static Lacking unproven(String why) {
-    return new Lacking(
+  private static MissingEvidence unproven(String why) {
+    return new MissingEvidence(
         Gap.Artifact.MEASUREMENT, "nothing shows whether the patch needs its kernels: " + why);
   }
 }

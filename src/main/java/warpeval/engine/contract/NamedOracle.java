@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import warpeval.engine.work.Definitions;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.Contract;
 import warpeval.protocol.state.Gap;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Seam;
 import warpeval.repo.Snapshot;
 import warpeval.verdict.Definition;
@@ -26,7 +26,7 @@ public record NamedOracle(Recorder recorder, Snapshot snapshot) {
             .orElseThrow(
                 () ->
                     lacking("--oracle names " + id + ", and the pinned code has no such function"));
-    List<Seam> open = recorder.evaluation().standing().stream().map(SeamWork::seam).toList();
+    List<Seam> open = recorder.evaluation().standing().stream().map(SeamState::seam).toList();
     List<Seam> itself = open.stream().filter(each -> each.id().equals(id)).toList();
     List<Seam> alike =
         open.stream()
@@ -45,7 +45,7 @@ public record NamedOracle(Recorder recorder, Snapshot snapshot) {
     return served.contains(seam) ? Optional.of(id) : Optional.empty();
   }
 
-  private static Lacking lacking(String why) {
-    return new Lacking(Gap.Artifact.ORACLE, why);
+  private static MissingEvidence lacking(String why) {
+    return new MissingEvidence(Gap.Artifact.ORACLE, why);
   }
 }

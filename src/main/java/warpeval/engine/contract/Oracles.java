@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Capture;
@@ -22,8 +22,8 @@ import warpeval.protocol.plan.Tolerance;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.Remedy;
 import warpeval.protocol.target.Seam;
-import warpeval.solutions.Recipe;
-import warpeval.solutions.Recipes;
+import warpeval.recipes.Recipe;
+import warpeval.recipes.Recipes;
 import warpeval.verdict.Scores;
 
 /** Rule 2: finds what says that a seam's result is right, or else stops the comparison. */
@@ -150,7 +150,7 @@ public record Oracles(
               new Tolerance(scorer.standard().tolerance().rtol(), 2 * today.maxErrorOnReal()));
       today = scorer.today();
     }
-    Optional<Lacking> objection =
+    Optional<MissingEvidence> objection =
         scorer.callsShowNothing()
             ? unobserved(scorer).map(Oracles::lacking)
             : objection(oracle, scorer.standard().tolerance(), today);
@@ -173,7 +173,8 @@ public record Oracles(
             + " names a function inside it that does");
   }
 
-  private Optional<Lacking> objection(@Nullable String oracle, Tolerance tolerance, Scores today) {
+  private Optional<MissingEvidence> objection(
+      @Nullable String oracle, Tolerance tolerance, Scores today) {
     if (oracle != null && today.wrongOnReal() == today.outputsOnReal()) {
       return Optional.of(
           outOfTolerance(
@@ -250,12 +251,12 @@ public record Oracles(
     return recipes.named(binding.recipe());
   }
 
-  private static Lacking outOfTolerance(String why) {
-    return new Lacking(
+  private static MissingEvidence outOfTolerance(String why) {
+    return new MissingEvidence(
         Gap.Artifact.ORACLE, why, Remedy.Option.TOLERANCE.remedy(), Remedy.Option.ORACLE.remedy());
   }
 
-  private static Lacking lacking(String why) {
-    return new Lacking(Gap.Artifact.ORACLE, why);
+  private static MissingEvidence lacking(String why) {
+    return new MissingEvidence(Gap.Artifact.ORACLE, why);
   }
 }

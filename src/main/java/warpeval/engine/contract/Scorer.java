@@ -18,9 +18,9 @@ import warpeval.io.Json;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Contract;
 import warpeval.protocol.plan.Tolerance;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.target.Seam;
-import warpeval.solutions.Recipes;
+import warpeval.recipes.Recipes;
 import warpeval.verdict.Scores;
 
 /**
@@ -64,7 +64,7 @@ public record Scorer(
       Path copy,
       Map<String, String> variables,
       Cases cases,
-      Solution.@Nullable Patch route,
+      Route.@Nullable Patch route,
       Collection<String> traced,
       boolean withoutWarp) {}
 
@@ -145,7 +145,12 @@ public record Scorer(
                 !sign.equals(
                     shortcut(
                         new Run(
-                            copies.baseline(), Map.of(), run.cases(), null, run.traced(), false))));
+                            copies.unpatched(),
+                            Map.of(),
+                            run.cases(),
+                            null,
+                            run.traced(),
+                            false))));
   }
 
   private @Nullable String shortcut(Run run) {
@@ -153,7 +158,7 @@ public record Scorer(
   }
 
   private Run plain() {
-    return new Run(copies.baseline(), Map.of(), Cases.WITH_EDGES, null, List.of(), false);
+    return new Run(copies.unpatched(), Map.of(), Cases.WITH_EDGES, null, List.of(), false);
   }
 
   /** No author can know it before the evaluation exists, and a resumed one draws the same again. */
@@ -188,7 +193,7 @@ public record Scorer(
 
   private AuditRequest request(
       Run run, Task task, @Nullable String standIn, @Nullable String skipNote) {
-    Solution.Patch route = run.route();
+    Route.Patch route = run.route();
     return new AuditRequest(
         auditor.callsIn(run.copy()),
         terms(standIn),

@@ -101,7 +101,7 @@ public record WholeRun(
     if (run.finished().ok()) {
       boolean reached =
           run.launches() > 0 && sites.stream().allMatch(site -> run.tally(site.id()).calls() > 0);
-      HeldBack.in(patched().resolve("stderr")).weigh(reached, recorder::say);
+      DeclinedCalls.in(patched().resolve("stderr")).weigh(reached, recorder::say);
     }
     return run;
   }
@@ -167,7 +167,7 @@ public record WholeRun(
             .filter(each -> today(each).ok())
             .mapToObj(each -> folder(each).toString())
             .toList();
-    Path copy = spread ? copies.baseline() : environment.scratch();
+    Path copy = spread ? copies.unpatched() : environment.scratch();
     var request =
         new RunsRequest(
             kept(copy, patched(), scorer.standard().oracle()),
@@ -209,7 +209,7 @@ public record WholeRun(
     Workload.Site site = captures.site(scorer.seam());
     Path copy;
     if (variation == PLAIN) {
-      copy = copies.baseline();
+      copy = copies.unpatched();
     } else {
       Map<String, byte[]> changes = new TreeMap<>();
       Stream.concat(Stream.of(site.path()), shifted.stream())

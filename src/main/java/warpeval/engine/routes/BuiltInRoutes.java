@@ -5,10 +5,10 @@ import java.util.List;
 /** The tool's own routes for one seam. */
 public record BuiltInRoutes(List<RouteSource> sources) {
   /** Those with Warp, or those without, in the order in which they are tried. */
-  public List<Route> routes(boolean onWarp) {
+  public List<RouteDraft> routes(boolean onWarp) {
     return sources.stream()
         .flatMap(source -> source.routes().stream())
-        .filter(route -> route.row().onWarp() == onWarp)
+        .filter(draft -> draft.route().onWarp() == onWarp)
         .toList();
   }
 }

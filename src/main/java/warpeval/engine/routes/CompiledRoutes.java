@@ -6,26 +6,30 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import warpeval.engine.contract.Lowerer;
+import warpeval.engine.contract.SeamCompiler;
 import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.contract.Lowering;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.target.Seam;
 
 /** The compiler's routes: its Warp patch, the formulations that apply, and one baseline. */
 public record CompiledRoutes(
-    Recorder recorder, Lowerer lowerer, Libraries libraries, PatchWriter writer, Seam seam)
+    Recorder recorder,
+    SeamCompiler seamCompiler,
+    Libraries libraries,
+    PatchWriter writer,
+    Seam seam)
     implements RouteSource {
   @Override
-  public List<Route> routes() {
-    return lowerer.lower().filter(Lowering::serves).map(this::routes).orElse(List.of());
+  public List<RouteDraft> routes() {
+    return seamCompiler.lower().filter(Lowering::serves).map(this::routes).orElse(List.of());
   }
 
-  private List<Route> routes(Lowering lowering) {
+  private List<RouteDraft> routes(Lowering lowering) {
     Optional<String> noNumba =
         refusal(lowering, BackEnd.NUMBA).or(() -> libraries.unavailable(BackEnd.NUMBA.word()));
-    List<Route> routes = new ArrayList<>();
+    List<RouteDraft> routes = new ArrayList<>();
     routes.add(route(lowering, BackEnd.NUMBA, BackEnd.NUMBA.route(), () -> noNumba));
     if (noNumba.isPresent()) {
       routes.add(
@@ -43,18 +47,20 @@ public record CompiledRoutes(
     return routes;
   }
 
-  private Route route(
+  private RouteDraft route(
       Lowering lowering, BackEnd backEnd, String name, Supplier<Optional<String>> unavailable) {
 
     String fault = requireNonNull(lowering.backEnds().get(backEnd.word())).fault();
-    Solution row = Solution.named(name, backEnd.title(), Solution.Author.COMPILER);
-    return new Route(
+    Route row = Route.named(name, backEnd.title(), Route.Author.COMPILER);
+    return new RouteDraft(
         unavailable.get().isEmpty() ? libraries.noting(row, List.of(backEnd.library())) : row,
         unavailable,
-        () -> writer.deliver(name, writer.ofModule(name, backEnd.title(), lowerer.module(backEnd))),
         () ->
-            new Route.Mutant(
-                fault, writer.ofModule(name, backEnd.title(), lowerer.mutant(backEnd))));
+            writer.deliver(
+                name, writer.ofModule(name, backEnd.title(), seamCompiler.module(backEnd))),
+        () ->
+            new RouteDraft.Mutant(
+                fault, writer.ofModule(name, backEnd.title(), seamCompiler.mutant(backEnd))));
   }
 
   private static Optional<String> refusal(Lowering lowering, BackEnd backEnd) {
@@ -65,22 +71,22 @@ public record CompiledRoutes(
   private Optional<String> plainFailure() {
     return recorder
         .on(seam)
-        .solution(warpName())
-        .filter(plain -> plain.status() == Solution.Status.FAILED)
+        .route(warpName())
+        .filter(plain -> plain.status() == Route.Status.FAILED)
         .map(plain -> "it has the kernels of " + plain.name() + ", which failed");
   }
 
   private String warpName() {
-    return isAnothersName(Solution.WARP) || recorder.on(seam).servedByRecipe()
+    return isAnothersName(Route.WARP) || recorder.on(seam).servedByRecipe()
         ? BackEnd.WARP.route()
-        : Solution.WARP;
+        : Route.WARP;
   }
 
   private boolean isAnothersName(String name) {
     return recorder
         .on(seam)
-        .solution(name)
-        .filter(row -> row.author() != Solution.Author.COMPILER)
+        .route(name)
+        .filter(row -> row.author() != Route.Author.COMPILER)
         .isPresent();
   }
 }

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import warpeval.engine.session.Preview;
 import warpeval.engine.work.Environment;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.engine.work.Recorder;
-import warpeval.measure.lab.Interpreter;
-import warpeval.protocol.routes.Solution;
+import warpeval.measure.environments.Interpreter;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.target.Dependency;
 import warpeval.screen.manifests.WellKnown;
@@ -23,7 +23,7 @@ public record Libraries(Recorder recorder, Environment environment) {
   private static final String WARP = "warp";
 
   /** Warp itself needs NumPy, so a comparison without it would credit Warp with NumPy's gain. */
-  boolean allows(String name) {
+  public boolean allows(String name) {
     return name.equals(Preview.NUMPY)
         || declared(name).isPresent()
         || recorder.evaluation().screened().importedPackages().contains(name);
@@ -37,13 +37,13 @@ public record Libraries(Recorder recorder, Environment environment) {
   }
 
   /** Installs those that the target declares. */
-  void provide(Collection<String> names) {
+  public void provide(Collection<String> names) {
     try {
       names.stream()
           .flatMap(name -> declared(name).stream())
           .forEach(each -> environment.provideIfApproved(each.name()));
     } catch (Interpreter.SetupFailed failed) {
-      throw new Lacking(
+      throw new MissingEvidence(
           Gap.Artifact.MEASUREMENT, "a route needs a declared package, and " + failed.getMessage());
     }
   }
@@ -58,7 +58,7 @@ public record Libraries(Recorder recorder, Environment environment) {
   }
 
   /** The row of a route, which says so if the target does not declare what it uses. */
-  Solution noting(Solution row, Collection<String> used) {
+  public Route noting(Route row, Collection<String> used) {
     String undeclared =
         used.stream()
             .filter(name -> !name.equals(Preview.NUMPY) && !name.equals(WARP))
@@ -68,12 +68,12 @@ public record Libraries(Recorder recorder, Environment environment) {
     return undeclared.isEmpty() ? row : row.usingUndeclared(undeclared);
   }
 
-  Solution notingInstalled(Solution row, String name) {
+  Route notingInstalled(Route row, String name) {
     return environment.has(name) ? noting(row, List.of(name)) : row;
   }
 
   /** The failure of a patch that imports a package which it may not bring in. */
-  Optional<String> added(Collection<String> imports, List<String> loaded, boolean onWarp) {
+  public Optional<String> added(Collection<String> imports, List<String> loaded, boolean onWarp) {
     return imports.stream()
         .filter(name -> loaded.contains(name) && !allows(name) && onWarp != name.equals(WARP))
         .findFirst()

@@ -13,16 +13,14 @@ import warpeval.engine.work.Recorder;
 import warpeval.io.Disk;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.facts.Intent;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
-import warpeval.repo.PatchChanges;
+import warpeval.recipes.Recipe;
+import warpeval.recipes.Recipes;
 import warpeval.repo.Snapshot;
+import warpeval.repo.patches.PatchChanges;
 import warpeval.report.directory.ReportDirectory;
-import warpeval.solutions.GenericRoute;
-import warpeval.solutions.Recipe;
-import warpeval.solutions.Recipes;
-import warpeval.solutions.WarpExtra;
 
 /** Has the Python side put a route behind a seam. Nothing of the target runs. */
 public record PatchWriter(
@@ -40,7 +38,7 @@ public record PatchWriter(
     return write(route, title, new PatchRequest.FromModule(file.toString()));
   }
 
-  public RoutePatch ofRecipe(Binding binding, Recipe.Route route) {
+  public RoutePatch ofRecipe(Binding binding, Recipe.Implementation route) {
     return write(
         route.name(),
         route.title(),
@@ -51,12 +49,12 @@ public record PatchWriter(
             binding));
   }
 
-  RoutePatch ofSkeleton(String route, String title) {
+  public RoutePatch ofSkeleton(String route, String title) {
     return write(route, title, new PatchRequest.Empty());
   }
 
   /** Today's code under a framework's compiler, given the dtypes of the captured arrays. */
-  public RoutePatch ofCompiler(GenericRoute route, List<String> dtypes) {
+  public RoutePatch ofCompiler(SwitchRoute route, List<String> dtypes) {
     return write(route.word(), route.title(), new PatchRequest.UnderCompiler(dtypes));
   }
 
@@ -67,17 +65,17 @@ public record PatchWriter(
    */
   public Optional<RoutePatch> ofThreads(@Nullable String setting, int line) {
     var source = new PatchRequest.OnThreads(setting, line);
-    RoutePatch patch = write(GenericRoute.THREADS.word(), GenericRoute.THREADS.title(), source);
+    RoutePatch patch = write(SwitchRoute.THREADS.word(), SwitchRoute.THREADS.title(), source);
     return patch.files().size() > 1 ? Optional.of(patch) : Optional.empty();
   }
 
   /** Puts the diff in the report. Where Warp is to stay optional, its patch declares the extra. */
-  public Solution.Patch deliver(String route, RoutePatch patch) {
+  public Route.Patch deliver(String route, RoutePatch patch) {
     SortedMap<String, byte[]> files = new TreeMap<>(patch.files());
-    Optional<byte[]> extra = Solution.isWarp(route) ? manifestWithExtra() : Optional.empty();
+    Optional<byte[]> extra = Route.isWarp(route) ? manifestWithExtra() : Optional.empty();
     extra.ifPresent(manifest -> files.put(WarpExtra.FILE, manifest));
     var changes = new PatchChanges(snapshot, files);
-    return new Solution.Patch(
+    return new Route.Patch(
         report.addPatch(recorder.on(seam).fileStem() + "-" + route, changes.diff()),
         patch.routeFile(),
         patch.routeFile().isEmpty() ? "" : RoutePatch.ENTRY,
@@ -111,7 +109,7 @@ public record PatchWriter(
                     captures.store(seam).toString(),
                     new PatchRequest.Place(seam.path(), seam.symbol(), seam.line()),
                     new PatchRequest.Switch(
-                        RoutePatch.switchOf(seam), route, title, Solution.isWarp(route)),
+                        RoutePatch.switchOf(seam), route, title, Route.isWarp(route)),
                     source))
             .routeFile();
     String parent = seam.path().substring(0, seam.path().lastIndexOf('/') + 1);

@@ -5,17 +5,17 @@ import java.util.Optional;
 import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Contract;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.target.Seam;
-import warpeval.solutions.Recipe;
-import warpeval.solutions.Recipes;
+import warpeval.recipes.Recipe;
+import warpeval.recipes.Recipes;
 
 /** The routes of the recipe that a seam is bound to, if it is. */
 public record RecipeRoutes(
     Recorder recorder, Recipes recipes, Libraries libraries, PatchWriter writer, Seam seam)
     implements RouteSource {
   @Override
-  public List<Route> routes() {
+  public List<RouteDraft> routes() {
     return recorder.on(seam).contract().flatMap(Contract::bound).stream()
         .flatMap(
             binding ->
@@ -24,24 +24,24 @@ public record RecipeRoutes(
         .toList();
   }
 
-  private Route route(Binding binding, Recipe.Route route) {
+  private RouteDraft route(Binding binding, Recipe.Implementation route) {
 
-    Solution row = Solution.named(route.name(), route.title(), Solution.Author.RECIPE);
-    return new Route(
-        Solution.isWarp(route.name()) || route.misfit(binding).isPresent()
+    Route row = Route.named(route.name(), route.title(), Route.Author.RECIPE);
+    return new RouteDraft(
+        Route.isWarp(route.name()) || route.misfit(binding).isPresent()
             ? row
             : libraries.notingInstalled(row, route.requires()),
-        () -> Solution.isWarp(route.name()) ? Optional.empty() : unavailable(binding, route),
+        () -> Route.isWarp(route.name()) ? Optional.empty() : unavailable(binding, route),
         () -> writer.deliver(route.name(), writer.ofRecipe(binding, route)),
         () -> broken(writer.ofRecipe(binding, route), route.mutant()));
   }
 
-  private Optional<String> unavailable(Binding binding, Recipe.Route route) {
+  private Optional<String> unavailable(Binding binding, Recipe.Implementation route) {
     return route.misfit(binding).or(() -> libraries.unavailable(route.requires()));
   }
 
-  private static Route.Mutant broken(RoutePatch sound, Recipe.Mutant fault) {
-    return new Route.Mutant(
+  private static RouteDraft.Mutant broken(RoutePatch sound, Recipe.Mutant fault) {
+    return new RouteDraft.Mutant(
         fault.title(), sound.withModule(sound.module().replace(fault.find(), fault.replace())));
   }
 }

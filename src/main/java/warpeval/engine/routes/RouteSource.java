@@ -2,8 +2,7 @@ package warpeval.engine.routes;
 
 import java.util.List;
 
-/** Where the routes of one seam come from. */
-public sealed interface RouteSource
-    permits RecipeRoutes, CompiledRoutes, SwitchRoutes, OutsidePatches {
-  List<Route> routes();
+/** Where some of the tool's own routes for one seam come from. */
+public interface RouteSource {
+  List<RouteDraft> routes();
 }

@@ -13,10 +13,9 @@ import warpeval.engine.work.Definitions;
 import warpeval.engine.work.Recorder;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.target.Seam;
 import warpeval.repo.Snapshot;
-import warpeval.solutions.GenericRoute;
 import warpeval.verdict.Scores;
 
 /** The routes that apply to a seam whatever it computes: its framework's compiler, and threads. */
@@ -28,21 +27,21 @@ public record SwitchRoutes(
     PatchWriter writer,
     Seam seam)
     implements RouteSource {
-  private static final Map<String, GenericRoute> COMPILER_OF_TYPE =
+  private static final Map<String, SwitchRoute> COMPILER_OF_TYPE =
       Map.of(
-          "Tensor", GenericRoute.TORCH_COMPILE,
-          "Parameter", GenericRoute.TORCH_COMPILE,
-          "ArrayImpl", GenericRoute.JAX_JIT);
+          "Tensor", SwitchRoute.TORCH_COMPILE,
+          "Parameter", SwitchRoute.TORCH_COMPILE,
+          "ArrayImpl", SwitchRoute.JAX_JIT);
 
   @Override
-  public List<Route> routes() {
+  public List<RouteDraft> routes() {
     List<Scores.Input> arrays = judges.ofCalls().today().traits().arrays();
-    Set<GenericRoute> compilers = EnumSet.noneOf(GenericRoute.class);
+    Set<SwitchRoute> compilers = EnumSet.noneOf(SwitchRoute.class);
     arrays.stream()
         .flatMap(input -> Stream.ofNullable(COMPILER_OF_TYPE.get(input.type())))
         .forEach(compilers::add);
-    if (compilers.isEmpty() && libraries.allows(GenericRoute.NUMBA.requires())) {
-      compilers.add(GenericRoute.NUMBA);
+    if (compilers.isEmpty() && libraries.allows(SwitchRoute.NUMBA.requires())) {
+      compilers.add(SwitchRoute.NUMBA);
     }
     Stream<Fact> serial =
         recorder.evaluation().facts().about(seam).stream()
@@ -55,7 +54,7 @@ public record SwitchRoutes(
         .toList();
   }
 
-  private Route compiler(GenericRoute route, List<Scores.Input> arrays) {
+  private RouteDraft compiler(SwitchRoute route, List<Scores.Input> arrays) {
     Optional<String> already =
         Definitions.source(snapshot, seam).stream()
             .takeWhile(line -> !line.strip().startsWith("def "))
@@ -67,7 +66,7 @@ public record SwitchRoutes(
                         .formatted(seam.location(), line.strip()));
     Optional<String> objects =
         arrays.stream()
-            .filter(input -> route == GenericRoute.NUMBA && input.name().contains("."))
+            .filter(input -> route == SwitchRoute.NUMBA && input.name().contains("."))
             .findFirst()
             .map(
                 input ->
@@ -79,23 +78,23 @@ public record SwitchRoutes(
             writer.ofCompiler(route, arrays.stream().map(Scores.Input::dtype).distinct().toList()));
   }
 
-  private Route threads(Fact fact) {
+  private RouteDraft threads(Fact fact) {
     int line = Integer.parseInt(fact.source().place().replaceFirst(".*:", ""));
     String setting = fact.value().contains("=") ? fact.value().replaceFirst("=.*", "") : null;
     String proof =
         "the setting at " + fact.source().cite() + " is in no form that the tool can edit";
     return switching(
-        rowOf(GenericRoute.THREADS),
+        rowOf(SwitchRoute.THREADS),
         () -> writer.ofThreads(setting, line).isPresent() ? Optional.empty() : Optional.of(proof),
         () -> writer.ofThreads(setting, line).orElseThrow());
   }
 
-  private static Solution rowOf(GenericRoute route) {
-    return Solution.named(route.word(), route.title(), Solution.Author.TOOL);
+  private static Route rowOf(SwitchRoute route) {
+    return Route.named(route.word(), route.title(), Route.Author.TOOL);
   }
 
-  private Route switching(
-      Solution row, Supplier<Optional<String>> unavailable, Supplier<RoutePatch> draft) {
-    return new Route(row, unavailable, () -> writer.deliver(row.name(), draft.get()), null);
+  private RouteDraft switching(
+      Route row, Supplier<Optional<String>> unavailable, Supplier<RoutePatch> draft) {
+    return new RouteDraft(row, unavailable, () -> writer.deliver(row.name(), draft.get()), null);
   }
 }

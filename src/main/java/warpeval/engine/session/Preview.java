@@ -14,8 +14,8 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Dependency;
 import warpeval.protocol.target.PatternClass;
 import warpeval.protocol.target.Seam;
-import warpeval.solutions.Recipe;
-import warpeval.solutions.Recipes;
+import warpeval.recipes.Recipe;
+import warpeval.recipes.Recipes;
 
 /** Works out what an approval would cover. */
 public final class Preview {
@@ -80,7 +80,7 @@ public final class Preview {
   private static List<String> extras(Evaluation evaluation, Recipes recipes) {
     Set<String> forRoutes =
         Stream.concat(
-                recipes.baselineRoutes().stream().map(Recipe.Route::requires),
+                recipes.baselineRoutes().stream().map(Recipe.Implementation::requires),
                 Stream.of(BackEnd.NUMBA.word()))
             .collect(Collectors.toSet());
     Set<String> anyway =

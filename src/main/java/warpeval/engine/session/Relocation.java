@@ -7,7 +7,7 @@ import warpeval.io.Disk;
 import warpeval.io.UserError;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Places;
-import warpeval.repo.Snapshots;
+import warpeval.repo.snapshots.Snapshots;
 import warpeval.report.directory.ReportDirectory;
 import warpeval.report.document.ReportFiles;
 

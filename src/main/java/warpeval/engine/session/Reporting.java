@@ -8,7 +8,7 @@ import warpeval.io.Disk;
 import warpeval.io.HostError;
 import warpeval.io.UserError;
 import warpeval.journal.Places;
-import warpeval.repo.Snapshots;
+import warpeval.repo.snapshots.Snapshots;
 import warpeval.report.directory.ReportDirectory;
 import warpeval.validate.common.Validation;
 

@@ -15,7 +15,7 @@ import warpeval.journal.Places;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.repo.Snapshot;
-import warpeval.repo.Snapshots;
+import warpeval.repo.snapshots.Snapshots;
 import warpeval.screen.policy.Document;
 
 /** One command's exclusive hold on an evaluation. */

@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import warpeval.io.Disk;
 import warpeval.io.TextFiles;
-import warpeval.measure.lab.ExistingEnvironments;
-import warpeval.measure.lab.ProjectTools;
-import warpeval.measure.lab.Pythons;
-import warpeval.measure.python.Mishap;
+import warpeval.measure.environments.ExistingEnvironments;
+import warpeval.measure.environments.ProjectTools;
+import warpeval.measure.environments.Pythons;
+import warpeval.measure.python.FailureCause;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Setup;
 import warpeval.protocol.state.Event;
@@ -41,7 +41,8 @@ public record Setups(Manifests manifests, Event.SetupsFound found) {
                 isInAWorkspace(repo, snapshot.target().prefix()))
             .all();
     // uv gives a script with a manifest an environment of its own, whichever one there is.
-    boolean isolated = manifests.isRuledByAScript() && Mishap.programOf(workload).equals("uv");
+    boolean isolated =
+        manifests.isRuledByAScript() && FailureCause.programOf(workload).equals("uv");
     Optional<Setup> existing =
         isolated ? Optional.empty() : new ExistingEnvironments(variables).forTarget(repo);
     return new Setups(

@@ -9,12 +9,12 @@ import warpeval.io.Quoting;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Placeholders;
 import warpeval.journal.Places;
-import warpeval.measure.lab.Lab;
-import warpeval.measure.lab.SlurmQueue;
+import warpeval.measure.workspace.SlurmQueue;
+import warpeval.measure.workspace.Workspace;
 import warpeval.protocol.facts.Passage;
 import warpeval.protocol.gates.Removal;
 import warpeval.protocol.state.Evaluation;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.state.State;
 import warpeval.protocol.target.Seam;
 import warpeval.terminal.NextCommands;
@@ -89,7 +89,7 @@ public record Status(
         .map(
             approved ->
                 new SlurmQueue(
-                    new Lab(
+                    new Workspace(
                         approved,
                         host.runner(),
                         folder.scratch(),
@@ -115,20 +115,21 @@ public record Status(
         passage.isProposed());
   }
 
-  private static SeamStatus seam(SeamWork work) {
-    Seam seam = work.seam();
+  private static SeamStatus seam(SeamState seamState) {
+    Seam seam = seamState.seam();
     String status =
-        work.removal()
-            .map(removal -> work.number() > 0 ? "aborted" : "screened out")
-            .orElse(work.measuredEndToEnd() ? "measured" : "hypothesis");
+        seamState
+            .removal()
+            .map(removal -> seamState.number() > 0 ? "aborted" : "screened out")
+            .orElse(seamState.measuredEndToEnd() ? "measured" : "hypothesis");
     return new SeamStatus(
         seam.path(),
         seam.symbol(),
         seam.line(),
         Optional.ofNullable(seam.match()).map(match -> match.pattern().code()).orElse(null),
         status,
-        letter(work.removal()),
-        work.removal().map(Removal::title).orElse(null));
+        letter(seamState.removal()),
+        seamState.removal().map(Removal::title).orElse(null));
   }
 
   private static @Nullable String letter(Optional<Removal> removal) {

@@ -16,16 +16,16 @@ import warpeval.engine.sweep.SweepJob;
 import warpeval.engine.work.Gaps;
 import warpeval.engine.work.Paused;
 import warpeval.engine.work.Recorder;
-import warpeval.measure.lab.Lab;
 import warpeval.measure.process.HostProbes;
+import warpeval.measure.workspace.Workspace;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Requirement;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Seam;
 import warpeval.repo.Snapshot;
 
 /** Stages 2 to 9, in the only order that they run in. Each skips what the journal already holds. */
-public record Pipeline(Recorder recorder, Gaps gaps, Lab lab, Pipeline.Stages stages) {
+public record Pipeline(Recorder recorder, Gaps gaps, Workspace workspace, Pipeline.Stages stages) {
   /** Stages 3 to 7 are made for one seam each. */
   record Stages(
       Stage2Profile profile,
@@ -50,7 +50,7 @@ public record Pipeline(Recorder recorder, Gaps gaps, Lab lab, Pipeline.Stages st
         session.report().refresh();
       } catch (RuntimeException stopped) {
         try {
-          pipeline.lab.scheduler().cancel();
+          pipeline.workspace.scheduler().cancel();
           session.report().refresh();
         } catch (RuntimeException also) {
           stopped.addSuppressed(also);
@@ -95,9 +95,9 @@ public record Pipeline(Recorder recorder, Gaps gaps, Lab lab, Pipeline.Stages st
     onEach(recorder.evaluation().unfinished(), number, title, stage);
   }
 
-  private void onEach(List<SeamWork> seams, int number, String title, Consumer<Seam> stage) {
+  private void onEach(List<SeamState> seams, int number, String title, Consumer<Seam> stage) {
     Map<String, Runnable> steps = new LinkedHashMap<>();
-    for (SeamWork each : seams) {
+    for (SeamState each : seams) {
       if (!gaps.holdUp(each.seam()) && !hasLaterSweepQueued(each, number)) {
         steps.put(each.seam().id(), () -> stage.accept(each.seam()));
       }
@@ -108,9 +108,9 @@ public record Pipeline(Recorder recorder, Gaps gaps, Lab lab, Pipeline.Stages st
     }
   }
 
-  private boolean hasLaterSweepQueued(SeamWork seam, int stage) {
+  private boolean hasLaterSweepQueued(SeamState seam, int stage) {
     return IntStream.rangeClosed(stage + 1, 7)
-        .anyMatch(later -> lab.hasSubmitted(SweepJob.name(seam, later)));
+        .anyMatch(later -> workspace.hasSubmitted(SweepJob.name(seam, later)));
   }
 
   /** Attempts each seam's step, and again those whose jobs had to be waited for. */
@@ -128,7 +128,7 @@ public record Pipeline(Recorder recorder, Gaps gaps, Lab lab, Pipeline.Stages st
         });
     if (!jobs.isEmpty()) {
       int seconds = recorder.plan().number(Plan.Part.WAIT).orElse(Integer.MAX_VALUE);
-      if (!lab.scheduler().await(jobs, Duration.ofSeconds(seconds))) {
+      if (!workspace.scheduler().await(jobs, Duration.ofSeconds(seconds))) {
         throw new Paused();
       }
       untilDone(again);

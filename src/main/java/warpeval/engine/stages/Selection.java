@@ -3,10 +3,10 @@ package warpeval.engine.stages;
 import java.util.List;
 import java.util.Optional;
 import warpeval.engine.census.FloorTaker;
-import warpeval.engine.contract.Binder;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.contract.RecipeFitter;
+import warpeval.engine.work.MissingEvidence;
+import warpeval.engine.work.PatchSet;
 import warpeval.engine.work.Recorder;
-import warpeval.engine.work.Variant;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.gates.Removal;
@@ -21,7 +21,7 @@ import warpeval.protocol.target.Seam;
 /** Gates F and B on the seams that were chosen from the census. What is left gets a number. */
 record Selection(
     Recorder recorder,
-    Binder binder,
+    RecipeFitter fitter,
     FloorTaker.Factory floorTakers,
     Census census,
     List<Census.Stage> chosen) {
@@ -31,7 +31,7 @@ record Selection(
     if (recorder.on(seam).number() > 0) {
       floor(seam, stage, false);
       if (recorder.on(seam).contract().isPresent()) {
-        binder.fit(seam);
+        fitter.fit(seam);
       }
       return;
     }
@@ -64,7 +64,8 @@ record Selection(
         "%s takes %s of the workload"
             .formatted(seam.symbol(), Figures.percent(census.share(stage)));
     if (gate.isPresent() && !othersGoOn(stage)) {
-      throw new Lacking(Gap.Artifact.WORKLOAD, size + ", but " + share.doubt().orElseThrow());
+      throw new MissingEvidence(
+          Gap.Artifact.WORKLOAD, size + ", but " + share.doubt().orElseThrow());
     }
     boolean isNegligible =
         share.isSmall()
@@ -104,7 +105,7 @@ record Selection(
 
   private Optional<Floor> floor(Seam seam, Census.Stage stage, boolean forTheGate) {
     if (recorder.on(seam).last(Event.FloorSettled.class).isEmpty()) {
-      recorder.record(floorTakers.of(Variant.TODAY, census, forTheGate).floor(seam, stage));
+      recorder.record(floorTakers.of(PatchSet.TODAY, census, forTheGate).floor(seam, stage));
     }
     return recorder.on(seam).last(Event.FloorSettled.class).map(Event.FloorSettled::floor);
   }
@@ -122,7 +123,7 @@ record Selection(
             .settled(FactKey.FIXED_BOUNDARY)
             .orElseThrow(
                 () ->
-                    new Lacking(
+                    new MissingEvidence(
                         Gap.Artifact.BOUNDARY,
                         "%s: %s. Is that boundary fixed? `no` says that the caller could batch the calls or keep the data on a device, and the seam is measured as it is; `yes` ends it at Gate B"
                             .formatted(seam.symbol(), stage.tinyCalls())));

@@ -28,13 +28,14 @@ import warpeval.protocol.gates.Removal;
 import warpeval.protocol.gates.ShareGate;
 import warpeval.protocol.measured.Profile;
 import warpeval.protocol.plan.Plan;
-import warpeval.protocol.shares.BroughtShare;
+import warpeval.protocol.shares.UserProfileShare;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
 import warpeval.protocol.target.Source;
+import warpeval.recipes.Recipes;
 import warpeval.repo.Snapshot;
-import warpeval.repo.Snapshots;
+import warpeval.repo.snapshots.Snapshots;
 import warpeval.screen.ScreenScope;
 import warpeval.screen.Screener;
 import warpeval.screen.Screening;
@@ -42,7 +43,6 @@ import warpeval.screen.manifests.Manifests;
 import warpeval.screen.policy.Document;
 import warpeval.screen.policy.Policy;
 import warpeval.screen.policy.PolicyReader;
-import warpeval.solutions.Recipes;
 
 /** Stage 1: reads the target, checks the gates, and previews the scope. It starts no process. */
 public final class Stage1Screen {
@@ -184,8 +184,8 @@ public final class Stage1Screen {
           new Gates(stated, evaluation.answer(), evaluation.settings()).check();
       if (removal.isEmpty()) {
         removal =
-            BroughtShare.of(evaluation, seam)
-                .flatMap(BroughtShare::forGate)
+            UserProfileShare.of(evaluation, seam)
+                .flatMap(UserProfileShare::forGate)
                 .flatMap(
                     ceiling ->
                         new ShareGate(seam, stated, evaluation.settings()).check(ceiling, 1));
@@ -193,7 +193,7 @@ public final class Stage1Screen {
       }
       removal.ifPresent(found -> removals.put(seam.id(), found));
     }
-    BroughtShare.largeTogether(evaluation, small).forEach(seam -> removals.remove(seam.id()));
+    UserProfileShare.largeTogether(evaluation, small).forEach(seam -> removals.remove(seam.id()));
     var checked = new Event.GatesChecked(removals);
     Evaluation gated = evaluation.with(checked);
     if (gated.candidates().isEmpty()) {

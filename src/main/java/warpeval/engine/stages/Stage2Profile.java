@@ -14,7 +14,7 @@ import warpeval.engine.census.Samples;
 import warpeval.engine.session.Session;
 import warpeval.engine.work.DeviceProbe;
 import warpeval.engine.work.Gaps;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.engine.work.Paused;
 import warpeval.engine.work.Recorder;
 import warpeval.protocol.gates.Removal;
@@ -34,7 +34,7 @@ record Stage2Profile(
     DeviceProbe deviceProbe,
     FirstRun first,
     CensusTaker censusTaker,
-    Supplier<Chains> chainsOfCensus,
+    Supplier<NestedSeams> chainsOfCensus,
     Function<List<Census.Stage>, Selection> selections) {
   void run() {
     boolean profiled = recorder.evaluation().censusIsCurrent();
@@ -64,7 +64,7 @@ record Stage2Profile(
 
   private void select(Census census) {
     askAboutHotStages(census);
-    Chains chains = chainsOfCensus.get();
+    NestedSeams chains = chainsOfCensus.get();
     List<Census.Stage> chosen = chains.choose();
     Selection selection = selections.apply(chosen);
     for (Census.Stage stage : chosen) {
@@ -125,7 +125,7 @@ record Stage2Profile(
             .filter(seam -> census.stage(seam).isEmpty() && recorder.on(seam).removal().isEmpty())
             .toList();
     if (census.stages().isEmpty() && census.unobserved().isEmpty() && !hasGatedTheCost(census)) {
-      throw new Lacking(
+      throw new MissingEvidence(
           Gap.Artifact.WORKLOAD,
           "the workload ran, but called none of the "
               + Figures.count(recorder.evaluation().candidates().size(), "seam")

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Optional;
-import warpeval.engine.contract.Binder;
-import warpeval.engine.contract.Lowerer;
+import warpeval.engine.contract.RecipeFitter;
+import warpeval.engine.contract.SeamCompiler;
 import warpeval.engine.work.Definitions;
 import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.BackEnd;
@@ -18,17 +18,17 @@ import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Claim;
 import warpeval.protocol.target.PatternMatch;
 import warpeval.protocol.target.Seam;
+import warpeval.recipes.Recipe;
+import warpeval.recipes.Recipes;
 import warpeval.repo.Snapshot;
-import warpeval.solutions.Recipe;
-import warpeval.solutions.Recipes;
 
 /** Stage 3: writes down why Warp might matter for a seam, and how that could turn out false. */
 record Stage3Hypotheses(
     Recorder recorder,
     Snapshot snapshot,
     Recipes recipes,
-    Binder binder,
-    Lowerer lowerer,
+    RecipeFitter fitter,
+    SeamCompiler seamCompiler,
     Seam seam) {
   private static final int MOST_SOURCE_LINES = 300;
   private static final String IDEA = "What Warp would do";
@@ -38,11 +38,11 @@ record Stage3Hypotheses(
       return;
     }
     Optional<Recipe> recipe =
-        binder
+        fitter
             .fit(seam)
             .filter(binding -> binding.dispute().isEmpty())
             .map(binding -> recipes.named(binding.recipe()));
-    boolean compiled = lowerer.lower().filter(Lowering::serves).isPresent();
+    boolean compiled = seamCompiler.lower().filter(Lowering::serves).isPresent();
     Settings settings = recorder.evaluation().settings();
     String objectives = settings.objectives().stream().map(Objective::word).collect(joining(", "));
     String thresholds =

@@ -12,7 +12,7 @@ import warpeval.protocol.contract.RunCoverage;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
-import warpeval.solutions.Recipes;
+import warpeval.recipes.Recipes;
 import warpeval.verdict.Scores;
 
 /** Stage 4: settles what is right, scores today's code by it, and freezes the contract. */

@@ -2,37 +2,37 @@ package warpeval.engine.stages;
 
 import java.util.List;
 import java.util.stream.Stream;
+import warpeval.engine.authors.OutsidePatches;
+import warpeval.engine.authors.PatchIntake;
+import warpeval.engine.checks.RouteSettler;
 import warpeval.engine.routes.BuiltInRoutes;
-import warpeval.engine.routes.Ladder;
-import warpeval.engine.routes.OutsidePatches;
-import warpeval.engine.routes.Submissions;
+import warpeval.engine.routes.SwitchRoute;
 import warpeval.engine.sweep.Sweeper;
 import warpeval.engine.work.Recorder;
 import warpeval.io.UserError;
 import warpeval.protocol.contract.BackEnd;
 import warpeval.protocol.measured.Regime;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.target.Seam;
-import warpeval.solutions.GenericRoute;
-import warpeval.solutions.Recipe;
-import warpeval.solutions.Recipes;
+import warpeval.recipes.Recipe;
+import warpeval.recipes.Recipes;
 
 /** Stage 5: every route without Warp ends measured, failed, unavailable or waived. */
 public record Stage5Baselines(
     Recorder recorder,
     BuiltInRoutes builtIn,
     OutsidePatches outside,
-    Ladder ladder,
+    RouteSettler settler,
     Sweeper sweeper,
     Seam seam) {
   void run() {
-    builtIn.routes(false).forEach(ladder::climb);
-    outside.routes().forEach(ladder::climb);
-    boolean owed = recorder.on(seam).owesBaseline() && !waived();
+    builtIn.routes(false).forEach(settler::settle);
+    outside.routes().forEach(settler::settle);
+    boolean owed = recorder.on(seam).owesOutsideBaseline() && !waived();
     while (owed && outside.askAuthor()) {
-      outside.routes().forEach(ladder::climb);
-      owed = recorder.on(seam).owesBaseline();
+      outside.routes().forEach(settler::settle);
+      owed = recorder.on(seam).owesOutsideBaseline();
     }
     // Today's code alone is not worth a sweep that the missing patch would repeat.
     if (!recorder.on(seam).baselinesMeasured()
@@ -42,24 +42,24 @@ public record Stage5Baselines(
     if (owed) {
       throw outside.lacking();
     }
-    if (recorder.on(seam).owesBaseline()) {
+    if (recorder.on(seam).owesOutsideBaseline()) {
       // The patch that had paid it has failed at another size.
       run();
     }
   }
 
   private boolean waived() {
-    String name = Submissions.freeName(recorder.on(seam), Submissions.DEFAULT_BASELINE);
-    return ladder.waived(
-        Solution.named(name, "a better algorithm from an outside author", Solution.Author.PERSON),
-        Solution.BASELINE);
+    String name = PatchIntake.freeName(recorder.on(seam), PatchIntake.DEFAULT_BASELINE);
+    return settler.waived(
+        Route.named(name, "a better algorithm from an outside author", Route.Author.PERSON),
+        Route.BASELINE);
   }
 
   public static List<String> builtInRoutes(Recipes recipes) {
     return Stream.of(
-            recipes.baselineRoutes().stream().map(Recipe.Route::name),
+            recipes.baselineRoutes().stream().map(Recipe.Implementation::name),
             Stream.of(BackEnd.NUMBA, BackEnd.NUMPY).map(BackEnd::route),
-            Stream.of(GenericRoute.values()).map(GenericRoute::word))
+            Stream.of(SwitchRoute.values()).map(SwitchRoute::word))
         .flatMap(names -> names)
         .distinct()
         .toList();
@@ -67,7 +67,7 @@ public record Stage5Baselines(
 
   public static void requireWaivable(Evaluation evaluation, Recipes recipes, String route) {
     List<String> names =
-        Stream.concat(builtInRoutes(recipes).stream(), Stream.of(Solution.BASELINE)).toList();
+        Stream.concat(builtInRoutes(recipes).stream(), Stream.of(Route.BASELINE)).toList();
     if (!names.contains(route)) {
       throw new UserError(
           route
@@ -75,7 +75,7 @@ public record Stage5Baselines(
               + String.join(", ", names)
               + ".");
     }
-    if (!route.equals(Solution.BASELINE)
+    if (!route.equals(Route.BASELINE)
         && evaluation.selected().stream()
             .anyMatch(
                 seam -> seam.sweep().flatMap(sweep -> sweep.of(route, Regime.WARM)).isPresent())) {

@@ -3,17 +3,17 @@ package warpeval.engine.stages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import warpeval.engine.authors.OutsidePatches;
+import warpeval.engine.checks.CudaBuild;
+import warpeval.engine.checks.Preflight;
+import warpeval.engine.checks.RouteSettler;
 import warpeval.engine.routes.BuiltInRoutes;
-import warpeval.engine.routes.CudaBuild;
-import warpeval.engine.routes.Ladder;
-import warpeval.engine.routes.OutsidePatches;
-import warpeval.engine.routes.Preflight;
-import warpeval.engine.routes.Route;
+import warpeval.engine.routes.RouteDraft;
 import warpeval.engine.work.DeviceProbe;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.engine.work.Recorder;
 import warpeval.protocol.gates.Removal;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.target.Seam;
@@ -24,7 +24,7 @@ record Stage6Prototype(
     DeviceProbe deviceProbe,
     BuiltInRoutes builtIn,
     OutsidePatches outside,
-    Ladder ladder,
+    RouteSettler settler,
     Preflight preflight,
     CudaBuild cudaBuild,
     Stage5Baselines baselines,
@@ -32,7 +32,7 @@ record Stage6Prototype(
   void run() {
     Event.DeviceProbed probe = deviceProbe.probe();
     prove(builtIn.routes(true), probe);
-    if (recorder.on(seam).owesBaseline()) {
+    if (recorder.on(seam).owesOutsideBaseline()) {
       // The compiler's patch has failed, so the seam goes on as one that it had refused.
       baselines.run();
     }
@@ -47,9 +47,9 @@ record Stage6Prototype(
     if (needsAuthor && outside.attemptsLeft() > 0) {
       throw outside.lacking();
     }
-    List<Solution> failed =
-        recorder.on(seam).solutions().stream()
-            .filter(route -> route.onWarp() && route.status() == Solution.Status.FAILED)
+    List<Route> failed =
+        recorder.on(seam).routes().stream()
+            .filter(route -> route.onWarp() && route.status() == Route.Status.FAILED)
             .toList();
     recorder.record(
         new Event.Removed(
@@ -62,28 +62,28 @@ record Stage6Prototype(
                 "a prototype that fails a required check is not timed")));
   }
 
-  private void prove(List<Route> routes, Event.DeviceProbed probe) {
+  private void prove(List<RouteDraft> drafts, Event.DeviceProbed probe) {
 
-    List<Route> open = new ArrayList<>();
-    for (Route route : routes) {
-      Optional<Solution> written = ladder.write(route);
+    List<RouteDraft> open = new ArrayList<>();
+    for (RouteDraft draft : drafts) {
+      Optional<Route> written = settler.write(draft);
       if (written.isPresent()
-          && (route.row().author().outside()
+          && (draft.route().author().outside()
               ? loads(written.get())
               : cudaBuild.succeeds(written.get()))) {
-        open.add(route);
+        open.add(draft);
       }
     }
     if (!open.isEmpty() && probe.device() == null) {
-      throw new Lacking(Gap.Artifact.CUDA_DEVICE, probe.problem());
+      throw new MissingEvidence(Gap.Artifact.CUDA_DEVICE, probe.problem());
     }
-    open.forEach(ladder::climb);
+    open.forEach(settler::settle);
   }
 
   /** A patch that a person hands in has been through this before it was admitted. */
-  private boolean loads(Solution route) {
+  private boolean loads(Route route) {
     Optional<String> failure =
-        route.author() == Solution.Author.COMMAND ? preflight.failure(route) : Optional.empty();
+        route.author() == Route.Author.COMMAND ? preflight.failure(route) : Optional.empty();
     failure.ifPresent(why -> recorder.recordFailure(seam, route, "its first use: " + why));
     return failure.isEmpty();
   }

@@ -16,7 +16,7 @@ import warpeval.choices.ConfigFile;
 import warpeval.engine.session.Host;
 import warpeval.engine.session.Setups;
 import warpeval.evidence.Evidence;
-import warpeval.evidence.input.Allowance;
+import warpeval.evidence.input.HeapBudget;
 import warpeval.evidence.packet.Costs;
 import warpeval.io.Disk;
 import warpeval.io.TextFiles;
@@ -26,7 +26,7 @@ import warpeval.protocol.facts.Intent;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Event;
 import warpeval.repo.Snapshot;
-import warpeval.repo.Snapshots;
+import warpeval.repo.snapshots.Snapshots;
 import warpeval.report.directory.ReportDirectory;
 import warpeval.screen.ScreenScope;
 import warpeval.screen.policy.Document;
@@ -117,7 +117,7 @@ public record StartOptions(Host host, Path repo, Choices typed, Choices file, bo
   Optional<Costs> profile() {
     return paths(Choice.PROFILE)
         .findFirst()
-        .map(path -> new Evidence(Allowance.ofHeap()).read(path, cited(path)).costs());
+        .map(path -> new Evidence(HeapBudget.ofHeap()).read(path, cited(path)).costs());
   }
 
   private Stream<Path> paths(Choice choice) {

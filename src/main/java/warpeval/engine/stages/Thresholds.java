@@ -4,20 +4,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.protocol.gates.Removal;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.plan.Requirement;
 import warpeval.protocol.state.Gap;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 
 /** The user's thresholds, held against a seam that has been measured end to end. */
-record Thresholds(SeamWork seam, List<Requirement> rules) {
-  /**
-   * A seam stands if any Warp variant meets every threshold. If none does, the fastest is cited.
-   */
+record Thresholds(SeamState seam, List<Requirement> rules) {
+  /** A seam stands if any Warp route meets every threshold. If none does, the fastest is cited. */
   Optional<Removal> missed() {
     List<Optional<Removal>> misses =
         warmCalls()
@@ -27,7 +25,7 @@ record Thresholds(SeamWork seam, List<Requirement> rules) {
     return misses.contains(Optional.empty()) ? Optional.empty() : misses.get(0);
   }
 
-  /** Whether no variant meets them all, but one might if it had the GPU to itself. */
+  /** Whether no route meets them all, but one might if it had the GPU to itself. */
   boolean awaitAFreeGpu() {
     return warmCalls().noneMatch(warp -> unmet(warp).isEmpty())
         && warmCalls()
@@ -45,7 +43,7 @@ record Thresholds(SeamWork seam, List<Requirement> rules) {
 
   private Removal removal(Requirement rule, Measurement warp) {
     if (rule.metBy(warp, strongest()).isEmpty()) {
-      throw new Lacking(
+      throw new MissingEvidence(
           Gap.Artifact.MEASUREMENT, "this host gives no figure that decides " + rule.text());
     }
     return new Removal(

@@ -2,32 +2,32 @@ package warpeval.engine.stages;
 
 import java.nio.file.Path;
 import java.util.List;
+import warpeval.engine.authors.AuthorCommand;
+import warpeval.engine.authors.OutsidePatches;
+import warpeval.engine.authors.SkeletonWriter;
 import warpeval.engine.census.CensusTaker;
 import warpeval.engine.census.FirstRun;
 import warpeval.engine.census.FloorTaker;
 import warpeval.engine.census.Passes;
 import warpeval.engine.census.SecondCensus;
-import warpeval.engine.contract.Binder;
+import warpeval.engine.checks.CudaBuild;
+import warpeval.engine.checks.PatchCheck;
+import warpeval.engine.checks.Preflight;
+import warpeval.engine.checks.RouteSettler;
+import warpeval.engine.checks.RouteTrial;
+import warpeval.engine.checks.WorkloadTrial;
 import warpeval.engine.contract.Judges;
-import warpeval.engine.contract.Lowerer;
 import warpeval.engine.contract.NamedOracle;
 import warpeval.engine.contract.Oracles;
+import warpeval.engine.contract.RecipeFitter;
 import warpeval.engine.contract.Scorer;
-import warpeval.engine.routes.AuthorCommand;
+import warpeval.engine.contract.SeamCompiler;
 import warpeval.engine.routes.BuiltInRoutes;
 import warpeval.engine.routes.CompiledRoutes;
-import warpeval.engine.routes.CudaBuild;
-import warpeval.engine.routes.Ladder;
 import warpeval.engine.routes.Libraries;
-import warpeval.engine.routes.OutsidePatches;
-import warpeval.engine.routes.PatchCheck;
 import warpeval.engine.routes.PatchWriter;
-import warpeval.engine.routes.Preflight;
 import warpeval.engine.routes.RecipeRoutes;
-import warpeval.engine.routes.RouteTrial;
-import warpeval.engine.routes.SkeletonWriter;
 import warpeval.engine.routes.SwitchRoutes;
-import warpeval.engine.routes.WorkloadTrial;
 import warpeval.engine.session.Host;
 import warpeval.engine.session.Session;
 import warpeval.engine.sweep.Driver;
@@ -43,26 +43,26 @@ import warpeval.engine.work.Copies;
 import warpeval.engine.work.DeviceProbe;
 import warpeval.engine.work.Environment;
 import warpeval.engine.work.Gaps;
+import warpeval.engine.work.PatchSet;
 import warpeval.engine.work.Recorder;
 import warpeval.engine.work.TargetWatch;
 import warpeval.engine.work.UserCommands;
-import warpeval.engine.work.Variant;
 import warpeval.io.Disk;
 import warpeval.io.SourceFile;
-import warpeval.measure.lab.Lab;
 import warpeval.measure.records.Records;
+import warpeval.measure.workspace.Workspace;
 import warpeval.protocol.measured.Census;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.target.Seam;
+import warpeval.recipes.Recipes;
 import warpeval.repo.Snapshot;
 import warpeval.report.directory.ReportDirectory;
-import warpeval.solutions.Recipes;
 
 /** Builds the parts of one command's approved work, and hands each of them what it uses. */
 public final class Wiring implements AutoCloseable {
   private final Session session;
   private final Snapshot snapshot;
-  private final Lab lab;
+  private final Workspace workspace;
   private final ReportDirectory report;
   private final Recorder recorder;
   private final Gaps gaps;
@@ -79,30 +79,30 @@ public final class Wiring implements AutoCloseable {
     this.session = session;
     this.snapshot = snapshot;
     Host host = session.host();
-    lab =
-        new Lab(
+    workspace =
+        new Workspace(
             session.evaluation().authorization().orElseThrow(),
             host.runner(),
             Disk.folder(session.folder().scratch()),
             Path.of(session.folder().places().repo()),
             host.environment(),
             host.progress());
-    lab.endStrays();
-    Path built = lab.scratch().resolve("built");
+    workspace.endLeftovers();
+    Path built = workspace.scratch().resolve("built");
     Disk.delete(built);
-    recipes = new Recipes(lab.tools().resolve("recipes"));
+    recipes = new Recipes(workspace.tools().resolve("recipes"));
     // Another release may have left modules that this one no longer has.
-    Disk.mirror(host.bundle().path("scripts/warp_eval"), lab.tools().resolve("warp_eval"));
-    Disk.mirror(host.bundle().path("scripts/measure.py"), lab.tools().resolve("measure.py"));
+    Disk.mirror(host.bundle().path("scripts/warp_eval"), workspace.tools().resolve("warp_eval"));
+    Disk.mirror(host.bundle().path("scripts/measure.py"), workspace.tools().resolve("measure.py"));
     Disk.mirror(host.bundle().path("templates/recipes"), recipes.folder());
-    SourceFile.provide(lab.scratch(), snapshot.paths(), snapshot::read);
+    SourceFile.provide(workspace.scratch(), snapshot.paths(), snapshot::read);
     report = session.report().open();
-    recorder = new Recorder(session, report, lab);
+    recorder = new Recorder(session, report, workspace);
     gaps = new Gaps(recorder);
-    budget = new Budget(recorder, lab, startedNanos);
-    environment = new Environment(session, lab, snapshot);
+    budget = new Budget(recorder, workspace, startedNanos);
+    environment = new Environment(session, workspace, snapshot);
     targetWatch = new TargetWatch(session);
-    captures = new Captures(lab.scratch());
+    captures = new Captures(workspace.scratch());
     commands =
         new UserCommands(recorder, environment, captures, targetWatch, session.placeholders());
     copies =
@@ -112,9 +112,9 @@ public final class Wiring implements AutoCloseable {
             report,
             environment,
             new Builds(recorder, commands, built),
-            lab.copies());
+            workspace.copies());
     // A cluster that cannot be reached is said before any work, not after the installs.
-    lab.scheduler();
+    workspace.scheduler();
   }
 
   Pipeline pipeline() {
@@ -129,11 +129,11 @@ public final class Wiring implements AutoCloseable {
             this::benchmark,
             new JointSweep(recorder, budget, sweepJobs(), this::wholeRuns, recordJudge()),
             new Stage8Summarize(recorder, gaps),
-            new Stage9Deliver(recorder, gaps, session.report(), lab));
-    return new Pipeline(recorder, gaps, lab, stages);
+            new Stage9Deliver(recorder, gaps, session.report(), workspace));
+    return new Pipeline(recorder, gaps, workspace, stages);
   }
 
-  public PatchCheck patchCheck(Seam seam, Solution written) {
+  public PatchCheck patchCheck(Seam seam, Route written) {
     censusTaker().restoreCaptures();
     return new PatchCheck(
         preflight(seam),
@@ -160,12 +160,12 @@ public final class Wiring implements AutoCloseable {
         deviceProbe(),
         new FirstRun(recorder, snapshot, passes(), session::context),
         censusTaker(),
-        () -> new Chains(recorder, snapshot, binder(), this::lowerer),
-        chosen -> new Selection(recorder, binder(), this::floorTaker, recorder.census(), chosen));
+        () -> new NestedSeams(recorder, snapshot, fitter(), this::seamCompiler),
+        chosen -> new Selection(recorder, fitter(), this::floorTaker, recorder.census(), chosen));
   }
 
   private Stage3Hypotheses hypotheses(Seam seam) {
-    return new Stage3Hypotheses(recorder, snapshot, recipes, binder(), lowerer(seam), seam);
+    return new Stage3Hypotheses(recorder, snapshot, recipes, fitter(), seamCompiler(seam), seam);
   }
 
   private Stage4Contract contract(Seam seam) {
@@ -176,7 +176,7 @@ public final class Wiring implements AutoCloseable {
 
   private Stage5Baselines baselines(Seam seam) {
     return new Stage5Baselines(
-        recorder, builtIn(seam), outside(seam, false), ladder(seam), sweeper(seam), seam);
+        recorder, builtIn(seam), outside(seam, false), settler(seam), sweeper(seam), seam);
   }
 
   private Stage6Prototype prototype(Seam seam) {
@@ -185,7 +185,7 @@ public final class Wiring implements AutoCloseable {
         deviceProbe(),
         builtIn(seam),
         outside(seam, true),
-        ladder(seam),
+        settler(seam),
         preflight(seam),
         new CudaBuild(recorder, environment, copies, seam),
         baselines(seam),
@@ -197,24 +197,24 @@ public final class Wiring implements AutoCloseable {
   }
 
   private Passes passes() {
-    return new Passes(recorder, environment, copies, commands, captures, Variant.TODAY);
+    return new Passes(recorder, environment, copies, commands, captures, PatchSet.TODAY);
   }
 
   private CensusTaker censusTaker() {
     return new CensusTaker(recorder, environment, passes(), captures);
   }
 
-  private FloorTaker floorTaker(Variant code, Census census, boolean forTheGate) {
+  private FloorTaker floorTaker(PatchSet code, Census census, boolean forTheGate) {
     return new FloorTaker(recorder, environment, passes().on(code), captures, census, forTheGate);
   }
 
-  private Binder binder() {
-    return new Binder(
+  private RecipeFitter fitter() {
+    return new RecipeFitter(
         recorder, environment, copies, captures, recipes, new NamedOracle(recorder, snapshot));
   }
 
-  private Lowerer lowerer(Seam seam) {
-    return new Lowerer(recorder, environment, copies, captures, seam);
+  private SeamCompiler seamCompiler(Seam seam) {
+    return new SeamCompiler(recorder, environment, copies, captures, seam);
   }
 
   private Judges judges(Seam seam) {
@@ -233,15 +233,15 @@ public final class Wiring implements AutoCloseable {
     return new BuiltInRoutes(
         List.of(
             new RecipeRoutes(recorder, recipes, libraries(), writer(seam), seam),
-            new CompiledRoutes(recorder, lowerer(seam), libraries(), writer(seam), seam),
+            new CompiledRoutes(recorder, seamCompiler(seam), libraries(), writer(seam), seam),
             new SwitchRoutes(recorder, snapshot, judges(seam), libraries(), writer(seam), seam)));
   }
 
   private OutsidePatches outside(Seam seam, boolean onWarp) {
-    var skeletons = new SkeletonWriter(snapshot, lowerer(seam), libraries(), writer(seam));
+    var skeletons = new SkeletonWriter(snapshot, seamCompiler(seam), libraries(), writer(seam));
     return new OutsidePatches(
         recorder,
-        new AuthorCommand(session, snapshot, lab, copies, commands, skeletons, seam),
+        new AuthorCommand(session, snapshot, workspace, copies, commands, skeletons, seam),
         seam,
         onWarp);
   }
@@ -250,12 +250,12 @@ public final class Wiring implements AutoCloseable {
     return new Preflight(recorder, environment, copies, captures, libraries(), seam);
   }
 
-  private Ladder ladder(Seam seam) {
-    return new Ladder(recorder, trials(seam), seam);
+  private RouteSettler settler(Seam seam) {
+    return new RouteSettler(recorder, trials(seam), seam);
   }
 
   private RouteTrial.Factory trials(Seam seam) {
-    return (route, written) -> {
+    return (draft, written) -> {
       Scorer scorer = judges(seam).ofCalls();
       var whole =
           new WorkloadTrial(
@@ -267,8 +267,8 @@ public final class Wiring implements AutoCloseable {
           deviceProbe(),
           scorer,
           whole,
-          lab.outputFromNow(),
-          route,
+          workspace.outputFromNow(),
+          draft,
           written);
     };
   }
@@ -286,7 +286,7 @@ public final class Wiring implements AutoCloseable {
   }
 
   private SweepJobs sweepJobs() {
-    return new SweepJobs(recorder, environment, lab, copies, targetWatch);
+    return new SweepJobs(recorder, environment, workspace, copies, targetWatch);
   }
 
   private WholeRuns wholeRuns(SweepJob job, List<Seam> seams) {
@@ -299,6 +299,6 @@ public final class Wiring implements AutoCloseable {
 
   @Override
   public void close() {
-    lab.scheduler().close();
+    workspace.scheduler().close();
   }
 }

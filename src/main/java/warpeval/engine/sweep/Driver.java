@@ -15,15 +15,15 @@ import warpeval.engine.contract.Standard;
 import warpeval.engine.messages.Terms;
 import warpeval.engine.work.Captures;
 import warpeval.engine.work.Environment;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
+import warpeval.engine.work.PatchSet;
 import warpeval.engine.work.Recorder;
-import warpeval.engine.work.Variant;
 import warpeval.io.Bundle;
 import warpeval.io.Disk;
 import warpeval.io.Json;
-import warpeval.measure.lab.Batch;
 import warpeval.measure.process.Finished;
 import warpeval.measure.records.Records;
+import warpeval.measure.workspace.Batch;
 import warpeval.protocol.contract.Binding;
 import warpeval.protocol.contract.Capture;
 import warpeval.protocol.contract.Lowering;
@@ -31,7 +31,7 @@ import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.plan.Plan;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.target.Seam;
 import warpeval.report.directory.ReportDirectory;
@@ -62,10 +62,10 @@ public record Driver(
       @Nullable String oracle,
       List<String> loopState,
       Terms.Closeness tolerance,
-      Map<String, Solution.Patch> patches) {}
+      Map<String, Route.Patch> patches) {}
 
   Batch.Step step() {
-    job.variants().forEach(job.copies()::of);
+    job.patchSets().forEach(job.copies()::of);
     // A report may have come from elsewhere, so the same bytes run from the scratch folder.
     Path file = folder().resolve("driver.py");
     Disk.write(file, source());
@@ -90,10 +90,10 @@ public record Driver(
                 "--memory-cap",
                 String.valueOf(memoryCap())));
     // The usual pace is the tool's own choice, so it must not cost a patch its check.
-    if (job.variants().size() > 1 && recorder.plan().get(Plan.Part.BUDGET).isEmpty()) {
+    if (job.patchSets().size() > 1 && recorder.plan().get(Plan.Part.BUDGET).isEmpty()) {
       arguments.add("--check-a-size");
     }
-    job.variants().forEach(variant -> arguments.add(variant.name()));
+    job.patchSets().forEach(patchSet -> arguments.add(patchSet.name()));
     return new Batch.Step(
         "the driver's cases",
         environment.interpreter().job(folder(), arguments, folder(), Map.of()),
@@ -103,7 +103,8 @@ public record Driver(
   List<JsonNode> records() {
     Finished finished = job.batch().ending(folder()).finished();
     if (!finished.ok()) {
-      throw new Lacking(Gap.Artifact.MEASUREMENT, "the driver ended with " + finished.failure());
+      throw new MissingEvidence(
+          Gap.Artifact.MEASUREMENT, "the driver ended with " + finished.failure());
     }
     List<JsonNode> records = Disk.text(output()).lines().map(Records::parse).toList();
     // A resized case may well need more room than any disk has.
@@ -146,9 +147,9 @@ public record Driver(
             standard.oracle(),
             standard.loopState(),
             standard.closeness(),
-            job.variants().stream()
-                .filter(variant -> !variant.patches().isEmpty())
-                .collect(Collectors.toMap(Variant::name, variant -> variant.patches().get(0))));
+            job.patchSets().stream()
+                .filter(patchSet -> !patchSet.patches().isEmpty())
+                .collect(Collectors.toMap(PatchSet::name, patchSet -> patchSet.patches().get(0))));
     // Within a raw string, so that nothing from the target can end it.
     String filled =
         "SEAM = json.loads(r'''\n" + Json.pretty(settings).replace("'", "\\u0027") + "''')\n";

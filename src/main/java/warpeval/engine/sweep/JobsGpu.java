@@ -4,18 +4,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import warpeval.engine.work.Variant;
+import warpeval.engine.work.PatchSet;
 import warpeval.io.Disk;
 import warpeval.io.Json;
-import warpeval.measure.lab.Batch;
-import warpeval.measure.lab.Interpreter;
+import warpeval.measure.environments.Interpreter;
 import warpeval.measure.process.Runner;
+import warpeval.measure.workspace.Batch;
 import warpeval.protocol.measured.CudaDevice;
 
 /** The GPU that a sweep's job got. On a cluster, it need not be the one that was probed. */
 record JobsGpu(SweepJob job) {
   List<Batch.Step> steps(Interpreter interpreter, String device) {
-    if (job.variants().stream().noneMatch(Variant::onWarp)) {
+    if (job.patchSets().stream().noneMatch(PatchSet::onWarp)) {
       return List.of();
     }
     List<String> arguments =

@@ -7,14 +7,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import warpeval.engine.work.Budget;
+import warpeval.engine.work.PatchSet;
 import warpeval.engine.work.Recorder;
-import warpeval.engine.work.Variant;
 import warpeval.measure.records.Records;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 
 /** Gains do not add up, so the application is timed with the patches of all seams at once. */
 public record JointSweep(
@@ -22,13 +22,13 @@ public record JointSweep(
   private static final String NAME = "together";
 
   public void measure() {
-    List<SeamWork> seams = recorder.evaluation().withBaselines();
-    List<Variant> variants = variants(seams);
-    if (seams.size() < 2 || variants.size() < 2 || recorder.evaluation().combined().isPresent()) {
+    List<SeamState> seams = recorder.evaluation().withBaselines();
+    List<PatchSet> patchSets = patchSets(seams);
+    if (seams.size() < 2 || patchSets.size() < 2 || recorder.evaluation().combined().isPresent()) {
       return;
     }
-    var job = jobs.of(NAME, recorder.evaluation().all(Event.Combined.class).size(), variants);
-    var runs = wholeRuns.of(job, seams.stream().map(SeamWork::seam).toList());
+    var job = jobs.of(NAME, recorder.evaluation().all(Event.Combined.class).size(), patchSets);
+    var runs = wholeRuns.of(job, seams.stream().map(SeamState::seam).toList());
     Optional<Double> seconds = budget.stated(0);
     // Patches that pass alone may still not work together. That is a finding, and no gap.
     jobs.run(
@@ -45,23 +45,23 @@ public record JointSweep(
                     .sweep(7, List.of(), Map.of(), false)));
   }
 
-  private static String fastestPrototype(SeamWork seam) {
+  private static String fastestPrototype(SeamState seam) {
     Sweep sweep = seam.sweep().orElseThrow();
     return Collections.min(
         seam.prototypes(),
         Comparator.comparingDouble(name -> sweep.of(name, Regime.WARM).orElseThrow().seconds()));
   }
 
-  private static List<Variant> variants(List<SeamWork> seams) {
-    Stream<Variant> patched =
+  private static List<PatchSet> patchSets(List<SeamState> seams) {
+    Stream<PatchSet> patched =
         Stream.of(
-            Variant.strongest(seams),
-            Variant.together(
-                Solution.WARP,
-                seams.stream().allMatch(SeamWork::measuredEndToEnd) ? seams : List.of(),
+            PatchSet.strongest(seams),
+            PatchSet.together(
+                Route.WARP,
+                seams.stream().allMatch(SeamState::measuredEndToEnd) ? seams : List.of(),
                 JointSweep::fastestPrototype));
     return Stream.concat(
-            Stream.of(Variant.TODAY), patched.filter(variant -> !variant.patches().isEmpty()))
+            Stream.of(PatchSet.TODAY), patched.filter(patchSet -> !patchSet.patches().isEmpty()))
         .toList();
   }
 }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.DoubleStream;
 import warpeval.protocol.measured.Phase;
 import warpeval.protocol.measured.Regime;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 
 /**
  * Holds the time of today's replayed call, times the calls that it stands for, against their part
@@ -26,7 +26,7 @@ record ReplayCost(long calls, double seconds) {
   Optional<String> objection(List<JsonNode> records) {
     List<JsonNode> today =
         records.stream()
-            .filter(each -> Regime.variantOf(each.path("case").asText()).equals(Solution.BASELINE))
+            .filter(each -> Regime.routeOf(each.path("case").asText()).equals(Route.TODAY))
             .toList();
     double inSweep =
         today.stream()

@@ -12,17 +12,17 @@ import warpeval.engine.work.Recorder;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.SizeSeries;
 import warpeval.protocol.measured.Sweep;
-import warpeval.protocol.routes.Solution;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.routes.Route;
+import warpeval.protocol.state.SeamState;
 
 /** Fails the routes whose faults only a sweep shows. */
-record SweepFailures(Recorder recorder, SeamWork seam) {
+record SweepFailures(Recorder recorder, SeamState seam) {
   /** Where all else was measured, a formulation's discarded case is its own fault, and no gap. */
   Sweep withoutBrokenFormulations(Sweep sweep) {
-    Map<Solution, String> broken = new LinkedHashMap<>();
+    Map<Route, String> broken = new LinkedHashMap<>();
     for (Map.Entry<String, String> discarded : sweep.discarded().entrySet()) {
-      Optional<Solution> route = seam.solution(Regime.variantOf(discarded.getKey()));
-      if (route.filter(SeamWork::isFormulation).isEmpty()) {
+      Optional<Route> route = seam.route(Regime.routeOf(discarded.getKey()));
+      if (route.filter(SeamState::isFormulation).isEmpty()) {
         return sweep;
       }
       broken.putIfAbsent(
@@ -31,7 +31,7 @@ record SweepFailures(Recorder recorder, SeamWork seam) {
               .formatted(discarded.getKey(), discarded.getValue()));
     }
     broken.forEach(this::fail);
-    return sweep.without(broken.keySet().stream().map(Solution::name).collect(toSet()));
+    return sweep.without(broken.keySet().stream().map(Route::name).collect(toSet()));
   }
 
   /** A patch that is wrong at another size fails, and keeps none of its figures. */
@@ -39,7 +39,7 @@ record SweepFailures(Recorder recorder, SeamWork seam) {
     Set<String> failed = new TreeSet<>();
     for (SizeSeries series : sizes) {
       for (SizeSeries.Point point : series.points()) {
-        Optional<Solution> route = seam.solution(point.variant());
+        Optional<Route> route = seam.route(point.variant());
         if (route.isPresent()
             && isItsFault(route.get(), series, point)
             && failed.add(point.variant())) {
@@ -54,16 +54,16 @@ record SweepFailures(Recorder recorder, SeamWork seam) {
   }
 
   /** Where a recipe's reference judges, another patch may only be doing what today's code does. */
-  private boolean isItsFault(Solution route, SizeSeries series, SizeSeries.Point point) {
+  private boolean isItsFault(Route route, SizeSeries series, SizeSeries.Point point) {
     boolean todayIsRight =
-        series.of(Solution.BASELINE).stream()
+        series.of(Route.TODAY).stream()
             .anyMatch(
                 own -> own.size() == point.size() && own.measurement() != null && !own.unchecked());
     return point.result() == SizeSeries.Result.WRONG
-        && (todayIsRight || !seam.servedByRecipe() || route.author() == Solution.Author.RECIPE);
+        && (todayIsRight || !seam.servedByRecipe() || route.author() == Route.Author.RECIPE);
   }
 
-  private void fail(Solution route, String check) {
+  private void fail(Route route, String check) {
     recorder.recordFailure(seam.seam(), route, check);
   }
 }

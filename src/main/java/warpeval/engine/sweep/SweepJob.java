@@ -3,15 +3,15 @@ package warpeval.engine.sweep;
 import java.nio.file.Path;
 import java.util.List;
 import warpeval.engine.work.Copies;
-import warpeval.engine.work.Variant;
-import warpeval.measure.lab.Batch;
-import warpeval.protocol.state.SeamWork;
+import warpeval.engine.work.PatchSet;
+import warpeval.measure.workspace.Batch;
+import warpeval.protocol.state.SeamState;
 
 /**
  * One sweep's job. Its folder follows from what is measured, so a later command finds it again:
  * queued, finished, or cut short with its finished cases in it.
  */
-public record SweepJob(Batch batch, Copies copies, List<Variant> variants) {
+public record SweepJob(Batch batch, Copies copies, List<PatchSet> patchSets) {
   /** The job is with the cluster. Its step is run again when it has ended. */
   public static final class Waiting extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -26,7 +26,7 @@ public record SweepJob(Batch batch, Copies copies, List<Variant> variants) {
     }
   }
 
-  public static String name(SeamWork seam, int stage) {
+  public static String name(SeamState seam, int stage) {
     return seam.fileStem() + "-stage" + stage;
   }
 

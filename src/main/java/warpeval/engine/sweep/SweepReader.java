@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.engine.work.Recorder;
 import warpeval.measure.records.Records;
 import warpeval.protocol.measured.Measurement;
@@ -109,7 +109,7 @@ final class SweepReader {
 
   private SizeSeries.Point point(JsonNode record, SizeSeries.Result result, String note) {
     return new SizeSeries.Point(
-        Regime.variantOf(record.path("case").asText()),
+        Regime.routeOf(record.path("case").asText()),
         record.path("size").asLong(),
         result,
         result == SizeSeries.Result.MEASURED ? Records.measurement(file, record) : null,
@@ -126,7 +126,7 @@ final class SweepReader {
         .discarded()
         .forEach(
             (name, why) -> {
-              throw new Lacking(
+              throw new MissingEvidence(
                   Gap.Artifact.MEASUREMENT, "the case " + name + " was discarded, since " + why);
             });
   }

@@ -8,15 +8,15 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import warpeval.engine.work.Budget;
+import warpeval.engine.work.PatchSet;
 import warpeval.engine.work.Recorder;
-import warpeval.engine.work.Variant;
-import warpeval.measure.lab.Batch;
 import warpeval.measure.records.Records;
+import warpeval.measure.workspace.Batch;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.measured.SizeSeries;
 import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Seam;
 
 /** Measures the routes of a seam side by side: in the whole workload, and through its driver. */
@@ -31,12 +31,12 @@ public record Sweeper(
   private static final String NO_REPLAY = "its calls cannot be replayed";
 
   public void measure(int stage, List<String> names) {
-    SeamWork state = recorder.on(seam);
+    SeamState state = recorder.on(seam);
     SweepJob job =
         jobs.of(
             SweepJob.name(state, stage),
             state.all(Event.Measured.class).size(),
-            names.stream().map(name -> Variant.of(state, name)).toList());
+            names.stream().map(name -> PatchSet.of(state, name)).toList());
     Optional<Double> seconds = seconds(stage, names);
     boolean replays = state.capture().isPresent();
     Supplier<List<Batch.Step>> steps =
@@ -64,7 +64,7 @@ public record Sweeper(
     // Only the size series shows that an author's patch is wrong on more data.
     boolean hasOutsidePatch =
         names.stream()
-            .flatMap(name -> recorder.on(seam).solution(name).stream())
+            .flatMap(name -> recorder.on(seam).route(name).stream())
             .anyMatch(route -> route.author().outside());
     return budget.stated(2).or(() -> hasOutsidePatch ? Optional.empty() : budget.usual());
   }

@@ -15,14 +15,14 @@ import warpeval.engine.messages.RecordsRequest.Role;
 import warpeval.engine.messages.RecordsRequest.Subject;
 import warpeval.engine.work.Captures;
 import warpeval.engine.work.Environment;
+import warpeval.engine.work.PatchSet;
 import warpeval.engine.work.Recorder;
 import warpeval.engine.work.UserCommands;
-import warpeval.engine.work.Variant;
 import warpeval.io.Disk;
-import warpeval.measure.lab.Batch;
 import warpeval.measure.process.Runner;
 import warpeval.measure.python.Workload;
 import warpeval.measure.python.WorkloadRun;
+import warpeval.measure.workspace.Batch;
 import warpeval.protocol.measured.Phase;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.target.Seam;
@@ -60,7 +60,7 @@ public record WholeRuns(
 
   /** The first round always runs. Others follow within {@code seconds}, by the census's time. */
   List<Batch.Step> steps(Optional<Double> seconds) {
-    double perRound = recorder.census().whole().seconds() * job.variants().size();
+    double perRound = recorder.census().whole().seconds() * job.patchSets().size();
     double affordable = seconds.orElse(Double.POSITIVE_INFINITY) / perRound;
     int rounds =
         (int)
@@ -70,15 +70,15 @@ public record WholeRuns(
         new ArrayList<>(
             new JobsGpu(job).steps(environment.interpreter(), recorder.plan().device()));
     for (int round = 0; round < Math.max(rounds, 1); round++) {
-      for (Variant variant : job.variants()) {
-        Path folder = folder(variant, round);
+      for (PatchSet patchSet : job.patchSets()) {
+        Path folder = folder(patchSet, round);
         if (!job.batch().hasEnded(folder)) {
           Disk.delete(folder);
-          Path copy = job.copies().of(variant.named(Disk.name(folder)));
+          Path copy = job.copies().of(patchSet.named(Disk.name(folder)));
           Runner.Job run =
-              workload(variant, copy)
+              workload(patchSet, copy)
                   .job(Disk.folder(folder), commands.workloadIn(copy), Workload.Mode.TIME, sites());
-          steps.add(new Batch.Step("the whole workload on " + variant.name(), run, round > 0));
+          steps.add(new Batch.Step("the whole workload on " + patchSet.name(), run, round > 0));
         }
       }
     }
@@ -88,22 +88,22 @@ public record WholeRuns(
   /** A record for each variant that ran. With {@code perCall}, also one of the seam's mean call. */
   List<JsonNode> records(boolean perCall) {
     List<Subject> subjects = new ArrayList<>();
-    for (Variant variant : job.variants()) {
-      List<Run> runs = runs(variant);
+    for (PatchSet patchSet : job.patchSets()) {
+      List<Run> runs = runs(patchSet);
       if (!runs.isEmpty()) {
-        subjects.add(whole(variant, runs));
+        subjects.add(whole(patchSet, runs));
         if (perCall) {
-          subjects.add(perCall(variant, runs));
+          subjects.add(perCall(patchSet, runs));
         }
       }
     }
     return environment.python().askHere(new RecordsRequest(subjects)).records();
   }
 
-  private List<Run> runs(Variant variant) {
+  private List<Run> runs(PatchSet patchSet) {
     List<Run> runs = new ArrayList<>();
-    for (int round = 0; job.batch().hasEnded(folder(variant, round)); round++) {
-      Path folder = folder(variant, round);
+    for (int round = 0; job.batch().hasEnded(folder(patchSet, round)); round++) {
+      Path folder = folder(patchSet, round);
       Batch.Ending ending = job.batch().ending(folder);
       if (!ending.leftOut()) {
         runs.add(new Run(Workload.read(folder, ending.finished()), ending.env()));
@@ -112,7 +112,7 @@ public record WholeRuns(
     return runs;
   }
 
-  private Subject whole(Variant variant, List<Run> runs) {
+  private Subject whole(PatchSet patchSet, List<Run> runs) {
     ToDoubleFunction<WorkloadRun> inside = run -> run.tally(seams.get(0).id()).busyS();
     Map<String, List<Double>> phases =
         seams.size() > 1
@@ -125,7 +125,7 @@ public record WholeRuns(
                     runs,
                     run -> Math.max(0, run.finished().seconds() - inside.applyAsDouble(run))));
     return subject(
-        variant,
+        patchSet,
         Regime.WORKLOAD,
         runs,
         run -> run.finished().seconds(),
@@ -133,11 +133,11 @@ public record WholeRuns(
         remarks(runs, null, null));
   }
 
-  private Subject perCall(Variant variant, List<Run> runs) {
+  private Subject perCall(PatchSet patchSet, List<Run> runs) {
     String seam = seams.get(0).id();
     boolean called = runs.stream().allMatch(run -> run.seen().tally(seam).calls() > 0);
     return subject(
-        variant,
+        patchSet,
         Regime.WARM,
         runs,
         run -> run.tally(seam).inclusiveS() / (double) Math.max(1, run.tally(seam).calls()),
@@ -156,7 +156,7 @@ public record WholeRuns(
   }
 
   private Subject subject(
-      Variant variant,
+      PatchSet patchSet,
       Regime regime,
       List<Run> runs,
       ToDoubleFunction<WorkloadRun> figure,
@@ -168,12 +168,12 @@ public record WholeRuns(
             .max(Long::compare)
             .orElse(null);
     return new Subject(
-        regime.caseOf(variant.name()),
+        regime.caseOf(patchSet.name()),
         figures(runs, figure),
         peak,
         runs.get(0).env(),
         runs.stream().map(run -> run.seen().replyFile()).toList(),
-        variant.onWarp() ? Role.WARP : Role.WHOLE,
+        patchSet.onWarp() ? Role.WARP : Role.WHOLE,
         new JobsGpu(job).device().orElse(null),
         phases,
         remarks);
@@ -183,15 +183,15 @@ public record WholeRuns(
     return runs.stream().map(run -> figure.applyAsDouble(run.seen())).toList();
   }
 
-  private Workload workload(Variant variant, Path copy) {
-    return commands.workload(copy, variant.variables(recorder.plan().device()));
+  private Workload workload(PatchSet patchSet, Path copy) {
+    return commands.workload(copy, patchSet.variables(recorder.plan().device()));
   }
 
   private List<Workload.Site> sites() {
     return seams.stream().map(captures::site).toList();
   }
 
-  private Path folder(Variant variant, int round) {
-    return job.folder().resolve(variant.name() + "." + round);
+  private Path folder(PatchSet patchSet, int round) {
+    return job.folder().resolve(patchSet.name() + "." + round);
   }
 }

@@ -20,7 +20,7 @@ import warpeval.engine.work.Environment;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Journal;
 import warpeval.measure.process.HostProbes;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.State;
@@ -79,8 +79,8 @@ final class Demo {
     EvaluationFolder folder = host.state().byId(id);
     List<String> failed =
         Journal.read(folder.journal()).seams().stream()
-            .flatMap(seam -> seam.solutions().stream())
-            .filter(route -> route.status() == Solution.Status.FAILED)
+            .flatMap(seam -> seam.routes().stream())
+            .filter(route -> route.status() == Route.Status.FAILED)
             .map(route -> host.placeholders(folder, folder.places()).reveal(route.note()))
             .toList();
     if (!failed.isEmpty()) {

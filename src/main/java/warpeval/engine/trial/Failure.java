@@ -7,8 +7,8 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import warpeval.measure.lab.Batch;
 import warpeval.measure.process.Logs;
+import warpeval.measure.workspace.Batch;
 
 /** Words a failure for a reader who has the trial's file and nothing else of the host. */
 final class Failure {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import warpeval.io.Bundle;
 import warpeval.io.Disk;
-import warpeval.solutions.Recipes;
+import warpeval.recipes.Recipes;
 
 /**
  * A step that is one request to the Python side.

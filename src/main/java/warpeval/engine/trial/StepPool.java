@@ -9,17 +9,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import warpeval.engine.checks.Preflight;
 import warpeval.engine.messages.TrialRequest;
-import warpeval.engine.routes.Preflight;
 import warpeval.io.Disk;
 import warpeval.io.Json;
-import warpeval.measure.lab.Batch;
-import warpeval.measure.lab.Interpreter;
+import warpeval.measure.environments.Interpreter;
 import warpeval.measure.process.Deadline;
 import warpeval.measure.process.Finished;
 import warpeval.measure.process.Logs;
 import warpeval.measure.process.Runner;
 import warpeval.measure.python.PythonSide;
+import warpeval.measure.workspace.Batch;
 import warpeval.protocol.measured.CudaDevice;
 
 /**
@@ -48,7 +48,7 @@ record StepPool(
     if (limits.forAll(part) <= 0) {
       return steps.stream().map(each -> Step.notRun(each.name(), Trial.NO_TIME)).toList();
     }
-    Path folder = interpreter.lab().newRun("trial");
+    Path folder = interpreter.workspace().newRun("trial");
     List<Planned> planned = new ArrayList<>();
     Map<PythonStep, Path> folders = new LinkedHashMap<>();
     for (PythonStep step : steps) {
@@ -77,7 +77,7 @@ record StepPool(
         folder,
         new TrialRequest(
             step.kind().name().toLowerCase(Locale.ROOT),
-            interpreter.lab().tools().resolve(step.source()).toString(),
+            interpreter.workspace().tools().resolve(step.source()).toString(),
             folder.toString(),
             device == null ? "cpu" : device.alias(),
             Preflight.ARCHITECTURE));
@@ -94,7 +94,7 @@ record StepPool(
     List<String> arguments = List.of("-m", "warp_eval.trial.pool", folder.toString());
     try {
       Finished pool =
-          interpreter.lab().runHere(interpreter.ownJob(folder, arguments, folder, variables));
+          interpreter.workspace().runHere(interpreter.ownJob(folder, arguments, folder, variables));
       String detail =
           "it could not be started: " + Finished.lastLine(pool.tail()).orElse("no output");
       return name ->

@@ -38,19 +38,19 @@ public final class Trial {
   private final Host host;
   private final Deadline deadline;
   private final TimeLimits limits;
-  private final Ledger ledger;
+  private final ResultsFile resultsFile;
   private final List<PythonStep> kernels;
   private @Nullable Demo demo;
   private @Nullable CudaDevice device;
 
   /** The results, the file that holds them, and the demo's report if there is one. */
-  public record Done(Results results, Path file, @Nullable Path report) {}
+  public record Done(TrialResults results, Path file, @Nullable Path report) {}
 
-  private Trial(Host host, Deadline deadline, TimeLimits limits, Ledger ledger) {
+  private Trial(Host host, Deadline deadline, TimeLimits limits, ResultsFile resultsFile) {
     this.host = host;
     this.deadline = deadline;
     this.limits = limits;
-    this.ledger = ledger;
+    this.resultsFile = resultsFile;
     kernels = PythonStep.ofKernels(host.bundle());
   }
 
@@ -62,12 +62,13 @@ public final class Trial {
     Path file = fileFor(host, typed);
     Path folder = host.state().path().resolve("trials").resolve(UUID.randomUUID().toString());
     host.progress().accept("Examining this host");
-    var discretion = new Discretion(host, folder);
-    var ledger = new Ledger(host, file, limits, discretion, Doctor.examine(host, typed).checks());
+    var redactor = new Redactor(host, folder);
+    var resultsFile =
+        new ResultsFile(host, file, limits, redactor, Doctor.examine(host, typed).checks());
     var deadline = new Deadline(host.runner());
-    var trial = new Trial(workingIn(host, folder, deadline), deadline, limits, ledger);
+    var trial = new Trial(workingIn(host, folder, deadline), deadline, limits, resultsFile);
     trial.steps(typed);
-    return new Done(ledger.save(), file, trial.demo == null ? null : trial.demo.report());
+    return new Done(resultsFile.save(), file, trial.demo == null ? null : trial.demo.report());
   }
 
   /** The default replaces no earlier trial's file. */
@@ -117,7 +118,7 @@ public final class Trial {
     Stream.concat(PythonStep.ofTheHarness().stream(), kernels.stream())
         .forEach(step -> names.add(step.name()));
     names.addAll(List.of(Demo.RUN, Demo.VALIDATE));
-    ledger.expect(names);
+    resultsFile.expect(names);
     guarded(
         SETUP,
         () -> {
@@ -150,7 +151,7 @@ public final class Trial {
   private Step setUp(Environment environment) {
     environment.provideWarp();
     var ready = environment.ready();
-    ledger.describe(ready);
+    resultsFile.describe(ready);
     return Step.of(
         SETUP,
         Step.Outcome.PASSED,
@@ -160,7 +161,7 @@ public final class Trial {
   private Step probe(DeviceProbe deviceProbe) {
     Event.DeviceProbed probe = deviceProbe.probe();
     device = probe.device();
-    ledger.found(device);
+    resultsFile.found(device);
     if (device != null) {
       return Step.of(
           DEVICE,
@@ -176,9 +177,9 @@ public final class Trial {
     List<PythonStep> possible = new ArrayList<>();
     for (PythonStep step : steps) {
       if (device == null && step.kind().needsGpu()) {
-        ledger.add(Step.notRun(step.name(), "it needs a GPU"));
+        resultsFile.add(Step.notRun(step.name(), "it needs a GPU"));
       } else if (device != null && device.testDouble() && step.kind().bypassesWarp()) {
-        ledger.add(Step.of(step.name(), Step.Outcome.SKIPPED, "a test double has no driver"));
+        resultsFile.add(Step.of(step.name(), Step.Outcome.SKIPPED, "a test double has no driver"));
       } else {
         possible.add(step);
       }
@@ -186,7 +187,9 @@ public final class Trial {
     if (!possible.isEmpty()) {
       String where = device == null ? "Warp's CPU device" : device.alias();
       host.progress().accept("Trying " + what + " on " + where);
-      guarded(possible.get(0).name(), () -> pool.run(possible, part, workers).forEach(ledger::add));
+      guarded(
+          possible.get(0).name(),
+          () -> pool.run(possible, part, workers).forEach(resultsFile::add));
     }
   }
 
@@ -205,7 +208,7 @@ public final class Trial {
     } catch (RuntimeException thrown) {
       done = failure(name, thrown);
     }
-    ledger.add(done.taking(limits.spent() - started));
+    resultsFile.add(done.taking(limits.spent() - started));
     return done.outcome() == Step.Outcome.PASSED;
   }
 
@@ -214,7 +217,7 @@ public final class Trial {
     try {
       work.run();
     } catch (RuntimeException thrown) {
-      ledger.add(failure(name, thrown));
+      resultsFile.add(failure(name, thrown));
     }
   }
 

@@ -22,7 +22,7 @@ import warpeval.io.Disk;
 import warpeval.io.UserError;
 import warpeval.journal.EvaluationFolder;
 import warpeval.journal.Journal;
-import warpeval.measure.lab.SlurmQueue;
+import warpeval.measure.workspace.SlurmQueue;
 import warpeval.protocol.state.State;
 
 /** Frees what can be made again. A journal or a report never is, so neither is ever removed. */

@@ -12,7 +12,7 @@ import warpeval.choices.Choices;
 import warpeval.engine.session.Host;
 import warpeval.io.Disk;
 import warpeval.io.Quoting;
-import warpeval.measure.lab.Wheels;
+import warpeval.measure.environments.Wheels;
 import warpeval.measure.process.HostProbes;
 import warpeval.measure.process.HostProbes.Probe;
 import warpeval.protocol.measured.Figures;

@@ -13,12 +13,12 @@ import warpeval.measure.process.Finished;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.Remedy;
-import warpeval.repo.TreeState;
+import warpeval.repo.copies.TreeState;
 
-/** Runs the build steps once for each variant, and lays what they made over its later copies. */
+/** Runs the build steps once for each route, and lays what they made over its later copies. */
 public record Builds(Recorder recorder, UserCommands userCommands, Path folder) {
   /** A build step failed on patched code, which is the patch's fault. */
-  public static final class Failed extends Lacking {
+  public static final class Failed extends MissingEvidence {
     private static final long serialVersionUID = 1L;
 
     Failed(String detail) {
@@ -46,7 +46,7 @@ public record Builds(Recorder recorder, UserCommands userCommands, Path folder) 
       if (!finished.ok()) {
         String detail = "the build step ended with " + finished.failure();
         throw changes.isEmpty()
-            ? new Lacking(Gap.Artifact.ENTRY_POINT, detail, Remedy.Option.BUILD.remedy())
+            ? new MissingEvidence(Gap.Artifact.ENTRY_POINT, detail, Remedy.Option.BUILD.remedy())
             : new Failed(detail);
       }
     }

@@ -8,15 +8,15 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
-import warpeval.measure.lab.Shield;
-import warpeval.protocol.routes.Solution;
+import warpeval.measure.workspace.Shield;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.target.Seam;
-import warpeval.repo.PatchChanges;
-import warpeval.repo.PatchMerge;
-import warpeval.repo.Patches;
-import warpeval.repo.ScratchCopy;
 import warpeval.repo.Snapshot;
+import warpeval.repo.copies.ScratchCopy;
+import warpeval.repo.patches.PatchChanges;
+import warpeval.repo.patches.PatchMerge;
+import warpeval.repo.patches.Patches;
 import warpeval.report.directory.ReportDirectory;
 
 /** Fresh scratch copies of the target, with or without patches. */
@@ -36,24 +36,24 @@ public record Copies(
     return new Copies(recorder, snapshot, report, environment, builds, other);
   }
 
-  public Path baseline() {
-    return fresh(Solution.BASELINE, Map.of());
+  public Path unpatched() {
+    return fresh(Route.TODAY, Map.of());
   }
 
-  public Path variant(Seam seam, String name) {
-    return of(Variant.of(recorder.on(seam), name));
+  public Path patchedWith(Seam seam, String name) {
+    return of(PatchSet.of(recorder.on(seam), name));
   }
 
   /** The patches are read from the report, so that the delivered files are what runs. */
-  public Path of(Variant variant) {
+  public Path of(PatchSet patchSet) {
     return fresh(
-        variant.name(),
+        patchSet.name(),
         PatchMerge.apply(
-            snapshot, variant.patches().stream().map(patch -> report.read(patch.file())).toList()),
-        variant.builds());
+            snapshot, patchSet.patches().stream().map(patch -> report.read(patch.file())).toList()),
+        patchSet.builds());
   }
 
-  public PatchChanges changesOf(Solution.Patch patch) {
+  public PatchChanges changesOf(Route.Patch patch) {
     return new PatchChanges(snapshot, Patches.apply(snapshot, report.read(patch.file())));
   }
 
@@ -81,7 +81,7 @@ public record Copies(
 
   /** Where the last copy of today's code was made, outside any sweep. */
   public Path todays() {
-    return environment.interpreter().lab().copies().resolve(Solution.BASELINE);
+    return environment.interpreter().workspace().copies().resolve(Route.TODAY);
   }
 
   private static List<String> few(List<String> paths) {
@@ -98,7 +98,7 @@ public record Copies(
   }
 
   /** The variables that switch a seam to a variant. */
-  public Map<String, String> switchedTo(Seam seam, String variant) {
-    return Variant.of(recorder.on(seam), variant).variables(recorder.plan().device());
+  public Map<String, String> switchedTo(Seam seam, String route) {
+    return PatchSet.of(recorder.on(seam), route).variables(recorder.plan().device());
   }
 }

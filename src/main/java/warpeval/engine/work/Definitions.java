@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import warpeval.protocol.target.Seam;
 import warpeval.repo.SourceTree;
-import warpeval.screen.model.ModuleReader;
+import warpeval.screen.model.reading.ModuleReader;
 import warpeval.screen.syntax.Node;
 import warpeval.screen.syntax.Parser;
 import warpeval.screen.syntax.SourceText;

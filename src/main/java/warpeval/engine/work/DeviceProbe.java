@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import warpeval.engine.messages.DeviceRequest;
 import warpeval.io.HostError;
 import warpeval.io.Quoting;
-import warpeval.measure.lab.Interpreter;
 import warpeval.measure.python.PythonSide;
+import warpeval.measure.workspace.GpuUse;
 import warpeval.protocol.measured.CudaDevice;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.plan.VersionRange;
@@ -69,16 +69,16 @@ public record DeviceProbe(Recorder recorder, Environment environment, boolean ad
     long usedBytes = again.totalBytes() - again.freeBytes();
     Event.DeviceProbed probe = recorded(again);
     if (probe.device() == null) {
-      throw new Lacking(Gap.Artifact.CUDA_DEVICE, probe.problem());
+      throw new MissingEvidence(Gap.Artifact.CUDA_DEVICE, probe.problem());
     }
     if (NO_CONTEXT.matcher(output).find()) {
-      throw new Lacking(
+      throw new MissingEvidence(
           Gap.Artifact.CUDA_DEVICE,
           "a check could get no CUDA context on %s, which another process may have held"
               .formatted(recorder.plan().device()));
     }
     if (OUT_OF_MEMORY.matcher(output).find() && usedBytes > BYTES_OF_AN_IDLE_CARD) {
-      throw new Lacking(
+      throw new MissingEvidence(
           Gap.Artifact.CUDA_DEVICE,
           "a check ran out of memory while other processes hold %s of the %s of %s"
               .formatted(
@@ -93,7 +93,7 @@ public record DeviceProbe(Recorder recorder, Environment environment, boolean ad
     try {
       return environment
           .python()
-          .ask(new DeviceRequest(name), environment.scratch(), Map.of(Interpreter.LOCK, name));
+          .ask(new DeviceRequest(name), environment.scratch(), Map.of(GpuUse.LOCK, name));
     } catch (PythonSide.NoReply crashed) {
       return new DeviceRequest.Reply(null, crashed.getMessage(), 0, 0);
     }

@@ -18,12 +18,12 @@ import warpeval.engine.session.Session;
 import warpeval.io.Disk;
 import warpeval.io.Hashes;
 import warpeval.io.HostError;
-import warpeval.measure.lab.InstalledProject;
-import warpeval.measure.lab.Interpreter;
-import warpeval.measure.lab.Lab;
-import warpeval.measure.lab.StaleBuild;
-import warpeval.measure.python.Mishap;
+import warpeval.measure.environments.InstalledProject;
+import warpeval.measure.environments.Interpreter;
+import warpeval.measure.environments.StaleBuild;
+import warpeval.measure.python.FailureCause;
 import warpeval.measure.python.PythonSide;
+import warpeval.measure.workspace.Workspace;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Setup;
 import warpeval.protocol.plan.VersionRange;
@@ -39,7 +39,7 @@ import warpeval.screen.manifests.Manifests;
 /** The target's interpreter, made when first needed and extended only as the preview said. */
 public final class Environment {
   private final Session session;
-  private final Lab lab;
+  private final Workspace workspace;
   private final Snapshot snapshot;
   private @Nullable Interpreter interpreter;
   private List<String> locked = List.of();
@@ -49,9 +49,9 @@ public final class Environment {
   private Map<String, String> installed = Map.of();
   private boolean knowsNode;
 
-  public Environment(Session session, Lab lab, Snapshot snapshot) {
+  public Environment(Session session, Workspace workspace, Snapshot snapshot) {
     this.session = session;
-    this.lab = lab;
+    this.workspace = workspace;
     this.snapshot = snapshot;
   }
 
@@ -61,7 +61,7 @@ public final class Environment {
         open();
       } catch (Interpreter.SetupFailed | PythonSide.NoReply failed) {
         interpreter = null;
-        throw new Advice(session.evaluation()).onEnvironment(failed);
+        throw new FailureAdvice(session.evaluation()).onEnvironment(failed);
       }
     }
     return requireNonNull(interpreter);
@@ -79,17 +79,17 @@ public final class Environment {
       Optional<String> changed =
           new StaleBuild(snapshot.paths(), snapshot::read, repo).changedSource(python, ownNames);
       if (changed.isPresent() && plan().get(Plan.Part.BUILD).isEmpty()) {
-        throw new Advice(session.evaluation()).onStaleBuild(changed.get());
+        throw new FailureAdvice(session.evaluation()).onStaleBuild(changed.get());
       }
     } else {
-      var builder = new EnvironmentBuilder(session, lab, snapshot, manifests);
+      var builder = new EnvironmentBuilder(session, workspace, snapshot, manifests);
       python = builder.build(setup, this::warpRequirementAskedOf);
       locked = builder.constraints(setup);
       left = builder.leftInTheProject(setup);
     }
     InstalledProject project = InstalledProject.of(python, ownNames, snapshot.paths());
     project.built().putAll(left);
-    interpreter = new Interpreter(lab, python, setup.build() != null, project);
+    interpreter = new Interpreter(workspace, python, setup.build() != null, project);
     interpreter.inheritCaches(session.evaluation().screened().importedPackages());
     describe();
     provideAdded();
@@ -100,7 +100,7 @@ public final class Environment {
   /** A target that needs Warp gets the release that this GPU runs, from the start. */
   private String warpRequirementAskedOf(Path python) {
     interpreter =
-        new Interpreter(lab, python, true, InstalledProject.of(python, Set.of(), List.of()));
+        new Interpreter(workspace, python, true, InstalledProject.of(python, Set.of(), List.of()));
     return warpRequirement();
   }
 
@@ -112,7 +112,7 @@ public final class Environment {
         lacking.forEach(each -> Disk.write(interpreter().receiptFor(each), each));
       } catch (Interpreter.SetupFailed failed) {
         interpreter = null;
-        throw new Lacking(
+        throw new MissingEvidence(
             Gap.Artifact.ENTRY_POINT,
             String.valueOf(failed.getMessage()),
             Remedy.Option.WITH.remedy());
@@ -141,7 +141,7 @@ public final class Environment {
   }
 
   public Path scratch() {
-    return lab.scratch();
+    return workspace.scratch();
   }
 
   public PythonSide python() {
@@ -151,7 +151,7 @@ public final class Environment {
   /** The harness's description of this host and interpreter. */
   public Map<String, Object> fingerprint() {
     interpreter();
-    if (lab.onCluster() && !knowsNode) {
+    if (workspace.onCluster() && !knowsNode) {
       var node = python().ask(new InterpreterRequest());
       session.recordChange(
           new Event.EnvironmentReady(node.env(), node.packages(), List.copyOf(ownNames)));
@@ -170,7 +170,7 @@ public final class Environment {
     if (name.equals(WarpRelease.PACKAGE)) {
       return !has(name) && provide(name);
     }
-    if (!lab.authorization().scope().extras().contains(name) || has(name)) {
+    if (!workspace.authorization().scope().extras().contains(name) || has(name)) {
       return false;
     }
     return Preview.optional(session.evaluation())
@@ -192,7 +192,7 @@ public final class Environment {
 
   /** Nothing that is installed changes its version, unless it is what was asked for. */
   private void install(List<String> requirements) {
-    lab.say("installing " + String.join(", ", requirements));
+    workspace.say("installing " + String.join(", ", requirements));
     List<String> asked =
         requirements.stream().filter(each -> !isInRange(each)).map(Dependency::nameIn).toList();
     Map<String, String> kept = new TreeMap<>(installed);
@@ -205,14 +205,14 @@ public final class Environment {
   }
 
   /** Installs what the workload failed for want of, if the preview listed it. */
-  public boolean mends(Mishap mishap) {
+  public boolean mends(FailureCause cause) {
     try {
-      return new Advice(session.evaluation())
-          .packageFor(mishap)
+      return new FailureAdvice(session.evaluation())
+          .packageFor(cause)
           .map(this::provideIfApproved)
           .orElse(false);
     } catch (Interpreter.SetupFailed unavailable) {
-      throw new Advice(session.evaluation()).onEnvironment(unavailable);
+      throw new FailureAdvice(session.evaluation()).onEnvironment(unavailable);
     }
   }
 
@@ -220,8 +220,9 @@ public final class Environment {
   public void provideCommand() {
     interpreter();
     mends(
-        new Mishap(
-            Mishap.Kind.PROGRAM, Mishap.programOf(plan().get(Plan.Part.WORKLOAD).orElseThrow())));
+        new FailureCause(
+            FailureCause.Kind.PROGRAM,
+            FailureCause.programOf(plan().get(Plan.Part.WORKLOAD).orElseThrow())));
   }
 
   /** What the driver says where the work is measured, which on a cluster is a node. */
@@ -252,7 +253,7 @@ public final class Environment {
     Path folder =
         session.host().state().path().resolve("packages").resolve(Hashes.brief(platform + lacking));
     if (!Files.isDirectory(folder)) {
-      lab.say("installing " + String.join(" and ", lacking) + ", once for all evaluations");
+      workspace.say("installing " + String.join(" and ", lacking) + ", once for all evaluations");
     }
     try {
       interpreter().share(folder, lacking);
@@ -272,7 +273,7 @@ public final class Environment {
   }
 
   private String warpRequirement() {
-    return WarpRelease.on(gpu(), WarpRelease.in(lab.authorization().scope()));
+    return WarpRelease.on(gpu(), WarpRelease.in(workspace.authorization().scope()));
   }
 
   private void describe() {
@@ -284,7 +285,7 @@ public final class Environment {
         session.evaluation().last(Event.EnvironmentReady.class);
     session.recordChange(
         new Event.EnvironmentReady(
-            lab.onCluster() && earlier.isPresent() ? earlier.get().env() : here.env(),
+            workspace.onCluster() && earlier.isPresent() ? earlier.get().env() : here.env(),
             here.packages(),
             List.copyOf(ownNames)));
   }
@@ -294,6 +295,6 @@ public final class Environment {
   }
 
   private Plan plan() {
-    return lab.authorization().scope().plan();
+    return workspace.authorization().scope().plan();
   }
 }

@@ -12,28 +12,29 @@ import warpeval.engine.session.Session;
 import warpeval.io.Disk;
 import warpeval.io.Json;
 import warpeval.io.UserError;
-import warpeval.measure.lab.ExistingEnvironments;
-import warpeval.measure.lab.Lab;
-import warpeval.measure.lab.PrivateEnvironment;
-import warpeval.measure.lab.Shield;
+import warpeval.measure.environments.ExistingEnvironments;
+import warpeval.measure.environments.PrivateEnvironment;
+import warpeval.measure.workspace.Shield;
+import warpeval.measure.workspace.Workspace;
 import warpeval.protocol.plan.Setup;
 import warpeval.protocol.plan.WarpRelease;
 import warpeval.protocol.target.Dependency;
 import warpeval.repo.History;
-import warpeval.repo.ScratchCopy;
 import warpeval.repo.Snapshot;
-import warpeval.repo.TreeState;
+import warpeval.repo.copies.ScratchCopy;
+import warpeval.repo.copies.TreeState;
 import warpeval.screen.manifests.Manifests;
 
 /** Builds the private environment that the preview showed, once. */
-record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests manifests) {
+record EnvironmentBuilder(
+    Session session, Workspace workspace, Snapshot snapshot, Manifests manifests) {
   /**
    * Returns its interpreter.
    *
    * @param warp the requirement for Warp on this host's GPU, asked of an interpreter
    */
   Path build(Setup setup, Function<Path, String> warp) {
-    var environment = new PrivateEnvironment(lab, setup);
+    var environment = new PrivateEnvironment(workspace, setup);
     if (environment.isBuilt()) {
       return environment.python();
     }
@@ -43,8 +44,8 @@ record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests
           "A manifest has changed since `start`, and an approval covers only the packages that were"
               + " previewed. Restore it, or run `start` again.");
     }
-    lab.say("building a private environment with " + setup.kind().words());
-    Path project = PrivateEnvironment.project(lab);
+    workspace.say("building a private environment with " + setup.kind().words());
+    Path project = PrivateEnvironment.project(workspace);
     copyTarget(project, environment.shield());
     TreeState before = TreeState.of(project);
     environment.begin();
@@ -61,7 +62,7 @@ record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests
 
   /** A tool would take the user's own environment, to which the copy links, for its to fill. */
   private void copyTarget(Path project, Shield shield) {
-    var copy = new ScratchCopy(project, lab.scratch(), shield::protect);
+    var copy = new ScratchCopy(project, workspace.scratch(), shield::protect);
     snapshot.copyTo(copy);
     copy.shared().stream()
         .map(project::resolve)
@@ -82,7 +83,7 @@ record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests
     List<String> requirements = new ArrayList<>();
     if (environment.isByPip()) {
       build.packages().stream().filter(this::isNotReplaced).forEach(requirements::add);
-      requirements.addAll(lab.authorization().scope().plan().added());
+      requirements.addAll(workspace.authorization().scope().plan().added());
       if (requirements.stream().anyMatch(WarpRelease::isNamedBy)) {
         requirements.add(warp.apply(environment.python()));
       }
@@ -110,7 +111,7 @@ record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests
   }
 
   private boolean isNotReplaced(String requirement) {
-    return lab.authorization().scope().plan().added().stream()
+    return workspace.authorization().scope().plan().added().stream()
         .map(Dependency::nameIn)
         .noneMatch(Dependency.nameIn(requirement)::equals);
   }
@@ -122,10 +123,10 @@ record EnvironmentBuilder(Session session, Lab lab, Snapshot snapshot, Manifests
             ? Stream.of(setup.source().replaceFirst("[^/]*$", ".pixi/envs"))
             : Stream.empty();
     return Stream.concat(Stream.of(Json.as(Disk.json(madeInPlace()), String[].class)), ofPixi)
-        .collect(Collectors.toMap(path -> path, PrivateEnvironment.project(lab)::resolve));
+        .collect(Collectors.toMap(path -> path, PrivateEnvironment.project(workspace)::resolve));
   }
 
   private Path madeInPlace() {
-    return lab.scratch().resolve("project.made.json");
+    return workspace.scratch().resolve("project.made.json");
   }
 }

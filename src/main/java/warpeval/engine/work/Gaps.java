@@ -24,7 +24,7 @@ public final class Gaps {
   public void attempt(String seam, Runnable step) {
     try {
       step.run();
-    } catch (Lacking lacking) {
+    } catch (MissingEvidence lacking) {
       found.add(lacking.asGap(stage(), seam));
     } catch (PythonSide.NoReply | Scheduler.JobLost crashed) {
       add(Gap.Artifact.MEASUREMENT, seam, String.valueOf(crashed.getMessage()));

@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import warpeval.engine.session.Session;
 import warpeval.io.Json;
-import warpeval.measure.lab.Lab;
+import warpeval.measure.workspace.Workspace;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.plan.Plan;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Seam;
 import warpeval.report.directory.ReportDirectory;
 
@@ -21,20 +21,20 @@ import warpeval.report.directory.ReportDirectory;
 public final class Recorder {
   private final Session session;
   private final ReportDirectory report;
-  private final Lab lab;
+  private final Workspace workspace;
 
-  public Recorder(Session session, ReportDirectory report, Lab lab) {
+  public Recorder(Session session, ReportDirectory report, Workspace workspace) {
     this.session = session;
     this.report = report;
-    this.lab = lab;
+    this.workspace = workspace;
   }
 
   public Evaluation evaluation() {
     return session.evaluation();
   }
 
-  public SeamWork on(Seam seam) {
-    return evaluation().work(seam);
+  public SeamState on(Seam seam) {
+    return evaluation().of(seam);
   }
 
   public Census census() {
@@ -47,7 +47,7 @@ public final class Recorder {
 
   /** Commands come from the approval itself, so nothing else can be run by mistake. */
   public Plan plan() {
-    return lab.authorization().scope().plan();
+    return workspace.authorization().scope().plan();
   }
 
   public void beginStage(int number, String title) {
@@ -63,14 +63,14 @@ public final class Recorder {
     session.recordChange(events);
   }
 
-  public void recordFailure(Seam seam, Solution route, String check) {
-    Solution failed = route.failedOn(check);
+  public void recordFailure(Seam seam, Route route, String check) {
+    Route failed = route.failedOn(check);
     say(failed.note());
     record(new Event.SolutionSettled(seam.id(), failed));
   }
 
   public void say(String progress) {
-    lab.say(progress);
+    workspace.say(progress);
   }
 
   /** Writes a new file under {@code results/}, with nothing private in it. */

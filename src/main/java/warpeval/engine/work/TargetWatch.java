@@ -13,7 +13,7 @@ import warpeval.protocol.measured.Figures;
 import warpeval.protocol.state.Event;
 import warpeval.protocol.state.Gap;
 import warpeval.protocol.state.Remedy;
-import warpeval.repo.TreeState;
+import warpeval.repo.copies.TreeState;
 
 /** Notices when a command of the user's reaches past its scratch copy into the target. */
 public final class TargetWatch {
@@ -49,7 +49,7 @@ public final class TargetWatch {
       session.record(
           new Event.TargetChanged(
               changed.stream().limit(MOST_NAMED).map(Quoting::foreign).toList()));
-      throw new Lacking(
+      throw new MissingEvidence(
           Gap.Artifact.ENTRY_POINT,
           "%s changed in the target itself while the workload ran (%s in all). If the workload wrote there, make that path relative to its working directory; if you did, just resume"
               .formatted(Quoting.foreign(changed.get(0)), Figures.count(changed.size(), "file")),

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.packet.Capability;
 import warpeval.evidence.packet.Draft;
 import warpeval.evidence.packet.Tally;
@@ -130,7 +130,7 @@ record ActivationPacket(Activations activations, Levels levels, Draft draft) {
                     "Activation with the most %s: %s, %s."
                         .formatted(
                             metric.replace('_', ' '),
-                            Limits.brief(first.op.opName()),
+                            InputLimits.brief(first.op.opName()),
                             unit.exact(first.value))));
   }
 }

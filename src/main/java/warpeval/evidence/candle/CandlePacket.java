@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import warpeval.evidence.candle.Trace.Span;
 import warpeval.evidence.input.Input;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.packet.Costs;
 import warpeval.evidence.packet.Draft;
 import warpeval.evidence.packet.Page;
@@ -79,7 +79,7 @@ record CandlePacket(Trace trace, SpanTree tree, Storages storages, Input input, 
             span ->
                 draft.finding(
                     "%s has %s ms of self time."
-                        .formatted(Limits.brief(span.name()), milliseconds(tree.self(span)))));
+                        .formatted(InputLimits.brief(span.name()), milliseconds(tree.self(span)))));
     List<Tally.Entry> busy =
         Activations.busy(
                 trace.intervals.stream().filter(each -> tree.isMeasured(each.span())).toList(),

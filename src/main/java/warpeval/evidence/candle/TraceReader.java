@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.evidence.input.Fields;
 import warpeval.evidence.input.Input;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.input.JsonStream;
-import warpeval.evidence.input.Limits;
 import warpeval.evidence.input.Lines;
 
 /** Reads the lines of a candle-graph trace into its records. */
@@ -58,7 +58,7 @@ final class TraceReader {
     } else if (!addCommon(kind, record, trace, lines) && !addLater(kind, record, trace)) {
       throw lines.error(
           "/%s has no record of the kind \"%s\". Export the trace again."
-              .formatted(trace.meta.version(), Limits.brief(kind)));
+              .formatted(trace.meta.version(), InputLimits.brief(kind)));
     }
   }
 
@@ -185,7 +185,7 @@ final class TraceReader {
           .errors()
           .apply(
               "duplicate_span_id: the span "
-                  + Limits.brief(span.id())
+                  + InputLimits.brief(span.id())
                   + " starts twice. Export the trace again.");
     }
   }

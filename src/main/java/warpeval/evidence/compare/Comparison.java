@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.packet.Page;
 
 /** Two runs side by side, as {@code schemas/comparison.schema.json} has it. */
@@ -43,12 +43,12 @@ public final class Comparison {
         .map(
             key ->
                 "The runs differ in "
-                    + Limits.brief(key)
+                    + InputLimits.brief(key)
                     + (showValues
                         ? ": %s, then %s."
                             .formatted(
-                                Limits.brief(before.getOrDefault(key, "none")),
-                                Limits.brief(after.getOrDefault(key, "none")))
+                                InputLimits.brief(before.getOrDefault(key, "none")),
+                                InputLimits.brief(after.getOrDefault(key, "none")))
                         : "."))
         .toList();
   }

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import warpeval.evidence.input.Allowance;
+import warpeval.evidence.input.HeapBudget;
 import warpeval.evidence.packet.Run;
 import warpeval.evidence.packet.Unit;
 
@@ -14,7 +14,7 @@ public final class ReportComparison {
 
   public static Comparison of(
       Path baseline, Path candidate, Function<Path, String> names, double threshold) {
-    Allowance allowance = Allowance.ofHeap();
+    HeapBudget allowance = HeapBudget.ofHeap();
     var before = new ReportRun(baseline, names.apply(baseline), allowance);
     var after = new ReportRun(candidate, names.apply(candidate), allowance);
     var result = new Comparison(names.apply(baseline), names.apply(candidate), threshold);

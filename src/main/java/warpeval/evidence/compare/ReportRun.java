@@ -15,11 +15,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import warpeval.evidence.input.Allowance;
 import warpeval.evidence.input.Fields;
+import warpeval.evidence.input.HeapBudget;
 import warpeval.evidence.input.Input;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.input.JsonStream;
-import warpeval.evidence.input.Limits;
 import warpeval.evidence.input.Lines;
 import warpeval.evidence.input.Numbers;
 import warpeval.evidence.packet.Run;
@@ -51,13 +51,13 @@ final class ReportRun {
 
   private final Path directory;
   private final String name;
-  private final Allowance allowance;
+  private final HeapBudget allowance;
 
   /** One record's figures. {@code fastest} and {@code slowest} are its samples' extremes. */
   record Case(
       String name, String route, Map<String, Run.Total> figures, double fastest, double slowest) {}
 
-  ReportRun(Path directory, String name, Allowance allowance) {
+  ReportRun(Path directory, String name, HeapBudget allowance) {
     this.directory = directory;
     this.name = name;
     this.allowance = allowance;
@@ -131,11 +131,11 @@ final class ReportRun {
     env.at("threads")
         .node()
         .forEachEntry(
-            (key, value) -> note(conditions, input.keep(Limits.brief(key)), value.asText()));
+            (key, value) -> note(conditions, input.keep(InputLimits.brief(key)), value.asText()));
     env.at("versions")
         .node()
         .forEachEntry(
-            (key, value) -> note(versions, input.keep(Limits.brief(key)), value.asText()));
+            (key, value) -> note(versions, input.keep(InputLimits.brief(key)), value.asText()));
     Stream.of("python", "driver")
         .filter(env::has)
         .forEach(key -> note(versions, key, env.text(key)));
@@ -163,7 +163,7 @@ final class ReportRun {
         input.keep(label + size),
         new Case(
             label,
-            seam + ", " + Regime.variantOf(record.text("case")),
+            seam + ", " + Regime.routeOf(record.text("case")),
             figures,
             samples.getMin(),
             samples.getMax()));
@@ -178,7 +178,7 @@ final class ReportRun {
         (earlier, added) ->
             List.of(earlier.split(" and ", -1)).contains(added)
                 ? earlier
-                : Limits.name(earlier + " and " + added));
+                : InputLimits.name(earlier + " and " + added));
   }
 
   private Input input(String file) {
@@ -193,7 +193,7 @@ final class ReportRun {
     throw new UserError(
         name
             + " cites "
-            + Limits.brief(file)
+            + InputLimits.brief(file)
             + ", which is not in it. Run `validate` on the report.");
   }
 

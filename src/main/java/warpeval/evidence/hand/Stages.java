@@ -6,7 +6,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.evidence.input.Input;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.input.Numbers;
 import warpeval.evidence.packet.Capability;
 import warpeval.evidence.packet.Draft;
@@ -36,7 +36,7 @@ final class Stages {
     }
     stages.add(
         new Profile.StageCost(
-            input.keepStage(Limits.name(name.strip())),
+            input.keepStage(InputLimits.name(name.strip())),
             ms == null ? null : ms / 1e3,
             mib == null ? null : mib * Figures.MIB));
   }

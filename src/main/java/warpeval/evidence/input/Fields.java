@@ -83,7 +83,7 @@ public record Fields(JsonNode node, Function<String, UserError> errors) {
     }
     throw errors.apply(
         "\""
-            + Limits.brief(text())
+            + InputLimits.brief(text())
             + "\" is not a whole number below 2^63. Export the file again.");
   }
 

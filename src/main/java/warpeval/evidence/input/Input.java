@@ -17,14 +17,14 @@ public final class Input {
 
   private final Path path;
   private final String name;
-  private final Allowance allowance;
+  private final HeapBudget allowance;
   private final byte[] head;
   private final String opening;
-  private @Nullable Outline outline;
+  private @Nullable JsonOutline outline;
   private boolean cutOff;
 
   /** {@code name} is how messages cite the file. */
-  public Input(Path path, String name, Allowance allowance) {
+  public Input(Path path, String name, HeapBudget allowance) {
     this.path = path;
     this.name = name;
     this.allowance = allowance;
@@ -53,10 +53,10 @@ public final class Input {
     return opening;
   }
 
-  public Outline outline() {
+  public JsonOutline outline() {
     if (outline == null) {
       boolean before = cutOff;
-      outline = Outline.of(this);
+      outline = JsonOutline.of(this);
       cutOff = before;
     }
     return outline;

@@ -32,8 +32,8 @@ public final class JsonStream {
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .streamReadConstraints(
               StreamReadConstraints.builder()
-                  .maxNestingDepth(Limits.NESTING)
-                  .maxStringLength(Limits.CHARACTERS)
+                  .maxNestingDepth(InputLimits.NESTING)
+                  .maxStringLength(InputLimits.CHARACTERS)
                   .build())
           .build();
 
@@ -102,7 +102,7 @@ public final class JsonStream {
   private static String problem(JsonProcessingException e) {
     return e instanceof StreamConstraintsException
         ? "its JSON is nested deeper than %d levels, or has an overlong value. No known format does that."
-            .formatted(Limits.NESTING)
+            .formatted(InputLimits.NESTING)
         : "this is not valid JSON. Check the commas, quotes and brackets there.";
   }
 
@@ -149,7 +149,7 @@ public final class JsonStream {
     JsonToken token = parser.currentToken();
     return token == null || !token.isScalarValue() || token == JsonToken.VALUE_NULL
         ? ""
-        : Limits.name(parser.getText());
+        : InputLimits.name(parser.getText());
   }
 
   public double number() throws IOException {
@@ -163,7 +163,7 @@ public final class JsonStream {
   /** The present value, whole. It must be small. */
   public Fields record() throws IOException {
     long line = parser.currentLocation().getLineNr();
-    JsonNode tree = tree(parser.currentLocation().getCharOffset() + Limits.CHARACTERS);
+    JsonNode tree = tree(parser.currentLocation().getCharOffset() + InputLimits.CHARACTERS);
     return new Fields(tree, problem -> input.errorAt(line, problem));
   }
 
@@ -174,7 +174,9 @@ public final class JsonStream {
   private JsonNode tree(long end) throws IOException {
     if (parser.currentLocation().getCharOffset() > end) {
       throw error(
-          "one record is longer than " + Limits.CHARACTERS + " characters. Check its brackets.");
+          "one record is longer than "
+              + InputLimits.CHARACTERS
+              + " characters. Check its brackets.");
     }
     var nodes = Json.MAPPER.getNodeFactory();
     if (atArray()) {
@@ -193,7 +195,7 @@ public final class JsonStream {
       return object;
     }
     return switch (requireNonNullElse(parser.currentToken(), JsonToken.VALUE_NULL)) {
-      case VALUE_STRING -> nodes.textNode(Limits.name(parser.getText()));
+      case VALUE_STRING -> nodes.textNode(InputLimits.name(parser.getText()));
       case VALUE_NUMBER_INT -> nodes.numberNode(parser.getBigIntegerValue());
       case VALUE_NUMBER_FLOAT -> nodes.numberNode(parser.getDoubleValue());
       case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(parser.getBooleanValue());

@@ -104,9 +104,11 @@ public final class Lines {
   }
 
   private void requireShort(StringBuilder line) {
-    if (line.length() > Limits.CHARACTERS) {
+    if (line.length() > InputLimits.CHARACTERS) {
       throw error(
-          "the line is longer than " + Limits.CHARACTERS + " characters. Check its line ends.");
+          "the line is longer than "
+              + InputLimits.CHARACTERS
+              + " characters. Check its line ends.");
     }
   }
 

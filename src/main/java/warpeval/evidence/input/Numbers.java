@@ -66,7 +66,7 @@ public final class Numbers {
     boolean point = WITH_POINT.matcher(text).matches();
     if (!point && !WITH_COMMA.matcher(text).matches()) {
       throw error.apply(
-          Limits.brief(cell) + " is not a number. Give plain digits, without a unit.");
+          InputLimits.brief(cell) + " is not a number. Give plain digits, without a unit.");
     }
     if (EITHER.matcher(text).matches()) {
       if (marks.size() == 1 && !(whole && !text.endsWith("000"))) {

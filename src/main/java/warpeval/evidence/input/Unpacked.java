@@ -27,8 +27,9 @@ final class Unpacked extends InputStream {
   }
 
   static InputStream open(Path path, Input input) throws IOException {
-    if (Files.size(path) > Limits.BYTES) {
-      throw input.error("is larger than " + (Limits.BYTES >> 30) + " GiB. Record a shorter run.");
+    if (Files.size(path) > InputLimits.BYTES) {
+      throw input.error(
+          "is larger than " + (InputLimits.BYTES >> 30) + " GiB. Record a shorter run.");
     }
     SeekableByteChannel channel = Files.newByteChannel(path);
     var file = new BufferedInputStream(Channels.newInputStream(channel), BUFFER);
@@ -58,11 +59,11 @@ final class Unpacked extends InputStream {
       int got = source.read(into, offset, length);
       count += Math.max(got, 0);
       // Against what has been read so far, so that a large bomb is refused as early as a small one.
-      if (count > Limits.BYTES_AT_ANY_RATIO
-          && count > Math.min(Limits.BYTES, packed.position() * Limits.GZIP_RATIO)) {
+      if (count > InputLimits.BYTES_AT_ANY_RATIO
+          && count > Math.min(InputLimits.BYTES, packed.position() * InputLimits.GZIP_RATIO)) {
         throw input.error(
             "unpacks to more than %d times its size or %d GiB, as no real trace does. If it is one, unpack it first."
-                .formatted(Limits.GZIP_RATIO, Limits.BYTES >> 30));
+                .formatted(InputLimits.GZIP_RATIO, InputLimits.BYTES >> 30));
       }
       return got;
     } catch (EOFException stoppedShort) {

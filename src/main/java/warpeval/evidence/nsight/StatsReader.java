@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import warpeval.evidence.input.Delimited;
 import warpeval.evidence.input.Input;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.input.Lines;
 import warpeval.evidence.input.Numbers;
 
@@ -80,7 +80,7 @@ final class StatsReader {
         startTable(found.get(), csv.orElse(null));
       }
     } else if (BANNER.matcher(line).lookingAt()) {
-      banner(Limits.name(line));
+      banner(InputLimits.name(line));
     } else if (RULE.matcher(line).matches() && line.contains("--")) {
       starts =
           line.length() > 10_000
@@ -90,7 +90,7 @@ final class StatsReader {
       row(table, line, lines);
       return;
     } else if (stats.tables.isEmpty() && !line.contains("/") && !line.contains(".nsys")) {
-      stats.titles.add(input.keep(Limits.name(line)));
+      stats.titles.add(input.keep(InputLimits.name(line)));
     }
     afterBlank = false;
   }
@@ -110,7 +110,7 @@ final class StatsReader {
     if (line.toUpperCase(Locale.ROOT).contains("SKIPPED:")) {
       stats.skipped.add(input.keep(announced.isEmpty() ? "a report" : announced));
     } else if (named.find()) {
-      announced = Limits.brief(named.group(1));
+      announced = InputLimits.brief(named.group(1));
       stats.announced.add(input.keep(announced));
     }
   }

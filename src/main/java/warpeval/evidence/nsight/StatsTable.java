@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import warpeval.evidence.input.Delimited;
 import warpeval.evidence.input.Input;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.input.LongRows;
 import warpeval.evidence.input.Numbers;
 import warpeval.evidence.packet.Tally;
@@ -111,7 +111,8 @@ final class StatsTable {
   private void addSummary(Row row, Numbers style) {
     long total = amount(row, columns.amount(), style);
     long count = Numbers.round(parse(row, row.at(columns.count()), true, style));
-    rows.add(new Tally.Entry(input.keepStage(Limits.name(row.at(columns.name()))), count, total));
+    rows.add(
+        new Tally.Entry(input.keepStage(InputLimits.name(row.at(columns.name()))), count, total));
     String percent = row.at(columns.position("time")).replace("%", "");
     if (Numbers.isNumber(percent)) {
       double share = parse(row, percent, false, style).doubleValue();
@@ -125,7 +126,7 @@ final class StatsTable {
   private void addWork(Row row, Numbers style) {
     long start = amount(row, "start", style);
     long duration = amount(row, "duration", style);
-    String name = Limits.name(row.at(columns.name()));
+    String name = InputLimits.name(row.at(columns.name()));
     boolean isKernel =
         columns.position("grdx") < 0
             ? !name.startsWith("[")
@@ -139,7 +140,7 @@ final class StatsTable {
               : (Long) Math.addExact(copiedBytes, amount(row, "bytes", style));
     }
     busy.computeIfAbsent(
-            Limits.brief(row.at(columns.position("device"))),
+            InputLimits.brief(row.at(columns.position("device"))),
             device -> {
               input.keep(device);
               return new LongRows(input, 2);

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.measured.Profile;
@@ -85,7 +85,7 @@ public final class Costs {
 
   public void notRepresentative(String quote) {
     if (facts.stream().noneMatch(fact -> fact.key() == FactKey.REPRESENTATIVE)) {
-      state(FactKey.REPRESENTATIVE, Fact.NO, Limits.brief(quote.strip()));
+      state(FactKey.REPRESENTATIVE, Fact.NO, InputLimits.brief(quote.strip()));
     }
   }
 

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import warpeval.evidence.input.Input;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 
 /** All that an importer learns of a file. The rules that hold for every format are applied here. */
 public final class Draft {
@@ -72,7 +72,8 @@ public final class Draft {
             first ->
                 finding(
                     "Most %s: %s, %s."
-                        .formatted(what, Limits.brief(first.name()), unit.rounded(first.total()))));
+                        .formatted(
+                            what, InputLimits.brief(first.name()), unit.rounded(first.total()))));
   }
 
   public void gap(String sentence) {

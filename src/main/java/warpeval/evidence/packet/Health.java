@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 
 /** What is wrong with a file. An error makes it untrusted; a warning is only a gap. */
 public final class Health {
@@ -52,7 +52,7 @@ public final class Health {
 
   private static String fill(String message, Object... values) {
     return message.formatted(
-        Stream.of(values).map(each -> Limits.brief(each.toString())).toArray());
+        Stream.of(values).map(each -> InputLimits.brief(each.toString())).toArray());
   }
 
   private void add(Issue issue) {

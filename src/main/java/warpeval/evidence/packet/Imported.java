@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 
 /** One file, as each of its three readers needs it: a packet, a run to compare, and stage costs. */
 public record Imported(
@@ -32,7 +32,7 @@ public record Imported(
                     key.substring(0, 1).toUpperCase(Locale.ROOT)
                         + key.substring(1).replace('_', ' ')
                         + ": "
-                        + Limits.brief("" + value)));
+                        + InputLimits.brief("" + value)));
     List<Page.Section> all = new ArrayList<>();
     if (!packet.trusted()) {
       all.add(
@@ -86,6 +86,6 @@ public record Imported(
                 fact.code().replace('_', ' '),
                 Page.name(fact.label()),
                 fact.unit().exact(fact.value()),
-                Limits.brief(fact.source())));
+                InputLimits.brief(fact.source())));
   }
 }

@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 
 /** A Markdown page before its text is escaped. */
 public record Page(String title, String status, List<String> bullets, List<Section> sections) {
@@ -41,7 +41,7 @@ public record Page(String title, String status, List<String> bullets, List<Secti
   }
 
   public static Cell name(String text) {
-    return new Cell(Limits.brief(text), !text.isBlank());
+    return new Cell(InputLimits.brief(text), !text.isBlank());
   }
 
   public static String orUnknown(@Nullable Number value, Unit unit) {

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import warpeval.evidence.input.Fields;
 import warpeval.evidence.input.Input;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.packet.Health;
 
 /** Replays the scheduler's events in the order written. */
@@ -132,7 +132,7 @@ final class Schedule {
             + " "
             + event.required("memType").strip();
     return pools.computeIfAbsent(
-        Limits.brief(name).toUpperCase(Locale.ROOT),
+        InputLimits.brief(name).toUpperCase(Locale.ROOT),
         key -> {
           input.keep(4000);
           return new Pool(key);

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import warpeval.evidence.input.Input;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.input.Lines;
 import warpeval.evidence.input.Numbers;
 import warpeval.evidence.packet.Capability;
@@ -56,7 +56,7 @@ public final class CollapsedStacksImporter implements Importer {
           if (!isSkipped(line) && countAt(line) >= 0) {
             add(stacks, line);
           } else if (stacks.threads().isEmpty() || isSkipped(line)) {
-            draft.costs.callsItself(Limits.name(line));
+            draft.costs.callsItself(InputLimits.name(line));
           } else {
             lines.reject("the line does not end with a count of samples. Remove or repair it.");
           }
@@ -85,7 +85,7 @@ public final class CollapsedStacksImporter implements Importer {
     List<String> owner = new ArrayList<>();
     boolean inCommand = false;
     for (String part : line.substring(0, at).split(";", -1)) {
-      String frame = Limits.name(part.strip());
+      String frame = InputLimits.name(part.strip());
       if (inCommand || (frames.isEmpty() && OWNER.matcher(frame).lookingAt())) {
         // A process is followed by its command line, which may hold secrets and semicolons.
         if (!inCommand) {
@@ -101,7 +101,8 @@ public final class CollapsedStacksImporter implements Importer {
       }
     }
     stacks.add(frames, count);
-    stacks.addToThread(owner.isEmpty() ? "main" : Limits.name(String.join(", ", owner)), count);
+    stacks.addToThread(
+        owner.isEmpty() ? "main" : InputLimits.name(String.join(", ", owner)), count);
   }
 
   private static boolean isSkipped(String line) {

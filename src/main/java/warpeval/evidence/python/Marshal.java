@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import warpeval.evidence.input.Input;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.io.UserError;
 
 /** Reads the few types of Python's marshal format that a profile holds. It builds no code. */
@@ -48,7 +48,7 @@ final class Marshal {
   }
 
   private Object value(int depth) throws IOException {
-    if (depth > Limits.NESTING) {
+    if (depth > InputLimits.NESTING) {
       throw damaged();
     }
     int type = in.readUnsignedByte();
@@ -108,7 +108,7 @@ final class Marshal {
     byte[] bytes = new byte[length];
     in.readFully(bytes);
     input.keep(length);
-    return Limits.name(new String(bytes, UTF_8));
+    return InputLimits.name(new String(bytes, UTF_8));
   }
 
   private String intern(String text) {

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.evidence.input.Input;
-import warpeval.evidence.input.Limits;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.input.Lines;
 import warpeval.evidence.input.Numbers;
 import warpeval.evidence.packet.Draft;
@@ -82,7 +82,7 @@ public final class PstatsTextImporter implements Importer {
     }
 
     void line(String text, Lines lines) {
-      String line = Limits.name(text).replace('\u00A0', ' ').stripTrailing();
+      String line = InputLimits.name(text).replace('\u00A0', ' ').stripTrailing();
       Matcher totals = TOTALS.matcher(line);
       Matcher reduced = REDUCED.matcher(line);
       Matcher row = ROW.matcher(line);

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.Set;
 import java.util.TreeSet;
 import warpeval.evidence.input.Input;
+import warpeval.evidence.input.InputLimits;
 import warpeval.evidence.input.JsonStream;
-import warpeval.evidence.input.Limits;
 import warpeval.evidence.packet.Draft;
 import warpeval.evidence.packet.Importer;
 import warpeval.evidence.packet.Tally;
@@ -74,7 +74,7 @@ public final class PyTorchImporter implements Importer {
             json.eachMember(
                 key -> {
                   if (key.equals("name") && names.size() < Tally.TOP) {
-                    names.add(Limits.brief(json.text()));
+                    names.add(InputLimits.brief(json.text()));
                   }
                 }));
     if (!names.isEmpty()) {

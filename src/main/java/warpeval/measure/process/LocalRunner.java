@@ -87,19 +87,19 @@ public final class LocalRunner implements Runner {
     List<ProcessHandle> descendants = process.descendants().toList();
     process.destroyForcibly();
     descendants.forEach(ProcessHandle::destroyForcibly);
-    mark(job).ifPresent(Strays::end);
+    mark(job).ifPresent(LeftoverProcesses::end);
   }
 
   private static Process guard(String mark) {
     return Disk.unchecked(
         () ->
-            new ProcessBuilder(Strays.guard(mark))
+            new ProcessBuilder(LeftoverProcesses.guard(mark))
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start());
   }
 
   private static Optional<String> mark(Job job) {
-    return Optional.ofNullable(job.environment().get(Strays.VARIABLE));
+    return Optional.ofNullable(job.environment().get(LeftoverProcesses.VARIABLE));
   }
 }

@@ -11,9 +11,9 @@ import warpeval.io.Disk;
 import warpeval.io.FullDisk;
 import warpeval.io.Json;
 import warpeval.io.Schemas;
-import warpeval.measure.lab.Interpreter;
-import warpeval.measure.lab.Lab;
+import warpeval.measure.environments.Interpreter;
 import warpeval.measure.process.Finished;
+import warpeval.measure.workspace.Workspace;
 
 /** Asks the Python side one question in a fresh process. */
 public record PythonSide(Interpreter interpreter) {
@@ -30,7 +30,7 @@ public record PythonSide(Interpreter interpreter) {
   }
 
   public <R> R ask(Request<R> request) {
-    return ask(request, interpreter.lab().scratch(), Map.of());
+    return ask(request, interpreter.workspace().scratch(), Map.of());
   }
 
   public <R> R ask(Request<R> request, Path directory, Map<String, String> variables) {
@@ -42,15 +42,16 @@ public record PythonSide(Interpreter interpreter) {
 
   /** For a question that any host can answer, so that it waits in no cluster's queue. */
   public <R> R askHere(Request<R> request) {
-    Lab lab = interpreter.lab();
+    Workspace workspace = interpreter.workspace();
     return ask(
         request,
         (folder, arguments) ->
-            lab.runHere(interpreter.ownJob(folder, arguments, lab.scratch(), Map.of())));
+            workspace.runHere(
+                interpreter.ownJob(folder, arguments, workspace.scratch(), Map.of())));
   }
 
   private <R> R ask(Request<R> request, BiFunction<Path, List<String>, Finished> run) {
-    Path folder = interpreter.lab().newRun(request.operation());
+    Path folder = interpreter.workspace().newRun(request.operation());
     Path reply = folder.resolve(REPLY);
     Finished finished =
         run.apply(

@@ -10,10 +10,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.io.Disk;
 import warpeval.io.Quoting;
-import warpeval.measure.lab.GpuUse;
-import warpeval.measure.lab.Interpreter;
+import warpeval.measure.environments.Interpreter;
 import warpeval.measure.process.Finished;
 import warpeval.measure.process.Runner;
+import warpeval.measure.workspace.GpuUse;
+import warpeval.measure.workspace.Workspace;
 
 /** Runs the user's commands in a scratch copy, with seams wrapped from outside. */
 public final class Workload {
@@ -118,12 +119,12 @@ public final class Workload {
   }
 
   public WorkloadRun run(String command, Mode mode, List<Site> sites) {
-    Path folder = interpreter.lab().newRun("workload-" + nameOf(mode));
+    Path folder = interpreter.workspace().newRun("workload-" + nameOf(mode));
     Runner.Job job = job(folder, command, mode, sites);
-    // Every variant has one of these passes before any that is timed.
+    // Every route has one of these passes before any that is timed.
     if (mode == Mode.SAMPLE || mode == Mode.CAPTURE || mode == Mode.VISIT) {
       boolean canStartAgain = mode != Mode.VISIT && variables.isEmpty();
-      job = new GpuUse(interpreter.lab()).watching(interpreter, job, canStartAgain);
+      job = watchedForGpuUse(job, canStartAgain);
     }
     return read(folder, interpreter.run(job));
   }
@@ -134,7 +135,7 @@ public final class Workload {
         new Pass(
             nameOf(mode),
             command,
-            interpreter.lab().scratch().toString(),
+            interpreter.workspace().scratch().toString(),
             copy.toString(),
             Disk.folder(folder.resolve("observations")).toString(),
             sites,
@@ -148,7 +149,7 @@ public final class Workload {
                 Quoting.shell(PythonSide.write(folder, request).toString()),
                 Quoting.shell(folder.resolve(PythonSide.REPLY).toString()));
     List<Path> path = new ArrayList<>(importRoots());
-    path.add(0, interpreter.lab().tools().resolve("warp_eval/profile/startup"));
+    path.add(0, interpreter.workspace().tools().resolve("warp_eval/profile/startup"));
     return interpreter.shellJob(folder, supervised, copy, path, variables);
   }
 
@@ -171,7 +172,7 @@ public final class Workload {
 
   /** Runs a command to its end, with nothing wrapped and the copy ahead of installed packages. */
   public Finished check(String command) {
-    Path folder = interpreter.lab().newRun("check");
+    Path folder = interpreter.workspace().newRun("check");
     var unbounded = new Workload(interpreter, copy, variables, new Scope(scope.seams(), null));
     return interpreter.run(unbounded.job(folder, command, Mode.TIME, List.of()));
   }
@@ -189,5 +190,23 @@ public final class Workload {
             interpreter.project().importRoots().stream().map(copy::resolve))
         .distinct()
         .toList();
+  }
+
+  /** A job that {@code canStartAgain} is ended if it turns to a GPU that is locked. */
+  private Runner.Job watchedForGpuUse(Runner.Job job, boolean canStartAgain) {
+    if (job.environment().containsKey(GpuUse.LOCK)) {
+      return job;
+    }
+    Workspace workspace = interpreter.workspace();
+    List<String> arguments =
+        List.of(
+            "-I",
+            workspace.tools().resolve("warp_eval/sweep/watched.py").toString(),
+            workspace.authorization().scope().plan().device(),
+            new GpuUse(workspace).mark().toString(),
+            canStartAgain ? "give-way" : "go-on");
+    Runner.Job watcher =
+        interpreter.ownJob(job.log().resolveSibling(""), arguments, job.directory(), Map.of());
+    return job.running(Stream.concat(watcher.command().stream(), job.command().stream()).toList());
   }
 }

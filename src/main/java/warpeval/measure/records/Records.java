@@ -16,7 +16,7 @@ import warpeval.protocol.measured.DeviceUse;
 import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 
 /** Turns raw records into measurements, and says why when one may not be used. */
 public record Records(boolean admitsTestDouble) {
@@ -57,7 +57,7 @@ public record Records(boolean admitsTestDouble) {
               ? "its time did not respond to four times the work"
               : "its work went on after the timer had stopped");
     }
-    boolean onWarp = Solution.isWarp(Regime.variantOf(record.path("case").asText()));
+    boolean onWarp = Route.isWarp(Regime.routeOf(record.path("case").asText()));
     return onWarp ? warpObjection(timing) : Optional.empty();
   }
 

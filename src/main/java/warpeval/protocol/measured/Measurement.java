@@ -5,20 +5,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 
 /**
  * Figures that were read from one raw record.
  *
  * @param file the record's file, relative to the report
- * @param name the record's case: a variant, then a regime's suffix
+ * @param name the record's case: a route, then a regime's suffix
  * @param samples every timed sample, in seconds
  * @param phases seconds by {@link Phase#key}
  * @param totals seconds from the start of a process to the end of its first 1, 10 and 100 calls
  * @param nullRatio how the time grew with four times the work
  * @param nullUndecided whether that test could not tell if the timer had waited for the work
  * @param retainedBytes host memory that the calls left allocated
- * @param device the one that Warp resolved, for a Warp variant
+ * @param device the one that Warp resolved, for a Warp route
  * @param deviceBytes the peak that NVML gave for the process
  * @param deviceUse null for a case on the host alone, and in older journals
  */
@@ -39,7 +39,7 @@ public record Measurement(
     @Nullable Cores cores) {
 
   public Measurement {
-    if (Solution.isWarp(Regime.variantOf(name)) && device == null) {
+    if (Route.isWarp(Regime.routeOf(name)) && device == null) {
       throw new IllegalArgumentException("a Warp measurement needs a CUDA device");
     }
   }

@@ -1,6 +1,6 @@
 package warpeval.protocol.measured;
 
-/** The conditions under which a variant is timed. */
+/** The conditions under which a route is timed. */
 public enum Regime {
   WARM("", "Warm process, per call", "one call"),
   COLD("_cold", "One-shot cold process, empty kernel cache", "a new process"),
@@ -17,8 +17,8 @@ public enum Regime {
     this.title = title;
   }
 
-  public String caseOf(String variant) {
-    return variant + suffix;
+  public String caseOf(String route) {
+    return route + suffix;
   }
 
   public String title() {
@@ -30,7 +30,7 @@ public enum Regime {
     return phrase;
   }
 
-  public static String variantOf(String caseName) {
+  public static String routeOf(String caseName) {
     return caseName.replaceFirst("_.*", "");
   }
 }

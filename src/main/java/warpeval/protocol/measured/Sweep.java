@@ -26,27 +26,27 @@ public record Sweep(
     boolean live,
     String lock) {
 
-  public Optional<Measurement> of(String variant, Regime regime) {
+  public Optional<Measurement> of(String route, Regime regime) {
     return measurements.stream()
-        .filter(each -> each.name().equals(regime.caseOf(variant)))
+        .filter(each -> each.name().equals(regime.caseOf(route)))
         .findFirst();
   }
 
   /** The warm case at a place among the sizes of the application's calls, where 0 leads. */
-  public Optional<Measurement> ofSize(String variant, int size) {
-    String name = size == 0 ? variant : variant + "_size" + (size + 1);
+  public Optional<Measurement> ofSize(String route, int size) {
+    String name = size == 0 ? route : route + "_size" + (size + 1);
     return measurements.stream().filter(each -> each.name().equals(name)).findFirst();
   }
 
-  public Sweep without(Set<String> variants) {
+  public Sweep without(Set<String> routes) {
     Map<String, String> others = new TreeMap<>(discarded);
-    others.keySet().removeIf(name -> variants.contains(Regime.variantOf(name)));
+    others.keySet().removeIf(name -> routes.contains(Regime.routeOf(name)));
     return new Sweep(
         stage,
         measurements.stream()
-            .filter(each -> !variants.contains(Regime.variantOf(each.name())))
+            .filter(each -> !routes.contains(Regime.routeOf(each.name())))
             .toList(),
-        sizes.stream().map(series -> series.without(variants)).toList(),
+        sizes.stream().map(series -> series.without(routes)).toList(),
         others,
         unmeasured,
         live,
@@ -63,15 +63,15 @@ public record Sweep(
   public List<Measurement> lackingDevicePeaks() {
     List<Measurement> onDevice =
         measurements.stream()
-            .filter(each -> each.onDevice() && each.name().equals(Regime.variantOf(each.name())))
+            .filter(each -> each.onDevice() && each.name().equals(Regime.routeOf(each.name())))
             .toList();
     return Gauge.seeing(onDevice).isPresent() ? List.of() : onDevice;
   }
 
-  /** The fastest variant without Warp. Only correct variants are ever measured. */
+  /** The fastest route without Warp. Only correct routes are ever measured. */
   public Optional<Measurement> strongest() {
     return measurements.stream()
-        .filter(each -> each.device() == null && each.name().equals(Regime.variantOf(each.name())))
+        .filter(each -> each.device() == null && each.name().equals(Regime.routeOf(each.name())))
         .min(Comparator.comparingDouble(Measurement::seconds));
   }
 }

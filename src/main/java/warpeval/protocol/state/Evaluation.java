@@ -208,18 +208,18 @@ public final class Evaluation {
     return last(Event.GatesChecked.class).map(Event.GatesChecked::removals).orElse(Map.of());
   }
 
-  public SeamWork work(Seam seam) {
+  public SeamState of(Seam seam) {
     List<Event.AboutSeam> own =
         all(Event.AboutSeam.class).stream()
             .filter(event -> event.seam().equals(seam.id()))
             .toList();
-    return new SeamWork(
+    return new SeamState(
         seam,
         Optional.ofNullable(screenedOut().get(seam.id())),
         own.isEmpty() ? passedOver().apply(seam) : own);
   }
 
-  public List<SeamWork> seams() {
+  public List<SeamState> seams() {
     Map<String, Removal> removals = screenedOut();
     Map<String, List<Event.AboutSeam>> bySeam =
         all(Event.AboutSeam.class).stream().collect(Collectors.groupingBy(Event.AboutSeam::seam));
@@ -227,7 +227,7 @@ public final class Evaluation {
     return screened().seams().stream()
         .map(
             seam ->
-                new SeamWork(
+                new SeamState(
                     seam,
                     Optional.ofNullable(removals.get(seam.id())),
                     bySeam.getOrDefault(seam.id(), passedOver.apply(seam))))
@@ -235,26 +235,26 @@ public final class Evaluation {
   }
 
   /** The seams that have a number, in its order. */
-  public List<SeamWork> selected() {
+  public List<SeamState> selected() {
     return seams().stream()
-        .filter(work -> work.number() > 0)
-        .sorted(Comparator.comparingInt(SeamWork::number))
+        .filter(seamState -> seamState.number() > 0)
+        .sorted(Comparator.comparingInt(SeamState::number))
         .toList();
   }
 
   /** The selected seams that are still in the evaluation. */
-  public List<SeamWork> standing() {
-    return selected().stream().filter(work -> work.removal().isEmpty()).toList();
+  public List<SeamState> standing() {
+    return selected().stream().filter(seamState -> seamState.removal().isEmpty()).toList();
   }
 
   /** The standing seams whose baselines have been measured. */
-  public List<SeamWork> withBaselines() {
-    return standing().stream().filter(SeamWork::baselinesMeasured).toList();
+  public List<SeamState> withBaselines() {
+    return standing().stream().filter(SeamState::baselinesMeasured).toList();
   }
 
   /** The standing seams on which Warp has not been measured yet. */
-  public List<SeamWork> unfinished() {
-    return standing().stream().filter(work -> !work.measuredEndToEnd()).toList();
+  public List<SeamState> unfinished() {
+    return standing().stream().filter(seamState -> !seamState.measuredEndToEnd()).toList();
   }
 
   public Optional<Census> census() {
@@ -306,7 +306,7 @@ public final class Evaluation {
 
   /** The removal that ended the evaluation, when every seam is gone. */
   public Optional<Removal> abort() {
-    List<Optional<Removal>> removals = seams().stream().map(SeamWork::removal).toList();
+    List<Optional<Removal>> removals = seams().stream().map(SeamState::removal).toList();
     if (removals.stream().anyMatch(Optional::isEmpty)) {
       return Optional.empty();
     }
@@ -341,7 +341,8 @@ public final class Evaluation {
   }
 
   boolean everySeamEnded() {
-    return seams().stream().allMatch(work -> work.removal().isPresent() || work.measuredEndToEnd());
+    return seams().stream()
+        .allMatch(seamState -> seamState.removal().isPresent() || seamState.measuredEndToEnd());
   }
 
   public int stage() {

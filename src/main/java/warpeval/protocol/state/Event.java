@@ -19,8 +19,8 @@ import warpeval.protocol.plan.Scope;
 import warpeval.protocol.plan.Settings;
 import warpeval.protocol.plan.Setup;
 import warpeval.protocol.plan.Tolerance;
-import warpeval.protocol.routes.Solution;
-import warpeval.protocol.routes.Submission;
+import warpeval.protocol.routes.OutsideRoute;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.target.Claim;
 import warpeval.protocol.target.Coverage;
 import warpeval.protocol.target.Dependency;
@@ -114,7 +114,7 @@ public sealed interface Event {
 
   record ContractFrozen(String seam, Contract contract, String file) implements AboutSeam {}
 
-  record SolutionSettled(String seam, Solution solution) implements AboutSeam {}
+  record SolutionSettled(String seam, Route solution) implements AboutSeam {}
 
   /** Either the CUDA device that Warp resolved, or what it said instead. */
   record DeviceProbed(String warpVersion, @Nullable CudaDevice device, String problem)
@@ -148,7 +148,7 @@ public sealed interface Event {
    */
   record Isolated(boolean shielded, List<String> standIns, List<String> shared) implements Event {}
 
-  record Submitted(String seam, Submission submission) implements AboutSeam {}
+  record Submitted(String seam, OutsideRoute submission) implements AboutSeam {}
 
   /** The census again, with each seam's strongest route applied. */
   record Retaken(Census census) implements Event {}
@@ -157,8 +157,8 @@ public sealed interface Event {
   record Reopened(String seam, String fact) implements AboutSeam {}
 
   /**
-   * The whole workload with several seams' patches at once, as the variants {@code baseline},
-   * {@code strongest} and {@code warp}.
+   * The whole workload with several seams' patches at once, as the routes {@code baseline}, {@code
+   * strongest} and {@code warp}.
    */
   record Combined(List<String> seams, Sweep sweep) implements Event {}
 

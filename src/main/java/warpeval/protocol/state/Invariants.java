@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.Set;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.target.Seam;
 
 /** The orders of events that the protocol forbids, whatever code tries to record them. */
@@ -55,7 +55,7 @@ final class Invariants {
               .filter(each -> each.id().equals(about.seam()))
               .findFirst();
       require(seam.isPresent(), "only a seam that was found can be worked on");
-      checkSeam(before.work(seam.orElseThrow()), event);
+      checkSeam(before.of(seam.orElseThrow()), event);
     }
     if (event instanceof Event.Concluded concluded && concluded.gaps().isEmpty()) {
       require(
@@ -67,22 +67,23 @@ final class Invariants {
     }
   }
 
-  private static void checkSeam(SeamWork work, Event event) {
+  private static void checkSeam(SeamState state, Event event) {
     if (event instanceof Event.ContractFrozen) {
-      require(!work.contractLocked(), "a contract cannot be replaced once a Warp output exists");
+      require(!state.contractLocked(), "a contract cannot be replaced once a Warp output exists");
     }
     if (event instanceof Event.SolutionSettled settled) {
-      require(work.contract().isPresent(), "the contract comes before any solution");
+      require(state.contract().isPresent(), "the contract comes before any solution");
       require(
-          !settled.solution().onWarp() || work.baselinesMeasured(), "baselines come before Warp");
+          !settled.solution().onWarp() || state.baselinesMeasured(), "baselines come before Warp");
     }
     if (event instanceof Event.Measured measured) {
       for (Measurement each : measured.sweep().measurements()) {
-        String variant = Regime.variantOf(each.name());
+        String routeName = Regime.routeOf(each.name());
         require(
-            variant.equals(Solution.BASELINE)
-                || work.solution(variant)
-                    .filter(route -> route.status() == Solution.Status.PASSED)
+            routeName.equals(Route.TODAY)
+                || state
+                    .route(routeName)
+                    .filter(route -> route.status() == Route.Status.PASSED)
                     .isPresent(),
             "only a variant that passed its checks is timed");
       }

@@ -2,7 +2,7 @@ package warpeval.protocol.state;
 
 import java.util.List;
 import warpeval.protocol.plan.Plan;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 
 /** What a later event makes void. The journal keeps it, and the evaluation no longer sees it. */
 final class Outdated {
@@ -74,9 +74,9 @@ final class Outdated {
   /** Another host's word that a patch passed is not taken. */
   private static Event unproven(Event event) {
     return event instanceof Event.SolutionSettled settled
-            && settled.solution().status() == Solution.Status.PASSED
+            && settled.solution().status() == Route.Status.PASSED
         ? new Event.SolutionSettled(
-            settled.seam(), settled.solution().ended(Solution.Status.WRITTEN, ""))
+            settled.seam(), settled.solution().ended(Route.Status.WRITTEN, ""))
         : event;
   }
 }

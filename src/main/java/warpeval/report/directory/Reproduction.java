@@ -19,10 +19,10 @@ import warpeval.io.Quoting;
 import warpeval.protocol.facts.Intent;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.plan.Settings;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Target;
 
 /**
@@ -55,7 +55,7 @@ record Reproduction(
             .collect(joining(" ")),
         evaluation.last(Event.EnvironmentReady.class).isPresent(),
         evaluation.selected().stream()
-            .flatMap(work -> Rerun.of(evaluation, work, drivers).stream())
+            .flatMap(state -> Rerun.of(evaluation, state, drivers).stream())
             .toList(),
         Stream.of(
                 Stream.of(start(evaluation)),
@@ -91,7 +91,7 @@ record Reproduction(
     target
         .packages()
         .forEach(name -> words.add(option("package", name.replaceFirst("\\.py$", ""))));
-    evaluation.selected().forEach(work -> words.add(option("seam", work.seam().id())));
+    evaluation.selected().forEach(state -> words.add(option("seam", state.seam().id())));
     options(settings.plan(), part -> part != Plan.Part.PYTHON).forEach(words::add);
     if (!settings.objectives().equals(Settings.NONE.overDefaults().objectives())) {
       settings.objectives().forEach(objective -> words.add(option("objective", objective.word())));
@@ -99,12 +99,13 @@ record Reproduction(
     settings.requirements().forEach(rule -> words.add(option("require", rule.text())));
     Optional.ofNullable(settings.tolerance())
         .ifPresent(tolerance -> words.add(option("tolerance", tolerance.text())));
-    List<SeamWork> selected = evaluation.selected();
+    List<SeamState> selected = evaluation.selected();
     // `start` refuses a fact that covers none of its seams.
     evaluation.facts().direct().stream()
         .filter(
             fact ->
-                selected.isEmpty() || selected.stream().anyMatch(work -> fact.covers(work.seam())))
+                selected.isEmpty()
+                    || selected.stream().anyMatch(state -> fact.covers(state.seam())))
         .forEach(
             fact ->
                 words.add(
@@ -144,21 +145,21 @@ record Reproduction(
                 "warp-eval waive " + word(waived.route()) + " " + option("say", waived.words()));
   }
 
-  private static Stream<String> handedIn(SeamWork work) {
-    return work.solutions().stream()
+  private static Stream<String> handedIn(SeamState state) {
+    return state.routes().stream()
         .filter(
             route ->
-                route.author() == Solution.Author.PERSON
-                    && route.status() != Solution.Status.FAILED
+                route.author() == Route.Author.PERSON
+                    && route.status() != Route.Status.FAILED
                     && route.patch() != null)
-        .sorted(Comparator.comparing(Solution::onWarp))
+        .sorted(Comparator.comparing(Route::onWarp))
         .map(
             route -> {
-              Solution.Patch patch = requireNonNull(route.patch());
+              Route.Patch patch = requireNonNull(route.patch());
               return String.join(
                       " ",
                       "warp-eval solution add \"$REPORT\"/" + word(patch.file()),
-                      option("seam", work.seam().id()),
+                      option("seam", state.seam().id()),
                       option("kind", route.onWarp() ? "warp" : "baseline"),
                       option("name", route.name()),
                       option("enable", patch.enable()))

@@ -12,48 +12,52 @@ import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.plan.Plan;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 
 /** The commands that run one seam's delivered driver by hand, and the records that it gave. */
 record Rerun(String seam, List<String> files, List<String> commands) {
   /** Empty where no driver ran: the seam has no sweep, or was timed inside the workload. */
-  static Optional<Rerun> of(Evaluation evaluation, SeamWork work, List<String> drivers) {
+  static Optional<Rerun> of(Evaluation evaluation, SeamState state, List<String> drivers) {
     Optional<String> latest =
         drivers.stream()
-            .filter(file -> file.matches("benchmarks/driver_b" + work.number() + "(-\\d+)?\\.py"))
+            .filter(file -> file.matches("benchmarks/driver_b" + state.number() + "(-\\d+)?\\.py"))
             .max(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
-    return work.sweep()
+    return state
+        .sweep()
         .filter(sweep -> !sweep.live() && !sweep.measurements().isEmpty())
         .flatMap(
             sweep ->
                 latest.map(
                     driver ->
                         new Rerun(
-                            work.label(),
+                            state.label(),
                             sweep.measurements().stream()
                                 .map(Measurement::file)
                                 .distinct()
                                 .toList(),
-                            commands(evaluation, work, sweep, driver))));
+                            commands(evaluation, state, sweep, driver))));
   }
 
   private static List<String> commands(
-      Evaluation evaluation, SeamWork work, Sweep sweep, String driver) {
+      Evaluation evaluation, SeamState state, Sweep sweep, String driver) {
     Plan plan = evaluation.settings().plan();
-    String folder = "b" + work.number();
-    List<String> variants =
-        work.variants().stream().filter(name -> sweep.of(name, Regime.WARM).isPresent()).toList();
+    String folder = "b" + state.number();
+    List<String> routes =
+        state.timedRoutes().stream()
+            .filter(name -> sweep.of(name, Regime.WARM).isPresent())
+            .toList();
     // A patch's paths start at the repository's root, and a copy at the target's folder.
     long depth =
         1 + evaluation.start().target().prefix().chars().filter(next -> next == '/').count();
     List<String> commands = new ArrayList<>(List.of("mkdir " + folder));
-    for (String name : variants) {
+    for (String name : routes) {
       String copy = Reproduction.word(folder + "/" + name);
       commands.add("cp -R \"$SCRATCH/copies/baseline\" " + copy);
-      work.solution(name)
-          .map(Solution::patch)
+      state
+          .route(name)
+          .map(Route::patch)
           .ifPresent(
               patch -> {
                 commands.add(
@@ -78,7 +82,7 @@ record Rerun(String seam, List<String> files, List<String> commands) {
         "\"$PYTHON\" \"$REPORT/%s\" --captures \"$SCRATCH/captures/%s\" --copies %s --out %s.jsonl --device %s%s %s"
             .formatted(
                 driver,
-                Hashes.brief(work.seam().id()),
+                Hashes.brief(state.seam().id()),
                 folder,
                 folder,
                 Reproduction.word(plan.device()),
@@ -87,7 +91,7 @@ record Rerun(String seam, List<String> files, List<String> commands) {
                     .findFirst()
                     .map(cap -> " --memory-cap " + cap)
                     .orElse(""),
-                variants.stream().map(Reproduction::word).collect(joining(" "))));
+                routes.stream().map(Reproduction::word).collect(joining(" "))));
     return commands;
   }
 }

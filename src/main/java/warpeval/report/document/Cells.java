@@ -6,8 +6,8 @@ import java.util.function.Function;
 import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
-import warpeval.protocol.routes.Solution;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.routes.Route;
+import warpeval.protocol.state.SeamState;
 
 /** Time and memory, as every table prints them. */
 public final class Cells {
@@ -54,21 +54,21 @@ public final class Cells {
         .orElse(Prose.EMPTY);
   }
 
-  public static Prose variant(Measurement measured) {
-    return variant(Regime.variantOf(measured.name()));
+  public static Prose route(Measurement measured) {
+    return route(Regime.routeOf(measured.name()));
   }
 
-  public static Prose variant(String name) {
-    return name.equals(Solution.BASELINE) ? Prose.of("today's code") : Prose.code(name);
+  public static Prose route(String name) {
+    return name.equals(Route.TODAY) ? Prose.of("today's code") : Prose.code(name);
   }
 
   /** What there is to say of each seam, after its label. */
-  public static Prose perSeam(List<SeamWork> seams, Function<SeamWork, Prose> text) {
+  public static Prose perSeam(List<SeamState> seams, Function<SeamState, Prose> text) {
     return Prose.join(
-        ". ", seams.stream().map(work -> text.apply(work).within(work.label() + ": {}")));
+        ". ", seams.stream().map(state -> text.apply(state).within(state.label() + ": {}")));
   }
 
-  public static Prose seam(SeamWork work) {
-    return work.number() > 0 ? Prose.of("{}", work.label()) : Prose.code(work.seam().symbol());
+  public static Prose seam(SeamState state) {
+    return state.number() > 0 ? Prose.of("{}", state.label()) : Prose.code(state.seam().symbol());
   }
 }

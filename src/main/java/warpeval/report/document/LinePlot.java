@@ -26,7 +26,7 @@ public record LinePlot(
     implements Block.Exhibit {
 
   /**
-   * One variant, drawn in the style of its place among the plot's lines.
+   * One route, drawn in the style of its place among the plot's lines.
    *
    * @param exhausted where it ran out of memory
    */
@@ -54,14 +54,14 @@ public record LinePlot(
     }
   }
 
-  /** What is known of one variant at one size. */
+  /** What is known of one route at one size. */
   public record Reading(
       long size, Optional<Figure> figure, List<Double> samples, boolean exhausted) {}
 
   /** A range of sizes to mark. */
   public record Range(long below, long above, String text) {}
 
-  /** The readings of each variant, in order of scope and then of size. */
+  /** The readings of each route, in order of scope and then of size. */
   public record Data(
       Map<String, List<Reading>> readings, List<Range> ranges, Optional<Long> captured) {
     public LinePlot plot(String title, String across, Scale scale) {
@@ -85,10 +85,10 @@ public record LinePlot(
           y.ticks(scale.words),
           readings.entrySet().stream()
               .map(
-                  variant ->
+                  route ->
                       line(
-                          variant.getKey(),
-                          variant.getValue(),
+                          route.getKey(),
+                          route.getValue(),
                           x,
                           value -> y.place(value / scale.unit)))
               .toList(),
@@ -105,7 +105,7 @@ public record LinePlot(
   }
 
   private static Line line(
-      String variant, List<Reading> readings, LogAxis x, UnaryOperator<Double> y) {
+      String route, List<Reading> readings, LogAxis x, UnaryOperator<Double> y) {
     List<Dot> dots = new ArrayList<>();
     boolean joined = false;
     for (Reading each : readings) {
@@ -123,7 +123,7 @@ public record LinePlot(
       joined = each.figure().isPresent();
     }
     return new Line(
-        Cells.variant(variant).plain(),
+        Cells.route(route).plain(),
         dots,
         readings.stream()
             .filter(Reading::exhausted)

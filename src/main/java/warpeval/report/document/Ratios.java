@@ -27,7 +27,7 @@ public final class Ratios {
         ratio.differs() ? "{} than {}{}{}" : "the {} as {}{}{}",
         ratio,
         preposition,
-        Cells.variant(baseline),
+        Cells.route(baseline),
         remarks(ratio, baseline, other, "{}"));
   }
 

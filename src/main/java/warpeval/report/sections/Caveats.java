@@ -12,11 +12,12 @@ import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Note;
 import warpeval.report.document.Prose;
 import warpeval.report.document.Section;
+import warpeval.report.seam.UntriedFormulations;
 
 /** What bounds the report's numbers. */
 record Caveats(Evaluation evaluation) {
@@ -36,16 +37,16 @@ record Caveats(Evaluation evaluation) {
             "Unmeasured route",
             "{}. One formulation does not speak for Warp.",
             perContract(
-                work ->
+                state ->
                     Prose.of(
                         "without Warp, {}; with Warp, {}",
-                        limits(work).unmeasured(),
-                        new UntriedFormulations(work).text()))));
+                        limits(state).unmeasured(),
+                        new UntriedFormulations(state).text()))));
     page.bullet(hostAndBudget());
     new Conditions(evaluation).notes().forEach(page::bullet);
     page.bullet(
         Note.observed(
-            "Numerics", "{}.", perContract(work -> Prose.of("{}", limits(work).numerics()))));
+            "Numerics", "{}.", perContract(state -> Prose.of("{}", limits(state).numerics()))));
     page.bullet(
         Note.unknown(
             "Untested",
@@ -99,14 +100,14 @@ record Caveats(Evaluation evaluation) {
         stated(FactKey.PROVENANCE));
   }
 
-  private Prose sizes(SeamWork work) {
+  private Prose sizes(SeamState state) {
     Prose axes =
         Prose.join(
             " and ",
-            work.sweep().stream().flatMap(sweep -> sweep.sizes().stream()).map(SizeSeries::axis));
+            state.sweep().stream().flatMap(sweep -> sweep.sizes().stream()).map(SizeSeries::axis));
     return Prose.of(
         "{}; {}",
-        work.contract().orElseThrow().item("cost driver").text(),
+        state.contract().orElseThrow().item("cost driver").text(),
         axes.within("other sizes ({}) are resized inputs, which the application never passed")
             .or(Prose.of("no other size was measured")));
   }
@@ -138,13 +139,13 @@ record Caveats(Evaluation evaluation) {
         .orElse(Prose.of("not stated"));
   }
 
-  private static Contract.Limits limits(SeamWork work) {
-    return work.contract().orElseThrow().limits();
+  private static Contract.Limits limits(SeamState state) {
+    return state.contract().orElseThrow().limits();
   }
 
-  private Prose perContract(Function<SeamWork, Prose> text) {
+  private Prose perContract(Function<SeamState, Prose> text) {
     return Cells.perSeam(
-            evaluation.selected().stream().filter(work -> work.contract().isPresent()).toList(),
+            evaluation.selected().stream().filter(state -> state.contract().isPresent()).toList(),
             text)
         .or(Prose.of("n/a, since no seam has a contract"));
   }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import warpeval.protocol.measured.Census;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Seam;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Figure;
@@ -22,9 +22,9 @@ import warpeval.report.document.Section;
 /** What the census saw besides its table, and what it saw when it was taken again. */
 record CensusNotes(Evaluation evaluation) {
   void addTo(Section.Builder page) {
-    Map<String, SeamWork> seams =
+    Map<String, SeamState> seams =
         evaluation.seams().stream()
-            .collect(Collectors.toMap(work -> work.seam().id(), work -> work));
+            .collect(Collectors.toMap(state -> state.seam().id(), state -> state));
     Function<String, Prose> name =
         id -> Optional.ofNullable(seams.get(id)).map(Cells::seam).orElse(Prose.code(id));
     evaluation.census().ifPresent(census -> observations(page, census, name));
@@ -39,7 +39,7 @@ record CensusNotes(Evaluation evaluation) {
               "Found by the profile", "{} lay outside the scope that was first approved.", found));
     }
     Set<String> numbered =
-        evaluation.selected().stream().map(work -> work.seam().id()).collect(Collectors.toSet());
+        evaluation.selected().stream().map(state -> state.seam().id()).collect(Collectors.toSet());
     evaluation.conclusion().orElse(List.of()).stream()
         .filter(gap -> !numbered.contains(gap.seam()))
         .forEach(gap -> page.bullet(Note.gap(gap, name.apply(gap.seam()))));

@@ -15,7 +15,7 @@ import warpeval.protocol.measured.Gauge;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Evaluation;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Claim;
 import warpeval.report.document.BarPlot;
 import warpeval.report.document.Block;
@@ -23,6 +23,7 @@ import warpeval.report.document.Cells;
 import warpeval.report.document.Figure;
 import warpeval.report.document.Prose;
 import warpeval.report.document.Section;
+import warpeval.report.seam.RouteTable;
 
 /** Where the time goes. */
 record CensusSection(Evaluation evaluation) {
@@ -95,8 +96,8 @@ record CensusSection(Evaluation evaluation) {
 
   Section section() {
     var page = new Section.Builder();
-    Map<String, SeamWork> untimed = new LinkedHashMap<>();
-    evaluation.seams().forEach(work -> untimed.put(work.seam().id(), work));
+    Map<String, SeamState> untimed = new LinkedHashMap<>();
+    evaluation.seams().forEach(state -> untimed.put(state.seam().id(), state));
     evaluation
         .census()
         .ifPresentOrElse(
@@ -108,7 +109,7 @@ record CensusSection(Evaluation evaluation) {
     return page.build("census", Prose.of("Where the time goes"));
   }
 
-  private void unmeasured(Section.Builder page, List<SeamWork> seams) {
+  private void unmeasured(Section.Builder page, List<SeamState> seams) {
     page.paragraph(
         Prose.of(
             "{} These functions match a pattern or were named, and none has been timed.{}",
@@ -117,7 +118,7 @@ record CensusSection(Evaluation evaluation) {
     page.add(Block.Table.of(HEADER, untimedRows(seams).map(Row::cells)));
   }
 
-  private void measured(Section.Builder page, Census census, Map<String, SeamWork> untimed) {
+  private void measured(Section.Builder page, Census census, Map<String, SeamState> untimed) {
     List<Row> rows = new ArrayList<>();
     census
         .stages()
@@ -125,20 +126,20 @@ record CensusSection(Evaluation evaluation) {
             stage -> rows.add(row(census, stage, requireNonNull(untimed.remove(stage.seam())))));
     for (Census.HotSpot spot : census.others()) {
       String id = spot.asSeam().id();
-      Optional<SeamWork> known =
-          Optional.ofNullable(untimed.get(id)).filter(work -> work.number() == 0);
-      known.ifPresent(work -> untimed.remove(id));
+      Optional<SeamState> known =
+          Optional.ofNullable(untimed.get(id)).filter(state -> state.number() == 0);
+      known.ifPresent(state -> untimed.remove(id));
       rows.add(row(spot, known));
     }
-    List<SeamWork> listed =
+    List<SeamState> listed =
         untimed.values().stream()
-            .filter(work -> work.number() > 0 || work.screenedOut().isPresent())
+            .filter(state -> state.number() > 0 || state.screenedOut().isPresent())
             .toList();
     long idle =
         untimed.values().stream()
             .filter(
-                work ->
-                    !listed.contains(work) && !census.unobserved().containsKey(work.seam().id()))
+                state ->
+                    !listed.contains(state) && !census.unobserved().containsKey(state.seam().id()))
             .count();
     if (!rows.isEmpty() && census.survey() == null) {
       page.add(
@@ -171,7 +172,7 @@ record CensusSection(Evaluation evaluation) {
     Optional.ofNullable(census.survey()).ifPresent(survey -> new CallTreeView(survey).addTo(page));
   }
 
-  private Row row(Census census, Census.Stage stage, SeamWork work) {
+  private Row row(Census census, Census.Stage stage, SeamState state) {
     Figure share = share(census, stage);
     Prose status =
         Prose.of(
@@ -181,10 +182,10 @@ record CensusSection(Evaluation evaluation) {
             stage.calls() == 1 ? "" : "s",
             stage.untimed() == null ? "" : " (which leaves out some work: " + stage.untimed() + ")",
             deviceShare(census, stage).within(", and {} of the device allocators' peak"),
-            standing(work, "not yet decided"));
+            standing(state, "not yet decided"));
     return row(
-        work,
-        work.number() > 0 ? SolutionTable.today(evaluation, work) : Optional.of(stage.perCall()),
+        state,
+        state.number() > 0 ? RouteTable.today(evaluation, state) : Optional.of(stage.perCall()),
         Optional.of(share),
         status);
   }
@@ -201,7 +202,7 @@ record CensusSection(Evaluation evaluation) {
         Prose.EMPTY);
   }
 
-  private static Row row(Census.HotSpot spot, Optional<SeamWork> known) {
+  private static Row row(Census.HotSpot spot, Optional<SeamState> known) {
     Optional<Figure> memory =
         Optional.ofNullable(spot.memoryShare())
             .map(part -> Figure.Source.journal(spot.symbol()).share("/memory_share", part));
@@ -211,7 +212,7 @@ record CensusSection(Evaluation evaluation) {
             share(spot),
             Cells.of(memory, Prose.EMPTY).within(" and {} of its peak"),
             known
-                .map(work -> standing(work, "outside the approved scope"))
+                .map(state -> standing(state, "outside the approved scope"))
                 .orElse(
                     spot.inTarget()
                         ? "not chosen"
@@ -227,45 +228,48 @@ record CensusSection(Evaluation evaluation) {
   }
 
   private static Row row(
-      SeamWork work, Optional<Measurement> cost, Optional<Figure> share, Prose status) {
+      SeamState state, Optional<Measurement> cost, Optional<Figure> share, Prose status) {
     return new Row(
-        work.number() > 0 ? work.label() : "—",
-        Prose.code(work.seam().symbol()),
-        Prose.code(work.seam().location()),
+        state.number() > 0 ? state.label() : "—",
+        Prose.code(state.seam().symbol()),
+        Prose.code(state.seam().location()),
         cost,
         share,
         status);
   }
 
   /** A numbered seam always has its row. */
-  private Stream<Row> untimedRows(List<SeamWork> seams) {
+  private Stream<Row> untimedRows(List<SeamState> seams) {
     return Stream.concat(
             seams.stream()
-                .filter(work -> work.number() > 0)
-                .sorted(Comparator.comparingInt(SeamWork::number)),
-            seams.stream().filter(work -> work.number() == 0).limit(MOST_UNMEASURED_ROWS))
+                .filter(state -> state.number() > 0)
+                .sorted(Comparator.comparingInt(SeamState::number)),
+            seams.stream().filter(state -> state.number() == 0).limit(MOST_UNMEASURED_ROWS))
         .map(
-            work ->
+            state ->
                 row(
-                    work,
-                    work.number() > 0 ? SolutionTable.today(evaluation, work) : Optional.empty(),
+                    state,
+                    state.number() > 0 ? RouteTable.today(evaluation, state) : Optional.empty(),
                     Optional.empty(),
-                    Prose.of("{}", standing(work, "hypothesis"))));
+                    Prose.of("{}", standing(state, "hypothesis"))));
   }
 
-  private static String standing(SeamWork work, String undecided) {
-    if (work.number() > 0) {
-      return work.removal()
+  private static String standing(SeamState state, String undecided) {
+    if (state.number() > 0) {
+      return state
+          .removal()
           .map(removal -> "aborted — " + removal.title())
-          .orElse("see " + work.label());
+          .orElse("see " + state.label());
     }
-    return work.removal()
+    return state
+        .removal()
         .map(removal -> "screened out — " + removal.title() + ": " + removal.fact())
         .orElse(undecided);
   }
 
-  private static String more(List<SeamWork> seams) {
-    long hidden = seams.stream().filter(work -> work.number() == 0).count() - MOST_UNMEASURED_ROWS;
+  private static String more(List<SeamState> seams) {
+    long hidden =
+        seams.stream().filter(state -> state.number() == 0).count() - MOST_UNMEASURED_ROWS;
     return hidden > 0 ? " The journal lists " + hidden + " more that were not timed." : "";
   }
 }

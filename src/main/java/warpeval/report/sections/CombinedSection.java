@@ -7,16 +7,17 @@ import java.util.stream.Stream;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.report.document.Block;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Note;
 import warpeval.report.document.Prose;
 import warpeval.report.document.Ratios;
 import warpeval.report.document.Section;
+import warpeval.report.seam.SeamNotes;
 
 /** The whole application with the patches of several seams at once. */
 final class CombinedSection {
@@ -31,16 +32,16 @@ final class CombinedSection {
   private static Section section(Evaluation evaluation, Event.Combined combined) {
     var page = new Section.Builder();
     Sweep sweep = combined.sweep();
-    Optional<Measurement> today = run(sweep, Solution.BASELINE);
+    Optional<Measurement> today = run(sweep, Route.TODAY);
     Optional<Measurement> routes = run(sweep, STRONGEST);
-    Optional<Measurement> warp = run(sweep, Solution.WARP);
+    Optional<Measurement> warp = run(sweep, Route.WARP);
     page.caption(
         "The whole workload with the patches of {} applied at once.",
         Prose.join(
             ", ",
             evaluation.selected().stream()
-                .filter(work -> combined.seams().contains(work.seam().id()))
-                .map(SeamWork::label)));
+                .filter(state -> combined.seams().contains(state.seam().id()))
+                .map(SeamState::label)));
     page.add(
         Block.Table.of(
             "Patches | Time | vs today's code | vs the routes | Peak mem",
@@ -58,8 +59,8 @@ final class CombinedSection {
     return page.build("combined", Prose.of("All patches together"));
   }
 
-  private static Optional<Measurement> run(Sweep sweep, String variant) {
-    return sweep.of(variant, Regime.WORKLOAD).or(() -> sweep.of(variant, Regime.WARM));
+  private static Optional<Measurement> run(Sweep sweep, String route) {
+    return sweep.of(route, Regime.WORKLOAD).or(() -> sweep.of(route, Regime.WARM));
   }
 
   private static List<Prose> row(

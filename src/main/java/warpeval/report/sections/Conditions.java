@@ -85,7 +85,7 @@ record Conditions(Evaluation evaluation) {
             .map(Census::whole);
     Stream<Measurement> floors =
         evaluation.selected().stream()
-            .flatMap(work -> work.last(Event.FloorSettled.class).stream())
+            .flatMap(state -> state.last(Event.FloorSettled.class).stream())
             .flatMap(settled -> Stream.ofNullable(settled.floor()))
             .flatMap(floor -> Stream.of(floor.whole(), floor.stubbed()));
     return Stream.of(censuses, floors, swept()).flatMap(each -> each);
@@ -94,7 +94,7 @@ record Conditions(Evaluation evaluation) {
   private Stream<Measurement> swept() {
     Stream<Sweep> combined = evaluation.combined().map(Event.Combined::sweep).stream();
     return Stream.concat(
-            evaluation.selected().stream().flatMap(work -> work.sweep().stream()), combined)
+            evaluation.selected().stream().flatMap(state -> state.sweep().stream()), combined)
         .flatMap(
             sweep ->
                 Stream.concat(

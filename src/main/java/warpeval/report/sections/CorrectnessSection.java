@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import warpeval.protocol.contract.Contract;
 import warpeval.protocol.routes.Audit;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.protocol.target.Claim;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Figure;
@@ -19,17 +19,18 @@ import warpeval.report.document.Prose;
 import warpeval.report.document.Section;
 
 /** What the patches were checked against, and how they fared. It exists once any has run. */
-record CorrectnessSection(List<SeamWork> checked) {
+record CorrectnessSection(List<SeamState> checked) {
   static Optional<Section> of(Evaluation evaluation) {
-    List<SeamWork> checked =
+    List<SeamState> checked =
         evaluation.selected().stream()
             .filter(
-                work ->
-                    work.contract()
+                state ->
+                    state
+                        .contract()
                         .filter(
                             contract ->
                                 contract.incumbent().wrong() > 0
-                                    || work.solutions().stream().anyMatch(Solution::ran))
+                                    || state.routes().stream().anyMatch(Route::ran))
                         .isPresent())
             .toList();
     return checked.isEmpty()
@@ -45,43 +46,44 @@ record CorrectnessSection(List<SeamWork> checked) {
         Note.observed(
             "Tolerances fixed before observing candidate output",
             "yes. {}.",
-            Cells.perSeam(checked, work -> Prose.of("{}", contract(work).item("values").text()))));
+            Cells.perSeam(
+                checked, state -> Prose.of("{}", contract(state).item("values").text()))));
     page.paragraph(
         field("Suite proven able to fail", Claim.Label.OBSERVED, CorrectnessSection::mutants));
     page.paragraph(field("Both sides", Claim.Label.MEASURED, CorrectnessSection::bothSides));
-    for (SeamWork work : checked) {
-      page.bullet(incumbent(work));
-      work.solutions().forEach(route -> scores(work, route).ifPresent(page::bullet));
+    for (SeamState state : checked) {
+      page.bullet(incumbent(state));
+      state.routes().forEach(route -> scores(state, route).ifPresent(page::bullet));
     }
     return page.build("correctness", Prose.of("Correctness"));
   }
 
-  private Prose field(String topic, Claim.Label label, Function<SeamWork, Prose> text) {
+  private Prose field(String topic, Claim.Label label, Function<SeamState, Prose> text) {
     Prose found = Cells.perSeam(checked, text);
     return found.isEmpty()
         ? Prose.of("{} {}.", Prose.strong(topic + ":"), Prose.NOT_MEASURED)
         : Note.of(topic, label, found.within("{}."));
   }
 
-  private static Contract contract(SeamWork work) {
-    return work.contract().orElseThrow();
+  private static Contract contract(SeamState state) {
+    return state.contract().orElseThrow();
   }
 
-  private static Prose oracle(SeamWork work) {
-    boolean independent = contract(work).reference() != Contract.Reference.INCUMBENT;
+  private static Prose oracle(SeamState state) {
+    boolean independent = contract(state).reference() != Contract.Reference.INCUMBENT;
     return Prose.of(
         "{}{}",
-        contract(work).oracle(),
+        contract(state).oracle(),
         independent
             ? "; it scores today's code too"
             : "; a patch can be shown only to agree with it");
   }
 
-  private static Prose mutants(SeamWork work) {
+  private static Prose mutants(SeamState state) {
     return Prose.join(
         "; ",
-        work.solutions().stream()
-            .filter(Solution::ran)
+        state.routes().stream()
+            .filter(Route::ran)
             .map(
                 route ->
                     Prose.of(
@@ -93,13 +95,13 @@ record CorrectnessSection(List<SeamWork> checked) {
   }
 
   /** One route speaks for a seam, or the same output would be counted once for each. */
-  private static Prose bothSides(SeamWork work) {
-    Comparator<Solution> weight =
-        Comparator.comparing(Solution::onWarp)
-            .thenComparing(route -> route.status() == Solution.Status.PASSED);
-    return work.solutions().stream()
+  private static Prose bothSides(SeamState state) {
+    Comparator<Route> weight =
+        Comparator.comparing(Route::onWarp)
+            .thenComparing(route -> route.status() == Route.Status.PASSED);
+    return state.routes().stream()
         .filter(route -> route.ran() && route.audit() != null)
-        .filter(route -> route.onWarp() || route.status() == Solution.Status.PASSED)
+        .filter(route -> route.onWarp() || route.status() == Route.Status.PASSED)
         .reduce((earlier, later) -> weight.compare(later, earlier) >= 0 ? later : earlier)
         .map(
             route -> {
@@ -114,13 +116,13 @@ record CorrectnessSection(List<SeamWork> checked) {
         .orElse(Prose.EMPTY);
   }
 
-  private static Prose incumbent(SeamWork work) {
-    String topic = work.label() + ", today's code";
-    Contract.Incumbent scores = contract(work).incumbent();
+  private static Prose incumbent(SeamState state) {
+    String topic = state.label() + ", today's code";
+    Contract.Incumbent scores = contract(state).incumbent();
     Figure.Source source = Figure.Source.journal(scores.file());
     Prose defects = Prose.join("; ", scores.defects().stream());
     Prose file = Prose.file(scores.file()).within(" {}");
-    if (contract(work).reference() == Contract.Reference.INCUMBENT) {
+    if (contract(state).reference() == Contract.Reference.INCUMBENT) {
       return Note.unknown(
           topic,
           "it is the reference, so nothing here shows that it is right.{}{}",
@@ -139,9 +141,9 @@ record CorrectnessSection(List<SeamWork> checked) {
         file);
   }
 
-  private static Optional<Prose> scores(SeamWork work, Solution route) {
-    String topic = work.label() + ", " + (route.onWarp() ? "Warp" : "route");
-    if (route.status() == Solution.Status.WRITTEN) {
+  private static Optional<Prose> scores(SeamState state, Route route) {
+    String topic = state.label() + ", " + (route.onWarp() ? "Warp" : "route");
+    if (route.status() == Route.Status.WRITTEN) {
       return Optional.of(
           Note.unknown(
               topic,
@@ -156,7 +158,7 @@ record CorrectnessSection(List<SeamWork> checked) {
                   topic,
                   "{} {} on {} cases with {} outputs{}{}.{}{}{} {}",
                   Prose.code(route.name()),
-                  route.status() == Solution.Status.FAILED ? "failed" : "passed",
+                  route.status() == Route.Status.FAILED ? "failed" : "passed",
                   source.count("/cases", audit.cases()),
                   source.count("/outputs", audit.outputs()),
                   Prose.of(
@@ -174,7 +176,7 @@ record CorrectnessSection(List<SeamWork> checked) {
                                   " Its whole run was checked in {} more calls.",
                                   source.count("/spread_calls", calls)))
                       .orElse(Prose.EMPTY)
-                      .onlyIf(route.status() == Solution.Status.PASSED),
+                      .onlyIf(route.status() == Route.Status.PASSED),
                   Optional.ofNullable(audit.tests())
                       .map(tests -> " The target's tests: " + tests.text() + ".")
                       .orElse(""),

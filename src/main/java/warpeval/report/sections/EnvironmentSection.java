@@ -54,7 +54,7 @@ record EnvironmentSection(Evaluation evaluation, List<String> drivers) {
     Prose locks =
         Cells.perSeam(
             evaluation.selected(),
-            work -> Prose.of("{}", work.sweep().map(Sweep::lock).orElse("")));
+            state -> Prose.of("{}", state.sweep().map(Sweep::lock).orElse("")));
     page.bullet(Note.observed("GPU lock", "{}.", locks.or(Prose.of("none was held"))));
     page.paragraph(
         Prose.of(
@@ -68,7 +68,7 @@ record EnvironmentSection(Evaluation evaluation, List<String> drivers) {
             Prose.file(ReportFiles.JOURNAL)));
     long patches =
         evaluation.selected().stream()
-            .flatMap(work -> work.solutions().stream())
+            .flatMap(state -> state.routes().stream())
             .filter(route -> route.patch() != null)
             .count();
     page.paragraph(

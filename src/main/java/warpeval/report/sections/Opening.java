@@ -18,7 +18,7 @@ record Opening(Evaluation evaluation) {
     Target target = evaluation.start().target();
     var outcome = new Outcome(evaluation);
     Prose subsystem =
-        Prose.join(", ", evaluation.selected().stream().map(work -> work.seam().symbol()))
+        Prose.join(", ", evaluation.selected().stream().map(state -> state.seam().symbol()))
             .or(Prose.of("screened seams"));
     Stream<Block> head =
         Stream.of(

@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import warpeval.protocol.gates.Removal;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Gap;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Prose;
 
@@ -42,21 +42,21 @@ public record Outcome(Evaluation evaluation) {
     return Prose.join(", ", aborted().stream().limit(MOST_NAMED).map(Outcome::ending));
   }
 
-  private static Prose ending(SeamWork work) {
-    Removal removal = work.removal().orElseThrow();
+  private static Prose ending(SeamState seamState) {
+    Removal removal = seamState.removal().orElseThrow();
     return Prose.of(
         "{} for {}{}",
         removal.title(),
-        Cells.seam(work),
+        Cells.seam(seamState),
         removal.kind() == Removal.Kind.CRITERION ? " (a required criterion failed)" : "");
   }
 
   /** The seams that the state speaks of: numbered ones, or the gated ones if none got that far. */
-  private List<SeamWork> aborted() {
-    List<SeamWork> seams =
+  private List<SeamState> aborted() {
+    List<SeamState> seams =
         evaluation.selected().isEmpty() ? evaluation.seams() : evaluation.selected();
     return seams.stream()
-        .filter(work -> work.removal().filter(Removal::aborts).isPresent())
+        .filter(seamState -> seamState.removal().filter(Removal::aborts).isPresent())
         .toList();
   }
 
@@ -69,7 +69,7 @@ public record Outcome(Evaluation evaluation) {
     return Prose.join(
             ", ",
             evaluation.seams().stream()
-                .filter(work -> lacking.contains(work.seam().id()))
+                .filter(seamState -> lacking.contains(seamState.seam().id()))
                 .map(Cells::seam))
         .or(Prose.of("every seam in scope"));
   }

@@ -6,6 +6,8 @@ import warpeval.protocol.plan.Plan;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.target.Target;
 import warpeval.report.document.Section;
+import warpeval.report.seam.SeamData;
+import warpeval.report.seam.SeamSection;
 
 /**
  * The facts of a report. The Markdown, the HTML and {@code report.json} are all made of it.
@@ -39,7 +41,11 @@ public record Report(
     sections.add(new CensusSection(evaluation).section());
     evaluation
         .selected()
-        .forEach(work -> sections.add(new SeamSection(evaluation, work).section()));
+        .forEach(
+            seamState ->
+                sections.add(
+                    new SeamSection(evaluation, seamState, outcome.state().equals("complete"))
+                        .section()));
     CombinedSection.of(evaluation).ifPresent(sections::add);
     CorrectnessSection.of(evaluation).ifPresent(sections::add);
     sections.add(new Caveats(evaluation).section());

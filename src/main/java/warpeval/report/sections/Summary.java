@@ -12,14 +12,18 @@ import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Measurement;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.Sweep;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Figure;
 import warpeval.report.document.Prose;
 import warpeval.report.document.Ratios;
+import warpeval.report.seam.CallSizes;
+import warpeval.report.seam.CompilerNotes;
+import warpeval.report.seam.RouteTable;
+import warpeval.report.seam.WarpVersusBaseline;
 
 /**
  * At most five sentences, as the format wants: the framing, what is slow, the gain without Warp,
@@ -49,7 +53,7 @@ record Summary(Evaluation evaluation) {
                 answer("Measured with Warp", eachSeam(Summary::warp).within("{}.")))
             .filter(sentence -> !sentence.isEmpty())
             .toList();
-    Prose compared = answer("What was checked", new Compared(evaluation).line());
+    Prose compared = answer("What was checked", new CheckCoverage(evaluation).line());
     Prose gaps = answer("What is unknown", gaps());
     Stream<Prose> limits =
         findings.size() < MOST_SENTENCES - 1 || compared.isEmpty()
@@ -60,28 +64,29 @@ record Summary(Evaluation evaluation) {
         .toList();
   }
 
-  private Prose eachSeam(Function<SeamWork, Prose> clause) {
+  private Prose eachSeam(Function<SeamState, Prose> clause) {
     boolean several = evaluation.selected().size() > 1;
     return Prose.join(
         "; ",
         evaluation.selected().stream()
             .limit(MOST_SEAMS)
             .map(
-                work -> clause.apply(work).within(several ? "in " + work.label() + ", {}" : "{}")));
+                state ->
+                    clause.apply(state).within(several ? "in " + state.label() + ", {}" : "{}")));
   }
 
   private Prose shares(Census census) {
-    List<SeamWork> selected = evaluation.selected();
+    List<SeamState> selected = evaluation.selected();
     Prose shares =
         Prose.join(
             " and ",
             selected.stream()
                 .limit(MOST_SEAMS)
                 .flatMap(
-                    work ->
+                    state ->
                         census
-                            .stage(work.seam())
-                            .map(stage -> share(census, stage, work))
+                            .stage(state.seam())
+                            .map(stage -> share(census, stage, state))
                             .stream()));
     return Prose.of(
         "{} the workload takes {}{}{}{}.",
@@ -92,44 +97,43 @@ record Summary(Evaluation evaluation) {
         selected.size() > MOST_SEAMS ? ", with the other seams left to their sections" : "");
   }
 
-  private Prose share(Census census, Census.Stage stage, SeamWork work) {
+  private Prose share(Census census, Census.Stage stage, SeamState state) {
     // The sweep's call is another run than the census's, and may even outlast that whole workload.
-    boolean swept =
-        work.sweep().flatMap(sweep -> sweep.of(Solution.BASELINE, Regime.WARM)).isPresent();
+    boolean swept = state.sweep().flatMap(sweep -> sweep.of(Route.TODAY, Regime.WARM)).isPresent();
     return Prose.of(
         "{} of it in {} ({}, {} a call{}" + (swept ? " in a separate run)" : ")"),
         CensusSection.share(census, stage),
-        work.label(),
-        Prose.code(work.seam().symbol()),
-        Cells.time(SolutionTable.today(evaluation, work)),
-        new CallSizes(work).leading());
+        state.label(),
+        Prose.code(state.seam().symbol()),
+        Cells.time(RouteTable.today(evaluation, state)),
+        new CallSizes(state).leading());
   }
 
   /** The compiler and the built-in edits keep today's algorithm, which may run on a GPU already. */
   private String cause() {
     boolean sameAlgorithm =
         evaluation.selected().stream()
-            .filter(work -> !routeGain(work).isEmpty())
+            .filter(state -> !routeGain(state).isEmpty())
             .flatMap(
-                work ->
-                    work
+                state ->
+                    state
                         .sweep()
                         .flatMap(Sweep::strongest)
-                        .flatMap(route -> work.solution(Regime.variantOf(route.name())))
+                        .flatMap(route -> state.route(Regime.routeOf(route.name())))
                         .stream())
             .anyMatch(
                 route ->
-                    route.author() == Solution.Author.TOOL
-                        || route.author() == Solution.Author.COMPILER);
+                    route.author() == Route.Author.TOOL || route.author() == Route.Author.COMPILER);
     return sameAlgorithm
         ? "the route itself, not from Warp"
         : "the route's algorithm, not from a GPU";
   }
 
-  private static Prose routeGain(SeamWork work) {
+  private static Prose routeGain(SeamState state) {
     Optional<Measurement> today =
-        work.sweep().flatMap(sweep -> sweep.of(Solution.BASELINE, Regime.WARM));
-    return work.sweep()
+        state.sweep().flatMap(sweep -> sweep.of(Route.TODAY, Regime.WARM));
+    return state
+        .sweep()
         .flatMap(Sweep::strongest)
         .flatMap(
             route ->
@@ -137,14 +141,14 @@ record Summary(Evaluation evaluation) {
                     .filter(first -> !Figures.isSame(first.seconds() / route.seconds()))
                     // A route that moves the work to a device is no gain of the algorithm alone.
                     .filter(first -> first.onDevice() || !route.onDevice())
-                    .map(first -> Prose.of("{}{}", warmCall(first, route), wholeRun(work, route))))
+                    .map(first -> Prose.of("{}{}", warmCall(first, route), wholeRun(state, route))))
         .orElse(Prose.EMPTY);
   }
 
-  private static Prose wholeRun(SeamWork work, Measurement route) {
-    Sweep sweep = work.sweep().orElseThrow();
+  private static Prose wholeRun(SeamState state, Measurement route) {
+    Sweep sweep = state.sweep().orElseThrow();
     return sweep
-        .of(Solution.BASELINE, Regime.WORKLOAD)
+        .of(Route.TODAY, Regime.WORKLOAD)
         .flatMap(
             today ->
                 sweep
@@ -157,31 +161,31 @@ record Summary(Evaluation evaluation) {
   private static Prose warmCall(Measurement baseline, Measurement other) {
     return Prose.of(
         "{} takes {} a call, {}",
-        Cells.variant(other),
+        Cells.route(other),
         Figure.time(other),
         Ratios.compared(baseline, other, ""));
   }
 
   /** Of the compiler's further formulations only the fastest, since each has its row below. */
-  private static Prose warp(SeamWork work) {
+  private static Prose warp(SeamState state) {
     Predicate<String> isFormulation =
-        name -> work.solution(name).filter(SeamWork::isFormulation).isPresent();
+        name -> state.route(name).filter(SeamState::isFormulation).isPresent();
     Optional<String> fastest =
-        work.prototypes().stream()
+        state.prototypes().stream()
             .filter(isFormulation)
-            .flatMap(name -> new Matchup(work, name, Regime.WARM).warp().stream())
+            .flatMap(name -> new WarpVersusBaseline(state, name, Regime.WARM).warp().stream())
             .min(Comparator.comparingDouble(Measurement::seconds))
             .map(Measurement::name);
     return Prose.join(
         ", and ",
-        Stream.concat(work.prototypes().stream().filter(isFormulation.negate()), fastest.stream())
-            .map(name -> warp(work, name)));
+        Stream.concat(state.prototypes().stream().filter(isFormulation.negate()), fastest.stream())
+            .map(name -> warp(state, name)));
   }
 
-  private static Prose warp(SeamWork work, String name) {
+  private static Prose warp(SeamState state, String name) {
     BiFunction<Regime, String, Prose> also =
         (regime, pattern) ->
-            new Matchup(work, name, regime)
+            new WarpVersusBaseline(state, name, regime)
                 .both((route, warp) -> Ratios.compared(route, warp, "with ").within(pattern))
                 .orElse(Prose.EMPTY);
     Prose others =
@@ -190,20 +194,22 @@ record Summary(Evaluation evaluation) {
             Stream.of(
                 also.apply(Regime.COLD, "a one-shot cold process is {}"),
                 also.apply(Regime.WORKLOAD, "the whole workload is {}")));
-    return new Matchup(work, name, Regime.WARM)
+    return new WarpVersusBaseline(state, name, Regime.WARM)
         .both(Summary::warmCall)
         .map(call -> Prose.of("{}{}", call, others.within(", while {}")))
         .orElse(Prose.EMPTY);
   }
 
   private Prose gaps() {
-    List<SeamWork> selected = evaluation.selected();
-    List<SeamWork> lacking =
+    List<SeamState> selected = evaluation.selected();
+    List<SeamState> lacking =
         selected.stream()
             .filter(
-                work ->
-                    work.prototypes().stream()
-                        .allMatch(name -> new Matchup(work, name, Regime.WARM).warp().isEmpty()))
+                state ->
+                    state.prototypes().stream()
+                        .allMatch(
+                            name ->
+                                new WarpVersusBaseline(state, name, Regime.WARM).warp().isEmpty()))
             .toList();
     Prose warp =
         lacking.size() == selected.size()
@@ -213,8 +219,9 @@ record Summary(Evaluation evaluation) {
         names(
                 selected.stream()
                     .filter(
-                        work ->
-                            work.sweep()
+                        state ->
+                            state
+                                .sweep()
                                 .filter(sweep -> sweep.live() || !sweep.unmeasured().isEmpty())
                                 .isPresent()))
             .within("some cases of {} were not measured");
@@ -222,21 +229,22 @@ record Summary(Evaluation evaluation) {
         names(
                 selected.stream()
                     .filter(
-                        work ->
-                            work.contract()
+                        state ->
+                            state
+                                .contract()
                                 .filter(contract -> contract.incumbent().wrong() > 0)
                                 .isPresent()))
             .within("in {}, today's code disagrees with the oracle on the workload's own inputs");
     Prose uncompiled =
         names(
                 selected.stream()
-                    .filter(work -> !lacking.contains(work) && !work.servedByRecipe())
-                    .filter(work -> new CompilerNotes(work).lacksCompiledBaseline()))
+                    .filter(state -> !lacking.contains(state) && !state.servedByRecipe())
+                    .filter(state -> new CompilerNotes(state).lacksCompiledBaseline()))
             .within("in {}, a CPU compiler's share of any difference is unknown");
     Prose wrongSizes =
         names(
                 selected.stream()
-                    .filter(work -> work.sweep().filter(Sweep::holdsWrongResults).isPresent()))
+                    .filter(state -> state.sweep().filter(Sweep::holdsWrongResults).isPresent()))
             .within("in {}, a variant's results are wrong at some other sizes");
     Prose contended =
         Prose.of("figures marked {} were taken while something else used the GPU", Prose.CONTENDED)
@@ -250,7 +258,7 @@ record Summary(Evaluation evaluation) {
     return Prose.of("{} {}", Prose.strong(question + ":"), text).onlyIf(!text.isEmpty());
   }
 
-  private static Prose names(Stream<SeamWork> seams) {
-    return Prose.join(", ", seams.map(SeamWork::label));
+  private static Prose names(Stream<SeamState> seams) {
+    return Prose.join(", ", seams.map(SeamState::label));
   }
 }

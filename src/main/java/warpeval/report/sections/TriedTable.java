@@ -7,18 +7,20 @@ import java.util.stream.Stream;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Regime;
 import warpeval.protocol.measured.SizeSeries;
-import warpeval.protocol.routes.Solution;
+import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
-import warpeval.protocol.state.SeamWork;
+import warpeval.protocol.state.SeamState;
 import warpeval.report.document.Block;
 import warpeval.report.document.Cells;
 import warpeval.report.document.Prose;
+import warpeval.report.seam.RouteTable;
+import warpeval.report.seam.SizeTable;
 
 /** For the first screen: each route that was tried, what it took, and at what size that changes. */
-record TriedTable(Evaluation evaluation, List<SeamWork> seams) {
+record TriedTable(Evaluation evaluation, List<SeamState> seams) {
   /** Empty until some seam has a route. */
   Optional<Block> block() {
-    if (seams.stream().allMatch(work -> SolutionTable.withRows(work).isEmpty())) {
+    if (seams.stream().allMatch(state -> RouteTable.withRows(state).isEmpty())) {
       return Optional.empty();
     }
     return Optional.of(
@@ -27,31 +29,31 @@ record TriedTable(Evaluation evaluation, List<SeamWork> seams) {
             seams.stream().flatMap(this::rows)));
   }
 
-  private Stream<List<Prose>> rows(SeamWork work) {
-    String label = seams.size() > 1 ? work.label() + ", " : "";
+  private Stream<List<Prose>> rows(SeamState state) {
+    String label = seams.size() > 1 ? state.label() + ", " : "";
     List<Prose> today =
         List.of(
             Prose.of("{}today's code", label),
-            Cells.time(SolutionTable.today(evaluation, work)),
-            whole(work, Solution.BASELINE),
+            Cells.time(RouteTable.today(evaluation, state)),
+            whole(state, Route.TODAY),
             Prose.DASH,
             Prose.DASH);
     return Stream.concat(
         Stream.of(today),
-        SolutionTable.withRows(work).stream().map(route -> row(work, label, route)));
+        RouteTable.withRows(state).stream().map(route -> row(state, label, route)));
   }
 
-  private static List<Prose> row(SeamWork work, String label, Solution route) {
+  private static List<Prose> row(SeamState state, String label, Route route) {
     Prose name = Prose.of("{}{}: {}", label, Prose.code(route.name()), route.title());
     return switch (route.status()) {
       case PASSED ->
           List.of(
               name,
-              Cells.time(SolutionTable.warm(work, route.name())),
-              whole(work, route.name()),
-              bySize(work, route),
+              Cells.time(RouteTable.warm(state, route.name())),
+              whole(state, route.name()),
+              bySize(state, route),
               Prose.of("passed"));
-      case WRITTEN -> untimed(name, SolutionTable.status(work, route));
+      case WRITTEN -> untimed(name, RouteTable.status(state, route));
       default -> untimed(name, Prose.of(route.status().name().toLowerCase(Locale.ROOT)));
     };
   }
@@ -60,16 +62,16 @@ record TriedTable(Evaluation evaluation, List<SeamWork> seams) {
     return List.of(name, Prose.NOT_MEASURED, Prose.DASH, Prose.DASH, why);
   }
 
-  private static Prose whole(SeamWork work, String route) {
-    return Cells.time(work.sweep().flatMap(sweep -> sweep.of(route, Regime.WORKLOAD)));
+  private static Prose whole(SeamState state, String route) {
+    return Cells.time(state.sweep().flatMap(sweep -> sweep.of(route, Regime.WORKLOAD)));
   }
 
   /** Warp is held against the fastest route without it, and any other against today's code. */
-  private static Prose bySize(SeamWork work, Solution route) {
-    String other = route.onWarp() ? work.strongest() : Solution.BASELINE;
+  private static Prose bySize(SeamState state, Route route) {
+    String other = route.onWarp() ? state.strongest() : Route.TODAY;
     return Prose.join(
             "; ",
-            work.sweep().stream()
+            state.sweep().stream()
                 .flatMap(sweep -> sweep.sizes().stream())
                 .map(series -> along(series, route.name(), other)))
         .or(Prose.NOT_MEASURED);
@@ -94,13 +96,13 @@ record TriedTable(Evaluation evaluation, List<SeamWork> seams) {
                             change.fasterBelow().equals(route)
                                 ? "faster than {} at {}, slower at {}"
                                 : "slower than {} at {}, faster at {}",
-                            Cells.variant(other),
+                            Cells.route(other),
                             SizeTable.amount(series, change.bracket().below()),
                             Figures.whole(change.bracket().above()))))
         .or(
             Prose.of(
                 "never changes places with {}, from {} to {}",
-                Cells.variant(other),
+                Cells.route(other),
                 SizeTable.amount(series, sizes.get(0)),
                 Figures.whole(sizes.get(sizes.size() - 1))));
   }

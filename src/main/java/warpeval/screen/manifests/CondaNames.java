@@ -9,6 +9,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.target.Source;
+import warpeval.screen.manifests.syntax.ManifestFile;
+import warpeval.screen.manifests.syntax.Trees;
 
 /** Reads the manifests that name conda's packages. Only well-known ones get a name on PyPI. */
 final class CondaNames {

@@ -1,5 +1,7 @@
 package warpeval.screen.manifests;
 
+import warpeval.screen.manifests.syntax.ManifestFile;
+
 /** Reads the headers of a wheel's METADATA or an sdist's PKG-INFO. */
 final class CoreMetadata {
   private CoreMetadata() {}

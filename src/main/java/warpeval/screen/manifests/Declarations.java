@@ -20,6 +20,10 @@ import warpeval.protocol.plan.VersionRange;
 import warpeval.protocol.target.Dependency;
 import warpeval.protocol.target.Source;
 import warpeval.repo.SourceTree;
+import warpeval.screen.manifests.syntax.ManifestFile;
+import warpeval.screen.manifests.syntax.ManifestLimits;
+import warpeval.screen.manifests.syntax.Marker;
+import warpeval.screen.manifests.syntax.PackageRequirement;
 
 /** Gathers what the manifests say, each apart from the others. */
 final class Declarations {
@@ -133,7 +137,7 @@ final class Declarations {
   }
 
   void name(String name) {
-    if (Requirement.isName(name.strip())) {
+    if (PackageRequirement.isName(name.strip())) {
       ownNames.add(Dependency.normalized(name.strip()));
     }
   }
@@ -145,14 +149,14 @@ final class Declarations {
   }
 
   void python(String range) {
-    if (manifest().python.isEmpty() && range.length() <= Requirement.MAX_LENGTH) {
+    if (manifest().python.isEmpty() && range.length() <= PackageRequirement.MAX_LENGTH) {
       manifest().python = VersionRange.of(range).toString();
     }
   }
 
   void require(String text, String extra, Source source) {
-    Requirement requirement = Requirement.parse(text).orElse(null);
-    if (requirement == null || extra.length() > Requirement.MAX_LENGTH) {
+    PackageRequirement requirement = PackageRequirement.parse(text).orElse(null);
+    if (requirement == null || extra.length() > PackageRequirement.MAX_LENGTH) {
       passOn(source, extra);
       return;
     }
@@ -201,7 +205,7 @@ final class Declarations {
   /** Notes the version of an exact requirement, without declaring the package. */
   void pin(String text, Source source) {
     limits.entry();
-    Requirement.parse(text)
+    PackageRequirement.parse(text)
         .filter(requirement -> requirement.pin() != null)
         .ifPresent(requirement -> manifest().pins.putIfAbsent(requirement, source));
   }

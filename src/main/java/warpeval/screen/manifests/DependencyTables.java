@@ -14,6 +14,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warpeval.protocol.target.Dependency;
 import warpeval.protocol.target.Source;
+import warpeval.screen.manifests.syntax.ManifestFile;
+import warpeval.screen.manifests.syntax.ManifestLimits;
+import warpeval.screen.manifests.syntax.Trees;
 
 /**
  * Reads the {@code name = constraint} tables of Poetry, Pipenv and pixi as PEP 508 requirements.

@@ -11,6 +11,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import warpeval.protocol.target.Source;
+import warpeval.screen.manifests.syntax.ManifestFile;
+import warpeval.screen.manifests.syntax.Marker;
+import warpeval.screen.manifests.syntax.PackageRequirement;
+import warpeval.screen.manifests.syntax.Trees;
 
 /** Reads the versions that a lock file pins. */
 final class LockFile {
@@ -52,7 +56,7 @@ final class LockFile {
         entry.pin(file, found);
         entry = new Entry();
         inPackage = line.startsWith("[[package]]") || line.startsWith("[[packages]]");
-      } else if (inPackage && line.length() <= Requirement.MAX_LENGTH) {
+      } else if (inPackage && line.length() <= PackageRequirement.MAX_LENGTH) {
         Matcher field = FIELD.matcher(line);
         if (field.matches()) {
           entry.take(field.group(1), field.group(3), number);

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import warpeval.protocol.target.Dependency;
 import warpeval.protocol.target.Source;
+import warpeval.screen.manifests.syntax.PackageRequirement;
 
 /** What one packaging file says, with the files and the member projects that it brings in. */
 final class Manifest {
@@ -19,7 +20,7 @@ final class Manifest {
   final Map<Key, Dependency> declared = new LinkedHashMap<>();
 
   /** Exact versions, each perhaps under a marker. */
-  final Map<Requirement, Source> pins = new LinkedHashMap<>();
+  final Map<PackageRequirement, Source> pins = new LinkedHashMap<>();
 
   /** The required entries, as conda or pixi takes them. */
   final List<String> condaEntries = new ArrayList<>();

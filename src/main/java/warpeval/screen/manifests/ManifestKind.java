@@ -5,6 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import warpeval.screen.manifests.syntax.ManifestFile;
+import warpeval.screen.manifests.syntax.Trees;
 
 /** The kinds of manifest, most authoritative first, and where each is looked for. */
 enum ManifestKind {

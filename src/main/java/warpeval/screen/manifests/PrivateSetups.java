@@ -16,6 +16,7 @@ import warpeval.protocol.plan.Setup;
 import warpeval.protocol.plan.VersionRange;
 import warpeval.protocol.target.Dependency;
 import warpeval.protocol.target.Source;
+import warpeval.screen.manifests.syntax.PackageRequirement;
 
 /**
  * The ways in which this host could build the target's environment, best first.
@@ -261,7 +262,7 @@ public record PrivateSetups(
   private static String locked(Dependency declared) {
     return declared.pinned() == null
         ? declared.requirement()
-        : Requirement.parse(declared.requirement())
+        : PackageRequirement.parse(declared.requirement())
             .map(requirement -> requirement.at(requireNonNull(declared.pinned())))
             .orElse(declared.requirement());
   }

@@ -6,6 +6,8 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.protocol.target.Dependency;
+import warpeval.screen.manifests.syntax.ManifestFile;
+import warpeval.screen.manifests.syntax.Trees;
 
 /** Reads pyproject.toml: the standard tables, and those of Poetry, setuptools, PDM, uv and pixi. */
 final class Pyproject {

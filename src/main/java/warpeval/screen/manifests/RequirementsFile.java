@@ -6,6 +6,8 @@ import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import warpeval.protocol.target.Source;
+import warpeval.screen.manifests.syntax.ManifestFile;
+import warpeval.screen.manifests.syntax.PackageRequirement;
 
 /** Reads pip's requirements format, with the files that it includes. */
 final class RequirementsFile {
@@ -52,8 +54,8 @@ final class RequirementsFile {
       ManifestFile file, String text, Source source, String extra, Declarations found) {
     Matcher include = INCLUDE.matcher(text);
     Matcher folder = FOLDER.matcher(text);
-    String name = Requirement.parse(text).map(Requirement::name).orElse("");
-    if (text.length() > Requirement.MAX_LENGTH || text.contains("://")) {
+    String name = PackageRequirement.parse(text).map(PackageRequirement::name).orElse("");
+    if (text.length() > PackageRequirement.MAX_LENGTH || text.contains("://")) {
       found.passOn(source, extra);
     } else if (folder.matches()) {
       if (extra.isEmpty() && !found.member(file.sibling(folder.group(1)))) {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import warpeval.protocol.target.Source;
+import warpeval.screen.manifests.syntax.ManifestFile;
 
 /** Reads setuptools' declarative setup.cfg. */
 final class SetupCfg {

@@ -1,8 +1,10 @@
 package warpeval.screen.manifests;
 
 import warpeval.protocol.target.Source;
-import warpeval.screen.manifests.PythonLiterals.Text;
-import warpeval.screen.manifests.PythonLiterals.Value;
+import warpeval.screen.manifests.syntax.ManifestFile;
+import warpeval.screen.manifests.syntax.PythonLiterals;
+import warpeval.screen.manifests.syntax.PythonLiterals.Text;
+import warpeval.screen.manifests.syntax.PythonLiterals.Value;
 
 /** Reads the literal arguments of setup.py, which is never run. */
 final class SetupPy {

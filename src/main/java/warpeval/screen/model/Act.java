@@ -56,5 +56,5 @@ public enum Act {
   WARP_KERNEL;
 
   @SuppressWarnings("EnumOrdinal") // An EnumSet for each loop and function costs too much.
-  final long bit = 1L << ordinal();
+  public final long bit = 1L << ordinal();
 }

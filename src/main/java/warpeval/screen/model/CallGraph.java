@@ -64,7 +64,7 @@ public final class CallGraph {
     }
   }
 
-  static String member(String module, String name) {
+  public static String member(String module, String name) {
     return module.isEmpty() ? name : module.concat(".").concat(name);
   }
 

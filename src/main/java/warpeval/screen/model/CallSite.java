@@ -13,7 +13,7 @@ public final class CallSite {
   boolean compiled;
   private long uses;
 
-  CallSite(int line, String name, String target, long arguments, @Nullable Loop loop) {
+  public CallSite(int line, String name, String target, long arguments, @Nullable Loop loop) {
     this.line = line;
     this.name = name;
     this.target = target;
@@ -58,7 +58,7 @@ public final class CallSite {
     return (uses & act.bit) != 0;
   }
 
-  void usedFor(Act act) {
+  public void usedFor(Act act) {
     uses |= act.bit;
   }
 }

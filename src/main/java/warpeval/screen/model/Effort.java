@@ -38,7 +38,7 @@ public final class Effort {
   }
 
   @SuppressWarnings("EnumOrdinal")
-  void add(Step step, int line) {
+  public void add(Step step, int line) {
     counts[step.ordinal()]++;
     firstLine = firstLine == 0 ? line : firstLine;
   }

@@ -22,18 +22,18 @@ public final class FunctionModel {
   private final Set<Library> libraries = EnumSet.noneOf(Library.class);
   private boolean complete = true;
   private long acts;
-  final Effort effort = new Effort();
-  FunctionModel structure = this;
-  boolean takesData;
-  List<Signs.Sign> signs = List.of();
-  boolean tinyLoops;
-  boolean arraysInReach;
-  boolean devicesInReach;
-  long words;
-  long returned;
+  public final Effort effort = new Effort();
+  public FunctionModel structure = this;
+  public boolean takesData;
+  public List<Signs.Sign> signs = List.of();
+  public boolean tinyLoops;
+  public boolean arraysInReach;
+  public boolean devicesInReach;
+  public long words;
+  public long returned;
   private final List<CallSite> returnedCalls = new ArrayList<>();
 
-  FunctionModel(String path, String symbol, int line) {
+  public FunctionModel(String path, String symbol, int line) {
     this.path = path;
     this.symbol = symbol;
     this.line = line;
@@ -206,24 +206,24 @@ public final class FunctionModel {
     return structure == this ? bytes : bytes + structure.footprint();
   }
 
-  void returnsResultOf(CallSite call) {
+  public void returnsResultOf(CallSite call) {
     keep(returnedCalls, call);
   }
 
-  void markIncomplete() {
+  public void markIncomplete() {
     complete = false;
   }
 
-  void add(Sighting sighting) {
+  public void add(Sighting sighting) {
     acts |= sighting.act().bit;
     keep(sightings, sighting);
   }
 
-  void add(Loop loop) {
+  public void add(Loop loop) {
     keep(loops, loop);
   }
 
-  void add(CallSite call) {
+  public void add(CallSite call) {
     keep(calls, call);
   }
 

@@ -43,7 +43,7 @@ public final class Literals {
   }
 
   /** Whether two expressions are spelled alike. */
-  static boolean same(Node one, Node other) {
+  public static boolean same(Node one, Node other) {
     if (one.kind() != other.kind()
         || one.size() != other.size()
         || one.operator() != other.operator()
@@ -59,7 +59,7 @@ public final class Literals {
   }
 
   /** A number that differs, in all likelihood, between expressions that are spelled differently. */
-  static int fingerprint(Node node) {
+  public static int fingerprint(Node node) {
     int hash = node.text().hashCode() + node.operator().name().hashCode();
     for (int i = 0; i < node.size(); i++) {
       hash = 31 * hash + fingerprint(node.child(i));

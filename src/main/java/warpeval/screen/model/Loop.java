@@ -13,25 +13,25 @@ public final class Loop {
     EACH
   }
 
-  final int bit;
-  final int startedAt;
+  public final int bit;
+  public final int startedAt;
   private final int line;
   private final @Nullable Loop parent;
   private final long subject;
-  Form form;
-  long acts;
-  final Effort effort = new Effort();
+  public Form form;
+  public long acts;
+  public final Effort effort = new Effort();
 
   // Sets of variables, as in Value.sources.
-  long written;
-  long carried;
-  long iterated;
-  long containers;
+  public long written;
+  public long carried;
+  public long iterated;
+  public long containers;
 
   /** Those that went through an operation that fails on an array. */
-  long scalars;
+  public long scalars;
 
-  Loop(int line, Form form, long subject, @Nullable Loop parent, int bit, int startedAt) {
+  public Loop(int line, Form form, long subject, @Nullable Loop parent, int bit, int startedAt) {
     this.line = line;
     this.form = form;
     this.subject = subject;

@@ -45,7 +45,7 @@ public record ModuleModel(
     return name.endsWith("__init__") ? parentOf(name) : name;
   }
 
-  static String parentOf(String name) {
+  public static String parentOf(String name) {
     return name.substring(0, Math.max(0, name.lastIndexOf('.')));
   }
 }

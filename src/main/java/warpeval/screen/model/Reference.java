@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import warpeval.screen.syntax.Parser;
 
 /** A module, or something defined in one, by its full dotted name. */
-record Reference(String name, Library library) {
+public record Reference(String name, Library library) {
   private static final Map<String, String> ARRAY_MODULES =
       Map.of(
           "np",
@@ -24,7 +24,7 @@ record Reference(String name, Library library) {
           "scipy");
 
   /** An array module is that module, whichever other module hands it on. */
-  static Reference to(String name) {
+  public static Reference to(String name) {
     Library library = Library.of(name);
     Reference module =
         library == Library.OTHER ? toArrayModule(name.substring(name.lastIndexOf('.') + 1)) : null;
@@ -32,13 +32,13 @@ record Reference(String name, Library library) {
   }
 
   /** The array module that goes by this name, even where it is passed around and never imported. */
-  static @Nullable Reference toArrayModule(String name) {
+  public static @Nullable Reference toArrayModule(String name) {
     String module = ARRAY_MODULES.get(name);
     return module == null ? null : new Reference(module, Library.of(module));
   }
 
   /** A chain of assignments can lengthen a name without end, so a very long one is forgotten. */
-  Reference member(String member) {
+  public Reference member(String member) {
     Reference module = library == Library.OTHER ? toArrayModule(member) : null;
     if (module != null) {
       return module;
@@ -48,7 +48,7 @@ record Reference(String name, Library library) {
         : new Reference(name.concat(".").concat(member), library);
   }
 
-  String lastName() {
+  public String lastName() {
     return name.substring(name.lastIndexOf('.') + 1);
   }
 }

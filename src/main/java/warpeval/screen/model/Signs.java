@@ -36,7 +36,7 @@ public final class Signs {
     this.function = function;
   }
 
-  static List<Sign> in(Node definition, FunctionModel function) {
+  public static List<Sign> in(Node definition, FunctionModel function) {
     var signs = new Signs(function);
     signs.scan(definition);
     return List.copyOf(signs.found);

@@ -79,7 +79,7 @@ public final class Trait {
   public static final long DEVICE_ARRAY = 1L << 48;
 
   /** No longer a plain sum or difference of its operands. */
-  public static final long CURVED = 1L << 49;
+  public static final long TRANSFORMED = 1L << 49;
 
   /** A part of an array whose length depends on the data. */
   public static final long RAGGED = 1L << 50;
@@ -102,10 +102,10 @@ public final class Trait {
   public static final long TWO = 1L << 61;
 
   /** Text or a Python container, which operators join or repeat. */
-  static final long INERT = 1L << 62;
+  public static final long INERT = 1L << 62;
 
   /** What arithmetic passes on. */
-  static final long LASTING = SUBJECTS | ORIGINS;
+  public static final long LASTING = SUBJECTS | ORIGINS;
 
   private Trait() {}
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param line where its operands were paired, gathered or windowed, or 0
  * @param origin the call of unknown effect that it was computed from
  */
-record Value(
+public record Value(
     long traits,
     int loops,
     long sources,
@@ -21,35 +21,35 @@ record Value(
     int line,
     @Nullable Reference reference,
     @Nullable CallSite origin) {
-  static final Value UNKNOWN = of(0);
-  static final Value CONSTANT = of(Trait.CONSTANT | Trait.SCALAR);
+  public static final Value UNKNOWN = of(0);
+  public static final Value CONSTANT = of(Trait.CONSTANT | Trait.SCALAR);
 
-  static Value of(long traits) {
+  public static Value of(long traits) {
     return new Value(traits, 0, 0, 0, 0, null, null);
   }
 
-  static Value of(Reference reference) {
+  public static Value of(Reference reference) {
     return new Value(0, 0, 0, 0, 0, reference, null);
   }
 
   /** The bit of an axis, given as Python counts it. */
-  static int axis(int position) {
+  public static int axis(int position) {
     return position >= 0 ? 1 << Math.min(position, 15) : 1 << (15 + Math.min(-position, 15));
   }
 
-  boolean any(long wanted) {
+  public boolean any(long wanted) {
     return (traits & wanted) != 0;
   }
 
-  boolean all(long wanted) {
+  public boolean all(long wanted) {
     return (traits & wanted) == wanted;
   }
 
-  Value plus(long more) {
+  public Value plus(long more) {
     return all(more) ? this : withTraits(traits | more);
   }
 
-  Value minus(long fewer) {
+  public Value minus(long fewer) {
     return any(fewer) ? withTraits(traits & ~fewer) : this;
   }
 
@@ -57,29 +57,29 @@ record Value(
     return new Value(others, loops, sources, newAxes, line, reference, origin);
   }
 
-  Value withAxes(int axes) {
+  public Value withAxes(int axes) {
     return new Value(traits, loops, sources, axes, line, reference, origin);
   }
 
-  Value withLoops(int others) {
+  public Value withLoops(int others) {
     return new Value(traits, others, sources, newAxes, line, reference, origin);
   }
 
-  Value madeAt(int where) {
+  public Value madeAt(int where) {
     return new Value(traits, loops, sources, newAxes, where, reference, origin);
   }
 
-  Value from(@Nullable CallSite site) {
+  public Value from(@Nullable CallSite site) {
     return new Value(traits, loops, sources, newAxes, line, reference, site);
   }
 
   /** Something else that was computed from this, of which only the {@code kept} traits hold. */
-  Value derive(long kept, long added) {
+  public Value derive(long kept, long added) {
     return new Value((traits & kept) | added, loops, sources, 0, line, null, origin);
   }
 
   /** Either of two values, or one that holds both. */
-  Value join(Value other) {
+  public Value join(Value other) {
     if (other.isBlank()) {
       return this;
     }

@@ -53,7 +53,7 @@ final class CudaCalls extends Detector {
   }
 
   @Override
-  @Nullable Finding find(FunctionModel function) {
+  @Nullable Detection find(FunctionModel function) {
     Sighting warp = function.find(Act.WARP_KERNEL, 0);
     if (warp != null) {
       return finding(Clarity.CLEAR, "already uses Warp", warp.line());

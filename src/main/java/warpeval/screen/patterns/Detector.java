@@ -23,7 +23,7 @@ abstract class Detector {
   }
 
   /** The clearest spelling of the pattern in this function, if it has one. */
-  abstract @Nullable Finding find(FunctionModel function);
+  abstract @Nullable Detection find(FunctionModel function);
 
   /** What a spelling that builds the big array runs out of, the likelier first. */
   List<Metric> exhaustedByBigArray() {
@@ -31,8 +31,8 @@ abstract class Detector {
   }
 
   /** Lines that are zero or repeated are dropped. */
-  final Finding finding(Clarity clarity, String what, int... lines) {
+  final Detection finding(Clarity clarity, String what, int... lines) {
     List<Integer> cited = Arrays.stream(lines).filter(line -> line > 0).distinct().boxed().toList();
-    return new Finding(this, clarity, List.of(Metric.TIME), what, cited);
+    return new Detection(this, clarity, List.of(Metric.TIME), what, cited);
   }
 }

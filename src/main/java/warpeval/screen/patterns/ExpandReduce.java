@@ -2,7 +2,6 @@ package warpeval.screen.patterns;
 
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BROADCAST;
-import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.DIFFERENCE;
 import static warpeval.screen.model.Trait.DISTANCE;
 import static warpeval.screen.model.Trait.FEATURE;
@@ -20,6 +19,7 @@ import static warpeval.screen.model.Trait.REDUCED;
 import static warpeval.screen.model.Trait.ROWWISE;
 import static warpeval.screen.model.Trait.SPATIAL;
 import static warpeval.screen.model.Trait.SQUARED_NORM;
+import static warpeval.screen.model.Trait.TRANSFORMED;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +45,10 @@ final class ExpandReduce extends Detector {
   }
 
   @Override
-  @Nullable Finding find(FunctionModel function) {
-    Finding clearest = null;
+  @Nullable Detection find(FunctionModel function) {
+    Detection clearest = null;
     for (Sighting sighting : function.sightings()) {
-      Finding found =
+      Detection found =
           switch (sighting.act()) {
             case REDUCE -> reduction(function, sighting);
             case SELECT -> sighting.any(MASK | DISTANCE) ? null : reduction(function, sighting);
@@ -57,37 +57,37 @@ final class ExpandReduce extends Detector {
             case ACCUMULATE -> accumulation(function, sighting);
             default -> null;
           };
-      clearest = Finding.clearer(clearest, found);
+      clearest = Detection.clearer(clearest, found);
     }
     for (CallSite call : function.calls()) {
       FunctionModel callee = call.callee();
       if (callee != null && call.feeds(Act.REDUCE) && (callee.returned() & OUTER) != 0) {
         String what = "reduces the array of all pairs that " + call.name() + "() builds";
         clearest =
-            Finding.clearer(clearest, finding(Clarity.FAINT, what, call.line()).withMemory());
+            Detection.clearer(clearest, finding(Clarity.FAINT, what, call.line()).withMemory());
       }
       boolean sums =
           callee != null
               && callee.loops().isEmpty()
               && !callee.does(Act.ARITHMETIC)
               && (callee.returned() & REDUCED) != 0;
-      if (sums && call.passes(OUTER) && call.passes(CURVED | MAPPED)) {
+      if (sums && call.passes(OUTER) && call.passes(TRANSFORMED | MAPPED)) {
         String what =
             "broadcasts two operands against each other, then reduces the result with "
                 + call.name()
                 + "()";
         clearest =
-            Finding.clearer(clearest, finding(Clarity.LIKELY, what, call.line()).withMemory());
+            Detection.clearer(clearest, finding(Clarity.LIKELY, what, call.line()).withMemory());
       }
     }
     return clearest;
   }
 
-  private @Nullable Finding reduction(FunctionModel function, Sighting reduced) {
+  private @Nullable Detection reduction(FunctionModel function, Sighting reduced) {
     int[] lines = {reduced.madeAt(), reduced.line()};
     boolean features = Neighbours.isAboutFeatures(function, reduced.traits());
     // A sum of plain differences separates, and is how tables of relative offsets are made.
-    boolean linear = !reduced.any(CURVED | DISTANCE | MAPPED);
+    boolean linear = !reduced.any(TRANSFORMED | DISTANCE | MAPPED);
     if (reduced.any(OUTER)
         && !linear
         && !reduced.any(OVERLAP)
@@ -101,7 +101,7 @@ final class ExpandReduce extends Detector {
     }
     if (reduced.any(BROADCAST)
         && (reduced.all(NONLINEAR | DIFFERENCE | ROWWISE)
-            || reduced.all(SPATIAL | CURVED | ROWWISE))) {
+            || reduced.all(SPATIAL | TRANSFORMED | ROWWISE))) {
       return finding(Clarity.LIKELY, "adds an axis by broadcasting, then reduces the result", lines)
           .withMemory();
     }
@@ -126,7 +126,7 @@ final class ExpandReduce extends Detector {
     Loop loop = reduced.loop();
     if (loop != null
         && loop.parent() != null
-        && reduced.all(PAIRED | ARRAY | CURVED)
+        && reduced.all(PAIRED | ARRAY | TRANSFORMED)
         && !reduced.any(DISTANCE | ROWWISE)
         && loop.does(Act.COLLECT)) {
       return finding(
@@ -138,8 +138,8 @@ final class ExpandReduce extends Detector {
     return null;
   }
 
-  private @Nullable Finding contraction(Sighting product) {
-    return product.all(OUTER | DIFFERENCE | CURVED) && !product.any(FEATURE)
+  private @Nullable Detection contraction(Sighting product) {
+    return product.all(OUTER | DIFFERENCE | TRANSFORMED) && !product.any(FEATURE)
         ? finding(
                 Clarity.CLEAR,
                 "builds a term for every pair, then sums the terms by a matrix product",
@@ -149,7 +149,7 @@ final class ExpandReduce extends Detector {
         : null;
   }
 
-  private @Nullable Finding scatter(Sighting scattered) {
+  private @Nullable Detection scatter(Sighting scattered) {
     if (!scattered.any(PER_EDGE)) {
       return null;
     }
@@ -162,7 +162,7 @@ final class ExpandReduce extends Detector {
         .withMemory();
   }
 
-  private @Nullable Finding accumulation(FunctionModel function, Sighting term) {
+  private @Nullable Detection accumulation(FunctionModel function, Sighting term) {
     Loop loop = term.loop();
     if (loop == null || loop.form() != Loop.Form.EACH) {
       return null;

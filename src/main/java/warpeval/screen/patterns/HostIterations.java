@@ -23,18 +23,18 @@ final class HostIterations extends Detector {
   }
 
   @Override
-  @Nullable Finding find(FunctionModel function) {
-    Finding clearest = null;
+  @Nullable Detection find(FunctionModel function) {
+    Detection clearest = null;
     for (Loop loop : function.loops()) {
       boolean other = loop.does(Act.FILE_ACCESS) || loop.does(Act.HEAP) || loop.does(Act.TRAIN);
       if (!other && (loop.form() != Loop.Form.EACH || loop.isOver(SCALAR))) {
-        clearest = Finding.clearer(clearest, steps(function, loop));
+        clearest = Detection.clearer(clearest, steps(function, loop));
       }
     }
     return clearest;
   }
 
-  private @Nullable Finding steps(FunctionModel function, Loop loop) {
+  private @Nullable Detection steps(FunctionModel function, Loop loop) {
     boolean carries =
         function.all(Act.CARRY).stream()
             .anyMatch(state -> state.loop() == loop && !state.any(SCALAR));

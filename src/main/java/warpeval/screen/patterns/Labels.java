@@ -27,17 +27,17 @@ final class Labels extends Detector {
   }
 
   @Override
-  @Nullable Finding find(FunctionModel function) {
+  @Nullable Detection find(FunctionModel function) {
     Sighting labelling = function.find(Act.LABELLING, 0);
     if (labelling != null) {
       return finding(
           Clarity.LIKELY, "labels or fills connected regions on the CPU", labelling.line());
     }
-    Finding clearest = null;
+    Detection clearest = null;
     for (Loop loop : function.loops()) {
       if (!loop.does(Act.FILE_ACCESS) && !loop.does(Act.HEAP)) {
         clearest =
-            Finding.clearer(
+            Detection.clearer(
                 clearest,
                 loop.form() == Loop.Form.EACH ? perItem(function, loop) : passes(function, loop));
       }
@@ -45,8 +45,8 @@ final class Labels extends Detector {
     return clearest;
   }
 
-  private @Nullable Finding perItem(FunctionModel function, Loop loop) {
-    Finding passes = loop.does(Act.EXIT) && loop.isOver(SCALAR) ? passes(function, loop) : null;
+  private @Nullable Detection perItem(FunctionModel function, Loop loop) {
+    Detection passes = loop.does(Act.EXIT) && loop.isOver(SCALAR) ? passes(function, loop) : null;
     if (passes != null) {
       return passes;
     }
@@ -93,7 +93,7 @@ final class Labels extends Detector {
             .anyMatch(call -> call.loop() == null && chasesParents(call.callee(), levels - 1));
   }
 
-  private @Nullable Finding passes(FunctionModel function, Loop loop) {
+  private @Nullable Detection passes(FunctionModel function, Loop loop) {
     Sighting carry = function.findAt(loop, Act.CARRY, 0);
     if (carry == null && !loop.does(Act.MARK)) {
       return null;
@@ -134,7 +134,7 @@ final class Labels extends Detector {
   }
 
   /** Passes over a graph that are spelled with Python loops. */
-  private @Nullable Finding inPython(
+  private @Nullable Detection inPython(
       FunctionModel function, Loop loop, @Nullable Sighting flag, Sighting carry) {
     for (Loop inner : function.loops()) {
       Loop middle = inner.parent();

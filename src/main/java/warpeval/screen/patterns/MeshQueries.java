@@ -28,16 +28,16 @@ final class MeshQueries extends Detector {
   }
 
   @Override
-  @Nullable Finding find(FunctionModel function) {
+  @Nullable Detection find(FunctionModel function) {
     if (!function.mentions(FACE | RAY | MESH) || !function.mentions(SPATIAL | RAY)) {
       return null;
     }
-    Finding clearest = Finding.clearer(treeOfFaces(function), bruteForce(function));
+    Detection clearest = Detection.clearer(treeOfFaces(function), bruteForce(function));
 
-    return Finding.clearer(clearest, delegated(function));
+    return Detection.clearer(clearest, delegated(function));
   }
 
-  private @Nullable Finding treeOfFaces(FunctionModel function) {
+  private @Nullable Detection treeOfFaces(FunctionModel function) {
     for (Sighting query : function.all(Act.INDEX_QUERY)) {
       if (query.any(FACE | RAY)) {
         return finding(
@@ -49,7 +49,7 @@ final class MeshQueries extends Detector {
     return null;
   }
 
-  private @Nullable Finding bruteForce(FunctionModel function) {
+  private @Nullable Detection bruteForce(FunctionModel function) {
     for (Sighting selection : function.sightings()) {
       boolean tests =
           selection.act() == Act.SELECT
@@ -129,7 +129,7 @@ final class MeshQueries extends Detector {
     return null;
   }
 
-  private @Nullable Finding delegated(FunctionModel function) {
+  private @Nullable Detection delegated(FunctionModel function) {
     for (CallSite call : function.calls()) {
       boolean known =
           function.all(Act.MESH_QUERY).stream().anyMatch(query -> query.line() == call.line());

@@ -3,7 +3,6 @@ package warpeval.screen.patterns;
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BINNED;
 import static warpeval.screen.model.Trait.CAPACITY;
-import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.DIFFERENCE;
 import static warpeval.screen.model.Trait.DISTANCE;
 import static warpeval.screen.model.Trait.FEATURE;
@@ -20,6 +19,7 @@ import static warpeval.screen.model.Trait.RADIUS;
 import static warpeval.screen.model.Trait.REDUCED;
 import static warpeval.screen.model.Trait.ROWWISE;
 import static warpeval.screen.model.Trait.SPATIAL;
+import static warpeval.screen.model.Trait.TRANSFORMED;
 
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.target.PatternClass;
@@ -38,17 +38,17 @@ final class Neighbours extends Detector {
   }
 
   @Override
-  @Nullable Finding find(FunctionModel function) {
-    Finding clearest = Finding.clearer(treeQuery(function), cellList(function));
+  @Nullable Detection find(FunctionModel function) {
+    Detection clearest = Detection.clearer(treeQuery(function), cellList(function));
     for (Sighting selection : function.sightings()) {
       if (selection.act() != Act.SELECT && selection.act() != Act.SORT) {
         continue;
       }
       if (selection.any(DISTANCE)) {
-        clearest = Finding.clearer(clearest, search(function, selection));
+        clearest = Detection.clearer(clearest, search(function, selection));
       } else if (selection.all(MEASURE | RADIUS) && function.does(Act.FIND)) {
         clearest =
-            Finding.clearer(
+            Detection.clearer(
                 clearest,
                 finding(
                     Clarity.FAINT,
@@ -56,7 +56,7 @@ final class Neighbours extends Detector {
                     selection.line()));
       } else if (selection.all(OVERLAP | PAIRED)) {
         clearest =
-            Finding.clearer(
+            Detection.clearer(
                 clearest,
                 finding(
                     Clarity.LIKELY,
@@ -65,10 +65,10 @@ final class Neighbours extends Detector {
       }
     }
     for (CallSite call : function.calls()) {
-      clearest = Finding.clearer(clearest, searchOverCallee(function, call));
+      clearest = Detection.clearer(clearest, searchOverCallee(function, call));
     }
-    clearest = Finding.clearer(clearest, neighbourLoop(function));
-    return Finding.clearer(clearest, distanceMatrix(function));
+    clearest = Detection.clearer(clearest, neighbourLoop(function));
+    return Detection.clearer(clearest, distanceMatrix(function));
   }
 
   /** The same search over descriptors or embeddings is dense algebra. */
@@ -77,7 +77,7 @@ final class Neighbours extends Detector {
         && ((traits & FEATURE) != 0 || (function.mentions(FEATURE) && !function.mentions(SPATIAL)));
   }
 
-  private @Nullable Finding search(FunctionModel function, Sighting selection) {
+  private @Nullable Detection search(FunctionModel function, Sighting selection) {
     if (isAboutFeatures(function, selection.traits())) {
       return null;
     }
@@ -117,7 +117,7 @@ final class Neighbours extends Detector {
   }
 
   /** A helper measures, and the caller selects. */
-  private @Nullable Finding searchOverCallee(FunctionModel function, CallSite call) {
+  private @Nullable Detection searchOverCallee(FunctionModel function, CallSite call) {
     FunctionModel callee = call.callee();
     if (callee == null || !(call.feeds(Act.SELECT) || call.feeds(Act.SORT))) {
       return null;
@@ -127,7 +127,7 @@ final class Neighbours extends Detector {
           call.passes(PAIRED)
               && call.passes(SPATIAL)
               && callee.loops().isEmpty()
-              && (callee.returned() & (DIFFERENCE | CURVED)) == (DIFFERENCE | CURVED);
+              && (callee.returned() & (DIFFERENCE | TRANSFORMED)) == (DIFFERENCE | TRANSFORMED);
       return formula
           ? finding(
               Clarity.FAINT, "tests pairs in nested loops by " + call.name() + "()", call.line())
@@ -159,7 +159,7 @@ final class Neighbours extends Detector {
     return null;
   }
 
-  private @Nullable Finding treeQuery(FunctionModel function) {
+  private @Nullable Detection treeQuery(FunctionModel function) {
     for (Sighting query : function.all(Act.INDEX_QUERY)) {
       boolean spatial = query.any(SPATIAL | RADIUS) || function.mentions(SPATIAL | RADIUS);
       if ((spatial || query.any(ARRAY)) && !isAboutFeatures(function, query.traits())) {
@@ -171,7 +171,7 @@ final class Neighbours extends Detector {
   }
 
   /** Asks a neighbour list for one point after another, and measures what it gets. */
-  private @Nullable Finding neighbourLoop(FunctionModel function) {
+  private @Nullable Detection neighbourLoop(FunctionModel function) {
     for (Sighting lookup : function.all(Act.NEIGHBOUR_LOOKUP)) {
       Loop loop = lookup.loop();
       if (loop == null) {
@@ -196,7 +196,7 @@ final class Neighbours extends Detector {
     return null;
   }
 
-  private @Nullable Finding cellList(FunctionModel function) {
+  private @Nullable Detection cellList(FunctionModel function) {
     Sighting binning = function.find(Act.SORT, BINNED);
     binning = binning != null ? binning : function.find(Act.BUCKET, BINNED);
     if (binning == null
@@ -208,7 +208,7 @@ final class Neighbours extends Detector {
   }
 
   /** Distances of all pairs that the caller will select from. */
-  private @Nullable Finding distanceMatrix(FunctionModel function) {
+  private @Nullable Detection distanceMatrix(FunctionModel function) {
     long returned = function.returned();
     for (Sighting measure : function.all(Act.MEASURE)) {
       boolean allPairs = measure.any(OUTER | PAIRED) || measure.all(ONE_SIDED | ROWWISE);

@@ -33,19 +33,19 @@ public final class Patterns {
           new RaggedBatches(),
           new HostIterations());
 
-  private record Found(FunctionModel function, Finding byStructure, Finding refined) {}
+  private record Found(FunctionModel function, Detection byStructure, Detection refined) {}
 
   private Patterns() {}
 
   /** The functions must have been linked. The result keeps their order within each round. */
-  public static Map<FunctionModel, Finding> find(List<FunctionModel> functions) {
-    Map<FunctionModel, Finding> byStructure = new HashMap<>();
-    Map<FunctionModel, Finding> found = new LinkedHashMap<>();
+  public static Map<FunctionModel, Detection> find(List<FunctionModel> functions) {
+    Map<FunctionModel, Detection> byStructure = new HashMap<>();
+    Map<FunctionModel, Detection> found = new LinkedHashMap<>();
     Set<String> calledInLoops = new HashSet<>();
-    List<Function<FunctionModel, @Nullable Finding>> rounds =
+    List<Function<FunctionModel, @Nullable Detection>> rounds =
         List.of(
             structure -> {
-              Finding known = own(structure);
+              Detection known = own(structure);
               return known != null ? known : new Work(structure, callee -> false).find();
             },
             structure ->
@@ -75,14 +75,14 @@ public final class Patterns {
       }
     }
     // A caller has the class of its callee, as names have refined that.
-    Map<FunctionModel, Finding> kinds = new HashMap<>();
+    Map<FunctionModel, Detection> kinds = new HashMap<>();
     found.forEach((function, finding) -> kinds.put(function.structure(), finding));
     found.replaceAll((function, finding) -> finding.following(function.structure(), kinds));
     return found;
   }
 
   /** A candidate stands for its own loops and patterns, but a chain goes on in its caller. */
-  private static boolean isHelper(FunctionModel callee, @Nullable Finding finding) {
+  private static boolean isHelper(FunctionModel callee, @Nullable Detection finding) {
     return finding == null || (finding.clarity() == Clarity.GENERAL && callee.loops().isEmpty());
   }
 
@@ -90,32 +90,32 @@ public final class Patterns {
     return DETECTORS.stream().filter(each -> each.pattern == pattern).findFirst().orElseThrow();
   }
 
-  private static Finding refined(FunctionModel function, Finding byStructure) {
+  private static Detection refined(FunctionModel function, Detection byStructure) {
     if (function == function.structure()) {
       return byStructure;
     }
-    Finding named = own(function);
+    Detection named = own(function);
     return named != null ? named : byStructure.doubted();
   }
 
   /**
    * Its clearest pattern, candidate or not. A CUDA path makes it class 7, whatever its fallback.
    */
-  public static @Nullable Finding own(FunctionModel function) {
-    Finding clearest = CUDA.find(function);
+  public static @Nullable Detection own(FunctionModel function) {
+    Detection clearest = CUDA.find(function);
     for (Detector detector : clearest == null ? DETECTORS : List.<Detector>of()) {
-      clearest = Finding.clearer(clearest, detector.find(function));
+      clearest = Detection.clearer(clearest, detector.find(function));
     }
     return clearest;
   }
 
   /** A function that hands on data that it was given; one without parameters only sets up a run. */
-  private static @Nullable Finding inherited(
-      FunctionModel caller, Map<FunctionModel, Finding> found) {
+  private static @Nullable Detection inherited(
+      FunctionModel caller, Map<FunctionModel, Detection> found) {
     CallSite clearest = null;
-    Finding below = null;
+    Detection below = null;
     for (CallSite call : caller.takesData() ? caller.calls() : List.<CallSite>of()) {
-      Finding callee = call.callee() == null ? null : found.get(call.callee());
+      Detection callee = call.callee() == null ? null : found.get(call.callee());
       boolean matters =
           callee != null
               && !callee.isFrom(CUDA)
@@ -123,7 +123,7 @@ public final class Patterns {
                   || call.loop() != null
                   || call.feeds(Act.SELECT)
                   || call.feeds(Act.SORT));
-      if (matters && Finding.clearer(below, callee) != below) {
+      if (matters && Detection.clearer(below, callee) != below) {
         below = callee;
         clearest = call;
       }

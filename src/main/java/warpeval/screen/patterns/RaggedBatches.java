@@ -1,11 +1,11 @@
 package warpeval.screen.patterns;
 
 import static warpeval.screen.model.Trait.ARRAY;
-import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.ONE_SIDED;
 import static warpeval.screen.model.Trait.PAIRED;
 import static warpeval.screen.model.Trait.RAGGED;
 import static warpeval.screen.model.Trait.SPATIAL;
+import static warpeval.screen.model.Trait.TRANSFORMED;
 
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.target.PatternClass;
@@ -22,8 +22,8 @@ final class RaggedBatches extends Detector {
   }
 
   @Override
-  @Nullable Finding find(FunctionModel function) {
-    Finding clearest = null;
+  @Nullable Detection find(FunctionModel function) {
+    Detection clearest = null;
     for (Loop loop : function.loops()) {
       boolean independent =
           function.findAt(loop, Act.CARRY, 0) == null && function.findAt(loop, Act.EXIT, 0) == null;
@@ -32,13 +32,13 @@ final class RaggedBatches extends Detector {
           && !loop.does(Act.FILE_ACCESS)
           && !loop.does(Act.TRAIN)
           && independent) {
-        clearest = Finding.clearer(clearest, problems(function, loop));
+        clearest = Detection.clearer(clearest, problems(function, loop));
       }
     }
     return clearest;
   }
 
-  private @Nullable Finding problems(FunctionModel function, Loop batch) {
+  private @Nullable Detection problems(FunctionModel function, Loop batch) {
     for (Loop inner : function.loops()) {
       if (inner.parent() == batch && isRagged(function, inner)) {
         return finding(
@@ -70,10 +70,11 @@ final class RaggedBatches extends Detector {
   }
 
   /** Independent problems with no test of their own for when they end. */
-  private @Nullable Finding sameLength(FunctionModel function, Loop batch) {
+  private @Nullable Detection sameLength(FunctionModel function, Loop batch) {
     for (Sighting sighting : function.sightings()) {
       Loop loop = sighting.loop();
-      boolean recurs = sighting.act() == Act.CARRY && sighting.any(CURVED) && !sighting.any(ARRAY);
+      boolean recurs =
+          sighting.act() == Act.CARRY && sighting.any(TRANSFORMED) && !sighting.any(ARRAY);
       if (recurs && loop != null && loop.parent() == batch && loop.does(Act.ARITHMETIC)) {
         return finding(
             Clarity.FAINT,

@@ -24,7 +24,7 @@ final class Stencils extends Detector {
   }
 
   @Override
-  @Nullable Finding find(FunctionModel function) {
+  @Nullable Detection find(FunctionModel function) {
     Sighting stencil = function.find(Act.STENCIL, GRID);
     stencil = stencil != null ? stencil : function.find(Act.STENCIL, 0);
     if (stencil != null) {

@@ -24,19 +24,19 @@ final class Windows extends Detector {
   }
 
   @Override
-  @Nullable Finding find(FunctionModel function) {
-    Finding clearest = null;
+  @Nullable Detection find(FunctionModel function) {
+    Detection clearest = null;
     for (Sighting sighting : function.sightings()) {
       switch (sighting.act()) {
         case REDUCE, SELECT, SORT, ACCUMULATE ->
-            clearest = Finding.clearer(clearest, over(function, sighting));
+            clearest = Detection.clearer(clearest, over(function, sighting));
         default -> {}
       }
     }
     return clearest;
   }
 
-  private @Nullable Finding over(FunctionModel function, Sighting reduced) {
+  private @Nullable Detection over(FunctionModel function, Sighting reduced) {
     int[] lines = {reduced.madeAt(), reduced.line()};
     if (reduced.any(WINDOWS) && !reduced.any(MASK)) {
       if (reduced.any(SCALAR)) {

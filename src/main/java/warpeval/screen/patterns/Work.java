@@ -2,7 +2,6 @@ package warpeval.screen.patterns;
 
 import static warpeval.screen.model.Trait.ARRAY;
 import static warpeval.screen.model.Trait.BROADCAST;
-import static warpeval.screen.model.Trait.CURVED;
 import static warpeval.screen.model.Trait.DISTANCE;
 import static warpeval.screen.model.Trait.MASK;
 import static warpeval.screen.model.Trait.OUTER;
@@ -10,6 +9,7 @@ import static warpeval.screen.model.Trait.PAIRED;
 import static warpeval.screen.model.Trait.PRODUCT;
 import static warpeval.screen.model.Trait.RANDOM;
 import static warpeval.screen.model.Trait.ROWWISE;
+import static warpeval.screen.model.Trait.TRANSFORMED;
 import static warpeval.screen.model.Trait.WINDOWS;
 
 import java.util.List;
@@ -69,8 +69,8 @@ final class Work {
     this.jitted = function.does(Act.JIT);
   }
 
-  @Nullable Finding find() {
-    Finding found = loops();
+  @Nullable Detection find() {
+    Detection found = loops();
     found = found != null ? found : arrays();
     boolean ruledOut =
         found != null && (DenseAlgebra.line(function) > 0 || SerialRecurrence.line(function) > 0);
@@ -80,7 +80,7 @@ final class Work {
   /**
    * For a function that some loop calls on each pass, where even a little work on arrays adds up.
    */
-  @Nullable Finding findRepeated() {
+  @Nullable Detection findRepeated() {
     Effort own = function.effort();
     int arrays = own.count(Step.ARRAY);
     boolean computes =
@@ -96,7 +96,7 @@ final class Work {
         : null;
   }
 
-  private @Nullable Finding loops() {
+  private @Nullable Detection loops() {
     for (Loop loop : function.loops()) {
       if (loop.does(Act.TRAIN)) {
         continue;
@@ -166,7 +166,7 @@ final class Work {
             || isPerItem(loop.parent()));
   }
 
-  private Finding kindOf(Loop loop, Load load) {
+  private Detection kindOf(Loop loop, Load load) {
     String where = jitted ? "jitted loop" : "Python loop";
     int[] lines = {loop.line(), loop.effort().firstLine()};
     boolean steps = loop.form() != Loop.Form.EACH;
@@ -200,7 +200,7 @@ final class Work {
         : general(PatternClass.RAGGED_BATCH, "computes in nested " + where + "s", lines);
   }
 
-  private @Nullable Finding arrays() {
+  private @Nullable Detection arrays() {
     for (Sighting sighting : function.all(Act.MEASURE)) {
       if (sighting.all(OUTER | DISTANCE) && function.effort().count(Step.MATRIX) == 0) {
         return general(
@@ -223,7 +223,7 @@ final class Work {
     return line == 0 ? null : chain(new Load(function, null, isHelper), line);
   }
 
-  private @Nullable Finding chain(Load load, int line) {
+  private @Nullable Detection chain(Load load, int line) {
     // Among operations on arrays, one whose operands cannot be told is likely another.
     int arrays = load.count(Step.ARRAY);
     int open = load.count(Step.PRODUCT) + load.count(Step.SUM);
@@ -260,11 +260,11 @@ final class Work {
   private boolean widens() {
     long wide = OUTER | BROADCAST | WINDOWS;
     for (Sighting sighting : function.sightings()) {
-      if (sighting.any(wide) && sighting.any(CURVED)) {
+      if (sighting.any(wide) && sighting.any(TRANSFORMED)) {
         return true;
       }
     }
-    return (function.returned() & wide) != 0 && (function.returned() & CURVED) != 0;
+    return (function.returned() & wide) != 0 && (function.returned() & TRANSFORMED) != 0;
   }
 
   /** Whether it reduces along an axis what it has just computed, which shows that it has rows. */
@@ -276,7 +276,7 @@ final class Work {
               || sighting.act() == Act.SELECT;
       if (reduces
           && sighting.all(ROWWISE | ARRAY)
-          && sighting.any(CURVED | DISTANCE)
+          && sighting.any(TRANSFORMED | DISTANCE)
           && !sighting.any(MASK)) {
         return true;
       }
@@ -284,7 +284,7 @@ final class Work {
     return false;
   }
 
-  private static Finding general(PatternClass pattern, String what, int... lines) {
+  private static Detection general(PatternClass pattern, String what, int... lines) {
     return Patterns.detectorOf(pattern).finding(Clarity.GENERAL, what, lines);
   }
 }

@@ -41,9 +41,9 @@ public record Document(String name, String text) {
     return Optional.of(
         Source.at(
             name,
-            1 + Block.lineBreaks(before),
+            1 + ProseBlock.lineBreaks(before),
             (from > opens ? "…" : "")
-                + Block.oneLine(text.substring(from, to))
+                + ProseBlock.oneLine(text.substring(from, to))
                 + (to < closes ? "…" : "")));
   }
 }

@@ -23,9 +23,9 @@ final class Outline {
 
   private final List<String> lines;
   private final boolean markdown;
-  private final List<Section> sections = new ArrayList<>();
+  private final List<ProseSection> sections = new ArrayList<>();
   private final StringBuilder underlines = new StringBuilder();
-  private Section section = new Section("", 1, 0, new ArrayList<>(), null);
+  private ProseSection section = new ProseSection("", 1, 0, new ArrayList<>(), null);
   private int at;
 
   private Outline(Document document) {
@@ -33,7 +33,7 @@ final class Outline {
     markdown = document.name().toLowerCase(Locale.ROOT).matches(".*\\.(?:mdx?|markdown)");
   }
 
-  static List<Section> of(Document document) {
+  static List<ProseSection> of(Document document) {
     var outline = new Outline(document);
     outline.sections.add(outline.section);
     while (outline.at < outline.lines.size()) {
@@ -80,8 +80,9 @@ final class Outline {
   }
 
   private boolean isIndentedCode() {
-    List<Block> blocks = section.blocks();
-    Block before = blocks.isEmpty() ? new Block(0, "", true) : blocks.get(blocks.size() - 1);
+    List<ProseBlock> blocks = section.blocks();
+    ProseBlock before =
+        blocks.isEmpty() ? new ProseBlock(0, "", true) : blocks.get(blocks.size() - 1);
     boolean announced = before.text().endsWith("::") && !before.text().strip().startsWith(".. ");
     return announced
         ? indent(at) > indent(before.line() - 1)
@@ -89,7 +90,7 @@ final class Outline {
   }
 
   /** A list, a callout or a tab, or a paragraph within one. */
-  private static boolean holdsIndentedProse(Block block) {
+  private static boolean holdsIndentedProse(ProseBlock block) {
     return block.prose() && (block.isListed() || CALLOUT.matcher(block.text()).lookingAt());
   }
 
@@ -107,8 +108,9 @@ final class Outline {
   }
 
   private void open(String heading, int depth) {
-    Section parent = section.outwards().filter(up -> up.depth() < depth).findFirst().orElseThrow();
-    section = new Section(heading, ++at, depth, new ArrayList<>(), parent);
+    ProseSection parent =
+        section.outwards().filter(up -> up.depth() < depth).findFirst().orElseThrow();
+    section = new ProseSection(heading, ++at, depth, new ArrayList<>(), parent);
     sections.add(section);
   }
 
@@ -121,7 +123,9 @@ final class Outline {
     while (at < lines.size() && continues.test(at)) {
       at++;
     }
-    section.blocks().add(new Block(first + 1, String.join("\n", lines.subList(first, at)), prose));
+    section
+        .blocks()
+        .add(new ProseBlock(first + 1, String.join("\n", lines.subList(first, at)), prose));
   }
 
   private String line(int index) {

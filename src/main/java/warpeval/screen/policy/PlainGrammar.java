@@ -32,7 +32,7 @@ final class PlainGrammar {
 
   /** Empty if any word is left over. */
   List<Clause> clauses(String sentence) {
-    String words = normal(sentence.replaceFirst("^" + Block.BULLET, ""));
+    String words = normal(sentence.replaceFirst("^" + ProseBlock.BULLET, ""));
     List<Clause> clauses = new ArrayList<>();
     for (int at = 0; at < words.length(); ) {
       Optional<Map.Entry<Clause, Matcher>> next = clauseAt(words, at);

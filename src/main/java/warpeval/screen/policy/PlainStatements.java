@@ -29,13 +29,13 @@ final class PlainStatements {
     grammar = new PlainGrammar(seams);
   }
 
-  List<Fact> in(List<Section> sections) {
+  List<Fact> in(List<ProseSection> sections) {
     if (!place.isUsers() && !hasNeutralPath()) {
       return List.of();
     }
-    Optional<Section> title = title(sections);
+    Optional<ProseSection> title = title(sections);
     List<Fact> facts = new ArrayList<>();
-    for (Section section : sections) {
+    for (ProseSection section : sections) {
       if (section.outwards().anyMatch(outer -> grammar.isRoutine(outer.heading()))) {
         if (raisesDoubt(section)) {
           return List.of();
@@ -61,31 +61,34 @@ final class PlainStatements {
   }
 
   /** A front page opens with the project's name and a line about it, which no grammar knows. */
-  private Optional<Section> title(List<Section> sections) {
-    List<Section> top = sections.stream().filter(section -> section.depth() == 1).toList();
+  private Optional<ProseSection> title(List<ProseSection> sections) {
+    List<ProseSection> top = sections.stream().filter(section -> section.depth() == 1).toList();
     return top.stream()
         .filter(first -> place.isFrontPage() && top.size() == 1 && first.equals(sections.get(1)))
         .filter(first -> NAME.matcher(first.heading()).matches() && !isDoubtful(first.heading()))
         .findFirst();
   }
 
-  private static boolean isTagline(Section title) {
+  private static boolean isTagline(ProseSection title) {
     return title.blocks().size() == 1
         && title.blocks().get(0).pieces().size() == 1
         && !raisesDoubt(title);
   }
 
   /** Empty unless the section holds nothing but plain sentences. */
-  private List<Fact> stated(Section section) {
+  private List<Fact> stated(ProseSection section) {
     String headings =
-        section.outwards().map(Section::heading).collect(joining("\n", place.path() + "\n", ""));
+        section
+            .outwards()
+            .map(ProseSection::heading)
+            .collect(joining("\n", place.path() + "\n", ""));
     List<Fact> facts = new ArrayList<>();
     String subject = headings;
-    for (Block block : section.blocks()) {
+    for (ProseBlock block : section.blocks()) {
       if (!block.prose() || block.pieces().isEmpty()) {
         return List.of();
       }
-      for (Block.Piece sentence : block.pieces()) {
+      for (ProseBlock.Piece sentence : block.pieces()) {
         List<PlainGrammar.Clause> clauses = grammar.clauses(sentence.text());
         if (clauses.isEmpty()) {
           return List.of();
@@ -113,8 +116,9 @@ final class PlainStatements {
     return facts.stream().map(Fact::scope).distinct().count() > 1 ? List.of() : facts;
   }
 
-  private static boolean raisesDoubt(Section section) {
-    return Stream.concat(Stream.of(section.heading()), section.blocks().stream().map(Block::text))
+  private static boolean raisesDoubt(ProseSection section) {
+    return Stream.concat(
+            Stream.of(section.heading()), section.blocks().stream().map(ProseBlock::text))
         .anyMatch(PlainStatements::isDoubtful);
   }
 

@@ -19,13 +19,13 @@ public final class PolicyReader {
   /** Context documents speak at rank USER, and those of the tree at rank REPOSITORY. */
   public static Policy read(SourceTree tree, List<Document> context, List<Seam> seams) {
     var names = new SeamNames(seams);
-    var shelf = new Shelf(tree);
+    var finder = new DocumentFinder(tree);
     List<Reading> readings = new ArrayList<>();
     for (Document given : context) {
       var place = new Place(given.name(), Fact.Rank.USER, "");
-      readings.add(Reading.of(shelf.startOf(given), place, names));
+      readings.add(Reading.of(finder.startOf(given), place, names));
     }
-    shelf
+    finder
         .documents(context)
         .forEach(
             own -> {
@@ -40,7 +40,7 @@ public final class PolicyReader {
       List<Fact> plain = peers.stream().flatMap(each -> each.plain().stream()).toList();
       // A passage that was not understood may point the other way.
       if (leads.isEmpty()
-          && !shelf.cutShort()
+          && !finder.cutShort()
           && peers.stream().noneMatch(Reading::isOpenToReading)
           && (rank == Fact.Rank.USER || !anyIsMentioned(peers, tree, context))
           && agree(Stream.concat(decided.stream(), plain.stream()))) {
@@ -50,7 +50,7 @@ public final class PolicyReader {
       }
     }
     Stream<Fact> quoted = Ranking.best(leads).stream().flatMap(lead -> lead.facts().stream());
-    return new Policy(Stream.concat(decided.stream(), quoted).toList(), shelf.unread());
+    return new Policy(Stream.concat(decided.stream(), quoted).toList(), finder.unread());
   }
 
   /**
@@ -65,7 +65,7 @@ public final class PolicyReader {
             .map(each -> each.place().name().replaceFirst(".*/", "").toLowerCase(Locale.ROOT))
             .collect(Collectors.toSet());
     return !plain.isEmpty()
-        && Stream.concat(context.stream(), new Shelf(tree).documents(context))
+        && Stream.concat(context.stream(), new DocumentFinder(tree).documents(context))
             .anyMatch(document -> document.mentions().anyMatch(plain::contains));
   }
 

@@ -11,7 +11,7 @@ import warpeval.protocol.facts.Fact;
  */
 record Reading(Place place, List<Fact> plain, List<Lead> leads) {
   static Reading of(Document document, Place place, SeamNames seams) {
-    List<Section> sections = Outline.of(document);
+    List<ProseSection> sections = Outline.of(document);
     var retrieval = new Retrieval(place, seams);
     List<Fact> plain = new PlainStatements(place, seams).in(sections);
     List<Lead> leads = sections.stream().flatMap(each -> retrieval.in(each).stream()).toList();

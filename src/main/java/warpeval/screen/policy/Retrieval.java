@@ -21,17 +21,17 @@ record Retrieval(Place place, SeamNames seams) {
   private static final Pattern FORM_FIELD =
       Pattern.compile(
           "(?:%s)?(?:\\[[ xX]].*|[^:]{1,60}+:[*_ ]*+(?:\\[e\\.?g.*|<.*>|v?\\d++\\.[\\d.x+]++)?)"
-              .formatted(Block.BULLET));
+              .formatted(ProseBlock.BULLET));
 
-  List<Lead> in(Section section) {
+  List<Lead> in(ProseSection section) {
     List<Lead> leads = new ArrayList<>();
     String heading = cut(section.heading(), MOST_INTRODUCTION);
     String introduction = heading;
     boolean introduced = true;
-    for (Block block : section.blocks()) {
-      List<Block.Piece> pieces = block.prose() ? block.pieces() : List.of();
+    for (ProseBlock block : section.blocks()) {
+      List<ProseBlock.Piece> pieces = block.prose() ? block.pieces() : List.of();
       String before = introduced || block.isListed() ? introduction : "";
-      for (List<Block.Piece> passage : passages(pieces)) {
+      for (List<ProseBlock.Piece> passage : passages(pieces)) {
         lead(heading, before, passage, pieces).ifPresent(leads::add);
       }
       introduced = !pieces.isEmpty() && INTRODUCES.matcher(block.text()).find();
@@ -41,7 +41,7 @@ record Retrieval(Place place, SeamNames seams) {
       }
     }
     if (section.blocks().isEmpty()) {
-      List<Block.Piece> alone = List.of(new Block.Piece(section.line(), heading));
+      List<ProseBlock.Piece> alone = List.of(new ProseBlock.Piece(section.line(), heading));
       lead("", "", alone, alone).ifPresent(leads::add);
     }
     return leads;
@@ -51,21 +51,21 @@ record Retrieval(Place place, SeamNames seams) {
   Lead opening(Document document) {
     String text = document.text().stripTrailing();
     int blank = text.length() - text.stripLeading().length();
-    int line = 1 + Block.lineBreaks(text.substring(0, blank));
+    int line = 1 + ProseBlock.lineBreaks(text.substring(0, blank));
     Relevance relevance = Relevance.of(Cues.in(text));
     return new Lead(
         place,
-        Source.at(place.name(), line, cut(Block.oneLine(text), MOST_QUOTED)),
+        Source.at(place.name(), line, cut(ProseBlock.oneLine(text), MOST_QUOTED)),
         relevance.isOnTopic() ? relevance.bearing() : Bearing.NONE,
         place.home(),
         0);
   }
 
   /** Runs of whole sentences that fit a quotation. */
-  private static List<List<Block.Piece>> passages(List<Block.Piece> pieces) {
-    List<List<Block.Piece>> passages = new ArrayList<>();
+  private static List<List<ProseBlock.Piece>> passages(List<ProseBlock.Piece> pieces) {
+    List<List<ProseBlock.Piece>> passages = new ArrayList<>();
     int room = 0;
-    for (Block.Piece whole : pieces) {
+    for (ProseBlock.Piece whole : pieces) {
       for (int from = 0, to; from < whole.text().length(); from = to) {
         to = end(whole.text(), from, MOST_QUOTED);
         if (to - from > room) {
@@ -75,23 +75,26 @@ record Retrieval(Place place, SeamNames seams) {
         room -= to - from;
         passages
             .get(passages.size() - 1)
-            .add(new Block.Piece(whole.line(), whole.text().substring(from, to).strip()));
+            .add(new ProseBlock.Piece(whole.line(), whole.text().substring(from, to).strip()));
       }
     }
     return passages;
   }
 
   private Optional<Lead> lead(
-      String heading, String introduction, List<Block.Piece> passage, List<Block.Piece> block) {
-    List<Block.Piece> filled =
+      String heading,
+      String introduction,
+      List<ProseBlock.Piece> passage,
+      List<ProseBlock.Piece> block) {
+    List<ProseBlock.Piece> filled =
         passage.stream().filter(piece -> !FORM_FIELD.matcher(piece.text()).matches()).toList();
-    String framed = String.join("\n", heading, introduction, Block.joined(filled));
+    String framed = String.join("\n", heading, introduction, ProseBlock.joined(filled));
     Relevance relevance = Relevance.of(Cues.in(framed));
     if (filled.isEmpty() || !relevance.isOnTopic()) {
       return Optional.empty();
     }
     Set<String> named = seams.namedIn(framed);
-    Optional<Block.Piece> telling =
+    Optional<ProseBlock.Piece> telling =
         filled.stream()
             .max(Comparator.comparingInt(piece -> topic(piece.text())))
             .filter(piece -> topic(piece.text()) > 0);
@@ -100,9 +103,9 @@ record Retrieval(Place place, SeamNames seams) {
         || (telling.isEmpty() && !answers)) {
       return Optional.empty();
     }
-    Block.Piece cited = telling.orElse(filled.get(0));
+    ProseBlock.Piece cited = telling.orElse(filled.get(0));
     boolean needsIntroduction =
-        answers || INTRODUCES.matcher(introduction).find() || Block.isListed(cited.text());
+        answers || INTRODUCES.matcher(introduction).find() || ProseBlock.isListed(cited.text());
     String quote = quote(needsIntroduction ? introduction : "", passage, block);
     boolean ofSeam = relevance.bearing().isAboutOneSeam() && named.size() == 1;
     int nearness = (named.isEmpty() ? 0 : NAMES_SEAM) + (place.home().isEmpty() ? 0 : 1);
@@ -121,10 +124,10 @@ record Retrieval(Place place, SeamNames seams) {
 
   /** A gap marks each place where the block goes on. */
   private static String quote(
-      String introduction, List<Block.Piece> passage, List<Block.Piece> block) {
+      String introduction, List<ProseBlock.Piece> passage, List<ProseBlock.Piece> block) {
     boolean opens = introduction.isEmpty() && passage.get(0).equals(block.get(0));
     boolean closes = passage.contains(block.get(block.size() - 1));
-    return ((opens ? "" : introduction + GAP) + Block.joined(passage) + (closes ? "" : GAP))
+    return ((opens ? "" : introduction + GAP) + ProseBlock.joined(passage) + (closes ? "" : GAP))
         .strip();
   }
 

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import warpeval.validate.read.Code;
 import warpeval.validate.read.Limits;
-import warpeval.validate.read.Report;
+import warpeval.validate.read.ParsedReport;
 import warpeval.validate.read.Severity;
 
 /** Collects what the checks find. */
@@ -30,7 +30,7 @@ final class Findings {
   /** A finding about the Markdown file. */
   public void add(Code code, int line, String format, Object... arguments) {
     if (!(settled.contains(line) && WRONG_FIGURE.contains(code))) {
-      addIn(Report.FILE, code, line, format, arguments);
+      addIn(ParsedReport.FILE, code, line, format, arguments);
     }
   }
 
@@ -55,7 +55,7 @@ final class Findings {
     List<Finding> sorted =
         found.stream()
             .sorted(
-                Comparator.comparing((Finding finding) -> !finding.file().equals(Report.FILE))
+                Comparator.comparing((Finding finding) -> !finding.file().equals(ParsedReport.FILE))
                     .thenComparing(Finding::file)
                     .thenComparingInt(Finding::line))
             .toList();

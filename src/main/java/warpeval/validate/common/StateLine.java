@@ -6,10 +6,10 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import warpeval.validate.read.Field;
-import warpeval.validate.read.Label;
-import warpeval.validate.read.Report;
-import warpeval.validate.read.Text;
+import warpeval.validate.page.Field;
+import warpeval.validate.page.Label;
+import warpeval.validate.page.Text;
+import warpeval.validate.read.ParsedReport;
 
 /**
  * The evaluation state as written.
@@ -31,7 +31,7 @@ public record StateLine(int line, State state, String reason, String rest) {
               + Text.DASH
               + "|(?=at |by ))(.*?)(?:\\.(?=\\s)|$)|\\h*(?:[.;\\n]|$))(.*)");
 
-  public static Optional<StateLine> of(Report report) {
+  public static Optional<StateLine> of(ParsedReport report) {
     return report.opening().field(Label.STATE).flatMap(StateLine::of);
   }
 

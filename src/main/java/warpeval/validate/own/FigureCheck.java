@@ -3,16 +3,16 @@ package warpeval.validate.own;
 import java.util.List;
 import warpeval.validate.common.Findings;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Ledger;
 import warpeval.validate.read.RawRecord;
+import warpeval.validate.read.ReportJson;
 import warpeval.validate.read.TiedFigure;
 
 /** Each figure of {@code report.json} is what its records give, and each ratio is of one host. */
-public record FigureCheck(Ledger ledger, Findings findings) {
+public record FigureCheck(ReportJson reportJson, Findings findings) {
   private static final Code CONTENTION_UNMARKED = Code.error("contention-unmarked");
 
   public void run() {
-    ledger.figures().forEach(this::inspect);
+    reportJson.figures().forEach(this::inspect);
   }
 
   private void inspect(TiedFigure figure) {
@@ -61,6 +61,6 @@ public record FigureCheck(Ledger ledger, Findings findings) {
   }
 
   private void add(TiedFigure figure, Code code, String message) {
-    findings.addIn(Ledger.FILE, code, figure.line(), "%s", message);
+    findings.addIn(ReportJson.FILE, code, figure.line(), "%s", message);
   }
 }

@@ -10,16 +10,16 @@ import java.util.stream.Stream;
 import warpeval.io.Hashes;
 import warpeval.validate.common.Findings;
 import warpeval.validate.read.Code;
+import warpeval.validate.read.DirectoryReader;
 import warpeval.validate.read.JsonFile;
-import warpeval.validate.read.Ledger;
 import warpeval.validate.read.RawRecord;
-import warpeval.validate.read.ReportDirectory;
+import warpeval.validate.read.ReportJson;
 import warpeval.validate.read.Results;
-import warpeval.validate.read.Variant;
+import warpeval.validate.read.Side;
 
 /** The journal is whole, tells of work in the protocol's order, and accounts for every figure. */
 public record JournalCheck(
-    ReportDirectory directory, Results results, Ledger ledger, Findings findings) {
+    DirectoryReader directory, Results results, ReportJson reportJson, Findings findings) {
   private static final Code JOURNAL_BROKEN = Code.error("journal-broken");
   private static final Code UNAUTHORIZED = Code.error("unauthorized");
   private static final Code CONTRACT_LATE = Code.error("contract-late");
@@ -114,8 +114,7 @@ public record JournalCheck(
         solution.hasNonNull("patch") && solution.path("status").asText().matches("PASSED|FAILED");
     Stream<JsonNode> outputs =
         ran ? Stream.of(solution) : data.at("/sweep/measurements").valueStream();
-    return data.has("seam")
-        && outputs.anyMatch(each -> Variant.namesWarp(each.path("name").asText()));
+    return data.has("seam") && outputs.anyMatch(each -> Side.namesWarp(each.path("name").asText()));
   }
 
   private void contractFile(JsonNode frozen) {
@@ -141,7 +140,7 @@ public record JournalCheck(
       }
       announced.addAll(entry.json().findValuesAsText("file"));
     }
-    ledger.figures().stream()
+    reportJson.figures().stream()
         .flatMap(figure -> figure.record().stream())
         .map(RawRecord::file)
         .filter(file -> !announced.contains(file))

@@ -6,12 +6,12 @@ import java.util.Optional;
 import warpeval.io.Schemas;
 import warpeval.validate.common.Findings;
 import warpeval.validate.read.Code;
+import warpeval.validate.read.DirectoryReader;
 import warpeval.validate.read.JsonFile;
-import warpeval.validate.read.ReportDirectory;
 import warpeval.validate.read.Results;
 
 /** JSON files can be read and, in this tool's own reports, meet their schemas. */
-public record JsonCheck(ReportDirectory directory, Results results, Findings findings) {
+public record JsonCheck(DirectoryReader directory, Results results, Findings findings) {
   private static final Code JSON_SCHEMA = Code.error("json-schema");
   private static final Code JSON_UNREADABLE = Code.warning("json-unreadable");
 

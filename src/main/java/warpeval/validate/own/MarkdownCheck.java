@@ -14,13 +14,14 @@ import warpeval.validate.common.Findings;
 import warpeval.validate.common.StateLine;
 import warpeval.validate.common.Word;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Ledger;
 import warpeval.validate.read.Limits;
-import warpeval.validate.read.Report;
+import warpeval.validate.read.ParsedReport;
+import warpeval.validate.read.ReportJson;
 import warpeval.validate.read.TiedFigure;
 
 /** The Markdown says what {@code report.json} says, word for word where it counts. */
-public record MarkdownCheck(Report report, Ledger ledger, Limits limits, Findings findings) {
+public record MarkdownCheck(
+    ParsedReport report, ReportJson reportJson, Limits limits, Findings findings) {
   private static final Code FIGURE_UNTIED = Code.error("figure-untied");
   private static final Code TEXT_EDITED = Code.warning("text-edited");
 
@@ -37,7 +38,7 @@ public record MarkdownCheck(Report report, Ledger ledger, Limits limits, Finding
   private record Found(Word word, int line) {}
 
   public void run() {
-    List<Due> due = ledger.passages().flatMap(this::words).toList();
+    List<Due> due = reportJson.passages().flatMap(this::words).toList();
     List<Found> found =
         report
             .texts()
@@ -68,7 +69,10 @@ public record MarkdownCheck(Report report, Ledger ledger, Limits limits, Finding
     for (JsonNode span : passage) {
       spans.put(text.length(), span);
       text.append(
-          ledger.figure(span).map(TiedFigure::due).orElse(span.path("text").asText(span.asText())));
+          reportJson
+              .figure(span)
+              .map(TiedFigure::due)
+              .orElse(span.path("text").asText(span.asText())));
     }
     limits.spendOnText(text.length());
     return Word.in(text.toString())
@@ -78,7 +82,7 @@ public record MarkdownCheck(Report report, Ledger ledger, Limits limits, Finding
               JsonNode span = spans.floorEntry(word.start()).getValue();
               boolean marked = span.isObject() && !span.path("kind").asText().equals("strong");
               return new Due(
-                  word, marked || DECISIVE.matcher(word.text()).matches(), ledger.figure(span));
+                  word, marked || DECISIVE.matcher(word.text()).matches(), reportJson.figure(span));
             });
   }
 
@@ -120,14 +124,14 @@ public record MarkdownCheck(Report report, Ledger ledger, Limits limits, Finding
             .map(each -> "`" + each.word().text() + "` is wrong")
             .orElse("Something is left out here"),
         due.word().text(),
-        due.figure().map(TiedFigure::origin).orElse(Ledger.FILE));
+        due.figure().map(TiedFigure::origin).orElse(ReportJson.FILE));
   }
 
   private void agrees(String field, String written) {
-    String stored = ledger.json().path(field).asText();
+    String stored = reportJson.json().path(field).asText();
     if (!stored.equals(written)) {
       findings.addIn(
-          Ledger.FILE,
+          ReportJson.FILE,
           Code.FIGURE_MISMATCH,
           1,
           "The %s is `%s` here and `%s` in the Markdown. Run `warp-eval report`.",

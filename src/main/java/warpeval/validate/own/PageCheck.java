@@ -8,19 +8,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.io.Hashes;
 import warpeval.validate.common.Findings;
+import warpeval.validate.page.Text;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Ledger;
-import warpeval.validate.read.ReportDirectory;
-import warpeval.validate.read.Text;
+import warpeval.validate.read.DirectoryReader;
+import warpeval.validate.read.ReportJson;
 import warpeval.validate.read.TiedFigure;
 
 /** The HTML, and the files that it shows, are those that {@code report.json} was written with. */
-public record PageCheck(ReportDirectory directory, Ledger ledger, Findings findings) {
+public record PageCheck(DirectoryReader directory, ReportJson reportJson, Findings findings) {
   public static final String FILE = "warp-evaluation-report.html";
   private static final Pattern FIGURE = Pattern.compile("<a class=\"figure\"[^<>]*+>([^<]*+)<");
 
   public void run() {
-    JsonNode digests = ledger.json().path("digests");
+    JsonNode digests = reportJson.json().path("digests");
     boolean explained = directory.has(FILE) && hasWrongFigures();
     Stream.concat(Stream.of(FILE), digests.propertyStream().map(Map.Entry::getKey))
         .distinct()
@@ -38,10 +38,10 @@ public record PageCheck(ReportDirectory directory, Ledger ledger, Findings findi
 
   private boolean hasWrongFigures() {
     List<TiedFigure> due =
-        ledger
+        reportJson
             .passages()
             .flatMap(JsonNode::valueStream)
-            .flatMap(span -> ledger.figure(span).stream())
+            .flatMap(span -> reportJson.figure(span).stream())
             .toList();
     String page = directory.text(FILE);
     List<MatchResult> found = FIGURE.matcher(page).results().limit(due.size() + 1L).toList();

@@ -3,14 +3,14 @@ package warpeval.validate.own;
 import warpeval.validate.common.Findings;
 import warpeval.validate.common.StateLine;
 import warpeval.validate.common.Word;
-import warpeval.validate.read.Cells;
+import warpeval.validate.page.CellGrammar;
+import warpeval.validate.page.Text;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Report;
+import warpeval.validate.read.ParsedReport;
 import warpeval.validate.read.Results;
-import warpeval.validate.read.Text;
 
 /** A time in the skill's summary names no record, and may be a target: a doubt, never an error. */
-public record SummaryCheck(Report report, Results results, Findings findings) {
+public record SummaryCheck(ParsedReport report, Results results, Findings findings) {
   private static final Code SUMMARY_UNCHECKED = Code.warning("summary-unchecked");
 
   public void run() {
@@ -26,7 +26,7 @@ public record SummaryCheck(Report report, Results results, Findings findings) {
   }
 
   private void inspect(String word, int line) {
-    Cells.time(Text.unstyled(line, word))
+    CellGrammar.time(Text.unstyled(line, word))
         .filter(
             time ->
                 results.records().stream()

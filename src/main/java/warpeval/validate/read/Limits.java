@@ -69,8 +69,8 @@ public final class Limits {
 
   static int bytesOf(String file) {
     return switch (file) {
-      case Report.FILE -> MARKDOWN_BYTES;
-      case Results.JOURNAL -> JsonRoom.CHARACTERS;
+      case ParsedReport.FILE -> MARKDOWN_BYTES;
+      case Results.JOURNAL -> JsonMemoryLimit.CHARACTERS;
       default -> FILE_BYTES;
     };
   }

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import warpeval.validate.page.CellGrammar;
 
 /** One measurement under {@code results/}. Two with the same content are still two. */
 public final class RawRecord {
@@ -94,8 +95,8 @@ public final class RawRecord {
   }
 
   private boolean sharesCommitWith(RawRecord other) {
-    String ours = Report.hashAtStart(text("/env/commit")).orElse("");
-    String theirs = Report.hashAtStart(other.text("/env/commit")).orElse("");
+    String ours = ParsedReport.hashAtStart(text("/env/commit")).orElse("");
+    String theirs = ParsedReport.hashAtStart(other.text("/env/commit")).orElse("");
     return ours.startsWith(theirs) || theirs.startsWith(ours);
   }
 
@@ -121,7 +122,7 @@ public final class RawRecord {
     return amount("/timing/seconds", 1);
   }
 
-  public Optional<Double> bytes(Cells.Domain domain) {
+  public Optional<Double> bytes(CellGrammar.Domain domain) {
     return switch (domain) {
       case HOST -> amount("/host/peak_bytes", 1).or(() -> amount("/host/peak_mb", MIB));
       case DEVICE -> amount("/device/process_bytes", 1).or(() -> amount("/device/process_mb", MB));
@@ -130,7 +131,7 @@ public final class RawRecord {
   }
 
   /** Whether the record has the field for this domain, even if only to say that it is unknown. */
-  public boolean speaksOf(Cells.Domain domain) {
+  public boolean speaksOf(CellGrammar.Domain domain) {
     String field =
         switch (domain) {
           case HOST -> "/host/peak_mb";

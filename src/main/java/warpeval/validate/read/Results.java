@@ -21,25 +21,27 @@ public final class Results {
   private final List<RawRecord> records = new ArrayList<>();
   private final Map<String, List<RawRecord>> recordsByFile;
 
-  public Results(ReportDirectory directory, Limits limits) {
+  public Results(DirectoryReader directory, Limits limits) {
     this.limits = limits;
     // A trace may lie among the records, and must not take their room.
     Stream<String> smallestFirst =
         directory.filesUnder("results/").stream()
             .filter(file -> file.matches("(?i).*\\.(json|jsonl|ndjson)"))
             .sorted(Comparator.comparingLong(directory::size));
-    JsonRoom shared = JsonRoom.forRecords();
-    Stream.concat(Stream.of(Ledger.FILE).filter(directory::has), smallestFirst)
+    JsonMemoryLimit shared = JsonMemoryLimit.forRecords();
+    Stream.concat(Stream.of(ReportJson.FILE).filter(directory::has), smallestFirst)
         .forEach(
-            file -> read(directory, file, file.equals(JOURNAL) ? JsonRoom.forJournal() : shared));
+            file ->
+                read(
+                    directory, file, file.equals(JOURNAL) ? JsonMemoryLimit.forJournal() : shared));
     for (JsonFile file : files.values()) {
-      records.addAll(file.name().equals(Ledger.FILE) ? List.of() : file.records());
+      records.addAll(file.name().equals(ReportJson.FILE) ? List.of() : file.records());
     }
     Limits.require(records.size(), Limits.RECORDS, "results/", "records");
     recordsByFile = records.stream().collect(groupingBy(RawRecord::file));
   }
 
-  private void read(ReportDirectory directory, String file, JsonRoom room) {
+  private void read(DirectoryReader directory, String file, JsonMemoryLimit room) {
     Optional.of(file)
         .filter(name -> room.admits(directory.size(name)))
         .map(directory::text)

@@ -7,6 +7,10 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import warpeval.validate.page.CellGrammar;
+import warpeval.validate.page.PrintedNumber;
+import warpeval.validate.page.Ratio;
+import warpeval.validate.page.Text;
 
 /**
  * A figure of {@code report.json}, beside what its records give.
@@ -28,7 +32,8 @@ public record TiedFigure(
     List<TiedFigure> of,
     Optional<Double> recorded,
     boolean marked) {
-  private static final Pattern PRINTED = Pattern.compile("(-?" + Figure.NUMBER + ") ?(\\S*)");
+  private static final Pattern PRINTED =
+      Pattern.compile("(-?" + PrintedNumber.NUMBER + ") ?(\\S*)");
   private static final double ARITHMETIC_SLACK = 1e-9;
 
   /** What a figure of this kind is, given the values that it follows from. */
@@ -100,7 +105,7 @@ public record TiedFigure(
       return text.replace(",", "").equals(written(truth));
     }
     return printed.matches()
-        && new Figure(Figure.number(printed.group(1)), "", unit(printed.group(2)))
+        && new PrintedNumber(PrintedNumber.number(printed.group(1)), "", unit(printed.group(2)))
             .showsTwoDigitsOf(truth)
         && !Double.isNaN(unit(printed.group(2)));
   }
@@ -108,8 +113,8 @@ public record TiedFigure(
   /** How much one of this unit is, or NaN if a figure of this kind cannot have it. */
   private double unit(String name) {
     return switch (kind) {
-      case "time", "per_call" -> Cells.seconds(name);
-      case "memory" -> Cells.bytes(name);
+      case "time", "per_call" -> CellGrammar.seconds(name);
+      case "memory" -> CellGrammar.bytes(name);
       case "share", "ceiling_share" -> name.equals("%") ? 0.01 : Double.NaN;
       default -> name.equals(kind.equals("factor") ? "×" : "") ? 1 : Double.NaN;
     };
@@ -122,18 +127,19 @@ public record TiedFigure(
       case "memory" ->
           inUnit(
               truth,
-              truth >= Cells.bytes("GiB")
+              truth >= CellGrammar.bytes("GiB")
                   ? "GiB"
-                  : truth >= Cells.bytes("MiB") / 10 ? "MiB" : "KiB");
+                  : truth >= CellGrammar.bytes("MiB") / 10 ? "MiB" : "KiB");
       case "share", "ceiling_share" -> inUnit(truth, "%");
-      case "factor" -> (Ratio.counts(truth) ? Figure.twoDigits(truth) : roundedDown(truth)) + "×";
+      case "factor" ->
+          (Ratio.counts(truth) ? PrintedNumber.twoDigits(truth) : roundedDown(truth)) + "×";
       case "count" -> String.valueOf(Math.round(truth));
       default -> String.format(Locale.ROOT, "%.1e", truth);
     };
   }
 
   private String inUnit(double truth, String name) {
-    return Figure.twoDigits(truth / unit(name)) + " " + name;
+    return PrintedNumber.twoDigits(truth / unit(name)) + " " + name;
   }
 
   private static String roundedDown(double factor) {

@@ -12,14 +12,14 @@ import org.eclipse.jgit.patch.Patch;
 import org.jspecify.annotations.Nullable;
 import warpeval.validate.common.Findings;
 import warpeval.validate.own.PageCheck;
+import warpeval.validate.page.Link;
+import warpeval.validate.page.ParsedSection;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Ledger;
+import warpeval.validate.read.DirectoryReader;
 import warpeval.validate.read.Limits;
-import warpeval.validate.read.Link;
-import warpeval.validate.read.Report;
-import warpeval.validate.read.ReportDirectory;
+import warpeval.validate.read.ParsedReport;
+import warpeval.validate.read.ReportJson;
 import warpeval.validate.read.Results;
-import warpeval.validate.read.Section;
 
 /**
  * Links lead to files inside the directory, and patches are patches.
@@ -27,8 +27,8 @@ import warpeval.validate.read.Section;
  * @param packages the paths that came from installed packages, and so are in no commit
  */
 public record ArtifactCheck(
-    Report report,
-    ReportDirectory files,
+    ParsedReport report,
+    DirectoryReader files,
     @Nullable PatchTarget repo,
     List<String> packages,
     Limits limits,
@@ -42,9 +42,9 @@ public record ArtifactCheck(
   public void run() {
     // A seam's heading holds a path of the target, whatever folder that starts with.
     List<Link> links =
-        report.sections().stream().flatMap(Section::texts).flatMap(Link::in).toList();
+        report.sections().stream().flatMap(ParsedSection::texts).flatMap(Link::in).toList();
     links.forEach(this::link);
-    Stream.of(Ledger.FILE, PageCheck.FILE, Results.JOURNAL)
+    Stream.of(ReportJson.FILE, PageCheck.FILE, Results.JOURNAL)
         .filter(file -> files.writtenByThisTool() && !files.has(file))
         .forEach(
             file ->

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import warpeval.validate.read.Figure;
+import warpeval.validate.page.PrintedNumber;
 
 /** Reads the two counts of the Both sides field, which people phrase in many ways. */
 public record BothSides(long corrected, long regressed) {
@@ -48,7 +48,7 @@ public record BothSides(long corrected, long regressed) {
 
   private static long count(String token) {
     return Character.isDigit(token.charAt(0))
-        ? Figure.number(token).longValue()
+        ? PrintedNumber.number(token).longValue()
         : Math.max(0, NUMERALS.indexOf(token));
   }
 }

@@ -8,14 +8,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import warpeval.validate.common.Claim;
-import warpeval.validate.common.Claims;
 import warpeval.validate.common.Findings;
+import warpeval.validate.common.RowClaim;
+import warpeval.validate.common.RowClaims;
 import warpeval.validate.read.Code;
 import warpeval.validate.read.RawRecord;
 import warpeval.validate.read.Results;
 import warpeval.validate.read.Severity;
-import warpeval.validate.read.Variant;
+import warpeval.validate.read.Side;
 
 /**
  * Figures come from runs that succeeded, and Warp's from synchronized runs on a CUDA device.
@@ -23,7 +23,7 @@ import warpeval.validate.read.Variant;
  * @param tied the records that report.json takes figures from
  */
 public record DeviceCheck(
-    Claims claims,
+    RowClaims claims,
     List<RawRecord> tied,
     Results results,
     boolean admitsTestDouble,
@@ -61,7 +61,7 @@ public record DeviceCheck(
   }
 
   /** A discarded run may show the same figure as its repeat, so the soundest record counts. */
-  private void inspect(Claim claim) {
+  private void inspect(RowClaim claim) {
     Optional<RawRecord> soundest =
         claim.records().stream()
             .min(
@@ -71,8 +71,7 @@ public record DeviceCheck(
   }
 
   private void inspect(RawRecord record) {
-    for (Flaw flaw :
-        flaws(record, record.isWarp() || Variant.namesWarp(record.caseName()), false)) {
+    for (Flaw flaw : flaws(record, record.isWarp() || Side.namesWarp(record.caseName()), false)) {
       findings.addIn(
           record.file(),
           flaw.code(),
@@ -82,7 +81,7 @@ public record DeviceCheck(
     }
   }
 
-  private void add(Claim claim, RawRecord record, Flaw flaw) {
+  private void add(RowClaim claim, RawRecord record, Flaw flaw) {
     findings.add(
         flaw.code(),
         claim.line(),
@@ -98,9 +97,9 @@ public record DeviceCheck(
     return flaws.stream().filter(flaw -> flaw.code().severity() == Severity.ERROR).count();
   }
 
-  private static List<Flaw> flaws(Claim claim, RawRecord record) {
+  private static List<Flaw> flaws(RowClaim claim, RawRecord record) {
     // A cold process or a whole workload has no size to scale, so it needs no null test.
-    return flaws(record, claim.variant == Variant.WARP, !claim.regime);
+    return flaws(record, claim.variant == Side.WARP, !claim.regime);
   }
 
   private static List<Flaw> flaws(RawRecord record, boolean warp, boolean needsNullTest) {

@@ -7,36 +7,37 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.io.Quoting;
 import warpeval.validate.common.Findings;
-import warpeval.validate.read.Block;
+import warpeval.validate.page.ParsedBlock;
+import warpeval.validate.page.ParsedSection;
+import warpeval.validate.page.Text;
 import warpeval.validate.read.Code;
 import warpeval.validate.read.Limits;
-import warpeval.validate.read.Report;
+import warpeval.validate.read.ParsedReport;
 import warpeval.validate.read.Results;
-import warpeval.validate.read.Section;
-import warpeval.validate.read.Text;
 
 /** The report gives no advice in its own voice. */
-public record NeutralityCheck(Report report, Results results, Limits limits, Findings findings) {
+public record NeutralityCheck(
+    ParsedReport report, Results results, Limits limits, Findings findings) {
   private static final Code NOT_NEUTRAL = Code.error("not-neutral");
 
   private static final Pattern INTRODUCES_THE_USER =
       Pattern.compile("(?i)\\b(user|authoriz\\w+|asked|request\\w*|question|words)\\b");
 
   public void run() {
-    Block titleBlock = report.title().orElse(null);
+    ParsedBlock titleBlock = report.title().orElse(null);
     List<String> journal =
         results.journal().stream()
             .flatMap(entry -> strings(entry.json().path("data")))
             .distinct()
             .toList();
-    for (Section section : report.sections()) {
+    for (ParsedSection section : report.sections()) {
       // The title and a seam's heading hold the target's names, which may be any words.
-      if (section.kind() != Section.Kind.SEAM) {
+      if (section.kind() != ParsedSection.Kind.SEAM) {
         inspect(section.heading(), journal);
       }
       boolean userSpeaks = false;
-      for (Block block : section.blocks()) {
-        boolean quoted = block instanceof Block.Paragraph paragraph && paragraph.quoted();
+      for (ParsedBlock block : section.blocks()) {
+        boolean quoted = block instanceof ParsedBlock.Paragraph paragraph && paragraph.quoted();
         boolean title = block.equals(titleBlock);
         if (!quoted) {
           userSpeaks = block.texts().anyMatch(t -> INTRODUCES_THE_USER.matcher(t.prose()).find());
@@ -49,7 +50,7 @@ public record NeutralityCheck(Report report, Results results, Limits limits, Fin
   }
 
   private void inspect(Text text, List<String> journal) {
-    for (MatchResult advice : Advice.in(text.prose())) {
+    for (MatchResult advice : AdviceWording.in(text.prose())) {
       if (repeatsTheJournal(text, advice, journal)) {
         continue;
       }

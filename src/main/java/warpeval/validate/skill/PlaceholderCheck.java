@@ -5,12 +5,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import warpeval.validate.common.Findings;
+import warpeval.validate.page.Text;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Report;
-import warpeval.validate.read.Text;
+import warpeval.validate.read.ParsedReport;
 
 /** Nothing of a template is left, and nothing hides in a comment. */
-public record PlaceholderCheck(Report report, Findings findings) {
+public record PlaceholderCheck(ParsedReport report, Findings findings) {
   private static final Code PLACEHOLDER = Code.error("placeholder");
   private static final Code HTML_COMMENT = Code.error("html-comment");
 

@@ -3,17 +3,21 @@ package warpeval.validate.skill;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import warpeval.validate.common.Claim;
-import warpeval.validate.common.Claims;
 import warpeval.validate.common.Findings;
+import warpeval.validate.common.RowClaim;
+import warpeval.validate.common.RowClaims;
 import warpeval.validate.read.Code;
+import warpeval.validate.read.ParsedReport;
 import warpeval.validate.read.RawRecord;
-import warpeval.validate.read.Report;
 import warpeval.validate.read.Results;
 
 /** The records were taken on the commit that the report names. */
 public record ProvenanceCheck(
-    Report report, Claims claims, List<RawRecord> tied, Results results, Findings findings) {
+    ParsedReport report,
+    RowClaims claims,
+    List<RawRecord> tied,
+    Results results,
+    Findings findings) {
   private static final Code COMMIT_MISMATCH = Code.error("commit-mismatch");
   private static final Code COMMIT_UNCHECKED = Code.warning("commit-unchecked");
   private static final Code COMMIT_STRAY = Code.warning("commit-stray");
@@ -24,9 +28,9 @@ public record ProvenanceCheck(
 
   private void compareWith(String pinned) {
     var cited = new HashSet<RawRecord>(tied);
-    for (Claim claim : claims.all()) {
+    for (RowClaim claim : claims.all()) {
       for (List<RawRecord> records : List.of(claim.timeRecords, claim.memoryRecords)) {
-        cited.addAll(Claim.preferring(records, record -> isOf(pinned, record)));
+        cited.addAll(RowClaim.preferring(records, record -> isOf(pinned, record)));
       }
     }
     var said = new HashSet<List<Object>>();
@@ -65,6 +69,6 @@ public record ProvenanceCheck(
   }
 
   private static Optional<String> commit(RawRecord record) {
-    return Report.hashAtStart(record.text("/env/commit"));
+    return ParsedReport.hashAtStart(record.text("/env/commit"));
   }
 }

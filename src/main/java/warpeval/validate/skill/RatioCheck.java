@@ -5,18 +5,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import warpeval.validate.common.Claim;
-import warpeval.validate.common.Claims;
 import warpeval.validate.common.Findings;
-import warpeval.validate.read.Cells;
+import warpeval.validate.common.RowClaim;
+import warpeval.validate.common.RowClaims;
+import warpeval.validate.page.CellGrammar;
+import warpeval.validate.page.Ratio;
+import warpeval.validate.page.Text;
 import warpeval.validate.read.Code;
 import warpeval.validate.read.Limits;
-import warpeval.validate.read.Ratio;
 import warpeval.validate.read.RawRecord;
-import warpeval.validate.read.Text;
 
 /** Each ratio follows from the records of the two cells that it compares, taken on one host. */
-public record RatioCheck(Claims claims, Limits limits, Findings findings) {
+public record RatioCheck(RowClaims claims, Limits limits, Findings findings) {
   private static final Code RATIO_OMITTED = Code.warning("ratio-omitted");
   private static final Code HOST_UNCHECKED = Code.warning("host-unchecked");
 
@@ -27,13 +27,13 @@ public record RatioCheck(Claims claims, Limits limits, Findings findings) {
   }
 
   public void run() {
-    for (Claims.Comparison comparison : claims.comparisons()) {
+    for (RowClaims.Comparison comparison : claims.comparisons()) {
       inspect(comparison, Ratio.Scale.TIME, comparison.ratios().time());
       inspect(comparison, Ratio.Scale.MEMORY, comparison.ratios().memory());
     }
   }
 
-  private void inspect(Claims.Comparison comparison, Ratio.Scale scale, Text cell) {
+  private void inspect(RowClaims.Comparison comparison, Ratio.Scale scale, Text cell) {
     Optional<Ratio> read = scale.read(cell);
     if (read.isEmpty()) {
       return;
@@ -81,14 +81,14 @@ public record RatioCheck(Claims claims, Limits limits, Findings findings) {
                     why));
   }
 
-  private static boolean isMissing(Claim claim, Ratio.Scale scale) {
+  private static boolean isMissing(RowClaim claim, Ratio.Scale scale) {
     Text memory = claim.cost.memory();
     return scale == Ratio.Scale.TIME
-        ? Cells.isMissing(claim.cost.time())
-        : Cells.isMemory(memory) && Cells.memory(memory).isEmpty();
+        ? CellGrammar.isMissing(claim.cost.time())
+        : CellGrammar.isMemory(memory) && CellGrammar.memory(memory).isEmpty();
   }
 
-  private static List<RawRecord> records(Claim claim, Ratio.Scale scale) {
+  private static List<RawRecord> records(RowClaim claim, Ratio.Scale scale) {
     return scale == Ratio.Scale.TIME ? claim.timeRecords : claim.memoryRecords;
   }
 
@@ -119,11 +119,12 @@ public record RatioCheck(Claims claims, Limits limits, Findings findings) {
     if (scale == Ratio.Scale.TIME) {
       return List.of(RawRecord::seconds);
     }
-    Function<RawRecord, Optional<Double>> host = record -> record.bytes(Cells.Domain.HOST);
-    Function<RawRecord, Optional<Double>> device = record -> record.bytes(Cells.Domain.DEVICE);
+    Function<RawRecord, Optional<Double>> host = record -> record.bytes(CellGrammar.Domain.HOST);
+    Function<RawRecord, Optional<Double>> device =
+        record -> record.bytes(CellGrammar.Domain.DEVICE);
     Function<RawRecord, Optional<Double>> both =
         record -> host.apply(record).map(bytes -> bytes + device.apply(record).orElse(0.0));
-    return List.of(host, device, both, record -> record.bytes(Cells.Domain.ALLOCATORS));
+    return List.of(host, device, both, record -> record.bytes(CellGrammar.Domain.ALLOCATORS));
   }
 
   private void wrong(Code code, Text cell, Ratio.Scale scale, Values values) {

@@ -5,17 +5,17 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import warpeval.validate.common.Findings;
 import warpeval.validate.common.StateLine;
-import warpeval.validate.read.Cells;
+import warpeval.validate.page.CellGrammar;
+import warpeval.validate.page.Field;
+import warpeval.validate.page.Label;
+import warpeval.validate.page.ParsedSection;
+import warpeval.validate.page.Rows;
+import warpeval.validate.page.Text;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Field;
-import warpeval.validate.read.Label;
-import warpeval.validate.read.Report;
-import warpeval.validate.read.Rows;
-import warpeval.validate.read.Section;
-import warpeval.validate.read.Text;
+import warpeval.validate.read.ParsedReport;
 
 /** The state says what the evidence says. */
-public record StateCheck(Report report, Findings findings) {
+public record StateCheck(ParsedReport report, Findings findings) {
   private static final Code STATE_UNKNOWN = Code.error("state-unknown");
   private static final Code STATE_UNEXPLAINED = Code.error("state-unexplained");
   private static final Code STATE_UNEARNED = Code.error("state-unearned");
@@ -86,10 +86,10 @@ public record StateCheck(Report report, Findings findings) {
       unearned(line, "no seam was evaluated", "incomplete");
     }
     report.seams().forEach(this::measuredEndToEnd);
-    report.first(Section.Kind.CORRECTNESS).ifPresent(this::contractPassed);
+    report.first(ParsedSection.Kind.CORRECTNESS).ifPresent(this::contractPassed);
   }
 
-  private void measuredEndToEnd(Section seam) {
+  private void measuredEndToEnd(ParsedSection seam) {
     List<Rows.Solution> timed =
         Rows.solutions(seam).stream().filter(row -> row.cost().isTimed()).toList();
     List<Rows.Solution> warp = timed.stream().filter(row -> row.role() == Rows.Role.WARP).toList();
@@ -114,14 +114,14 @@ public record StateCheck(Report report, Findings findings) {
     return baseline.time().words().equalsIgnoreCase("not measured");
   }
 
-  private void contractPassed(Section correctness) {
+  private void contractPassed(ParsedSection correctness) {
     for (Field field : correctness.fields()) {
       String value = field.value().words();
       if (field.label() == Label.BOTH_SIDES) {
         long regressed = BothSides.read(value).map(BothSides::regressed).orElse(0L);
         if (regressed > 0) {
           unearned(field.line(), regressed + " output(s) regressed", "aborted");
-        } else if (Cells.isMissing(field.value())) {
+        } else if (CellGrammar.isMissing(field.value())) {
           unearned(field.line(), "regressions were not counted", "incomplete");
         }
       } else if (DENIAL.matcher(value).lookingAt()) {

@@ -15,19 +15,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warpeval.validate.common.Findings;
 import warpeval.validate.common.StateLine;
-import warpeval.validate.read.Block;
-import warpeval.validate.read.Cells;
+import warpeval.validate.page.CellGrammar;
+import warpeval.validate.page.Field;
+import warpeval.validate.page.Label;
+import warpeval.validate.page.Link;
+import warpeval.validate.page.ParsedBlock;
+import warpeval.validate.page.ParsedSection;
+import warpeval.validate.page.Rows;
+import warpeval.validate.page.Text;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Field;
-import warpeval.validate.read.Label;
-import warpeval.validate.read.Link;
-import warpeval.validate.read.Report;
-import warpeval.validate.read.Rows;
-import warpeval.validate.read.Section;
-import warpeval.validate.read.Text;
+import warpeval.validate.read.ParsedReport;
 
 /** The sections and fields of the format are there, once, and in order. */
-public record StructureCheck(Report report, Findings findings) {
+public record StructureCheck(ParsedReport report, Findings findings) {
   private static final Code SCHEMA_LINE = Code.error("schema-line");
   private static final Code TITLE = Code.error("title");
   private static final Code FIELD_MISSING = Code.error("field-missing");
@@ -56,16 +56,17 @@ public record StructureCheck(Report report, Findings findings) {
     StateLine.of(report).ifPresent(this::summary);
     sectionOrder();
     report.seams().forEach(this::seam);
-    required(Section.Kind.CENSUS);
+    required(ParsedSection.Kind.CENSUS);
     correctness();
-    required(Section.Kind.CAVEATS)
+    required(ParsedSection.Kind.CAVEATS)
         .ifPresent(caveats -> fields(caveats, EnumSet.range(Label.PROVENANCE, Label.DISCARDED)));
-    required(Section.Kind.ENVIRONMENT).ifPresent(this::environment);
+    required(ParsedSection.Kind.ENVIRONMENT).ifPresent(this::environment);
   }
 
   private void schemaLine() {
     List<Field> lines = report.sections().stream().flatMap(s -> s.fields(Label.SCHEMA)).toList();
-    int firstLine = report.opening().blocks().stream().mapToInt(Block::line).findFirst().orElse(1);
+    int firstLine =
+        report.opening().blocks().stream().mapToInt(ParsedBlock::line).findFirst().orElse(1);
     if (lines.isEmpty()
         || lines.get(0).line() != firstLine
         || !lines.get(0).value().words().equals(SCHEMA)) {
@@ -81,8 +82,8 @@ public record StructureCheck(Report report, Findings findings) {
   }
 
   private void opening() {
-    Section opening = report.opening();
-    int previous = report.title().map(Block::line).orElse(1);
+    ParsedSection opening = report.opening();
+    int previous = report.title().map(ParsedBlock::line).orElse(1);
     Set<Label> labels = EnumSet.range(Label.COMMIT, Label.STATE);
     fields(opening, labels);
     for (Field field : labels.stream().flatMap(label -> opening.field(label).stream()).toList()) {
@@ -117,8 +118,8 @@ public record StructureCheck(Report report, Findings findings) {
   private void summary(StateLine state) {
     Stream<String> below =
         report.opening().blocks().stream()
-            .filter(block -> !(block instanceof Block.Table))
-            .flatMap(Block::texts)
+            .filter(block -> !(block instanceof ParsedBlock.Table))
+            .flatMap(ParsedBlock::texts)
             .filter(text -> text.line() > state.line())
             .map(Text::prose);
     long sentences =
@@ -138,9 +139,9 @@ public record StructureCheck(Report report, Findings findings) {
 
   private void sectionOrder() {
     var seen = new HashSet<String>();
-    Section previous = report.opening();
-    for (Section section : report.sections()) {
-      if (section.kind() == Section.Kind.OTHER) {
+    ParsedSection previous = report.opening();
+    for (ParsedSection section : report.sections()) {
+      if (section.kind() == ParsedSection.Kind.OTHER) {
         continue;
       }
       if (!seen.add(section.name())) {
@@ -161,7 +162,7 @@ public record StructureCheck(Report report, Findings findings) {
     }
   }
 
-  private void seam(Section seam) {
+  private void seam(ParsedSection seam) {
     if (!SEAM_FORM.matcher(seam.heading().words()).matches()) {
       findings.add(
           SEAM_HEADING,
@@ -173,24 +174,24 @@ public record StructureCheck(Report report, Findings findings) {
   }
 
   private void correctness() {
-    Optional<Section> section =
+    Optional<ParsedSection> section =
         report.seams().stream().anyMatch(StructureCheck::ranPrototype)
-            ? required(Section.Kind.CORRECTNESS)
-            : report.first(Section.Kind.CORRECTNESS);
+            ? required(ParsedSection.Kind.CORRECTNESS)
+            : report.first(ParsedSection.Kind.CORRECTNESS);
     section.ifPresent(found -> fields(found, EnumSet.range(Label.ORACLE, Label.BOTH_SIDES)));
     section.stream()
         .flatMap(found -> found.fields(Label.BOTH_SIDES))
-        .filter(field -> !field.isEmpty() && !Cells.isMissing(field.value()))
+        .filter(field -> !field.isEmpty() && !CellGrammar.isMissing(field.value()))
         .filter(field -> BothSides.read(field.value().words()).isEmpty())
         .forEach(field -> invalid(field, "two counts: N outputs corrected, N outputs regressed"));
   }
 
-  private static boolean ranPrototype(Section seam) {
+  private static boolean ranPrototype(ParsedSection seam) {
     return Rows.solutions(seam, Rows.Role.WARP).stream().anyMatch(row -> row.cost().hasFigures())
         || Rows.regimes(seam).stream().anyMatch(row -> row.warp().hasFigures());
   }
 
-  private void environment(Section section) {
+  private void environment(ParsedSection section) {
     if (section.texts().flatMap(Link::in).noneMatch(l -> l.path().equals("benchmarks/README.md"))) {
       findings.add(
           FIELD_MISSING,
@@ -209,15 +210,15 @@ public record StructureCheck(Report report, Findings findings) {
     }
   }
 
-  private Optional<Section> required(Section.Kind kind) {
-    Optional<Section> section = report.first(kind);
+  private Optional<ParsedSection> required(ParsedSection.Kind kind) {
+    Optional<ParsedSection> section = report.first(kind);
     if (section.isEmpty()) {
       findings.add(SECTION_MISSING, 1, "There is no section `## %s`. Add it.", kind);
     }
     return section;
   }
 
-  private void fields(Section section, Set<Label> labels) {
+  private void fields(ParsedSection section, Set<Label> labels) {
     for (Label label : labels) {
       Optional<Field> field = section.field(label);
       if (field.isEmpty() || field.get().isEmpty()) {

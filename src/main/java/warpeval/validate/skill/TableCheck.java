@@ -4,21 +4,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import warpeval.validate.common.Findings;
-import warpeval.validate.read.Block;
-import warpeval.validate.read.Cells;
+import warpeval.validate.page.CellGrammar;
+import warpeval.validate.page.Layout;
+import warpeval.validate.page.Link;
+import warpeval.validate.page.ParsedBlock;
+import warpeval.validate.page.ParsedSection;
+import warpeval.validate.page.Ratio;
+import warpeval.validate.page.Rows;
+import warpeval.validate.page.Text;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Layout;
-import warpeval.validate.read.Link;
-import warpeval.validate.read.Ratio;
-import warpeval.validate.read.Report;
-import warpeval.validate.read.Rows;
-import warpeval.validate.read.Section;
-import warpeval.validate.read.Text;
+import warpeval.validate.read.ParsedReport;
 
 /**
  * The tables have their columns, their rows in order, readable cells, and agree with each other.
  */
-public record TableCheck(Report report, Findings findings) {
+public record TableCheck(ParsedReport report, Findings findings) {
   private static final Code TABLE_MISSING = Code.error("table-missing");
   private static final Code TABLE_COLUMNS = Code.error("table-columns");
   private static final Code ROW_MISSING = Code.error("row-missing");
@@ -29,17 +29,19 @@ public record TableCheck(Report report, Findings findings) {
   private static final Code CELL_FORMAT = Code.error("cell-format");
 
   private static final String OR_MISSING =
-      "or one of: " + Cells.MISSING_WORDS.replace("|", ", ") + ". Never a zero or an estimate";
+      "or one of: "
+          + CellGrammar.MISSING_WORDS.replace("|", ", ")
+          + ". Never a zero or an estimate";
 
   public void run() {
-    report.first(Section.Kind.CENSUS).ifPresent(this::census);
-    for (Section seam : report.seams()) {
+    report.first(ParsedSection.Kind.CENSUS).ifPresent(this::census);
+    for (ParsedSection seam : report.seams()) {
       solutions(seam);
       regimes(seam);
     }
   }
 
-  private void census(Section census) {
+  private void census(ParsedSection census) {
     if (!table(census, Layout.CENSUS)) {
       return;
     }
@@ -67,7 +69,7 @@ public record TableCheck(Report report, Findings findings) {
         mismatch(stage.row().line(), stage.id() + " has a second census row. Keep one.");
       }
     }
-    for (Section seam : report.seams()) {
+    for (ParsedSection seam : report.seams()) {
       if (!ids.contains(seam.name())) {
         mismatch(seam.line(), seam.name() + " has no row in the census. Add one.");
       }
@@ -76,7 +78,7 @@ public record TableCheck(Report report, Findings findings) {
 
   private void repeatsItsSeam(Rows.Stage stage) {
     int line = stage.row().line();
-    Optional<Section> seam =
+    Optional<ParsedSection> seam =
         report.seams().stream().filter(section -> section.name().equals(stage.id())).findFirst();
     if (seam.isEmpty()) {
       mismatch(line, stage.id() + " has no section. Add it, or give this row the ID `—`.");
@@ -102,7 +104,7 @@ public record TableCheck(Report report, Findings findings) {
     findings.add(CENSUS_MISMATCH, line, "%s", message);
   }
 
-  private void solutions(Section seam) {
+  private void solutions(ParsedSection seam) {
     if (!table(seam, Layout.SOLUTIONS)) {
       return;
     }
@@ -131,7 +133,7 @@ public record TableCheck(Report report, Findings findings) {
     }
   }
 
-  private void regimes(Section seam) {
+  private void regimes(ParsedSection seam) {
     boolean announced =
         seam.texts().anyMatch(text -> text.words().equalsIgnoreCase("Comparison by regime"))
             || seam.tables().anyMatch(Layout.REGIMES::resembles);
@@ -154,8 +156,8 @@ public record TableCheck(Report report, Findings findings) {
   }
 
   /** Returns whether the section has such a table. */
-  private boolean table(Section section, Layout layout) {
-    List<Block.Table> meant = section.tables().filter(layout::resembles).toList();
+  private boolean table(ParsedSection section, Layout layout) {
+    List<ParsedBlock.Table> meant = section.tables().filter(layout::resembles).toList();
     if (meant.isEmpty()) {
       findings.add(
           TABLE_MISSING,
@@ -164,7 +166,7 @@ public record TableCheck(Report report, Findings findings) {
           section.name(),
           layout);
     }
-    for (Block.Table table : meant) {
+    for (ParsedBlock.Table table : meant) {
       if (!layout.fits(table)) {
         findings.add(TABLE_COLUMNS, table.line(), "The columns are wrong. Use `%s`.", layout);
       }
@@ -181,11 +183,11 @@ public record TableCheck(Report report, Findings findings) {
   private void cost(Rows.Cost cost) {
     cell(
         cost.time(),
-        cost.isTimed() || Cells.isMissing(cost.time()),
+        cost.isTimed() || CellGrammar.isMissing(cost.time()),
         "a time with its unit, " + OR_MISSING);
     cell(
         cost.memory(),
-        Cells.isMemory(cost.memory()),
+        CellGrammar.isMemory(cost.memory()),
         "a peak with its unit and domain, as in `52 MiB host / 8.0 MiB device`, " + OR_MISSING);
   }
 

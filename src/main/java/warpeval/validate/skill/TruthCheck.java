@@ -7,16 +7,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import warpeval.validate.common.Claim;
-import warpeval.validate.common.Claims;
 import warpeval.validate.common.Findings;
-import warpeval.validate.read.Cells;
+import warpeval.validate.common.RowClaim;
+import warpeval.validate.common.RowClaims;
+import warpeval.validate.page.CellGrammar;
+import warpeval.validate.page.PrintedNumber;
 import warpeval.validate.read.Code;
-import warpeval.validate.read.Figure;
 import warpeval.validate.read.RawRecord;
 
 /** Each time and memory cell equals a record of the right variant, at the printed precision. */
-public record TruthCheck(Claims claims, Findings findings) {
+public record TruthCheck(RowClaims claims, Findings findings) {
   private static final Code STAGE_OMITTED = Code.error("stage-omitted");
   private static final Code FIGURE_UNCHECKED = Code.error("figure-unchecked");
   private static final Code FIGURE_DIGITS = Code.warning("figure-digits");
@@ -33,10 +33,11 @@ public record TruthCheck(Claims claims, Findings findings) {
     claims.census().ifPresent(this::listsLargeStages);
   }
 
-  private void inspect(Claim claim) {
+  private void inspect(RowClaim claim) {
     if (!claim.sources.candidates().isEmpty()) {
-      Cells.time(claim.cost.time()).ifPresent(figure -> time(claim, figure));
-      Cells.memory(claim.cost.memory()).forEach((domain, figure) -> memory(claim, domain, figure));
+      CellGrammar.time(claim.cost.time()).ifPresent(figure -> time(claim, figure));
+      CellGrammar.memory(claim.cost.memory())
+          .forEach((domain, figure) -> memory(claim, domain, figure));
     } else if (claim.sources.opaque()) {
       unchecked(claim, "The linked source holds no record of a known shape");
     } else {
@@ -48,7 +49,7 @@ public record TruthCheck(Claims claims, Findings findings) {
     }
   }
 
-  private void time(Claim claim, Figure figure) {
+  private void time(RowClaim claim, PrintedNumber figure) {
     if (claim.sources.candidates().stream().noneMatch(r -> r.failed() || r.seconds().isPresent())) {
       unchecked(claim, "The record has no `timing.seconds`");
     } else {
@@ -62,7 +63,7 @@ public record TruthCheck(Claims claims, Findings findings) {
     }
   }
 
-  private void memory(Claim claim, Cells.Domain domain, Figure figure) {
+  private void memory(RowClaim claim, CellGrammar.Domain domain, PrintedNumber figure) {
     List<RawRecord> candidates = claim.memoryCandidates;
     if (candidates.stream().noneMatch(record -> record.failed() || record.speaksOf(domain))) {
       unchecked(
@@ -75,9 +76,9 @@ public record TruthCheck(Claims claims, Findings findings) {
   }
 
   private void compare(
-      Claim claim,
+      RowClaim claim,
       Code code,
-      Figure figure,
+      PrintedNumber figure,
       List<RawRecord> matching,
       List<RawRecord> candidates,
       Function<RawRecord, Optional<Double>> value) {
@@ -103,7 +104,7 @@ public record TruthCheck(Claims claims, Findings findings) {
   }
 
   private static String nearest(
-      Figure figure, List<RawRecord> records, Function<RawRecord, Optional<Double>> value) {
+      PrintedNumber figure, List<RawRecord> records, Function<RawRecord, Optional<Double>> value) {
     double printed = figure.number().doubleValue() * figure.scale();
     return records.stream()
         .flatMap(record -> value.apply(record).map(v -> Map.entry(record, v)).stream())
@@ -115,7 +116,7 @@ public record TruthCheck(Claims claims, Findings findings) {
         .orElse("None was recorded: write `not available`.");
   }
 
-  private void unchecked(Claim claim, String why) {
+  private void unchecked(RowClaim claim, String why) {
     findings.add(
         FIGURE_UNCHECKED,
         claim.line(),
@@ -123,7 +124,7 @@ public record TruthCheck(Claims claims, Findings findings) {
         why);
   }
 
-  private void listsLargeStages(Claims.Census census) {
+  private void listsLargeStages(RowClaims.Census census) {
     List<RawRecord> listed = census.rows().stream().flatMap(row -> row.records().stream()).toList();
     if (census.rows().stream().anyMatch(row -> row.cost.isTimed() && row.records().isEmpty())) {
       return; // A wrong figure has its own finding, and would look like an omission too.
@@ -143,7 +144,7 @@ public record TruthCheck(Claims claims, Findings findings) {
             "`%s` (%s) takes %s %% of the measured total. Give it a row in the census.",
             stage.caseName(),
             stage.place(),
-            Figure.twoDigits(100 * share));
+            PrintedNumber.twoDigits(100 * share));
       }
     }
   }

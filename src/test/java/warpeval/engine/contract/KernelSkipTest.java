@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warpeval.engine.work.Lacking;
+import warpeval.engine.work.MissingEvidence;
 import warpeval.io.Disk;
 import warpeval.verdict.Scores;
 import warpeval.verdict.SwitchProof;
@@ -64,7 +64,7 @@ class KernelSkipTest {
   void aRunThatSkippedNothingProvesNothingHoweverItEnds() {
     for (var outcome : List.of(SOUND, CRASHED, RAISED, scores(scored(Scores.REAL, null, 1)))) {
       assertThatThrownBy(() -> passes(false, outcome, SOUND))
-          .isExactlyInstanceOf(Lacking.class)
+          .isExactlyInstanceOf(MissingEvidence.class)
           .hasMessageContaining("no launch could be skipped");
     }
   }
@@ -74,7 +74,7 @@ class KernelSkipTest {
     for (var outcome : List.of(CRASHED, RAISED)) {
       assertThat(passes(true, outcome, SOUND)).isTrue();
       assertThatThrownBy(() -> passes(true, outcome, outcome))
-          .isExactlyInstanceOf(Lacking.class)
+          .isExactlyInstanceOf(MissingEvidence.class)
           .hasMessageContaining("even when they run");
     }
   }

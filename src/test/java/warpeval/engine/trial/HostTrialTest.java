@@ -13,12 +13,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warpeval.engine.trial.Results.Verdict;
 import warpeval.engine.trial.Step.Outcome;
+import warpeval.engine.trial.TrialResults.Verdict;
 import warpeval.io.Bundle;
 import warpeval.io.Disk;
 import warpeval.measure.process.OnStop;
-import warpeval.solutions.Recipes;
+import warpeval.recipes.Recipes;
 import warpeval.testing.Sandbox;
 
 /** {@code doctor --trial}. That each Python check can fail is shown beside it, in pytest. */

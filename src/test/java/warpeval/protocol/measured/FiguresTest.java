@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
-import warpeval.validate.read.Ratio;
+import warpeval.validate.page.Ratio;
 
 class FiguresTest {
   @ParameterizedTest

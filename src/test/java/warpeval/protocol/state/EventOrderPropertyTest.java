@@ -116,7 +116,7 @@ class EventOrderPropertyTest {
                 (earlier, later) -> later));
   }
 
-  private static boolean hasCudaRecord(SeamWork seam) {
+  private static boolean hasCudaRecord(SeamState seam) {
     return seam.sweep().stream()
         .flatMap(sweep -> sweep.measurements().stream())
         .anyMatch(each -> each.device() != null);

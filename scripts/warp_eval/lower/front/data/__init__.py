@@ -1,0 +1,1 @@
+"""Numbers and arrays: their types, their memory, and operations on them."""

@@ -1,0 +1,1 @@
+"""What crosses between the host and the kernels, and what stays on the host."""

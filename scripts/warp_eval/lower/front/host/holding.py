@@ -1,0 +1,65 @@
+"""Objects of the host that hold on to an array. They get a copy, where today's get the array."""
+
+from __future__ import annotations
+
+import queue
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.placing import constant
+from warp_eval.lower.front.data.storage import Storage
+from warp_eval.lower.front.values import Bound, Host, Items
+from warp_eval.lower.front.walker import Walker
+from warp_eval.lower.ir.build import ONE, ZERO
+
+
+def fills_a_container(callee: Any) -> bool:
+    owner = callee.owner if isinstance(callee, Bound) else None
+    return isinstance(owner, Host) and isinstance(owner.sample, (Collection, queue.Queue))
+
+
+def follow_operands(b: Walker, result: Any, operands: list[Any]) -> None:
+    """The objects in a result may not be used once an array that they were made of is written."""
+    followers = tuple(each for part in _parts(operands) for each in _followers(b, part))
+    for each in _parts(result):
+        if isinstance(each, Host):
+            each.follows = followers
+
+
+def keep_a_copy(b: Walker, container: Items | dict[Any, Any]) -> None:
+    b.copied.append((container, members_in(container), b.origin))
+
+
+def members_in(container: Items | dict[Any, Any]) -> list[Any]:
+    return list(container.values() if isinstance(container, dict) else container.members)
+
+
+def append_a_copy(b: Walker, target: Host, array: Array) -> None:
+    """Threads give a list the numbers of an array, and not the array."""
+    follower = _follower(b, array)
+    target.follows += (follower,)
+    b.keep(array.storage)
+    if target.path:
+        b.handed.setdefault(follower, b.origin)
+
+
+def _follower(b: Walker, array: Array) -> Storage:
+    follower = constant(b, (ONE,), ZERO).storage
+    follower.follow(array.storage, "an object that may hold an array")
+    return follower
+
+
+def _followers(b: Walker, operand: Any) -> Iterator[Storage]:
+    if isinstance(operand, Host):
+        yield from operand.follows
+    elif isinstance(operand, Array) and not operand.storage.is_mirrored:
+        yield _follower(b, operand)
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    if isinstance(value, (tuple, list, Items, dict)):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _parts(member)
+    else:
+        yield value

@@ -1,0 +1,1 @@
+"""What each construct of the source means."""

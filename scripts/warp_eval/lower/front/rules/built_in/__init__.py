@@ -1,0 +1,1 @@
+"""Rules for Python's own functions and types."""

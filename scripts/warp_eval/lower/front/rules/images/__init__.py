@@ -1,0 +1,1 @@
+"""Rules for filters and other functions of images."""

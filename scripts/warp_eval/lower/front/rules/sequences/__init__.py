@@ -1,0 +1,1 @@
+"""Rules for functions that sort, search, count or run along an axis."""

@@ -1,0 +1,1 @@
+"""Passes over the host's statements."""

@@ -1,0 +1,46 @@
+"""Folds the first axes of an array into one, where it has more than Warp's four."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from warp_eval.lower.ir.build import ZERO, plus, product, stored_shape, times
+from warp_eval.lower.ir.build import replace as replace_nodes
+from warp_eval.lower.ir.expr import Buffer, Expr, node
+from warp_eval.lower.ir.statements import Launch, Store, flattened, rewritten
+from warp_eval.lower.passes.between_launches.lines import Body, each_launch
+
+MOST_AXES = 4
+_KEPT = MOST_AXES - 1
+
+
+def in_four_axes(body: Body) -> Body:
+    @functools.cache
+    def folded(buffer: Buffer) -> Buffer:
+        sizes = stored_shape(buffer)
+        shape = (product(sizes[:-_KEPT]), *sizes[-_KEPT:])
+        return replace(buffer, dtype=buffer.element.dtype, shape=shape)
+
+    def loading(expr: Expr) -> Expr | None:
+        if expr.op != "load" or expr.data.rank <= MOST_AXES:
+            return None
+        index = [replace_nodes(place, loading) for place in expr.args]
+        return node("load", _place(expr.data, index), expr.kind, folded(expr.data))
+
+    def in_launch(launch: Launch) -> Body:
+        inner = rewritten(launch.body, lambda expr: replace_nodes(expr, loading))
+        for each in flattened(inner):
+            if isinstance(each, Store) and each.buffer.rank > MOST_AXES:
+                each.buffer, each.index = folded(each.buffer), _place(each.buffer, each.index)
+        return [replace(launch, body=inner)]
+
+    return each_launch(body, in_launch)
+
+
+def _place(buffer: Buffer, index: Sequence[Expr]) -> tuple[Expr, ...]:
+    first = ZERO
+    for each, size in zip(index[:-_KEPT], stored_shape(buffer)):
+        first = plus(times(first, size), each)
+    return (first, *index[-_KEPT:])

@@ -1,0 +1,1 @@
+"""The first run, which samples stacks and memory and wraps nothing."""

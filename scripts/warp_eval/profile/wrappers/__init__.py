@@ -1,0 +1,1 @@
+"""Puts a wrapper in a seam's place."""
