@@ -39,6 +39,8 @@ public record FileList(SortedMap<String, Entry> entries) {
   }
 
   /**
+   * One line of the list.
+   *
    * @param id as {@code git hash-object --no-filters} gives it, once the content has been read
    * @param time in microseconds, for a file that {@code start} had no time to read
    */
