@@ -1,7 +1,7 @@
 """The compiler: from a seam's source and its captured calls to a module of kernels.
 
 `front` evaluates the source into the `ir`, with the help of `analyses`. `passes` rewrite it, and
-`back` prints it. references/compiler.md gives the design.
+`back` prints it. references/maintainers.md gives the design.
 """
 
 from warp_eval.lower.lowered import Lowered

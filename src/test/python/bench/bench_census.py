@@ -1,6 +1,10 @@
 """What the census costs, how true its shares are, and how large its captures grow.
 
-references/census.md gives the method.
+overhead: a workload of large calls and one of tiny calls, each run plainly, sampled, timed and
+under cProfile, in rotating order. Ratios are taken within a round.
+shares: six short stages keep their own timers, against which the same run's shares are held.
+gate: counts the evaluations that end at Gate F, on one core with a process that is busy in fits.
+captures: the size on disk after 10 to 100,000 calls.
 """
 
 import argparse

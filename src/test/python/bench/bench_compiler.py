@@ -1,6 +1,12 @@
 """Whether the compiler is right on NPBench's kernels, and how fast, small and short its output is.
 
-references/figures.md gives the method.
+match: each kernel is lowered unedited against one small call, and run at two sizes on random
+inputs, with its threads shuffled.
+speed: the whole warm call, with guards and copies, at preset M; the least of interleaved rounds.
+Launches, transfers and bytes are counted on the pretend device, and times need a GPU.
+memory: what an all-pairs sum adds to the peak of a fresh process.
+length: statements in the kernels and their helpers, over those in the source.
+formulations: eight small programs, counted and timed as for speed.
 """
 
 import argparse

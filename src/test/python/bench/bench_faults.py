@@ -1,4 +1,8 @@
-"""Puts seeded faults into sound patches of ten programs, and hands each to `solution check`."""
+"""Puts seeded faults into sound patches of ten programs, and hands each to `solution check`.
+
+A fault is a dropped step, an off-by-one, swapped axes, a lost channel, another order or an ignored
+setting. Only those count that run through and change an output, and some begin late in the run.
+"""
 
 import argparse
 import ast

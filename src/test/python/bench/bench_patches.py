@@ -1,4 +1,4 @@
-"""The lines of each recipe's routes, whole and as patches hold them. See references/recipes.md."""
+"""The lines of each recipe's routes, whole and as patches hold them. See references/figures.md."""
 
 import statistics
 import time

@@ -1,4 +1,8 @@
-"""How many of 106 functions of public packages get a Warp patch that passes the checks."""
+"""How many of 106 functions of public packages get a Warp patch that passes the checks.
+
+Each has a model-written call, at two sizes that differ fivefold. A patch must serve both and fail
+its mutant. The whole run and the packages' own tests are left out.
+"""
 
 import argparse
 import collections

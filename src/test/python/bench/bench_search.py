@@ -1,6 +1,7 @@
 """Whether the work of a compiled cutoff sum grows linearly with the points, at one density.
 
-references/searches.md gives the method.
+It counts the turns of an all-pairs force in a periodic box, with 27 neighbours for each point, and
+checks the forces against SciPy's tree. With a GPU it also times whole calls.
 """
 
 import argparse
