@@ -1,8 +1,8 @@
-"""Measures the variants of one seam on its captured calls, each case in a fresh process.
+"""Measures the routes of one seam on its captured calls, each case in a fresh process.
 
-    python driver.py --captures DIR --copies DIR --out FILE.jsonl [--device cuda:0] VARIANT...
+    python driver.py --captures DIR --copies DIR --out FILE.jsonl [--device cuda:0] ROUTE...
 
-`--copies` holds one copy of the target per variant, named for it and with its patch applied.
+`--copies` holds one copy of the target per route, named for it and with its patch applied.
 This file says what each case times; warp_eval/sweep/schedule.py says which cases run.
 """
 
@@ -45,7 +45,7 @@ SAMPLE_S = 0.05
 SLOWEST_FOR_A_NULL_TEST_S = 0.05
 
 
-class Variant:
+class Route:
     """One copy of the target with its patch switched on."""
 
     def __init__(self, name: str, options: argparse.Namespace) -> None:
@@ -99,46 +99,46 @@ class Variant:
         }
 
 
-def warm(variant: Variant, size: int = 0) -> dict[str, Any]:
+def warm(route: Route, size: int = 0) -> dict[str, Any]:
     """`size` is a place among those that the application's calls have. The first leads."""
-    variant.import_target()
-    variant.load_calls(variant.samples.arguments(CAPTURED_SIZES[size]["call"]) if size else None)
-    record = variant.record(variant.time())
+    route.import_target()
+    route.load_calls(route.samples.arguments(CAPTURED_SIZES[size]["call"]) if size else None)
+    record = route.record(route.time())
     if CAPTURED_SIZES:
         record["in_the_run"] = CAPTURED_SIZES[size]
     record["host"]["retained_bytes"] = measure.retained_bytes()
 
     def first_call_again(times: int) -> Callable[[], object]:
-        return lambda: [(variant.reset(), variant.run(1)) for _ in range(times)]
+        return lambda: [(route.reset(), route.run(1)) for _ in range(times)]
 
     # A slow call on the host cannot be one that only dispatched its work.
-    if variant.on_warp or record["timing"]["seconds"] < SLOWEST_FOR_A_NULL_TEST_S:
-        record["null_test"] = measure.null_test(first_call_again, **variant.timer)
-    if variant.on_warp:
-        variant.reset()
+    if route.on_warp or record["timing"]["seconds"] < SLOWEST_FOR_A_NULL_TEST_S:
+        record["null_test"] = measure.null_test(first_call_again, **route.timer)
+    if route.on_warp:
+        route.reset()
         with measure.watch_warp_parts() as parts:
-            whole = measure.time_phases({"run": variant.run}, **variant.timer)["seconds"]
+            whole = measure.time_phases({"run": route.run}, **route.timer)["seconds"]
         parts["wrapper"] = max(0.0, whole - sum(parts.values()))
-        record["timing"]["phases_s"] = {name: parts[name] / len(variant.calls) for name in parts}
+        record["timing"]["phases_s"] = {name: parts[name] / len(route.calls) for name in parts}
     return record
 
 
-def one_shot(variant: Variant) -> dict[str, Any]:
+def one_shot(route: Route) -> dict[str, Any]:
     phases = {
-        "import": variant.import_target,
-        "load_inputs": variant.load_calls,
-        "first_call": lambda: variant.run(1),
+        "import": route.import_target,
+        "load_inputs": route.load_calls,
+        "first_call": lambda: route.run(1),
     }
     with measure.watch_warp_parts(one_time=True) as parts:
-        timing = measure.time_phases(phases, **variant.timer)
+        timing = measure.time_phases(phases, **route.timer)
     timing["phases_s"].update(parts)
-    record = variant.record(timing)
+    record = route.record(timing)
     if seconds := os.environ.get(schedule.TOTALS_VARIABLE):
-        timing["totals_s"] = totals(variant, timing["seconds"], float(seconds))
+        timing["totals_s"] = totals(route, timing["seconds"], float(seconds))
     return record
 
 
-def totals(variant: Variant, first_s: float, limit_s: float) -> dict[int, float]:
+def totals(route: Route, first_s: float, limit_s: float) -> dict[int, float]:
     """Goes on calling in the cold process, for as long as the next total looks within reach."""
     total, reached, started = first_s, {1: first_s}, perf_counter()
     for done in range(1, 100):
@@ -147,60 +147,60 @@ def totals(variant: Variant, first_s: float, limit_s: float) -> dict[int, float]
             done in (2, 10) and spent / (done - 1) * (9 if done < 10 else 99) > limit_s
         ):
             break
-        if (place := done % len(variant.calls)) == 0:
-            variant.reset()
-        call = {"call": lambda place=place: variant.run(1, place)}
-        total += measure.time_phases(call, **variant.timer)["seconds"]
+        if (place := done % len(route.calls)) == 0:
+            route.reset()
+        call = {"call": lambda place=place: route.run(1, place)}
+        total += measure.time_phases(call, **route.timer)["seconds"]
         if done + 1 in (10, 100):
             reached[done + 1] = total
     return reached
 
 
-def resized(variant: Variant, axis: str, size: int, as_reference: bool) -> dict[str, Any]:
+def resized(route: Route, axis: str, size: int, as_reference: bool) -> dict[str, Any]:
     # Imported late, so that no other case carries them in its memory or its import time.
     from warp_eval.binding.recipe import NotResizable
     from warp_eval.sweep.sized_calls import RecipeCall, StretchedCall
 
-    variant.import_target()
+    route.import_target()
     reference = Path(os.environ[size_series.REFERENCE_VARIABLE])
     call: RecipeCall | StretchedCall
     try:
         if SEAM["binding"]:
-            call = RecipeCall(variant.samples, SEAM, HERE / "recipes", axis, size)
+            call = RecipeCall(route.samples, SEAM, HERE / "recipes", axis, size)
         else:
-            call = StretchedCall(variant.samples, SEAM, reference, axis, size)
+            call = StretchedCall(route.samples, SEAM, reference, axis, size)
             if as_reference:
-                call.record_reference(variant.root)
+                call.record_reference(route.root)
                 return {}
-        variant.load_calls(call.arguments())
+        route.load_calls(call.arguments())
     except NotResizable as why:
         return {"error": str(why), "left_out": True, size_series.CANNOT_RESIZE: True}
-    record = variant.record(variant.time())
+    record = route.record(route.time())
     # Only now, when the time and the peak memory have been read.
     if seconds := os.environ.get(size_series.CHECK_VARIABLE):
         record["check"] = call.check(float(seconds))
     return record
 
 
-def axes(variant: Variant) -> dict[str, Any]:
+def axes(route: Route) -> dict[str, Any]:
     from warp_eval.sweep.sized_calls import all_series
 
-    variant.import_target()
-    return {"axes": [each.axis()._asdict() for each in all_series(variant.samples, SEAM)]}
+    route.import_target()
+    return {"axes": [each.axis()._asdict() for each in all_series(route.samples, SEAM)]}
 
 
 def run_case(case: str, options: argparse.Namespace) -> dict[str, Any]:
     if case == size_series.AXES_CASE:
-        return axes(Variant(size_series.TODAY, options))
+        return axes(Route(size_series.TODAY, options))
     name, _, regime = case.partition("_")
-    variant = Variant(name or size_series.TODAY, options)
+    route = Route(name or size_series.TODAY, options)
     axis, _, size = regime.rpartition("-")
     if axis:
-        return resized(variant, axis, int(size), as_reference=not name)
+        return resized(route, axis, int(size), as_reference=not name)
     if regime.startswith(schedule.OTHER_SIZE):
-        return warm(variant, int(regime.removeprefix(schedule.OTHER_SIZE)) - 1)
+        return warm(route, int(regime.removeprefix(schedule.OTHER_SIZE)) - 1)
     captured = {"size": next(iter(SIZES.values()))} if SIZES else {}
-    return {**captured, **(one_shot if regime else warm)(variant)}
+    return {**captured, **(one_shot if regime else warm)(route)}
 
 
 def run_sweep(options: argparse.Namespace) -> None:
@@ -208,7 +208,7 @@ def run_sweep(options: argparse.Namespace) -> None:
     for name, patch in SEAM["patches"].items():
         switch, _, value = patch["enable"].partition("=")
         variables[name] = {switch: value, f"{switch}_DEVICE": options.device}
-    on_gpu = any(map(schedule.is_warp, options.variants))
+    on_gpu = any(map(schedule.is_warp, options.routes))
     lock = measure.gpu_lock(options.device) if on_gpu else contextlib.nullcontext()
     with lock, measure.watch_tenants():
         schedule.Sweep(options, variables).run(SIZES or None, len(CAPTURED_SIZES))

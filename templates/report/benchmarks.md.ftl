@@ -28,7 +28,7 @@ only new measurements. Expect its ratios to agree with these, and its times only
 
 ## One seam, with its driver
 
-This needs the captures of the run above, and `PYTHON` must have Warp if a variant uses it.
+This needs the captures of the run above, and `PYTHON` must have Warp if a route uses it.
 
     SCRATCH=$(echo "$WARP_EVAL_HOME"/evaluations/*/scratch)
     export PYTHONDONTWRITEBYTECODE=1

@@ -1,1 +1,1 @@
-"""The parts of the audit: cases, their outcomes, and what a variant did while it ran them."""
+"""The parts of the audit: cases, their outcomes, and what a route did while it ran them."""

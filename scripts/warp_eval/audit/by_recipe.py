@@ -22,10 +22,10 @@ from warp_eval.values.spoiling import spoil
 
 
 class RecipeCases:
-    """A recording also keeps the answers, whose order and ties later variants must repeat."""
+    """A recording also keeps the answers, whose order and ties later routes must repeat."""
 
     def __init__(self, trial: Trial, log: footprint.CaseLog, request: AuditRequest) -> None:
-        self._trial, self._log, self._with_mutant = trial, log, bool(request["traced"])
+        self._trial, self._log, self._with_mutant = trial, log, log.of_outside_patch
         self._file, self._recording = Path(request["reference"]), request["task"] == "record"
         is_recorded = self._file.exists() and not self._recording
         self._rulings: dict[str, Ruling] = (

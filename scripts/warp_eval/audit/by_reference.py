@@ -217,7 +217,7 @@ class ReferenceCases:
         return outcome
 
     def _spoils_the_context(self, case: str) -> bool:
-        """If it does so in the reference, no variant gets it, as after a crash."""
+        """If it does so in the reference, no route gets it, as after a crash."""
         spoils = self._log.recalls(case)
         if spoils and self._recording:
             self.reference.left_out.add(case)
@@ -247,7 +247,7 @@ class ReferenceCases:
         return doubts_of(self._call, arguments_of, self._replays.reach)
 
     def _after_a_call(self, last: Callable[[], Arguments], used: variations.Change) -> None:
-        """A variant's second call starts from its own first, so rounding has both to grow in."""
+        """A route's second call starts from its own first, so rounding has both to grow in."""
 
         def both_calls(arguments: Arguments) -> Outcome:
             used(arguments)

@@ -1,4 +1,4 @@
-"""What a variant does during a case, beside answering: its launches and the lines that it runs."""
+"""What a route does during a case, beside answering: its launches and the lines that it runs."""
 
 from __future__ import annotations
 
@@ -46,6 +46,11 @@ class CaseLog:
         self._root, self._traced = Path(request["root"]).resolve(), set(request["traced"])
         self._launches = watch_launches().__enter__()
         self._files: dict[str, str | None] = {}
+
+    @property
+    def of_outside_patch(self) -> bool:
+        """Only such a patch is traced, and it brings no mutant of its own."""
+        return bool(self._traced)
 
     def watch_route(self) -> None:
         """Once the seam's module is loaded."""

@@ -41,10 +41,10 @@ def remembering(samples: Samples, log: CaseLog, seed: int) -> str | None:
     free = variations.free_inputs(inputs, [contents], set())
     start = Snapshot(arguments, samples.reach)
 
-    def call(variant: int) -> tuple[Outcome, set[str]]:
+    def call(turn: int) -> tuple[Outcome, set[str]]:
         samples.rewind(samples.calls[-1])
         start.restore()
-        variations.fresh(free, seed + variant)(arguments)
+        variations.fresh(free, seed + turn)(arguments)
         seen: dict[str, Any] = {}
         with log.watching(seen):
             outcome = samples.observe(arguments)

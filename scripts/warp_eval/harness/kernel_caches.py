@@ -19,7 +19,7 @@ _OFF_BY_DEFAULT = ("JAX_COMPILATION_CACHE_DIR",)
 
 
 class KernelCaches:
-    """One variant's own caches."""
+    """One route's own caches."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -1,4 +1,4 @@
-"""Scores one variant of a seam against the oracle, on the captures and on made-up inputs."""
+"""Scores one route of a seam against the oracle, on the captures and on made-up inputs."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def _by_recipe(trial: Trial, log: CaseLog, request: AuditRequest) -> None:
         cases.real()
         if "made up" in request["cases"]:
             cases.fresh(request["seed"])
-            if request["traced"]:
+            if log.of_outside_patch:
                 cases.repeated()
     if "made up" in request["cases"]:
         cases.adversarial()

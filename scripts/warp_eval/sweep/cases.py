@@ -1,4 +1,4 @@
-"""A sweep's cases: those that have a record, what each variant runs with, and the time left."""
+"""A sweep's cases: those that have a record, what each route runs with, and the time left."""
 
 from __future__ import annotations
 
@@ -28,11 +28,11 @@ class Cases:
             out.truncate(out.tell() - len(torn))
         self.done = {record["case"]: record for record in map(json.loads, lines)}
 
-    def environment(self, variant: str) -> dict[str, str]:
-        return {**self._variables.get(variant, {}), **self.caches(variant).of_warp()}
+    def environment(self, route: str) -> dict[str, str]:
+        return {**self._variables.get(route, {}), **self.caches(route).of_warp()}
 
-    def caches(self, variant: str) -> KernelCaches:
-        return KernelCaches(self._options.copies / f"{variant}.kernels")
+    def caches(self, route: str) -> KernelCaches:
+        return KernelCaches(self._options.copies / f"{route}.kernels")
 
     def seconds_left(self) -> float:
         left: float = self._deadline - time.monotonic()

@@ -23,7 +23,7 @@ DECADES = (-2, -1, 0, 1, 2, 3)
 SMALLEST_SIZE = 8
 
 TODAY = "baseline"
-# A case that is no variant's starts with the underscore that would follow a variant's name.
+# A case that is no route's starts with the underscore that would follow a route's name.
 AXES_CASE = "_axes"
 ALL_SIZES = "sizes"
 """What is left out if no axis is found."""
@@ -99,18 +99,18 @@ class _Series:
 
     def run(self, sizes: Sequence[int]) -> None:
         for size in sizes:
-            if len(self._dropped) == len(self._options.variants):
+            if len(self._dropped) == len(self._options.routes):
                 return
-            cases = {f"{each}_{self._axis.name}-{size}": each for each in self._options.variants}
-            for case, variant in cases.items():
-                if variant in self._dropped or not self._left():
-                    self._cases.leave_out(case, self._dropped.get(variant, SPENT), **self._at(size))
+            cases = {f"{each}_{self._axis.name}-{size}": each for each in self._options.routes}
+            for case, route in cases.items():
+                if route in self._dropped or not self._left():
+                    self._cases.leave_out(case, self._dropped.get(route, SPENT), **self._at(size))
             if due := {case: each for case, each in cases.items() if case not in self._cases.done}:
                 with tempfile.TemporaryDirectory(dir=self._options.copies) as folder:
                     self._measure(due, size, Path(folder))
-            for case, variant in cases.items():
+            for case, route in cases.items():
                 if reason := self._reason_to_stop(self._cases.done[case]):
-                    self._dropped.setdefault(variant, reason)
+                    self._dropped.setdefault(route, reason)
 
     def _measure(self, due: Mapping[str, str], size: int, folder: Path) -> None:
         shared = {REFERENCE_VARIABLE: str(folder / "reference")}
@@ -125,7 +125,7 @@ class _Series:
             shared[CHECK_VARIABLE] = str(min(CHECK_S, max(limit, SAMPLING_S)))
         if self._axis.changes_globals:
             # Numba's stored code holds the values that globals had when it was compiled.
-            shared["NUMBA_CACHE_DIR"] = str(folder / "variants")
+            shared["NUMBA_CACHE_DIR"] = str(folder / "routes")
         records = run_interleaved(
             {case: {**self._cases.environment(each), **shared} for case, each in due.items()},
             budget_s=min(SAMPLING_S, limit / (10 * len(DECADES))),

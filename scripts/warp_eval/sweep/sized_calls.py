@@ -1,4 +1,4 @@
-"""A seam's call at another size: its arguments, and whether a variant's result is right."""
+"""A seam's call at another size: its arguments, and whether a route's result is right."""
 
 from __future__ import annotations
 
@@ -68,7 +68,7 @@ class RecipeCall:
 
 
 class StretchedCall:
-    """One process records the reference's outcome in a file, and each variant's is held to it."""
+    """One process records the reference's outcome in a file, and each route's is held to it."""
 
     def __init__(self, samples: Samples, seam: dict[str, Any], file: Path, axis: str, size: int):
         self._samples, self._seam, self._file, self._size = samples, seam, file, size

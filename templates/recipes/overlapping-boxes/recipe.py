@@ -79,14 +79,14 @@ def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
     for layout, keep in itertools.product(FORMATS if order else (), keeps):
         broad = {"format": layout, "keep": keep, "order": order}
         precisions = dict.fromkeys((inputs["boxes"].dtype.name, "float64"))
-        variants = [
+        choices = [
             {**broad, "test": test, "precision": each} for each in precisions for test in tests
         ]
-        sets = (corners(inputs, role, variants[0]) for role in ENDS)
+        sets = (corners(inputs, role, choices[0]) for role in ENDS)
         if all((high >= low).all() for low, high in sets):
-            glances = (score(inputs, each, found, tolerance(inputs), 0) for each in variants[:2])
+            glances = (score(inputs, each, found, tolerance(inputs), 0) for each in choices[:2])
             if any(2 * len(glance.wrong) <= glance.outputs for glance in glances):
-                yield from variants
+                yield from choices
 
 
 def tolerance(inputs: Inputs) -> Tolerance:

@@ -89,16 +89,16 @@ def readings(inputs: Inputs, found: Found) -> Iterator[Options]:
     if points.dtype == np.float32:
         arithmetic.append(("float32", "as it falls"))
     for broad in _broad_readings(inputs, found):
-        variants = [
+        choices = [
             {**broad, "order": order, "closed": closed, "squared": squared}
             | {"precision": precision, "rounding": rounding}
             for (precision, rounding), squared, closed in itertools.product(
                 arithmetic, (True,) if broad["reach"] == "root" else (False, True), (False, True)
             )
         ]
-        glances = (score(inputs, each, found, tolerance(inputs), 0) for each in variants[:2])
+        glances = (score(inputs, each, found, tolerance(inputs), 0) for each in choices[:2])
         if any(2 * len(glance.wrong) <= glance.outputs for glance in glances):
-            yield from variants
+            yield from choices
 
 
 def _broad_readings(inputs: Inputs, found: Found) -> Iterator[Options]:

@@ -30,7 +30,7 @@ def test_a_resumed_sweep_drops_a_torn_record_and_keeps_the_whole_ones(tmp_path):
     whole = b'{"case": "baseline"}\n{"case": "baseline_cold"}\n'
     out.write_bytes(whole + b'{"case": "wa')
     options = Namespace(
-        out=out, copies=tmp_path, seconds=0, check_a_size=False, variants=["baseline"]
+        out=out, copies=tmp_path, seconds=0, check_a_size=False, routes=["baseline"]
     )
     Sweep(options, {}).run({})
     assert out.read_bytes() == whole

@@ -1,4 +1,7 @@
-"""A soft-sphere fluid with a neighbour list, stepped in compiled blocks."""
+"""A soft-sphere fluid with a neighbour list, stepped in compiled blocks.
+
+It needs jax-md 0.2.8, with jax 0.5.3, flax 0.10.6 and dm-haiku 0.0.14.
+"""
 
 import jax
 

@@ -1,4 +1,4 @@
-"""Counts the blobs in batches of noisy micrographs."""
+"""Counts the blobs in batches of noisy micrographs. It needs kornia 0.8.2."""
 
 import kornia
 import torch

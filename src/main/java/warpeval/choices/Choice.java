@@ -25,7 +25,7 @@ public enum Choice {
       "The representative entry point. It runs in a scratch copy of the target."),
   CHECK("CMD", Use.ANY_TIME, "A command that judges the workload's outcome, by its exit status."),
   TESTS("CMD", Use.ANY_TIME, "The target's own tests. They run on today's code and on each patch."),
-  BUILD("CMD", Use.ANY_TIME, "A build step, run in each variant's copy before anything else."),
+  BUILD("CMD", Use.ANY_TIME, "A build step, run in each route's copy before anything else."),
   ORACLE(
       "PATH::FUNCTION",
       Use.ANY_TIME,

@@ -36,7 +36,7 @@ record FreshApproval(Evaluation evaluation, NextCommands next, boolean showsNvid
     List<String> lines =
         new ArrayList<>(
             List.of(
-                "Measured: the census found a hot stage outside the approved scope ("
+                "Measured: the profile found a hot stage outside the approved scope ("
                     + census.whole().file()
                     + ")."));
     for (Census.HotSpot spot : census.others()) {

@@ -21,7 +21,7 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
         (part, text) ->
             plan.get(part).map(ScopeText::visible).map(text::formatted).ifPresent(lines::add);
     line.accept(Plan.Part.WINDOW, "  Window: each run stops after %s calls of a seam");
-    line.accept(Plan.Part.BUILD, "  Builds: %s  (once for each variant)");
+    line.accept(Plan.Part.BUILD, "  Builds: %s  (once for each route)");
     line.accept(Plan.Part.CHECK, "  Checks: %s  (once, then once for each patch)");
     line.accept(Plan.Part.TESTS, "  Tests: %s  (once, then once for each patch)");
     line.accept(Plan.Part.ORACLE, "  Oracle: %s  (on captured and made-up calls)");
@@ -63,7 +63,7 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
                     seconds ->
                         "after "
                             + seconds
-                            + " s, only the census, the checks and one warm case for each variant"
+                            + " s, only the profile, the checks and one warm case for each route"
                             + " still run.")
                 .orElse("estimated after the first run."));
     if (!showsNvidiaDriver && !cluster) {
@@ -100,7 +100,7 @@ record ScopeText(Evaluation evaluation, boolean showsNvidiaDriver) {
                 "  Runs: "
                     + visible(command)
                     + "  (3 times, then up to 12 more for each seam that goes on and 9 for each"
-                    + " variant), and benchmarks of captured and resized calls")
+                    + " route), and benchmarks of captured and resized calls")
         .orElse(
             "  Runs: nothing yet. Without --workload 'COMMAND', a typical run from the repository's"
                 + " root, the work stops INCOMPLETE.");

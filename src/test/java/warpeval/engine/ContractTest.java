@@ -14,6 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import warpeval.io.Disk;
 import warpeval.measure.process.LocalRunner;
 import warpeval.protocol.contract.Contract;
+import warpeval.protocol.contract.Promise;
 import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.SeamState;
 import warpeval.testing.Edits;
@@ -99,7 +100,7 @@ class ContractTest {
         Projects.uncompilable(
             "import numpy as np\ndef seam(x, r):\n  return (x**3).sum(0) * r / (len(x) and 1)\n"));
     assertThat(contract().reference()).isEqualTo(Contract.Reference.INCUMBENT);
-    assertThat(contract().item("values").basis()).isEqualTo(Contract.Basis.ASSUMED);
+    assertThat(contract().item(Promise.VALUES).basis()).isEqualTo(Contract.Basis.ASSUMED);
 
     assertThat(message(box.json("resume", "--oracle", "exact.py::absent")))
         .contains("no such function");
@@ -110,7 +111,7 @@ class ContractTest {
         .contains("would prove nothing");
     assertThat(box.json("resume", "--tolerance", "rtol=1e-3").path("missing").asText())
         .isEqualTo("a patch");
-    assertThat(contract().item("values").basis()).isEqualTo(Contract.Basis.STATED);
+    assertThat(contract().item(Promise.VALUES).basis()).isEqualTo(Contract.Basis.STATED);
     assertThat(contract().incumbent().wrong()).isZero();
     assertThat(contract().incumbent().defects()).containsExactly("empty");
     Argon.assertValid(box);
@@ -192,7 +193,7 @@ class ContractTest {
     box.json("waive", "torch-compile", "--say", "It is slow to start.");
     box.json("authorize");
     assertThat(route("torch-compile").status()).isEqualTo(Route.Status.WAIVED);
-    assertThat(contract().item("gradients").basis()).isEqualTo(Contract.Basis.OBSERVED);
+    assertThat(contract().item(Promise.GRADIENTS).basis()).isEqualTo(Contract.Basis.OBSERVED);
 
     Edits detached =
         Edits.of(box.repo)

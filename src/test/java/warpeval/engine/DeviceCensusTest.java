@@ -55,7 +55,7 @@ class DeviceCensusTest {
     Predicate<Runner.Job> isFloor = job -> job.log().toString().contains("workload-floor");
     box.runner =
         (authorization, job) -> {
-          if (job.log().toString().matches(".*workload-(floor|time).*")
+          if (job.log().toString().matches(".*(workload-floor|workload-time|records).*")
               || box.jobs.stream().noneMatch(isFloor)) {
             return real.run(authorization, job);
           }

@@ -82,7 +82,7 @@ class WholeRunTest {
     String slower = inserting(box, "    np.save(", "u = u * 3 / 3; time.sleep(1)");
     assertThat(box.json("solution", "add", slower, "--enable", "FAST=1").path("message").asText())
         .contains(
-            "a patch that passed was compared in: the exit status, printed numbers, written files,"
+            "each patch that passed was checked in the exit status, printed numbers, written files,"
                 + " and not in other printed numbers that vary from run to run");
     assertThat(box.evaluation().selected().get(0).attempts(false))
         .map(Route::status)

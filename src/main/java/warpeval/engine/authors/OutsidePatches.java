@@ -8,6 +8,7 @@ import warpeval.engine.routes.RouteDraft;
 import warpeval.engine.work.MissingEvidence;
 import warpeval.engine.work.Recorder;
 import warpeval.protocol.contract.Contract;
+import warpeval.protocol.contract.Promise;
 import warpeval.protocol.plan.Plan;
 import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Event;
@@ -84,7 +85,8 @@ public record OutsidePatches(Recorder recorder, AuthorCommand author, Seam seam,
     if (state.fit().isEmpty()) {
       return "no built-in recipe reproduces its results";
     }
-    return state.contract().orElseThrow().item("gradients").basis() == Contract.Basis.NOT_APPLICABLE
+    return state.contract().orElseThrow().item(Promise.GRADIENTS).basis()
+            == Contract.Basis.NOT_APPLICABLE
         ? "the nearest recipe disagrees with the oracle"
         : "no built-in recipe provides gradients";
   }

@@ -55,7 +55,7 @@ public record SecondCensus(
     if (faster.patches().isEmpty() || recorder.evaluation().retakenIsCurrent()) {
       return;
     }
-    recorder.say("taking the census again, with the strongest routes applied");
+    recorder.say("profiling again, with the strongest routes applied");
     Census census = censusTaker.retake(faster);
     var floors = floorTakers.of(faster, census, true);
     List<Event> events = new ArrayList<>();

@@ -15,6 +15,7 @@ import warpeval.protocol.contract.Contract;
 import warpeval.protocol.contract.Contract.Basis;
 import warpeval.protocol.contract.Contract.Item;
 import warpeval.protocol.contract.Lowering;
+import warpeval.protocol.contract.Promise;
 import warpeval.protocol.contract.RunCoverage;
 import warpeval.protocol.facts.Fact;
 import warpeval.protocol.facts.FactKey;
@@ -29,18 +30,18 @@ import warpeval.verdict.Scores;
 
 /** Puts a contract into words: each item is stated, observed, assumed or does not apply. */
 public final class ContractItems {
-  private static final Map<FactKey, String> ITEM_OF_FACT =
+  private static final Map<FactKey, Promise> PROMISE_OF_FACT =
       Map.of(
-          FactKey.ORDER, "order and ties",
-          FactKey.GRADIENTS, "gradients",
-          FactKey.ERRORS, "errors",
-          FactKey.OVERFLOW, "overflow",
-          FactKey.FALLBACK, "fallback",
-          FactKey.MUTATION, "mutation",
-          FactKey.THREADS, "threads and streams",
-          FactKey.LIFETIME, "kept structures",
-          FactKey.PROVENANCE, "provenance",
-          FactKey.SIZE, "cost driver");
+          FactKey.ORDER, Promise.ORDER,
+          FactKey.GRADIENTS, Promise.GRADIENTS,
+          FactKey.ERRORS, Promise.ERRORS,
+          FactKey.OVERFLOW, Promise.OVERFLOW,
+          FactKey.FALLBACK, Promise.FALLBACK,
+          FactKey.MUTATION, Promise.MUTATION,
+          FactKey.THREADS, Promise.THREADS,
+          FactKey.LIFETIME, Promise.KEPT,
+          FactKey.PROVENANCE, Promise.PROVENANCE,
+          FactKey.SIZE, Promise.COST_DRIVER);
 
   private static final Contract.Limits LIMITS_OF_AUTHORS =
       new Contract.Limits(
@@ -122,18 +123,16 @@ public final class ContractItems {
                         + " inputs move it by; floats that hold whole numbers exactly"
                     : "");
     add(
-        "results",
-        "values",
+        Promise.VALUES,
         evaluation.settings().tolerance() == null ? Basis.ASSUMED : Basis.STATED,
         wholeRun.alone()
             ? "what the whole run prints and writes, since a call returns no data and writes none"
                 + " to its arguments"
             : recipe.map(Recipe::equality).orElseGet(this::judged) + ", " + closeness + loosened());
-    add("results", "whole run", Basis.OBSERVED, wholeRun());
+    add(Promise.WHOLE_RUN, Basis.OBSERVED, wholeRun());
 
     add(
-        "results",
-        "dtype, shape and device",
+        Promise.TYPES,
         Basis.OBSERVED,
         "%s; from %s; the data is on %s"
             .formatted(
@@ -149,11 +148,10 @@ public final class ContractItems {
                 onDevice() ? String.join(" and ", traits.devices()) : "the host"));
     Object order = binding.map(found -> found.options().get("order")).orElse("");
     if (order.equals("none")) {
-      add("results", "order and ties", Basis.NOT_APPLICABLE, "the result has none to keep");
+      add(Promise.ORDER, Basis.NOT_APPLICABLE, "the result has none to keep");
     } else {
       assume(
-          "results",
-          "order and ties",
+          Promise.ORDER,
           (standard.trustsRecipe()
                   ? recipe.orElseThrow().order()
                   : "the oracle's order, and its choice among ties, unless rounding decides that")
@@ -162,8 +160,7 @@ public final class ContractItems {
                   : ""));
     }
     add(
-        "results",
-        "gradients",
+        Promise.GRADIENTS,
         traits.gradients() ? Basis.OBSERVED : Basis.NOT_APPLICABLE,
         traits.gradients()
             ? "a captured tensor requires them, so the gradients of the result are compared too"
@@ -196,20 +193,17 @@ public final class ContractItems {
   }
 
   private void edges() {
-    assume("edges", "errors", "a patch raises only where today's code does, and the same type");
+    assume(Promise.ERRORS, "a patch raises only where today's code does, and the same type");
     assume(
-        "edges",
-        "overflow",
+        Promise.OVERFLOW,
         recipe.map(Recipe::capacity).orElse("no result is cut off at a capacity"));
     assume(
-        "edges",
-        "degenerate geometry",
+        Promise.DEGENERATE,
         recipe
             .map(Recipe::degenerate)
             .orElse("as the oracle has it, wherever its answer is finite"));
     assume(
-        "edges",
-        "fallback",
+        Promise.FALLBACK,
         recipe.isPresent()
             ? "today's code serves a call with other types or dtypes, or with another value for"
                 + " anything without a role that the seam reads"
@@ -218,8 +212,7 @@ public final class ContractItems {
 
   private void sharing() {
     add(
-        "sharing",
-        "mutation",
+        Promise.MUTATION,
         Basis.OBSERVED,
         traits.written().isEmpty()
             ? "no write to the arguments or globals is part of the result, and a patch adds none"
@@ -227,12 +220,10 @@ public final class ContractItems {
                 + String.join(", ", traits.written())
                 + "; a patch changes no other input");
     assume(
-        "sharing",
-        "ownership",
+        Promise.OWNERSHIP,
         "a later call leaves earlier results alone, unless today's code does not");
     assume(
-        "sharing",
-        "threads and streams",
+        Promise.THREADS,
         onDevice()
             ? "one caller at a time; a Warp patch orders its work with the default stream, and"
                 + " today's code serves a call on any other"
@@ -241,8 +232,7 @@ public final class ContractItems {
 
   private void lifetime() {
     assume(
-        "lifetime",
-        "kept structures",
+        Promise.KEPT,
         recipe
             .map(Recipe::lifetime)
             .orElse(
@@ -253,18 +243,16 @@ public final class ContractItems {
                             + String.join(", ", traits.kept())
                             + ", so a patch need not keep it up")));
     add(
-        "lifetime",
-        "graph capture",
+        Promise.GRAPH_CAPTURE,
         onDevice() ? Basis.ASSUMED : Basis.NOT_APPLICABLE,
         onDevice()
             ? "today's code serves a call that PyTorch, CuPy or Warp captures in a CUDA graph"
             : "results return to the host on every call");
     assume(
-        "lifetime",
-        "processes",
+        Promise.PROCESSES,
         "a Warp patch starts CUDA at its first call in each process; today's code serves the calls"
             + " of a process that was forked after CUDA had started");
-    assume("lifetime", "teardown", "kept memory is freed when the process ends");
+    assume(Promise.TEARDOWN, "kept memory is freed when the process ends");
   }
 
   private void workload() {
@@ -275,13 +263,11 @@ public final class ContractItems {
             standard.reference() == Contract.Reference.INCUMBENT ? today.maxErrorOnReal() : 0);
     boolean repeated = state.capture().isPresent() || standard.oracle() == null;
     add(
-        "workload",
-        "run-to-run spread",
+        Promise.SPREAD,
         repeated ? Basis.OBSERVED : Basis.ASSUMED,
         spread == 0 ? "none" : Figures.scientific(spread));
     add(
-        "workload",
-        "provenance",
+        Promise.PROVENANCE,
         Basis.OBSERVED,
         Figures.count(today.real().size(), "call")
             + " of the approved workload"
@@ -289,21 +275,19 @@ public final class ContractItems {
                 ? ""
                 : ", checked inside it since they cannot be saved"));
     add(
-        "workload",
-        "cost driver",
+        Promise.COST_DRIVER,
         sizes.isPresent() ? Basis.OBSERVED : Basis.ASSUMED,
         sizes.orElseGet(this::guessedDriver));
     if (binding.isEmpty()) {
       add(
-          "workload",
-          "fresh inputs",
+          Promise.FRESH_INPUTS,
           traits.varied().isEmpty() ? Basis.NOT_APPLICABLE : Basis.OBSERVED,
           traits.varied().isEmpty()
               ? "no change to the captured inputs changed the result, so stored answers would go"
                   + " unseen"
               : "made by a seeded change to " + String.join(", ", traits.varied()));
     }
-    assume("workload", "knobs", "none may be tuned after a patch is written");
+    assume(Promise.KNOBS, "none may be tuned after a patch is written");
   }
 
   private Optional<String> symbolicSizes() {
@@ -342,27 +326,23 @@ public final class ContractItems {
 
   /** The user's words lead, and what the checks really hold a patch to follows. */
   private void state(Fact fact) {
-    String name = ITEM_OF_FACT.get(fact.key());
-    if (name == null) {
-      add("workload", fact.key().key(), Basis.STATED, fact.value());
+    Promise promise = PROMISE_OF_FACT.get(fact.key());
+    if (promise == null) {
+      items.add(new Item("workload", fact.key().key(), Basis.STATED, fact.value()));
       return;
     }
     items.replaceAll(
         item ->
-            item.name().equals(name)
-                ? new Item(
-                    item.group(),
-                    name,
-                    Basis.STATED,
-                    fact.value() + " (as checked: " + item.text() + ")")
+            promise.isOf(item)
+                ? promise.item(Basis.STATED, fact.value() + " (as checked: " + item.text() + ")")
                 : item);
   }
 
-  private void assume(String group, String name, String text) {
-    add(group, name, Basis.ASSUMED, text);
+  private void assume(Promise promise, String text) {
+    add(promise, Basis.ASSUMED, text);
   }
 
-  private void add(String group, String name, Basis basis, String text) {
-    items.add(new Item(group, name, basis, text));
+  private void add(Promise promise, Basis basis, String text) {
+    items.add(promise.item(basis, text));
   }
 }

@@ -28,7 +28,7 @@ import warpeval.protocol.measured.Regime;
 import warpeval.protocol.target.Seam;
 
 /**
- * The whole workload on each variant in turn, as steps of a sweep's job.
+ * The whole workload on each route in turn, as steps of a sweep's job.
  *
  * @param seams those whose calls are timed within it
  */
@@ -42,7 +42,7 @@ public record WholeRuns(
 
   private static final int MOST_ROUNDS = 3;
 
-  /** A long workload is run once for each variant; a short one is repeated within this time. */
+  /** A long workload is run once for each route; a short one is repeated within this time. */
   private static final double SECONDS_FOR_REPEATS = 30;
 
   /** Gives the runs of one job. */
@@ -85,7 +85,7 @@ public record WholeRuns(
     return steps;
   }
 
-  /** A record for each variant that ran. With {@code perCall}, also one of the seam's mean call. */
+  /** A record for each route that ran. With {@code perCall}, also one of the seam's mean call. */
   List<JsonNode> records(boolean perCall) {
     List<Subject> subjects = new ArrayList<>();
     for (PatchSet patchSet : job.patchSets()) {

@@ -97,7 +97,7 @@ public record Copies(
     Disk.unchecked(() -> Files.setLastModifiedTime(file, FileTime.from(seconds, TimeUnit.SECONDS)));
   }
 
-  /** The variables that switch a seam to a variant. */
+  /** The variables that switch a seam to a route. */
   public Map<String, String> switchedTo(Seam seam, String route) {
     return PatchSet.of(recorder.on(seam), route).variables(recorder.plan().device());
   }

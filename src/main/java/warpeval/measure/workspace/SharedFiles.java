@@ -19,7 +19,7 @@ record SharedFiles(Workspace workspace) {
   static final Duration LONGEST_DELAY = Duration.ofSeconds(65);
   private static final Duration RETRY = Duration.ofSeconds(1);
 
-  /** The deepest names that the tool uses twice, such as {@code jobs/JOB/copies/VARIANT}. */
+  /** The deepest names that the tool uses twice, such as {@code jobs/JOB/copies/ROUTE}. */
   private static final int LEVELS = 4;
 
   /** No name in this large folder is used twice. */

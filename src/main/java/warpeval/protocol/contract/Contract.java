@@ -73,8 +73,8 @@ public record Contract(
   /** One promise, in one of the groups results, edges, sharing, lifetime and workload. */
   public record Item(String group, String name, Basis basis, String text) {}
 
-  public Item item(String name) {
-    return items.stream().filter(item -> item.name().equals(name)).findFirst().orElseThrow();
+  public Item item(Promise promise) {
+    return items.stream().filter(promise::isOf).findFirst().orElseThrow();
   }
 
   /** Whether the user has named another judge than today's code, which can then be corrected. */

@@ -22,7 +22,7 @@ public record SizeSeries(
     @Nullable Long capBytes,
     List<Point> points,
     @Nullable List<String> follows) {
-  /** How one variant fared at one size. */
+  /** How one route fared at one size. */
   public enum Result {
     MEASURED,
     OUT_OF_MEMORY,
@@ -33,7 +33,7 @@ public record SizeSeries(
   }
 
   /**
-   * One variant at one size.
+   * One route at one size.
    *
    * @param file its record's file, or "" if it never ran
    * @param note of a measured point, why its results were not checked, or ""
@@ -53,7 +53,7 @@ public record SizeSeries(
   /** Two measured sizes between which something changes. */
   public record Bracket(long below, long above) {}
 
-  /** Between these sizes, the faster of two variants stops being {@code fasterBelow}. */
+  /** Between these sizes, the faster of two routes stops being {@code fasterBelow}. */
   public record Crossover(Bracket bracket, String fasterBelow, String fasterAbove) {}
 
   /** Whether the axis is a symbol such as N, and not a noun such as points. */
@@ -61,21 +61,21 @@ public record SizeSeries(
     return follows != null && !follows.isEmpty();
   }
 
-  SizeSeries without(Set<String> variants) {
+  SizeSeries without(Set<String> routes) {
     return new SizeSeries(
         axis,
         captured,
         capBytes,
-        points.stream().filter(point -> !variants.contains(point.variant())).toList(),
+        points.stream().filter(point -> !routes.contains(point.variant())).toList(),
         follows);
   }
 
-  public List<Point> of(String variant) {
-    return points.stream().filter(point -> point.variant().equals(variant)).toList();
+  public List<Point> of(String route) {
+    return points.stream().filter(point -> point.variant().equals(route)).toList();
   }
 
-  public Optional<Measurement> at(String variant, long size) {
-    return of(variant).stream()
+  public Optional<Measurement> at(String route, long size) {
+    return of(route).stream()
         .filter(point -> point.size() == size)
         .flatMap(point -> Stream.ofNullable(point.measurement()))
         .findFirst();
@@ -107,9 +107,9 @@ public record SizeSeries(
   }
 
   /** From the largest size that fitted, or 0, to the first that ran out of memory. */
-  public Optional<Bracket> capacity(String variant) {
+  public Optional<Bracket> capacity(String route) {
     long fitted = 0;
-    for (Point point : of(variant)) {
+    for (Point point : of(route)) {
       if (point.result() == Result.OUT_OF_MEMORY) {
         return Optional.of(new Bracket(fitted, point.size()));
       }

@@ -72,7 +72,7 @@ final class Invariants {
       require(!state.contractLocked(), "a contract cannot be replaced once a Warp output exists");
     }
     if (event instanceof Event.SolutionSettled settled) {
-      require(state.contract().isPresent(), "the contract comes before any solution");
+      require(state.contract().isPresent(), "the contract comes before any route");
       require(
           !settled.solution().onWarp() || state.baselinesMeasured(), "baselines come before Warp");
     }
@@ -85,7 +85,7 @@ final class Invariants {
                     .route(routeName)
                     .filter(route -> route.status() == Route.Status.PASSED)
                     .isPresent(),
-            "only a variant that passed its checks is timed");
+            "only a route that passed its checks is timed");
       }
     }
   }

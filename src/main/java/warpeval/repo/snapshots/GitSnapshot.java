@@ -75,6 +75,7 @@ final class GitSnapshot implements Snapshot {
         return Optional.empty();
       }
       Repository repository = builder.build();
+      // JGit cannot read a SHA-256 repository, which then counts as a plain folder.
       String format = repository.getConfig().getString("extensions", null, "objectFormat");
       ObjectId commit =
           "sha256".equalsIgnoreCase(format) ? null : repository.resolve(revision + "^{commit}");

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import warpeval.protocol.measured.Figures;
 
 /**
- * Variants against a size or a number of calls, on two logarithmic axes. Places are in per cent.
+ * Routes against a size or a number of calls, on two logarithmic axes. Places are in per cent.
  *
  * @param captured where the workload's own size lies
  */

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warpeval.protocol.contract.Capture;
 import warpeval.protocol.contract.Lowering;
+import warpeval.protocol.contract.Promise;
 import warpeval.protocol.measured.Cores;
 import warpeval.protocol.measured.CudaDevice;
 import warpeval.protocol.measured.DeviceUse;
@@ -24,7 +25,7 @@ import warpeval.report.document.Prose;
 /**
  * One evaluated seam, for programs.
  *
- * @param strongest the fastest correct variant without Warp
+ * @param strongest the fastest correct route without Warp
  */
 public record SeamData(
     String id,
@@ -41,7 +42,7 @@ public record SeamData(
   record RouteData(String name, boolean onWarp, String status, @Nullable String patch) {}
 
   /**
-   * A variant in one regime, at the captured size. What is not known is null.
+   * A route in one regime, at the captured size. What is not known is null.
    *
    * @param device null for the host
    */
@@ -70,7 +71,7 @@ public record SeamData(
                     Stream.concat(
                         state
                             .contract()
-                            .map(contract -> contract.item("cost driver").text())
+                            .map(contract -> contract.item(Promise.COST_DRIVER).text())
                             .stream(),
                         state.capture().map(Capture::arguments).stream()))
                 .plain()),
@@ -91,20 +92,17 @@ public record SeamData(
   private static Stream<Case> cases(SeamState state, Sweep sweep) {
     return state.timedRoutes().stream()
         .flatMap(
-            variant ->
+            route ->
                 Stream.of(Regime.values())
                     .flatMap(
                         regime ->
-                            sweep
-                                .of(variant, regime)
-                                .map(each -> of(variant, regime, each))
-                                .stream()));
+                            sweep.of(route, regime).map(each -> of(route, regime, each)).stream()));
   }
 
-  private static Case of(String variant, Regime regime, Measurement measured) {
+  private static Case of(String route, Regime regime, Measurement measured) {
     return new Case(
         measured.name(),
-        variant,
+        route,
         word(regime),
         Figure.time(measured),
         Figure.sample(measured, Collections.min(measured.samples())),

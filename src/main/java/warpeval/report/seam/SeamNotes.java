@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import warpeval.protocol.contract.Contract;
+import warpeval.protocol.contract.Promise;
 import warpeval.protocol.measured.Figures;
 import warpeval.protocol.measured.Sweep;
 import warpeval.protocol.plan.Objective;
@@ -89,8 +90,8 @@ public record SeamNotes(Evaluation evaluation, SeamState state) {
         "{}. Every item, and whether it is stated, observed or assumed, is in {}.",
         Prose.join(
             "; ",
-            Stream.of("order and ties", "whole run", "ownership", "kept structures")
-                .flatMap(name -> contract.items().stream().filter(item -> item.name().equals(name)))
+            Stream.of(Promise.ORDER, Promise.WHOLE_RUN, Promise.OWNERSHIP, Promise.KEPT)
+                .flatMap(promise -> contract.items().stream().filter(promise::isOf))
                 .map(item -> item.name() + ": " + item.text())),
         Prose.file(frozen.file()));
   }
@@ -143,7 +144,7 @@ public record SeamNotes(Evaluation evaluation, SeamState state) {
           "is held to this on gradients: "
               + state
                   .contract()
-                  .map(contract -> contract.item("gradients").text())
+                  .map(contract -> contract.item(Promise.GRADIENTS).text())
                   .orElse("nothing yet");
       case PACKAGING ->
           patch.addsExtra()

@@ -6,6 +6,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import warpeval.protocol.contract.Contract;
+import warpeval.protocol.contract.Promise;
 import warpeval.protocol.facts.FactKey;
 import warpeval.protocol.measured.SizeSeries;
 import warpeval.protocol.measured.Sweep;
@@ -107,7 +108,7 @@ record Caveats(Evaluation evaluation) {
             state.sweep().stream().flatMap(sweep -> sweep.sizes().stream()).map(SizeSeries::axis));
     return Prose.of(
         "{}; {}",
-        state.contract().orElseThrow().item("cost driver").text(),
+        state.contract().orElseThrow().item(Promise.COST_DRIVER).text(),
         axes.within("other sizes ({}) are resized inputs, which the application never passed")
             .or(Prose.of("no other size was measured")));
   }

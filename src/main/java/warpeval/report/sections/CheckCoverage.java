@@ -28,7 +28,7 @@ record CheckCoverage(Evaluation evaluation) {
             checked.stream()
                 .limit(alike ? 1 : checked.size())
                 .map(state -> (alike ? "" : "in " + state.label() + ", ") + words(state)))
-        .within("a patch that passed was compared in: {}");
+        .within("each patch that passed was checked in {}");
   }
 
   private String words(SeamState state) {

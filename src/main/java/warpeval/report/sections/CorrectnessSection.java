@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import warpeval.protocol.contract.Contract;
+import warpeval.protocol.contract.Promise;
 import warpeval.protocol.routes.Audit;
 import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
@@ -47,7 +48,7 @@ record CorrectnessSection(List<SeamState> checked) {
             "Tolerances fixed before observing candidate output",
             "yes. {}.",
             Cells.perSeam(
-                checked, state -> Prose.of("{}", contract(state).item("values").text()))));
+                checked, state -> Prose.of("{}", contract(state).item(Promise.VALUES).text()))));
     page.paragraph(
         field("Suite proven able to fail", Claim.Label.OBSERVED, CorrectnessSection::mutants));
     page.paragraph(field("Both sides", Claim.Label.MEASURED, CorrectnessSection::bothSides));

@@ -89,7 +89,7 @@ record Summary(Evaluation evaluation) {
                             .map(stage -> share(census, stage, state))
                             .stream()));
     return Prose.of(
-        "{} the workload takes {}{}{}{}.",
+        "{} the workload takes {}{} when profiled{}{}.",
         Prose.strong("What is slow:"),
         Figure.time(census.whole()),
         CensusSection.window(evaluation).within(" for {}"),
@@ -245,7 +245,7 @@ record Summary(Evaluation evaluation) {
         names(
                 selected.stream()
                     .filter(state -> state.sweep().filter(Sweep::holdsWrongResults).isPresent()))
-            .within("in {}, a variant's results are wrong at some other sizes");
+            .within("in {}, a route's results are wrong at some other sizes");
     Prose contended =
         Prose.of("figures marked {} were taken while something else used the GPU", Prose.CONTENDED)
             .onlyIf(new Conditions(evaluation).anyContended());

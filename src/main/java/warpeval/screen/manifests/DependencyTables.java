@@ -104,36 +104,36 @@ final class DependencyTables {
     if (name.length() + entry.toString().length() > MAX_ENTRY) {
       throw new ManifestLimits.Exceeded(MAX_ENTRY + " characters in an entry");
     }
-    for (JsonNode variant : entry.isArray() ? entry : List.of(entry)) {
-      if (Stream.of("git", "path", "url", "file").anyMatch(variant::has)
-          || (variant.has("index")
-              && !variant.path("index").asText().equals("pypi")
+    for (JsonNode choice : entry.isArray() ? entry : List.of(entry)) {
+      if (Stream.of("git", "path", "url", "file").anyMatch(choice::has)
+          || (choice.has("index")
+              && !choice.path("index").asText().equals("pypi")
               && !WellKnown.has(Dependency.normalized(name)))) {
-        elsewhere(file, name, variant, extra.isEmpty(), found);
+        elsewhere(file, name, choice, extra.isEmpty(), found);
         continue;
       }
       String extras =
-          variant
+          choice
               .path("extras")
               .valueStream()
               .map(JsonNode::asText)
               .collect(Collectors.joining(","));
-      JsonNode version = variant.isObject() ? variant.path("version") : variant;
+      JsonNode version = choice.isObject() ? choice.path("version") : choice;
       String specifier = String.join(",", clauses(version.asText()));
-      found.require(name + "[" + extras + "]" + specifier + ";" + marker(variant), extra, source);
+      found.require(name + "[" + extras + "]" + specifier + ";" + marker(choice), extra, source);
     }
   }
 
-  private static String marker(JsonNode variant) {
+  private static String marker(JsonNode choice) {
     var tests = new ArrayList<String>();
-    for (String clause : clauses(variant.path("python").asText())) {
+    for (String clause : clauses(choice.path("python").asText())) {
       tests.add(clause.replaceFirst("^([<>=!~]+)(.*)", "python_version $1 '$2'"));
     }
-    if (variant.has("platform")) {
-      tests.add("sys_platform == '" + variant.path("platform").asText() + "'");
+    if (choice.has("platform")) {
+      tests.add("sys_platform == '" + choice.path("platform").asText() + "'");
     }
-    if (variant.has("markers")) {
-      tests.add("(" + variant.path("markers").asText() + ")");
+    if (choice.has("markers")) {
+      tests.add("(" + choice.path("markers").asText() + ")");
     }
     return String.join(" and ", tests);
   }

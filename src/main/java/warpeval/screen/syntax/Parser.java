@@ -13,6 +13,9 @@ public final class Parser {
   /** Of a name, dotted or with its classes. The model copies a name for each thing under it. */
   public static final int MAX_NAME = 300;
 
+  /** Longer strings are prose or data, and their text is not kept. */
+  private static final int MAX_KEPT_STRING = 64;
+
   /** A file's statements, and the first reason why any of them was left out. */
   public record Parsed(Node module, @Nullable SyntaxProblem problem) {}
 
@@ -36,7 +39,7 @@ public final class Parser {
   }
 
   Parsed asWritten(SourceText source) {
-    new Tokenizer(source.bytes(), names, tokens).run();
+    new Tokenizer(source.bytes(), names, tokens, MAX_KEPT_STRING).run();
     problem = null;
     Node module = statements(0);
     return new Parsed(module, problem);

@@ -1,13 +1,11 @@
 package warpeval.screen.syntax;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 
 /** Splits Python source into tokens. It never fails: what it cannot read is an invalid token. */
 final class Tokenizer {
-  /** Longer strings are prose or data, and their text is not kept. */
-  private static final int MAX_KEPT_STRING = 64;
 
   private static final int TAB_STOP = 8;
   private static final boolean[] IN_NAME = new boolean[256];
@@ -22,6 +20,7 @@ final class Tokenizer {
   private final Names names;
   private final Tokens tokens;
   private final StringScanner strings;
+  private final int longestKeptString;
   private int[] indents = new int[32];
   private int indentDepth;
   private int brackets;
@@ -30,10 +29,11 @@ final class Tokenizer {
   private boolean inStatement;
 
   /** The source has LF line ends and ends with one. */
-  Tokenizer(byte[] source, Names names, Tokens tokens) {
+  Tokenizer(byte[] source, Names names, Tokens tokens, int longestKeptString) {
     this.source = source;
     this.names = names;
     this.tokens = tokens;
+    this.longestKeptString = longestKeptString;
     this.strings = new StringScanner(source);
   }
 
@@ -183,11 +183,13 @@ final class Tokenizer {
   }
 
   private void string() {
-    int start = at + 1;
+    byte quote = source[at];
+    int quotes = source[at + 1] == quote && source[at + 2] == quote ? 3 : 1;
+    int start = at + quotes;
     at = strings.scan(at);
-    int length = at - 1 - start;
-    boolean kept = length > 0 && length <= MAX_KEPT_STRING;
-    String text = kept ? new String(source, start, length, ISO_8859_1) : "";
+    int length = at - quotes - start;
+    boolean kept = length > 0 && length <= longestKeptString;
+    String text = kept ? new String(source, start, length, UTF_8) : "";
     tokens.add(strings.closed() ? Token.STRING : Token.INVALID, line, text);
     line += strings.newlines();
   }

@@ -11,7 +11,7 @@ import warpeval.validate.read.Limits;
 import warpeval.validate.read.RawRecord;
 import warpeval.validate.read.Side;
 
-/** The time and memory that a row gives for one variant, and the records that give them. */
+/** The time and memory that a row gives for one route, and the records that give them. */
 public final class RowClaim {
   /**
    * The records that a row may draw on.
@@ -27,7 +27,7 @@ public final class RowClaim {
   }
 
   public final Rows.Cost cost;
-  public final Side variant;
+  public final Side route;
   public final boolean regime;
   public final Sources sources;
 
@@ -42,9 +42,9 @@ public final class RowClaim {
    */
   public final List<RawRecord> timeRecords;
 
-  RowClaim(Rows.Cost cost, Side variant, boolean regime, Sources sources, Limits limits) {
+  RowClaim(Rows.Cost cost, Side route, boolean regime, Sources sources, Limits limits) {
     this.cost = cost;
-    this.variant = variant;
+    this.route = route;
     this.regime = regime;
     this.sources = sources;
     Optional<PrintedNumber> time = CellGrammar.time(cost.time());

@@ -36,7 +36,7 @@ public final class RowClaims {
           "(?<![\\w.])(" + PrintedNumber.NUMBER + ")\\b(?! (?:call|step|thread|core|run))");
 
   /** Two claims and the ratios printed between them. */
-  public record Comparison(RowClaim baseline, RowClaim variant, Rows.Ratios ratios) {}
+  public record Comparison(RowClaim baseline, RowClaim route, Rows.Ratios ratios) {}
 
   /** The census of a report whose source file lists the stages and nothing else. */
   public record Census(int line, List<RowClaim> rows, List<RawRecord> stages) {}
@@ -115,38 +115,33 @@ public final class RowClaims {
     }
   }
 
-  private RowClaim claim(ParsedBlock.Row row, Rows.Cost cost, Side variant, Set<String> files) {
+  private RowClaim claim(ParsedBlock.Row row, Rows.Cost cost, Side route, Set<String> files) {
     return added(
-        new RowClaim(
-            cost, variant, false, sources(row, variant, files, announcedCases(row)), limits));
+        new RowClaim(cost, route, false, sources(row, route, files, announcedCases(row)), limits));
   }
 
-  /** A regime's row serves two variants, so a case that it announces may be the other one's. */
-  private RowClaim claim(Rows.Regime row, Rows.Cost cost, Side variant, Set<String> files) {
+  /** A regime's row serves two routes, so a case that it announces may be the other one's. */
+  private RowClaim claim(Rows.Regime row, Rows.Cost cost, Side route, Set<String> files) {
     return added(
         new RowClaim(
-            cost,
-            variant,
-            true,
-            inRegime(row, sources(row.row(), variant, files, Set.of())),
-            limits));
+            cost, route, true, inRegime(row, sources(row.row(), route, files, Set.of())), limits));
   }
 
   private RowClaim.Sources sources(
-      ParsedBlock.Row row, Side variant, Set<String> sectionFiles, Set<String> announced) {
+      ParsedBlock.Row row, Side route, Set<String> sectionFiles, Set<String> announced) {
     Set<String> rowFiles = linked(row.cells().stream());
     boolean opaque = isOpaque(rowFiles.isEmpty() ? sectionFiles : rowFiles);
     Set<String> files = results.in(rowFiles).isEmpty() ? sectionFiles : rowFiles;
-    List<RawRecord> records = results.in(files).stream().filter(variant::mayBeNamed).toList();
+    List<RawRecord> records = results.in(files).stream().filter(route::mayBeNamed).toList();
 
     // In our own rows a code span may be any name, and report.json gives the cases.
     boolean tied = directory.writtenByThisTool();
     Set<String> cases = announced.isEmpty() && !tied ? mentionedCases(row, records) : announced;
     List<RawRecord> candidates =
         records.stream()
-            .filter(r -> cases.isEmpty() ? variant.includes(r) : cases.contains(r.caseName()))
+            .filter(r -> cases.isEmpty() ? route.includes(r) : cases.contains(r.caseName()))
             .toList();
-    String owner = cases.isEmpty() ? variant.toString() : variant.named(String.join("`, `", cases));
+    String owner = cases.isEmpty() ? route.toString() : route.named(String.join("`, `", cases));
     return new RowClaim.Sources(candidates, owner + where(records, files), opaque);
   }
 

@@ -30,7 +30,8 @@ public record MarkdownCheck(
 
   /** A change to one of these changes a fact. Other words are only wording. */
   private static final Pattern DECISIVE =
-      Pattern.compile(".*\\d.*|pass(ed)?|fail(ed)?|(in)?complete|aborted|overlap|faster|slower|memory");
+      Pattern.compile(
+          ".*\\d.*|pass(ed)?|fail(ed)?|(in)?complete|aborted|overlap|faster|slower|memory");
 
   /** A word of report.json, and the figure that it prints, if any. */
   private record Due(Word word, boolean decisive, Optional<TiedFigure> figure) {}

@@ -19,7 +19,7 @@ public sealed interface Ratio {
 
   record Same() implements Ratio {}
 
-  /** {@code lower} says that the variant takes less than the baseline. */
+  /** {@code lower} says that the route takes less than the baseline. */
   record Factor(PrintedNumber figure, boolean lower) implements Ratio {}
 
   /** The words for the two directions. */
@@ -58,11 +58,11 @@ public sealed interface Ratio {
     }
 
     /** The cell that two values call for. */
-    public String write(double baseline, double variant) {
-      double factor = factor(baseline, variant);
+    public String write(double baseline, double route) {
+      double factor = factor(baseline, route);
       return !counts(factor)
           ? "same"
-          : PrintedNumber.twoDigits(factor) + "× " + (variant < baseline ? lower : higher);
+          : PrintedNumber.twoDigits(factor) + "× " + (route < baseline ? lower : higher);
     }
 
     public String forms() {
@@ -70,17 +70,17 @@ public sealed interface Ratio {
     }
   }
 
-  default boolean holdsFor(double baseline, double variant) {
-    double factor = factor(baseline, variant);
+  default boolean holdsFor(double baseline, double route) {
+    double factor = factor(baseline, route);
     if (this instanceof Factor stated) {
       return counts(factor)
-          && stated.lower() == (variant < baseline)
+          && stated.lower() == (route < baseline)
           && stated.figure().shows(factor);
     }
     return this instanceof Same && factor < THRESHOLD;
   }
 
-  private static double factor(double baseline, double variant) {
-    return Math.max(baseline / variant, variant / baseline);
+  private static double factor(double baseline, double route) {
+    return Math.max(baseline / route, route / baseline);
   }
 }

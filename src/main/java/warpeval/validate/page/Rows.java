@@ -7,7 +7,7 @@ import java.util.Locale;
 public final class Rows {
   private Rows() {}
 
-  /** The time and memory that a row gives for one variant. */
+  /** The time and memory that a row gives for one route. */
   public record Cost(Text time, Text memory) {
     public boolean isTimed() {
       return CellGrammar.time(time).isPresent();

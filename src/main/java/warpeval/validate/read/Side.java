@@ -24,7 +24,7 @@ public enum Side {
     };
   }
 
-  /** Whether a variant or a case of this tool is Warp's. */
+  /** Whether a route or a case of this tool is Warp's. */
   public static boolean namesWarp(String name) {
     return name.matches("warp([-_].*)?");
   }

@@ -99,7 +99,7 @@ public record DeviceCheck(
 
   private static List<Flaw> flaws(RowClaim claim, RawRecord record) {
     // A cold process or a whole workload has no size to scale, so it needs no null test.
-    return flaws(record, claim.variant == Side.WARP, !claim.regime);
+    return flaws(record, claim.route == Side.WARP, !claim.regime);
   }
 
   private static List<Flaw> flaws(RawRecord record, boolean warp, boolean needsNullTest) {

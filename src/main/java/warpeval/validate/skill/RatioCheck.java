@@ -20,7 +20,7 @@ public record RatioCheck(RowClaims claims, Limits limits, Findings findings) {
   private static final Code RATIO_OMITTED = Code.warning("ratio-omitted");
   private static final Code HOST_UNCHECKED = Code.warning("host-unchecked");
 
-  private record Values(double baseline, double variant, RawRecord from, RawRecord to) {
+  private record Values(double baseline, double route, RawRecord from, RawRecord to) {
     Optional<String> apart() {
       return from.apartFrom(to);
     }
@@ -40,27 +40,27 @@ public record RatioCheck(RowClaims claims, Limits limits, Findings findings) {
     }
     Ratio ratio = read.get();
     List<RawRecord> baselines = records(comparison.baseline(), scale);
-    List<RawRecord> variants = records(comparison.variant(), scale);
-    List<Values> values = values(baselines, variants, scale);
+    List<RawRecord> routes = records(comparison.route(), scale);
+    List<Values> values = values(baselines, routes, scale);
     if (ratio instanceof Ratio.None) {
       if (values.stream().anyMatch(pair -> pair.apart().isEmpty())
-          && !comparison.baseline().equals(comparison.variant())) {
+          && !comparison.baseline().equals(comparison.route())) {
         wrong(RATIO_OMITTED, cell, scale, values.get(0));
       }
-    } else if (isMissing(comparison.baseline(), scale) || isMissing(comparison.variant(), scale)) {
+    } else if (isMissing(comparison.baseline(), scale) || isMissing(comparison.route(), scale)) {
       unfounded(cell, "one of its two figures is missing. Write `—`");
     } else if (!values.isEmpty()) {
       values.stream()
-          .filter(pair -> ratio.holdsFor(pair.baseline(), pair.variant()))
+          .filter(pair -> ratio.holdsFor(pair.baseline(), pair.route()))
           .min(Comparator.comparing(pair -> pair.apart().isPresent()))
           .ifPresentOrElse(
               pair -> oneHost(cell, pair),
               () -> wrong(Code.RATIO_MISMATCH, cell, scale, values.get(0)));
-    } else if (!baselines.isEmpty() && !variants.isEmpty()) {
+    } else if (!baselines.isEmpty() && !routes.isEmpty()) {
       unfounded(
           cell,
           "%s and %s differ in size or memory domain. Compare like with like"
-              .formatted(baselines.get(0).place(), variants.get(0).place()));
+              .formatted(baselines.get(0).place(), routes.get(0).place()));
     } else if (ratio instanceof Ratio.Factor factor
         && factor.figure().number().doubleValue() < Ratio.THRESHOLD) {
       unfounded(cell, "a factor below 1.5 is no difference. Write `same`");
@@ -94,20 +94,20 @@ public record RatioCheck(RowClaims claims, Limits limits, Findings findings) {
 
   /** Every pair of values that the ratio may be of. */
   private List<Values> values(
-      List<RawRecord> baselines, List<RawRecord> variants, Ratio.Scale scale) {
+      List<RawRecord> baselines, List<RawRecord> routes, Ratio.Scale scale) {
     // Four times over, since each pair is held in memory, for each measure.
-    limits.spendOnPairs(4L * baselines.size() * variants.size());
+    limits.spendOnPairs(4L * baselines.size() * routes.size());
     var values = new ArrayList<Values>();
     for (RawRecord baseline : baselines) {
-      for (RawRecord variant : variants.stream().filter(baseline::hasSizeOf).toList()) {
+      for (RawRecord route : routes.stream().filter(baseline::hasSizeOf).toList()) {
         for (Function<RawRecord, Optional<Double>> measure : measures(scale)) {
           measure
               .apply(baseline)
               .flatMap(
                   first ->
                       measure
-                          .apply(variant)
-                          .map(second -> new Values(first, second, baseline, variant)))
+                          .apply(route)
+                          .map(second -> new Values(first, second, baseline, route)))
               .ifPresent(values::add);
         }
       }
@@ -135,7 +135,7 @@ public record RatioCheck(RowClaims claims, Limits limits, Findings findings) {
         cell.words(),
         values.from().place(),
         values.to().place(),
-        scale.write(values.baseline(), values.variant()));
+        scale.write(values.baseline(), values.route()));
   }
 
   private void unfounded(Text cell, String why) {

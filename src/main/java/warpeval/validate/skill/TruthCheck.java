@@ -15,7 +15,7 @@ import warpeval.validate.page.PrintedNumber;
 import warpeval.validate.read.Code;
 import warpeval.validate.read.RawRecord;
 
-/** Each time and memory cell equals a record of the right variant, at the printed precision. */
+/** Each time and memory cell equals a record of the right route, at the printed precision. */
 public record TruthCheck(RowClaims claims, Findings findings) {
   private static final Code STAGE_OMITTED = Code.error("stage-omitted");
   private static final Code FIGURE_UNCHECKED = Code.error("figure-unchecked");

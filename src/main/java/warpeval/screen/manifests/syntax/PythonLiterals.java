@@ -8,7 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import warpeval.screen.manifests.syntax.ScriptTokens.Token;
+import warpeval.screen.syntax.Lexeme;
+import warpeval.screen.syntax.Token;
 
 /** Evaluates the strings, lists and dicts of a Python script, through plain names and sums. */
 public final class PythonLiterals {
@@ -19,10 +20,20 @@ public final class PythonLiterals {
 
   private static final int MAX_ITEMS = 2000;
   private static final int CHARACTERS_PER_STEP = 100;
-  private static final Set<String> ENDS = Set.of(")", "]", "}", ",", ":", "\n", "");
+  private static final Set<Token> ENDS =
+      Set.of(
+          Token.CLOSE_PAREN,
+          Token.CLOSE_BRACKET,
+          Token.CLOSE_BRACE,
+          Token.COMMA,
+          Token.COLON,
+          Token.NEWLINE,
+          Token.END);
+  private static final Set<Token> CHANGES =
+      Set.of(Token.ASSIGN, Token.PLUS, Token.DOT, Token.OPEN_BRACKET);
   private static final Value UNKNOWN = new Value(List.of(), Map.of(), false);
 
-  private final List<Token> tokens;
+  private final List<Lexeme> tokens;
   private final Map<String, Integer> assignments = new HashMap<>();
   private final Set<String> changed = new HashSet<>();
   private int at;
@@ -44,15 +55,15 @@ public final class PythonLiterals {
   }
 
   public PythonLiterals(String script) {
-    tokens = ScriptTokens.of(script);
+    tokens = Lexeme.allOf(script);
     for (int i = 0; i < tokens.size(); i++) {
-      if (tokens.get(i).depth() > 0 || (i > 0 && !symbol(i - 1).equals("\n"))) {
+      if (kind(i) != Token.NAME || (i > 0 && kind(i - 1) != Token.NEWLINE)) {
         continue;
       }
-      if (symbol(i + 1).equals("=") && !assignments.containsKey(symbol(i))) {
-        assignments.put(symbol(i), i + 2);
-      } else if (Set.of("=", "+", ".", "[").contains(symbol(i + 1))) {
-        changed.add(symbol(i));
+      if (kind(i + 1) == Token.ASSIGN && !assignments.containsKey(name(i))) {
+        assignments.put(name(i), i + 2);
+      } else if (CHANGES.contains(kind(i + 1))) {
+        changed.add(name(i));
       }
     }
   }
@@ -62,13 +73,16 @@ public final class PythonLiterals {
     int fallback = -1;
     boolean inSetup = false;
     for (int i = 0; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      inSetup = token.depth() == 0 ? symbol(i - 1).equals("setup") : inSetup;
-      boolean named = token.symbol().equals(keyword) && symbol(i + 1).equals("=");
+      Lexeme token = tokens.get(i);
+      inSetup = token.depth() == 0 ? name(i - 1).equals("setup") : inSetup;
+      boolean named = name(i).equals(keyword) && kind(i + 1) == Token.ASSIGN;
       if (named && inSetup && token.depth() == 1) {
         return Optional.of(valueAt(i + 2, 0));
       }
-      boolean keyed = token.text().equals(keyword) && symbol(i + 1).equals(":");
+      boolean keyed =
+          token.kind() == Token.STRING
+              && token.text().equals(keyword)
+              && kind(i + 1) == Token.COLON;
       if ((named || keyed) && token.depth() == 1 && !keyword.equals("name")) {
         fallback = i + 2;
       }
@@ -87,19 +101,19 @@ public final class PythonLiterals {
   private Value expression(int depth) {
     int start = at;
     Value value = atom(depth);
-    boolean text = symbol(start).equals("\"");
-    while (!text && symbol(at).equals("+")) {
+    boolean text = kind(start) == Token.STRING;
+    while (!text && kind(at) == Token.PLUS) {
       at++;
-      text = symbol(at).equals("\"");
+      text = kind(at) == Token.STRING;
       value = value.plus(atom(depth));
     }
-    if (ENDS.contains(symbol(at)) && !(text && !symbol(start).equals("\""))) {
+    if (ENDS.contains(kind(at)) && !(text && kind(start) != Token.STRING)) {
       return value;
     }
     while (at < tokens.size()
         && (tokens.get(at).depth() > tokens.get(start).depth()
-            || !ENDS.contains(symbol(at))
-            || (ScriptTokens.CLOSERS.contains(symbol(at))
+            || !ENDS.contains(kind(at))
+            || (Lexeme.CLOSERS.contains(kind(at))
                 && tokens.get(at).depth() == tokens.get(start).depth()))) {
       spend(1);
       at++;
@@ -109,52 +123,51 @@ public final class PythonLiterals {
 
   private Value atom(int depth) {
     spend(1);
-    if (depth > MAX_DEPTH || ENDS.contains(symbol(at))) {
+    if (depth > MAX_DEPTH || ENDS.contains(kind(at))) {
       return UNKNOWN;
     }
-    Token token = tokens.get(at++);
-    if (token.symbol().equals("\"")) {
+    Lexeme token = tokens.get(at++);
+    if (token.kind() == Token.STRING) {
       var text = new StringBuilder(token.text());
-      while (symbol(at).equals("\"")) {
+      while (kind(at) == Token.STRING) {
         spend(1);
         text.append(tokens.get(at++).text());
       }
       spend(text.length() / CHARACTERS_PER_STEP);
-      return new Value(List.of(new Text(text.toString(), token.line())), Map.of(), true);
+      return new Value(List.of(new Text(unescaped(text.toString()), token.line())), Map.of(), true);
     }
-    if (token.symbol().equals("*")) {
+    if (token.kind() == Token.STAR) {
       return atom(depth + 1);
     }
-    if (token.symbol().equals("dict") && symbol(at).equals("(")) {
+    if (name(at - 1).equals("dict") && kind(at) == Token.OPEN_PAREN) {
       at++;
       return items(depth + 1);
     }
-    if (ScriptTokens.OPENERS.contains(token.symbol())) {
+    if (Lexeme.OPENERS.contains(token.kind())) {
       return items(depth + 1);
     }
-    Integer assigned = assignments.get(token.symbol());
+    Integer assigned = assignments.get(name(at - 1));
     Value value = assigned == null ? UNKNOWN : valueAt(assigned, depth + 1);
-    return changed.contains(token.symbol()) ? value.plus(UNKNOWN) : value;
+    return changed.contains(token.text()) ? value.plus(UNKNOWN) : value;
   }
 
   private Value items(int depth) {
     Value all = new Value(List.of(), Map.of(), true);
-    while (at < tokens.size() && !ScriptTokens.CLOSERS.contains(symbol(at))) {
-
-      Token first = tokens.get(at);
-      if (symbol(at + 1).equals("=") || (symbol(at).equals("\"") && symbol(at + 1).equals(":"))) {
+    while (at < tokens.size() && !Lexeme.CLOSERS.contains(kind(at))) {
+      Lexeme first = tokens.get(at);
+      if (kind(at + 1) == Token.ASSIGN
+          || (kind(at) == Token.STRING && kind(at + 1) == Token.COLON)) {
         at += 2;
-        String key = first.symbol().equals("\"") ? first.text() : first.symbol();
-        all = all.plus(new Value(List.of(), Map.of(key, expression(depth)), true));
+        all = all.plus(new Value(List.of(), Map.of(first.text(), expression(depth)), true));
       } else {
         all = all.plus(expression(depth));
       }
-      if (symbol(at).equals(":")) {
+      if (kind(at) == Token.COLON) {
         at++;
         expression(depth);
         all = all.plus(UNKNOWN);
       }
-      at += ScriptTokens.CLOSERS.contains(symbol(at)) ? 0 : 1;
+      at += Lexeme.CLOSERS.contains(kind(at)) ? 0 : 1;
     }
     at++;
     return all;
@@ -167,7 +180,15 @@ public final class PythonLiterals {
     }
   }
 
-  private String symbol(int index) {
-    return index >= 0 && index < tokens.size() ? tokens.get(index).symbol() : "";
+  private static String unescaped(String text) {
+    return text.replaceAll("\\\\(['\"])", "$1");
+  }
+
+  private Token kind(int index) {
+    return index >= 0 && index < tokens.size() ? tokens.get(index).kind() : Token.END;
+  }
+
+  private String name(int index) {
+    return kind(index) == Token.NAME ? tokens.get(index).text() : "";
   }
 }
