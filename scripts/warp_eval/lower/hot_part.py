@@ -9,11 +9,12 @@ from __future__ import annotations
 import ast
 import contextlib
 import itertools
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 from warp_eval.lower.analyses.work import likely_product, work_of
-from warp_eval.lower.front.attempts import Task, lowered
+from warp_eval.lower.front.attempts import Task, evaluate_task
 from warp_eval.lower.front.functions import function_of
 from warp_eval.lower.front.host.observe import Lines, lines_of
 from warp_eval.lower.front.language.calls import inline
@@ -21,10 +22,11 @@ from warp_eval.lower.front.source import SourceFile
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.spelling import MISSING
+from warp_eval.lower.lowered import Lowered
 from warp_eval.lower.notes import Refusal, Unsupported
 from warp_eval.lower.outlining import Part, Run, loops_round, outlined
 from warp_eval.lower.worth import LEAST_SHARE, share_lowered
-from warp_eval.target.syntax import blocks_in, jumps_in, locals_of, yields
+from warp_eval.target.syntax import blocks_in, bound_by, jumps_in, locals_of, yields
 
 NEGLIGIBLE = 0.02
 LATER_VISIT = 2
@@ -35,15 +37,37 @@ LEAST_WORK_OF_A_TURN = 10_000
 _TIED_TO_ITS_FRAME = ("super", "locals", "globals", "vars", "eval", "exec")
 
 
+def lower_part(task: Task, written: Any, file: SourceFile) -> Lowered:
+    found = _PartFinder(task, written, file).best()
+    part, program, b = found.part, found.program, found.walker
+    changed = [s.site for s in b.storages if s.is_input and s.dirty]
+    roots = {_root_of(str(path)) for path in [*changed, *(key[0] for key in b.variables)]}
+    # What it writes to an argument is seen without looking at its locals.
+    own = [name for name in part.inputs if name in bound_by(part.function.body)]
+    written_inputs = [name for name in own if name in (*roots, *program.appended)]
+    state = [] if part.returns else list(dict.fromkeys([*part.outputs, *written_inputs]))
+    if not (state or part.returns or program.appended or len(program.commit) > 1):
+        raise Unsupported("the part leaves nothing behind")
+    # Another author's patch has other locals, so they are judged only where nothing else can be.
+    state = [] if part.hands_on(state) else state
+    about = f"{part.title.capitalize()} of `{written.__qualname__}`"
+    return Lowered([program], about, b.notes, found.share, [], state, part, written)
+
+
+def _root_of(path: str) -> str:
+    """The argument that an input's path, such as `call.grid.u`, starts from."""
+    return re.split(r"[.\[ ]", path.removeprefix("call."))[0]
+
+
 @dataclass
-class Found:
+class _LoweredPart:
     part: Part
     program: Program
     walker: Walker
     share: float
 
 
-class Search:
+class _PartFinder:
     def __init__(self, task: Task, function: Any, file: SourceFile) -> None:
         """Unsupported if the function cannot be copied."""
         definition = file.definition(function.__code__)
@@ -56,7 +80,7 @@ class Search:
         self._definition = definition
         self._refusals: list[Refusal] = []
 
-    def best(self) -> Found:
+    def best(self) -> _LoweredPart:
         """Unsupported if no part could even be tried."""
         if found := self._in_block(self._definition.body):
             return found
@@ -68,7 +92,7 @@ class Search:
     def _share(self, run: Run) -> float:
         return self._task.observer.profile.share(self._lines(run)) if run else 0.0
 
-    def _in_block(self, block: Run) -> Found | None:
+    def _in_block(self, block: Run) -> _LoweredPart | None:
         run = self._trimmed(block)
         if self._share(run) < LEAST_SHARE:
             return None
@@ -95,7 +119,7 @@ class Search:
         kept = loops if sum(self._share([each]) for each in loops) >= LEAST_SHARE else costly
         return block[block.index(kept[0]) : block.index(kept[-1]) + 1] if kept else []
 
-    def _without_host_ends(self, found: Found) -> Found:
+    def _without_host_ends(self, found: _LoweredPart) -> _LoweredPart:
         """A plot at the end of the part would only keep it from declining."""
         left_out = {each.lines for each in found.walker.left_out if each.seconds is None}
 
@@ -109,7 +133,7 @@ class Search:
                 return self._lowered(run)
         return found
 
-    def _lowered(self, run: Run) -> Found:
+    def _lowered(self, run: Run) -> _LoweredPart:
         lines, origin = self._lines(run), self._file.origin(run[0])
         repeats = bool(loops_round(self._definition.body, run[0]))
         visits = self._task.observer.locals_at(lines, (0, LATER_VISIT) if repeats else (0,))
@@ -121,7 +145,7 @@ class Search:
             return inline(b, replace(seam, definition=part.outline), values)
 
         calls = [{name: each.get(name, MISSING) for name in part.inputs} for each in visits]
-        program, b = lowered(
+        program, b = evaluate_task(
             replace(self._task, origin=origin, calls=calls, run=evaluate, is_whole=False)
         )
         share = share_lowered(program, b, origin, lines)
@@ -129,7 +153,7 @@ class Search:
         least = max(uploaded / UPLOADS_PER_OPERATION, LEAST_WORK_OF_A_TURN)
         if repeats and work_of(program.body) < least:
             raise Unsupported("a turn does too little to pay for its uploads")
-        return Found(part, program, b, share)
+        return _LoweredPart(part, program, b, share)
 
 
 def _leaves(statement: ast.stmt) -> bool:

@@ -11,12 +11,12 @@ from warp_eval.lower.back.formulations import formulations
 from warp_eval.lower.back.function_copy import serve_text
 from warp_eval.lower.back.modules import in_turn, module_text, signature
 from warp_eval.lower.back.targets import TARGETS, Target
+from warp_eval.lower.ir.host_lines import defined, has_role, host_statements, mentioned
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Line
 from warp_eval.lower.notes import Note, Refusal
 from warp_eval.lower.outlining import Part
 from warp_eval.lower.passes.between_launches.keeping import Steady
-from warp_eval.lower.passes.between_launches.lines import defined, has_role, mentioned, on_host
 from warp_eval.lower.passes.between_launches.steadiness import Load, steady_inputs
 
 
@@ -77,7 +77,12 @@ class Lowered:
 
 
 def _spoiled(program: Program, everywhere: bool) -> Program:
-    made = {n for each in on_host(program.body) if not has_role(each, "let") for n in defined(each)}
+    made = {
+        n
+        for each in host_statements(program.body)
+        if not has_role(each, "let")
+        for n in defined(each)
+    }
     results = sorted({name for line in program.commit for name in mentioned(line)} & made)
     faults = [Line("step", f"{name} = spoiled({name}, {everywhere})") for name in results]
     faults += [

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import functools
 import inspect
-import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -18,12 +17,13 @@ from warp_eval.lower.front.host.observe import Observer
 from warp_eval.lower.front.language.members import entries_of
 from warp_eval.lower.front.source import SourceFile, Sources
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.hot_part import Search
+from warp_eval.lower.hot_part import lower_part
 from warp_eval.lower.lowered import Lowered
 from warp_eval.lower.notes import Origin, Refusal, Unsupported
-from warp_eval.lower.versions import Load, whole
+from warp_eval.lower.passes.between_launches.steadiness import Load
+from warp_eval.lower.versions import lower_whole
 from warp_eval.target.calling import Arguments, prepare_call, source_function
-from warp_eval.target.syntax import bound_by, in_scope
+from warp_eval.target.syntax import in_scope
 from warp_eval.values.path import MODULE
 
 
@@ -57,9 +57,9 @@ def lower(function: Any, calls: Sequence[Load], root: Path, home: str | None = N
         given = [arguments(load) for load in loads]
         return Task(origin, module, given, run, sources, observer, deadline)
 
-    ways: list[Callable[[], Lowered]] = [lambda: whole(task_for, calls, written.__qualname__)]
+    ways: list[Callable[[], Lowered]] = [lambda: lower_whole(task_for, calls, written.__qualname__)]
     if function is written and home in (None, written.__module__):
-        ways.append(lambda: _in_part(task_for(calls), written, file))
+        ways.append(lambda: lower_part(task_for(calls), written, file))
     # Such a function can give its caller nothing, so it is there for its effects.
     is_given_nothing = not any(map(_can_be_written, arguments(calls[-1]).values()))
     refusals = []
@@ -100,25 +100,3 @@ def _run_whole(function: Any, b: Walker, values: dict[str, Any]) -> Any:
         name = list(bound.signature.parameters)[-1]
         values[name] = entries_of(b, values[name])
     return b.call(_seam(b, function), bound.args, bound.kwargs)
-
-
-def _in_part(task: Task, written: Any, file: SourceFile) -> Lowered:
-    found = Search(task, written, file).best()
-    part, program, b = found.part, found.program, found.walker
-    changed = [s.site for s in b.storages if s.is_input and s.dirty]
-    roots = {_root_of(str(path)) for path in [*changed, *(key[0] for key in b.variables)]}
-    # What it writes to an argument is seen without looking at its locals.
-    own = [name for name in part.inputs if name in bound_by(part.function.body)]
-    written_inputs = [name for name in own if name in (*roots, *program.appended)]
-    state = [] if part.returns else list(dict.fromkeys([*part.outputs, *written_inputs]))
-    if not (state or part.returns or program.appended or len(program.commit) > 1):
-        raise Unsupported("the part leaves nothing behind")
-    # Another author's patch has other locals, so they are judged only where nothing else can be.
-    state = [] if part.hands_on(state) else state
-    about = f"{part.title.capitalize()} of `{written.__qualname__}`"
-    return Lowered([program], about, b.notes, found.share, [], state, part, written)
-
-
-def _root_of(path: str) -> str:
-    """The argument that an input's path, such as `call.grid.u`, starts from."""
-    return re.split(r"[.\[ ]", path.removeprefix("call."))[0]

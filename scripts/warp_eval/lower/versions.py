@@ -11,20 +11,22 @@ import numpy as np
 from warp_eval.lower.analyses.work import is_wide
 from warp_eval.lower.axes import size_axes
 from warp_eval.lower.back.library import host_helpers
-from warp_eval.lower.front.attempts import Task, lowered
+from warp_eval.lower.front.attempts import Task, evaluate_task
+from warp_eval.lower.ir.host_lines import mentioned, opening_checks
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Line, launches_in
 from warp_eval.lower.lowered import Lowered
 from warp_eval.lower.notes import Refusal
-from warp_eval.lower.passes.between_launches.lines import mentioned, opening_checks
+from warp_eval.lower.passes.between_launches.steadiness import Load
 from warp_eval.lower.worth import share_lowered
 from warp_eval.target.calling import Arguments
 
-Load = Callable[[], Arguments]
 MOST_VERSIONS = 3
 
 
-def whole(task_for: Callable[[Sequence[Load]], Task], calls: Sequence[Load], name: str) -> Lowered:
+def lower_whole(
+    task_for: Callable[[Sequence[Load]], Task], calls: Sequence[Load], name: str
+) -> Lowered:
     versions: list[Lowered] = []
     while calls:
         task = task_for(calls)
@@ -46,7 +48,7 @@ def whole(task_for: Callable[[Sequence[Load]], Task], calls: Sequence[Load], nam
 
 
 def _version(task: Task, name: str) -> Lowered:
-    program, b = lowered(task)
+    program, b = evaluate_task(task)
     if len(program.commit) == 1 and not mentioned(program.commit[0]) and not program.appended:
         reason = "it returns nothing that it computed, and writes to nothing that it was given"
         raise Refusal(task.origin, reason)

@@ -6,18 +6,7 @@ import functools
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from warp_eval.lower.ir.build import (
-    FALSE,
-    TRUE,
-    both,
-    cast,
-    const,
-    make,
-    negation,
-    replace,
-    select,
-    substitute,
-)
+from warp_eval.lower.ir.build import FALSE, TRUE, both, cast, const, make, negation, select
 from warp_eval.lower.ir.expr import BOOL, Expr, Var, node
 from warp_eval.lower.ir.statements import (
     Assign,
@@ -30,6 +19,7 @@ from warp_eval.lower.ir.statements import (
     flattened,
     own_expressions,
 )
+from warp_eval.lower.ir.substitution import replace_nodes, substitute
 
 Values = dict[Var, Expr]
 
@@ -91,12 +81,12 @@ class _Turn:
         @functools.cache
         def plain(each: Expr) -> Expr | None:
             if each.op == "named":
-                return replace(each.args[0], plain)
+                return replace_nodes(each.args[0], plain)
             if each.op == "call" and not each.data[0].loops:
-                return self._called(each, [replace(arg, plain) for arg in each.args], path)
+                return self._called(each, [replace_nodes(arg, plain) for arg in each.args], path)
             return each if each.op == "reduce" else None
 
-        found = replace(substitute(expr, values), plain)
+        found = replace_nodes(substitute(expr, values), plain)
         if found.fallible:
             self.effects.append(Effect(path, "computes", found))
         return found

@@ -14,20 +14,12 @@ from typing import Any, Optional
 import numpy as np
 
 from warp_eval.lower.analyses.effects import Effect
-from warp_eval.lower.analyses.far_sizes import GIVEN, Needs, Proof, Sizes, all_of, first_of
+from warp_eval.lower.analyses.far_bounds import GIVEN, FarBounds, Needs, Proof, all_of, first_of
 from warp_eval.lower.analyses.gaps import Gap, Sides, without_widening
 from warp_eval.lower.analyses.remembering import once
-from warp_eval.lower.ir.build import (
-    COMPARISONS,
-    both,
-    const,
-    fold,
-    make,
-    negation,
-    substitute,
-    times,
-)
+from warp_eval.lower.ir.build import COMPARISONS, both, const, fold, make, negation, times
 from warp_eval.lower.ir.expr import Expr
+from warp_eval.lower.ir.substitution import substitute
 
 _MODERATE = (1e36, 1e18, 1e9, 1e6, 1e4, 1e3)
 """Bounds on a term's inputs. The first under which it cannot overflow is taken."""
@@ -47,7 +39,7 @@ def idle_when_wide(effects: Sequence[Effect], sides: Sides, gap: Gap) -> Proof:
     return proof if proof and any(each.kind.family == "f" for each in proof) else None
 
 
-class _Far(Sizes):
+class _Far(FarBounds):
     def is_idle(self, effect: Effect) -> Proof:
         if effect.does == "fails":
             return self._passes(negation(effect.path))

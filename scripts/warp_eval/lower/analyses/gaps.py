@@ -9,9 +9,10 @@ import numpy as np
 
 from warp_eval.lower.analyses.ranges import is_natural
 from warp_eval.lower.analyses.remembering import once
-from warp_eval.lower.ir.build import cast, const, make, minus, plus, python, replace
+from warp_eval.lower.ir.build import cast, const, make, minus, plus, python
 from warp_eval.lower.ir.expr import FLOAT, Buffer, Expr, Kind, Var, walk
 from warp_eval.lower.ir.statements import Statement, assigned_in, stored_in
+from warp_eval.lower.ir.substitution import replace_nodes
 
 _ROUNDINGS = ("rint", "floor", "ceil", "trunc")
 _DIVISIONS = ("wrap", "quotient")
@@ -88,7 +89,7 @@ class Sides:
         if expr.on_host or not self.of_thread(expr) or expr.buffers & self._stored:
             return expr if expr.on_host else None
         is_plain = all(each.on_host or each.op in _READABLE for each in walk(expr))
-        found = replace(expr, read)
+        found = replace_nodes(expr, read)
         return found if is_plain and found.on_host else None
 
     @once

@@ -7,8 +7,10 @@ if only kernels see those arrays: the threads of a kernel, and the terms of a su
 from __future__ import annotations
 
 from warp_eval.lower.analyses.remembering import once
-from warp_eval.lower.ir.build import ZERO, combine, spans_of, terms_of
+from warp_eval.lower.ir.build import ZERO, combine, terms_of
 from warp_eval.lower.ir.expr import INT, Buffer, Expr, Var
+from warp_eval.lower.ir.host_lines import defined, has_role, host_statements, mentioned, used
+from warp_eval.lower.ir.loops import spans_of
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import (
     Assign,
@@ -22,13 +24,6 @@ from warp_eval.lower.ir.statements import (
     stored_in,
 )
 from warp_eval.lower.passes.between_launches.dead import without_dead
-from warp_eval.lower.passes.between_launches.lines import (
-    defined,
-    has_role,
-    mentioned,
-    on_host,
-    used,
-)
 
 _KEEPING_VALUE = ("named", "narrow", "check", "cast")
 
@@ -43,7 +38,11 @@ def shows_row_order(program: Program, count: Expr) -> bool:
         if listed and not rows.is_blind(launch):
             return True
         listed |= own
-    lines = [e for e in on_host(body) if not isinstance(e, Launch) and not has_role(e, "allocate")]
+    lines = [
+        e
+        for e in host_statements(body)
+        if not isinstance(e, Launch) and not has_role(e, "allocate")
+    ]
     seen = needed.union(*(used(each) | defined(each) for each in lines))
     return not seen.isdisjoint(listed)
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from warp_eval.lower.ir.build import trips
 from warp_eval.lower.ir.expr import Expr, Range, Var, walk
+from warp_eval.lower.ir.loops import signed_turn_count
 from warp_eval.lower.ir.spelling import samples_of
 from warp_eval.lower.ir.statements import (
     Block,
@@ -49,7 +49,7 @@ def roots_of(expr: Expr) -> set[Var]:
 
 
 def _turns(spans: list[Range]) -> int:
-    return math.prod(max(likely(trips(span)), 1) for span in spans)
+    return math.prod(max(likely(signed_turn_count(span)), 1) for span in spans)
 
 
 def work_of(body: list[Statement], *, serial_only: bool = False) -> int:
@@ -80,7 +80,7 @@ def has_loop(body: list[Statement]) -> bool:
 def widths_of(launch: Launch) -> list[Expr]:
     """The lengths that its threads share out. A reduction to one number is shared out too."""
     if launch.threads or has_loop(launch.body):
-        return [trips(span) for span in launch.threads]
+        return [signed_turn_count(span) for span in launch.threads]
     loops = [each for each in walk(*expressions_in(launch.body)) if each.op == "reduce"]
     return [size for each in loops for size in each.args[4::2]]
 

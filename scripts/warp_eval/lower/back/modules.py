@@ -10,10 +10,10 @@ from warp_eval.lower.back.layout import comment, indented, laid_out, statement
 from warp_eval.lower.back.library import DEFINED, PACKAGE
 from warp_eval.lower.back.pipeline import optimised
 from warp_eval.lower.back.targets import Target
+from warp_eval.lower.ir.host_lines import host_statements, opening_checks
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Block, Launch, Line, Statement, can_fail, launches_in
-from warp_eval.lower.passes.between_launches.lines import on_host, opening_checks
 from warp_eval.patch.pieces import Module as Pieces
 from warp_eval.patch.standalone import standalone
 
@@ -77,7 +77,7 @@ def _serving(program: Program, target: Target, module: Module, name: str) -> lis
     work = [*flag, *host.lines(body[len(guards) :]), *host.confirmed()]
     work = [f"with {target.context}:", *indented(work)] if target.context else work
     before, undoing = list(program.saved), list(program.undo)
-    if any(isinstance(each, Line) and each.role == "effect" for each in on_host(body)):
+    if any(isinstance(each, Line) and each.role == "effect" for each in host_statements(body)):
         before.append("shown = False")
         undoing[:0] = [
             "if shown:",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from warp_eval.lower.analyses.certainty import certain_parts
 from warp_eval.lower.analyses.work import likely_product
 from warp_eval.lower.back.kernels import (
     FAILED,
@@ -13,10 +14,11 @@ from warp_eval.lower.back.kernels import (
     name_of,
     three_halves_sign,
 )
+from warp_eval.lower.back.launch_work import is_even, operations_of
 from warp_eval.lower.back.layout import indented
-from warp_eval.lower.back.weights import is_even, operations_of
-from warp_eval.lower.ir.build import COMPARISONS, const, product, trips
+from warp_eval.lower.ir.build import COMPARISONS, const, product
 from warp_eval.lower.ir.expr import FLOAT, INT, Buffer, Expr, Range, Var
+from warp_eval.lower.ir.loops import signed_turn_count
 from warp_eval.lower.ir.spelling import (
     INFIX,
     PREFIX,
@@ -28,7 +30,6 @@ from warp_eval.lower.ir.spelling import (
     type_text,
 )
 from warp_eval.lower.ir.statements import Helper, Launch, Store, flattened
-from warp_eval.lower.passes.in_kernels.certainty import certain_parts
 
 # Numba's `np.floor_divide` floors a rounded quotient, where its `//` is Python's and NumPy's.
 _OPERATORS = {**INFIX, "quotient": "//", "floor_divide": "//", "power": "**"}
@@ -78,7 +79,7 @@ class NumbaPrinter(Printer):
     def _own_part(self, launch: Launch, part: str, parts: str) -> list[str]:
         """Turns of unequal length are dealt out one by one."""
         span = launch.threads[0]
-        count = neat(self.expr(trips(span)))
+        count = neat(self.expr(signed_turn_count(span)))
         dealt = f"range({part}, {count}, {parts})"
         turns = f"share({count}, {part}, {parts})" if is_even(launch) else dealt
         return [f"for {self.local(span.var)} in {turns}:", *indented(self.shifted(span))]

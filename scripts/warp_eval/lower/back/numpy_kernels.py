@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from warp_eval.lower.back.kernels import FAILED, OWN_NAME, Module, name_of, parameters_of
 from warp_eval.lower.back.layout import comment, indented, is_comment, statement
-from warp_eval.lower.ir.build import minus, product, spans_of, terms_of, trips
+from warp_eval.lower.ir.build import minus, product, terms_of
 from warp_eval.lower.ir.expr import Buffer, Expr, Range, Var, walk
+from warp_eval.lower.ir.loops import signed_turn_count, spans_of
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.spelling import (
     INFIX,
@@ -133,7 +134,7 @@ class _Vectoriser:
         self._axes[threads[0].var] = _Axis(0, first, last, whole.step)
         self._block(self._launch.body, _EVERYWHERE)
         rows = f"blocks({whole.start}, {whole.stop}, {whole.step}, {host_text(self._row_size())})"
-        sizes = ", ".join(host_text(trips(span)) for span in threads)
+        sizes = ", ".join(host_text(signed_turn_count(span)) for span in threads)
         if_empty = [f"if min({sizes}) <= 0:", "    return"] if threads[1:] else []
         body = ["pass"] if all(map(is_comment, self._out)) else self._out
         return [*if_empty, f"for {first}, {last} in {rows}:", *indented(body)]
@@ -141,7 +142,9 @@ class _Vectoriser:
     def _row_size(self) -> Expr:
         reductions = [each for each in walk(*self._roots) if each.op == "reduce"]
         lengths = [e.args[4::2] for e in reductions if all(end.on_host for end in e.args[3:])]
-        return product([*map(trips, self._launch.threads[1:]), *max(lengths, key=len, default=())])
+        return product(
+            [*map(signed_turn_count, self._launch.threads[1:]), *max(lengths, key=len, default=())]
+        )
 
     def _emit(self, source: str) -> None:
         self._out.append(statement(source))

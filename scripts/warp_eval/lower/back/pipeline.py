@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from warp_eval.lower.back.library import SUPPORT_NAMES
 from warp_eval.lower.back.targets import Target
 from warp_eval.lower.ir.expr import Expr
+from warp_eval.lower.ir.host_lines import mentioned
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.program import Program
+from warp_eval.lower.ir.statements import Body
 from warp_eval.lower.passes.between_launches.copies import (
     without_idle_uploads,
     without_plain_copies,
@@ -16,7 +18,6 @@ from warp_eval.lower.passes.between_launches.copies import (
 from warp_eval.lower.passes.between_launches.dead import without_dead, without_relays
 from warp_eval.lower.passes.between_launches.folding import in_four_axes
 from warp_eval.lower.passes.between_launches.hoisting import hoisted
-from warp_eval.lower.passes.between_launches.lines import Body, mentioned
 from warp_eval.lower.passes.between_launches.own_support import with_own_support
 from warp_eval.lower.passes.between_launches.parameters import with_parameters
 from warp_eval.lower.passes.in_kernels.grids import Grids

@@ -12,8 +12,7 @@ from warp_eval.lower.back.numpy_kernels import numpy_kernel
 from warp_eval.lower.back.warp_kernels import WarpPrinter
 from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.names import Names
-from warp_eval.lower.ir.statements import Launch
-from warp_eval.lower.passes.between_launches.lines import Body
+from warp_eval.lower.ir.statements import Body, Launch
 
 Spelling = Callable[[Module, Launch, Sequence[Expr]], list[str]]
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from warp_eval.lower.back.kernels import FAILED, Module, Parameter
 from warp_eval.lower.back.warp_kernels import WarpPrinter
-from warp_eval.lower.ir.build import const, counter
+from warp_eval.lower.ir.build import const
 from warp_eval.lower.ir.expr import Expr, Range
+from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.spelling import neat
-from warp_eval.lower.ir.statements import Jump
-from warp_eval.lower.passes.between_launches.lines import Body
+from warp_eval.lower.ir.statements import Body, Jump
 from warp_eval.lower.passes.in_kernels.tiling import FLAG, Tiling
 
 _MOST_LANES = 1024

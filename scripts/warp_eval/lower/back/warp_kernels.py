@@ -14,12 +14,13 @@ from warp_eval.lower.back.kernels import (
     three_halves_sign,
 )
 from warp_eval.lower.back.layout import indented
-from warp_eval.lower.ir.build import COMPARISONS, SMALL, const, magnitude, trips
+from warp_eval.lower.ir.build import COMPARISONS, const
 from warp_eval.lower.ir.expr import INT, Buffer, Expr, Kind, Var
+from warp_eval.lower.ir.loops import signed_turn_count
+from warp_eval.lower.ir.magnitudes import SMALL, magnitude
 from warp_eval.lower.ir.spelling import INFIX, PREFIX, host_text, sum_text, tuple_text
-from warp_eval.lower.ir.statements import Helper, Launch, Store
+from warp_eval.lower.ir.statements import Body, Helper, Launch, Store
 from warp_eval.lower.notes import Refusal
-from warp_eval.lower.passes.between_launches.lines import Body
 
 MOST_AXES = 4
 _SAME_NAME = """sqrt cbrt exp log log2 log10 sin cos tan sinh cosh tanh floor ceil trunc rint
@@ -73,7 +74,7 @@ class WarpPrinter(Printer):
         head += [line for span in launch.threads for line in self.shifted(span)]
         body = indented([*head, *self.block(work)])
         name = self.define(launch, ["@wp.kernel", self._header(), *body])
-        sizes = tuple_text([host_text(trips(span)) for span in launch.threads] or ["1"])
+        sizes = tuple_text([host_text(signed_turn_count(span)) for span in launch.threads] or ["1"])
         arguments = ", ".join([name, sizes, *map(self._argument, self.parameters)])
         return [*self.module.borrowed(name, launch), f"{launcher}({arguments})"]
 

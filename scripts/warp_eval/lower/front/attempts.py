@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, Callable
 
 from warp_eval.lower.front.data.checks import keep_unread_checks
-from warp_eval.lower.front.data.repeats import keep_what_is_repeated
+from warp_eval.lower.front.data.recomputing import keep_what_is_repeated
 from warp_eval.lower.front.evaluator import Evaluator
 from warp_eval.lower.front.facts import Facts, Restart
 from warp_eval.lower.front.host.boundary import finish
@@ -42,7 +42,7 @@ class Task:
     is_whole: bool = True
 
 
-def lowered(task: Task) -> tuple[Program, Walker]:
+def evaluate_task(task: Task) -> tuple[Program, Walker]:
     facts, symbols = Facts(), Symbols()
     while process_time() < task.deadline:
         facts.changed = False

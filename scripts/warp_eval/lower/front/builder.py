@@ -14,19 +14,15 @@ from warp_eval.lower.front.facts import Facts, Site
 from warp_eval.lower.front.symbols import Symbols
 from warp_eval.lower.ir.build import (
     ONE,
-    SMALL,
     ZERO,
     cast,
     const,
     factors_of,
     load,
-    magnitude,
     make,
     minus,
     negation,
     plus,
-    replace,
-    substitute,
     terms_of,
 )
 from warp_eval.lower.ir.expr import (
@@ -41,6 +37,7 @@ from warp_eval.lower.ir.expr import (
     node,
     walk,
 )
+from warp_eval.lower.ir.magnitudes import SMALL, magnitude
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.spelling import (
     aligned_samples,
@@ -60,6 +57,7 @@ from warp_eval.lower.ir.statements import (
     Store,
     rewritten,
 )
+from warp_eval.lower.ir.substitution import replace_nodes, substitute
 from warp_eval.lower.notes import Origin, Unsupported, Varies
 
 
@@ -103,10 +101,6 @@ class Builder:
         self.first_guards: list[str] = []
         self.checks: list[Check] = []
         self.raising: list[tuple[Site, Expr]] = []
-        self.handed: dict[Any, Origin] = {}
-        self.copied: list[tuple[Any, list[Any], Origin]] = []
-        self.shown: dict[Any, Origin] = {}
-        self.kept: list[tuple[Any, list[int], Origin]] = []
         self.mixed: dict[Expr, set[Kind]] = {}
         self.doubts: list[Unsupported] = []
         self.clock = 0
@@ -142,13 +136,6 @@ class Builder:
     def loop_starts(self) -> list[int]:
         """Of the loops round this place, the outermost first."""
         return [scope.started for scope in self.scopes if scope.is_loop]
-
-    def keep(self, storage: Any) -> None:
-        """The host holds on to it from here, and so from the start of each loop that this is in."""
-        self.kept.append((storage, [*self.loop_starts, self.clock], self.origin))
-
-    def is_kept(self, storage: Any) -> bool:
-        return any(each is storage for each, _, _ in self.kept)
 
     def tick(self) -> int:
         self.clock += 1
@@ -234,16 +221,16 @@ class Builder:
                 return None
             if each not in done:
                 formula: Formula = each.data
-                index = [replace(arg, element) for arg in each.args]
+                index = [replace_nodes(arg, element) for arg in each.args]
                 body = substitute(formula.body, dict(zip(formula.indexes, index)))
-                body = replace(body, element)
+                body = replace_nodes(body, element)
                 is_plain = body.op in ("load", "var", "const", "named") or body.kind == INT
                 if formula.name and not is_plain and not body.on_host:
                     body = node("named", (body,), body.kind, (formula.name, formula.origin))
                 done[each] = body
             return done[each]
 
-        return replace(expr, element)
+        return replace_nodes(expr, element)
 
     def guard_natural(self, expr: Expr) -> None:
         if all(var.is_input for var in expr.free):
@@ -415,4 +402,4 @@ class Builder:
         inner = expr.args[0] if expr.op == "cast" else expr
         if inner.op != "load" or not all(place.on_host for place in inner.args):
             expr = self.scalar_in_memory(expr, f"{hint or self.hint}_cell")
-        return replace(expr, read)
+        return replace_nodes(expr, read)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from warp_eval.lower.ir.build import linear, minus, substitute, terms_of
+from warp_eval.lower.ir.build import linear, minus, terms_of
 from warp_eval.lower.ir.expr import Expr, Var
+from warp_eval.lower.ir.substitution import substitute
 
 
 @dataclass(eq=False)

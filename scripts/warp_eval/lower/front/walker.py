@@ -13,6 +13,7 @@ from typing import Any, Callable
 from warp_eval.lower.front.builder import Builder, Scope
 from warp_eval.lower.front.facts import Facts, Site
 from warp_eval.lower.front.host.observe import Lines, Observer, lines_of
+from warp_eval.lower.front.host.sharing import Sharing
 from warp_eval.lower.front.source import Sources
 from warp_eval.lower.front.symbols import Symbols
 from warp_eval.lower.front.values import Function, Host, Items, Key
@@ -91,7 +92,7 @@ class Walker(Builder, abc.ABC):
         self.unread: set[ast.expr] = set()
         """Arguments that the target's functions may never look at."""
         self.last_given: dict[Key, Any] = {}
-        self.lent: list[tuple[Any, int, Origin]] = []
+        self.sharing = Sharing(self)
 
     @property
     def frame(self) -> Frame:
@@ -130,11 +131,6 @@ class Walker(Builder, abc.ABC):
         within = re.compile(rf"{re.escape(host.path)}($|[.\[])")
         owners = (owner for owner, _ in self.variables if isinstance(owner, str))
         return bool(host.path) and any(map(within.match, owners))
-
-    def show(self, host: Host) -> None:
-        """The host looks into it while the call runs, and would see the inputs that it holds."""
-        if host.path:
-            self.shown.setdefault(host, self.origin)
 
     def may_decline(self, origin: Origin) -> None:
         """On a path that an ordinary call may take."""

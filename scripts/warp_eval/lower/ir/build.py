@@ -4,28 +4,16 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Callable
 
 import numpy as np
 
-from warp_eval.lower.ir.expr import (
-    BOOL,
-    INT,
-    Buffer,
-    Expr,
-    Kind,
-    Range,
-    Var,
-    is_stable,
-    kind_of,
-    node,
-)
+from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Var, is_stable, kind_of, node
+from warp_eval.lower.ir.magnitudes import SMALL, magnitude
 
 LONGEST_CHAIN = 9
 """More choices are halved first, since each link nests the next one level deeper."""
-SMALL = 2**28
-"""Sizes stay below this, so that sums of several fit the 32 bits that Warp indexes with."""
 COMPARISONS = ("less", "less_equal", "greater", "greater_equal", "equal", "not_equal")
 Terms = dict[Expr, int]
 
@@ -125,11 +113,13 @@ def make(op: str, *args: Expr, kind: Kind | None = None) -> Expr:
     kind = kind or (BOOL if op in COMPARISONS else args[0].kind)
     if all(each.is_const for each in args):
         return const(fold(op, [each.data for each in args], kind), kind)
-    simpler = _whole(op, args, kind) if args[0].kind.dtype == INT.dtype else _logical(op, args)
+    simpler = (
+        _simpler_whole(op, args) if args[0].kind.dtype == INT.dtype else _simpler_flag(op, args)
+    )
     return node(op, args, kind) if simpler is None else cast(simpler, kind)
 
 
-def _whole(op: str, args: tuple[Expr, ...], kind: Kind) -> Expr | None:
+def _simpler_whole(op: str, args: tuple[Expr, ...]) -> Expr | None:
     wholes = [cast(each, INT) for each in args]
     if op in COMPARISONS:
         gap = minus(*wholes)
@@ -215,7 +205,7 @@ def factors_of(size: Expr) -> list[Expr]:
     ]
 
 
-def _logical(op: str, args: tuple[Expr, ...]) -> Expr | None:
+def _simpler_flag(op: str, args: tuple[Expr, ...]) -> Expr | None:
     if op == "logical_not":
         [inner] = args
         if inner.op == "logical_not":
@@ -325,118 +315,3 @@ def load(buffer: Buffer, index: Sequence[Expr]) -> Expr:
     if buffer.dtype.kind == "c":
         return pair(*(node("load", (*index, k), buffer.element, buffer) for k in (ZERO, ONE)))
     return node("load", index, buffer.element, buffer)
-
-
-def reduction(how: str, over: Sequence[Var], identity: Expr, where: Expr, body: Expr) -> Expr:
-    """`how` joins two values, or is argmin or argmax. Each variable's start and stop follow."""
-    ends = [end for var in over if var.range for end in (var.range.start, var.range.stop)]
-    kind = INT if how.startswith("arg") else body.kind
-    return node("reduce", (identity, where, body, *ends), kind, (how, tuple(over)))
-
-
-def spans_of(reduced: Expr) -> list[tuple[Var, Expr, Expr, int]]:
-    """The variable, start, stop and step of each loop of a reduction."""
-    starts, stops = reduced.args[3::2], reduced.args[4::2]
-    return [(v, a, z, v.range.step) for v, a, z in zip(reduced.data[1], starts, stops)]
-
-
-def beats(how: str, value: Expr, best: Expr) -> Expr:
-    """Whether a later value replaces the best so far. The first NaN stays."""
-    better = make("less" if how == "argmin" else "greater", value, best)
-    if value.kind.family != "f":
-        return better
-    is_nan = [make("isnan", each, kind=BOOL) for each in (value, best)]
-    return make("logical_or", better, both(is_nan[0], negation(is_nan[1])))
-
-
-def counter(name: str, stop: Expr, start: Expr = ZERO, step: int = 1) -> Range:
-    return Range(Var(name, INT), start, stop, step)
-
-
-def trips(span: Range) -> Expr:
-    """How often a range runs. It is negative for some empty ones."""
-    length = times(minus(span.stop, span.start), 1 if span.step > 0 else -1)
-    return make("quotient", plus(length, abs(span.step) - 1), const(abs(span.step)))
-
-
-def turn_count(span: Range) -> Expr:
-    """Unlike `trips`, never negative."""
-    return make("maximum", trips(span), ZERO)
-
-
-def turn_number(span: Range) -> Expr:
-    done = minus(span.var, span.start) if span.step > 0 else minus(span.start, span.var)
-    return make("quotient", done, const(abs(span.step)))
-
-
-def rebuilt(expr: Expr, args: Sequence[Expr]) -> Expr:
-    if all(new is old for new, old in zip(args, expr.args)):
-        return expr
-    if expr.op == "linear":
-        return combine(*zip(expr.data[0], args), constant=expr.data[1])
-    if expr.op == "cast":
-        return cast(args[0], expr.kind)
-    if expr.op in ("select", "check"):
-        return select(*args) if expr.op == "select" else check(*args)
-    if expr.op == "named" and not args[0].args:
-        return args[0]
-    if expr.data is not None or expr.op in ("complex", "index"):
-        return node(expr.op, args, expr.kind, expr.data)
-    return make(expr.op, *args, kind=expr.kind)
-
-
-def substitute(expr: Expr, values: Mapping[Var, Expr]) -> Expr:
-    done: dict[Expr, Expr] = {}
-
-    def visit(each: Expr) -> Expr:
-        if each.free.isdisjoint(values):
-            return each
-        if isinstance(each, Var):
-            return values[each]
-        if each not in done:
-            done[each] = rebuilt(each, [visit(arg) for arg in each.args])
-        return done[each]
-
-    return visit(expr)
-
-
-def replace(expr: Expr, replacement: Callable[[Expr], Expr | None]) -> Expr:
-    """Rewrites the outermost nodes for which `replacement` has an answer."""
-    done: dict[Expr, Expr] = {}
-
-    def visit(each: Expr) -> Expr:
-        if each not in done:
-            done[each] = replacement(each) or rebuilt(each, [visit(arg) for arg in each.args])
-        return done[each]
-
-    return visit(expr)
-
-
-def magnitude(expr: Expr) -> int:
-    """A bound on a whole number's absolute value."""
-    op, args = expr.op, expr.args
-    if expr.is_const:
-        return abs(int(expr.data))
-    if isinstance(expr, Var):
-        if expr.range:
-            return max(magnitude(expr.range.start), magnitude(expr.range.stop))
-        if expr.is_small or expr.definition:
-            return magnitude(expr.definition) if expr.definition else SMALL
-    elif op == "linear":
-        weighted = sum(abs(factor) * magnitude(atom) for factor, atom in zip(expr.data[0], args))
-        return int(weighted + abs(expr.data[1]))
-    elif op == "multiply" and expr.kind == INT:
-        return magnitude(args[0]) * magnitude(args[1])
-    elif op in ("wrap", "index"):
-        return magnitude(args[1])
-    elif op in ("minimum", "maximum", "select"):
-        return max(magnitude(args[-1]), magnitude(args[-2]))
-    elif op in ("quotient", "check", "absolute", "named", "cast") and args[0].kind.family != "f":
-        return min(magnitude(args[0]), _largest(expr.kind)) if expr.kind.family != "u" else 2**62
-    elif op == "narrow" or (op == "reduce" and expr.data[0].startswith("arg")):
-        return SMALL
-    return _largest(expr.kind)
-
-
-def _largest(kind: Kind) -> int:
-    return 1 if kind.family == "b" else int(min(2 ** (8 * kind.dtype.itemsize), 2**62))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from dataclasses import replace as changed
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Callable, Union
 
-from warp_eval.lower.ir.build import counter, substitute
+from warp_eval.lower.ir.build import TRUE
 from warp_eval.lower.ir.expr import Buffer, Expr, Kind, Outline, Range, Var
+from warp_eval.lower.ir.loops import counter
+from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Origin
 
 
@@ -120,6 +121,17 @@ class Helper(Outline):
 
 
 Statement = Union[Assign, Store, Append, Jump, If, Loop, Unpack, Line, Launch, Block]
+Body = list[Statement]
+
+
+def under(origin: Origin, where: Expr, body: list[Statement]) -> list[Statement]:
+    return body if where is TRUE else [If(origin, where, body)]
+
+
+def nested(origin: Origin, ranges: Sequence[Range], body: list[Statement]) -> list[Statement]:
+    for span in reversed(ranges):
+        body = [Loop(origin, span, body)]
+    return body
 
 
 def blocks_of(statement: Statement) -> list[list[Statement]]:
@@ -219,9 +231,9 @@ class _Rewriter:
             return Assign(each.origin, var, value)
         if isinstance(each, Store):
             index = tuple(map(self._expr, each.index))
-            return changed(each, index=index, value=self._expr(each.value))
+            return replace(each, index=index, value=self._expr(each.value))
         if isinstance(each, (Append, Jump)):
-            return changed(each, values=tuple(map(self._expr, each.values)))
+            return replace(each, values=tuple(map(self._expr, each.values)))
         if isinstance(each, If):
             condition = self._expr(each.condition)
             return If(each.origin, condition, self.block(each.body), self.block(each.orelse))

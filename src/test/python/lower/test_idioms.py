@@ -4,8 +4,8 @@ import pytest
 
 from lower.differential import Seam, load_source
 from warp_eval.lower import Refusal
+from warp_eval.lower.ir.host_lines import host_statements
 from warp_eval.lower.ir.statements import Block, launches_in
-from warp_eval.lower.passes.between_launches.lines import on_host
 
 pytestmark = pytest.mark.usefixtures("any_share")
 IDIOMS = {
@@ -434,7 +434,7 @@ def test_an_idiom_runs_in_parallel(tmp_path, name):
     module, seam = lowered(tmp_path, IDIOMS[name])
     assert not seam.lowered.on_host and not seam.lowered.loop_state
     [program] = seam.lowered.programs
-    loops = [e for e in on_host(program.body) if isinstance(e, Block) and e.is_loop]
+    loops = [e for e in host_statements(program.body) if isinstance(e, Block) and e.is_loop]
     assert any(launches_in([each]) for each in loops) == (name in IN_STEPS)
     assert seam.agrees("shuffled", *module.make(9))
 

@@ -8,20 +8,11 @@ import numpy as np
 from warp_eval.lower.analyses.dependence import Turns
 from warp_eval.lower.analyses.inequalities import bearing_on, impossible, project
 from warp_eval.lower.analyses.ranges import is_natural
-from warp_eval.lower.ir.build import (
-    ZERO,
-    cast,
-    combine,
-    const,
-    counter,
-    load,
-    make,
-    minus,
-    substitute,
-    times,
-)
+from warp_eval.lower.ir.build import ZERO, cast, combine, const, load, make, minus, times
 from warp_eval.lower.ir.expr import FLOAT, INT, Buffer, Var
+from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.statements import If, Loop, Store
+from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Origin
 
 UNKNOWNS = "abc"

@@ -9,11 +9,10 @@ from typing import Any, Callable, Union
 
 import numpy as np
 
-from warp_eval.lower.front.data.storage import Formulas, Place, Storage
-from warp_eval.lower.ir.build import ONE, TRUE, ZERO, both, cast, const, counter, minus, plus
+from warp_eval.lower.front.data.storage import Formulas, Memory, Place, Storage
+from warp_eval.lower.ir.build import ONE, TRUE, ZERO, both, cast, const, minus, plus
 from warp_eval.lower.ir.expr import Expr, Kind, Range, Var
-from warp_eval.lower.ir.statements import If, Loop, Statement
-from warp_eval.lower.notes import Origin
+from warp_eval.lower.ir.loops import counter
 
 SHORT = 4
 """An axis of at most this length is a constant, and is spelled out."""
@@ -145,14 +144,9 @@ class Nest:
         return both(TRUE, *(axis.mask.at(index) for axis, index in self._filters))
 
 
-def under(origin: Origin, where: Expr, body: list[Statement]) -> list[Statement]:
-    return body if where is TRUE else [If(origin, where, body)]
-
-
-def nested(origin: Origin, ranges: Sequence[Range], body: list[Statement]) -> list[Statement]:
-    for span in reversed(ranges):
-        body = [Loop(origin, span, body)]
-    return body
+def buffer_name(array: Array) -> str:
+    assert isinstance(array.storage.content, Memory)
+    return array.storage.content.buffer.name
 
 
 def arrays_in(value: Any) -> Iterator[Array]:

@@ -12,21 +12,10 @@ from warp_eval.lower.front.data.placing import copy, formula, reused
 from warp_eval.lower.front.data.ranking import count_in, row_of
 from warp_eval.lower.front.data.storage import fixed_shape
 from warp_eval.lower.front.host.demands import demand
-from warp_eval.lower.ir.build import (
-    SMALL,
-    ZERO,
-    both,
-    cast,
-    const,
-    counter,
-    magnitude,
-    make,
-    minus,
-    plus,
-    python,
-    select,
-)
+from warp_eval.lower.ir.build import ZERO, both, cast, const, make, minus, plus, python, select
 from warp_eval.lower.ir.expr import INT, Expr, Kind, Var, node
+from warp_eval.lower.ir.loops import counter
+from warp_eval.lower.ir.magnitudes import SMALL, magnitude
 from warp_eval.lower.ir.statements import (
     Assign,
     Helper,

@@ -9,11 +9,12 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from warp_eval.lower.front.builder import Builder, Check
-from warp_eval.lower.front.data.arrays import Array, Nest, under
+from warp_eval.lower.front.data.arrays import Array, Nest
 from warp_eval.lower.front.data.placing import execute
 from warp_eval.lower.front.data.scalars import as_element
-from warp_eval.lower.ir.build import TRUE, cast, minus, substitute
+from warp_eval.lower.ir.build import TRUE, cast, minus
 from warp_eval.lower.ir.expr import Expr, Kind, Range, Var, walk
+from warp_eval.lower.ir.host_lines import mentioned
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.spelling import host_text
 from warp_eval.lower.ir.statements import (
@@ -29,9 +30,10 @@ from warp_eval.lower.ir.statements import (
     jumps_out,
     own_expressions,
     stored_in,
+    under,
 )
+from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.passes.between_launches.dead import without_dead
-from warp_eval.lower.passes.between_launches.lines import mentioned
 
 _Evaluation = tuple[Expr, tuple[Range, ...]]
 """An expression, and the ranges in each turn of which it is evaluated."""

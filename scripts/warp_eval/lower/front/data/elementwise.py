@@ -15,19 +15,9 @@ from warp_eval.lower.front.data.placing import dense, formula
 from warp_eval.lower.front.data.promotion import Operand, common, supported, typed
 from warp_eval.lower.front.data.scalars import MOST_FACTORS, as_python_does, convert, operate
 from warp_eval.lower.front.values import Items, describe
-from warp_eval.lower.ir.build import (
-    FALSE,
-    ONE,
-    TRUE,
-    ZERO,
-    cast,
-    const,
-    make,
-    pick,
-    python,
-    reduction,
-)
+from warp_eval.lower.ir.build import FALSE, ONE, TRUE, ZERO, cast, const, make, pick, python
 from warp_eval.lower.ir.expr import FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.loops import reduction
 from warp_eval.lower.ir.spelling import MISSING, aligned_samples, samples_of
 from warp_eval.lower.notes import Unsupported
 

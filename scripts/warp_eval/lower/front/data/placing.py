@@ -8,17 +8,7 @@ from typing import Any, Callable
 import numpy as np
 
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.front.data.arrays import (
-    Array,
-    Axis,
-    Filter,
-    Index,
-    Nest,
-    flat,
-    long_axes,
-    nested,
-    under,
-)
+from warp_eval.lower.front.data.arrays import Array, Axis, Filter, Index, Nest, flat, long_axes
 from warp_eval.lower.front.data.storage import (
     Memory,
     Registers,
@@ -31,7 +21,7 @@ from warp_eval.lower.front.data.storage import (
 from warp_eval.lower.front.looping.appending import collect
 from warp_eval.lower.ir.build import cast, load
 from warp_eval.lower.ir.expr import INT, Expr, Kind, Range
-from warp_eval.lower.ir.statements import Append, Statement, rewritten
+from warp_eval.lower.ir.statements import Append, Statement, nested, rewritten, under
 from warp_eval.lower.notes import Unsupported
 
 MOST_THREAD_AXES = 4
@@ -144,6 +134,11 @@ def constant(b: Builder, shape: Sequence[Axis], value: Expr, *, filled: bool = T
 
 def wrapped(b: Builder, content: Memory | Registers, shape: Sequence[Expr], dtype: Any) -> Array:
     return Array(Storage(b, b.next_site(), tuple(shape), np.dtype(dtype), content), tuple(shape))
+
+
+def unfilled(b: Builder, shape: Sequence[Expr], dtype: Any, hint: str) -> Array:
+    """Memory for a function of the back end's support code to write."""
+    return wrapped(b, memory(b, tuple(shape), np.dtype(dtype), hint), shape, dtype)
 
 
 def filter_by(b: Builder, mask: Array) -> Filter:

@@ -12,21 +12,10 @@ from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.arrays import Array, Axis, Index, Nest
 from warp_eval.lower.front.data.reducing import identity, over
 from warp_eval.lower.front.data.storage import fixed_shape, places_of
-from warp_eval.lower.front.rules.shapes import unravelled
-from warp_eval.lower.ir.build import (
-    FALSE,
-    both,
-    cast,
-    const,
-    counter,
-    make,
-    negation,
-    product,
-    reduction,
-    select,
-    substitute,
-)
+from warp_eval.lower.ir.build import FALSE, both, cast, const, make, negation, product, select
 from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind
+from warp_eval.lower.ir.loops import counter, reduction, unravelled
+from warp_eval.lower.ir.substitution import substitute
 
 _COUNT = Kind(np.dtype("int32"))
 _BYTE = Kind(np.dtype("uint8"))

@@ -18,7 +18,6 @@ from warp_eval.lower.ir.build import (
     ONE,
     TRUE,
     ZERO,
-    beats,
     both,
     cast,
     const,
@@ -26,10 +25,10 @@ from warp_eval.lower.ir.build import (
     pair,
     parts,
     product,
-    reduction,
     select,
 )
 from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind
+from warp_eval.lower.ir.loops import beats, reduction
 from warp_eval.lower.notes import Unsupported
 
 _INDEX = Kind(INT.dtype)

@@ -19,7 +19,6 @@ from warp_eval.lower.ir.build import (
     cast,
     check,
     const,
-    magnitude,
     make,
     minus,
     pair,
@@ -28,6 +27,7 @@ from warp_eval.lower.ir.build import (
     select,
 )
 from warp_eval.lower.ir.expr import BOOL, FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.magnitudes import magnitude
 from warp_eval.lower.ir.spelling import type_text
 from warp_eval.lower.notes import Unsupported
 

@@ -10,12 +10,12 @@ import numpy as np
 from warp_eval.lower.analyses.work import likely
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.along import replaced, without
-from warp_eval.lower.front.data.arrays import SHORT, Array, Axis, Filter, Index, Nest
+from warp_eval.lower.front.data.arrays import SHORT, Array, Axis, Filter, Index, Nest, buffer_name
 from warp_eval.lower.front.data.elementwise import as_type, mapped
-from warp_eval.lower.front.data.placing import constant, dense, formula, reused, stored, wrapped
+from warp_eval.lower.front.data.placing import constant, dense, formula, reused, stored, unfilled
 from warp_eval.lower.front.data.ranking import in_order, least, rank_of, row_of
 from warp_eval.lower.front.data.reducing import over
-from warp_eval.lower.front.data.storage import MOST_REGISTERS, Memory, fixed_shape, memory
+from warp_eval.lower.front.data.storage import MOST_REGISTERS, fixed_shape
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.ir.build import ZERO, cast, const, make, pick, product, select
 from warp_eval.lower.ir.expr import INT, Expr, Kind
@@ -83,7 +83,7 @@ def _in_memory(b: Builder, array: Array, axis: int) -> Array:
     if b.in_kernel:
         return taken_along(b, array, order_along(b, array, axis), axis)
     keys = _keys(b, array, axis)
-    b.line("device", f"sort_rows({_name(keys)})")
+    b.line("device", f"sort_rows({buffer_name(keys)})")
     made: Array = as_type(b, _moved(keys, array.ndim - 1, axis), array.dtype)
     return made
 
@@ -112,8 +112,8 @@ def order_along(b: Builder, array: Array, axis: int, *, stable: bool = True) -> 
         assign(b, by_rank, formula(b, array.shape, lambda index: cast(index[axis], PLACE)))
         return order
     keys = _keys(b, array, axis)
-    order = wrapped(b, memory(b, keys.sizes, np.dtype("int32"), "order"), keys.sizes, "int32")
-    b.line("device", f"order_rows({_name(order)}, {_name(keys)}, stable={stable})")
+    order = unfilled(b, keys.sizes, "int32", "order")
+    b.line("device", f"order_rows({buffer_name(order)}, {buffer_name(keys)}, stable={stable})")
     made: Array = mapped(b, [_moved(order, array.ndim - 1, axis)], lambda each: cast(each, PLACE))
     return made
 
@@ -143,8 +143,3 @@ def _moved(array: Array, source: int, destination: int) -> Array:
         return (*rest[:source], index[destination], *rest[source:])
 
     return array.view(shape, locate, None)
-
-
-def _name(array: Array) -> str:
-    assert isinstance(array.storage.content, Memory)
-    return array.storage.content.buffer.name

@@ -23,12 +23,11 @@ from warp_eval.lower.ir.build import (
     pick,
     python,
     select,
-    substitute,
-    turn_count,
-    turn_number,
 )
 from warp_eval.lower.ir.expr import Buffer, Expr, Formula, Kind, Var, node, walk
+from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.statements import Assign, Statement, Store
+from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Origin, Unsupported
 
 MOST_REGISTERS = 27

@@ -9,7 +9,7 @@ import numpy as np
 
 from warp_eval.lower.analyses.dependence import ATOMIC_DTYPES, Turns
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.front.data.arrays import Array, Filter, Index, Nest, flat, under
+from warp_eval.lower.front.data.arrays import Array, Filter, Index, Nest, flat
 from warp_eval.lower.front.data.checks import insist_on, insist_that_it_fits
 from warp_eval.lower.front.data.elementwise import Numeric, aligned, mapped, numeric, reader
 from warp_eval.lower.front.data.indexing import checked
@@ -32,11 +32,11 @@ from warp_eval.lower.ir.build import (
     parts,
     plus,
     select,
-    substitute,
     times,
 )
 from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Var, walk
-from warp_eval.lower.ir.statements import Assign, Statement, Store, rewritten
+from warp_eval.lower.ir.statements import Assign, Statement, Store, rewritten, under
+from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Unsupported
 
 Write = tuple[Place, Expr]

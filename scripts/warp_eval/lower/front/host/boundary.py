@@ -13,12 +13,8 @@ from warp_eval.lower.front.data.ragged import Ragged
 from warp_eval.lower.front.data.storage import Memory, Storage
 from warp_eval.lower.front.host.handing import RESULT, download_text, text_of
 from warp_eval.lower.front.host.hosting import UNSEEN_EFFECTS
+from warp_eval.lower.front.host.probing import memory_of
 from warp_eval.lower.front.host.residents import upload_text
-from warp_eval.lower.front.host.sharing import (
-    captured_memory,
-    refuse_lost_views,
-    refuse_shared_writes,
-)
 from warp_eval.lower.front.host.shown_objects import watch_over
 from warp_eval.lower.front.language.variables import read
 from warp_eval.lower.front.symbols import Symbol
@@ -46,8 +42,8 @@ def finish(b: Walker, result: Any) -> Program:
     inputs = [storage for storage in b.storages if storage.is_input]
     written = [storage for storage in inputs if storage.dirty]
     commit[:0] = [_write_back(b, storage) for storage in written]
-    refuse_shared_writes(b)
-    refuse_lost_views(b)
+    b.sharing.refuse_shared_writes()
+    b.sharing.refuse_lost_views()
     owners = {str(owner) for owner, _ in changed}
     watch = watch_over(b, inputs, [b.adopted[each] for each in sorted(owners)])
     if b.read_ahead and (changed or written or b.effects):
@@ -150,7 +146,7 @@ def _apart(
             for each in inputs
             if each is not storage and bool(each.listed) == bool(storage.listed)
         ]
-        if any(overlap(captured_memory(b, storage), captured_memory(b, each)) for each in others):
+        if any(overlap(_captured_memory(b, storage), _captured_memory(b, each)) for each in others):
             raise Unsupported(
                 f"`{symbols[str(storage.site)].name}` is written, and overlaps another array"
             )
@@ -168,6 +164,10 @@ def _apart(
         is_changed = {first.path, second.path} & (owners | b.facts.written)
         if is_changed and type(first.sample) is type(second.sample):
             yield Line("guard", f"require({first.text} is not {second.text})")
+
+
+def _captured_memory(b: Walker, given: Storage) -> Any:
+    return memory_of(b.symbols.by_path[str(given.site)].sample)
 
 
 def _uploads(inputs: list[Storage]) -> Iterator[Statement]:

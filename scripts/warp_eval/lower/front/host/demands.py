@@ -6,13 +6,13 @@ from collections.abc import Collection
 from typing import Any, Callable
 
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.front.data.arrays import Array, Nest, under
+from warp_eval.lower.front.data.arrays import Array, Nest
 from warp_eval.lower.front.data.placing import execute
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.values import Host
 from warp_eval.lower.ir.build import FALSE, both, cast, make, negation, parts, python
 from warp_eval.lower.ir.expr import BOOL, Expr
-from warp_eval.lower.ir.statements import Jump
+from warp_eval.lower.ir.statements import Jump, under
 
 
 def demand(b: Builder, values: Array | Expr, test: Callable[[Expr], Expr]) -> None:

@@ -12,7 +12,6 @@ from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.placing import dense, stored
 from warp_eval.lower.front.data.storage import Memory, Storage
 from warp_eval.lower.front.functions import library_text
-from warp_eval.lower.front.host.holding import keep_a_copy
 from warp_eval.lower.front.language.variables import settled
 from warp_eval.lower.front.tensors.values import is_of_torch
 from warp_eval.lower.front.values import (
@@ -56,7 +55,7 @@ def text_of(b: Walker, value: Any, use: str) -> str:
         if use != RESULT and b.has_pending_writes(value):
             raise Unsupported(f"`{value.text}` is handed to code that would miss what was set")
         if use != RESULT:
-            b.show(value)
+            b.sharing.show(value)
         for each in value.follows:
             each.touch()
             _note_use(b, each, use)
@@ -69,7 +68,7 @@ def text_of(b: Walker, value: Any, use: str) -> str:
     if isinstance(value, tuple):
         return tuple_text([inner(member) for member in value])
     if isinstance(value, (Items, dict)) and use == KEEP:
-        keep_a_copy(b, value)
+        b.sharing.keep_a_copy(value)
     if isinstance(value, Items):
         return f"[{', '.join(map(inner, value))}]"
     if isinstance(value, dict):
@@ -120,9 +119,9 @@ def _known_text(b: Walker, value: Any) -> str:
 
 def _note_use(b: Walker, storage: Storage, use: str) -> None:
     if use in (KEEP, RESULT):
-        b.handed.setdefault(storage, b.origin)
+        b.sharing.hand_over(storage)
     if use == KEEP:
-        b.keep(storage)
+        b.sharing.keep(storage)
 
 
 def _array_text(b: Walker, array: Array, use: str) -> str:
@@ -172,4 +171,4 @@ def _on_host(b: Walker, storage: Storage, use: str) -> str:
 def _may_be_on_host(b: Walker, storage: Storage) -> bool:
     """Only run time shows whether a name holds an argument by now, or what a list has kept."""
     is_older = any(start > storage.made for start in b.loop_starts)
-    return bool(storage.aliases.members[1:]) or b.is_kept(storage) or is_older
+    return bool(storage.aliases.members[1:]) or b.sharing.is_kept(storage) or is_older

@@ -27,21 +27,13 @@ def follow_operands(b: Walker, result: Any, operands: list[Any]) -> None:
             each.follows = followers
 
 
-def keep_a_copy(b: Walker, container: Items | dict[Any, Any]) -> None:
-    b.copied.append((container, members_in(container), b.origin))
-
-
-def members_in(container: Items | dict[Any, Any]) -> list[Any]:
-    return list(container.values() if isinstance(container, dict) else container.members)
-
-
 def append_a_copy(b: Walker, target: Host, array: Array) -> None:
     """Threads give a list the numbers of an array, and not the array."""
     follower = _follower(b, array)
     target.follows += (follower,)
-    b.keep(array.storage)
+    b.sharing.keep(array.storage)
     if target.path:
-        b.handed.setdefault(follower, b.origin)
+        b.sharing.hand_over(follower)
 
 
 def _follower(b: Walker, array: Array) -> Storage:

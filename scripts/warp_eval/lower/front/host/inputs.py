@@ -19,11 +19,7 @@ from warp_eval.lower.back.support.guards import fingerprint, is_table
 from warp_eval.lower.back.support.guards_ragged import is_ragged
 from warp_eval.lower.front.data.arrays import SHORT, arrays_in
 from warp_eval.lower.front.data.promotion import joined, supported
-from warp_eval.lower.front.data.subclasses import (
-    as_plain_array,
-    computes_as_an_array,
-    gives_back,
-)
+from warp_eval.lower.front.data.subclasses import as_plain_array, computes_as_an_array, gives_back
 from warp_eval.lower.front.functions import (
     function_of,
     imported_text,
@@ -43,22 +39,14 @@ from warp_eval.lower.front.host.residents import (
     resident,
     symbol_for,
 )
-from warp_eval.lower.front.laziness import before_asking, before_looking_at
+from warp_eval.lower.front.lazy_imports import before_asking, before_looking_at
 from warp_eval.lower.front.rules import rule_of
 from warp_eval.lower.front.symbols import Symbol
 from warp_eval.lower.front.tensors.values import has_a_counterpart, is_of_torch, torch
-from warp_eval.lower.front.values import (
-    UNBOUND,
-    Bound,
-    Host,
-    Items,
-    Partial,
-    Ruled,
-    TensorShape,
-)
+from warp_eval.lower.front.values import UNBOUND, Bound, Host, Items, Partial, Ruled, TensorShape
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import SMALL
 from warp_eval.lower.ir.expr import DTYPES, INT, Expr, kind_of
+from warp_eval.lower.ir.magnitudes import SMALL
 from warp_eval.lower.ir.spelling import MISSING, dtype_text, tuple_text, type_text
 from warp_eval.lower.notes import Foreign, Unsupported
 
@@ -322,6 +310,6 @@ def scalar_in(b: Walker, value: Any) -> Any:
     """An array without axes stays on the host. As an operand, it is the number that it holds."""
     if not has_no_axes(value) or value.sample.dtype not in DTYPES:
         return value
-    b.show(value)
+    b.sharing.show(value)
     b.line("guard", f"require({value.text}.dtype == {dtype_text(value.sample.dtype)})")
     return adopt(b, f"{value.text}[()]", "", (value.sample[()],), value.text)

@@ -25,7 +25,7 @@ class Watch(NamedTuple):
 def watch_over(b: Walker, inputs: list[Storage], owners: list[Host]) -> Watch:
     """Written inputs, and the `owners` of attributes that are set, get their new values last, so no
     object may hold one. It may hold an input that is only read, as long as nothing writes that."""
-    shown = [each for each in b.shown if not isinstance(each.sample, _HOLD_NO_INPUT)]
+    shown = [each for each in b.sharing.shown if not isinstance(each.sample, _HOLD_NO_INPUT)]
     if not shown or not (inputs or owners):
         return Watch([], [])
     written = [str(each.listed or each.host) for each in inputs if each.dirty]
@@ -52,4 +52,4 @@ def _refuse_captured_holder(b: Walker, host: Host, written: list[str], owners: l
     samples = [each.sample for each in b.symbols.by_path.values() if each.var.data in written]
     if shared_with(held, *samples) or any(is_held(held, each.sample) for each in owners):
         reason = f"`{host.text}` is handed to code that would miss a write to what it holds"
-        raise Unsupported(reason, b.shown[host])
+        raise Unsupported(reason, b.sharing.shown[host])

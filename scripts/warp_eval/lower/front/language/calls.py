@@ -19,8 +19,9 @@ from warp_eval.lower.front.language.variables import named, read
 from warp_eval.lower.front.source import RESULT, RETURNED, single_exit
 from warp_eval.lower.front.values import ANYTHING, Function, Generator
 from warp_eval.lower.front.walker import Frame, Walker
-from warp_eval.lower.ir.build import SMALL, const, magnitude, make, pair, parts
+from warp_eval.lower.ir.build import const, make, pair, parts
 from warp_eval.lower.ir.expr import INT, Expr, Var, kind_of, node
+from warp_eval.lower.ir.magnitudes import SMALL, magnitude
 from warp_eval.lower.ir.spelling import samples_of
 from warp_eval.lower.ir.statements import (
     Append,
@@ -35,13 +36,7 @@ from warp_eval.lower.ir.statements import (
     loaded_in,
 )
 from warp_eval.lower.notes import Unsupported
-from warp_eval.target.syntax import (
-    declared_in,
-    defaults_of,
-    locals_of,
-    parameters_of,
-    yields,
-)
+from warp_eval.target.syntax import declared_in, defaults_of, locals_of, parameters_of, yields
 
 MOST_FRAMES, MOST_RECURSIONS = 24, 32
 

@@ -17,9 +17,11 @@ from warp_eval.lower.front.looping.iterating import MOST_MEMBERS, length_of, nth
 from warp_eval.lower.front.tensors.values import tensors_in
 from warp_eval.lower.front.values import Function, Items
 from warp_eval.lower.front.walker import Frame, Walker
-from warp_eval.lower.ir.build import ZERO, both, counter, make, substitute
+from warp_eval.lower.ir.build import ZERO, both, make
 from warp_eval.lower.ir.expr import Expr, Var
+from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.statements import Assign, Statement
+from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import bound_by
 

@@ -11,7 +11,7 @@ from warp_eval.lower.front.data.elementwise import joined_rows
 from warp_eval.lower.front.data.placing import constant
 from warp_eval.lower.front.data.storage import fixed_shape
 from warp_eval.lower.front.host.handing import KEEP, text_of
-from warp_eval.lower.front.host.holding import append_a_copy, keep_a_copy
+from warp_eval.lower.front.host.holding import append_a_copy
 from warp_eval.lower.front.host.hosting import append_to
 from warp_eval.lower.front.looping.iterating import MOST_MEMBERS, members_of
 from warp_eval.lower.front.values import Host, Items
@@ -91,6 +91,6 @@ def _layout(b: Walker, target: Host, value: Any, scalars: list[Expr]) -> str:
     if not isinstance(value, (tuple, Items)):
         raise Unsupported("threads append something other than numbers")
     if isinstance(value, Items):
-        keep_a_copy(b, value)
+        b.sharing.keep_a_copy(value)
     members = [_layout(b, target, member, scalars) for member in value]
     return tuple_text(members) if isinstance(value, tuple) else f"[{', '.join(members)}]"

@@ -19,7 +19,7 @@ from warp_eval.lower.front.host.hosting import COMPUTING, effect
 from warp_eval.lower.front.host.inputs import adopt, member, sequence
 from warp_eval.lower.front.language.objects import class_of, method, set_field, special
 from warp_eval.lower.front.language.variables import read, settled, write
-from warp_eval.lower.front.laziness import before_asking, before_importing, before_looking_at
+from warp_eval.lower.front.lazy_imports import before_asking, before_importing, before_looking_at
 from warp_eval.lower.front.looping.iterating import members_of, picked
 from warp_eval.lower.front.rules import ATTRIBUTES, FUNCTIONS, SUBSCRIPTED, rule_of
 from warp_eval.lower.front.tensors import operators

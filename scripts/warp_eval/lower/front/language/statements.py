@@ -26,7 +26,7 @@ from warp_eval.lower.front.language.members import (
 )
 from warp_eval.lower.front.language.objects import class_of, special
 from warp_eval.lower.front.language.variables import key_of, look_up, write
-from warp_eval.lower.front.laziness import before_importing
+from warp_eval.lower.front.lazy_imports import before_importing
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.looping.loops import jump, loop_statement
 from warp_eval.lower.front.rules import NoRule

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.ir.build import ZERO, cast, load, plus, turn_count, turn_number
+from warp_eval.lower.ir.build import ZERO, cast, load, plus
 from warp_eval.lower.ir.expr import INT, Buffer, Kind, Range, Var
+from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.statements import (
     Append,
     Assign,

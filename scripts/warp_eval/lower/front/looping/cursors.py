@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from warp_eval.lower.front.looping.appending import at_every_exit, counting_body, scanned
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ZERO, cast, load, make, plus, turn_count, turn_number
+from warp_eval.lower.ir.build import ZERO, cast, load, make, plus
 from warp_eval.lower.ir.expr import INT, Buffer, Expr, Range, Var
+from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.statements import (
     Append,
     Assign,
-    Statement,
+    Body,
     Store,
     blocks_of,
     flattened,
@@ -19,8 +20,6 @@ from warp_eval.lower.ir.statements import (
     own_expressions,
     stored_in,
 )
-
-Body = list[Statement]
 
 
 def filled_by(body: Body, cursor: object) -> set[Buffer]:

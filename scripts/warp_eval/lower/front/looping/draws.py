@@ -22,18 +22,9 @@ from warp_eval.lower.front.language.members import item
 from warp_eval.lower.front.looping.iterating import length_of, series_of
 from warp_eval.lower.front.values import Bound, Host
 from warp_eval.lower.front.walker import LeftOut, Walker
-from warp_eval.lower.ir.build import (
-    ONE,
-    ZERO,
-    cast,
-    const,
-    load,
-    make,
-    plus,
-    turn_count,
-    turn_number,
-)
+from warp_eval.lower.ir.build import ONE, ZERO, cast, const, load, make, plus
 from warp_eval.lower.ir.expr import FLOAT, INT, Buffer, Expr, Kind
+from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.spelling import MISSING, dtype_text, host_text, shape_text
 from warp_eval.lower.notes import Unsupported
 

@@ -13,8 +13,9 @@ from warp_eval.lower.front.data.promotion import joined
 from warp_eval.lower.front.host.inputs import sequence
 from warp_eval.lower.front.values import Items, Modelled, Record, Series, describe
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ZERO, cast, const, counter, pick, plus, times, trips
+from warp_eval.lower.ir.build import ZERO, cast, const, pick, plus, times
 from warp_eval.lower.ir.expr import Expr
+from warp_eval.lower.ir.loops import counter, signed_turn_count
 from warp_eval.lower.notes import Unsupported, Varies
 
 MOST_MEMBERS = 27
@@ -66,7 +67,7 @@ def masked_series(b: Walker, value: Any) -> Series | None:
 
 def length_of(series: Series) -> Expr:
     """Negative for some empty ranges."""
-    return trips(counter("i", series.stop, series.start, series.step))
+    return signed_turn_count(counter("i", series.stop, series.start, series.step))
 
 
 def nth(series: Series, number: Expr) -> Any:

@@ -42,8 +42,9 @@ from warp_eval.lower.front.looping.slots import ChangesForm, MaybeForm
 from warp_eval.lower.front.looping.stepping import Stepper, steppers_of
 from warp_eval.lower.front.values import Generator, Host, Series
 from warp_eval.lower.front.walker import Leave, LeftOut, Walker
-from warp_eval.lower.ir.build import TRUE, ZERO, const, negation, trips
+from warp_eval.lower.ir.build import TRUE, ZERO, const, negation
 from warp_eval.lower.ir.expr import INT, Range, Var
+from warp_eval.lower.ir.loops import signed_turn_count
 from warp_eval.lower.ir.spelling import host_text, samples_of
 from warp_eval.lower.ir.statements import Block, If, Jump, Line, Loop, flattened, launches_in
 from warp_eval.lower.notes import Unsupported
@@ -271,8 +272,8 @@ def _in_parallel(b: Walker, node: LoopNode, over: Series) -> None:
         region.enter(scope)
         _begin_turn(b, node, over, span, "return", steppers)
         _turn(b, node, region, lambda: over.item(span.var))
-    turns = likely(trips(span))
-    if samples_of(trips(span)) and turns <= FEW_TURNS and has_loop(scope.body):
+    turns = likely(signed_turn_count(span))
+    if samples_of(signed_turn_count(span)) and turns <= FEW_TURNS and has_loop(scope.body):
         if work_of(scope.body) > FEW_TURNS**2 * turns:
             raise Unsupported("it has too few turns to fill a device")
     b.origin, b.hint = origin, f"line{node.lineno}"
@@ -310,7 +311,7 @@ def _on_host_anyway(b: Walker, node: LoopNode, over: Any) -> Block:
 
     with _region(b, node).opened() as region:
         with b.opened(loop=True) as scope:
-            scope.turns = likely(trips(span)) if span else UNKNOWN_TRIPS
+            scope.turns = likely(signed_turn_count(span)) if span else UNKNOWN_TRIPS
             region.enter(scope)
             if isinstance(node, ast.While):
                 _test_on_host(b, node, block)
@@ -343,7 +344,9 @@ def _on_host(b: Walker, node: LoopNode, over: Any) -> None:
 def _counts_elements(block: Block) -> bool:
     sizes = [size for launch in launches_in(block.body) for size in widths_of(launch)]
     widths = {root for size in sizes for root in roots_of(size)}
-    return block.range is not None and not widths.isdisjoint(roots_of(trips(block.range)))
+    return block.range is not None and not widths.isdisjoint(
+        roots_of(signed_turn_count(block.range))
+    )
 
 
 def jump(b: Walker, to: str) -> None:

@@ -29,10 +29,9 @@ from warp_eval.lower.ir.build import (
     negation,
     select,
     terms_of,
-    turn_count,
-    turn_number,
 )
 from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Range, Var
+from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.statements import (
     Append,
     Assign,

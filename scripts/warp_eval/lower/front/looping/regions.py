@@ -12,8 +12,8 @@ from warp_eval.lower.front.data.arrays import Array, arrays_in
 from warp_eval.lower.front.data.placing import reused
 from warp_eval.lower.front.data.storage import Formulas, Storage
 from warp_eval.lower.front.facts import Site
-from warp_eval.lower.front.language.cells import Cells
 from warp_eval.lower.front.language.variables import label, peek, settled
+from warp_eval.lower.front.looping.list_members import ListMembers
 from warp_eval.lower.front.looping.slots import (
     Form,
     Handover,
@@ -70,7 +70,7 @@ class Region:
         self._ends: list[dict[Key, Any]] = []
         self._moves: list[tuple[Storage, Storage]] = []
         self._scope: Scope | None = None
-        self._cells = Cells(b, site)
+        self._list_members = ListMembers(b, site)
 
     def notice(self, key: Key) -> None:
         if key not in self._keys and (isinstance(key[0], str) or key[0] in self._frames):
@@ -181,7 +181,7 @@ class Region:
             array.storage for array in arrays_in([*map(content_of, self.slots.values())])
         ]
         self.b.variables.update(self._start)
-        self._cells.reset(unsettling=self.is_loop)
+        self._list_members.reset(unsettling=self.is_loop)
 
     def leave(self) -> None:
         """At the end of an arm or a turn, and before a jump out of the turn."""
@@ -202,13 +202,13 @@ class Region:
                 carrier.assign(value)
         self._moves += handover.finish()
         self._ends.append(end)
-        self._cells.review()
+        self._list_members.review()
 
     def _close(self) -> None:
         b, scope = self.b, self._scope
         assert scope
         self._name_unassigned()
-        self._cells.reset(unsettling=True)
+        self._list_members.reset(unsettling=True)
         if self.is_loop:
             self._review(scope)
             self._join(self._moves, scope)
@@ -279,7 +279,7 @@ class Region:
     def _borrow(self, slot: Storage, lender: Storage) -> None:
         """The slot may be a view of the lender, of which it holds a copy."""
         slot.aliases.shared = slot.aliases.shared or self.b.origin
-        self.b.lent.append((lender, self.b.clock, self.b.origin))
+        self.b.sharing.lend(lender)
 
     def _spread_write(self, slot: Storage) -> None:
         for member in slot.aliases.members:

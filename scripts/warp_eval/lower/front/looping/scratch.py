@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from warp_eval.lower.front.data.storage import fixed_shape, places_of
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ZERO, const, load, turn_count, turn_number
-from warp_eval.lower.ir.build import replace as replace_nodes
+from warp_eval.lower.ir.build import ZERO, const, load
 from warp_eval.lower.ir.expr import Buffer, Expr, Range, Var, is_stable, walk
+from warp_eval.lower.ir.host_lines import mentioned
+from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.statements import (
     Assign,
+    Body,
     If,
     Jump,
     Launch,
@@ -25,10 +27,9 @@ from warp_eval.lower.ir.statements import (
     own_expressions,
     rewritten,
 )
+from warp_eval.lower.ir.substitution import replace_nodes
 from warp_eval.lower.notes import Unsupported
-from warp_eval.lower.passes.between_launches.lines import mentioned
 
-Body = list[Statement]
 Filled = set[tuple["Expr | None", ...]]
 """Indexes that have been stored to. None stands for all of an axis."""
 

@@ -210,9 +210,9 @@ class Handover:
                 self.add(slot.value, const(0) if value is None else content_of(value))
         elif isinstance(slot, Host):
             if isinstance(value, Host):
-                b.show(value)
+                b.sharing.show(value)
                 for each in value.follows:
-                    b.keep(each)
+                    b.sharing.keep(each)
             self.host[slot.text] = value.text if isinstance(value, Host) else repr(value)
         elif slot.on_host:
             own = b.to_host(value)
@@ -242,7 +242,7 @@ class Handover:
         value.storage.touch()
         assert isinstance(source, Memory) and isinstance(target, Memory)
         self.host[target.buffer.name] = source.buffer.name
-        if value.storage.is_mirrored and self.b.is_kept(value.storage):
+        if value.storage.is_mirrored and self.b.sharing.is_kept(value.storage):
             self.b.line(
                 "step", f"identified(hosts, {source.buffer.name}, lambda: {value.storage.host})"
             )

@@ -10,8 +10,9 @@ from typing import Callable
 from warp_eval.lower.front.data.elementwise import apply
 from warp_eval.lower.front.language.variables import is_own, key_of, peek, write
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import cast, load, plus, turn_count, turn_number
+from warp_eval.lower.ir.build import cast, load, plus
 from warp_eval.lower.ir.expr import FLOAT, INT, Buffer, Expr, Kind, Range
+from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.spelling import host_text
 from warp_eval.target.syntax import bound_by, in_scope, jumps_in, read_by
 

@@ -26,7 +26,7 @@ from warp_eval.lower.front.data.scalars import as_element, convert
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import to_whole
-from warp_eval.lower.front.rules.shapes import flattened, unravelled
+from warp_eval.lower.front.rules.shapes import flattened
 from warp_eval.lower.front.values import Items, Series
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
@@ -35,7 +35,6 @@ from warp_eval.lower.ir.build import (
     ZERO,
     cast,
     const,
-    counter,
     make,
     minus,
     pick,
@@ -43,9 +42,9 @@ from warp_eval.lower.ir.build import (
     product,
     select,
     times,
-    trips,
 )
 from warp_eval.lower.ir.expr import FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.loops import counter, signed_turn_count, unravelled
 from warp_eval.lower.notes import Unsupported
 
 _LONGEST_LITERAL = 27
@@ -201,7 +200,7 @@ def _arange(b: Walker, start: Any, stop: Any = None, step: Any = ONE, dtype: Any
     start, stop, step = ends = ends if b.in_kernel else [b.to_host(each) for each in ends]
     if all(each.kind.is_whole for each in ends):
         stride, first = b.static(step, "a step"), b.small(start)
-        length = trips(counter("i", b.small(stop), first, stride))
+        length = signed_turn_count(counter("i", b.small(stop), first, stride))
         length = length if b.is_natural(length) else make("maximum", length, ZERO)
         kind = Kind(dtype_of(dtype, np.result_type(*(each.kind.dtype for each in ends))))
         return formula(b, (length,), lambda index: cast(plus(first, times(index[0], stride)), kind))

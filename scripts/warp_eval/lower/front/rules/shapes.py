@@ -15,17 +15,9 @@ from warp_eval.lower.front.data.reducing import axes_of, count
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    ONE,
-    ZERO,
-    const,
-    factors_of,
-    make,
-    plus,
-    product,
-    times,
-)
+from warp_eval.lower.ir.build import ONE, ZERO, const, factors_of, make, product, times
 from warp_eval.lower.ir.expr import Expr
+from warp_eval.lower.ir.loops import ravelled, unravelled
 from warp_eval.lower.ir.spelling import shape_text
 from warp_eval.lower.notes import Unsupported
 
@@ -140,21 +132,6 @@ def _squeeze(b: Walker, a: Any, axis: Any = None) -> Any:
     return subscript(b, a, tuple(ZERO if k in gone else _WHOLE for k in range(a.ndim)))
 
 
-def unravelled(position: Expr, sizes: Sequence[Expr]) -> tuple[Expr, ...]:
-    index = []
-    for size in sizes[:0:-1]:
-        index.append(make("wrap", position, size))
-        position = make("quotient", position, size)
-    return (position, *index[::-1]) if sizes else ()
-
-
-def _ravelled(index: Index, sizes: Sequence[Expr]) -> Expr:
-    position = ZERO
-    for each, size in zip(index, sizes):
-        position = plus(times(position, size), each)
-    return position
-
-
 def _quotient_of(b: Walker, old: Sequence[Expr], known: Sequence[Expr]) -> Expr:
     """The length that `-1` stands for."""
     *left, number = factors_of(product(old))
@@ -206,7 +183,7 @@ def _regrouped(array: Array, old: list[Expr], new: list[Expr]) -> Array:
 
     def locate(index: Index) -> Index:
         end = len(new) - tail
-        position = _ravelled(index[head:end], new[head:end])
+        position = ravelled(index[head:end], new[head:end])
         return (*index[:head], *unravelled(position, old[head : len(old) - tail]), *index[end:])
 
     spelling = f"{{}}.reshape({shape_text(new)})" if all(size.on_host for size in new) else None

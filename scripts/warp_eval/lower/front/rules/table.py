@@ -29,7 +29,7 @@ from warp_eval.lower.front.rules import (
 from warp_eval.lower.front.rules.built_in import objects
 from warp_eval.lower.front.rules.built_in.containers import container_method
 from warp_eval.lower.front.rules.sequences import ordering
-from warp_eval.lower.front.tensors.outside import as_taken_by
+from warp_eval.lower.front.tensors.outside_torch import as_taken_by
 from warp_eval.lower.front.tensors.table import FOR_TENSORS
 from warp_eval.lower.front.tensors.table import METHODS as TENSOR_METHODS
 from warp_eval.lower.front.tensors.values import is_tensor, tensors_in

@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.analyses.row_order import shows_row_order
-from warp_eval.lower.front.data.arrays import SHORT, Array, Index
+from warp_eval.lower.front.data.arrays import SHORT, Array, Index, buffer_name
 from warp_eval.lower.front.data.checks import insist_on
 from warp_eval.lower.front.data.elementwise import array_of, as_type, mapped, numeric, reader
 from warp_eval.lower.front.data.indexing import checked, places_where
-from warp_eval.lower.front.data.placing import dense, formula, stored
+from warp_eval.lower.front.data.placing import dense, formula, stored, unfilled
 from warp_eval.lower.front.data.reducing import reduce
 from warp_eval.lower.front.facts import Site
 from warp_eval.lower.front.host.stand_ins import StandIn
 from warp_eval.lower.front.language.members import attribute
-from warp_eval.lower.front.operators import buffer_name, unfilled
 from warp_eval.lower.front.rules import NoRule, Rule, rule
 from warp_eval.lower.front.values import Host, Series
 from warp_eval.lower.front.walker import Walker

@@ -12,11 +12,9 @@ from warp_eval.lower.front.language.comprehensions import values_of
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.values import Function, Vectorised
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    cast,
-    substitute,
-)
+from warp_eval.lower.ir.build import cast
 from warp_eval.lower.ir.expr import Expr, Kind
+from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Unsupported
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from warp_eval.lower.front.language.members import attribute
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.tensors.facts import needs_gradients
+from warp_eval.lower.front.tensors.properties import needs_gradients
 from warp_eval.lower.front.tensors.table import FOR_TENSORS, spelled
 from warp_eval.lower.front.tensors.values import guard_modes, is_tensor, torch
 from warp_eval.lower.front.values import Host, Record, Ruled

@@ -14,8 +14,8 @@ from warp_eval.lower.front.data.storage import fixed_shape
 from warp_eval.lower.front.language.lists import new_list
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import NoRule
+from warp_eval.lower.front.tensors.devices import placed
 from warp_eval.lower.front.tensors.operators import element
-from warp_eval.lower.front.tensors.placing import placed
 from warp_eval.lower.front.tensors.shapes import shape_of
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import (

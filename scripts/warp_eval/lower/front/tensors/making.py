@@ -10,12 +10,9 @@ from warp_eval.lower.front.data.elementwise import as_type, numeric
 from warp_eval.lower.front.data.placing import constant, formula
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.tensors.converting import (
-    borrowed,
-    converted,
-)
+from warp_eval.lower.front.tensors.converting import borrowed, converted
+from warp_eval.lower.front.tensors.devices import placed
 from warp_eval.lower.front.tensors.operators import in_kind, write
-from warp_eval.lower.front.tensors.placing import placed
 from warp_eval.lower.front.tensors.shapes import shape_of, sizes_in
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import (

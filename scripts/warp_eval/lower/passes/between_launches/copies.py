@@ -7,8 +7,18 @@ from dataclasses import replace
 
 from warp_eval.lower.ir.build import ZERO, const, stored_shape
 from warp_eval.lower.ir.expr import Buffer
+from warp_eval.lower.ir.host_lines import (
+    bottom_up,
+    defined,
+    has_role,
+    host_statements,
+    lines_in,
+    used,
+    uses_in,
+)
 from warp_eval.lower.ir.spelling import dtype_text, host_text, shape_text
 from warp_eval.lower.ir.statements import (
+    Body,
     Launch,
     Line,
     Statement,
@@ -19,16 +29,6 @@ from warp_eval.lower.ir.statements import (
     stored_in,
 )
 from warp_eval.lower.passes.between_launches.hoisting import escaping_from
-from warp_eval.lower.passes.between_launches.lines import (
-    Body,
-    bottom_up,
-    defined,
-    has_role,
-    lines_in,
-    on_host,
-    used,
-    uses_in,
-)
 
 
 def allocation(buffer: Buffer) -> Line:
@@ -41,7 +41,7 @@ def without_idle_uploads(body: Body) -> Body:
 
     def cheaper(place: int, upload: Statement) -> Statement:
         names = defined(upload) if has_role(upload, "transfer") else frozenset()
-        users = (e for e in body[place + 1 :] if any(names & used(i) for i in on_host([e])))
+        users = (e for e in body[place + 1 :] if any(names & used(i) for i in host_statements([e])))
         first = next(users, None) if names else None
         written = stored_in(first.body) if isinstance(first, Launch) else set()
         idle = [each for each in written if each.name in names and _overwrites(first, each)]

@@ -7,15 +7,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from warp_eval.lower.ir.expr import Buffer
-from warp_eval.lower.ir.statements import Launch, Line, Statement, can_fail, loaded_in, stored_in
-from warp_eval.lower.passes.between_launches.lines import (
-    Body,
+from warp_eval.lower.ir.host_lines import (
     bottom_up,
     defined,
     each_launch,
     has_role,
-    on_host,
+    host_statements,
     uses_in,
+)
+from warp_eval.lower.ir.statements import (
+    Body,
+    Launch,
+    Line,
+    Statement,
+    can_fail,
+    loaded_in,
+    stored_in,
 )
 from warp_eval.lower.passes.in_kernels.tidying import tidied
 
@@ -28,7 +35,7 @@ def without_dead(body: Body, needed: Sequence[str]) -> Body:
 
 
 def _dead_in(body: Body, uses: Counter[str]) -> set[Statement]:
-    launches = [each for each in on_host(body) if isinstance(each, Launch)]
+    launches = [each for each in host_statements(body) if isinstance(each, Launch)]
     only_written = {each: stored_in(each.body) - loaded_in(each.body) for each in launches}
     writers = Counter(buffer.name for buffers in only_written.values() for buffer in buffers)
 
@@ -43,7 +50,7 @@ def _dead_in(body: Body, uses: Counter[str]) -> set[Statement]:
         names = defined(each) if has_role(each, "let", "allocate", "transfer", "read") else ()
         return bool(names) and not any(uses[name] for name in names)
 
-    return set(filter(is_dead, on_host(body)))
+    return set(filter(is_dead, host_statements(body)))
 
 
 def without_relays(body: Body, needed: Sequence[str]) -> Body:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 
+from warp_eval.lower.ir.host_lines import has_role
 from warp_eval.lower.ir.statements import Launch, Line, Statement, stored_in
-from warp_eval.lower.passes.between_launches.lines import has_role
 
 _WRITING_THE_FIRST = ("fill", "copy_into")
 

@@ -6,11 +6,12 @@ import functools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from warp_eval.lower.ir.build import ZERO, plus, product, stored_shape, times
-from warp_eval.lower.ir.build import replace as replace_nodes
+from warp_eval.lower.ir.build import product, stored_shape
 from warp_eval.lower.ir.expr import Buffer, Expr, node
-from warp_eval.lower.ir.statements import Launch, Store, flattened, rewritten
-from warp_eval.lower.passes.between_launches.lines import Body, each_launch
+from warp_eval.lower.ir.host_lines import each_launch
+from warp_eval.lower.ir.loops import ravelled
+from warp_eval.lower.ir.statements import Body, Launch, Store, flattened, rewritten
+from warp_eval.lower.ir.substitution import replace_nodes
 
 MOST_AXES = 4
 _KEPT = MOST_AXES - 1
@@ -40,7 +41,4 @@ def in_four_axes(body: Body) -> Body:
 
 
 def _place(buffer: Buffer, index: Sequence[Expr]) -> tuple[Expr, ...]:
-    first = ZERO
-    for each, size in zip(index[:-_KEPT], stored_shape(buffer)):
-        first = plus(times(first, size), each)
-    return (first, *index[-_KEPT:])
+    return (ravelled(index[:-_KEPT], stored_shape(buffer)), *index[-_KEPT:])

@@ -10,12 +10,12 @@ import itertools
 from dataclasses import replace
 
 from warp_eval.lower.analyses.work import UNKNOWN_TRIPS, likely, work_of
-from warp_eval.lower.ir.build import trips
 from warp_eval.lower.ir.expr import walk
+from warp_eval.lower.ir.host_lines import defined, host_statements, used, uses_in
+from warp_eval.lower.ir.loops import signed_turn_count
 from warp_eval.lower.ir.names import Names
-from warp_eval.lower.ir.statements import Block, Line, Statement
+from warp_eval.lower.ir.statements import Block, Body, Line, Statement
 from warp_eval.lower.passes.between_launches.device_work import assignments_of, is_queued, moves_of
-from warp_eval.lower.passes.between_launches.lines import Body, defined, on_host, used, uses_in
 from warp_eval.lower.passes.between_launches.rings import with_rings
 
 LEAST_TURNS = 8
@@ -110,7 +110,7 @@ class _Recorder:
 
 def _varying_in(loop: Block) -> set[str]:
     """The names that get new values in it, as against those that only pass old ones round."""
-    statements = list(on_host([loop]))
+    statements = list(host_statements([loop]))
     varying = {name for each in statements for name in defined(each) - moves_of(each).keys()}
     moves = [pair for each in statements for pair in moves_of(each).items()]
     while more := {new for new, old in moves if old in varying} - varying:
@@ -119,7 +119,7 @@ def _varying_in(loop: Block) -> set[str]:
 
 
 def _moved_in(body: Body) -> set[str]:
-    return {name for each in on_host(body) for name in moves_of(each)}
+    return {name for each in host_statements(body) for name in moves_of(each)}
 
 
 def _needed_by(run: Body) -> set[str]:
@@ -132,7 +132,7 @@ def _needed_by(run: Body) -> set[str]:
 
 
 def _turns(loop: Block) -> int:
-    return likely(trips(loop.range)) if loop.range else UNKNOWN_TRIPS
+    return likely(signed_turn_count(loop.range)) if loop.range else UNKNOWN_TRIPS
 
 
 def _launches(body: Body) -> int:

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import replace
 
-from warp_eval.lower.ir.statements import Block, Launch, Line, Statement
-from warp_eval.lower.passes.between_launches.lines import (
-    Body,
+from warp_eval.lower.ir.host_lines import (
     bottom_up,
     defined,
     has_role,
+    host_statements,
     lines_in,
-    on_host,
     used,
 )
+from warp_eval.lower.ir.statements import Block, Body, Launch, Line, Statement
 
 
 def hoisted(body: Body) -> Body:
@@ -40,7 +39,7 @@ def escaping_from(body: Body) -> set[str]:
 def _rebound_in(body: Body) -> set[str]:
     # Several launches may ask for one invariant, each with the same line.
     lets = {line.text: line for line in lines_in(body, "let")}
-    others = [each for each in on_host(body) if not has_role(each, "let")]
+    others = [each for each in host_statements(body) if not has_role(each, "let")]
     definitions = Counter(name for each in [*lets.values(), *others] for name in defined(each))
     return {name for name, count in definitions.items() if count > 1}
 
@@ -48,7 +47,7 @@ def _rebound_in(body: Body) -> set[str]:
 def _out_of_loop(loop: Statement, movable: set[Statement]) -> Body:
     if not isinstance(loop, Block) or not loop.is_loop:
         return [loop]
-    varying = {name for each in on_host([loop]) for name in defined(each)}
+    varying = {name for each in host_statements([loop]) for name in defined(each)}
     before: Body = []
     for each in loop.body:
         if each in movable and used(each).isdisjoint(varying):

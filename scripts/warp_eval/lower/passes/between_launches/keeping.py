@@ -9,16 +9,24 @@ import ast
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from warp_eval.lower.ir.host_lines import defined, has_role, host_statements, used
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.spelling import tuple_text
-from warp_eval.lower.ir.statements import Block, Launch, Line, Statement, can_fail, launches_in
+from warp_eval.lower.ir.statements import (
+    Block,
+    Body,
+    Launch,
+    Line,
+    Statement,
+    can_fail,
+    launches_in,
+)
 from warp_eval.lower.passes.between_launches.device_work import (
     call_in,
     is_passing_use,
     is_queued,
     written_by,
 )
-from warp_eval.lower.passes.between_launches.lines import Body, defined, has_role, on_host, used
 from warp_eval.lower.passes.between_launches.steady_sums import with_sums_apart
 
 LEAST_BYTES = 2**16
@@ -44,7 +52,7 @@ def with_kept_arrays(body: Body, names: Names, steady: Steady) -> Body:
 class _Keeper:
     def __init__(self, body: Body, names: Names, steady: Steady) -> None:
         self._body, self._names, self._steady = body, names, steady
-        self._all = list(on_host(body))
+        self._all = list(host_statements(body))
         self._locals = {"call", "module", *(name for each in self._all for name in defined(each))}
         self._bytes_of: dict[str, int] = {}
         self._arrays: set[str] = set()

@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from warp_eval.lower.ir.statements import Line, Statement
-from warp_eval.lower.passes.between_launches.lines import Body, bottom_up
+from warp_eval.lower.ir.host_lines import bottom_up
+from warp_eval.lower.ir.statements import Body, Line, Statement
 
 
 def with_own_support(body: Body, ending: str, support: Collection[str]) -> Body:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Callable
 
-from warp_eval.lower.ir.build import counter, substitute
-from warp_eval.lower.ir.build import replace as replace_nodes
 from warp_eval.lower.ir.expr import INT, Expr, Var, node
+from warp_eval.lower.ir.host_lines import each_launch
+from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.spelling import host_text
-from warp_eval.lower.ir.statements import Helper, Launch, Line, expressions_in, rewritten
-from warp_eval.lower.passes.between_launches.lines import Body, each_launch
+from warp_eval.lower.ir.statements import Body, Helper, Launch, Line, expressions_in, rewritten
+from warp_eval.lower.ir.substitution import replace_nodes, substitute
 from warp_eval.lower.passes.in_kernels.naming import parameter_name
 
 

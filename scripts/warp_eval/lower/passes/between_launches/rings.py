@@ -5,27 +5,26 @@ from __future__ import annotations
 import ast
 import itertools
 
+from warp_eval.lower.ir.host_lines import (
+    defined,
+    has_role,
+    host_statements,
+    lines_in,
+    mentioned,
+    used,
+)
 from warp_eval.lower.ir.names import Names
-from warp_eval.lower.ir.statements import Block, Line, Statement
+from warp_eval.lower.ir.statements import Block, Body, Line, Statement
 from warp_eval.lower.passes.between_launches.device_work import (
     assignments_of,
     is_passing_use,
     moves_of,
 )
-from warp_eval.lower.passes.between_launches.lines import (
-    Body,
-    defined,
-    has_role,
-    lines_in,
-    mentioned,
-    on_host,
-    used,
-)
 
 
 def with_rings(loop: Block, names: Names) -> tuple[Body, Body]:
     """The lines that go before the loop, and its new body."""
-    varying = {name for each in on_host([loop]) for name in defined(each)}
+    varying = {name for each in host_statements([loop]) for name in defined(each)}
     before: Body = []
     body: Body = []
     for each in loop.body:
@@ -44,7 +43,7 @@ def _most_held(loop: Block, allocation: Statement) -> int:
     """How many turns' arrays can be in use at once, or 0 if that is not known."""
     [name] = defined(allocation)
     holders = _holders_of(name, loop)
-    others = [each for each in on_host([loop]) if each is not allocation]
+    others = [each for each in host_statements([loop]) if each is not allocation]
     skips = any(line.text == "continue" for line in lines_in(loop.body, "step"))
     if skips or any(name in defined(each) for each in others):
         return 0
@@ -64,7 +63,7 @@ def _most_held(loop: Block, allocation: Statement) -> int:
 
 
 def _holders_of(name: str, loop: Block) -> set[str]:
-    moves = [pair for each in on_host(loop.body) for pair in moves_of(each).items()]
+    moves = [pair for each in host_statements(loop.body) for pair in moves_of(each).items()]
     holders = {name}
     while more := {new for new, old in moves if old in holders} - holders:
         holders |= more

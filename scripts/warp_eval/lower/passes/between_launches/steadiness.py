@@ -13,9 +13,9 @@ import numpy as np
 
 from warp_eval.lower.back.support import guards
 from warp_eval.lower.ir.expr import kind_of
+from warp_eval.lower.ir.host_lines import defined, lines_in, opening_checks
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.passes.between_launches.keeping import Steady
-from warp_eval.lower.passes.between_launches.lines import defined, lines_in, opening_checks
 
 Load = Callable[[], dict[str, Any]]
 

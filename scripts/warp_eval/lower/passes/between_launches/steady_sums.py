@@ -6,14 +6,15 @@ import itertools
 from collections.abc import Set
 from dataclasses import replace
 
-from warp_eval.lower.ir.build import cast, load, turn_count, turn_number
-from warp_eval.lower.ir.build import replace as replace_nodes
+from warp_eval.lower.analyses.certainty import certain_parts
+from warp_eval.lower.ir.build import cast, load
 from warp_eval.lower.ir.expr import Buffer, Expr
+from warp_eval.lower.ir.host_lines import used
+from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.names import Names
-from warp_eval.lower.ir.statements import Assign, Launch, Store, expressions_in, rewritten
+from warp_eval.lower.ir.statements import Assign, Body, Launch, Store, expressions_in, rewritten
+from warp_eval.lower.ir.substitution import replace_nodes
 from warp_eval.lower.passes.between_launches.copies import allocation
-from warp_eval.lower.passes.between_launches.lines import Body, used
-from warp_eval.lower.passes.in_kernels.certainty import certain_parts
 
 
 def with_sums_apart(launch: Launch, steady: Set[str], names: Names) -> Body:

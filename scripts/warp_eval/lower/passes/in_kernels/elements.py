@@ -9,8 +9,7 @@ from typing import Callable
 from warp_eval.lower.analyses.ranges import is_natural
 from warp_eval.lower.ir.build import minus
 from warp_eval.lower.ir.expr import Buffer, Expr, Var, walk
-from warp_eval.lower.ir.statements import If, Loop, Statement, assigned_in, expressions_in
-from warp_eval.lower.passes.between_launches.lines import Body
+from warp_eval.lower.ir.statements import Body, If, Loop, Statement, assigned_in, expressions_in
 
 Index = tuple[Expr, ...]
 

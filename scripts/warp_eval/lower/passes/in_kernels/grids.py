@@ -11,31 +11,29 @@ import numpy as np
 
 from warp_eval.lower.analyses.gaps import Gap, Sides
 from warp_eval.lower.ir.build import (
-    SMALL,
     TRUE,
     ZERO,
     both,
     cast,
     check,
     const,
-    counter,
     load,
     make,
     minus,
     plus,
     product,
-    replace,
     select,
-    substitute,
     times,
-    trips,
 )
 from warp_eval.lower.ir.expr import FLOAT, INT, Buffer, Expr, Range, Var, node
+from warp_eval.lower.ir.host_lines import defined, has_role, mentioned, used
+from warp_eval.lower.ir.loops import counter, signed_turn_count
+from warp_eval.lower.ir.magnitudes import SMALL
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.spelling import host_text, tuple_text
-from warp_eval.lower.ir.statements import Block, Launch, Line, Statement, Store, stored_in
+from warp_eval.lower.ir.statements import Block, Body, Launch, Line, Statement, Store, stored_in
+from warp_eval.lower.ir.substitution import replace_nodes, substitute
 from warp_eval.lower.passes.between_launches.copies import allocation
-from warp_eval.lower.passes.between_launches.lines import Body, defined, has_role, mentioned, used
 from warp_eval.lower.passes.in_kernels.elements import is_in_range
 
 MOST_AXES = 3
@@ -168,7 +166,7 @@ class Grids:
         places[0] = select(both(*search.point_tests), places[0], const(np.nan))
         rounding = max(float(np.finfo(each.kind.dtype).eps) for each in search.points)
         periods = tuple_text([host_text(each) for each in search.periods])
-        threads = host_text(product([trips(span) for span in launch.threads]))
+        threads = host_text(product([signed_turn_count(span) for span in launch.threads]))
         settings = f"{search.reach}, {periods}, {rounding:.2g}, {threads}"
         key = (tuple(places), settings)
         if key not in self._built:
@@ -219,7 +217,7 @@ class Grids:
         def guarded(each: Expr) -> Expr | None:
             if each.op != "load":
                 return None
-            index = tuple(replace(place, guarded) for place in each.args)
+            index = tuple(replace_nodes(place, guarded) for place in each.args)
             value = node("load", index, each.kind, each.data)
             if is_in_range(each.data, index, self.known):
                 return value
@@ -229,4 +227,4 @@ class Grids:
             inside = both(*(make("greater_equal", end, ZERO) for end in ends))
             return select(inside, value, const(0, each.kind))
 
-        return replace(expr, guarded)
+        return replace_nodes(expr, guarded)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from warp_eval.lower.ir.build import replace as replace_nodes
 from warp_eval.lower.ir.expr import Expr, Var, walk
+from warp_eval.lower.ir.host_lines import each_launch
 from warp_eval.lower.ir.statements import (
     Assign,
+    Body,
     Launch,
     Loop,
     Statement,
@@ -16,7 +17,7 @@ from warp_eval.lower.ir.statements import (
     rewritten,
     stored_in,
 )
-from warp_eval.lower.passes.between_launches.lines import Body, each_launch
+from warp_eval.lower.ir.substitution import replace_nodes
 from warp_eval.lower.passes.in_kernels.elements import bound_in, is_in_range, with_blocks
 from warp_eval.lower.passes.in_kernels.naming import value_name
 

@@ -6,24 +6,14 @@ import functools
 from dataclasses import replace
 
 from warp_eval.lower.analyses.work import likely
-from warp_eval.lower.ir.build import (
-    TRUE,
-    cast,
-    const,
-    counter,
-    load,
-    make,
-    plus,
-    reduction,
-    substitute,
-    times,
-)
-from warp_eval.lower.ir.build import replace as replace_nodes
+from warp_eval.lower.ir.build import TRUE, cast, const, load, make, plus, times
 from warp_eval.lower.ir.expr import Buffer, Expr
+from warp_eval.lower.ir.host_lines import each_launch
+from warp_eval.lower.ir.loops import counter, reduction
 from warp_eval.lower.ir.names import Names
-from warp_eval.lower.ir.statements import Launch, Store, rewritten
+from warp_eval.lower.ir.statements import Body, Launch, Store, rewritten
+from warp_eval.lower.ir.substitution import replace_nodes, substitute
 from warp_eval.lower.passes.between_launches.copies import allocation
-from warp_eval.lower.passes.between_launches.lines import Body, each_launch
 from warp_eval.lower.passes.in_kernels.naming import stem_of
 
 

@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from warp_eval.lower.analyses.dependence import Access, accesses
 from warp_eval.lower.analyses.work import likely
-from warp_eval.lower.ir.build import replace as replace_nodes
 from warp_eval.lower.ir.expr import Buffer, Expr, Var, node
+from warp_eval.lower.ir.host_lines import bottom_up, defined, each_launch, host_statements, used
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.statements import (
+    Body,
     Launch,
     Line,
     Store,
@@ -20,15 +21,8 @@ from warp_eval.lower.ir.statements import (
     rewritten,
     stored_in,
 )
+from warp_eval.lower.ir.substitution import replace_nodes
 from warp_eval.lower.passes.between_launches.copies import allocation
-from warp_eval.lower.passes.between_launches.lines import (
-    Body,
-    bottom_up,
-    defined,
-    each_launch,
-    on_host,
-    used,
-)
 
 _LEAST_ROW = 8
 """Shorter rows lie in one cache line, whichever way they are read."""
@@ -55,7 +49,7 @@ def _along_row(access: Access) -> frozenset[Var]:
 def with_threads_last(body: Body, needed: Sequence[str], names: Names) -> Body:
     """An array that only kernels see is turned round, where each thread walks a row of its own."""
     launches = launches_in(body)
-    lines = [each for each in on_host(body) if not isinstance(each, Launch)]
+    lines = [each for each in host_statements(body) if not isinstance(each, Launch)]
     seen = {*needed, *(name for line in lines for name in used(line))}
     written = {buffer for launch in launches for buffer in stored_in(launch.body)}
     for buffer in sorted(written, key=lambda each: each.serial):

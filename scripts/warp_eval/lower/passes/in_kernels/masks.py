@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from warp_eval.lower.ir.build import TRUE, ZERO, negation, spans_of, substitute
+from warp_eval.lower.ir.build import TRUE, ZERO, negation
 from warp_eval.lower.ir.expr import Buffer, Expr, Range, Var
+from warp_eval.lower.ir.host_lines import bottom_up, each_launch, has_role
+from warp_eval.lower.ir.loops import spans_of
 from warp_eval.lower.ir.statements import (
     Assign,
     Block,
+    Body,
     If,
     Jump,
     Launch,
@@ -20,7 +23,7 @@ from warp_eval.lower.ir.statements import (
     Statement,
     Store,
 )
-from warp_eval.lower.passes.between_launches.lines import Body, bottom_up, each_launch, has_role
+from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.passes.in_kernels.elements import with_blocks
 from warp_eval.lower.passes.in_kernels.tidying import tidied
 

@@ -4,21 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from warp_eval.lower.ir.build import (
-    both,
-    const,
-    spans_of,
-    substitute,
-)
+from warp_eval.lower.analyses.certainty import certain_parts
+from warp_eval.lower.ir.build import both, const
 from warp_eval.lower.ir.expr import Expr, Range, Var, walk
-from warp_eval.lower.ir.statements import (
-    Assign,
-    Store,
-    own_expressions,
-)
+from warp_eval.lower.ir.loops import spans_of
+from warp_eval.lower.ir.statements import Assign, Body, Store, own_expressions
+from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Origin
-from warp_eval.lower.passes.between_launches.lines import Body
-from warp_eval.lower.passes.in_kernels.certainty import certain_parts
 
 
 def turn_of(reduced: Expr, spans: Sequence[Range]) -> tuple[Expr, Expr]:

@@ -10,20 +10,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from warp_eval.lower.ir.build import (
-    SMALL,
-    TRUE,
-    ZERO,
-    beats,
-    const,
-    counter,
-    make,
-    negation,
-    spans_of,
-)
+from warp_eval.lower.analyses.certainty import arms_of, certain_parts
+from warp_eval.lower.ir.build import TRUE, ZERO, const, make, negation
 from warp_eval.lower.ir.expr import INT, Expr, Var, is_stable, node, walk
+from warp_eval.lower.ir.loops import beats, counter, spans_of
+from warp_eval.lower.ir.magnitudes import SMALL
 from warp_eval.lower.ir.statements import (
     Assign,
+    Body,
     If,
     Jump,
     Loop,
@@ -36,8 +30,6 @@ from warp_eval.lower.ir.statements import (
     own_expressions,
 )
 from warp_eval.lower.notes import Origin
-from warp_eval.lower.passes.between_launches.lines import Body
-from warp_eval.lower.passes.in_kernels.certainty import arms_of, certain_parts
 from warp_eval.lower.passes.in_kernels.elements import are_apart
 from warp_eval.lower.passes.in_kernels.naming import RESULTS, value_name
 from warp_eval.lower.passes.in_kernels.reductions import (

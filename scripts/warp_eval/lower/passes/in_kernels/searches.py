@@ -13,22 +13,13 @@ from warp_eval.lower.analyses.effects import Effect, effects_of_loop, effects_of
 from warp_eval.lower.analyses.far_turns import idle_when_wide
 from warp_eval.lower.analyses.gaps import Gap, Sides
 from warp_eval.lower.analyses.ranges import is_natural
-from warp_eval.lower.front.data.arrays import under
-from warp_eval.lower.ir.build import (
-    TRUE,
-    ZERO,
-    both,
-    make,
-    minus,
-    rebuilt,
-    reduction,
-    spans_of,
-    substitute,
-)
-from warp_eval.lower.ir.build import replace as replace_nodes
+from warp_eval.lower.ir.build import TRUE, ZERO, both, make, minus
 from warp_eval.lower.ir.expr import INT, Expr, Var, node, walk
+from warp_eval.lower.ir.host_lines import bottom_up
+from warp_eval.lower.ir.loops import reduction, spans_of
 from warp_eval.lower.ir.statements import (
     Assign,
+    Body,
     If,
     Launch,
     Loop,
@@ -39,8 +30,9 @@ from warp_eval.lower.ir.statements import (
     jumps_out,
     stored_in,
     substituted,
+    under,
 )
-from warp_eval.lower.passes.between_launches.lines import Body, bottom_up
+from warp_eval.lower.ir.substitution import rebuilt, replace_nodes, substitute
 from warp_eval.lower.passes.in_kernels.elements import with_blocks
 from warp_eval.lower.passes.in_kernels.grids import MOST_AXES, Grids, Search, Visit
 

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from warp_eval.lower.analyses.dependence import Turns
-from warp_eval.lower.ir.build import counter, minus, plus
+from warp_eval.lower.ir.build import minus, plus
 from warp_eval.lower.ir.expr import Expr, Range, Var, is_stable, walk
+from warp_eval.lower.ir.host_lines import bottom_up, each_launch
+from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.statements import (
     Assign,
     Block,
+    Body,
     If,
     Jump,
     Launch,
@@ -26,7 +29,6 @@ from warp_eval.lower.ir.statements import (
     stored_in,
     substituted,
 )
-from warp_eval.lower.passes.between_launches.lines import Body, bottom_up, each_launch
 from warp_eval.lower.passes.in_kernels.naming import stem_of
 
 MOST_AXES = 3

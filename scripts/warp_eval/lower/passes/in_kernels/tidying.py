@@ -8,6 +8,7 @@ from dataclasses import replace
 from warp_eval.lower.ir.expr import INT, Expr, Var
 from warp_eval.lower.ir.statements import (
     Assign,
+    Body,
     If,
     Loop,
     Statement,
@@ -18,7 +19,6 @@ from warp_eval.lower.ir.statements import (
     own_expressions,
     stored_in,
 )
-from warp_eval.lower.passes.between_launches.lines import Body
 
 
 def tidied(body: Body) -> Body:

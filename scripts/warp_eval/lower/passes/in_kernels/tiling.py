@@ -10,10 +10,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from warp_eval.lower.analyses.work import likely
-from warp_eval.lower.ir.build import ZERO, const, make, plus, terms_of, trips
+from warp_eval.lower.ir.build import ZERO, const, make, plus, terms_of
 from warp_eval.lower.ir.expr import Expr, Range, Var, node, walk
+from warp_eval.lower.ir.loops import signed_turn_count
 from warp_eval.lower.ir.statements import (
     Assign,
+    Body,
     If,
     Jump,
     Loop,
@@ -27,7 +29,6 @@ from warp_eval.lower.ir.statements import (
     own_expressions,
     stored_in,
 )
-from warp_eval.lower.passes.between_launches.lines import Body
 
 LEAST_TERMS = 128
 """With fewer, most lanes of a block would be idle."""
@@ -63,7 +64,7 @@ class Tiling:
     def _totals_of(self, loop: Loop) -> list[Var]:
         """Empty unless the loop is long, and does nothing but add to them."""
         span = loop.range
-        if not span or span.step != 1 or likely(trips(span)) < LEAST_TERMS:
+        if not span or span.step != 1 or likely(signed_turn_count(span)) < LEAST_TERMS:
             return []
         inside = list(flattened(loop.body))
         nested = [each for each in inside if isinstance(each, Loop)]

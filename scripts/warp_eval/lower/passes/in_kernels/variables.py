@@ -8,10 +8,11 @@ from typing import Callable
 
 from warp_eval.lower.analyses.dependence import Access, Turns, accesses
 from warp_eval.lower.ir.build import cast
-from warp_eval.lower.ir.build import replace as replace_nodes
 from warp_eval.lower.ir.expr import Buffer, Expr, Var, is_stable, node
+from warp_eval.lower.ir.host_lines import each_launch, uses_in
 from warp_eval.lower.ir.statements import (
     Assign,
+    Body,
     Launch,
     Loop,
     Statement,
@@ -22,7 +23,7 @@ from warp_eval.lower.ir.statements import (
     rewritten,
     stored_in,
 )
-from warp_eval.lower.passes.between_launches.lines import Body, each_launch, uses_in
+from warp_eval.lower.ir.substitution import replace_nodes
 from warp_eval.lower.passes.in_kernels.elements import (
     Index,
     are_apart,

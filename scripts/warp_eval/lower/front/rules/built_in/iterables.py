@@ -13,23 +13,11 @@ from warp_eval.lower.front.language.lists import new_list
 from warp_eval.lower.front.language.objects import special
 from warp_eval.lower.front.looping.iterating import length_of, members_of, nth, series_of
 from warp_eval.lower.front.rules import NoRule, rule
-from warp_eval.lower.front.rules.shapes import unravelled
-from warp_eval.lower.front.values import (
-    Host,
-    Series,
-)
+from warp_eval.lower.front.values import Host, Series
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    ONE,
-    ZERO,
-    cast,
-    make,
-    minus,
-    plus,
-    product,
-    times,
-)
+from warp_eval.lower.ir.build import ONE, ZERO, cast, make, minus, plus, product, times
 from warp_eval.lower.ir.expr import INT, Expr
+from warp_eval.lower.ir.loops import unravelled
 from warp_eval.lower.ir.spelling import MISSING
 
 

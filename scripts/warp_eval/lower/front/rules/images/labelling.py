@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.data.arrays import Array, Index
+from warp_eval.lower.front.data.arrays import Array, Index, buffer_name
 from warp_eval.lower.front.data.elementwise import array_of, as_type
-from warp_eval.lower.front.data.placing import dense, formula, stored
+from warp_eval.lower.front.data.placing import dense, formula, stored, unfilled
 from warp_eval.lower.front.host.handing import READ, text_of
 from warp_eval.lower.front.host.stand_ins import StandIn
 from warp_eval.lower.front.looping.iterating import members_of
-from warp_eval.lower.front.operators import buffer_name, unfilled
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import TRUE, ZERO, both, cast, check, const, make, pick, product

@@ -18,7 +18,7 @@ from warp_eval.lower.front.data.sorting import PLACE, sorted_along, suits_a_thre
 from warp_eval.lower.front.host.demands import option
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.sequences.ordering import sortable
-from warp_eval.lower.front.rules.shapes import expanded, permuted, unravelled
+from warp_eval.lower.front.rules.shapes import expanded, permuted
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
     FALSE,
@@ -35,6 +35,7 @@ from warp_eval.lower.ir.build import (
     select,
 )
 from warp_eval.lower.ir.expr import BOOL, FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.loops import unravelled
 
 _TWO, _HALF = const(2), const(0.5)
 _ROUNDINGS = {"lower": "floor", "higher": "ceil", "nearest": "rint"}

@@ -21,18 +21,9 @@ from warp_eval.lower.front.rules.arithmetic import UFUNC_METHODS
 from warp_eval.lower.front.rules.making import dtype_of
 from warp_eval.lower.front.rules.shapes import flat_copy
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    ONE,
-    ZERO,
-    counter,
-    make,
-    minus,
-    plus,
-    python,
-    select,
-    times,
-)
+from warp_eval.lower.ir.build import ONE, ZERO, make, minus, plus, python, select, times
 from warp_eval.lower.ir.expr import INT, Expr, Var
+from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.statements import Assign, Loop
 
 JOINS = ("add", "multiply", "minimum", "maximum", "logical_and", "logical_or")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.storage import Formulas, Place
-from warp_eval.lower.ir.build import substitute
 from warp_eval.lower.ir.expr import Formula, walk
+from warp_eval.lower.ir.substitution import substitute
 
 WORTH_MEMORY = 100
 """Operations that must be saved on each element, to pay for writing it out and reading it back."""

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from warp_eval.lower.ir.build import (
-    FALSE,
-    TRUE,
-)
+from warp_eval.lower.ir.build import FALSE, TRUE
 from warp_eval.lower.ir.expr import Expr
 
 

@@ -7,7 +7,7 @@ from warp_eval.lower.front.values import UNSETTLED
 from warp_eval.lower.front.walker import Walker
 
 
-class Cells:
+class ListMembers:
     """A member that a turn or an arm does not put back may be replaced again, but not read."""
 
     def __init__(self, b: Walker, site: Site) -> None:

@@ -12,6 +12,7 @@ from typing import Callable
 
 from warp_eval.lower.ir.statements import (
     Block,
+    Body,
     Launch,
     Line,
     Statement,
@@ -19,8 +20,6 @@ from warp_eval.lower.ir.statements import (
     loaded_in,
     stored_in,
 )
-
-Body = list[Statement]
 
 
 @functools.cache
@@ -51,21 +50,21 @@ def used(statement: Statement) -> frozenset[str]:
     return mentioned(statement.text)
 
 
-def on_host(body: Body) -> Iterator[Statement]:
+def host_statements(body: Body) -> Iterator[Statement]:
     """All statements but those inside kernels."""
     for statement in body:
         yield statement
         if isinstance(statement, Block):
-            yield from on_host([*statement.body, *statement.orelse])
+            yield from host_statements([*statement.body, *statement.orelse])
 
 
 def uses_in(body: Body, needed: Iterable[str]) -> Counter[str]:
     """How many statements use each name. `needed` are those used after the last."""
-    return Counter([*needed, *(name for each in on_host(body) for name in used(each))])
+    return Counter([*needed, *(name for each in host_statements(body) for name in used(each))])
 
 
 def lines_in(body: Body, *roles: str) -> list[Line]:
-    return [each for each in on_host(body) if isinstance(each, Line) and each.role in roles]
+    return [each for each in host_statements(body) if isinstance(each, Line) and each.role in roles]
 
 
 def has_role(statement: Statement, *roles: str) -> bool:

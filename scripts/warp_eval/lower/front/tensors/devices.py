@@ -6,13 +6,7 @@ from typing import Any
 
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.tensors.table import spelled
-from warp_eval.lower.front.tensors.values import (
-    HOST,
-    is_of_torch,
-    is_tensor,
-    torch,
-    without_axes,
-)
+from warp_eval.lower.front.tensors.values import HOST, is_of_torch, is_tensor, torch, without_axes
 from warp_eval.lower.front.values import Host
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.expr import Expr

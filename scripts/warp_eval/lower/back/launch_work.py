@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from warp_eval.lower.analyses.work import UNKNOWN_TRIPS, likely_product
-from warp_eval.lower.ir.build import const, minus, spans_of, trips
+from warp_eval.lower.ir.build import const, minus
 from warp_eval.lower.ir.expr import INT, Expr, walk
+from warp_eval.lower.ir.loops import signed_turn_count, spans_of
 from warp_eval.lower.ir.statements import (
     Launch,
     Loop,
@@ -26,7 +27,7 @@ def operations_of(launch: Launch) -> list[Expr]:
     nodes = [each for each in walk(*expressions_in(launch.body)) if each.kind != INT and each.args]
     each_turn = const(max(len(nodes) // _NODES_PER_OPERATION, 1))
     loops = max([[], *_nests_in(launch.body)], key=likely_product)
-    return [*map(trips, launch.threads), *loops, each_turn]
+    return [*map(signed_turn_count, launch.threads), *loops, each_turn]
 
 
 def is_even(launch: Launch) -> bool:

@@ -8,13 +8,7 @@ from typing import Any
 from warp_eval.lower.front.host.sharing import behind
 from warp_eval.lower.front.tensors.shapes import sizes_in
 from warp_eval.lower.front.tensors.table import spelled
-from warp_eval.lower.front.tensors.values import (
-    HOST,
-    example,
-    is_of_torch,
-    is_tensor,
-    torch,
-)
+from warp_eval.lower.front.tensors.values import HOST, example, is_of_torch, is_tensor, torch
 from warp_eval.lower.front.values import TensorShape
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, const

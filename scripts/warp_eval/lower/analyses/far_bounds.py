@@ -11,12 +11,13 @@ import numpy as np
 
 from warp_eval.lower.analyses.gaps import Gap, Sides, past_underflow, without_widening
 from warp_eval.lower.analyses.remembering import once
-from warp_eval.lower.ir.build import FALSE, TRUE, cast, const, magnitude, make
+from warp_eval.lower.ir.build import FALSE, TRUE, cast, const, make
 from warp_eval.lower.ir.expr import FLOAT, Expr
+from warp_eval.lower.ir.magnitudes import magnitude
 
 Needs = frozenset[Expr]
 Proof = Optional[Needs]
-Bound = Optional[tuple[float, Needs]]
+ProvenBound = Optional[tuple[float, Needs]]
 GIVEN: Needs = frozenset({TRUE})
 """The proof that needs nothing. It is not empty, so that every proof is true in a test."""
 
@@ -45,7 +46,9 @@ def first_of(proofs: Iterable[Proof]) -> Proof:
     return next(filter(None, proofs), None)
 
 
-def _joined(join: Callable[..., float], bounds: Sequence[Bound], also: Proof = GIVEN) -> Bound:
+def _joined(
+    join: Callable[..., float], bounds: Sequence[ProvenBound], also: Proof = GIVEN
+) -> ProvenBound:
     known = [each for each in bounds if each]
     needs = all_of([also, *(each[1] for each in known)])
     if not needs or len(known) < len(bounds):
@@ -54,7 +57,7 @@ def _joined(join: Callable[..., float], bounds: Sequence[Bound], also: Proof = G
         return float(join(*(np.float64(each[0]) for each in known))), needs
 
 
-class Sizes(abc.ABC):
+class FarBounds(abc.ABC):
     """An input that is known before the loop may be asked to stay under `moderate`, and a divisor
     over its inverse. Whatever has a bound is not NaN."""
 
@@ -83,12 +86,12 @@ class Sizes(abc.ABC):
         return (most := self._most(expr)) and most[1]
 
     @once
-    def _most(self, expr: Expr) -> Bound:
+    def _most(self, expr: Expr) -> ProvenBound:
         """A bound on its magnitude."""
         if expr.kind.family != "f":
             return float(magnitude(expr)) * (1 if magnitude(expr) < 2**62 else 4), GIVEN
         if known := self.settled(expr):
-            found: Bound = abs(float(known[0])), known[1]
+            found: ProvenBound = abs(float(known[0])), known[1]
         elif self.sides.is_known(expr):
             needs = self._asked("less", make("absolute", expr), self._moderate)
             found = (self._moderate, needs) if needs else None
@@ -96,7 +99,7 @@ class Sizes(abc.ABC):
             found = self._most_by_operands(expr)
         return found if found and found[0] < float(np.finfo(expr.kind.dtype).max) / 2 else None
 
-    def _most_by_operands(self, expr: Expr) -> Bound:
+    def _most_by_operands(self, expr: Expr) -> ProvenBound:
         op, args = expr.op, expr.args
         if op in _OF_FINITE:
             return _joined(_OF_FINITE[op], list(map(self._most, args)))
@@ -121,7 +124,7 @@ class Sizes(abc.ABC):
             return _joined(lambda *_: 1000, [most, self.least(args[0])])
         return most if op == "check" else self._most_of_power(*args)
 
-    def _most_of_power(self, base: Expr, exponent: Expr) -> Bound:
+    def _most_of_power(self, base: Expr, exponent: Expr) -> ProvenBound:
         if not exponent.is_const:
             return None
         power = float(exponent.data)
@@ -131,11 +134,11 @@ class Sizes(abc.ABC):
         return _joined(lambda most: most**power, [self._most(base)], is_real)
 
     @once
-    def least(self, expr: Expr) -> Bound:
+    def least(self, expr: Expr) -> ProvenBound:
         """A positive bound below it."""
         small = 1 / self._moderate
         if known := self.settled(expr):
-            found: Bound = float(known[0]), known[1]
+            found: ProvenBound = float(known[0]), known[1]
         elif needs := self._asked("greater", expr, small) or self.exceeds(expr, const(small)):
             found = small, needs
         else:
@@ -143,7 +146,7 @@ class Sizes(abc.ABC):
         smallest = float(np.finfo(expr.kind.dtype).tiny) if expr.kind.family == "f" else 0
         return found if found and found[0] > smallest else None
 
-    def _least_by_operands(self, expr: Expr) -> Bound:
+    def _least_by_operands(self, expr: Expr) -> ProvenBound:
         op, args = expr.op, expr.args
         if op in ("cast", "check"):
             return self.least(args[0])
