@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from warp_eval.lower.analyses.inequalities import scaled_sum
 from warp_eval.lower.analyses.ranges import Guard, System, implied_by, is_natural
 from warp_eval.lower.ir.build import cast, make, minus, negation, terms_of
-from warp_eval.lower.ir.expr import Buffer, Expr, Range, Var, node, walk
+from warp_eval.lower.ir.expr import Buffer, Expr, Range, Var, is_relabelled, node, walk
 from warp_eval.lower.ir.statements import (
     Assign,
     If,
@@ -82,10 +82,6 @@ def addend(store: Store) -> Expr | None:
     if added is None or store.buffer in added.buffers:
         return None
     return cast(added, store.buffer.element)
-
-
-def _keeps_value(expr: Expr) -> bool:
-    return expr.op == "cast" and expr.args[0].kind.dtype == expr.kind.dtype
 
 
 class Turns:
@@ -186,7 +182,7 @@ class Turns:
         found: list[Expr] = []
         if isinstance(expr, Var):
             found = [expr, self._values.get(expr, expr)]
-        elif expr.op in ("narrow", "check") or _keeps_value(expr):
+        elif expr.op in ("narrow", "check") or is_relabelled(expr):
             found = [expr.args[0]]
         elif expr.op == "quotient" and settled(expr.args[1]):
             found = [expr.args[0]] if node("wrap", expr.args, expr.kind) in agreed else []
@@ -201,7 +197,7 @@ class Turns:
         return [each for each in found if each not in agreed]
 
     def _value(self, expr: Expr) -> Expr:
-        while _keeps_value(expr) or expr in self._values:
+        while is_relabelled(expr) or expr in self._values:
             expr = self._values[expr] if isinstance(expr, Var) else expr.args[0]
         return expr
 

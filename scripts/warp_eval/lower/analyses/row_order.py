@@ -9,7 +9,7 @@ from __future__ import annotations
 from warp_eval.lower.analyses.remembering import once
 from warp_eval.lower.ir.build import ZERO, combine, terms_of
 from warp_eval.lower.ir.expr import INT, Buffer, Expr, Var
-from warp_eval.lower.ir.host_lines import defined, has_role, host_statements, mentioned, used
+from warp_eval.lower.ir.host_lines import defined, has_role, host_statements, needed_after, used
 from warp_eval.lower.ir.loops import spans_of
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import (
@@ -30,7 +30,7 @@ _KEEPING_VALUE = ("named", "narrow", "check", "cast")
 
 def shows_row_order(program: Program, count: Expr) -> bool:
     """`count` is the number of rows, which nothing before the kernel that lists them knows."""
-    needed = {name for line in [*program.commit, *program.saved] for name in mentioned(line)}
+    needed = set(needed_after(program))
     body, rows = without_dead(program.body, list(needed)), _Rows(count)
     listed: set[str] = set()
     for launch in launches_in(body):

@@ -9,7 +9,7 @@ from typing import Union
 
 from warp_eval.lower.back.layout import comment, indented, is_comment, statement
 from warp_eval.lower.ir.build import ZERO, const, negation
-from warp_eval.lower.ir.expr import INT, Buffer, Expr, Kind, Range, Var, walk
+from warp_eval.lower.ir.expr import INT64, Buffer, Expr, Range, Var, walk
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.spelling import neat
 from warp_eval.lower.ir.statements import (
@@ -213,7 +213,7 @@ class Printer(abc.ABC):
 
     def _assignment(self, each: Assign) -> str:
         var, value, is_declared = each.var, each.value, each.var in self._locals
-        can_update = is_declared and (var.kind.family == "f" or var.kind == Kind(INT.dtype))
+        can_update = is_declared and (var.kind.family == "f" or var.kind == INT64)
         if can_update and value.op in _IN_PLACE and value.args[0] is var:
             return f"{self.local(var)} {_IN_PLACE[value.op]} {self.as_kind_of(value.args[1], var)}"
         text = self.as_kind_of(value, var, declares=var.mutable and not is_declared)

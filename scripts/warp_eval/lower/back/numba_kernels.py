@@ -17,7 +17,7 @@ from warp_eval.lower.back.kernels import (
 from warp_eval.lower.back.launch_work import is_even, operations_of
 from warp_eval.lower.back.layout import indented
 from warp_eval.lower.ir.build import COMPARISONS, const, product
-from warp_eval.lower.ir.expr import FLOAT, INT, Buffer, Expr, Range, Var
+from warp_eval.lower.ir.expr import FLOAT, INT, Buffer, Expr, Range, Var, is_relabelled
 from warp_eval.lower.ir.loops import signed_turn_count
 from warp_eval.lower.ir.spelling import (
     INFIX,
@@ -126,7 +126,7 @@ class NumbaPrinter(Printer):
             return self.element(expr.data, args)
         if op == "call":
             return self.call(expr)
-        if op == "narrow" or (op == "cast" and args[0].kind.dtype == kind.dtype):
+        if op == "narrow" or is_relabelled(expr):
             return self.expr(args[0])
         texts = [f"({self.expr(arg)})" for arg in args]
         if op == "cast":

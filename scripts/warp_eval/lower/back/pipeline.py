@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from warp_eval.lower.back.library import SUPPORT_NAMES
 from warp_eval.lower.back.targets import Target
 from warp_eval.lower.ir.expr import Expr
-from warp_eval.lower.ir.host_lines import mentioned
+from warp_eval.lower.ir.host_lines import needed_after
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Body
@@ -32,7 +32,7 @@ from warp_eval.lower.passes.in_kernels.variables import in_variables
 
 def optimised(program: Program, target: Target, names: Names) -> Body:
     known = program.known
-    needed = [name for line in [*program.commit, *program.saved] for name in mentioned(line)]
+    needed = needed_after(program)
     body = without_dead(without_any_tests(program.body), needed)
     body = merged(hoisted(along_rows(widened(body, known))), known)
     body = with_searches(body, Grids(names, known, in_step=not target.lanes))

@@ -14,15 +14,14 @@ from warp_eval.lower.back.kernels import (
     three_halves_sign,
 )
 from warp_eval.lower.back.layout import indented
-from warp_eval.lower.ir.build import COMPARISONS, const
-from warp_eval.lower.ir.expr import INT, Buffer, Expr, Kind, Var
+from warp_eval.lower.ir.build import const
+from warp_eval.lower.ir.expr import INT, MOST_BUFFER_AXES, Buffer, Expr, Kind, Var
 from warp_eval.lower.ir.loops import signed_turn_count
 from warp_eval.lower.ir.magnitudes import SMALL, magnitude
 from warp_eval.lower.ir.spelling import INFIX, PREFIX, host_text, sum_text, tuple_text
 from warp_eval.lower.ir.statements import Body, Helper, Launch, Store
 from warp_eval.lower.notes import Refusal
 
-MOST_AXES = 4
 _SAME_NAME = """sqrt cbrt exp log log2 log10 sin cos tan sinh cosh tanh floor ceil trunc rint
     isnan isinf isfinite copysign erf erfc""".split()
 _FUNCTIONS = {
@@ -67,7 +66,7 @@ def _wide_sum(factors: Sequence[int], args: Sequence[str], constant: int) -> str
 class WarpPrinter(Printer):
     def kernel(self, launch: Launch) -> list[str]:
         for each in self.parameters:
-            if isinstance(each, Buffer) and each.rank > MOST_AXES:
+            if isinstance(each, Buffer) and each.rank > MOST_BUFFER_AXES:
                 raise Refusal(launch.origin, f"`{each.name}` has more axes than Warp's arrays can")
         launcher, names, work = self.threads(self.thread_names(launch), self.in_order(launch.body))
         head = [f"{', '.join(names)} = wp.tid()"] if names else []
@@ -190,7 +189,7 @@ class WarpPrinter(Printer):
             return _wide_sum(factors, args, constant)
         if op == "select":
             return f"{args[1]} if {args[0]} else {args[2]}"
-        if op in INFIX or op in COMPARISONS:
+        if op in INFIX:
             return f" {INFIX[op]} ".join(args)
         if op in PREFIX:
             return PREFIX[op] + args[0]

@@ -329,6 +329,14 @@ class Builder:
         """The value as it is now, whatever is written later. `named` also gives it a variable."""
         return self.mix(self._pinned(expr, hint, named), self.kinds_of(expr))
 
+    def pin_if_number(self, value: Any, hint: str | None = None) -> Any:
+        """For a value that is put aside. An array goes on showing what is written to it."""
+        return (
+            self.pin(value, self.hint if hint is None else hint)
+            if isinstance(value, Expr)
+            else value
+        )
+
     def _pinned(self, expr: Expr, hint: str, named: bool) -> Expr:
         if expr.op == "complex" and not expr.on_host:
             real, imaginary = zip(expr.args, ("re", "im"))
@@ -381,6 +389,18 @@ class Builder:
         element = dtype_text(buffer.element.dtype)
         self.line("allocate", f"{buffer.name} = empty({shape_text(stored)}, {element})")
         return buffer
+
+    def counted_by(self, call: str, hint: str) -> Var:
+        """The size that a call of support code gives, once the kernels' checks have passed."""
+        count = Var(self.names.fresh(hint), INT, host=True)
+        count.is_size = count.is_small = True
+        self.wait()
+        self.line("step", f"{count.data} = {call}")
+        return count
+
+    def wait(self) -> None:
+        """The host waits for the kernels so far, and declines if one of them has failed."""
+        self.line("read", "pass")
 
     def to_host(self, expr: Expr, hint: str | None = None) -> Expr:
         """Reads one number back, if the device has it."""

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType
-from typing import Union
+from typing import TypeVar, Union
 
 from warp_eval.harness.loaded import namespace_of
 from warp_eval.lower.notes import Origin, Unsupported
 from warp_eval.target.seam_module import AS_LOADED
 from warp_eval.target.syntax import FUNCTIONS, jumps_in, parameters_of
 
+_Node = TypeVar("_Node", bound=ast.AST)
 Definition = Union[ast.FunctionDef, ast.Lambda]
 RESULT, RETURNED = "<result>", "<returned>"
 
@@ -101,9 +102,14 @@ def single_exit(definition: Definition) -> list[ast.stmt]:
     return [start, *_without_returns([*definition.body, *ending], in_loop=False)]
 
 
+def located(made: _Node, at: ast.AST) -> _Node:
+    """Syntax that the compiler made up, on the line that it stands for."""
+    return ast.fix_missing_locations(ast.copy_location(made, at))
+
+
 def _bind(name: str, value: ast.expr, at: ast.AST) -> ast.stmt:
     assignment = ast.Assign([ast.Name(name, ast.Store())], value)
-    return ast.fix_missing_locations(ast.copy_location(assignment, at))
+    return located(assignment, at)
 
 
 def _always_leaves(body: list[ast.stmt]) -> bool:
@@ -119,12 +125,9 @@ def _without_returns(body: list[ast.stmt], in_loop: bool) -> list[ast.stmt]:
         return body
     before, first, rest = body[:place], body[place], body[place + 1 :]
 
-    def located(statement: ast.stmt) -> ast.stmt:
-        return ast.fix_missing_locations(ast.copy_location(statement, first))
-
     if isinstance(first, ast.Return):
         result = _bind(RESULT, first.value or ast.Constant(None), first)
-        leave = [located(ast.Break())] if in_loop else []
+        leave = [located(ast.Break(), first)] if in_loop else []
         return [*before, result, _bind(RETURNED, ast.Constant(True), first), *leave]
     fields = dict(ast.iter_fields(first))
     if isinstance(first, ast.If) and not in_loop:
@@ -147,7 +150,7 @@ def _without_returns(body: list[ast.stmt], in_loop: bool) -> list[ast.stmt]:
     after = _without_returns(rest, in_loop)
     returned = ast.Name(RETURNED, ast.Load())
     if in_loop and is_loop:
-        after = [located(ast.If(returned, [ast.Break()], [])), *after]
+        after = [located(ast.If(returned, [ast.Break()], []), first), *after]
     elif after and not in_loop:
-        after = [located(ast.If(ast.UnaryOp(ast.Not(), returned), after, []))]
-    return [*before, located(type(first)(**fields)), *after]
+        after = [located(ast.If(ast.UnaryOp(ast.Not(), returned), after, []), first)]
+    return [*before, located(type(first)(**fields), first), *after]

@@ -38,6 +38,9 @@ class Items:
         return iter(self.members)
 
 
+CONTAINERS = (tuple, list, Items, dict)
+
+
 @dataclass(eq=False)
 class Host:
     """An object that stays on the host. `path` leads to one that the call was given.

@@ -9,7 +9,18 @@ from typing import Any, Callable
 
 import numpy as np
 
-from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Var, is_stable, kind_of, node
+from warp_eval.lower.ir.expr import (
+    BOOL,
+    INT,
+    Buffer,
+    Expr,
+    Kind,
+    Var,
+    is_relabelled,
+    is_stable,
+    kind_of,
+    node,
+)
 from warp_eval.lower.ir.magnitudes import SMALL, magnitude
 
 LONGEST_CHAIN = 9
@@ -42,7 +53,8 @@ def const(value: Any, kind: Kind | None = None) -> Expr:
         return node("const", (), kind, kind.of(value))
 
 
-ZERO, ONE, TRUE, FALSE = const(0), const(1), const(True), const(False)
+ZERO, ONE, TWO, TRUE, FALSE = const(0), const(1), const(2), const(True), const(False)
+LAST = const(-1)
 
 
 def fold(op: str, values: Sequence[Any], kind: Kind) -> Any:
@@ -233,6 +245,10 @@ def both(*conditions: Expr) -> Expr:
     return total
 
 
+def is_nan(value: Expr) -> Expr:
+    return make("isnan", value, kind=BOOL) if value.kind.family == "f" else FALSE
+
+
 def cast(expr: Expr, kind: Kind) -> Expr:
     if expr.kind == kind:
         return expr
@@ -240,7 +256,7 @@ def cast(expr: Expr, kind: Kind) -> Expr:
         return const(expr.data, kind)
     if kind.family == "c":
         return pair(*(cast(part, kind.real) for part in parts(expr)))
-    if expr.op == "cast" and expr.args[0].kind.dtype == expr.kind.dtype:
+    if is_relabelled(expr):
         return cast(expr.args[0], kind)
     if kind.family == "b" and expr.kind.family == "c":
         return cast(make("logical_or", *(cast(part, BOOL) for part in parts(expr))), kind)

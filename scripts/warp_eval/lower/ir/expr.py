@@ -49,6 +49,7 @@ BOOL = Kind(np.dtype("bool"), weak=True)
 INT = Kind(np.dtype("int64"), weak=True)
 FLOAT = Kind(np.dtype("float64"), weak=True)
 COMPLEX = Kind(np.dtype("complex128"), weak=True)
+NUMPY_BOOL, INT64, FLOAT64 = Kind(BOOL.dtype), Kind(INT.dtype), Kind(FLOAT.dtype)
 _PYTHON_KINDS = {bool: BOOL, int: INT, float: FLOAT, complex: COMPLEX}
 DTYPES = [np.dtype(code) for code in "? i1 i2 i4 i8 u1 u2 u4 u8 f4 f8 c8 c16".split()]
 
@@ -57,6 +58,10 @@ def kind_of(value: Any) -> Kind | None:
     if isinstance(value, np.generic):
         return Kind(value.dtype) if value.dtype in DTYPES else None
     return _PYTHON_KINDS.get(type(value))
+
+
+MOST_BUFFER_AXES = 4
+"""Of an array of Warp's."""
 
 
 @dataclass(eq=False)
@@ -120,6 +125,10 @@ class Expr:
 
     def __repr__(self) -> str:
         return f"{self.op}({', '.join(map(repr, self.args))})" if self.args else repr(self.data)
+
+
+Place = tuple[Expr, ...]
+"""The index of one element in memory."""
 
 
 _DEVICE_ONLY = frozenset({"load", "at", "reduce", "call", "check", "index"})
@@ -202,3 +211,8 @@ def walk(
 def is_stable(expr: Expr) -> bool:
     """Whether it has the same value wherever its variables are in scope."""
     return not expr.buffers and not any(var.mutable for var in expr.free)
+
+
+def is_relabelled(expr: Expr) -> bool:
+    """Whether it is a cast between Python's and NumPy's number of one dtype."""
+    return expr.op == "cast" and expr.args[0].kind.dtype == expr.kind.dtype

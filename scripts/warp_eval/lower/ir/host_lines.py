@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Callable
 
+from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import (
     Block,
     Body,
@@ -56,6 +57,11 @@ def host_statements(body: Body) -> Iterator[Statement]:
         yield statement
         if isinstance(statement, Block):
             yield from host_statements([*statement.body, *statement.orelse])
+
+
+def needed_after(program: Program) -> list[str]:
+    """The names that are used outside its body."""
+    return [name for line in [*program.commit, *program.saved] for name in mentioned(line)]
 
 
 def uses_in(body: Body, needed: Iterable[str]) -> Counter[str]:

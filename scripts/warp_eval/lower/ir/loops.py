@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from warp_eval.lower.ir.build import ZERO, both, const, make, minus, negation, plus, times
-from warp_eval.lower.ir.expr import BOOL, INT, Expr, Range, Var, node
+from warp_eval.lower.ir.build import ZERO, both, const, is_nan, make, minus, negation, plus, times
+from warp_eval.lower.ir.expr import INT, Expr, Range, Var, node
 
 
 def counter(name: str, stop: Expr, start: Expr = ZERO, step: int = 1) -> Range:
@@ -61,5 +61,5 @@ def beats(how: str, value: Expr, best: Expr) -> Expr:
     better = make("less" if how == "argmin" else "greater", value, best)
     if value.kind.family != "f":
         return better
-    is_nan = [make("isnan", each, kind=BOOL) for each in (value, best)]
-    return make("logical_or", better, both(is_nan[0], negation(is_nan[1])))
+    new, old = is_nan(value), is_nan(best)
+    return make("logical_or", better, both(new, negation(old)))

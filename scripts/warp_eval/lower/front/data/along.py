@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+WHOLE_AXIS = slice(None)
+
 
 def without(index: Sequence[Any], axis: int) -> tuple[Any, ...]:
     return (*index[:axis], *index[axis + 1 :])

@@ -9,9 +9,10 @@ from typing import Any, Callable, Union
 
 import numpy as np
 
-from warp_eval.lower.front.data.storage import Formulas, Memory, Place, Storage
+from warp_eval.lower.front.data.storage import Formulas, Memory, Storage
+from warp_eval.lower.front.nesting import leaves_of
 from warp_eval.lower.ir.build import ONE, TRUE, ZERO, both, cast, const, minus, plus
-from warp_eval.lower.ir.expr import Expr, Kind, Range, Var
+from warp_eval.lower.ir.expr import Expr, Kind, Place, Range, Var
 from warp_eval.lower.ir.loops import counter
 
 SHORT = 4
@@ -150,8 +151,4 @@ def buffer_name(array: Array) -> str:
 
 
 def arrays_in(value: Any) -> Iterator[Array]:
-    if isinstance(value, Array):
-        yield value
-    elif isinstance(value, (tuple, list)):
-        for member in value:
-            yield from arrays_in(member)
+    return (each for each in leaves_of(value, tuple, list) if isinstance(each, Array))

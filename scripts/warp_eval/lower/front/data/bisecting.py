@@ -85,7 +85,7 @@ def _as_helper(
 def demand_order(b: Builder, line: Array, in_order: Test) -> None:
     """Of each element and the next. Threads that share a line leave it to one kernel before."""
     with _outside_the_threads(b):
-        witness = copy(b, line) if _is_shared(b, line) else None
+        witness = copy(b, line) if _is_shared(line) else None
     if witness:
         # A formula whose source the threads write gets memory, which shows that they do.
         witness.storage.expanded = True
@@ -99,7 +99,7 @@ def demand_order(b: Builder, line: Array, in_order: Test) -> None:
         demand(b, formula(b, (pairs,), element), lambda holds: holds)
 
 
-def _is_shared(b: Builder, line: Array) -> bool:
+def _is_shared(line: Array) -> bool:
     place = (*line.place((ZERO,)), *line.sizes)
     return not line.storage.scope.in_kernel and all(each.on_host for each in place)
 

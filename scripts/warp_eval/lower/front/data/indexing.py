@@ -7,28 +7,16 @@ from dataclasses import dataclass
 from typing import Any, Callable
 
 from warp_eval.lower.front.builder import Builder
+from warp_eval.lower.front.data.along import WHOLE_AXIS
 from warp_eval.lower.front.data.arrays import Array, Axis, Filter, Index
 from warp_eval.lower.front.data.checks import insist_on
 from warp_eval.lower.front.data.elementwise import aligned, as_listed
 from warp_eval.lower.front.data.placing import dense, filter_by, formula, reused, twin
 from warp_eval.lower.front.values import Items, describe
-from warp_eval.lower.ir.build import (
-    ONE,
-    ZERO,
-    both,
-    cast,
-    const,
-    make,
-    minus,
-    plus,
-    select,
-    times,
-)
-from warp_eval.lower.ir.expr import INT, Expr, Kind, node
+from warp_eval.lower.ir.build import ONE, ZERO, both, cast, const, make, minus, plus, select, times
+from warp_eval.lower.ir.expr import INT, INT64, Expr, node
 from warp_eval.lower.ir.spelling import host_text
 from warp_eval.lower.notes import Unsupported
-
-_WHOLE = slice(None)
 
 
 def checked(b: Builder, index: Expr, size: Expr) -> Expr:
@@ -114,7 +102,7 @@ def _parts(b: Builder, array: Array, key: Any) -> list[Any]:
     taken = sum(p.ndim if _is_mask(p) else p is not None and p is not ... for p in parts)
     if taken > array.ndim or parts.count(...) > 1:
         raise Unsupported("there are more indexes than axes")
-    rest: list[Any] = [_WHOLE] * (array.ndim - taken)
+    rest: list[Any] = [WHOLE_AXIS] * (array.ndim - taken)
     place = next((k for k, part in enumerate(parts) if part is ...), len(parts))
     # An ellipsis parts two index arrays even where it stands for no axis.
     return [*parts[:place], *(rest or [...] * (place < len(parts))), *parts[place + 1 :]]
@@ -214,7 +202,7 @@ def _gathered(b: Builder, part: Any, axes: Any) -> list[Any]:
 
 def places_where(b: Builder, mask: Array) -> tuple[Array, ...]:
     axis = filter_by(b, mask)
-    kind = Kind(INT.dtype)
+    kind = INT64
     return tuple(
         formula(b, (axis,), lambda index, k=k: cast(index[0][k], kind))  # type: ignore[misc]
         for k in range(mask.ndim)

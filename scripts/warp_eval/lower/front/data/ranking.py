@@ -12,7 +12,7 @@ from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.arrays import Array, Axis, Index, Nest
 from warp_eval.lower.front.data.reducing import identity, over
 from warp_eval.lower.front.data.storage import fixed_shape, places_of
-from warp_eval.lower.ir.build import FALSE, both, cast, const, make, negation, product, select
+from warp_eval.lower.ir.build import both, cast, const, is_nan, make, negation, product, select
 from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind
 from warp_eval.lower.ir.loops import counter, reduction, unravelled
 from warp_eval.lower.ir.substitution import substitute
@@ -43,10 +43,6 @@ def row_of(array: Array, axes: Sequence[int], outer: Index) -> Row:
         return array.at(tuple(index[k] for k in range(array.ndim)))
 
     return Row([array.shape[k] for k in axes], at)
-
-
-def is_nan(value: Expr) -> Expr:
-    return make("isnan", value, kind=BOOL) if value.kind.family == "f" else FALSE
 
 
 def precedes(first: Expr, second: Expr) -> Expr:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.front.data.storage import Formulas, Place
-from warp_eval.lower.ir.expr import Formula, walk
+from warp_eval.lower.front.data.storage import Formulas
+from warp_eval.lower.ir.expr import Formula, Place, walk
 from warp_eval.lower.ir.substitution import substitute
 
 WORTH_MEMORY = 100

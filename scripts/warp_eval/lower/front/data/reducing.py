@@ -27,11 +27,10 @@ from warp_eval.lower.ir.build import (
     product,
     select,
 )
-from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind
+from warp_eval.lower.ir.expr import BOOL, INT, INT64, Expr, Kind
 from warp_eval.lower.ir.loops import beats, reduction
 from warp_eval.lower.notes import Unsupported
 
-_INDEX = Kind(INT.dtype)
 _IN_PLACE_OF = {"argmin": "minimum", "argmax": "maximum"}
 
 
@@ -54,13 +53,20 @@ def identity(how: str, kind: Kind) -> Expr:
     return const(limits.max if how == "minimum" else limits.min, kind)
 
 
+def join_in(how: str, dtype: np.dtype[Any]) -> str:
+    """What a join comes to in this type."""
+    if dtype.kind != "b":
+        return how
+    return "logical_and" if how in ("minimum", "multiply", "logical_and") else "logical_or"
+
+
 def count(b: Builder, array: Array, axes: Sequence[int]) -> Expr:
     """How many elements lie along these axes."""
     sizes = []
     for axis in (array.shape[each] for each in axes):
         if isinstance(axis, Filter):
             known = next((scope.cache[axis][0] for scope in b.scopes if axis in scope.cache), None)
-            counted = known or reduce(b, axis.mask, "add", None, kind=_INDEX)
+            counted = known or reduce(b, axis.mask, "add", None, kind=INT64)
             axis = b.pin(cast(counted, INT), "count")
         sizes.append(axis)
     return product(sizes)
@@ -75,8 +81,7 @@ def reduce(
         raise Unsupported(f"`{how}` over complex numbers has no rule")
     if how in ("minimum", "maximum", *_IN_PLACE_OF):
         b.require(make("greater", count(b, array, axes), ZERO))
-    if kind.family == "b":
-        how = "logical_and" if how in ("minimum", "multiply", "logical_and") else "logical_or"
+    how = join_in(how, kind.dtype)
     kept = [k for k in range(array.ndim) if k not in axes]
     is_total = not b.in_kernel and not long_axes([array.shape[k] for k in kept])
     if is_total and long_axes(array.shape):
@@ -117,7 +122,7 @@ def over(b: Builder, nest: Nest, how: str, values: Sequence[Expr]) -> Expr:
     if how in _IN_PLACE_OF:
         if nest.ranges:
             extreme = reduction(how, nest.variables, identity(how, kind), TRUE, values[0])
-            return cast(extreme, _INDEX)
+            return cast(extreme, INT64)
         return _first_extreme(how, values)
     body = functools.reduce(lambda x, y: operate(b, how, [x, y], kind), values)
     if not nest.ranges:
@@ -138,7 +143,7 @@ def _first_extreme(how: str, values: Sequence[Expr]) -> Expr:
     for k, value in enumerate(values[1:], 1):
         wins = beats(how, value, best)
         best, place = select(wins, value, best), select(wins, const(k), place)
-    return cast(place, _INDEX)
+    return cast(place, INT64)
 
 
 def _total(b: Builder, array: Array, how: str, axes: Sequence[int], kind: Kind) -> Numeric:
@@ -197,6 +202,6 @@ def _place_of_extreme(b: Builder, array: Array, how: str, axis: int, kind: Kind)
         found = make("equal", value, extreme.at((*index[:axis], ZERO, *index[axis + 1 :])))
         if kind.family == "f":
             found = make("logical_or", found, make("isnan", value, kind=BOOL))
-        return cast(select(found, index[axis], array.sizes[axis]), _INDEX)
+        return cast(select(found, index[axis], array.sizes[axis]), INT64)
 
-    return _total(b, formula(b, array.shape, place), "minimum", [axis], _INDEX)
+    return _total(b, formula(b, array.shape, place), "minimum", [axis], INT64)

@@ -19,6 +19,7 @@ from warp_eval.lower.ir.build import (
     cast,
     check,
     const,
+    is_nan,
     make,
     minus,
     pair,
@@ -133,7 +134,7 @@ def _on_reals(b: Builder, name: str, args: Sequence[Expr]) -> Expr:
         return make("divide", const(1, kind), x)
     if name in ("fmin", "fmax"):
         extreme = make("minimum" if name == "fmin" else "maximum", *args)
-        return select(_is_nan(x), args[1], select(_is_nan(args[1]), x, extreme))
+        return select(is_nan(x), args[1], select(is_nan(args[1]), x, extreme))
     if name == "fmod" and kind.is_whole:
         if b.numba is not None:
             raise Unsupported("Numba's `fmod` takes whole numbers for unsigned")
@@ -153,10 +154,6 @@ def _on_reals(b: Builder, name: str, args: Sequence[Expr]) -> Expr:
     if name == "square" and kind.dtype == INT.dtype:
         return make("multiply", x, x)
     return make("absolute" if name == "fabs" else name, *args)
-
-
-def _is_nan(value: Expr) -> Expr:
-    return FALSE if value.kind.family != "f" else make("isnan", value, kind=BOOL)
 
 
 def power(b: Builder, base: Expr, exponent: Expr) -> Expr:
@@ -217,5 +214,5 @@ def finite(value: Expr, args: Sequence[Expr]) -> Expr:
     """`math` raises where NumPy gives NaN or infinity for an ordinary number."""
     allowed = make("isfinite", value, kind=BOOL)
     for each in args:
-        allowed = make("logical_or", allowed, _is_nan(each))
+        allowed = make("logical_or", allowed, is_nan(each))
     return check(value, allowed)

@@ -18,13 +18,12 @@ from warp_eval.lower.front.data.reducing import over
 from warp_eval.lower.front.data.storage import MOST_REGISTERS, fixed_shape
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.ir.build import ZERO, cast, const, make, pick, product, select
-from warp_eval.lower.ir.expr import INT, Expr, Kind
+from warp_eval.lower.ir.expr import INT, INT64, Expr
 from warp_eval.lower.notes import Unsupported
 
 MOST_COUNTED = 400
 """A thread compares each element of such a row with every other."""
 _MOST_TOLERATED = const(4 * MOST_COUNTED)
-PLACE = Kind(INT.dtype)
 
 
 def suits_a_thread(b: Builder, array: Array, axes: Sequence[int]) -> bool:
@@ -100,21 +99,21 @@ def order_along(b: Builder, array: Array, axis: int, *, stable: bool = True) -> 
         nest = Nest([size], unroll=True, first=2)
         ranks = [(i, rank(replaced(index, axis, i))) for (i,) in nest.indexes]
         found = [select(make("equal", own, index[axis]), i, ZERO) for i, own in ranks]
-        return cast(over(b, nest, "add", found), PLACE)
+        return cast(over(b, nest, "add", found), INT64)
 
     if fixed_shape([size], SHORT) or (b.in_kernel and not size.on_host):
         reused(array)
         return formula(b, array.shape, place, [array])
     if b.in_kernel and suits_a_thread(b, array, [axis]):
         array = stored(b, array)
-        order = stored(b, constant(b, array.shape, const(0, PLACE), filled=False))
+        order = stored(b, constant(b, array.shape, const(0, INT64), filled=False))
         by_rank = order.view(array.shape, lambda index: replaced(index, axis, rank(index)), None)
-        assign(b, by_rank, formula(b, array.shape, lambda index: cast(index[axis], PLACE)))
+        assign(b, by_rank, formula(b, array.shape, lambda index: cast(index[axis], INT64)))
         return order
     keys = _keys(b, array, axis)
     order = unfilled(b, keys.sizes, "int32", "order")
     b.line("device", f"order_rows({buffer_name(order)}, {buffer_name(keys)}, stable={stable})")
-    made: Array = mapped(b, [_moved(order, array.ndim - 1, axis)], lambda each: cast(each, PLACE))
+    made: Array = mapped(b, [_moved(order, array.ndim - 1, axis)], lambda each: cast(each, INT64))
     return made
 
 

@@ -24,7 +24,7 @@ from warp_eval.lower.ir.build import (
     python,
     select,
 )
-from warp_eval.lower.ir.expr import Buffer, Expr, Formula, Kind, Var, node, walk
+from warp_eval.lower.ir.expr import Buffer, Expr, Formula, Kind, Place, Var, node, walk
 from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.statements import Assign, Statement, Store
 from warp_eval.lower.ir.substitution import substitute
@@ -33,7 +33,6 @@ from warp_eval.lower.notes import Origin, Unsupported
 MOST_REGISTERS = 27
 _COSTS = {"reduce": 1000, "divide": 4, "sqrt": 6, "load": 1, "const": 0, "var": 0, "linear": 0}
 _CHEAP = ("add", "subtract", "multiply", "cast", "named", "select", "square", "negative", "wrap")
-Place = tuple[Expr, ...]
 
 
 @dataclass(eq=False)

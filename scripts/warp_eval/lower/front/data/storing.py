@@ -15,7 +15,7 @@ from warp_eval.lower.front.data.elementwise import Numeric, aligned, mapped, num
 from warp_eval.lower.front.data.indexing import checked
 from warp_eval.lower.front.data.placing import dense, execute, reused, wrapped
 from warp_eval.lower.front.data.scalars import as_element, convert, operate
-from warp_eval.lower.front.data.storage import Formulas, Memory, Place, Registers, formulas, memory
+from warp_eval.lower.front.data.storage import Formulas, Memory, Registers, formulas, memory
 from warp_eval.lower.ir.build import (
     ONE,
     TRUE,
@@ -34,14 +34,13 @@ from warp_eval.lower.ir.build import (
     select,
     times,
 )
-from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Var, walk
+from warp_eval.lower.ir.expr import BOOL, INT, INT64, Buffer, Expr, Kind, Place, Var, walk
 from warp_eval.lower.ir.statements import Assign, Statement, Store, rewritten, under
 from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Unsupported
 
 Write = tuple[Place, Expr]
 _EXTREMES = ("minimum", "maximum")
-_TURN = Kind(np.dtype("int64"))
 
 
 def assign(b: Builder, target: Array, value: Any, join: str | None = None) -> None:
@@ -95,7 +94,7 @@ def overlaps(b: Builder, target: Array, value: Any) -> bool:
     """Whether it is a view in which one element may be another one of the target."""
     if not isinstance(value, Array) or value.storage is not target.storage or value is target:
         return False
-    nest, buffer = Nest(target.shape), Buffer("target", _TURN.dtype, ())
+    nest, buffer = Nest(target.shape), Buffer("target", INT64.dtype, ())
     if value.ndim > target.ndim or value.is_filtered or target.is_filtered:
         return value.locate is not None or target.locate is not None
     index = zip(value.shape, nest.index[target.ndim - value.ndim :])
@@ -356,9 +355,9 @@ def _last(
     """
     hint, b.hint = b.hint, f"last_{b.hint}"
     shape = content.buffer.shape
-    winners = memory(b, shape, _TURN.dtype, b.hint)
-    wrapped(b, winners, shape, _TURN.dtype)
-    clearing = [Store(b.origin, winners.buffer, place, const(-1, _TURN)) for place, _ in writes]
+    winners = memory(b, shape, INT64.dtype, b.hint)
+    wrapped(b, winners, shape, INT64.dtype)
+    clearing = [Store(b.origin, winners.buffer, place, const(-1, INT64)) for place, _ in writes]
     execute(b, nest.ranges, under(b.origin, where, list(clearing)))
     turns = [_position(nest, index) for index in nest.indexes]
     claims = [
@@ -383,4 +382,4 @@ def _position(nest: Nest, index: Index) -> Expr:
         spans = [var.range for var in each.free if var in nest.variables and var.range]
         width = minus(spans[0].stop, spans[0].start) if spans else const(4)
         position = plus(times(position, width), each)
-    return cast(position, _TURN)
+    return cast(position, INT64)

@@ -9,7 +9,8 @@ from typing import Any
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.placing import constant
 from warp_eval.lower.front.data.storage import Storage
-from warp_eval.lower.front.values import Bound, Host, Items
+from warp_eval.lower.front.nesting import leaves_of
+from warp_eval.lower.front.values import CONTAINERS, Bound, Host
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ONE, ZERO
 
@@ -21,8 +22,10 @@ def fills_a_container(callee: Any) -> bool:
 
 def follow_operands(b: Walker, result: Any, operands: list[Any]) -> None:
     """The objects in a result may not be used once an array that they were made of is written."""
-    followers = tuple(each for part in _parts(operands) for each in _followers(b, part))
-    for each in _parts(result):
+    followers = tuple(
+        each for part in leaves_of(operands, *CONTAINERS) for each in _followers(b, part)
+    )
+    for each in leaves_of(result, *CONTAINERS):
         if isinstance(each, Host):
             each.follows = followers
 
@@ -47,11 +50,3 @@ def _followers(b: Walker, operand: Any) -> Iterator[Storage]:
         yield from operand.follows
     elif isinstance(operand, Array) and not operand.storage.is_mirrored:
         yield _follower(b, operand)
-
-
-def _parts(value: Any) -> Iterator[Any]:
-    if isinstance(value, (tuple, list, Items, dict)):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _parts(member)
-    else:
-        yield value

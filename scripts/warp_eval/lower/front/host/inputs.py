@@ -106,7 +106,7 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
         return slice(*(member(b, ends, f".{end}") for end in ("start", "stop", "step")))
     if isinstance(sample, np.dtype):
         return guarded(b, symbol, f"{name} == {dtype_text(supported(sample))}", sample)
-    if callable(sample) and (known := _callable(b, symbol, hint)) is not None:
+    if callable(sample) and (known := _callable(b, symbol)) is not None:
         return known
     kind = sample if isinstance(sample, type) else type(sample)
     host = Host(symbol.var, sample, path, is_targets(b, kind))
@@ -137,7 +137,7 @@ def _number(b: Walker, source: str, path: str, samples: Samples, hint: str) -> E
     return b.symbols.resolved(guarded(b, symbol, guard, symbol.var))
 
 
-def _callable(b: Walker, symbol: Symbol, hint: str) -> Any:
+def _callable(b: Walker, symbol: Symbol) -> Any:
     sample, name = symbol.sample, symbol.var.data
     host = Host(symbol.var, sample, symbol.path)
     if isinstance(sample, MethodType) and function_of(b, sample.__func__, None):

@@ -20,6 +20,7 @@ from warp_eval.harness.loaded import awake
 from warp_eval.lower.back.support.guards import frozen, state_of
 from warp_eval.lower.back.support.guards_objects import arrays_among, held_by
 from warp_eval.lower.back.support.guards_tensors import addresses
+from warp_eval.lower.front.nesting import leaves_of
 from warp_eval.lower.front.tensors.values import is_of_torch, torch
 from warp_eval.values.arrays import checksum, on_host
 
@@ -39,7 +40,9 @@ class Sighting:
     def is_object(self) -> bool:
         """Whether its value may keep an operand inside it, as a sparse matrix or a tree does."""
         plain = (np.ndarray, np.generic, numbers.Number, str, type(None))
-        return not all(isinstance(e, plain) or _is_tensor(e) for e in _members(self.value))
+        return not all(
+            isinstance(e, plain) or _is_tensor(e) for e in leaves_of(self.value, tuple, list)
+        )
 
 
 def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
@@ -53,7 +56,9 @@ def probe(frame: FrameType, source: str, calls: Any) -> Sighting:
 
     def protected(value: Any) -> Any:
         """A tensor cannot be made read-only, but counts its writes."""
-        versions.extend((each, each._version) for each in _members(value) if _is_tensor(each))
+        versions.extend(
+            (each, each._version) for each in leaves_of(value, tuple, list) if _is_tensor(each)
+        )
         given = frozen(value)
         if isinstance(given, (list, dict)):
             containers.append((given, _contents(given)))
@@ -110,18 +115,13 @@ def _is_tensor(value: Any) -> bool:
     return is_of_torch(value, "Tensor") and value.layout is torch().strided
 
 
-def _members(value: Any) -> list[Any]:
-    is_sequence = isinstance(value, (tuple, list))
-    return [each for member in value for each in _members(member)] if is_sequence else [value]
-
-
 def memory_of(value: Any) -> Any:
     """An array as it is, and for a tensor one that lies where it does."""
     return addresses(value) if _is_tensor(value) else value
 
 
 def _arrays_in(value: Any) -> list[Any]:
-    members = map(memory_of, _members(value))
+    members = map(memory_of, leaves_of(value, tuple, list))
     return [each for each in members if isinstance(each, np.ndarray)]
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import inspect
 from typing import Any
 
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.reducing import axes_of
-from warp_eval.lower.front.rules import METHODS, NoRule
+from warp_eval.lower.front.rules import METHODS, NoRule, takes
 from warp_eval.lower.front.values import Modelled, Ruled
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.notes import Unsupported
@@ -36,10 +35,8 @@ class Unordered(Provisional):
 
     def attribute(self, b: Walker, name: str) -> Any:
         def method(b: Walker, *args: Any, **kwargs: Any) -> Any:
-            try:
-                inspect.signature(METHODS[name]).bind(b, self, *args, **kwargs)
-            except TypeError:
-                raise NoRule from None
+            if not takes(METHODS[name], b, self, *args, **kwargs):
+                raise NoRule
             return METHODS[name](b, self, *args, **kwargs)
 
         is_known = name in ("sum", "prod", "mean", "min", "max")

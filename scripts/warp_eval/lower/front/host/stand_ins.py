@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import functools
-import inspect
 from collections.abc import Mapping
 from typing import Any, Callable, ClassVar, NoReturn
 
 from warp_eval.lower.front.facts import Site
-from warp_eval.lower.front.rules import NoRule, Rule
+from warp_eval.lower.front.rules import NoRule, Rule, takes
 from warp_eval.lower.front.values import Modelled, Ruled, Series
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.notes import Unsupported
@@ -36,9 +35,7 @@ class StandIn(Modelled):
 
     def _call(self, name: str, b: Walker, /, *args: Any, **kwargs: Any) -> Any:
         reason = f"`{name}` of {self.what} has no rule for these arguments"
-        try:
-            inspect.signature(self.methods[name]).bind(b, self, *args, **kwargs)
-        except TypeError:
+        if not takes(self.methods[name], b, self, *args, **kwargs):
             self.give_up(reason)
         try:
             return self.methods[name](b, self, *args, **kwargs)

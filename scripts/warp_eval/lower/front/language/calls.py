@@ -16,6 +16,7 @@ from warp_eval.lower.front.functions import is_named_in
 from warp_eval.lower.front.host import inputs
 from warp_eval.lower.front.language.signatures import as_declared, boxed, fitting
 from warp_eval.lower.front.language.variables import named, read
+from warp_eval.lower.front.nesting import leaves_of
 from warp_eval.lower.front.source import RESULT, RETURNED, single_exit
 from warp_eval.lower.front.values import ANYTHING, Function, Generator
 from warp_eval.lower.front.walker import Frame, Walker
@@ -194,11 +195,9 @@ def _current(b: Walker, function: Function, name: str, default: _Default) -> Any
 
 
 def _scalars(value: Any) -> Iterator[Expr]:
-    if isinstance(value, tuple):
-        for member in value:
-            yield from _scalars(member)
-    elif isinstance(value, Expr):
-        yield from parts(value) if value.kind.family == "c" else [value]
+    for each in leaves_of(value, tuple):
+        if isinstance(each, Expr):
+            yield from parts(each) if each.kind.family == "c" else [each]
 
 
 def _named_scalars(name: str, value: Any) -> Iterator[tuple[str, Expr]]:

@@ -14,6 +14,7 @@ from warp_eval.lower.front.data.placing import formula
 from warp_eval.lower.front.language.branches import truth
 from warp_eval.lower.front.language.calls import inline
 from warp_eval.lower.front.looping.iterating import MOST_MEMBERS, length_of, nth, series_of
+from warp_eval.lower.front.source import located
 from warp_eval.lower.front.tensors.values import tensors_in
 from warp_eval.lower.front.values import Function, Items
 from warp_eval.lower.front.walker import Frame, Walker
@@ -143,13 +144,13 @@ def as_generator(call: Any) -> ast.GeneratorExp:
     function, items = call.args
     element = ast.Call(function, [ast.Name(_EACH, ast.Load())], [])
     loop = ast.comprehension(ast.Name(_EACH, ast.Store()), items, [], 0)
-    return ast.fix_missing_locations(ast.copy_location(ast.GeneratorExp(element, [loop]), call))
+    return located(ast.GeneratorExp(element, [loop]), call)
 
 
 @functools.cache
 def as_pairs(node: ast.DictComp) -> ast.ListComp:
     pairs = ast.ListComp(ast.Tuple([node.key, node.value], ast.Load()), node.generators)
-    return ast.fix_missing_locations(ast.copy_location(pairs, node))
+    return located(pairs, node)
 
 
 @functools.cache
@@ -170,4 +171,4 @@ def _as_function(node: Comprehension, summed: bool) -> ast.FunctionDef:
     assert isinstance(definition, ast.FunctionDef)
     start = ast.Assign([collected(ast.Store())], nothing)
     definition.body = [start, step, ast.Return(collected(ast.Load()))]
-    return ast.fix_missing_locations(ast.copy_location(definition, node))
+    return located(definition, node)

@@ -174,10 +174,10 @@ def _compare(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Any:
 
 
 def _ask_host(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Expr:
-    hosts = [each for each in (left, right) if isinstance(each, Host)]
-    if any(host.is_targets and "__eq__" in vars(type(host.sample)) for host in hosts):
+    own = (each for each in (left, right) if isinstance(each, Host) and each.is_targets)
+    if any("__eq__" in vars(type(each.sample)) for each in own):
         raise Unsupported("two of the target's objects are compared")
-    hosts = []
+    hosts: list[Host] = []
 
     def side(value: Any) -> str:
         if isinstance(value, Host):
@@ -277,13 +277,9 @@ def _is_a_map(b: Walker, node: ast.expr | None) -> bool:
 
 def define(b: Walker, node: ast.FunctionDef | ast.Lambda) -> Function:
     written = defaults_of(node.args)
-    defaults = dict(zip(written, _pinned(b, in_order(b, list(written.values())))))
+    defaults = dict(zip(written, map(b.pin_if_number, in_order(b, list(written.values())))))
     outer = b.frame.function
     return Function(node, outer.file, outer.module, b.frame, None, defaults)
-
-
-def _pinned(b: Walker, values: Sequence[Any]) -> list[Any]:
-    return [b.pin(each, b.hint) if isinstance(each, Expr) else each for each in values]
 
 
 def _dict(b: Walker, node: ast.Dict) -> dict[Any, Any]:
@@ -296,7 +292,7 @@ def _keyed(b: Walker, given: Sequence[Any], values: Sequence[Any]) -> dict[Any, 
     is_numpys = any(isinstance(key, Expr) and not key.kind.weak for key in given)
     if is_numpys or not all(isinstance(key, (str, int)) for key in keys):
         raise Unsupported("a dict has keys other than words and whole numbers")
-    return dict(zip(keys, _pinned(b, values)))
+    return dict(zip(keys, map(b.pin_if_number, values)))
 
 
 def _dict_comprehension(b: Walker, node: ast.DictComp) -> dict[Any, Any]:

@@ -25,7 +25,7 @@ from warp_eval.lower.notes import Unsupported
 
 def new_list(b: Walker, members: Sequence[Any]) -> Any:
     site = b.next_site()
-    members = [b.pin(each, b.hint) if isinstance(each, Expr) else each for each in members]
+    members = [b.pin_if_number(each) for each in members]
     if (site, "table") in b.facts.in_memory:
         if not members or not all(
             isinstance(e, Expr) and e.kind == members[0].kind for e in members
@@ -63,7 +63,7 @@ def repeated(b: Walker, items: Items | tuple[Any, ...], count: Expr) -> Any:
 def append(b: Walker, target: Any, value: Any) -> None:
     if isinstance(target, Items):
         if target.scope is b.scope:
-            target.members.append(b.pin(value, b.hint) if isinstance(value, Expr) else value)
+            target.members.append(b.pin_if_number(value))
             return
         if not target.scope or target.scope.in_kernel or target.site in b.facts.in_memory:
             raise Unsupported("a list grows in a loop or a branch")

@@ -303,9 +303,9 @@ def set_item(b: Walker, owner: Any, key: Any, value: Any) -> None:
         ):
             _make_table(b, owner)
         place = checked(b, key, const(len(owner))).data
-        owner.members[place] = b.pin(value, b.hint) if isinstance(value, Expr) else value
+        owner.members[place] = b.pin_if_number(value)
     elif isinstance(owner, dict) and len(b.scopes) == 1:
-        owner[_key(b, key)] = b.pin(value, b.hint) if isinstance(value, Expr) else value
+        owner[_key(b, key)] = b.pin_if_number(value)
     elif isinstance(owner, Host) and _is_settings(b, owner) and isinstance(key, str):
         write(b, (owner.path, f"[{key!r}]"), value)
     elif isinstance(owner, Host) and not owner.is_targets and not b.in_kernel:

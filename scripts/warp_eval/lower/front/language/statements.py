@@ -55,7 +55,8 @@ def assign_to(b: Walker, target: ast.expr, value: Any) -> None:
             isinstance(each, ast.Name) and key_of(b, each.id) not in b.carriers
             for each in target.elts
         ):
-            members = [_kept(b, each, hint) for each, hint in zip(members, hints)]
+            # Each is then safe from the stores that come before its own.
+            members = [b.pin_if_number(each, hint) for each, hint in zip(members, hints)]
         for each, member, b.hint in zip(target.elts, members, hints):
             with b.at(each):
                 assign_to(b, each.value if isinstance(each, ast.Starred) else each, member)
@@ -75,11 +76,6 @@ def _unpacked(b: Walker, targets: list[ast.expr], value: Any) -> list[Any]:
     if end < star:
         raise Unsupported("it would raise an error")
     return [*members[:star], new_list(b, members[star:end]), *members[end:]]
-
-
-def _kept(b: Walker, value: Any, hint: str) -> Any:
-    """The value, safe from the stores that come before its own."""
-    return b.pin(value, hint) if isinstance(value, Expr) else value
 
 
 def hint_for(target: ast.expr) -> str:
@@ -102,7 +98,7 @@ def _assign(b: Walker, node: ast.Assign | ast.AnnAssign) -> None:
         b.hint = hint
     is_plain = all(isinstance(each, ast.Name) for each in targets)
     value = b.evaluate_optional(node.value) if is_plain else b.evaluate(node.value)
-    value = _kept(b, value, b.hint) if len(targets) > 1 else value
+    value = b.pin_if_number(value) if len(targets) > 1 else value
     for target in targets:
         with b.at(target):
             assign_to(b, target, value)
@@ -122,15 +118,15 @@ def _augmented(b: Walker, node: ast.AugAssign) -> None:
         assert isinstance(target, ast.Subscript)
         owner, key = sequence(b, b.evaluate(target.value)), b.evaluate(target.slice)
         key = (
-            tuple(_kept(b, k, "index") for k in key)
+            tuple(b.pin_if_number(k, "index") for k in key)
             if isinstance(key, tuple)
-            else _kept(b, key, "index")
+            else b.pin_if_number(key, "index")
         )
         old, store = item(b, owner, key), lambda new: set_item(b, owner, key, new)
     if has_no_axes(old):
         raise Unsupported("it updates an array without axes")
     site = (b.chain, target)
-    old = _kept(b, old, b.hint) if site in b.facts.pinned else old
+    old = b.pin_if_number(old) if site in b.facts.pinned else old
     moment, change = b.clock, b.evaluate(node.value)
     if isinstance(old, Expr) and b.has_changed(old, moment):
         b.facts.note(b.facts.pinned, site)

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.ir.build import ZERO, cast, load, plus
-from warp_eval.lower.ir.expr import INT, Buffer, Kind, Range, Var
+from warp_eval.lower.ir.expr import INT, INT64, Buffer, Kind, Range, Var
 from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.statements import (
     Append,
@@ -23,8 +21,6 @@ from warp_eval.lower.ir.statements import (
     stored_in,
 )
 from warp_eval.lower.notes import Unsupported
-
-_COUNT = Kind(np.dtype("int64"))
 
 
 def at_every_exit(body: list[Statement], last: list[Statement]) -> list[Statement]:
@@ -60,11 +56,11 @@ def collect(
     turn = (turn_number(thread),)
     shape = (turn_count(thread),)
     slots = {target: Var("slot", INT, mutable=True) for target in rows}
-    starts = {target: b.allocate(shape, _COUNT.dtype, f"{name}_starts") for target in rows}
+    starts = {target: b.allocate(shape, INT64.dtype, f"{name}_starts") for target in rows}
     hint = b.hint
 
     b.hint = f"count_{name}"
-    counted = [Store(b.origin, starts[t], turn, cast(slots[t], _COUNT)) for t in rows]
+    counted = [Store(b.origin, starts[t], turn, cast(slots[t], INT64)) for t in rows]
     counting = at_every_exit(_replaced(body, slots, None), list(counted))
     b.run([thread], [*(Assign(b.origin, slot, ZERO) for slot in slots.values()), *counting])
 
@@ -82,11 +78,7 @@ def collect(
 
 def scanned(b: Builder, counts: Buffer, name: str) -> Var:
     """Turns the counts into starts, and gives their sum."""
-    length = Var(b.names.fresh(f"n_{name}"), INT, host=True)
-    length.is_size = length.is_small = True
-    b.line("read", "pass")
-    b.line("step", f"{length.data} = scan({counts.name})")
-    return length
+    return b.counted_by(f"scan({counts.name})", f"n_{name}")
 
 
 def counting_body(body: list[Statement]) -> list[Statement]:

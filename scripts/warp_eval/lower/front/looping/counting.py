@@ -6,6 +6,7 @@ import ast
 import functools
 
 from warp_eval.lower.front.language.variables import is_own, look_up
+from warp_eval.lower.front.source import located
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import make, plus
 from warp_eval.lower.ir.expr import INT, Expr, is_stable
@@ -27,7 +28,7 @@ def as_range_loop(loop: ast.While) -> ast.For | None:
         return None
     over = ast.Name(f"<range {loop.lineno}>", ast.Load())
     made = ast.For(ast.Name(name, ast.Store()), over, body, [])
-    return ast.fix_missing_locations(ast.copy_location(made, loop))
+    return located(made, loop)
 
 
 def count_through(b: Walker, loop: ast.While, counted: ast.For) -> None:

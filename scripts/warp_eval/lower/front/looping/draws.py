@@ -6,7 +6,6 @@ That is possible where every turn draws the same few numbers from one distributi
 from __future__ import annotations
 
 import functools
-import inspect
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,15 +19,15 @@ from warp_eval.lower.front.data.placing import formula
 from warp_eval.lower.front.host.hosting import GENERATORS, put_back_on_decline
 from warp_eval.lower.front.language.members import item
 from warp_eval.lower.front.looping.iterating import length_of, series_of
+from warp_eval.lower.front.rules import takes
 from warp_eval.lower.front.values import Bound, Host
 from warp_eval.lower.front.walker import LeftOut, Walker
 from warp_eval.lower.ir.build import ONE, ZERO, cast, const, load, make, plus
-from warp_eval.lower.ir.expr import FLOAT, INT, Buffer, Expr, Kind
+from warp_eval.lower.ir.expr import FLOAT, INT, MOST_BUFFER_AXES, Buffer, Expr, Kind
 from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.spelling import MISSING, dtype_text, host_text, shape_text
 from warp_eval.lower.notes import Unsupported
 
-MOST_AXES = 4
 SECONDS_EACH = 3e-8
 """Roughly what the host takes for one number of many."""
 _REASON = "its random numbers are drawn beforehand, in today's order"
@@ -65,7 +64,7 @@ class _Draw:
         scopes = [scope for scope in b.scopes if scope.in_kernel]
         spans = [scope.every_turn for scope in scopes if scope.every_turn]
         is_fixed = all(span.start.on_host and span.stop.on_host for span in spans)
-        if len(spans) < len(scopes) or not is_fixed or len(spans) >= MOST_AXES:
+        if len(spans) < len(scopes) or not is_fixed or len(spans) >= MOST_BUFFER_AXES:
             raise Unsupported("turns may draw different amounts of random numbers")
         turn = scopes[0].cache.setdefault("draws", _Turn((self.generator, call, b.scope), ZERO))
         if turn.source != (self.generator, call, b.scope):
@@ -196,8 +195,6 @@ def drawn_ahead(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, A
     found = (_OF_PYTHON if draw.kind is random.Random else _OF_NUMPY).get(name)
     if draw.kind not in GENERATORS or found is None:
         return MISSING
-    try:
-        inspect.signature(found).bind(draw, *args, **kwargs)
-    except TypeError:
+    if not takes(found, draw, *args, **kwargs):
         return MISSING
     return found(draw, *args, **kwargs)

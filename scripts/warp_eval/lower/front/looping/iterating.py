@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -41,18 +41,25 @@ def series_of(b: Walker, value: Any) -> Series:
             return Series(ZERO, rows.sizes[0], 1, lambda k: selection(b, rows, k)[0])
         return Series(ZERO, rows.sizes[0], 1, lambda k: subscript(b, rows, k))
     if isinstance(value, (tuple, Items, dict, str)):
-        count = len(list(value))
-
-        def member(place: Expr) -> Any:
-            if len(value) != count:
-                raise Unsupported("a list or dict changes its length while it is iterated")
-            return picked(place, [const(e) if type(e) is int else e for e in value])
-
-        return Series(ZERO, const(count), 1, member)
+        return series_of_members(
+            lambda: [const(each) if type(each) is int else each for each in value], "a list or dict"
+        )
     raise Unsupported(f"it iterates over {describe(value)}")
 
 
-def masked_series(b: Walker, value: Any) -> Series | None:
+def series_of_members(members_now: Callable[[], Sequence[Any]], what: str) -> Series:
+    """Each member is read only as a loop comes to it, since an earlier turn may replace it."""
+    count = len(members_now())
+
+    def member(place: Expr) -> Any:
+        if len(members := members_now()) != count:
+            raise Unsupported(f"{what} changes its length while it is iterated")
+        return picked(place, members)
+
+    return Series(ZERO, const(count), 1, member)
+
+
+def masked_series(value: Any) -> Series | None:
     """What a mask picks from a row, as the whole row. A thread cannot list the places."""
     axis = value.shape[0] if isinstance(value, Array) else None
     if not isinstance(axis, Filter) or axis.mask.ndim > 1:

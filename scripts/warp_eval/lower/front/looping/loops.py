@@ -40,6 +40,7 @@ from warp_eval.lower.front.looping.peeling import LoopNode, after_first_turn, ca
 from warp_eval.lower.front.looping.regions import Region
 from warp_eval.lower.front.looping.slots import ChangesForm, MaybeForm
 from warp_eval.lower.front.looping.stepping import Stepper, steppers_of
+from warp_eval.lower.front.source import located
 from warp_eval.lower.front.values import Generator, Host, Series
 from warp_eval.lower.front.walker import Leave, LeftOut, Walker
 from warp_eval.lower.ir.build import TRUE, ZERO, const, negation
@@ -72,7 +73,7 @@ def loop_statement(b: Walker, node: LoopNode) -> None:
 
 def _in_the_best_way(b: Walker, node: LoopNode, over: Any) -> None:
     if over is not None and not isinstance(over, Host):
-        over = (b.in_kernel and masked_series(b, over)) or series_of(b, over)
+        over = (b.in_kernel and masked_series(over)) or series_of(b, over)
     peeling = (b.chain, node, "peeled")
     is_peeled = can_be_peeled(over) and peeling in b.facts.pinned
     if is_peeled:
@@ -131,11 +132,8 @@ def _without_else(node: LoopNode, declare: Callable[[str], None]) -> list[ast.st
 def _with_flag(node: LoopNode) -> list[ast.stmt]:
     name = f"<finished {node.lineno}>"
 
-    def located(statement: ast.stmt) -> ast.stmt:
-        return ast.fix_missing_locations(ast.copy_location(statement, node))
-
     def flag(value: bool) -> ast.stmt:
-        return located(ast.Assign([ast.Name(name, ast.Store())], ast.Constant(value)))
+        return located(ast.Assign([ast.Name(name, ast.Store())], ast.Constant(value)), node)
 
     def marked(body: list[ast.stmt]) -> list[ast.stmt]:
         result: list[ast.stmt] = []
@@ -152,8 +150,8 @@ def _with_flag(node: LoopNode) -> list[ast.stmt]:
     plain = type(node)(**{**dict(ast.iter_fields(node)), "body": marked(node.body), "orelse": []})
     return [
         flag(True),
-        located(plain),
-        located(ast.If(ast.Name(name, ast.Load()), node.orelse, [])),
+        located(plain, node),
+        located(ast.If(ast.Name(name, ast.Load()), node.orelse, []), node),
     ]
 
 

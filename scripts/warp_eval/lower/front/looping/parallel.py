@@ -30,7 +30,7 @@ from warp_eval.lower.ir.build import (
     select,
     terms_of,
 )
-from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Range, Var
+from warp_eval.lower.ir.expr import BOOL, INT, NUMPY_BOOL, Buffer, Expr, Range, Var, is_relabelled
 from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.statements import (
     Append,
@@ -92,7 +92,7 @@ def _assignments(body: list[Statement], slot: Expr) -> list[Assign]:
 def _joined(b: Walker, parts: Any, join: str | Expr, old: Expr) -> Expr:
     if isinstance(join, Expr):
         changed = mapped(b, [parts], lambda each: make("equal", cast(each, join.kind), join))
-        return select(reduce(b, changed, "logical_or", None, kind=Kind(BOOL.dtype)), join, old)
+        return select(reduce(b, changed, "logical_or", None, kind=NUMPY_BOOL), join, old)
     total = reduce(b, parts, join, None, kind=parts.kind)
     return make(join, old, cast(total, old.kind))
 
@@ -133,7 +133,7 @@ def _launch(b: Walker, thread: Range | None, body: list[Statement]) -> None:
             items = lists[0]
         else:
             items = f"{layout.format(*names)} for {', '.join(names)}, in zip({', '.join(lists)})"
-        b.line("read", "pass")
+        b.wait()
         append_to(b, host, f"{host.text}.extend({items})")
 
 
@@ -209,9 +209,7 @@ def _update_of(update: Assign, slot: Var) -> str | Expr | None:
 
 
 def _bare(expr: Expr) -> Expr:
-    return (
-        expr.args[0] if expr.op == "cast" and expr.args[0].kind.dtype == expr.kind.dtype else expr
-    )
+    return expr.args[0] if is_relabelled(expr) else expr
 
 
 def _is_sum(value: Expr, slot: Var) -> bool:

@@ -10,6 +10,7 @@ from typing import Any, Union
 from warp_eval.lower.front.language.branches import truth
 from warp_eval.lower.front.language.variables import look_up
 from warp_eval.lower.front.looping.iterating import length_of
+from warp_eval.lower.front.source import located
 from warp_eval.lower.front.values import Series
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ZERO, make, plus, select
@@ -53,16 +54,13 @@ def _is_unset(flag: str) -> ast.expr:
 @functools.cache
 def _unless_ended(node: ast.While) -> ast.While:
     test = ast.BoolOp(ast.And(), [_is_unset(_flags(node)[1]), node.test])
-    return ast.fix_missing_locations(ast.copy_location(ast.While(test, node.body, []), node))
+    return located(ast.While(test, node.body, []), node)
 
 
 @functools.cache
 def _first_turn(node: LoopNode) -> list[ast.stmt]:
     """The body, with flags for its `break` and `continue`."""
     jumped, ended = _flags(node)
-
-    def located(statement: ast.stmt, at: ast.stmt) -> ast.stmt:
-        return ast.fix_missing_locations(ast.copy_location(statement, at))
 
     def setting(flags: list[str], value: bool, at: ast.stmt) -> list[ast.stmt]:
         names = [ast.Name(each, ast.Store()) for each in flags]

@@ -59,6 +59,15 @@ def rule(names: str) -> Callable[[_R], _R]:
     return register
 
 
+def takes(function: Rule, /, *args: Any, **kwargs: Any) -> bool:
+    """Asked before a call, since a TypeError inside a rule would be a fault of the compiler."""
+    try:
+        inspect.signature(function).bind(*args, **kwargs)
+    except TypeError:
+        return False
+    return True
+
+
 def rule_of(function: Any) -> Rule | None:
     found = _imported(len(sys.modules), len(_IF_IMPORTED)).get(id(function))
     return found[1] if found else FUNCTIONS.get(id(function))

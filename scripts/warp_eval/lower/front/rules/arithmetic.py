@@ -30,7 +30,7 @@ from warp_eval.lower.front.rules import NoRule, Rule, rule
 from warp_eval.lower.front.rules.shapes import expanded
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import TRUE, ZERO, cast, const, make, pair, parts, select
-from warp_eval.lower.ir.expr import BOOL, FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.expr import BOOL, FLOAT, INT, NUMPY_BOOL, Expr, Kind
 from warp_eval.lower.notes import Unsupported
 
 UFUNCS = frozenset(
@@ -47,7 +47,6 @@ _IN_MATH = {
     copysign fabs fmod erf erfc radians degrees asin acos atan atan2 pow""".split()
 }
 _NEVER_RAISE = ("cbrt", "arctan", "arctan2", "tanh", "hypot", "copysign", "fabs", "erf", "erfc")
-_FLAG = Kind(BOOL.dtype)
 
 
 def _name(function: np.ufunc) -> str:
@@ -228,7 +227,9 @@ def _is_close(b: Walker, x: Any, y: Any, rtol: Any = None, atol: Any = None) -> 
 def _all_close(b: Walker, x: Any, y: Any, rtol: Any = None, atol: Any = None) -> Expr:
     close = _is_close(b, x, y, rtol, atol)
     return cast(
-        reduce(b, close, "logical_and", None, kind=_FLAG) if isinstance(close, Array) else close,
+        reduce(b, close, "logical_and", None, kind=NUMPY_BOOL)
+        if isinstance(close, Array)
+        else close,
         BOOL,
     )
 

@@ -30,6 +30,7 @@ from warp_eval.lower.front.rules.statistics import total
 from warp_eval.lower.front.values import Series
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
+    LAST,
     ONE,
     ZERO,
     cast,
@@ -42,10 +43,7 @@ from warp_eval.lower.ir.build import (
     plus,
     select,
 )
-from warp_eval.lower.ir.expr import BOOL, COMPLEX, FLOAT, Expr, Kind
-
-_LAST = const(-1)
-_REAL = Kind(FLOAT.dtype)
+from warp_eval.lower.ir.expr import BOOL, COMPLEX, FLOAT, FLOAT64, Expr, Kind
 
 
 def _numpy(b: Walker, function: Any, *args: Any, **kwargs: Any) -> Any:
@@ -79,11 +77,11 @@ def _heaviside(b: Walker, x: Any, at_zero: Any) -> Numeric:
         raise NoRule
 
     def element(value: Expr, middle: Expr) -> Expr:
-        value, zero = cast(value, _REAL), const(0, _REAL)
+        value, zero = cast(value, FLOAT64), const(0, FLOAT64)
         step = select(
             make("equal", value, zero),
-            cast(middle, _REAL),
-            cast(make("greater", value, zero), _REAL),
+            cast(middle, FLOAT64),
+            cast(make("greater", value, zero), FLOAT64),
         )
         return select(make("isnan", value, kind=BOOL), value, step)
 
@@ -174,7 +172,7 @@ def _peak_to_peak(b: Walker, a: Any, axis: Any = None) -> Numeric:
 
 
 @rule("np.trapezoid np.trapz")
-def _trapezoid(b: Walker, y: Any, x: Any = None, dx: Any = None, axis: Any = _LAST) -> Numeric:
+def _trapezoid(b: Walker, y: Any, x: Any = None, dx: Any = None, axis: Any = LAST) -> Numeric:
     y = array_of(b, y)
     [k] = axes_of(b, axis, y.ndim)
     width = const(1.0) if dx is None else dx
@@ -182,13 +180,13 @@ def _trapezoid(b: Walker, y: Any, x: Any = None, dx: Any = None, axis: Any = _LA
         x = array_of(b, x)
         width = _numpy(b, np.diff, x, axis=axis if x.ndim > 1 else ZERO)
         width = expanded(width, [j for j in range(y.ndim) if j != k]) if x.ndim == 1 else width
-    ends = [along(b, y, k, slice(ONE, None)), along(b, y, k, slice(None, _LAST))]
+    ends = [along(b, y, k, slice(ONE, None)), along(b, y, k, slice(None, LAST))]
     areas = apply(b, "multiply", [width, apply(b, "add", ends)])
     return total(b, apply(b, "divide", [areas, const(2.0)]), axis)
 
 
 @rule("np.take_along_axis")
-def _take_along_axis(b: Walker, arr: Any, indices: Any, axis: Any = _LAST) -> Array:
+def _take_along_axis(b: Walker, arr: Any, indices: Any, axis: Any = LAST) -> Array:
     array, places = dense(b, array_of(b, arr)), dense(b, array_of(b, indices))
     if axis is None or array.ndim != places.ndim:
         raise NoRule
@@ -238,7 +236,7 @@ def cross_distances(b: Walker, XA: Any, XB: Any, metric: Any = "euclidean") -> N
         raise NoRule
     b.equal(dense(b, first).sizes[1], dense(b, second).sizes[1], "the points of two sets")
     gaps = apply(b, "subtract", [expanded(first, [1]), second])
-    sums = total(b, apply(b, "absolute" if metric == "cityblock" else "square", [gaps]), _LAST)
+    sums = total(b, apply(b, "absolute" if metric == "cityblock" else "square", [gaps]), LAST)
     return apply(b, "sqrt", [sums]) if metric == "euclidean" else sums
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from warp_eval.lower.front.data.along import WHOLE_AXIS
 from warp_eval.lower.front.data.arrays import Array, Axis, Index
 from warp_eval.lower.front.data.elementwise import apply, array_of, as_type, joined_rows, numeric
 from warp_eval.lower.front.data.indexing import subscript
@@ -27,8 +28,10 @@ from warp_eval.lower.front.rules.shapes import (
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
+    LAST,
     LONGEST_CHAIN,
     ONE,
+    TWO,
     ZERO,
     cast,
     const,
@@ -40,9 +43,6 @@ from warp_eval.lower.ir.build import (
 )
 from warp_eval.lower.ir.expr import FLOAT, INT, Expr, Kind
 from warp_eval.lower.notes import Unsupported
-
-_LAST, _TWO = const(-1), const(2)
-_WHOLE = slice(None)
 
 
 def _moved(b: Walker, array: Array, shape: Sequence[Axis], moves: dict[int, Any]) -> Array:
@@ -79,7 +79,7 @@ def _flip(b: Walker, m: Any, axis: Any = None) -> Any:
     m = array_of(b, m)
     axes = axes_of(b, axis, m.ndim)
     return subscript(
-        b, m, tuple(slice(None, None, _LAST) if k in axes else _WHOLE for k in range(m.ndim))
+        b, m, tuple(slice(None, None, LAST) if k in axes else WHOLE_AXIS for k in range(m.ndim))
     )
 
 
@@ -186,7 +186,7 @@ def _append(b: Walker, arr: Any, values: Any, axis: Any = None) -> Array:
 
 
 def along(b: Walker, array: Array, axis: int, part: Any) -> Any:
-    return subscript(b, array, (*[_WHOLE] * axis, part))
+    return subscript(b, array, (*[WHOLE_AXIS] * axis, part))
 
 
 @rule("np.take .take()")
@@ -199,11 +199,11 @@ def _take(b: Walker, a: Any, indices: Any, axis: Any = None) -> Any:
 
 
 @rule("np.diff")
-def _diff(b: Walker, a: Any, n: Any = ONE, axis: Any = _LAST) -> Any:
+def _diff(b: Walker, a: Any, n: Any = ONE, axis: Any = LAST) -> Any:
     a = array_of(b, a)
     [k] = axes_of(b, axis, a.ndim)
     for _ in range(b.static(n, "the order of a difference")):
-        ends = [along(b, a, k, slice(ONE, None)), along(b, a, k, slice(None, _LAST))]
+        ends = [along(b, a, k, slice(ONE, None)), along(b, a, k, slice(None, LAST))]
         a = apply(b, "not_equal" if a.dtype.kind == "b" else "subtract", ends)
     return a
 
@@ -249,7 +249,7 @@ def diagonal(b: Walker, v: Any) -> Array:
 
 
 @rule("np.diag_indices")
-def _diagonal_places(b: Walker, n: Any, ndim: Any = _TWO) -> tuple[Array, ...]:
+def _diagonal_places(b: Walker, n: Any, ndim: Any = TWO) -> tuple[Array, ...]:
     return (FUNCTIONS[id(np.arange)](b, n),) * int(b.static(ndim, "the number of axes"))
 
 

@@ -17,12 +17,11 @@ from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.moving import along, stack
 from warp_eval.lower.front.rules.shapes import flattened
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ONE, ZERO, cast, const
+from warp_eval.lower.ir.build import LAST, ONE, ZERO, cast, const
 from warp_eval.lower.ir.expr import Expr, Kind
 from warp_eval.lower.notes import Unsupported
 
 Labels = Sequence[Any]
-_LAST = const(-1)
 
 
 def contracted(
@@ -67,7 +66,7 @@ def _spread(b: Walker, array: Array, own: Labels, order: Labels) -> Array:
     return array.view(shape, lambda index: tuple(index[k] for k in places), None)
 
 
-def _same_length(b: Walker, first: Array, second: Array, axis: int) -> None:
+def _same_length(first: Array, second: Array, axis: int) -> None:
     """The summed axis does not stretch."""
     ends = (first.shape[-1], second.shape[axis])
     if ONE in ends and ends[0] is not ends[1]:
@@ -77,7 +76,7 @@ def _same_length(b: Walker, first: Array, second: Array, axis: int) -> None:
 @rule("np.matmul")
 def matmul(b: Walker, x1: Any, x2: Any) -> Numeric:
     first, second = array_of(b, x1), array_of(b, x2)
-    _same_length(b, first, second, -min(second.ndim, 2))
+    _same_length(first, second, -min(second.ndim, 2))
     batch = list(range(-max(first.ndim, second.ndim, 2) + 2, 0))
     rows, columns = ["i"][: first.ndim - 1], ["k"][: second.ndim - 1]
     labels = [[*batch, *rows, "j"][-first.ndim :], [*batch, "j", *columns][-second.ndim :]]
@@ -92,7 +91,7 @@ def _dot(b: Walker, a: Any, other: Any, *, inner: bool) -> Numeric:
         ]
         return apply(b, "multiply", strong)
     axis = second.ndim - (1 if inner else min(second.ndim, 2))
-    _same_length(b, first, second, axis)
+    _same_length(first, second, axis)
     left = [*(("left", k) for k in range(first.ndim - 1)), "j"]
     right = ["j" if k == axis else ("right", k) for k in range(second.ndim)]
     return contracted(
@@ -161,4 +160,4 @@ def _cross(b: Walker, first: Any, second: Any) -> Numeric:
         return apply(b, "subtract", terms)
 
     components = (component(1, 2), component(2, 0), component(0, 1))
-    return stack(b, components, _LAST if isinstance(components[0], Array) else ZERO)
+    return stack(b, components, LAST if isinstance(components[0], Array) else ZERO)

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from warp_eval.lower.front.data.along import WHOLE_AXIS
 from warp_eval.lower.front.data.arrays import Array, Index
 from warp_eval.lower.front.data.elementwise import array_of, numeric, reader
 from warp_eval.lower.front.data.indexing import subscript
@@ -15,14 +16,11 @@ from warp_eval.lower.front.data.reducing import axes_of, count
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ONE, ZERO, const, factors_of, make, product, times
+from warp_eval.lower.ir.build import LAST, ONE, ZERO, const, factors_of, make, product, times
 from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.loops import ravelled, unravelled
 from warp_eval.lower.ir.spelling import shape_text
 from warp_eval.lower.notes import Unsupported
-
-_LAST = const(-1)
-_WHOLE = slice(None)
 
 
 @rule(".shape np.shape")
@@ -129,7 +127,7 @@ def _squeeze(b: Walker, a: Any, axis: Any = None) -> Any:
             b.equal(size, ONE, "a squeezed axis and one")
         elif axis is None:
             b.require(make("greater", size, ONE))
-    return subscript(b, a, tuple(ZERO if k in gone else _WHOLE for k in range(a.ndim)))
+    return subscript(b, a, tuple(ZERO if k in gone else WHOLE_AXIS for k in range(a.ndim)))
 
 
 def _quotient_of(b: Walker, old: Sequence[Expr], known: Sequence[Expr]) -> Expr:
@@ -153,11 +151,11 @@ def reshaped(b: Walker, array: Array, sizes: Sequence[Expr], *, is_view: bool = 
     """With `is_view`, today's code raises where it could only copy."""
     array = dense(b, array)
     old = [b.symbols.resolved(size) for size in array.sizes]
-    known = [b.size(size) for size in sizes if size is not _LAST]
+    known = [b.size(size) for size in sizes if size is not LAST]
     if len(known) < len(sizes) - 1 or not sizes:
         raise NoRule
     given = iter(known)
-    new = [_quotient_of(b, old, known) if size is _LAST else next(given) for size in sizes]
+    new = [_quotient_of(b, old, known) if size is LAST else next(given) for size in sizes]
     was, now = ([k for k, s in enumerate(shape) if s is not ONE] for shape in (old, new))
     if len(was) == len(now) and all(b.may_be_equal(old[j], new[k]) for j, k in zip(was, now)):
         for j, k in zip(was, now):
@@ -217,7 +215,7 @@ def _reshape(b: Walker, a: Any, *sizes: Any, shape: Any = None, newshape: Any = 
 def flattened(b: Walker, a: Any) -> Array:
     array = array_of(b, a)
     if array.ndim > 1:
-        made = reshaped(b, array, (_LAST,))
+        made = reshaped(b, array, (LAST,))
         if made.storage is not array.storage or array.storage.in_c_order:
             return made
         array = made
@@ -231,7 +229,7 @@ def flattened(b: Walker, a: Any) -> Array:
 @rule(".flatten()")
 def flat_copy(b: Walker, a: Any) -> Array:
     a = array_of(b, a)
-    return copy(b, reshaped(b, a, (_LAST,)) if a.ndim > 1 else a)
+    return copy(b, reshaped(b, a, (LAST,)) if a.ndim > 1 else a)
 
 
 @rule("np.broadcast_to")

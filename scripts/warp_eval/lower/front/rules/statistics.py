@@ -28,9 +28,7 @@ from warp_eval.lower.front.rules.moving import diagonal, stack
 from warp_eval.lower.front.rules.shapes import flattened
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, ONE, ZERO, cast, check, const, make, plus, select
-from warp_eval.lower.ir.expr import BOOL, FLOAT, INT, Expr, Kind
-
-_FLAG, _WHOLE, _REAL = (Kind(kind.dtype) for kind in (BOOL, INT, FLOAT))
+from warp_eval.lower.ir.expr import BOOL, FLOAT, FLOAT64, INT, INT64, NUMPY_BOOL, Expr, Kind
 
 
 def _reduced(b: Walker, a: Any, how: str, axis: Any, kind: Kind, keepdims: Any) -> Numeric:
@@ -56,14 +54,16 @@ def total(
 
 def _extreme(b: Walker, a: Any, axis: Any = None, *, keepdims: Any = FALSE, how: str) -> Numeric:
     a = numeric(b, in_any_order(b, a, axis))
-    return _reduced(b, a, how, axis, _FLAG if "logical" in how else Kind(a.kind.dtype), keepdims)
+    return _reduced(
+        b, a, how, axis, NUMPY_BOOL if "logical" in how else Kind(a.kind.dtype), keepdims
+    )
 
 
 def _place(b: Walker, a: Any, axis: Any = None, *, keepdims: Any = FALSE, how: str) -> Numeric:
     if axis is None and keepdims is not FALSE:
         raise NoRule
     a = dense(b, flattened(b, a) if axis is None else array_of(b, a))
-    return _reduced(b, a, how, axis, _WHOLE if a.dtype.kind == "b" else a.kind, keepdims)
+    return _reduced(b, a, how, axis, INT64 if a.dtype.kind == "b" else a.kind, keepdims)
 
 
 rule("np.sum .sum()")(total)
@@ -193,10 +193,10 @@ def _bin_count(b: Walker, x: Any, weights: Any = None, minlength: Any = ZERO) ->
         raise NoRule
     places = as_type(b, x, INT.dtype)
     b.require(
-        make("greater_equal", reduce(b, places, "minimum", None, kind=_WHOLE), const(0, _WHOLE))
+        make("greater_equal", reduce(b, places, "minimum", None, kind=INT64), const(0, INT64))
     )
-    highest = cast(reduce(b, places, "maximum", None, kind=_WHOLE), INT)
+    highest = cast(reduce(b, places, "maximum", None, kind=INT64), INT)
     length = b.size(make("maximum", plus(highest, 1), b.size(minlength)))
-    bins = constant(b, (length,), const(0, _WHOLE if weights is None else _REAL))
+    bins = constant(b, (length,), const(0, INT64 if weights is None else FLOAT64))
     assign(b, selection(b, bins, places)[0], ONE if weights is None else weights, join="add")
     return bins

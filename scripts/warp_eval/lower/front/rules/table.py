@@ -24,6 +24,7 @@ from warp_eval.lower.front.rules import (
     arithmetic,
     making,
     rule_of,
+    takes,
     vectorising,
 )
 from warp_eval.lower.front.rules.built_in import objects
@@ -57,10 +58,8 @@ def call_library(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, 
         args = [callee.owner, *args]
     if found not in FOR_TENSORS and any(tensors_in((args, kwargs))):
         args = as_taken_by(b, callee, args, kwargs)
-    try:
-        inspect.signature(found).bind(b, *args, **kwargs)
-    except TypeError:
-        raise NoRule from None
+    if not takes(found, b, *args, **kwargs):
+        raise NoRule
     result = found(b, *args, **kwargs)
     if isinstance(result, Series) and found is not FUNCTIONS[id(range)]:
         result.made = b.clock

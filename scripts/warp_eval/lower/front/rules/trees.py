@@ -24,6 +24,7 @@ from warp_eval.lower.ir.build import (
     FALSE,
     ONE,
     TRUE,
+    TWO,
     ZERO,
     both,
     cast,
@@ -33,20 +34,19 @@ from warp_eval.lower.ir.build import (
     pick,
     plus,
 )
-from warp_eval.lower.ir.expr import FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.expr import FLOAT, FLOAT64, INT, INT64, Expr
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.spelling import samples_of
 from warp_eval.lower.notes import Unsupported
 
 MOST_NEIGHBOURS = 32
-_REAL, _PLACE = Kind(FLOAT.dtype), Kind(INT.dtype)
-_TWO, _INFINITY, _LEAF = const(2), const(np.inf), const(16)
+_INFINITY, _LEAF = const(np.inf), const(16)
 _CLEAR = 1e-13
 """Squared distances that differ by this part compare alike, however a library rounds them."""
 
 
 def _real(value: float) -> Expr:
-    return const(value, _REAL)
+    return const(value, FLOAT64)
 
 
 def _coordinates(b: Walker, given: Any) -> Array:
@@ -112,7 +112,7 @@ def _squared(gaps: list[Expr]) -> Expr:
 
 def _is_within(gaps: list[Expr], radius: Expr) -> Expr:
     """A pair that rounding would decide fails the call. On a lattice nothing is rounded."""
-    squared, bound = _squared(gaps), make("square", cast(radius, _REAL))
+    squared, bound = _squared(gaps), make("square", cast(radius, FLOAT64))
     steps = [make("multiply", gap, _real(1024)) for gap in gaps]
     is_exact = both(
         make("less", squared, _real(2**30)), *(make("equal", e, make("rint", e)) for e in steps)
@@ -140,7 +140,7 @@ def _radii(b: Walker, r: Any) -> Any:
     radii = stored(b, mapped(b, [radii], lambda x: check(x, make("greater_equal", x, _real(0)))))
     if not b.in_kernel:
         # The host sizes the search by the largest, so no later kernel may take this one in.
-        b.line("read", "pass")
+        b.wait()
     return radii
 
 
@@ -175,7 +175,7 @@ def _query_ball_point(
     tree: _Tree,
     x: Any,
     r: Any,
-    p: Any = _TWO,
+    p: Any = TWO,
     eps: Any = ZERO,
     workers: Any = ONE,
     return_sorted: Any = None,
@@ -195,17 +195,17 @@ def _query_ball_point(
 
     mask = formula(b, (*rows, tree.size), element, [queries, tree.points])
     if b.static(return_length, "`return_length`"):
-        return reduce(b, mask, "add", const(-1), kind=_PLACE)
+        return reduce(b, mask, "add", const(-1), kind=INT64)
     if not (bool(rows) if return_sorted is None else b.static(return_sorted, "`return_sorted`")):
         raise Unsupported("the order of a point's neighbours is the tree's own")
     return _Balls(b, tree, mask) if rows else _listed(b, mask)
 
 
-def _count_neighbors(b: Walker, tree: _Tree, other: Any, r: Any, p: Any = _TWO) -> Expr:
+def _count_neighbors(b: Walker, tree: _Tree, other: Any, r: Any, p: Any = TWO) -> Expr:
     if not isinstance(other, _Tree) or not isinstance(r, Expr):
         raise NoRule
     counts = _query_ball_point(b, tree, other.points, r, p, return_length=TRUE)
-    return cast(reduce(b, counts, "add", None, kind=_PLACE), INT)
+    return cast(reduce(b, counts, "add", None, kind=INT64), INT)
 
 
 class _PairSet(StandIn):
@@ -223,7 +223,7 @@ class _PairSet(StandIn):
 
 
 def _query_pairs(
-    b: Walker, tree: _Tree, r: Any, p: Any = _TWO, eps: Any = ZERO, output_type: Any = "set"
+    b: Walker, tree: _Tree, r: Any, p: Any = TWO, eps: Any = ZERO, output_type: Any = "set"
 ) -> Any:
     """They are listed by index, so the rule holds only if nothing depends on their order."""
     points, radius = tree.queries(b, tree.points, p, eps), _radii(b, r)
@@ -245,7 +245,7 @@ def _query_pairs(
     b.reviews.append(review)
     if output_type == "set":
         return _PairSet(b, tree, ends)
-    return formula(b, (count, _TWO), lambda i: pick(i[1], [e.at(i[:1]) for e in ends]), ends)
+    return formula(b, (count, TWO), lambda i: pick(i[1], [e.at(i[:1]) for e in ends]), ends)
 
 
 def _query(
@@ -254,7 +254,7 @@ def _query(
     x: Any,
     k: Any = ONE,
     eps: Any = ZERO,
-    p: Any = _TWO,
+    p: Any = TWO,
     distance_upper_bound: Any = _INFINITY,
     workers: Any = ONE,
 ) -> tuple[Array, Array]:
@@ -280,7 +280,7 @@ def _query(
         row, rank = (*index, ZERO)[:2]
         before = make("maximum", plus(rank, -1), ZERO)
         is_alone = both(*(is_ahead(row, each) for each in dict.fromkeys([rank, before])))
-        return check(cast(found.at((row, rank)), _PLACE), is_alone)
+        return check(cast(found.at((row, rank)), INT64), is_alone)
 
     shape = (rows,) if count == 1 else (rows, const(count))
     distances = formula(b, shape, lambda i: make("sqrt", squared(*(*i, ZERO)[:2])), [found])

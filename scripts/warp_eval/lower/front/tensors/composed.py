@@ -12,13 +12,11 @@ from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.tensors.elementwise import each, where
 from warp_eval.lower.front.tensors.gathering import gather
 from warp_eval.lower.front.tensors.operators import computed
-from warp_eval.lower.front.tensors.reductions import LAST, norm, product_of, reduced
+from warp_eval.lower.front.tensors.reductions import norm, product_of, reduced
 from warp_eval.lower.front.tensors.shapes import axis_of, expand, shape_of
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import FALSE, ONE, TRUE, ZERO, const
-
-_TWO = const(2)
+from warp_eval.lower.ir.build import FALSE, LAST, ONE, TRUE, TWO, ZERO, const
 
 
 @spelled("torch.broadcast_tensors")
@@ -48,14 +46,14 @@ def _plus_product(
 
 
 @spelled("torch.tensordot")
-def _tensor_dot(b: Walker, first: Any, second: Any, dims: Any = _TWO) -> Any:
+def _tensor_dot(b: Walker, first: Any, second: Any, dims: Any = TWO) -> Any:
     return as_numpy(b, "tensordot", first, second, dims)
 
 
 @spelled("F.cosine_similarity")
 def _cosine(b: Walker, x1: Any, x2: Any, dim: Any = ONE, eps: Any = None) -> Numeric:
     def unit(tensor: Any) -> Numeric:
-        length = as_numpy(b, "clip", norm(b, tensor, _TWO, dim, TRUE), eps or const(1e-8))
+        length = as_numpy(b, "clip", norm(b, tensor, TWO, dim, TRUE), eps or const(1e-8))
         return apply(b, "divide", [tensor, length])
 
     if shape_of(b, x1).count(ONE) + shape_of(b, x2).count(ONE):
@@ -65,7 +63,7 @@ def _cosine(b: Walker, x1: Any, x2: Any, dim: Any = ONE, eps: Any = None) -> Num
 
 @spelled("F.pairwise_distance")
 def _row_distances(
-    b: Walker, x1: Any, x2: Any, p: Any = _TWO, eps: Any = None, keepdim: Any = FALSE
+    b: Walker, x1: Any, x2: Any, p: Any = TWO, eps: Any = None, keepdim: Any = FALSE
 ) -> Numeric:
     gaps = computed(b, "add", [computed(b, "subtract", [x1, x2]), eps or const(1e-6)])
     return norm(b, gaps, p, LAST, keepdim)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Any
 
+from warp_eval.lower.front.data.along import WHOLE_AXIS
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.checks import insist_on
 from warp_eval.lower.front.data.elementwise import apply, mapped
@@ -21,11 +22,8 @@ from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import number_of
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, ONE, TRUE, ZERO, cast, check, const, make, plus
-from warp_eval.lower.ir.expr import INT, Expr, Kind
+from warp_eval.lower.ir.expr import INT, INT64, Expr
 from warp_eval.lower.notes import Unsupported
-
-_WHOLE = slice(None)
-_COUNT = Kind(INT.dtype)
 
 
 def _not_negative(b: Walker, index: Array) -> Array:
@@ -61,7 +59,7 @@ def _corner(b: Walker, tensor: Array, sizes: tuple[Expr, ...], skipped: int = -1
     for axis, (size, wanted) in enumerate(zip(own, sizes)):
         if axis != skipped:
             b.require(make("less_equal", wanted, size))
-        cuts.append(_WHOLE if axis == skipped or size is wanted else slice(None, wanted))
+        cuts.append(WHOLE_AXIS if axis == skipped or size is wanted else slice(None, wanted))
     return selection(b, tensor, tuple(cuts))[0]
 
 
@@ -72,7 +70,7 @@ def _targets(b: Walker, input: Array, dim: Any, index: Array) -> Array:
 
     def counting(k: int) -> Array:
         shape = [size if place == k else ONE for place, size in enumerate(sizes)]
-        return formula(b, shape, lambda i: cast(i[k], _COUNT))
+        return formula(b, shape, lambda i: cast(i[k], INT64))
 
     key = tuple(index if k == axis else counting(k) for k in range(len(sizes)))
     return selection(b, _corner(b, input, sizes, axis), key)[0]
@@ -106,7 +104,7 @@ def _join(b: Walker, input: Array, view_of: Any, source: Any, how: str | None, o
         raise NoRule
     join = "add" if sums else "maximum"
     joined = copy(b, sign(input)) if own else constant(b, sizes, identity(join, input.kind))
-    counts = constant(b, sizes, const(int(own), _COUNT))
+    counts = constant(b, sizes, const(int(own), INT64))
     assign(b, view_of(joined), sign(source), join)
     if how == "mean" or not own:
         assign(b, view_of(counts), ONE, "add")
@@ -143,7 +141,7 @@ def _scatter_add(b: Walker, input: Any, dim: Any, index: Any, src: Any) -> Any:
 
 def _rows(b: Walker, input: Array, dim: Any, index: Array) -> Array:
     rows = _not_negative(b, index if index.ndim else expanded(index, [0]))
-    return selection(b, input, (*[_WHOLE] * axis_of(b, dim, input), rows))[0]
+    return selection(b, input, (*[WHOLE_AXIS] * axis_of(b, dim, input), rows))[0]
 
 
 def _index_add(
@@ -190,7 +188,7 @@ def _one_hot(b: Walker, input: Any, num_classes: Any = None) -> Array:
     classes = mapped(b, [input], lambda i: check(i, make("less", cast(i, INT), count)))
     insist_on(b, classes)
     places = as_numpy(b, "arange", count)
-    made: Array = in_kind(b, apply(b, "equal", [expanded(classes, [input.ndim]), places]), _COUNT)
+    made: Array = in_kind(b, apply(b, "equal", [expanded(classes, [input.ndim]), places]), INT64)
     return made
 
 

@@ -9,6 +9,7 @@ from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.elementwise import as_type, numeric
 from warp_eval.lower.front.data.placing import constant, formula
 from warp_eval.lower.front.looping.iterating import members_of
+from warp_eval.lower.front.nesting import leaves_of
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.tensors.converting import borrowed, converted
 from warp_eval.lower.front.tensors.devices import placed
@@ -168,18 +169,13 @@ def _tensor(
 ) -> Array:
     _without_gradients(b, requires_grad)
     made = numeric(b, as_numpy(b, "array", data) if isinstance(data, Series) else data)
-    is_typed = made.kind.family != "f" or any(_has_a_dtype(each) for each in _leaves(data))
-    if dtype is None and is_typed and len({each.kind for each in _leaves(data)}) > 1:
-        if made.kind.family == "f" or not all(each.kind.weak for each in _leaves(data)):
+    leaves = list(leaves_of(data, tuple, Items))
+    is_typed = made.kind.family != "f" or any(_has_a_dtype(each) for each in leaves)
+    if dtype is None and is_typed and len({each.kind for each in leaves}) > 1:
+        if made.kind.family == "f" or not all(each.kind.weak for each in leaves):
             raise NoRule
     kind = Kind(made.kind.dtype) if dtype is None and is_typed else _kind(dtype, const(0.0))
     return placed(b, as_type(b, made, kind.dtype), device, data)
-
-
-def _leaves(data: Any) -> list[Any]:
-    if isinstance(data, (tuple, Items)):
-        return [leaf for each in data for leaf in _leaves(each)]
-    return [data]
 
 
 def _has_a_dtype(leaf: Any) -> bool:

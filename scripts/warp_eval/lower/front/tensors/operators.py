@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from warp_eval.lower.front.builder import Builder
+from warp_eval.lower.front.data.along import WHOLE_AXIS
 from warp_eval.lower.front.data.arrays import Array, arrays_in
 from warp_eval.lower.front.data.checks import insist_on
 from warp_eval.lower.front.data.elementwise import Numeric, apply, array_of, as_type, mapped
@@ -30,7 +31,6 @@ from warp_eval.lower.ir.build import COMPARISONS, ONE, cast, check
 from warp_eval.lower.ir.expr import BOOL, Expr, Kind
 from warp_eval.lower.notes import Unsupported
 
-_WHOLE = slice(None)
 _DIVISIONS = ("floor_divide", "remainder", "fmod")
 
 
@@ -132,7 +132,7 @@ def _before_gathering(part: Any) -> list[Any]:
     if isinstance(part, Expr) or part is ...:
         return [part]
     is_mask = isinstance(part, Array) and part.dtype.kind == "b"
-    return [] if part is None else [_WHOLE] * (part.ndim if is_mask else 1)
+    return [] if part is None else [WHOLE_AXIS] * (part.ndim if is_mask else 1)
 
 
 def element(b: Builder, tensor: Array, key: Any) -> Array:

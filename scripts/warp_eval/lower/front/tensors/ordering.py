@@ -13,13 +13,24 @@ from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.rules.sequences.ordering import kth
 from warp_eval.lower.front.rules.shapes import expanded
 from warp_eval.lower.front.tensors.operators import in_kind, promoted
-from warp_eval.lower.front.tensors.reductions import LAST, reduced
+from warp_eval.lower.front.tensors.reductions import reduced
 from warp_eval.lower.front.tensors.results import with_indexes
 from warp_eval.lower.front.tensors.shapes import along, axis_of
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import kind_given, number_of, numpy_dtype, torch
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import FALSE, ONE, TRUE, ZERO, both, const, make, minus, negation
+from warp_eval.lower.ir.build import (
+    FALSE,
+    LAST,
+    ONE,
+    TRUE,
+    ZERO,
+    both,
+    const,
+    make,
+    minus,
+    negation,
+)
 from warp_eval.lower.ir.expr import Expr, Kind
 from warp_eval.lower.ir.spelling import samples_of
 

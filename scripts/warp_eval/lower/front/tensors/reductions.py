@@ -18,12 +18,9 @@ from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import is_tensor, kind_given, numpy_dtype, torch
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import FALSE, ONE, TRUE, ZERO, cast, const
+from warp_eval.lower.ir.build import FALSE, LAST, ONE, TRUE, TWO, ZERO, cast, const
 from warp_eval.lower.ir.expr import BOOL, Expr, Kind
 from warp_eval.lower.ir.spelling import samples_of
-
-LAST = const(-1)
-_TWO = const(2)
 
 
 def reduced(b: Walker, name: str, input: Any, dim: Any, keepdim: Any, **options: Any) -> Numeric:
@@ -116,7 +113,7 @@ def norm(b: Walker, input: Any, p: Any = "fro", dim: Any = None, keepdim: Any = 
 
 @spelled("torch.linalg.vector_norm")
 def _vector_norm(
-    b: Walker, x: Any, ord: Any = _TWO, dim: Any = None, keepdim: Any = FALSE
+    b: Walker, x: Any, ord: Any = TWO, dim: Any = None, keepdim: Any = FALSE
 ) -> Numeric:
     return norm(b, x, ord, dim, keepdim)
 
@@ -129,13 +126,13 @@ def _any_norm(b: Walker, A: Any, ord: Any = None, dim: Any = None, keepdim: Any 
 
 
 @spelled("F.normalize")
-def _normalize(b: Walker, input: Any, p: Any = _TWO, dim: Any = ONE, eps: Any = None) -> Numeric:
+def _normalize(b: Walker, input: Any, p: Any = TWO, dim: Any = ONE, eps: Any = None) -> Numeric:
     lengths = as_numpy(b, "clip", norm(b, input, p, dim, TRUE), eps or const(1e-12))
     return apply(b, "divide", [input, lengths])
 
 
 @spelled("torch.cdist")
-def _distances(b: Walker, x1: Any, x2: Any, p: Any = _TWO, compute_mode: Any = None) -> Numeric:
+def _distances(b: Walker, x1: Any, x2: Any, p: Any = TWO, compute_mode: Any = None) -> Numeric:
     rows, columns = expanded(x1, [x1.ndim - 1]), expanded(x2, [x2.ndim - 2])
     return norm(b, computed(b, "subtract", [rows, columns]), p, LAST)
 

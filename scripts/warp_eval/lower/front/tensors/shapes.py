@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Any
 
+from warp_eval.lower.front.data.along import WHOLE_AXIS
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.elementwise import array_of
 from warp_eval.lower.front.data.placing import copy, dense, reused
@@ -17,12 +18,9 @@ from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import is_tensor, kind_given, number_of, torch
 from warp_eval.lower.front.values import TensorShape
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ONE, ZERO, const, make, plus, product, times
+from warp_eval.lower.ir.build import LAST, ONE, ZERO, const, make, plus, product, times
 from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.spelling import samples_of
-
-_LAST = const(-1)
-_WHOLE = slice(None)
 
 
 @spelled(".shape", gives_tensors=False)
@@ -64,7 +62,7 @@ def _regrouped(b: Walker, input: Array, sizes: tuple[Expr, ...], *, is_view: boo
             b.equal(size, ONE, "a tensor and a single number")
         return element(b, input, (ZERO,) * input.ndim)
     sizes = tuple(
-        _LAST if set(samples_of(e)) == {-1} and b.static(e, "a size") else e for e in sizes
+        LAST if set(samples_of(e)) == {-1} and b.static(e, "a size") else e for e in sizes
     )
     return reshaped(b, input if input.ndim else expanded(input, [0]), sizes, is_view=is_view)
 
@@ -88,7 +86,7 @@ spelled(".reshape_as()")(lambda b, input, other: _reshape(b, input, shape_of(b, 
 
 
 @spelled("torch.flatten .flatten() torch.ravel .ravel()")
-def _flatten(b: Walker, input: Any, start_dim: Any = ZERO, end_dim: Any = _LAST) -> Array:
+def _flatten(b: Walker, input: Any, start_dim: Any = ZERO, end_dim: Any = LAST) -> Array:
     input = input if input.ndim else expanded(input, [0])
     first, last = axis_of(b, start_dim, input), axis_of(b, end_dim, input) + 1
     sizes = shape_of(b, input)
@@ -111,7 +109,7 @@ def _unsqueeze(b: Walker, input: Any, dim: Any) -> Array:
 @spelled("torch.squeeze .squeeze()")
 def _squeeze(b: Walker, input: Any, dim: Any = None) -> Array:
     """An axis that is longer than one stays."""
-    sizes, key = shape_of(b, input), [_WHOLE] * input.ndim
+    sizes, key = shape_of(b, input), [WHOLE_AXIS] * input.ndim
     for axis in axes_of(b, dim, input.ndim) if input.ndim else ():
         if b.may_be_equal(sizes[axis], ONE):
             b.equal(sizes[axis], ONE, "a squeezed axis and one")
@@ -141,7 +139,7 @@ def _reversed(b: Walker, input: Any) -> Array:
     return _permute(b, input, *map(const, range(input.ndim)[::-1])) if input.ndim > 1 else input
 
 
-spelled(".mT")(lambda b, input: _transpose(b, input, const(-2), _LAST))
+spelled(".mT")(lambda b, input: _transpose(b, input, const(-2), LAST))
 spelled("torch.movedim .movedim() torch.moveaxis .moveaxis()")(move_axis)
 
 
@@ -151,7 +149,7 @@ def expand(b: Walker, input: Array, *sizes: Any, size: Any = None) -> Array:
     if len(wanted) < input.ndim:
         raise NoRule
     own = (ONE,) * (len(wanted) - input.ndim) + input.sizes
-    shape = [old if new is _LAST else b.size(new) for old, new in zip(own, wanted)]
+    shape = [old if new is LAST else b.size(new) for old, new in zip(own, wanted)]
     for old, new in zip(own, shape):
         if old is not ONE:
             b.equal(old, new, "a tensor and the shape that it is stretched to")
@@ -216,7 +214,7 @@ for _name in ("hstack", "vstack", "dstack", "column_stack"):
 
 
 def along(b: Walker, input: Array, dim: Any, part: Any) -> Array:
-    return element(b, input, (*[_WHOLE] * axis_of(b, dim, input), part))
+    return element(b, input, (*[WHOLE_AXIS] * axis_of(b, dim, input), part))
 
 
 spelled("torch.select .select()")(lambda b, input, dim, index: along(b, input, dim, index))
@@ -269,6 +267,6 @@ for _name in ("triu", "tril"):
 
 
 @spelled("torch.diff .diff()")
-def _diff(b: Walker, input: Any, n: Any = ONE, dim: Any = _LAST) -> Any:
+def _diff(b: Walker, input: Any, n: Any = ONE, dim: Any = LAST) -> Any:
     result = as_numpy(b, "diff", input, n, dim)
     return result if b.static(n, "the order of a difference") else copy(b, result)

@@ -9,14 +9,9 @@ import numpy as np
 
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.host.inputs import sequence
-from warp_eval.lower.front.rules import NoRule, Rule, rule, rule_of
+from warp_eval.lower.front.rules import NoRule, Rule, rule, rule_of, takes
 from warp_eval.lower.front.tensors.operators import update
-from warp_eval.lower.front.tensors.values import (
-    at_home,
-    guard_modes,
-    home_among,
-    is_tensor,
-)
+from warp_eval.lower.front.tensors.values import at_home, guard_modes, home_among, is_tensor
 from warp_eval.lower.front.walker import Walker
 
 _R = TypeVar("_R", bound=Rule)
@@ -58,10 +53,8 @@ def _giving_tensors(function: Rule) -> Rule:
             raise NoRule
         guard_modes(b)
         kwargs = {_ALIASES.get(name, name): sequence(b, each) for name, each in kwargs.items()}
-        try:
-            inspect.signature(function).bind(b, *args, **kwargs)
-        except TypeError:
-            raise NoRule from None
+        if not takes(function, b, *args, **kwargs):
+            raise NoRule
         since, home = b.clock, home_among((args, kwargs))
         result = at_home(b, function(b, *args, **kwargs), home, since)
         out = args[0] if b.static(inplace, "`inplace`") else out

@@ -13,7 +13,8 @@ from warp_eval.harness.loaded import awake
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.placing import copy, formula
-from warp_eval.lower.front.values import Items
+from warp_eval.lower.front.nesting import leaves_of
+from warp_eval.lower.front.values import CONTAINERS, Items
 from warp_eval.lower.ir.build import cast
 from warp_eval.lower.ir.expr import Expr, Kind
 from warp_eval.lower.notes import Unsupported
@@ -36,11 +37,7 @@ def is_tensor(value: Any) -> bool:
 
 
 def tensors_in(value: Any) -> Iterator[Array]:
-    if is_tensor(value):
-        yield value
-    elif isinstance(value, (tuple, list, Items, dict)):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from tensors_in(member)
+    return filter(is_tensor, leaves_of(value, *CONTAINERS))
 
 
 def home_among(values: Any) -> str:

@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from warp_eval.lower.ir.build import product, stored_shape
-from warp_eval.lower.ir.expr import Buffer, Expr, node
+from warp_eval.lower.ir.expr import MOST_BUFFER_AXES, Buffer, Expr, node
 from warp_eval.lower.ir.host_lines import each_launch
 from warp_eval.lower.ir.loops import ravelled
 from warp_eval.lower.ir.statements import Body, Launch, Store, flattened, rewritten
 from warp_eval.lower.ir.substitution import replace_nodes
 
-MOST_AXES = 4
-_KEPT = MOST_AXES - 1
+_KEPT = MOST_BUFFER_AXES - 1
 
 
 def in_four_axes(body: Body) -> Body:
@@ -25,7 +24,7 @@ def in_four_axes(body: Body) -> Body:
         return replace(buffer, dtype=buffer.element.dtype, shape=shape)
 
     def loading(expr: Expr) -> Expr | None:
-        if expr.op != "load" or expr.data.rank <= MOST_AXES:
+        if expr.op != "load" or expr.data.rank <= MOST_BUFFER_AXES:
             return None
         index = [replace_nodes(place, loading) for place in expr.args]
         return node("load", _place(expr.data, index), expr.kind, folded(expr.data))
@@ -33,7 +32,7 @@ def in_four_axes(body: Body) -> Body:
     def in_launch(launch: Launch) -> Body:
         inner = rewritten(launch.body, lambda expr: replace_nodes(expr, loading))
         for each in flattened(inner):
-            if isinstance(each, Store) and each.buffer.rank > MOST_AXES:
+            if isinstance(each, Store) and each.buffer.rank > MOST_BUFFER_AXES:
                 each.buffer, each.index = folded(each.buffer), _place(each.buffer, each.index)
         return [replace(launch, body=inner)]
 

@@ -8,18 +8,16 @@ from typing import Callable
 
 from warp_eval.lower.analyses.ranges import is_natural
 from warp_eval.lower.ir.build import minus
-from warp_eval.lower.ir.expr import Buffer, Expr, Var, walk
+from warp_eval.lower.ir.expr import Buffer, Expr, Place, Var, walk
 from warp_eval.lower.ir.statements import Body, If, Loop, Statement, assigned_in, expressions_in
 
-Index = tuple[Expr, ...]
 
-
-def are_apart(a: Index | None, b: Index | None) -> bool:
+def are_apart(a: Place | None, b: Place | None) -> bool:
     gaps = [minus(x, y) for x, y in zip(a or (), b or ())]
     return any(gap.is_const and gap.data for gap in gaps)
 
 
-def is_in_range(buffer: Buffer, index: Index, known: Sequence[Expr]) -> bool:
+def is_in_range(buffer: Buffer, index: Place, known: Sequence[Expr]) -> bool:
     """Whatever the conditions round it say. A complex number's last index is 0 or 1."""
     ends = [end for at, size in zip(index, buffer.shape) for end in (at, minus(minus(size, at), 1))]
     return all(is_natural(end, known, None) for end in ends)

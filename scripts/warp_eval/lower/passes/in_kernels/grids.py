@@ -36,7 +36,7 @@ from warp_eval.lower.ir.substitution import replace_nodes, substitute
 from warp_eval.lower.passes.between_launches.copies import allocation
 from warp_eval.lower.passes.in_kernels.elements import is_in_range
 
-MOST_AXES = 3
+MOST_GRID_AXES = 3
 _BUILDER = "cell_lists"
 
 

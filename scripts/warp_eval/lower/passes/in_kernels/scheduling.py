@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from warp_eval.lower.analyses.certainty import arms_of, certain_parts
 from warp_eval.lower.ir.build import TRUE, ZERO, const, make, negation
-from warp_eval.lower.ir.expr import INT, Expr, Var, is_stable, node, walk
+from warp_eval.lower.ir.expr import INT, Expr, Var, is_relabelled, is_stable, node, walk
 from warp_eval.lower.ir.loops import beats, counter, spans_of
 from warp_eval.lower.ir.magnitudes import SMALL
 from warp_eval.lower.ir.statements import (
@@ -97,8 +97,7 @@ class _Block:
         var, known = each.var, each.value in self._ready or each.value.loops
         value = self.value(each.value) if known else self._computed(each.value)
         self._forget(each)
-        is_relabelled = value.op == "cast" and value.args[0].kind.dtype == value.kind.dtype
-        source = value.args[0] if is_relabelled else value
+        source = value.args[0] if is_relabelled(value) else value
         if isinstance(source, Var) and value.kind == var.kind:
             if source in self._results and source.data in RESULTS.values():
                 source.data = var.data

@@ -34,7 +34,7 @@ from warp_eval.lower.ir.statements import (
 )
 from warp_eval.lower.ir.substitution import rebuilt, replace_nodes, substitute
 from warp_eval.lower.passes.in_kernels.elements import with_blocks
-from warp_eval.lower.passes.in_kernels.grids import MOST_AXES, Grids, Search, Visit
+from warp_eval.lower.passes.in_kernels.grids import MOST_GRID_AXES, Grids, Search, Visit
 
 _MOST_GAPS = 24
 _FEW = 1000
@@ -201,7 +201,7 @@ def _proofs(effects: Sequence[Effect], sides: Sides) -> dict[Gap, frozenset[Expr
     roots = [expr for each in effects for expr in (each.path, each.value)]
     found: dict[Gap, frozenset[Expr]] = {}
     for gap in sides.gaps_in(roots)[:_MOST_GAPS]:
-        is_new = len(found) < MOST_AXES and all(gap[:2] != other[:2] for other in found)
+        is_new = len(found) < MOST_GRID_AXES and all(gap[:2] != other[:2] for other in found)
         if is_new and (proof := idle_when_wide(effects, sides, gap)):
             found[gap] = proof
     return found

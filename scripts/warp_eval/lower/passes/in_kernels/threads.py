@@ -31,7 +31,7 @@ from warp_eval.lower.ir.statements import (
 )
 from warp_eval.lower.passes.in_kernels.naming import stem_of
 
-MOST_AXES = 3
+_MOST_NESTED_LOOPS = 3
 MOST_MERGED = 40
 
 
@@ -57,7 +57,11 @@ def widened(body: Body, known: Sequence[Expr]) -> Body:
 
 
 def _with_another_axis(launch: Launch) -> Launch | None:
-    if not 0 < len(launch.threads) < MOST_AXES or not launch.body or _is_special(launch.body):
+    if (
+        not 0 < len(launch.threads) < _MOST_NESTED_LOOPS
+        or not launch.body
+        or _is_special(launch.body)
+    ):
         return None
     *before, loop = launch.body
     if not isinstance(loop, Loop) or not loop.range or "break" in jumps_out(loop.body):

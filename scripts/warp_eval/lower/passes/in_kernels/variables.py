@@ -8,7 +8,7 @@ from typing import Callable
 
 from warp_eval.lower.analyses.dependence import Access, Turns, accesses
 from warp_eval.lower.ir.build import cast
-from warp_eval.lower.ir.expr import Buffer, Expr, Var, is_stable, node
+from warp_eval.lower.ir.expr import Buffer, Expr, Place, Var, is_stable, node
 from warp_eval.lower.ir.host_lines import each_launch, uses_in
 from warp_eval.lower.ir.statements import (
     Assign,
@@ -24,13 +24,7 @@ from warp_eval.lower.ir.statements import (
     stored_in,
 )
 from warp_eval.lower.ir.substitution import replace_nodes
-from warp_eval.lower.passes.in_kernels.elements import (
-    Index,
-    are_apart,
-    bound_in,
-    is_in_range,
-    with_blocks,
-)
+from warp_eval.lower.passes.in_kernels.elements import are_apart, bound_in, is_in_range, with_blocks
 from warp_eval.lower.passes.in_kernels.naming import element_name
 
 
@@ -68,7 +62,7 @@ class _Stretch:
         is_plain = not any(each.atomic for each in self.stores)
         return is_plain and all(a == b or are_apart(a, b) for a in self.cells for b in others)
 
-    def starts_with_store(self, cell: Index) -> bool:
+    def starts_with_store(self, cell: Place) -> bool:
         first = next(each for each in _accesses(self.body, self.buffer) if each.index == cell)
         return first.store in self.body
 
@@ -78,15 +72,15 @@ class _Stretch:
         certain = [each.index for each in self.stores if each in self.body]
         return len(certain) > len(set(certain)) or self.buffer in stored_in(loops)
 
-    def variables(self, *, short: bool) -> dict[Index, Var]:
-        def variable(cell: Index) -> Var:
+    def variables(self, *, short: bool) -> dict[Place, Var]:
+        def variable(cell: Place) -> Var:
             name = element_name(self.buffer, cell, short=short)
             mutable = not short or sum(each.index == cell for each in self.stores) > 1
             return Var(name, self.buffer.element, mutable=mutable)
 
         return {cell: variable(cell) for cell in self.cells}
 
-    def using(self, variables: dict[Index, Var]) -> Body:
+    def using(self, variables: dict[Place, Var]) -> Body:
         def read(expr: Expr) -> Expr | None:
             return variables.get(expr.args) if expr.data is self.buffer else None
 

@@ -11,24 +11,13 @@ from warp_eval.lower.front.language.branches import question
 from warp_eval.lower.front.language.lists import append, new_list
 from warp_eval.lower.front.language.members import entries_of, item
 from warp_eval.lower.front.language.variables import named
-from warp_eval.lower.front.looping.iterating import members_of, picked
+from warp_eval.lower.front.looping.iterating import members_of, series_of_members
 from warp_eval.lower.front.rules import NoRule, Rule
 from warp_eval.lower.front.rules.built_in.words import text_method
-from warp_eval.lower.front.values import (
-    UNSETTLED,
-    Host,
-    Items,
-    Modelled,
-    Series,
-)
+from warp_eval.lower.front.values import UNSETTLED, Host, Items, Modelled, Series
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    ONE,
-    ZERO,
-    const,
-)
+from warp_eval.lower.ir.build import ONE
 from warp_eval.lower.ir.expr import Expr
-from warp_eval.lower.notes import Unsupported
 
 
 def container_method(owner: Any, name: str) -> Rule | None:
@@ -95,14 +84,7 @@ class View(Modelled):
     name: str
 
     def series(self, b: Walker) -> Series:
-        count = len(self._members(b))
-
-        def member(place: Expr) -> Any:
-            if len(members := self._members(b)) != count:
-                raise Unsupported("a dict changes its length while it is iterated")
-            return picked(place, members)
-
-        return Series(ZERO, const(count), 1, member)
+        return series_of_members(lambda: self._members(b), "a dict")
 
     def _members(self, b: Walker) -> list[Any]:
         entries = entries_of(b, self.table)

@@ -60,7 +60,7 @@ def _map(b: Walker, function: Any, *iterables: Any) -> Series:
 
 @rule("dict")
 def keyword_dict(b: Walker, **entries: Any) -> dict[str, Any]:
-    return {key: b.pin(e, key) if isinstance(e, Expr) else e for key, e in entries.items()}
+    return {key: b.pin_if_number(e, key) for key, e in entries.items()}
 
 
 @rule("reversed")
@@ -112,7 +112,7 @@ def _list(b: Walker, iterable: Any = ()) -> Any:
 
 @rule("slice")
 def _slice(b: Walker, *ends: Any) -> slice:
-    return slice(*(b.pin(each, "end") if isinstance(each, Expr) else each for each in ends))
+    return slice(*(b.pin_if_number(each, "end") for each in ends))
 
 
 @rule("tqdm.tqdm tqdm.auto.tqdm")

@@ -22,18 +22,8 @@ from warp_eval.lower.front.rules.built_in.words import worked_out
 from warp_eval.lower.front.rules.statistics import total
 from warp_eval.lower.front.tensors.values import is_tensor
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    TRUE,
-    ZERO,
-    cast,
-    check,
-    const,
-    make,
-    negation,
-    pair,
-    select,
-)
-from warp_eval.lower.ir.expr import BOOL, COMPLEX, FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.build import TRUE, ZERO, cast, check, const, make, negation, pair, select
+from warp_eval.lower.ir.expr import BOOL, COMPLEX, FLOAT, INT, NUMPY_BOOL, Expr, Kind
 
 
 @rule("abs")
@@ -53,7 +43,7 @@ def _divmod(b: Walker, x: Any, y: Any) -> tuple[Numeric, Numeric]:
     return apply(b, "floor_divide", [x, y], "{} // {}"), apply(b, "remainder", [x, y], "{} % {}")
 
 
-def one_number(b: Walker, value: Any) -> Expr:
+def one_number(value: Any) -> Expr:
     if isinstance(value, Expr):
         return value
     raise NoRule
@@ -61,25 +51,23 @@ def one_number(b: Walker, value: Any) -> Expr:
 
 @rule("int")
 def _int(b: Walker, x: Any) -> Expr:
-    return (
-        worked_out(int)(b, x) if isinstance(x, str) else to_whole(b, one_number(b, x), name="trunc")
-    )
+    return worked_out(int)(b, x) if isinstance(x, str) else to_whole(b, one_number(x), name="trunc")
 
 
 @rule("round")
 def _round(b: Walker, number: Any) -> Expr:
-    return to_whole(b, one_number(b, number), name="rint")
+    return to_whole(b, one_number(number), name="rint")
 
 
 @rule("float")
 def _float(b: Walker, x: Any) -> Expr:
-    return const(float(x)) if isinstance(x, str) else convert(one_number(b, x), FLOAT)
+    return const(float(x)) if isinstance(x, str) else convert(one_number(x), FLOAT)
 
 
 @rule("complex")
 def _complex(b: Walker, real: Any = ZERO, imag: Any = None) -> Expr:
     if imag is None:
-        return cast(one_number(b, real), COMPLEX)
+        return cast(one_number(real), COMPLEX)
     return pair(_float(b, real), _float(b, imag))
 
 
@@ -93,7 +81,7 @@ def _extreme(b: Walker, *values: Any, how: str) -> Expr:
         sound = negation(make("isnan", found, kind=BOOL)) if found.kind.family == "f" else TRUE
         return cast(check(found, sound), values[0].kind)
     members = [
-        one_number(b, each) for each in (members_of(b, values[0]) if len(values) == 1 else values)
+        one_number(each) for each in (members_of(b, values[0]) if len(values) == 1 else values)
     ]
     if not members or any(each.kind.family == "c" for each in members):
         raise NoRule
@@ -134,7 +122,7 @@ def _sum(b: Walker, iterable: Any, start: Any = ZERO) -> Numeric:
 
 def _quantifier(b: Walker, iterable: Any, *, how: str) -> Expr:
     if isinstance(iterable, Array) and iterable.ndim == 1:
-        return cast(reduce(b, iterable, how, None, kind=Kind(BOOL.dtype)), BOOL)
+        return cast(reduce(b, iterable, how, None, kind=NUMPY_BOOL), BOOL)
     flags = [truth(b, each) for each in members_of(b, iterable)]
     return functools.reduce(lambda x, y: make(how, x, y), flags, const(how == "logical_and"))
 

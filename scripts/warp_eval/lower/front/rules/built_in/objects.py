@@ -32,10 +32,7 @@ from warp_eval.lower.front.values import (
     Vectorised,
 )
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    TRUE,
-    const,
-)
+from warp_eval.lower.ir.build import TRUE, const
 from warp_eval.lower.ir.expr import Expr
 from warp_eval.target.syntax import parameters_of
 
@@ -115,7 +112,7 @@ def _deep_copy(b: Walker, x: Any) -> Any:
     if isinstance(x, Array) and x.storage.listed and x.ndim > 1:
         # Rows that are one list would stay one.
         b.line("guard", f"require(owns_rows({x.storage.listed}))")
-    return twin(b, x) if isinstance(x, Array) else one_number(b, x)
+    return twin(b, x) if isinstance(x, Array) else one_number(x)
 
 
 @rule("copy.copy")

@@ -17,12 +17,11 @@ from warp_eval.lower.front.data.scalars import convert, operate
 from warp_eval.lower.front.host.demands import demand_finite, option
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule, rule
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ZERO, both, const, make, minus, plus, select
+from warp_eval.lower.ir.build import TWO, ZERO, both, const, make, minus, plus, select
 from warp_eval.lower.ir.expr import Expr
 
 _MODES = ("full", "same", "valid")
 _BOUNDARIES = {"fill": None, "wrap": "wrap", "symm": "symmetric"}
-_TWO = const(2)
 
 
 def _operands(b: Walker, first: Any, second: Any, rank: int, correlates: bool) -> list[Array]:
@@ -45,7 +44,7 @@ def _operands(b: Walker, first: Any, second: Any, rank: int, correlates: bool) -
 def _extent(mode: str, size: Expr, width: Expr, leans: int = 1) -> tuple[Expr, Expr]:
     """Which part of the full result a mode keeps: its start and its length."""
     if mode == "same":
-        return make("quotient", minus(width, leans), _TWO), size
+        return make("quotient", minus(width, leans), TWO), size
     spare = minus(width, 1)
     return (ZERO, plus(size, spare)) if mode == "full" else (spare, minus(size, spare))
 

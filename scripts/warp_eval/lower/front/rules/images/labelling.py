@@ -15,7 +15,7 @@ from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import TRUE, ZERO, both, cast, check, const, make, pick, product
-from warp_eval.lower.ir.expr import INT, Expr, Kind, Var
+from warp_eval.lower.ir.expr import INT, Expr, Kind
 
 _NODE = Kind(np.dtype("int32"))
 
@@ -70,15 +70,6 @@ def _from_entries(b: Walker, arg1: Any, shape: Any = None, dtype: Any = None) ->
     return _Edges(b, ends, rows)
 
 
-def _counted(b: Walker, call: str) -> Expr:
-    count = Var(b.names.fresh("n_components"), INT, host=True)
-    count.is_size = count.is_small = True
-    # The indexes must have passed their checks before anything follows them.
-    b.line("read", "pass")
-    b.line("step", f"{count.data} = {call}")
-    return count
-
-
 @rule("scipy.sparse.csgraph.connected_components")
 def _components(
     b: Walker,
@@ -92,7 +83,9 @@ def _components(
     if connection != "weak" and (connection != "strong" or b.static(directed, "`directed`")):
         raise NoRule
     labels = unfilled(b, (csgraph.nodes,), "int32", "labels")
-    count = _counted(b, f"label_graph({buffer_name(labels)}, {buffer_name(csgraph.ends)})")
+    count = b.counted_by(
+        f"label_graph({buffer_name(labels)}, {buffer_name(csgraph.ends)})", "n_components"
+    )
     return (count, labels) if b.static(return_labels, "`return_labels`") else count
 
 
@@ -106,4 +99,4 @@ def _label(b: Walker, input: Any, structure: Any = None) -> tuple[Array, Expr]:
     mask = stored(b, as_type(b, image, bool))
     labels = unfilled(b, image.sizes, "int32", "labels")
     names = [buffer_name(labels), buffer_name(mask), text_of(b, structure, READ)]
-    return labels, _counted(b, f"label_image({', '.join(names)})")
+    return labels, b.counted_by(f"label_image({', '.join(names)})", "n_components")

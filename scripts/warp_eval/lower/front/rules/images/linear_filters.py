@@ -23,7 +23,6 @@ from warp_eval.lower.front.host.demands import demand, demand_finite
 from warp_eval.lower.front.host.inputs import adopt
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.images.neighbourhoods import (
-    REAL,
     Window,
     chosen_axes,
     delivered,
@@ -41,6 +40,7 @@ from warp_eval.lower.front.rules.images.neighbourhoods import (
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
     FALSE,
+    LAST,
     TRUE,
     ZERO,
     both,
@@ -54,11 +54,11 @@ from warp_eval.lower.ir.build import (
     select,
     times,
 )
-from warp_eval.lower.ir.expr import INT, Expr, Kind
+from warp_eval.lower.ir.expr import FLOAT64, INT, Expr, Kind
 from warp_eval.lower.ir.spelling import host_text, samples_of
 
-_LAST, _THREE, _FOUR = const(-1), const(3), const(4.0)
-_NOTHING, _TINY = const(0, REAL), const(np.finfo(float).eps, REAL)
+_THREE, _FOUR = const(3), const(4.0)
+_NOTHING, _TINY = const(0, FLOAT64), const(np.finfo(float).eps, FLOAT64)
 _MOST_SPELLED = 125
 Reader = Callable[[Index], Expr]
 
@@ -68,7 +68,7 @@ def _begun(b: Walker, input: Any, output: Any, cval: Any) -> tuple[Array, Kind, 
     kind = Kind(output_dtype(image, output))
     if kind.family == "b":
         raise NoRule
-    return image, kind, cast(number(b, cval), REAL)
+    return image, kind, cast(number(b, cval), FLOAT64)
 
 
 def _spelled(b: Walker, sizes: Sequence[Expr]) -> list[Index]:
@@ -98,7 +98,7 @@ def _of_all_axes(
     convolves: bool,
 ) -> Array:
     image, kind, filler = _begun(b, input, output, cval)
-    weights = as_type(b, real_array(b, weights, image.ndim), REAL.dtype)
+    weights = as_type(b, real_array(b, weights, image.ndim), FLOAT64.dtype)
     window, mode = window_of(b, weights.sizes, origin), mode_of(b, mode)
     reused(weights)
     if convolves:
@@ -179,7 +179,7 @@ def _of_one_axis(
     b: Walker,
     input: Any,
     weights: Any,
-    axis: Any = _LAST,
+    axis: Any = LAST,
     output: Any = None,
     mode: Any = "reflect",
     cval: Any = ZERO,
@@ -188,7 +188,10 @@ def _of_one_axis(
     convolves: bool,
 ) -> Array:
     image, kind, filler = _begun(b, input, output, cval)
-    weights, [k] = as_type(b, real_array(b, weights, 1), REAL.dtype), axes_of(b, axis, image.ndim)
+    weights, [k] = (
+        as_type(b, real_array(b, weights, 1), FLOAT64.dtype),
+        axes_of(b, axis, image.ndim),
+    )
     window = line_window(b, image.ndim, k, weights.sizes[0], origin)
     reused(weights)
     if convolves:
@@ -204,7 +207,7 @@ rule("scipy.ndimage.convolve1d")(functools.partial(_of_one_axis, convolves=True)
 def _three_taps(
     b: Walker, image: Array, taps: Sequence[float], axis: int, mode: Any, filler: Expr, kind: Kind
 ) -> Array:
-    weights = joined_rows(b, [const(each, REAL) for each in taps])
+    weights = joined_rows(b, [const(each, FLOAT64) for each in taps])
     window = line_window(b, image.ndim, axis, _THREE)
     return _weighted_line(b, image, weights, axis, window, mode_of(b, mode), filler, kind)
 
@@ -212,7 +215,7 @@ def _three_taps(
 def _edges(
     b: Walker,
     input: Any,
-    axis: Any = _LAST,
+    axis: Any = LAST,
     output: Any = None,
     mode: Any = "reflect",
     cval: Any = ZERO,
@@ -271,7 +274,7 @@ def _gaussian_1d(
     b: Walker,
     input: Any,
     sigma: Any,
-    axis: Any = _LAST,
+    axis: Any = LAST,
     order: Any = ZERO,
     output: Any = None,
     mode: Any = "reflect",
@@ -328,9 +331,11 @@ def _mean_line(
         b.require(make("equal", filler, make("rint", filler)) if kind.is_whole else TRUE)
     if image.kind.is_whole and image.dtype.itemsize == 8:
         demand(
-            b, image, lambda x: make("less", make("absolute", cast(x, REAL)), const(2**32, REAL))
+            b,
+            image,
+            lambda x: make("less", make("absolute", cast(x, FLOAT64)), const(2**32, FLOAT64)),
         )
-    count = cast(functools.reduce(times, window.sizes), REAL)
+    count = cast(functools.reduce(times, window.sizes), FLOAT64)
 
     def element(read: Reader) -> Expr:
         nest = Nest(window.sizes, unroll=True, first=2)
@@ -346,7 +351,7 @@ def _uniform_1d(
     b: Walker,
     input: Any,
     size: Any,
-    axis: Any = _LAST,
+    axis: Any = LAST,
     output: Any = None,
     mode: Any = "reflect",
     cval: Any = ZERO,

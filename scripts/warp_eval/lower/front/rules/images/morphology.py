@@ -20,22 +20,11 @@ from warp_eval.lower.front.rules.images.neighbourhoods import (
 )
 from warp_eval.lower.front.rules.images.rank_filters import footprint_of, joined_row
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    FALSE,
-    ONE,
-    ZERO,
-    cast,
-    combine,
-    const,
-    make,
-    minus,
-    select,
-)
-from warp_eval.lower.ir.expr import BOOL, Expr, Kind
+from warp_eval.lower.ir.build import FALSE, ONE, ZERO, cast, combine, const, make, minus, select
+from warp_eval.lower.ir.expr import NUMPY_BOOL, Expr
 from warp_eval.lower.ir.spelling import host_text, samples_of
 from warp_eval.lower.ir.statements import Block, Line
 
-_FLAG = Kind(BOOL.dtype)
 _UNTIL_STABLE = const(-1)
 
 
@@ -109,7 +98,10 @@ def _eroded(
     changing = None if mask is None else _flags(b, mask, image.ndim)
     for own, size in zip(changing.sizes, image.sizes) if changing else ():
         b.equal(own, size, "an image and its mask")
-    filler, how = cast(b.pin(border_value, "border"), _FLAG), "maximum" if dilates else "minimum"
+    filler, how = (
+        cast(b.pin(border_value, "border"), NUMPY_BOOL),
+        "maximum" if dilates else "minimum",
+    )
 
     def step(old: Array) -> Array:
         new = filtered(
@@ -178,6 +170,6 @@ def _propagation(
 @rule("scipy.ndimage.binary_fill_holes")
 def _fill_holes(b: Walker, input: Any, structure: Any = None, *, origin: Any = ZERO) -> Any:
     background = apply(b, "logical_not", [_flags(b, input)])
-    nothing = constant(b, background.shape, const(False, _FLAG))
+    nothing = constant(b, background.shape, const(False, NUMPY_BOOL))
     outside = _propagation(b, nothing, structure, background, None, ONE, origin)
     return apply(b, "logical_not", [outside])

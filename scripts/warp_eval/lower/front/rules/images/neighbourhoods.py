@@ -25,9 +25,8 @@ from warp_eval.lower.front.rules.making import dtype_of
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ONE, ZERO, both, cast, const, make, minus, pick, plus, select
-from warp_eval.lower.ir.expr import FLOAT, Expr, Kind
+from warp_eval.lower.ir.expr import FLOAT, Expr
 
-REAL = Kind(FLOAT.dtype)
 MODES = {
     "reflect": "symmetric",
     "grid-mirror": "symmetric",

@@ -8,14 +8,13 @@ from typing import Any, Callable
 from warp_eval.lower.front.data.arrays import Array, Nest
 from warp_eval.lower.front.data.elementwise import as_type
 from warp_eval.lower.front.data.placing import reused
-from warp_eval.lower.front.data.ranking import Row, is_nan, least
-from warp_eval.lower.front.data.reducing import axes_of, over
+from warp_eval.lower.front.data.ranking import Row, least
+from warp_eval.lower.front.data.reducing import axes_of, join_in, over
 from warp_eval.lower.front.data.scalars import convert
 from warp_eval.lower.front.data.sorting import require_short
 from warp_eval.lower.front.host.demands import demand
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.images.neighbourhoods import (
-    REAL,
     Window,
     chosen_axes,
     covered,
@@ -32,15 +31,16 @@ from warp_eval.lower.front.rules.images.neighbourhoods import (
     require_reach,
     window_of,
 )
-from warp_eval.lower.front.rules.sequences.running import on_flags
 from warp_eval.lower.front.rules.statistics import total
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
+    LAST,
     ONE,
     ZERO,
     both,
     cast,
     const,
+    is_nan,
     make,
     minus,
     negation,
@@ -48,10 +48,9 @@ from warp_eval.lower.ir.build import (
     product,
     select,
 )
-from warp_eval.lower.ir.expr import FLOAT, INT, Expr
+from warp_eval.lower.ir.expr import FLOAT, FLOAT64, INT, Expr
 
-_LAST = const(-1)
-_EXACT = const(2**53, REAL)
+_EXACT = const(2**53, FLOAT64)
 
 
 def _begun(b: Walker, input: Any, output: Any) -> Array:
@@ -62,7 +61,7 @@ def _begun(b: Walker, input: Any, output: Any) -> Array:
     if image.dtype.kind == "f":
         demand(b, image, lambda each: negation(is_nan(each)))
     elif image.dtype.itemsize == 8:
-        demand(b, image, lambda each: make("less", make("absolute", cast(each, REAL)), _EXACT))
+        demand(b, image, lambda each: make("less", make("absolute", cast(each, FLOAT64)), _EXACT))
     return image
 
 
@@ -80,7 +79,7 @@ def joined_row(b: Walker, row: Row, how: str) -> Expr:
     members = row.members() if len(row.shape) == 1 else None
     nest = Nest(() if members else row.shape, unroll=True, first=2)
     values = members or [row.at(index) for index in nest.indexes]
-    return over(b, nest, on_flags(how, values[0].kind.dtype), values)
+    return over(b, nest, join_in(how, values[0].kind.dtype), values)
 
 
 def footprint_of(b: Walker, given: Any, rank: int) -> Array:
@@ -150,7 +149,7 @@ def _extreme_1d(
     b: Walker,
     input: Any,
     size: Any,
-    axis: Any = _LAST,
+    axis: Any = LAST,
     output: Any = None,
     mode: Any = "reflect",
     cval: Any = ZERO,

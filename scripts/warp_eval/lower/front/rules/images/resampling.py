@@ -17,7 +17,6 @@ from warp_eval.lower.front.host.demands import option
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.images.neighbourhoods import (
     MODES,
-    REAL,
     delivered,
     number,
     output_dtype,
@@ -38,17 +37,17 @@ from warp_eval.lower.ir.build import (
     plus,
     select,
 )
-from warp_eval.lower.ir.expr import INT, Expr, Kind
+from warp_eval.lower.ir.expr import FLOAT64, INT, Expr, Kind
 
 _CUBIC = const(3)
-_NOUGHT, _HALF, _UNIT, _FAR = (const(each, REAL) for each in (0, 0.5, 1, 2**28))
+_NOUGHT, _HALF, _UNIT, _FAR = (const(each, FLOAT64) for each in (0, 0.5, 1, 2**28))
 _add, _subtract, _multiply = (functools.partial(make, op) for op in ("add", "subtract", "multiply"))
 
 
 def _folded(x: Expr, size: Expr, mode: str) -> Expr:
     """A coordinate beyond an end, brought back as SciPy does it. That settles which of two
     elements is nearest to a half, and which one has no weight and yet passes on its NaN."""
-    length, last = cast(size, REAL), cast(minus(size, 1), REAL)
+    length, last = cast(size, FLOAT64), cast(minus(size, 1), FLOAT64)
     flipped = make("negative", x)
 
     def periods(distance: Expr, period: Expr, more: Expr = _NOUGHT) -> Expr:
@@ -73,7 +72,7 @@ def _folded(x: Expr, size: Expr, mode: str) -> Expr:
             _subtract(x, periods(x, period)),
             make("less", near, make("negative", length)),
         )
-        back = make("maximum", make("negative", near), const(1e-15, REAL))
+        back = make("maximum", make("negative", near), const(1e-15, FLOAT64))
         below = select(is_far, _add(near, period), _subtract(back, _UNIT))
         above = select(make("less", rest, length), rest, _subtract(_subtract(period, rest), _UNIT))
     folded = select(make("less", x, _NOUGHT), below, select(make("greater", x, last), above, x))
@@ -105,13 +104,13 @@ def _sampled(image: Array, point: Sequence[Expr], mode: str, order: int, filler:
     axes = [_taps(x, size, mode, order) for x, size in zip(point, image.sizes)]
     for corner in itertools.product(*axes):
         place, weights = zip(*corner)
-        value = cast(image.at(place), REAL)
+        value = cast(image.at(place), FLOAT64)
         if mode == "grid-constant":
             value = select(both(*map(is_inside, place, image.sizes)), value, filler)
         terms.append(functools.reduce(_multiply, weights if order else (), value))
     value = functools.reduce(_add, terms)
     for x, size in zip(point, image.sizes) if mode == "constant" else ():
-        beyond = make("less", x, _NOUGHT), make("greater", x, cast(minus(size, 1), REAL))
+        beyond = make("less", x, _NOUGHT), make("greater", x, cast(minus(size, 1), FLOAT64))
         value = select(make("logical_or", *beyond), filler, value)
     # On the value, since an image that is a constant leaves the places unread.
     return check(value, both(*map(_is_near, point)))
@@ -123,8 +122,8 @@ def _rounded(value: Expr, kind: Kind) -> Expr:
         return cast(value, kind)
     limits = np.iinfo(kind.dtype)
     value = _add(value, make("copysign", _HALF, value))
-    value = make("maximum", value, const(max(limits.min, -(2**62)), REAL))
-    return convert(make("minimum", value, const(limits.max, REAL)), kind)
+    value = make("maximum", value, const(max(limits.min, -(2**62)), FLOAT64))
+    return convert(make("minimum", value, const(limits.max, FLOAT64)), kind)
 
 
 def _resampled(
@@ -142,7 +141,7 @@ def _resampled(
         or getattr(output, "storage", None) is image.storage
     ):
         raise NoRule
-    mode, filler = option(b, mode, MODES), cast(number(b, cval), REAL)
+    mode, filler = option(b, mode, MODES), cast(number(b, cval), FLOAT64)
     for size in image.sizes:
         b.require(make("greater", size, ZERO))
     reused(image)
@@ -170,7 +169,7 @@ def _map_coordinates(
     b.equal(points.sizes[0], const(image.ndim), "the coordinates and the axes")
 
     def point(index: Index) -> list[Expr]:
-        return [cast(points.at((const(k), *index)), REAL) for k in range(image.ndim)]
+        return [cast(points.at((const(k), *index)), FLOAT64) for k in range(image.ndim)]
 
     return _resampled(b, image, points.sizes[1:], point, (output, order, mode, cval))
 
@@ -187,9 +186,9 @@ def _shift(
     prefilter: Any = TRUE,
 ) -> Array:
     image = real_array(b, input)
-    shifts = [cast(number(b, each), REAL) for each in per_axis(b, shift, image.ndim)]
+    shifts = [cast(number(b, each), FLOAT64) for each in per_axis(b, shift, image.ndim)]
 
     def point(index: Index) -> list[Expr]:
-        return [_subtract(cast(i, REAL), each) for i, each in zip(index, shifts)]
+        return [_subtract(cast(i, FLOAT64), each) for i, each in zip(index, shifts)]
 
     return _resampled(b, image, image.sizes, point, (output, order, mode, cval))

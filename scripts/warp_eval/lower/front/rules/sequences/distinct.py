@@ -13,7 +13,7 @@ from warp_eval.lower.front.data.indexing import places_where, subscript
 from warp_eval.lower.front.data.placing import constant, dense, formula, stored
 from warp_eval.lower.front.data.ranking import precedes
 from warp_eval.lower.front.data.reducing import axes_of
-from warp_eval.lower.front.data.sorting import PLACE, sorted_along, taken_along
+from warp_eval.lower.front.data.sorting import sorted_along, taken_along
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import NoRule, rule
@@ -22,7 +22,7 @@ from warp_eval.lower.front.rules.sequences.running import accumulated
 from warp_eval.lower.front.rules.shapes import flat_copy, permuted, reshaped
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, ZERO, cast, const, make, minus, plus, select
-from warp_eval.lower.ir.expr import INT, Expr
+from warp_eval.lower.ir.expr import INT, INT64, Expr
 
 
 @rule("np.unique")
@@ -72,11 +72,11 @@ def _starts_a_run(b: Walker, ranked: list[Array]) -> Array:
 
 
 def _inverse(b: Walker, order: Array, is_first: Array) -> Array:
-    runs = accumulated(b, as_type(b, is_first, PLACE.dtype), "add", 0)
-    inverse = stored(b, constant(b, order.shape, const(0, PLACE), filled=False))
+    runs = accumulated(b, as_type(b, is_first, INT64.dtype), "add", 0)
+    inverse = stored(b, constant(b, order.shape, const(0, INT64), filled=False))
     # An order names each place once, so no two threads meet.
     in_order = inverse.view(order.shape, lambda index: (cast(order.at(index), INT),), None)
-    numbers = formula(b, order.shape, lambda i: make("subtract", runs.at(i), const(1, PLACE)))
+    numbers = formula(b, order.shape, lambda i: make("subtract", runs.at(i), const(1, INT64)))
     assign(b, in_order, numbers)
     return inverse
 
@@ -95,7 +95,7 @@ def _run_lengths(b: Walker, firsts: Array, total: Expr) -> Array:
     def element(index: Index) -> Expr:
         following = plus(index[0], 1)
         has_more = make("less", following, firsts.sizes[0])
-        end = select(has_more, firsts.at((following,)), cast(total, PLACE))
+        end = select(has_more, firsts.at((following,)), cast(total, INT64))
         return make("subtract", end, firsts.at(index))
 
     return formula(b, firsts.shape, element, [firsts])

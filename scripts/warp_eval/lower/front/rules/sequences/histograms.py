@@ -13,7 +13,6 @@ from warp_eval.lower.front.data.bisecting import demand_order
 from warp_eval.lower.front.data.elementwise import apply, array_of, as_type, mapped
 from warp_eval.lower.front.data.indexing import subscript
 from warp_eval.lower.front.data.placing import constant, dense, formula, stored, wrapped
-from warp_eval.lower.front.data.sorting import PLACE
 from warp_eval.lower.front.data.storage import memory
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.host.demands import demand_finite
@@ -27,10 +26,9 @@ from warp_eval.lower.front.rules.statistics import total
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ONE, ZERO, both, cast, const, make, minus, plus, select
-from warp_eval.lower.ir.expr import FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.expr import FLOAT, FLOAT64, INT, INT64, Expr, Kind
 
 _TEN = const(10)
-_REAL = Kind(FLOAT.dtype)
 
 
 def _numbers(b: Walker, value: Any) -> Array:
@@ -84,7 +82,7 @@ def _binned(b: Walker, data: Array, edges: Array) -> Array:
     def element(value: Expr) -> Expr:
         is_inside = make("less_equal", cast(value, kind), cast(edges.at((bins,)), kind))
         place = minus(make("minimum", find(value), bins), 1)
-        return cast(select(is_inside, place, const(-1)), PLACE)
+        return cast(select(is_inside, place, const(-1)), INT64)
 
     places: Array = mapped(b, [data], element)
     return places
@@ -93,11 +91,11 @@ def _binned(b: Walker, data: Array, edges: Array) -> Array:
 def _counted(b: Walker, data: Sequence[Array], edges: Sequence[Array], weights: Any) -> Array:
     places = [_binned(b, *each) for each in zip(data, edges)]
     inside = mapped(
-        b, places, lambda *each: both(*(make("greater_equal", e, const(0, PLACE)) for e in each))
+        b, places, lambda *each: both(*(make("greater_equal", e, const(0, INT64)) for e in each))
     )
     amounts = None if weights is None else as_type(b, weights, np.float64)
     sizes = [minus(each.sizes[0], 1) for each in edges]
-    counts = constant(b, sizes, const(0, PLACE if amounts is None else _REAL))
+    counts = constant(b, sizes, const(0, INT64 if amounts is None else FLOAT64))
     if b.in_kernel:
         # Registers cannot take a loop of stores.
         zeros, counts = (

@@ -8,7 +8,7 @@ from warp_eval.lower.front.data.along import replaced, without
 from warp_eval.lower.front.data.arrays import Array, Index
 from warp_eval.lower.front.data.elementwise import Numeric, apply, array_of, mapped
 from warp_eval.lower.front.data.placing import dense, formula, reused
-from warp_eval.lower.front.data.ranking import in_order, is_nan, least, precedes, row_of
+from warp_eval.lower.front.data.ranking import in_order, least, precedes, row_of
 from warp_eval.lower.front.data.reducing import axes_of, reduce
 from warp_eval.lower.front.data.sorting import order_along, sorted_along, taken_along
 from warp_eval.lower.front.data.storing import assign
@@ -19,10 +19,21 @@ from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import METHODS, NoRule, rule
 from warp_eval.lower.front.rules.shapes import flat_copy
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ZERO, both, cast, check, const, make, minus, negation, plus
-from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind
+from warp_eval.lower.ir.build import (
+    LAST,
+    ZERO,
+    both,
+    cast,
+    check,
+    const,
+    is_nan,
+    make,
+    minus,
+    negation,
+    plus,
+)
+from warp_eval.lower.ir.expr import BOOL, INT, NUMPY_BOOL, Expr
 
-_LAST = const(-1)
 _IS_STABLE = {None: False, "quicksort": False, "heapsort": False, "stable": True, "mergesort": True}
 
 
@@ -79,13 +90,13 @@ def _is_stable(b: Walker, kind: Any, stable: Any) -> bool:
 
 
 @rule("np.sort")
-def sort(b: Walker, a: Any, axis: Any = _LAST, kind: Any = None, *, stable: Any = None) -> Array:
+def sort(b: Walker, a: Any, axis: Any = LAST, kind: Any = None, *, stable: Any = None) -> Array:
     _is_stable(b, kind, stable)
     return sorted_along(b, *rows_along(b, in_any_order(b, a, axis), axis))
 
 
 @rule(".sort()")
-def _sort_in_place(b: Walker, a: Any, axis: Any = _LAST, kind: Any = None) -> None:
+def _sort_in_place(b: Walker, a: Any, axis: Any = LAST, kind: Any = None) -> None:
     if axis is None:
         raise NoRule
     assign(b, array_of(b, a), sort(b, a, axis, kind))
@@ -93,7 +104,7 @@ def _sort_in_place(b: Walker, a: Any, axis: Any = _LAST, kind: Any = None) -> No
 
 @rule("np.argsort .argsort()")
 def _arg_sort(
-    b: Walker, a: Any, axis: Any = _LAST, kind: Any = None, *, stable: Any = None
+    b: Walker, a: Any, axis: Any = LAST, kind: Any = None, *, stable: Any = None
 ) -> Array:
     array, k = rows_along(b, a, axis)
     if _is_stable(b, kind, stable):
@@ -120,7 +131,7 @@ def untied_order(b: Walker, array: Array, axis: int) -> Array:
 
 
 @rule("np.lexsort")
-def lexical_order(b: Walker, keys: Any, axis: Any = _LAST) -> Array:
+def lexical_order(b: Walker, keys: Any, axis: Any = LAST) -> Array:
     columns = [dense(b, sortable(b, each)) for each in members_of(b, keys)]
     if axis is None or len({each.ndim for each in columns}) != 1:
         raise NoRule
@@ -139,5 +150,5 @@ def index_in(b: Walker, items: Any, value: Any) -> Expr:
     if row.ndim != 1 or not isinstance(value, Expr):
         raise NoRule
     matches = apply(b, "equal", [row, b.pin(value, "wanted", named=True)])
-    b.require(cast(reduce(b, matches, "logical_or", None, kind=Kind(BOOL.dtype)), BOOL))
+    b.require(cast(reduce(b, matches, "logical_or", None, kind=NUMPY_BOOL), BOOL))
     return cast(METHODS["argmax"](b, matches), INT)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from warp_eval.lower.front.data.along import WHOLE_AXIS
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.checks import insist_on
 from warp_eval.lower.front.data.indexing import checked, subscript
@@ -14,11 +15,8 @@ from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.sequences.ordering import rows_along
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import cast, const, plus
+from warp_eval.lower.ir.build import LAST, cast, plus
 from warp_eval.lower.ir.expr import INT, Expr
-
-_LAST = const(-1)
-_WHOLE = slice(None)
 
 
 class Partitioned(Provisional):
@@ -28,7 +26,7 @@ class Partitioned(Provisional):
 
     def item(self, b: Walker, key: Any) -> Any:
         parts = list(key) if isinstance(key, tuple) else [key]
-        rest: list[Any] = [_WHOLE] * (self._ranked.ndim - len(parts) + parts.count(...))
+        rest: list[Any] = [WHOLE_AXIS] * (self._ranked.ndim - len(parts) + parts.count(...))
         gap = parts.index(...) if ... in parts else len(parts)
         parts[gap : gap + 1] = rest
         if len(parts) == self._ranked.ndim and all(isinstance(p, (slice, Expr)) for p in parts):
@@ -47,7 +45,7 @@ class Partitioned(Provisional):
 
 
 @rule("np.partition")
-def _partition(b: Walker, a: Any, kth: Any, axis: Any = _LAST) -> Partitioned:
+def _partition(b: Walker, a: Any, kth: Any, axis: Any = LAST) -> Partitioned:
     array, k = rows_along(b, a, axis)
     array = dense(b, array)
     places = [kth] if isinstance(kth, Expr) else members_of(b, kth)

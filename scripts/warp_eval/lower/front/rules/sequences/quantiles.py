@@ -12,9 +12,9 @@ from warp_eval.lower.front.data.arrays import Array, Index
 from warp_eval.lower.front.data.checks import insist_on
 from warp_eval.lower.front.data.elementwise import Numeric, apply, mapped, numeric, reader
 from warp_eval.lower.front.data.placing import dense, formula, reused
-from warp_eval.lower.front.data.ranking import is_nan, least, row_of
+from warp_eval.lower.front.data.ranking import least, row_of
 from warp_eval.lower.front.data.reducing import axes_of, count, reduce
-from warp_eval.lower.front.data.sorting import PLACE, sorted_along, suits_a_thread
+from warp_eval.lower.front.data.sorting import sorted_along, suits_a_thread
 from warp_eval.lower.front.host.demands import option
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.sequences.ordering import sortable
@@ -23,21 +23,23 @@ from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
     FALSE,
     ONE,
+    TWO,
     ZERO,
     both,
     cast,
     check,
     const,
+    is_nan,
     make,
     minus,
     plus,
     product,
     select,
 )
-from warp_eval.lower.ir.expr import BOOL, FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.expr import BOOL, FLOAT, INT, INT64, NUMPY_BOOL, Expr, Kind
 from warp_eval.lower.ir.loops import unravelled
 
-_TWO, _HALF = const(2), const(0.5)
+_HALF = const(0.5)
 _ROUNDINGS = {"lower": "floor", "higher": "ceil", "nearest": "rint"}
 Statistic = Callable[[Callable[[Expr], Expr], Expr, Index], Expr]
 """From a row's k-th least, the number of its elements, and an index into the leading axes."""
@@ -64,9 +66,9 @@ def _of_each_row(
     reused(array)
     gaps: Numeric = ZERO
     if array.dtype.kind == "f" and skips_nan:
-        gaps = reduce(b, apply(b, "isnan", [array]), "add", tuple(axes), kind=PLACE)
+        gaps = reduce(b, apply(b, "isnan", [array]), "add", tuple(axes), kind=INT64)
     elif array.dtype.kind == "f" and is_short:
-        gaps = reduce(b, apply(b, "isnan", [array]), "add", tuple(axes), kind=Kind(BOOL.dtype))
+        gaps = reduce(b, apply(b, "isnan", [array]), "add", tuple(axes), kind=NUMPY_BOOL)
 
     def element(index: Index) -> Expr:
         outer = index[len(leading) :]
@@ -107,11 +109,11 @@ def _median(
     kind = Kind(array.dtype if is_own else FLOAT.dtype)
 
     def middle(kth: Callable[[Expr], Expr], length: Expr, _: Index) -> Expr:
-        high, low = (kth(make("quotient", minus(length, k), _TWO)) for k in (0, 1))
+        high, low = (kth(make("quotient", minus(length, k), TWO)) for k in (0, 1))
         is_single = array.dtype.kind == "f"
         total = make("add", *(each if is_single else cast(each, kind) for each in (high, low)))
         mean = make("divide", cast(total, kind), const(2, kind))
-        return select(make("equal", make("wrap", length, _TWO), ONE), cast(high, kind), mean)
+        return select(make("equal", make("wrap", length, TWO), ONE), cast(high, kind), mean)
 
     return _of_each_row(b, array, axis, keepdims, skips_nan, middle)
 

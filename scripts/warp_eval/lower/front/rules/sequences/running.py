@@ -12,7 +12,7 @@ from warp_eval.lower.front.data.along import replaced, without
 from warp_eval.lower.front.data.arrays import SHORT, Array, Index, Nest, long_axes
 from warp_eval.lower.front.data.elementwise import array_of, as_type
 from warp_eval.lower.front.data.placing import dense, execute, formula, wrapped
-from warp_eval.lower.front.data.reducing import axes_of, identity, over
+from warp_eval.lower.front.data.reducing import axes_of, identity, join_in, over
 from warp_eval.lower.front.data.scalars import operate
 from warp_eval.lower.front.data.storage import fixed_shape, memory
 from warp_eval.lower.front.data.storing import assign
@@ -30,16 +30,9 @@ JOINS = ("add", "multiply", "minimum", "maximum", "logical_and", "logical_or")
 _WIDE = np.dtype("float64")
 
 
-def on_flags(how: str, dtype: np.dtype[Any]) -> str:
-    """What a join comes to in this type."""
-    if dtype.kind != "b":
-        return how
-    return "logical_and" if how in ("minimum", "multiply", "logical_and") else "logical_or"
-
-
 def accumulated(b: Walker, array: Array, how: str, axis: int) -> Array:
     """In the array's own type."""
-    array, how = dense(b, array), on_flags(how, array.dtype)
+    array, how = dense(b, array), join_in(how, array.dtype)
     size, others = array.sizes[axis], without(array.sizes, axis)
     if fixed_shape([size], SHORT) or not all(each.on_host for each in array.sizes):
         return _by_formula(b, array, how, axis)

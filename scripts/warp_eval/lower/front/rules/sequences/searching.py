@@ -10,8 +10,8 @@ from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.bisecting import counting_leaders, demand_order
 from warp_eval.lower.front.data.elementwise import Numeric, array_of, mapped, numeric
 from warp_eval.lower.front.data.placing import dense, reused
-from warp_eval.lower.front.data.ranking import count_in, is_nan, precedes, row_of
-from warp_eval.lower.front.data.sorting import PLACE, sorted_along
+from warp_eval.lower.front.data.ranking import count_in, precedes, row_of
+from warp_eval.lower.front.data.sorting import sorted_along
 from warp_eval.lower.front.data.storage import fixed_shape
 from warp_eval.lower.front.host.demands import option
 from warp_eval.lower.front.rules import NoRule, rule
@@ -24,15 +24,14 @@ from warp_eval.lower.ir.build import (
     ZERO,
     both,
     cast,
+    is_nan,
     make,
     minus,
     negation,
     plus,
     select,
 )
-from warp_eval.lower.ir.expr import BOOL, FLOAT, Expr, Kind
-
-_REAL = Kind(FLOAT.dtype)
+from warp_eval.lower.ir.expr import BOOL, FLOAT64, INT64, Expr, Kind
 
 
 def _line(b: Walker, a: Any) -> Array:
@@ -64,7 +63,7 @@ def _search_sorted(b: Walker, a: Any, v: Any, side: Any = "left") -> Numeric:
     line, values = _line(b, a), numeric(b, v)
     find = finder(b, line, _shared_kind(line, values), option(b, side, ("left", "right")))
     demand_order(b, line, _at_most)
-    return mapped(b, [values], lambda each: cast(find(each), PLACE))
+    return mapped(b, [values], lambda each: cast(find(each), INT64))
 
 
 @rule("np.digitize")
@@ -73,8 +72,8 @@ def _digitize(b: Walker, x: Any, bins: Any, right: Any = FALSE) -> Numeric:
     line, values = _line(b, bins), numeric(b, x)
     side = "left" if b.static(right, "`right`") else "right"
     find = finder(b, line, _shared_kind(line, values), side)
-    demand_order(b, line, lambda x, y: make("less_equal", cast(x, _REAL), cast(y, _REAL)))
-    return mapped(b, [values], lambda each: cast(find(each), PLACE))
+    demand_order(b, line, lambda x, y: make("less_equal", cast(x, FLOAT64), cast(y, FLOAT64)))
+    return mapped(b, [values], lambda each: cast(find(each), INT64))
 
 
 @rule("np.isin")
@@ -112,20 +111,20 @@ def _interpolate(
     knots, heights = _line(b, xp), _line(b, fp)
     b.equal(knots.sizes[0], heights.sizes[0], "the points of `np.interp` and their values")
     b.require(make("greater", knots.sizes[0], ONE))
-    demand_order(b, knots, lambda x, y: make("less_equal", cast(x, _REAL), cast(y, _REAL)))
-    find, last = finder(b, knots, _REAL, "right"), minus(knots.sizes[0], 1)
+    demand_order(b, knots, lambda x, y: make("less_equal", cast(x, FLOAT64), cast(y, FLOAT64)))
+    find, last = finder(b, knots, FLOAT64, "right"), minus(knots.sizes[0], 1)
     reused(heights)
 
     def point(place: Expr) -> tuple[Expr, Expr]:
-        return cast(knots.at((place,)), _REAL), cast(heights.at((place,)), _REAL)
+        return cast(knots.at((place,)), FLOAT64), cast(heights.at((place,)), FLOAT64)
 
     def element(value: Expr) -> Expr:
-        value = cast(value, _REAL)
+        value = cast(value, FLOAT64)
         start = make("maximum", minus(make("minimum", find(value), last), 1), ZERO)
         result = _on_segment(value, point(start), point(plus(start, 1)))
         (first, low), (final, high) = point(ZERO), point(last)
         below, above = (
-            own if e is None else cast(e, _REAL) for e, own in ((left, low), (right, high))
+            own if e is None else cast(e, FLOAT64) for e, own in ((left, low), (right, high))
         )
         result = select(make("equal", value, final), high, result)
         result = select(make("greater", value, final), above, result)

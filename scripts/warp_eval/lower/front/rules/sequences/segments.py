@@ -12,8 +12,7 @@ from warp_eval.lower.front.data.arrays import Array, Index, Nest
 from warp_eval.lower.front.data.elementwise import array_of, as_type
 from warp_eval.lower.front.data.placing import dense, formula
 from warp_eval.lower.front.data.ragged import Ragged
-from warp_eval.lower.front.data.reducing import axes_of, over
-from warp_eval.lower.front.data.sorting import PLACE
+from warp_eval.lower.front.data.reducing import axes_of, join_in, over
 from warp_eval.lower.front.host.demands import demand
 from warp_eval.lower.front.host.provisional import Provisional
 from warp_eval.lower.front.language.lists import new_list
@@ -21,23 +20,12 @@ from warp_eval.lower.front.looping.iterating import MOST_MEMBERS
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import UFUNC_METHODS
 from warp_eval.lower.front.rules.moving import along
-from warp_eval.lower.front.rules.sequences.running import accumulated, joined_dtype, on_flags
+from warp_eval.lower.front.rules.sequences.running import accumulated, joined_dtype
 from warp_eval.lower.front.rules.sequences.searching import finder
 from warp_eval.lower.front.rules.shapes import at_least, flat_copy
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    ONE,
-    ZERO,
-    both,
-    cast,
-    const,
-    make,
-    minus,
-    plus,
-    select,
-    times,
-)
-from warp_eval.lower.ir.expr import INT, Expr
+from warp_eval.lower.ir.build import ONE, ZERO, both, cast, const, make, minus, plus, select, times
+from warp_eval.lower.ir.expr import INT, INT64, Expr
 from warp_eval.lower.ir.spelling import samples_of
 
 
@@ -45,7 +33,7 @@ def _whole_numbers(b: Walker, value: Any) -> Array:
     line = dense(b, array_of(b, value))
     if line.ndim != 1 or not line.kind.is_whole or line.dtype == np.uint64:
         raise NoRule
-    made: Array = as_type(b, line, PLACE.dtype)
+    made: Array = as_type(b, line, INT64.dtype)
     return made
 
 
@@ -68,10 +56,10 @@ def _by_counts(b: Walker, size: Expr, repeats: Any) -> tuple[Expr, Callable[[Exp
     counts = _whole_numbers(b, repeats)
     b.equal(counts.sizes[0], size, "an array and its counts")
     b.require(make("greater", size, ZERO))
-    limits = const(0, PLACE), const(2**31, PLACE)
+    limits = const(0, INT64), const(2**31, INT64)
     demand(b, counts, lambda n: both(make("less_equal", limits[0], n), make("less", n, limits[1])))
     ends = accumulated(b, counts, "add", 0)
-    find, last = finder(b, ends, PLACE, "right"), minus(size, 1)
+    find, last = finder(b, ends, INT64, "right"), minus(size, 1)
     return b.size(ends.at((last,))), lambda i: make("minimum", find(i), last)
 
 
@@ -80,7 +68,7 @@ def _reduce_at(
 ) -> Array:
     array, starts = dense(b, array_of(b, array)), _whole_numbers(b, indices)
     values = as_type(b, array, joined_dtype(function, array, dtype))
-    [k], how = axes_of(b, axis, array.ndim), on_flags(function.__name__, values.dtype)
+    [k], how = axes_of(b, axis, array.ndim), join_in(function.__name__, values.dtype)
     size, count = array.sizes[k], starts.sizes[0]
     b.require(make("greater", size, ZERO))
     demand(b, starts, lambda i: both(make("greater_equal", i, ZERO), make("less", i, size)))
