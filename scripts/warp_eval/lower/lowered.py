@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any
 
+from warp_eval.lower.back.back_ends import BACK_ENDS, BackEnd
 from warp_eval.lower.back.formulations import formulations
 from warp_eval.lower.back.function_copy import serve_text
 from warp_eval.lower.back.modules import in_turn, module_text, signature
-from warp_eval.lower.back.targets import TARGETS, Target
 from warp_eval.lower.ir.host_lines import defined, has_role, host_statements, mentioned
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.statements import Line
@@ -52,23 +52,23 @@ class Lowered:
         plain = self.module("warp")
         return [name for name in formulations(self.steady) if self.module(name) != plain]
 
-    def module(self, back_end: str | Target) -> str:
-        targets = {**TARGETS, **formulations(self.steady)}
-        target = targets[back_end] if isinstance(back_end, str) else back_end
+    def module(self, back_end: str | BackEnd) -> str:
+        if isinstance(back_end, str):
+            back_end = {**BACK_ENDS, **formulations(self.steady)}[back_end]
         on_gpu = [at for each in self.programs for home, at in each.homes.items() if home != "cpu"]
-        if on_gpu and not target.on_gpu:
+        if on_gpu and not back_end.on_gpu:
             raise Refusal(on_gpu[0], "its tensors lie on a GPU, and these kernels run on the host")
         if self.part:
             names = [f"part_of_{self.part.function.name.strip('_')}"]
-            outer = serve_text(self.part, self.function, names[0], signature(target))
+            outer = serve_text(self.part, self.function, names[0], signature(back_end))
         elif self.programs[1:]:
             names = [f"serve_{number}" for number, _ in enumerate(self.programs, 1)]
-            outer = in_turn(names, target)
+            outer = in_turn(names, back_end)
         else:
             names, outer = ["serve"], []
-        return module_text(dict(zip(names, self.programs)), target, self.about, outer)
+        return module_text(dict(zip(names, self.programs)), back_end, self.about, outer)
 
-    def mutant(self, back_end: str | Target) -> Mutant:
+    def mutant(self, back_end: str | BackEnd) -> Mutant:
         # What follows a part may look at only some of its results.
         everywhere = self.part is not None and not self.loop_state
         broken = replace(self, programs=[_spoiled(each, everywhere) for each in self.programs])

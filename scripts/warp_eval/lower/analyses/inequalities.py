@@ -9,12 +9,12 @@ import math
 from collections.abc import Hashable, Iterable
 from typing import Callable
 
-Row = tuple[dict[Hashable, int], int]
+LinearRow = tuple[dict[Hashable, int], int]
 """Factors by unknown, and a constant. Their sum is zero in an equality, else at least zero."""
 MOST_ROWS = 300
 
 
-def scaled_sum(a: Row, times_a: int, b: Row, times_b: int) -> Row:
+def scaled_sum(a: LinearRow, times_a: int, b: LinearRow, times_b: int) -> LinearRow:
     factors = {
         unknown: a[0].get(unknown, 0) * times_a + b[0].get(unknown, 0) * times_b
         for unknown in {**a[0], **b[0]}
@@ -22,7 +22,9 @@ def scaled_sum(a: Row, times_a: int, b: Row, times_b: int) -> Row:
     return {k: v for k, v in factors.items() if v}, a[1] * times_a + b[1] * times_b
 
 
-def bearing_on(claim: Row, rows: Iterable[Row], equalities: Iterable[Row]) -> list[Row]:
+def bearing_on(
+    claim: LinearRow, rows: Iterable[LinearRow], equalities: Iterable[LinearRow]
+) -> list[LinearRow]:
     """The claim, and the rows that share an unknown with it, an equality, or another such row."""
     unknowns = {unknown for factors, _ in (claim, *equalities) for unknown in factors}
     found, rest = [claim], list(rows)
@@ -34,8 +36,8 @@ def bearing_on(claim: Row, rows: Iterable[Row], equalities: Iterable[Row]) -> li
 
 
 def project(
-    rows: Iterable[Row], equalities: Iterable[Row], kept: Callable[[Hashable], bool]
-) -> list[Row] | None:
+    rows: Iterable[LinearRow], equalities: Iterable[LinearRow], kept: Callable[[Hashable], bool]
+) -> list[LinearRow] | None:
     """What the constraints demand of the kept unknowns, or None if they contradict each other."""
     remaining = _without_equalities(list(rows), list(equalities), kept)
     while remaining is not None:
@@ -49,13 +51,13 @@ def project(
     return remaining
 
 
-def impossible(rows: Iterable[Row], equalities: Iterable[Row] = ()) -> bool:
+def impossible(rows: Iterable[LinearRow], equalities: Iterable[LinearRow] = ()) -> bool:
     return project(rows, equalities, lambda _: False) is None
 
 
 def _without_equalities(
-    rows: list[Row], equalities: list[Row], kept: Callable[[Hashable], bool]
-) -> list[Row] | None:
+    rows: list[LinearRow], equalities: list[LinearRow], kept: Callable[[Hashable], bool]
+) -> list[LinearRow] | None:
     while equalities:
         factors, constant = equalities.pop()
         divisor = math.gcd(*factors.values())
@@ -76,8 +78,8 @@ def _without_equalities(
     return rows
 
 
-def _tightened(rows: list[Row]) -> list[Row] | None:
-    strongest: dict[frozenset[tuple[Hashable, int]], Row] = {}
+def _tightened(rows: list[LinearRow]) -> list[LinearRow] | None:
+    strongest: dict[frozenset[tuple[Hashable, int]], LinearRow] = {}
     for factors, constant in rows:
         divisor = math.gcd(*factors.values())
         if not divisor:
@@ -91,10 +93,10 @@ def _tightened(rows: list[Row]) -> list[Row] | None:
     return list(strongest.values())[:MOST_ROWS]
 
 
-def _without(rows: list[Row], unknowns: Iterable[Hashable]) -> list[Row]:
+def _without(rows: list[LinearRow], unknowns: Iterable[Hashable]) -> list[LinearRow]:
     """Eliminates the unknown that adds the fewest rows."""
 
-    def sides(unknown: Hashable) -> tuple[list[Row], list[Row]]:
+    def sides(unknown: Hashable) -> tuple[list[LinearRow], list[LinearRow]]:
         having = [row for row in rows if unknown in row[0]]
         return [r for r in having if r[0][unknown] > 0], [r for r in having if r[0][unknown] < 0]
 

@@ -6,7 +6,13 @@ import functools
 from collections.abc import Hashable, Iterable
 from typing import Callable, Optional
 
-from warp_eval.lower.analyses.inequalities import Row, bearing_on, impossible, project, scaled_sum
+from warp_eval.lower.analyses.inequalities import (
+    LinearRow,
+    bearing_on,
+    impossible,
+    project,
+    scaled_sum,
+)
 from warp_eval.lower.ir.build import linear, minus, negation, terms_of, times
 from warp_eval.lower.ir.expr import INT, Expr, Var, is_stable
 from warp_eval.lower.ir.spelling import samples_of
@@ -41,12 +47,12 @@ class System:
     """Constraints on one thread, or on two. An atom that `varies` has a value in each."""
 
     def __init__(self, varies: Callable[[Expr], bool] = lambda _: False) -> None:
-        self.rows: list[Row] = []
-        self.equalities: list[Row] = []
+        self.rows: list[LinearRow] = []
+        self.equalities: list[LinearRow] = []
         self._varies = varies
         self._described: set[Hashable] = set()
 
-    def row(self, expr: Expr, side: int = 0) -> Row:
+    def row(self, expr: Expr, side: int = 0) -> LinearRow:
         terms, constant = terms_of(expr)
         return {self._unknown(atom, side): factor for atom, factor in terms.items()}, constant
 
@@ -54,7 +60,7 @@ class System:
         for fact in facts:
             self.rows.append(self.row(fact, side))
 
-    def refutes(self, claim: Row, guard: Guard) -> bool:
+    def refutes(self, claim: LinearRow, guard: Guard) -> bool:
         """Whether the claim is false, if need be given one guard that the captured calls pass."""
         rows = bearing_on(claim, self.rows, self.equalities)
         if impossible(rows, self.equalities):
@@ -103,7 +109,7 @@ class System:
             done = minus(var, span.start)
             self.assume([times(done, sign), minus(times(minus(span.stop, var), sign), 1)], side)
             if abs(span.step) > 1:
-                steps: Row = ({(unknown, "steps"): span.step}, 0)
+                steps: LinearRow = ({(unknown, "steps"): span.step}, 0)
                 self.equalities.append(scaled_sum(self.row(done, side), 1, steps, -1))
 
 

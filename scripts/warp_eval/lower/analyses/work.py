@@ -20,7 +20,7 @@ from warp_eval.lower.ir.statements import (
     own_expressions,
 )
 
-UNKNOWN_TRIPS = 32
+UNKNOWN_TURNS = 32
 OPERATIONS_PER_LINE = 50
 """What a line of Python on the host costs, in a kernel's operations."""
 
@@ -28,7 +28,7 @@ OPERATIONS_PER_LINE = 50
 def likely(size: Expr) -> int:
     """Its largest sample, or failing that the largest of the sizes that it is made of."""
     seen = samples_of(size) or [each for var in roots_of(size) for each in samples_of(var)]
-    return max((int(each) for each in seen if isinstance(each, int)), default=UNKNOWN_TRIPS)
+    return max((int(each) for each in seen if isinstance(each, int)), default=UNKNOWN_TURNS)
 
 
 def likely_product(factors: Sequence[Expr]) -> int:
@@ -63,7 +63,7 @@ def work_of(body: list[Statement], *, serial_only: bool = False) -> int:
         if isinstance(each, Block) and each.is_loop and not any(map(is_wide, launches_in([each]))):
             inner += OPERATIONS_PER_LINE * len(each.body)
         if isinstance(each, Loop) or (isinstance(each, Block) and each.is_loop):
-            inner *= _turns([each.range]) if each.range else UNKNOWN_TRIPS
+            inner *= _turns([each.range]) if each.range else UNKNOWN_TURNS
         total += inner + sum(map(_operations, own_expressions(each)))
     return total
 
@@ -86,4 +86,4 @@ def widths_of(launch: Launch) -> list[Expr]:
 
 
 def is_wide(launch: Launch) -> bool:
-    return any(not size.is_const or size.data >= UNKNOWN_TRIPS for size in widths_of(launch))
+    return any(not size.is_const or size.data >= UNKNOWN_TURNS for size in widths_of(launch))

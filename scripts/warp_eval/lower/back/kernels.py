@@ -165,9 +165,9 @@ class Printer(abc.ABC):
         return f"{name}({', '.join([*given, *map(name_of, extra)])})"
 
     def body(self, statements: list[Statement]) -> list[str]:
-        return self.block(self.in_order(statements))
+        return self.block(self.schedule(statements))
 
-    def in_order(self, statements: list[Statement]) -> list[Statement]:
+    def schedule(self, statements: list[Statement]) -> list[Statement]:
         calls = [each for each in walk(*expressions_in(statements)) if each.op == "call"]
         self.names.taken.update(each.data[0].name for each in calls)
         return scheduled(tidied(statements))

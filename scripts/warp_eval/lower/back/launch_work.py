@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from warp_eval.lower.analyses.work import UNKNOWN_TRIPS, likely_product
+from warp_eval.lower.analyses.work import UNKNOWN_TURNS, likely_product
 from warp_eval.lower.ir.build import const, minus
 from warp_eval.lower.ir.expr import INT, Expr, walk
 from warp_eval.lower.ir.loops import signed_turn_count, spans_of
@@ -43,7 +43,7 @@ def _nests_in(body: Sequence[Statement]) -> Iterator[list[Expr]]:
             yield [_turns(start, stop) for _, start, stop, _ in spans_of(reduced)]
         inner = [nest for block in blocks_of(each) for nest in _nests_in(block)]
         if isinstance(each, Loop):
-            own = _turns(each.range.start, each.range.stop) if each.range else const(UNKNOWN_TRIPS)
+            own = _turns(each.range.start, each.range.stop) if each.range else const(UNKNOWN_TURNS)
             inner = [[own, *nest] for nest in ([], *inner)]
         yield from inner
 
@@ -52,4 +52,4 @@ def _turns(start: Expr, stop: Expr) -> Expr:
     """An estimate that the host can make, where the ends differ from thread to thread."""
     stops = stop.args if stop.op == "minimum" else [stop]
     estimates = [*(minus(each, start) for each in stops), *stops]
-    return next((each for each in estimates if each.on_host), const(UNKNOWN_TRIPS))
+    return next((each for each in estimates if each.on_host), const(UNKNOWN_TURNS))

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Mapping, Sequence
 
+from warp_eval.lower.back.back_ends import BackEnd
 from warp_eval.lower.back.kernels import FAILED, Module
 from warp_eval.lower.back.layout import comment, indented, laid_out, statement
 from warp_eval.lower.back.library import DEFINED, PACKAGE
 from warp_eval.lower.back.pipeline import optimised
-from warp_eval.lower.back.targets import Target
 from warp_eval.lower.ir.host_lines import host_statements, opening_checks
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.program import Program
@@ -20,18 +20,18 @@ from warp_eval.patch.standalone import standalone
 _SERVING = '"""Declines with NotImplemented, and then has changed nothing that the caller sees."""'
 
 
-class _Host:
+class _HostPrinter:
     """A kernel that cannot go on sets a flag. It is looked at before any result is trusted."""
 
-    def __init__(self, program: Program, target: Target, module: Module) -> None:
-        self._program, self._target, self._module = program, target, module
+    def __init__(self, program: Program, back_end: BackEnd, module: Module) -> None:
+        self._program, self._back_end, self._module = program, back_end, module
         self._unconfirmed = False
 
     def lines(self, body: Sequence[Statement]) -> Iterator[str]:
         for each in body:
             if isinstance(each, Launch):
                 self._unconfirmed |= can_fail(each.body)
-                yield from self._target.spell(self._module, each, self._program.known)
+                yield from self._back_end.spell(self._module, each, self._program.known)
             elif isinstance(each, Block):
                 yield from self._block(each)
             else:
@@ -43,7 +43,7 @@ class _Host:
             yield from self.confirmed()
         if line.role == "effect":
             yield "shown = True"
-        if line.role == "transfer" and not self._target.shares_memory:
+        if line.role == "transfer" and not self._back_end.shares_memory:
             yield statement(line.text.replace(", written=True", ""))
         elif line.role == "allocate":
             yield line.text
@@ -68,14 +68,14 @@ class _Host:
         self._unconfirmed = before or may_fail
 
 
-def _serving(program: Program, target: Target, module: Module, name: str) -> list[str]:
-    body = target.last_pass(optimised(program, target, module.names), module.names)
-    host = _Host(program, target, module)
+def _serving(program: Program, back_end: BackEnd, module: Module, name: str) -> list[str]:
+    body = back_end.last_pass(optimised(program, back_end, module.names), module.names)
+    host = _HostPrinter(program, back_end, module)
     guards = opening_checks(body)
     checks = list(host.lines(guards))
     flag = [f"{FAILED} = new_flag()"] if any(can_fail(e.body) for e in launches_in(body)) else []
     work = [*flag, *host.lines(body[len(guards) :]), *host.confirmed()]
-    work = [f"with {target.context}:", *indented(work)] if target.context else work
+    work = [f"with {back_end.context}:", *indented(work)] if back_end.context else work
     before, undoing = list(program.saved), list(program.undo)
     if any(isinstance(each, Line) and each.role == "effect" for each in host_statements(body)):
         before.append("shown = False")
@@ -84,50 +84,50 @@ def _serving(program: Program, target: Target, module: Module, name: str) -> lis
             "    raise  # The present code would do again what cannot be undone.",
         ]
     if undoing:
-        lines = [*_attempt(checks), *before, *_attempt(work, undoing)]
+        lines = [*_or_declining(checks), *before, *_or_declining(work, undoing)]
     else:
-        lines = _attempt([*checks, "", *work])
+        lines = _or_declining([*checks, "", *work])
     commit = [statement(line) for line in program.commit]
-    return [f"def {name}({signature(target)}):", *indented([_SERVING, *lines, *commit])]
+    return [f"def {name}({signature(back_end)}):", *indented([_SERVING, *lines, *commit])]
 
 
-def _attempt(lines: Sequence[str], undoing: Sequence[str] = ()) -> list[str]:
+def _or_declining(lines: Sequence[str], undoing: Sequence[str] = ()) -> list[str]:
     declining = indented([*undoing, "return declined()"])
     return ["try:", *indented(lines), "except Exception:", *declining] if lines else []
 
 
-def signature(target: Target) -> str:
-    return "call, module, device" if target.on_gpu else "call, module"
+def signature(back_end: BackEnd) -> str:
+    return "call, module, device" if back_end.on_gpu else "call, module"
 
 
-def in_turn(names: Sequence[str], target: Target) -> list[str]:
+def in_turn(names: Sequence[str], back_end: BackEnd) -> list[str]:
     """`serve`, where there is a function for each sort of call."""
     return [
-        f"def serve({signature(target)}):",
+        f"def serve({signature(back_end)}):",
         f"    for version in ({', '.join(names)}):",
-        f"        if (result := version({signature(target)})) is not NotImplemented:",
+        f"        if (result := version({signature(back_end)})) is not NotImplemented:",
         "            break",
         "    return result",
     ]
 
 
 def module_text(
-    programs: Mapping[str, Program], target: Target, about: str, outer: Sequence[str]
+    programs: Mapping[str, Program], back_end: BackEnd, about: str, outer: Sequence[str]
 ) -> str:
     """`outer` is the text of `serve`, unless a program has that name."""
     module = Module(Names(name for each in programs.values() for name in each.names))
-    functions = [_serving(program, target, module, name) for name, program in programs.items()]
+    functions = [_serving(program, back_end, module, name) for name, program in programs.items()]
     definitions = filter(None, [*module.definitions, *functions, outer])
     body = "\n\n\n".join("\n".join(laid_out(lines)) for lines in definitions)
-    title = f'"""{about} as {target.title}, compiled from its source by warp-eval."""'
-    head = "\n".join([title, "", *_imports(body, target), "", target.options])
+    title = f'"""{about} as {back_end.title}, compiled from its source by warp-eval."""'
+    head = "\n".join([title, "", *_imports(body, back_end), "", back_end.options])
     return standalone([Pieces(f"{head}\n\n\n{body}\n")])
 
 
-def _imports(body: str, target: Target) -> Iterator[str]:
+def _imports(body: str, back_end: BackEnd) -> Iterator[str]:
     """`standalone` drops the unused ones, and puts the support code in place of its import."""
     mentioned = {each.id for each in ast.walk(ast.parse(body)) if isinstance(each, ast.Name)}
-    yield from (f"import {each}" for each in ("math", "numpy as np", *target.imports))
-    for support in (each for each in DEFINED if each.startswith(("guards", *target.support))):
+    yield from (f"import {each}" for each in ("math", "numpy as np", *back_end.imports))
+    for support in (each for each in DEFINED if each.startswith(("guards", *back_end.support))):
         if wanted := [each for each in DEFINED[support] if each in mentioned]:
             yield f"from {PACKAGE}.{support} import {', '.join(wanted)}"

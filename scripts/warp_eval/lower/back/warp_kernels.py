@@ -68,7 +68,7 @@ class WarpPrinter(Printer):
         for each in self.parameters:
             if isinstance(each, Buffer) and each.rank > MOST_BUFFER_AXES:
                 raise Refusal(launch.origin, f"`{each.name}` has more axes than Warp's arrays can")
-        launcher, names, work = self.threads(self.thread_names(launch), self.in_order(launch.body))
+        launcher, names, work = self.threads(self.thread_names(launch), self.schedule(launch.body))
         head = [f"{', '.join(names)} = wp.tid()"] if names else []
         head += [line for span in launch.threads for line in self.shifted(span)]
         body = indented([*head, *self.block(work)])

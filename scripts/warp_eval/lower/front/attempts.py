@@ -8,14 +8,14 @@ from time import process_time
 from types import ModuleType
 from typing import Any, Callable
 
-from warp_eval.lower.front.data.checks import keep_unread_checks
-from warp_eval.lower.front.data.recomputing import keep_what_is_repeated
+from warp_eval.lower.front.data.checks import insist_on_unread_checks
+from warp_eval.lower.front.data.recomputing import store_what_is_recomputed
 from warp_eval.lower.front.evaluator import Evaluator
 from warp_eval.lower.front.facts import Facts, Restart
 from warp_eval.lower.front.host.boundary import finish
 from warp_eval.lower.front.host.inputs import adopt
 from warp_eval.lower.front.host.observe import Observer
-from warp_eval.lower.front.looping.scratch import keep_scratch_unread
+from warp_eval.lower.front.looping.scratch import refuse_read_scratch
 from warp_eval.lower.front.source import Sources
 from warp_eval.lower.front.symbols import Symbols
 from warp_eval.lower.front.values import Host
@@ -78,10 +78,10 @@ def _attempt(b: Walker, task: Task) -> Program:
     }
     program = finish(b, task.run(b, arguments))
     if not b.facts.changed:
-        keep_unread_checks(b, program)
+        insist_on_unread_checks(b, program)
     if not b.facts.changed:
-        keep_scratch_unread(b)
-        keep_what_is_repeated(b)
+        refuse_read_scratch(b)
+        store_what_is_recomputed(b)
     for review in () if b.facts.changed else b.reviews:
         review(program)
     return program

@@ -63,18 +63,23 @@ from warp_eval.lower.notes import Origin, Unsupported, Varies
 
 @dataclass(eq=False)
 class Scope:
-    """The body of the seam, a loop or a branch. `thread` is set where it starts a kernel's body,
-    `every_turn` where it is a loop that no jump cuts short, and `values` where it is an arm of a
-    conditional expression."""
+    """The body of the seam, a loop or a branch.
+
+    `thread` is set where it starts a kernel's body, `every_turn` where it is a loop that no jump
+    cuts short, and `values` where it is an arm of a conditional expression. One that `is_helper`
+    becomes a function or a formula, and so can have no memory of its own. `known` are at least
+    zero in it, `used` are the storages from before it that it uses, and `slots` those it carries.
+    """
 
     started: int
     in_kernel: bool
     is_loop: bool = False
     thread: Range | None = None
+    is_helper: bool = False
     every_turn: Range | None = None
     turns: int = 1
     body: list[Statement] = field(default_factory=list)
-    facts: list[Expr] = field(default_factory=list)
+    known: list[Expr] = field(default_factory=list)
     used: dict[Any, None] = field(default_factory=dict)
     slots: list[Any] = field(default_factory=list)
     cache: dict[Hashable, Any] = field(default_factory=dict)
@@ -99,21 +104,30 @@ class Builder:
         self.scopes = [Scope(0, in_kernel=False)]
         self.input_guards: list[Expr] = []
         self.first_guards: list[str] = []
+        """Both are tested before any work: numbers that must be at least zero, and source."""
         self.checks: list[Check] = []
-        self.raising: list[tuple[Site, Expr]] = []
+        self.host_checks: list[tuple[Site, Expr]] = []
+        """Both are what today's code may raise for, even if nothing reads the result."""
         self.mixed: dict[Expr, set[Kind]] = {}
         self.doubts: list[Unsupported] = []
+        """Raised at the end, so that the attempt learns all that it can first."""
         self.clock = 0
         self.written: dict[Buffer | Var, int] = {}
+        """The moment of the last write to each, by the `clock`."""
         self.sealed: set[Buffer] = set()
+        """Nothing writes these again, so a value that reads only them needs no pinning."""
         self.owners: dict[Buffer | Var, Any] = {}
         self.storages: list[Any] = []
         self.evaluations: dict[Formula, dict[tuple[Expr, ...], None]] = {}
+        """The indexes at which each formula is computed."""
         self.chain: tuple[Hashable, ...] = ()
+        """The calls and loops that lead to `node`. With it, they make a `Site`."""
         self.node: ast.AST | None = None
         self.hint = "result"
+        """The author's name for what is being computed."""
         self.function = "seam"
         self.numba: dict[str, Any] | None = None
+        """The options of the Numba function round this place, whose types and errors then hold."""
         self._made: Counter[ast.AST | None] = Counter()
 
     @property
@@ -125,12 +139,16 @@ class Builder:
         return self.scope.in_kernel
 
     @property
+    def in_helper(self) -> bool:
+        return any(scope.is_helper for scope in self.scopes)
+
+    @property
     def host_scope(self) -> Scope:
         return next(scope for scope in reversed(self.scopes) if not scope.in_kernel)
 
     @property
     def known(self) -> list[Expr]:
-        return [*self.input_guards, *(fact for scope in self.scopes for fact in scope.facts)]
+        return [*self.input_guards, *(fact for scope in self.scopes for fact in scope.known)]
 
     @property
     def loop_starts(self) -> list[int]:
@@ -193,8 +211,7 @@ class Builder:
     def line(self, role: str, text: str) -> None:
         self.host_scope.body.append(Line(role, text))
 
-    def run(self, threads: list[Range], body: list[Statement]) -> None:
-        """Launches a kernel."""
+    def launch(self, threads: list[Range], body: list[Statement]) -> None:
         name = f"{self.function}_{self.hint}" if self.hint != self.function else self.hint
         self.scope.body.append(Launch(self.origin, name, threads, body))
 
@@ -207,7 +224,7 @@ class Builder:
         if self.in_kernel:
             self.scope.body.append(expanded)
         else:
-            self.run([], [expanded])
+            self.launch([], [expanded])
 
     def expand(self, expr: Expr, count: bool = True) -> Expr:
         """Fuses: puts in the body of each formula for its element."""
@@ -237,7 +254,7 @@ class Builder:
             self.input_guards.append(expr)
         else:
             self.line("guard", f"require({natural_text(expr)})")
-            self.host_scope.facts.append(expr)
+            self.host_scope.known.append(expr)
 
     def is_natural(self, expr: Expr, *, by_guard: bool = True) -> bool:
         guard = self.guard_natural if by_guard else None
@@ -261,9 +278,9 @@ class Builder:
             self.scope.body.append(fail)
         else:
             self.line("guard", f"require({host_text(self.to_host(condition))})")
-        self.scope.facts += facts
+        self.scope.known += facts
 
-    def equal(self, a: Expr, b: Expr, what: str) -> None:
+    def require_equal(self, a: Expr, b: Expr, what: str) -> None:
         """Two sizes are equal only by proof or by a guard, never because the captures agree."""
         gap = minus(self.symbols.resolved(a), self.symbols.resolved(b))
         if gap is ZERO or factors_of(self.symbols.resolved(a)) == factors_of(
@@ -293,7 +310,7 @@ class Builder:
             raise Varies(f"{what} varies")
         known = value.kind.of(samples.pop())
         if value.kind == INT:
-            self.equal(value, const(known), what)
+            self.require_equal(value, const(known), what)
         else:
             self.require(make("equal", value, const(known, value.kind)))
         return bool(known) if value.kind.family == "b" else int(known)
@@ -367,9 +384,9 @@ class Builder:
     def _know_bounds(self, var: Var, value: Expr) -> None:
         """What holds of a value that was read from memory holds of its variable from then on."""
         if value.op in ("wrap", "index"):
-            self.scope.facts.append(var)
+            self.scope.known.append(var)
             if is_stable(value.args[1]):
-                self.scope.facts.append(minus(minus(value.args[1], var), 1))
+                self.scope.known.append(minus(minus(value.args[1], var), 1))
 
     def _pin_on_device(self, expr: Expr, hint: str) -> Expr:
         mutable = any(var.mutable for var in expr.free)

@@ -8,7 +8,7 @@ from types import BuiltinFunctionType, ModuleType
 from typing import Any
 
 from warp_eval.lower.front import defining
-from warp_eval.lower.front.host.hosting import on_host
+from warp_eval.lower.front.host.hosting import left_to_host
 from warp_eval.lower.front.language.calls import call_function
 from warp_eval.lower.front.language.expressions import EXPRESSIONS
 from warp_eval.lower.front.language.lists import append
@@ -40,10 +40,10 @@ class Evaluator(Walker):
         with self.at(node) as site:
             has_host = not self.in_kernel and not self.in_definition
             if has_host and (failures := self.facts.failures.get(site)):
-                return on_host(self, node, failures[0], is_used=node is not self.unused)
+                return left_to_host(self, node, failures[0], is_used=node is not self.unused)
             if has_host and self._is_plainly_for_the_host(node):
                 why = Unsupported(f"{quoted(getattr(node, 'func', node))} has no rule")
-                return on_host(self, node, why, is_used=node is not self.unused)
+                return left_to_host(self, node, why, is_used=node is not self.unused)
             try:
                 if type(node) not in EXPRESSIONS:
                     raise Unsupported(f"{quoted(node)} has no rule")

@@ -23,12 +23,19 @@ class Restart(Exception):
 @dataclass
 class Facts:
     in_memory: set[Site] = field(default_factory=set)
+    """Arrays that cannot stay formulas, and lists that cannot stay their members."""
     pinned: set[Site] = field(default_factory=set)
+    """Where the cheap way was wrong: a value must be held, checked or made after all."""
     written: set[Site] = field(default_factory=set)
+    """Arrays and objects of the host that the call changes."""
     failures: dict[Site, list[Unsupported]] = field(default_factory=lambda: defaultdict(list))
+    """Why each way that was tried at a site failed. Their number picks the next way."""
     assigned: dict[Site, dict[Any, None]] = field(default_factory=lambda: defaultdict(dict))
+    """The variables that a loop or branch assigns."""
     carried: dict[Site, dict[Any, Any]] = field(default_factory=lambda: defaultdict(dict))
+    """Those that are read across it, each with its form once that is known."""
     kinds: dict[Site, set[Any]] = field(default_factory=lambda: defaultdict(set))
+    """The types that a carried number has on some path, or the widths of a turn's draws."""
     changed: bool = False
 
     def note(self, sites: set[Site], site: Site) -> None:

@@ -19,7 +19,7 @@ from warp_eval.target.syntax import FUNCTIONS, jumps_in, parameters_of
 
 _Node = TypeVar("_Node", bound=ast.AST)
 Definition = Union[ast.FunctionDef, ast.Lambda]
-RESULT, RETURNED = "<result>", "<returned>"
+RESULT_NAME, RETURNED_NAME = "<result>", "<returned>"
 
 
 @dataclass(eq=False)
@@ -93,12 +93,12 @@ class Sources:
 
 @functools.cache
 def single_exit(definition: Definition) -> list[ast.stmt]:
-    """The body without `return`: it ends with its value bound to RESULT."""
+    """The body without `return`: it ends with its value bound to RESULT_NAME."""
     if isinstance(definition, ast.Lambda):
-        return [_bind(RESULT, definition.body, definition)]
+        return [_bind(RESULT_NAME, definition.body, definition)]
     last = definition.body[-1]
     ending = [] if isinstance(last, ast.Return) else [ast.copy_location(ast.Return(None), last)]
-    start = _bind(RETURNED, ast.Constant(False), definition.body[0])
+    start = _bind(RETURNED_NAME, ast.Constant(False), definition.body[0])
     return [start, *_without_returns([*definition.body, *ending], in_loop=False)]
 
 
@@ -126,9 +126,9 @@ def _without_returns(body: list[ast.stmt], in_loop: bool) -> list[ast.stmt]:
     before, first, rest = body[:place], body[place], body[place + 1 :]
 
     if isinstance(first, ast.Return):
-        result = _bind(RESULT, first.value or ast.Constant(None), first)
+        result = _bind(RESULT_NAME, first.value or ast.Constant(None), first)
         leave = [located(ast.Break(), first)] if in_loop else []
-        return [*before, result, _bind(RETURNED, ast.Constant(True), first), *leave]
+        return [*before, result, _bind(RETURNED_NAME, ast.Constant(True), first), *leave]
     fields = dict(ast.iter_fields(first))
     if isinstance(first, ast.If) and not in_loop:
         for leaving, other in (("body", "orelse"), ("orelse", "body")):
@@ -148,7 +148,7 @@ def _without_returns(body: list[ast.stmt], in_loop: bool) -> list[ast.stmt]:
     if "orelse" in fields:
         fields["orelse"] = _without_returns(fields["orelse"], in_loop)
     after = _without_returns(rest, in_loop)
-    returned = ast.Name(RETURNED, ast.Load())
+    returned = ast.Name(RETURNED_NAME, ast.Load())
     if in_loop and is_loop:
         after = [located(ast.If(returned, [ast.Break()], []), first), *after]
     elif after and not in_loop:

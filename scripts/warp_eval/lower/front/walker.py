@@ -60,22 +60,28 @@ class Walker(Builder, abc.ABC):
         """Whether the source is a rule's, of which the host can run no part."""
         self.variables: dict[Key, Any] = {}
         self.consumers: list[tuple[ast.For, Frame]] = []
+        """The loops over the generators that are being inlined."""
         self.lists: list[Items] = []
         """Those of slices, whose members may be replaced in any scope."""
         self.unset: set[str] = set()
+        """Names of the host that some paths leave without a value."""
         self.regions: list[Any] = []
         self.carriers: dict[Key, Any] = {}
         self.adopted: dict[str, Any] = {}
+        """The values of the call's inputs, by path."""
         self.identities: dict[int, tuple[str, Any]] = {}
+        """The name and value of each input by its `id`, since two paths may lead to one."""
         self.identity_guards: list[str] = []
         self.modules: dict[int, Host] = {}
         self.spellings: dict[int, str] = {}
+        """How a patch names each object of a library, by its `id`."""
         self.undo: dict[str, tuple[str, str]] = {}
+        """What a declined call must put back: a line that saves each, and one to restore it."""
         self.left_out: list[LeftOut] = []
         self.read_ahead: list[Origin] = []
         """Where the host reads what the caller sees, as it was before the call."""
         self.effects: list[tuple[int, Origin]] = []
-        self.unseen_branches: list[tuple[int, Origin]] = []
+        self.declines: list[tuple[int, Origin]] = []
         """Both with their moments. That of an effect in a loop is the loop's start."""
         self.recursions = 0
         self.modes: tuple[str, ...] = ()
@@ -89,6 +95,7 @@ class Walker(Builder, abc.ABC):
         self.reviews: list[Callable[[Program], None]] = []
         """Of the finished program. Each may note a fact, and so ask for another attempt."""
         self.unused: ast.expr | None = None
+        """The expression of the last statement that drops its value."""
         self.unread: set[ast.expr] = set()
         """Arguments that the target's functions may never look at."""
         self.last_given: dict[Key, Any] = {}
@@ -134,7 +141,7 @@ class Walker(Builder, abc.ABC):
 
     def may_decline(self, origin: Origin) -> None:
         """On a path that an ordinary call may take."""
-        self.unseen_branches.append((self.tick(), origin))
+        self.declines.append((self.tick(), origin))
 
     @abc.abstractmethod
     def evaluate(self, node: ast.expr) -> Any: ...

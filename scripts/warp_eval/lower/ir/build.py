@@ -255,22 +255,22 @@ def cast(expr: Expr, kind: Kind) -> Expr:
     if expr.is_const and (kind.family == "c" or expr.kind.family != "c"):
         return const(expr.data, kind)
     if kind.family == "c":
-        return pair(*(cast(part, kind.real) for part in parts(expr)))
+        return complex_from(*(cast(part, kind.real) for part in complex_parts(expr)))
     if is_relabelled(expr):
         return cast(expr.args[0], kind)
     if kind.family == "b" and expr.kind.family == "c":
-        return cast(make("logical_or", *(cast(part, BOOL) for part in parts(expr))), kind)
+        return cast(make("logical_or", *(cast(part, BOOL) for part in complex_parts(expr))), kind)
     if kind.family == "b" and expr.kind.family != "b":
         return cast(make("not_equal", expr, const(0, expr.kind)), kind)
     return node("cast", (expr,), kind)
 
 
-def pair(real: Expr, imaginary: Expr) -> Expr:
+def complex_from(real: Expr, imaginary: Expr) -> Expr:
     kind = Kind(np.result_type(real.kind.dtype, np.complex64), real.kind.weak)
     return node("complex", (real, cast(imaginary, real.kind)), kind)
 
 
-def parts(expr: Expr) -> tuple[Expr, Expr]:
+def complex_parts(expr: Expr) -> tuple[Expr, Expr]:
     """Real and imaginary part. Only the host has complex variables."""
     if expr.kind.family != "c":
         return expr, const(0, expr.kind)
@@ -294,7 +294,9 @@ def select(condition: Expr, chosen: Expr, other: Expr) -> Expr:
             _flag_of(cast(condition, BOOL), cast(chosen, BOOL), cast(other, BOOL)), chosen.kind
         )
     if chosen.kind.family == "c":
-        return pair(*(select(condition, a, b) for a, b in zip(parts(chosen), parts(other))))
+        return complex_from(
+            *(select(condition, a, b) for a, b in zip(complex_parts(chosen), complex_parts(other)))
+        )
     return node("select", (cast(condition, BOOL), chosen, other), chosen.kind)
 
 
@@ -329,5 +331,7 @@ def stored_shape(buffer: Buffer) -> list[Expr]:
 
 def load(buffer: Buffer, index: Sequence[Expr]) -> Expr:
     if buffer.dtype.kind == "c":
-        return pair(*(node("load", (*index, k), buffer.element, buffer) for k in (ZERO, ONE)))
+        return complex_from(
+            *(node("load", (*index, k), buffer.element, buffer) for k in (ZERO, ONE))
+        )
     return node("load", index, buffer.element, buffer)

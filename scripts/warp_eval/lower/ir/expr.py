@@ -113,7 +113,7 @@ class Expr:
         elif op == "reduce":
             self.free -= set(data[1])
         elif op in ("at", "call"):
-            inner: Formula | Outline = data if op == "at" else data[0]
+            inner: Formula | HelperSummary = data if op == "at" else data[0]
             self.free |= inner.free
             self.buffers |= inner.buffers
             self.fallible |= inner.fallible
@@ -177,7 +177,7 @@ class Formula:
 
 
 @dataclass(eq=False)
-class Outline:
+class HelperSummary:
     """What a call to a helper needs to know of it, without its statements."""
 
     free: frozenset[Var]

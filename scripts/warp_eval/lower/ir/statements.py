@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Callable, Union
 
 from warp_eval.lower.ir.build import TRUE
-from warp_eval.lower.ir.expr import Buffer, Expr, Kind, Outline, Range, Var
+from warp_eval.lower.ir.expr import Buffer, Expr, HelperSummary, Kind, Range, Var
 from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Origin
@@ -110,7 +110,7 @@ class Block:
 
 
 @dataclass(eq=False)
-class Helper(Outline):
+class Helper(HelperSummary):
     """A function of scalars that kernels call."""
 
     origin: Origin

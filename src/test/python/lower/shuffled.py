@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from warp_eval.lower.back.back_ends import BACK_ENDS, by_printer
 from warp_eval.lower.back.kernels import name_of
 from warp_eval.lower.back.layout import indented
 from warp_eval.lower.back.numba_kernels import NumbaPrinter
-from warp_eval.lower.back.targets import TARGETS, by_printer
 from warp_eval.lower.ir.expr import INT, Var
 from warp_eval.lower.ir.spelling import dtype_text, host_text, number_text
 
@@ -83,7 +83,7 @@ def dirty(shape, dtype):
 
 
 SHUFFLED = replace(
-    TARGETS["warp"],
+    BACK_ENDS["warp"],
     spell=by_printer(ShuffledPrinter, needs_stops=False),
     support=("on_host",),
     imports=(),

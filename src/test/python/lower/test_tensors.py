@@ -64,8 +64,8 @@ def test_the_table_leaves_out_no_rule():
     texts = [ast.unparse(each) for each in nodes]
     homes = {"torch": torch, "F": torch.nn.functional}
     named = [eval(each, homes) for each in texts if re.fullmatch(r"(torch|F)(\.\w+)+", each)]
-    ruled = {*table.METHODS, *table.ATTRIBUTES}
-    tried = {*map(rules.rule_of, named), *(table.METHODS.get(each) for each in names)}
+    ruled = {*table.TENSOR_METHODS, *table.TENSOR_ATTRIBUTES}
+    tried = {*map(rules.rule_of, named), *(table.TENSOR_METHODS.get(each) for each in names)}
     assert {each.removesuffix("_") for each in ruled} - {e.removesuffix("_") for e in names} == {
         "cuda"
     }

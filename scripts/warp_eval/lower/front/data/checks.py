@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from warp_eval.lower.front.builder import Builder, Check
 from warp_eval.lower.front.data.arrays import Array, Nest
-from warp_eval.lower.front.data.placing import execute
+from warp_eval.lower.front.data.placing import run_turns
 from warp_eval.lower.front.data.scalars import as_element
 from warp_eval.lower.ir.build import TRUE, cast, minus
 from warp_eval.lower.ir.expr import Expr, Kind, Range, Var, walk
@@ -48,7 +48,7 @@ def insist_on(b: Builder, value: Array | Expr) -> None:
     checks = [found for each in elements for found in _outermost(b.expand(each, count=False))]
     if checks and site in b.facts.pinned:
         unread: list[Statement] = [Assign(b.origin, Var("valid", e.kind), e) for e in elements]
-        execute(b, nest.ranges, under(b.origin, nest.where(), unread))
+        run_turns(b, nest.ranges, under(b.origin, nest.where(), unread))
     else:
         b.checks += [Check(site, b.scope, len(b.scope.body), nest.ranges, e) for e in checks]
 
@@ -66,7 +66,7 @@ def insist_on_host(b: Builder, value: Expr) -> None:
     if site in b.facts.pinned:
         b.line("step", host_text(value))
     else:
-        b.raising.append((site, value))
+        b.host_checks.append((site, value))
 
 
 def insist_that_it_fits(b: Builder, number: Expr, kind: Kind) -> None:
@@ -76,13 +76,13 @@ def insist_that_it_fits(b: Builder, number: Expr, kind: Kind) -> None:
         (insist_on_host if converted.on_host else insist_on)(b, converted)
 
 
-def keep_unread_checks(b: Builder, program: Program) -> None:
+def insist_on_unread_checks(b: Builder, program: Program) -> None:
     """After an attempt: a check that no later statement is sure to make gets one of its own."""
     needed = [name for line in program.commit for name in mentioned(line)]
-    live = without_dead(program.body, needed) if b.raising else []
+    live = without_dead(program.body, needed) if b.host_checks else []
     nodes = set(_nodes_in(live))
     texts = [e.text if isinstance(e, Line) else getattr(e, "header", "") for e in flattened(live)]
-    for site, value in b.raising:
+    for site, value in b.host_checks:
         if value not in nodes and host_text(value) not in "\n".join(texts):
             b.facts.note(b.facts.pinned, site)
     for check in b.checks:

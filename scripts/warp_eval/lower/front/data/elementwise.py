@@ -12,7 +12,7 @@ from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.arrays import Array, Axis, Filter, Index, Nest
 from warp_eval.lower.front.data.checks import insist_on, insist_on_host
 from warp_eval.lower.front.data.placing import dense, formula
-from warp_eval.lower.front.data.promotion import Operand, common, supported, typed
+from warp_eval.lower.front.data.promotion import Operand, common_kind, kinds_for, supported
 from warp_eval.lower.front.data.scalars import MOST_FACTORS, as_python_does, convert, operate
 from warp_eval.lower.front.values import Items, describe
 from warp_eval.lower.ir.build import FALSE, ONE, TRUE, ZERO, cast, const, make, pick, python
@@ -61,7 +61,7 @@ def array_of(b: Builder, value: Any) -> Array:
 
 
 def joined_rows(b: Builder, rows: Sequence[Numeric]) -> Array:
-    kind = common([Operand(Kind(row.kind.dtype), True) for row in rows], numba=False)
+    kind = common_kind([Operand(Kind(row.kind.dtype), True) for row in rows], numba=False)
     if len({isinstance(row, Array) and row.ndim for row in rows}) > 1:
         raise Unsupported("the rows of an array differ in shape")
     shape, readers, sources = aligned(b, rows, stretch=False)
@@ -98,7 +98,7 @@ def _agreed(b: Builder, axes: list[Axis]) -> Axis:
     first = min(axes, key=lambda axis: axis.size if isinstance(axis, Expr) else 0)
     for other in axes:
         if isinstance(first, Expr) and isinstance(other, Expr):
-            b.equal(first, other, "two arrays")
+            b.require_equal(first, other, "two arrays")
     return first
 
 
@@ -126,7 +126,7 @@ def apply(b: Builder, name: str, values: Sequence[Any], infix: str | None = None
     in_numba = b.numba is not None
     operands = tuple(operand(value) for value in values)
     is_scalar = not any(each.is_array for each in operands)
-    inner, result = typed(name, operands, in_numba, infix is not None)
+    inner, result = kinds_for(name, operands, in_numba, infix is not None)
     if name == "power" and result.is_whole and is_scalar and (result.weak or in_numba):
         if values[1].is_const and values[1].data < 0 and not in_numba:
             inner = result = FLOAT
@@ -145,7 +145,7 @@ def apply(b: Builder, name: str, values: Sequence[Any], infix: str | None = None
 
     kinds = _possible_kinds(b, name, values, infix is not None, result)
     if is_scalar and all(value.on_host for value in values):
-        return b.mix(_on_host(b, name, values, infix, (inner, result), element), kinds)
+        return b.mix(_of_host_numbers(b, name, values, infix, (inner, result), element), kinds)
     computed = mapped(b, values, element)
     if name == "power" and result.is_whole and not values[1].kind.weak:
         insist_on(b, computed)
@@ -156,7 +156,7 @@ def _as_constant(b: Builder, exponent: Numeric) -> Numeric:
     """A small whole power is a few products, where any other takes a logarithm."""
     if not isinstance(exponent, Expr) or exponent.kind.family not in "iuf":
         return exponent
-    if not exponent.on_host and any(scope.cache.get("helper") for scope in b.scopes):
+    if not exponent.on_host and b.in_helper:
         raise Unsupported("only its caller knows whether the exponent is a setting")
     seen = set(samples_of(exponent))
     if len(seen) != 1 or (value := seen.pop()) not in range(MOST_FACTORS + 1):
@@ -182,7 +182,7 @@ def _possible_kinds(
     kinds = set()
     for operands in itertools.product(*choices):
         with contextlib.suppress(Unsupported, TypeError):
-            kinds.add(typed(name, operands, False, is_infix)[1])
+            kinds.add(kinds_for(name, operands, False, is_infix)[1])
     shows = any(isinstance(value, Array) for value in values) or result.dtype.itemsize < 4
     if shows and {kind.dtype for kind in kinds} - {result.dtype}:
         reason = "the type of its result depends on which way an earlier branch or loop went"
@@ -195,7 +195,7 @@ def _numba_raises(b: Builder) -> bool:
     return options.get("error_model") != "numpy" and not options.get("parallel")
 
 
-def _on_host(
+def _of_host_numbers(
     b: Builder,
     name: str,
     values: Sequence[Expr],
@@ -216,10 +216,10 @@ def _on_host(
     template = infix or f"np.{name}({', '.join(['{}'] * len(values))})"
     if result == INT and not all(each.kind.weak for each in args):
         template = f"int({template})"
-    return on_host(b, template, args, result) or element(*values)
+    return host_arithmetic(b, template, args, result) or element(*values)
 
 
-def on_host(b: Builder, template: str, args: Sequence[Expr], kind: Kind) -> Expr | None:
+def host_arithmetic(b: Builder, template: str, args: Sequence[Expr], kind: Kind) -> Expr | None:
     """Nothing if it would raise ahead of a kernel, in which no thread may come to it."""
     if b.numba is not None and kind.family == "f" and not _numba_raises(b) and "/" in template:
         args = [cast(each, Kind(kind.dtype)) for each in args]

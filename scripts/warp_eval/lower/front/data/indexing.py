@@ -11,7 +11,7 @@ from warp_eval.lower.front.data.along import WHOLE_AXIS
 from warp_eval.lower.front.data.arrays import Array, Axis, Filter, Index
 from warp_eval.lower.front.data.checks import insist_on
 from warp_eval.lower.front.data.elementwise import aligned, as_listed
-from warp_eval.lower.front.data.placing import dense, filter_by, formula, reused, twin
+from warp_eval.lower.front.data.placing import copy_of_its_sort, dense, filter_by, formula, reused
 from warp_eval.lower.front.values import Items, describe
 from warp_eval.lower.ir.build import ONE, ZERO, both, cast, const, make, minus, plus, select, times
 from warp_eval.lower.ir.expr import INT, INT64, Expr, node
@@ -68,7 +68,7 @@ def _bound(b: Builder, value: Any, size: Expr, step: int, default: Expr) -> Expr
 
 def _clamped(b: Builder, value: Expr, low: Expr, high: Expr) -> Expr:
     pinned = b.pin(value, "edge", named=True)
-    b.scope.facts += [minus(pinned, low), minus(high, pinned)]
+    b.scope.known += [minus(pinned, low), minus(high, pinned)]
     return pinned
 
 
@@ -112,7 +112,7 @@ def _is_mask(part: Any) -> bool:
     return isinstance(part, Array) and part.dtype.kind == "b"
 
 
-def _is_whole(part: Any) -> bool:
+def _is_whole_axis(part: Any) -> bool:
     return isinstance(part, slice) and part.start is part.stop is part.step is None
 
 
@@ -125,7 +125,7 @@ def selection(b: Builder, array: Array, key: Any) -> tuple[Array, bool]:
         if mask.storage is array.storage and (mask.locate or array.locate):
             raise Unsupported("NumPy reads a mask while it writes, and this one overlaps its array")
     if masked or any(
-        isinstance(a, Filter) and not _is_whole(p) for a, p in zip(array.shape, indexing)
+        isinstance(a, Filter) and not _is_whole_axis(p) for a, p in zip(array.shape, indexing)
     ):
         array = dense(b, array)
     is_cut_list = array.is_list and array.ndim == 1 and isinstance(key, slice)
@@ -143,11 +143,13 @@ def selection(b: Builder, array: Array, key: Any) -> tuple[Array, bool]:
             shape.append(ONE)
         elif isinstance(part, slice):
             axis = next(axes)
-            cut = None if isinstance(axis, Filter) or _is_whole(part) else _slice(b, part, axis)
+            cut = (
+                None if isinstance(axis, Filter) or _is_whole_axis(part) else _slice(b, part, axis)
+            )
             pickers.append((len(shape), cut))
             shape.append(cut.length if cut else axis)
         elif part is not ...:
-            found = _gathered(b, part if is_element else _kept(b, part), axes)
+            found = _gathered(b, part if is_element else _pinned_index(b, part), axes)
             if is_fancy:
                 first_axis = gathers[0][1] if gathers else len(shape)
                 spots.append(position)
@@ -158,7 +160,7 @@ def selection(b: Builder, array: Array, key: Any) -> tuple[Array, bool]:
     if not is_fancy:
         texts = [_spelled(part) for part in parts if part is not ...]
         spelling = None if None in texts else "{}[" + ", ".join(map(str, texts)) + "]"
-        if all(_is_whole(part) or part is ... for part in parts):
+        if all(_is_whole_axis(part) or part is ... for part in parts):
             return array, is_cut_list
         return array.view(shape, _locator(pickers, 0, 0, []), spelling), is_cut_list
     gathered, readers, _ = aligned(b, [each for each, _ in gathers])
@@ -171,7 +173,7 @@ def selection(b: Builder, array: Array, key: Any) -> tuple[Array, bool]:
     return view, True
 
 
-def _kept(b: Builder, part: Any) -> Any:
+def _pinned_index(b: Builder, part: Any) -> Any:
     """A view goes on meaning the same row, whatever becomes of its index."""
     if not isinstance(part, Expr):
         return part
@@ -196,7 +198,7 @@ def _gathered(b: Builder, part: Any, axes: Any) -> list[Any]:
         return [indexes]
     mask = dense(b, part)
     for own in mask.sizes:
-        b.equal(own, next(axes), "a mask and its array")
+        b.require_equal(own, next(axes), "a mask and its array")
     return list(places_where(b, mask))
 
 
@@ -234,4 +236,4 @@ def subscript(b: Builder, array: Array, key: Any) -> Any:
         if any(part is ... for part in (key if isinstance(key, tuple) else (key,))):
             raise Unsupported("an array with no axes has no rule")
         return view.at(())
-    return twin(b, view) if copies else view
+    return copy_of_its_sort(b, view) if copies else view

@@ -84,7 +84,7 @@ def _give_memory(b: Builder, array: Array, filled: bool) -> Array:
         if filled:
             nest = Nest(source.shape, unroll=True, first=b.in_kernel)
             writes = [content.write(b.origin, index, read.at(index)) for index in nest.indexes]
-            execute(b, nest.ranges, [each for group in writes for each in group])
+            run_turns(b, nest.ranges, [each for group in writes for each in group])
     storage.shape = source.shape
     storage.hold(content)
     return Array(storage, source.shape)
@@ -98,21 +98,21 @@ def in_registers(b: Builder, array: Array, name: str) -> None:
         storage.hold(registers(b, fixed, Kind(array.dtype), name, storage.read))
 
 
-def execute(b: Builder, ranges: Sequence[Range], body: list[Statement]) -> None:
+def run_turns(b: Builder, ranges: Sequence[Range], body: list[Statement]) -> None:
     """Runs independent turns: as a kernel from the host, and as loops inside a thread."""
     body = rewritten(body, b.expand)
     if b.in_kernel:
         b.scope.body += nested(b.origin, ranges, body)
     else:
         inner = nested(b.origin, ranges[MOST_THREAD_AXES:], body)
-        b.run(list(ranges[:MOST_THREAD_AXES]), inner)
+        b.launch(list(ranges[:MOST_THREAD_AXES]), inner)
 
 
 def copy(b: Builder, array: Array) -> Array:
     return formula(b, array.shape, array.at, [array])
 
 
-def twin(b: Builder, array: Array) -> Array:
+def copy_of_its_sort(b: Builder, array: Array) -> Array:
     """A copy that is a list if this is."""
     made = copy(b, array)
     made.is_list = array.is_list
@@ -132,13 +132,13 @@ def constant(b: Builder, shape: Sequence[Axis], value: Expr, *, filled: bool = T
     return array
 
 
-def wrapped(b: Builder, content: Memory | Registers, shape: Sequence[Expr], dtype: Any) -> Array:
+def array_over(b: Builder, content: Memory | Registers, shape: Sequence[Expr], dtype: Any) -> Array:
     return Array(Storage(b, b.next_site(), tuple(shape), np.dtype(dtype), content), tuple(shape))
 
 
 def unfilled(b: Builder, shape: Sequence[Expr], dtype: Any, hint: str) -> Array:
     """Memory for a function of the back end's support code to write."""
-    return wrapped(b, memory(b, tuple(shape), np.dtype(dtype), hint), shape, dtype)
+    return array_over(b, memory(b, tuple(shape), np.dtype(dtype), hint), shape, dtype)
 
 
 def filter_by(b: Builder, mask: Array) -> Filter:

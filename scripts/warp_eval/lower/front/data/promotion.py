@@ -14,7 +14,7 @@ from warp_eval.lower.ir.build import COMPARISONS
 from warp_eval.lower.ir.expr import BOOL, COMPLEX, DTYPES, FLOAT, INT, Kind
 from warp_eval.lower.notes import Unsupported
 
-OPERATORS: dict[str, Callable[..., Any]] = {
+PYTHON_OPERATORS: dict[str, Callable[..., Any]] = {
     "add": operator.add,
     "subtract": operator.sub,
     "multiply": operator.mul,
@@ -53,33 +53,35 @@ def supported(dtype: Any) -> np.dtype[Any]:
     return found
 
 
-def joined(a: Kind, b: Kind) -> Kind:
+def joined_kind(a: Kind, b: Kind) -> Kind:
     """The type of a variable that is given both."""
     if a.weak and b.weak:
         return max(a, b, key=[BOOL, INT, FLOAT, COMPLEX].index)
     return Kind(supported(np.result_type(*(k.of(1) if k.weak else k.dtype for k in (a, b)))))
 
 
-def common(operands: Sequence[Operand], numba: bool) -> Kind:
+def common_kind(operands: Sequence[Operand], numba: bool) -> Kind:
     """The type that holds all of them, as in `np.where`."""
     if all(each.kind.weak and not each.is_array for each in operands):
-        return functools.reduce(joined, (each.kind for each in operands))
+        return functools.reduce(joined_kind, (each.kind for each in operands))
     examples = [each.kind.dtype if numba else each.example() for each in operands]
     return Kind(supported(np.result_type(*examples)))
 
 
 @functools.cache
-def typed(name: str, operands: tuple[Operand, ...], numba: bool, infix: bool) -> tuple[Kind, Kind]:
+def kinds_for(
+    name: str, operands: tuple[Operand, ...], numba: bool, infix: bool
+) -> tuple[Kind, Kind]:
     """The type that the operands are cast to, and that of the result."""
     is_python = infix and all(each.kind.weak and not each.is_array for each in operands)
     if name in COMPARISONS:
         return _compared(operands, numba), Kind(BOOL.dtype, is_python)
     if is_python:
-        example = OPERATORS[name](*(each.kind.of(1) for each in operands))
+        example = PYTHON_OPERATORS[name](*(each.kind.of(1) for each in operands))
         result = {bool: BOOL, int: INT, float: FLOAT, complex: COMPLEX}[type(example)]
     elif numba:
         _refuse_unsigned(name, operands)
-        result = _by_numba(OPERATORS[name] if infix else getattr(np, name), operands)
+        result = _by_numba(PYTHON_OPERATORS[name] if infix else getattr(np, name), operands)
     else:
         try:
             with np.errstate(all="ignore"):
@@ -87,7 +89,9 @@ def typed(name: str, operands: tuple[Operand, ...], numba: bool, infix: bool) ->
         except (TypeError, ValueError, OverflowError) as error:
             raise Unsupported(f"NumPy has no `{name}` for these types") from error
     changes_family = result.family == "b" or any(each.kind.family == "c" for each in operands)
-    return (common(operands, numba) if changes_family and result.family != "c" else result), result
+    return (
+        common_kind(operands, numba) if changes_family and result.family != "c" else result
+    ), result
 
 
 def _compared(operands: Sequence[Operand], numba: bool) -> Kind:
@@ -96,7 +100,7 @@ def _compared(operands: Sequence[Operand], numba: bool) -> Kind:
         if any(kind.dtype == np.uint64 for kind in kinds):
             raise Unsupported("it compares a 64-bit unsigned number with another type")
         return INT
-    return common(
+    return common_kind(
         [Operand(o.kind, o.is_array, 1 if o.kind.is_whole else o.value) for o in operands], numba
     )
 

@@ -15,14 +15,14 @@ from warp_eval.lower.ir.expr import Expr
 
 @dataclass(eq=False)
 class Ragged(Modelled):
-    """Piece `k` lies between `cut(k)` and `cut(k + 1)`. `stand_in` gives the list on the host.
+    """Piece `k` lies between `cut(k)` and `cut(k + 1)`. `list_text` gives the list on the host.
     It `is_whole` if its pieces are known to add up to the values."""
 
     values: Array
     axis: int
     count: Expr
     cut: Callable[[Expr], Expr]
-    stand_in: Callable[[Any, str], str]
+    list_text: Callable[[Any, str], str]
     is_whole: bool = False
 
     def item(self, b: Any, key: Any) -> Any:
@@ -36,7 +36,7 @@ class Ragged(Modelled):
         return Series(ZERO, self.count, 1, lambda k: self._piece(b, k))
 
     def text(self, b: Any, use: str) -> str:
-        return self.stand_in(b, use)
+        return self.list_text(b, use)
 
     def _piece(self, b: Any, k: Expr) -> Any:
         ends = slice(self.cut(k), self.cut(plus(k, 1)))

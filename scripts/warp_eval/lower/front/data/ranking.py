@@ -10,7 +10,7 @@ import numpy as np
 
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.arrays import Array, Axis, Index, Nest
-from warp_eval.lower.front.data.reducing import identity, over
+from warp_eval.lower.front.data.reducing import identity, joined_over
 from warp_eval.lower.front.data.storage import fixed_shape, places_of
 from warp_eval.lower.ir.build import both, cast, const, is_nan, make, negation, product, select
 from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind
@@ -54,7 +54,9 @@ def precedes(first: Expr, second: Expr) -> Expr:
 
 def count_in(b: Builder, row: Row, holds: Callable[[Index], Expr]) -> Expr:
     nest = Nest(row.shape, unroll=True, first=3)
-    return cast(over(b, nest, "add", [cast(holds(index), _COUNT) for index in nest.indexes]), INT)
+    return cast(
+        joined_over(b, nest, "add", [cast(holds(index), _COUNT) for index in nest.indexes]), INT
+    )
 
 
 def _exchanges(count: int) -> Iterator[tuple[int, int]]:
@@ -67,7 +69,9 @@ def _exchanges(count: int) -> Iterator[tuple[int, int]]:
                         yield low, low + gap
 
 
-def in_order(members: Sequence[Expr], keep: Callable[[Expr], Expr] = lambda x: x) -> list[Expr]:
+def sorted_members(
+    members: Sequence[Expr], keep: Callable[[Expr], Expr] = lambda x: x
+) -> list[Expr]:
     """By a fixed network of exchanges. Each value that it makes goes through `keep`."""
     kind = members[0].kind
     row = [keep(cast(each, _BYTE) if kind.family == "b" else each) for each in members]
@@ -79,10 +83,10 @@ def in_order(members: Sequence[Expr], keep: Callable[[Expr], Expr] = lambda x: x
     return [cast(each, kind) for each in row]
 
 
-def least(b: Builder, row: Row, k: Expr) -> Expr:
+def kth_least(b: Builder, row: Row, k: Expr) -> Expr:
     """The greatest of the elements that at most `k` others precede."""
     if k.is_const and (members := row.members()):
-        return in_order(members)[int(k.data)]
+        return sorted_members(members)[int(k.data)]
     nest = Nest(row.shape, first=2)
     own = row.at(nest.index)
     value = cast(own, _BYTE) if own.kind.family == "b" else own

@@ -12,7 +12,7 @@ WORTH_MEMORY = 100
 MOST_PLACES = 64
 
 
-def keep_what_is_repeated(b: Builder) -> None:
+def store_what_is_recomputed(b: Builder) -> None:
     """The last formula comes first, since one that is kept reads its own sources only once."""
     held = {
         part: storage

@@ -20,10 +20,10 @@ from warp_eval.lower.ir.build import (
     ZERO,
     both,
     cast,
+    complex_from,
+    complex_parts,
     const,
     make,
-    pair,
-    parts,
     product,
     select,
 )
@@ -107,7 +107,7 @@ def _along(b: Builder, array: Array, how: str, axes: Sequence[int], kind: Kind) 
             index = {**dict(zip(kept, outer)), **dict(zip(axes, inner))}
             return convert(array.at(tuple(index[k] for k in range(array.ndim))), kind)
 
-        return over(b, nest, how, [value(index) for index in nest.indexes])
+        return joined_over(b, nest, how, [value(index) for index in nest.indexes])
 
     if not kept:
         return element(())
@@ -116,7 +116,7 @@ def _along(b: Builder, array: Array, how: str, axes: Sequence[int], kind: Kind) 
     return result
 
 
-def over(b: Builder, nest: Nest, how: str, values: Sequence[Expr]) -> Expr:
+def joined_over(b: Builder, nest: Nest, how: str, values: Sequence[Expr]) -> Expr:
     """Joins the values of each turn of a nest."""
     kind = values[0].kind
     if how in _IN_PLACE_OF:
@@ -135,7 +135,7 @@ def over(b: Builder, nest: Nest, how: str, values: Sequence[Expr]) -> Expr:
         total = reduction(how, nest.variables, identity(how, wide), where, cast(part, wide))
         return cast(total, part.kind)
 
-    return pair(*map(looped, parts(body))) if kind.family == "c" else looped(body)
+    return complex_from(*map(looped, complex_parts(body))) if kind.family == "c" else looped(body)
 
 
 def _first_extreme(how: str, values: Sequence[Expr]) -> Expr:

@@ -10,7 +10,7 @@ import numpy as np
 
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.complexes import on_complex
-from warp_eval.lower.front.data.promotion import joined
+from warp_eval.lower.front.data.promotion import joined_kind
 from warp_eval.lower.ir.build import (
     COMPARISONS,
     FALSE,
@@ -18,12 +18,12 @@ from warp_eval.lower.ir.build import (
     both,
     cast,
     check,
+    complex_from,
+    complex_parts,
     const,
     is_nan,
     make,
     minus,
-    pair,
-    parts,
     python,
     select,
 )
@@ -87,7 +87,7 @@ def as_element(number: Expr, kind: Kind) -> Expr:
 
 def either(b: Builder, values: Sequence[Expr], choose: Callable[..., Expr]) -> Expr:
     """One of the values. `choose` is given them in a type that holds them all."""
-    kind = functools.reduce(joined, (each.kind for each in values))
+    kind = functools.reduce(joined_kind, (each.kind for each in values))
     chosen = choose(*(convert(each, kind) for each in values))
     return b.mix(chosen, (own for each in values for own in b.kinds_of(each)))
 
@@ -190,15 +190,15 @@ def as_python_does(name: str, args: Sequence[Expr], value: Expr, numba: bool) ->
     if value.kind.family == "c":
         if name != "divide":
             return value
-        nonzero = make("logical_or", *(cast(part, BOOL) for part in parts(args[1])))
-        return pair(*(check(part, nonzero) for part in parts(value)))
+        nonzero = make("logical_or", *(cast(part, BOOL) for part in complex_parts(args[1])))
+        return complex_from(*(check(part, nonzero) for part in complex_parts(value)))
     if name in ("divide", "floor_divide", "remainder"):
         is_proven = value.op in ("wrap", "quotient")
         return value if is_proven else check(value, cast(args[1], BOOL))
     if numba or value.on_host:
         return value
     if name == "power" and value.kind == FLOAT and value.op not in ("square", "multiply"):
-        return finite(value, args)
+        return checked_finite(value, args)
     if value.kind == INT and name in ("add", "subtract", "multiply", "power", "left_shift"):
         if magnitude(value) < 2**62 + 2**40 and name not in ("power", "left_shift"):
             return value
@@ -210,7 +210,7 @@ def as_python_does(name: str, args: Sequence[Expr], value: Expr, numba: bool) ->
     return value
 
 
-def finite(value: Expr, args: Sequence[Expr]) -> Expr:
+def checked_finite(value: Expr, args: Sequence[Expr]) -> Expr:
     """`math` raises where NumPy gives NaN or infinity for an ordinary number."""
     allowed = make("isfinite", value, kind=BOOL)
     for each in args:

@@ -13,8 +13,8 @@ from warp_eval.lower.front.data.along import replaced, without
 from warp_eval.lower.front.data.arrays import SHORT, Array, Axis, Filter, Index, Nest, buffer_name
 from warp_eval.lower.front.data.elementwise import as_type, mapped
 from warp_eval.lower.front.data.placing import constant, dense, formula, reused, stored, unfilled
-from warp_eval.lower.front.data.ranking import in_order, least, rank_of, row_of
-from warp_eval.lower.front.data.reducing import over
+from warp_eval.lower.front.data.ranking import kth_least, rank_of, row_of, sorted_members
+from warp_eval.lower.front.data.reducing import joined_over
 from warp_eval.lower.front.data.storage import MOST_REGISTERS, fixed_shape
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.ir.build import ZERO, cast, const, make, pick, product, select
@@ -57,7 +57,7 @@ def sorted_along(b: Builder, array: Array, axis: int) -> Array:
     array, site = dense(b, array), b.next_site()
     size = array.sizes[axis]
     if b.in_kernel and array.ndim == 1 and (members := row_of(array, [0], ()).members()):
-        named = in_order(members, lambda each: b.pin(each, "value", named=True))
+        named = sorted_members(members, lambda each: b.pin(each, "value", named=True))
         return formula(b, array.shape, lambda index: pick(index[0], named))
     is_tiny = bool(fixed_shape([size], SHORT))
     if not is_tiny and (site in b.facts.in_memory or not suits_a_thread(b, array, [axis])):
@@ -68,7 +68,11 @@ def sorted_along(b: Builder, array: Array, axis: int) -> Array:
     def element(index: Index) -> Expr:
         row = row_of(array, [axis], without(index, axis))
         members = row.members() if is_tiny else None
-        return pick(index[axis], in_order(members)) if members else least(b, row, index[axis])
+        return (
+            pick(index[axis], sorted_members(members))
+            if members
+            else kth_least(b, row, index[axis])
+        )
 
     reused(array)
     made = formula(b, array.shape, element, [array])
@@ -99,7 +103,7 @@ def order_along(b: Builder, array: Array, axis: int, *, stable: bool = True) -> 
         nest = Nest([size], unroll=True, first=2)
         ranks = [(i, rank(replaced(index, axis, i))) for (i,) in nest.indexes]
         found = [select(make("equal", own, index[axis]), i, ZERO) for i, own in ranks]
-        return cast(over(b, nest, "add", found), INT64)
+        return cast(joined_over(b, nest, "add", found), INT64)
 
     if fixed_shape([size], SHORT) or (b.in_kernel and not size.on_host):
         reused(array)

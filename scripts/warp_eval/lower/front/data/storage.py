@@ -15,11 +15,11 @@ from warp_eval.lower.ir.build import (
     ONE,
     ZERO,
     cast,
+    complex_from,
+    complex_parts,
     const,
     load,
     make,
-    pair,
-    parts,
     pick,
     python,
     select,
@@ -55,7 +55,7 @@ class Formulas:
 
     def read(self, place: Place) -> Expr:
         values = [_element(formula, place) for formula in self.parts]
-        return pair(*values) if len(values) == 2 else values[0]
+        return complex_from(*values) if len(values) == 2 else values[0]
 
 
 def _element(formula: Formula, place: Place) -> Expr:
@@ -81,7 +81,8 @@ class Memory:
         if value.kind.family != "c":
             return [Store(origin, self.buffer, index, value)]
         return [
-            Store(origin, self.buffer, (*index, k), v) for k, v in zip((ZERO, ONE), parts(value))
+            Store(origin, self.buffer, (*index, k), v)
+            for k, v in zip((ZERO, ONE), complex_parts(value))
         ]
 
 
@@ -112,13 +113,17 @@ class Storage:
     """`mirror` is an array of the host with the same values, for as long as none is written.
     `lenders` are those of which it holds a copy, where today's code may have a view.
     `viewed` are those of which its mirror may be one.
-    `home` is the device of a tensor, and None for an array of NumPy's."""
+    `home` is the device of a tensor, and None for an array of NumPy's.
+    `made` and `as_of` are moments: a formula reads its sources as they were at the second.
+    An `expanded` one is far larger than its sources, and a `moved` one was handed to a slot.
+    `listed` names the caller's list of lists that it stands for.
+    """
 
     def __init__(
         self, b: Builder, site: Site, shape: tuple[Any, ...], dtype: np.dtype[Any], content: Content
     ) -> None:
         self.b, self.site, self.shape, self.dtype = b, site, shape, dtype
-        self.scope, self.made, self.born = b.scope, b.tick(), b.clock
+        self.scope, self.made, self.as_of = b.scope, b.tick(), b.clock
         self.aliases, self.origin = Aliases([self]), b.origin
         self.mirror: Var | None = None
         self.home: str | None = None
@@ -203,10 +208,10 @@ class Storage:
                     self.aliases.shared = self.aliases.shared or b.origin
                 else:
                     self.needs_memory()
-        if isinstance(self.content, Formulas) and self.changed_since(self.born):
+        if isinstance(self.content, Formulas) and self.changed_since(self.as_of):
             self.needs_memory()
         for scope in b.scopes:
-            if scope.is_loop and scope.started > self.born:
+            if scope.is_loop and scope.started > self.as_of:
                 scope.used[self] = None
 
     def check_source(self) -> None:
@@ -248,7 +253,7 @@ def _endings(dtype: np.dtype[Any]) -> Sequence[str]:
 
 
 def formulas(b: Builder, indexes: Sequence[Var], body: Expr) -> Formulas:
-    halves = parts(body) if body.kind.family == "c" else (body,)
+    halves = complex_parts(body) if body.kind.family == "c" else (body,)
     return Formulas([Formula(tuple(indexes), half, b.origin) for half in halves])
 
 
@@ -277,21 +282,21 @@ def memory(b: Builder, shape: tuple[Expr, ...], dtype: np.dtype[Any], name: str)
     """Inside a kernel, each thread gets a part of its own."""
     if not all(size.on_host for size in shape):
         raise Unsupported("each turn needs an array of another length")
-    if b.in_kernel and any(scope.cache.get("helper") for scope in b.scopes):
+    if b.in_kernel and b.in_helper:
         raise Unsupported("a helper needs an array of its own")
     thread = next((scope.thread for scope in b.scopes if scope.thread), None)
     if thread is None:
-        return whole(b.allocate(shape or (ONE,), dtype, name), shape)
+        return all_of_buffer(b.allocate(shape or (ONE,), dtype, name), shape)
     buffer = b.allocate((turn_count(thread), *shape), dtype, name)
     buffer.private = True
     return Memory(buffer, (turn_number(thread),))
 
 
-def whole(buffer: Buffer, shape: Sequence[Expr]) -> Memory:
+def all_of_buffer(buffer: Buffer, shape: Sequence[Expr]) -> Memory:
     """An array without axes has a buffer of one element."""
     return Memory(buffer, () if shape else (ZERO,))
 
 
 def named_memory(name: str, dtype: np.dtype[Any], shape: Sequence[Expr]) -> Memory:
     """For a buffer that a line of the host will define."""
-    return whole(Buffer(name, dtype, tuple(shape) or (ONE,)), shape)
+    return all_of_buffer(Buffer(name, dtype, tuple(shape) or (ONE,)), shape)

@@ -13,7 +13,7 @@ from warp_eval.lower.front.data.arrays import Array, Filter, Index, Nest, flat
 from warp_eval.lower.front.data.checks import insist_on, insist_that_it_fits
 from warp_eval.lower.front.data.elementwise import Numeric, aligned, mapped, numeric, reader
 from warp_eval.lower.front.data.indexing import checked
-from warp_eval.lower.front.data.placing import dense, execute, reused, wrapped
+from warp_eval.lower.front.data.placing import array_over, dense, reused, run_turns
 from warp_eval.lower.front.data.scalars import as_element, convert, operate
 from warp_eval.lower.front.data.storage import Formulas, Memory, Registers, formulas, memory
 from warp_eval.lower.ir.build import (
@@ -23,13 +23,13 @@ from warp_eval.lower.ir.build import (
     both,
     cast,
     check,
+    complex_from,
+    complex_parts,
     const,
     load,
     make,
     minus,
     negation,
-    pair,
-    parts,
     plus,
     select,
     times,
@@ -173,8 +173,8 @@ def _update_formula(b: Builder, target: Array, element: Any) -> bool:
     body = value if where is TRUE else select(where, value, storage.read(flat(nest.index)))
     assert isinstance(storage.content, Formulas)
     name = storage.content.parts[0].name.removesuffix("_re")
-    storage.content, storage.born = formulas(b, variables, body), b.tick()
-    storage.last_write = storage.born
+    storage.content, storage.as_of = formulas(b, variables, body), b.tick()
+    storage.last_write = storage.as_of
     storage.name(name)
     return True
 
@@ -226,7 +226,7 @@ def _statements(
 
     def settled(expr: Expr, is_first: bool = False) -> Expr:
         if expr.kind.family == "c":
-            return pair(*(settled(part) for part in parts(expr)))
+            return complex_from(*(settled(part) for part in complex_parts(expr)))
         if buffer not in expr.buffers or is_first:
             return expr
         first.append(Assign(b.origin, var := Var(f"new_{b.hint}", expr.kind), expr))
@@ -284,7 +284,7 @@ def _into_memory(
             if join
             else _last(b, content, nest, where, writes)
         )
-    execute(b, nest.ranges, body)
+    run_turns(b, nest.ranges, body)
 
 
 def _spilled(
@@ -313,7 +313,7 @@ def _spilled(
         (tuple(map(spill_index, place, content.buffer.shape)), spill(value))
         for place, value in writes
     ]
-    execute(b, nest.ranges, [*flags, *(under(b.origin, where, early) if early else [])])
+    run_turns(b, nest.ranges, [*flags, *(under(b.origin, where, early) if early else [])])
     return later_where, later
 
 
@@ -356,15 +356,15 @@ def _last(
     hint, b.hint = b.hint, f"last_{b.hint}"
     shape = content.buffer.shape
     winners = memory(b, shape, INT64.dtype, b.hint)
-    wrapped(b, winners, shape, INT64.dtype)
+    array_over(b, winners, shape, INT64.dtype)
     clearing = [Store(b.origin, winners.buffer, place, const(-1, INT64)) for place, _ in writes]
-    execute(b, nest.ranges, under(b.origin, where, list(clearing)))
+    run_turns(b, nest.ranges, under(b.origin, where, list(clearing)))
     turns = [_position(nest, index) for index in nest.indexes]
     claims = [
         Store(b.origin, winners.buffer, place, turn, "maximum")
         for (place, _), turn in zip(writes, turns)
     ]
-    execute(b, nest.ranges, under(b.origin, where, list(claims)))
+    run_turns(b, nest.ranges, under(b.origin, where, list(claims)))
     b.hint = hint
     body: list[Statement] = []
     for (place, value), turn in zip(writes, turns):

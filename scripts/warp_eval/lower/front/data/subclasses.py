@@ -12,7 +12,7 @@ from warp_eval.lower.front.host.residents import (
     Samples,
     given_array,
     guarded,
-    primary,
+    last_sample,
     symbol_for,
 )
 from warp_eval.lower.front.walker import Walker
@@ -47,7 +47,7 @@ def _inside(place: Place) -> dict[str, Any]:
 
 
 def as_plain_array(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Array:
-    kind, own = type(primary(samples)), symbol_for(b, source, f"{path} as given", samples, hint)
+    kind, own = type(last_sample(samples)), symbol_for(b, source, f"{path} as given", samples, hint)
     guarded(b, own, f"type({own.var.data}).__qualname__ == {kind.__qualname__!r}", None)
     plain = tuple(np.asarray(each) if type(each) is kind else MISSING for each in samples)
     array = given_array(b, f"np.asarray({own.var.data})", path, plain, hint)

@@ -11,7 +11,7 @@ from warp_eval.lower.back.support.guards import overlap
 from warp_eval.lower.front.data.arrays import arrays_in
 from warp_eval.lower.front.data.ragged import Ragged
 from warp_eval.lower.front.data.storage import Memory, Storage
-from warp_eval.lower.front.host.handing import RESULT, download_text, text_of
+from warp_eval.lower.front.host.handing import RETURN, download_text, text_of
 from warp_eval.lower.front.host.hosting import UNSEEN_EFFECTS
 from warp_eval.lower.front.host.probing import memory_of
 from warp_eval.lower.front.host.residents import upload_text
@@ -52,7 +52,7 @@ def finish(b: Walker, result: Any) -> Program:
     if b.doubts:
         raise b.doubts[0]
     first = min((moment for moment, _ in b.effects), default=b.clock + 1)
-    if late := [origin for moment, origin in b.unseen_branches if moment > first]:
+    if late := [origin for moment, origin in b.declines if moment > first]:
         b.facts.note(b.facts.pinned, UNSEEN_EFFECTS)
         reason = (
             "this may hand the call back to today's code after it has printed, plotted or saved"
@@ -73,7 +73,7 @@ def _is_changed(b: Walker, key: Key) -> bool:
 
 def _outgoing(b: Walker, value: Any) -> str:
     """Source that cannot fail, since the first writes may come before it."""
-    text = text_of(b, value, RESULT)
+    text = text_of(b, value, RETURN)
     if text.isidentifier() or (isinstance(value, Expr) and value.is_const):
         return text
     name = b.names.fresh("result")
@@ -155,7 +155,7 @@ def _apart(
             for each in (storage, *others)
         ]
         lists = [each for each in b.adopted.values() if isinstance(each, Ragged)]
-        names += [f"*{each.text(b, RESULT)}" for each in lists if not storage.listed]
+        names += [f"*{each.text(b, RETURN)}" for each in lists if not storage.listed]
         yield Line(
             "guard", f"require({'owns_rows' if storage.listed else 'owns'}({', '.join(names)}))"
         )

@@ -7,10 +7,10 @@ from typing import Any, Callable
 
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.arrays import Array, Nest
-from warp_eval.lower.front.data.placing import execute
+from warp_eval.lower.front.data.placing import run_turns
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.values import Host
-from warp_eval.lower.ir.build import FALSE, both, cast, make, negation, parts, python
+from warp_eval.lower.ir.build import FALSE, both, cast, complex_parts, make, negation, python
 from warp_eval.lower.ir.expr import BOOL, Expr
 from warp_eval.lower.ir.statements import Jump, under
 
@@ -23,12 +23,16 @@ def demand(b: Builder, values: Array | Expr, test: Callable[[Expr], Expr]) -> No
     if holds.on_host and not nest.ranges:
         b.require(holds)
     elif (fails := both(nest.where(), negation(holds))) is not FALSE:
-        execute(b, nest.ranges, under(b.origin, fails, [Jump(b.origin, "fail")]))
+        run_turns(b, nest.ranges, under(b.origin, fails, [Jump(b.origin, "fail")]))
 
 
 def demand_finite(b: Builder, values: Array | Expr) -> None:
     if values.kind.family in "fc":
-        demand(b, values, lambda x: both(*(make("isfinite", part, kind=BOOL) for part in parts(x))))
+        demand(
+            b,
+            values,
+            lambda x: both(*(make("isfinite", part, kind=BOOL) for part in complex_parts(x))),
+        )
 
 
 def option(b: Builder, value: Any, known: Collection[Any]) -> Any:

@@ -31,7 +31,7 @@ from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.spelling import dtype_text, host_text, tuple_text
 from warp_eval.lower.notes import Unsupported
 
-READ, SHOW, WRAP, KEEP, RESULT = "read", "show", "wrap", "keep", "result"
+READ, SHOW, WRAP, KEEP, RETURN = "read", "show", "wrap", "keep", "result"
 """What the host does with an array: computes with it, plots it, makes an object of it, holds on to
 it, or returns it."""
 
@@ -50,11 +50,11 @@ def text_of(b: Walker, value: Any, use: str) -> str:
     if isinstance(value, Modelled):
         return value.text(b, use)
     if isinstance(value, Host):
-        if value.is_targets and use != RESULT and _has_state(value):
+        if value.is_targets and use != RETURN and _has_state(value):
             raise Unsupported(f"`{value.text}` is handed to code that may read or change it")
-        if use != RESULT and b.has_pending_writes(value):
+        if use != RETURN and b.has_pending_writes(value):
             raise Unsupported(f"`{value.text}` is handed to code that would miss what was set")
-        if use != RESULT:
+        if use != RETURN:
             b.sharing.show(value)
         for each in value.follows:
             each.touch()
@@ -76,7 +76,7 @@ def text_of(b: Walker, value: Any, use: str) -> str:
     if isinstance(value, Record):
         fields = ", ".join(f"{name}={inner(member)}" for name, member in value.fields.items())
         is_tuple = issubclass(value.maker.sample, tuple)
-        if use != RESULT and not is_tuple:
+        if use != RETURN and not is_tuple:
             raise Unsupported("an object that it made is handed to code that may change it")
         return (
             f"{value.maker.text}({fields})"
@@ -118,7 +118,7 @@ def _known_text(b: Walker, value: Any) -> str:
 
 
 def _note_use(b: Walker, storage: Storage, use: str) -> None:
-    if use in (KEEP, RESULT):
+    if use in (KEEP, RETURN):
         b.sharing.hand_over(storage)
     if use == KEEP:
         b.sharing.keep(storage)
@@ -132,9 +132,9 @@ def _array_text(b: Walker, array: Array, use: str) -> str:
         array.storage.lenders.append(storage)
         storage = array.storage
     _note_use(b, storage, use)
-    if storage.listed and array.locate is None and (use == RESULT or storage.is_mirrored):
+    if storage.listed and array.locate is None and (use == RETURN or storage.is_mirrored):
         return storage.listed
-    text = (array.spelling or "{}").replace("{}", _on_host(b, storage, use))
+    text = (array.spelling or "{}").replace("{}", _copy_on_host(b, storage, use))
     if array.is_list:
         return f"{text}.tolist()"
     return f"frozen({text})" if use in (READ, SHOW) and not storage.home else text
@@ -149,20 +149,20 @@ def download_text(storage: Storage) -> str:
     return f"as_complex({fetched})" if buffer.dtype.kind == "c" else fetched
 
 
-def _on_host(b: Walker, storage: Storage, use: str) -> str:
+def _copy_on_host(b: Walker, storage: Storage, use: str) -> str:
     content = storage.in_memory()
     assert isinstance(content, Memory)
     storage.touch()
-    if storage.host and (storage.is_mirrored or (use == RESULT and storage.is_input)):
+    if storage.host and (storage.is_mirrored or (use == RETURN and storage.is_input)):
         return storage.host
     name, cache = content.buffer.name, b.scope.cache
     key = (storage, use, b.written.get(content.buffer))
     if key not in cache:
-        cache[key] = b.names.fresh(f"{name}_{'out' if use == RESULT else 'now'}")
+        cache[key] = b.names.fresh(f"{name}_{'out' if use == RETURN else 'now'}")
         fetched = download_text(storage)
         if use in (SHOW, WRAP, KEEP):
             fetched += ".clone()" if storage.home else ".copy()"
-        if use == KEEP or (use == RESULT and _may_be_on_host(b, storage)):
+        if use == KEEP or (use == RETURN and _may_be_on_host(b, storage)):
             fetched = f"identified(hosts, {name}, lambda: {fetched})"
         b.line("read", f"{cache[key]} = {fetched}")
     return str(cache[key])

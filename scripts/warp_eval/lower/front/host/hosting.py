@@ -15,7 +15,7 @@ from warp_eval.harness.loaded import awake
 from warp_eval.lower.front.data.arrays import Array, arrays_in
 from warp_eval.lower.front.host.handing import KEEP, READ, SHOW, WRAP, function_text, text_of
 from warp_eval.lower.front.host.holding import fills_a_container, follow_operands
-from warp_eval.lower.front.host.inputs import adopt, held_by_host
+from warp_eval.lower.front.host.inputs import adopt, made_read_only
 from warp_eval.lower.front.host.probing import Sighting
 from warp_eval.lower.front.host.rewriting import LOOKS, Rewritten, is_a_copy
 from warp_eval.lower.front.language.signatures import boxed
@@ -72,9 +72,9 @@ def _may_have_effect(rewritten: Rewritten) -> bool:
     return not all(map(computes, rewritten.callees))
 
 
-def on_host(b: Walker, node: ast.expr, why: Unsupported, *, is_used: bool) -> Any:
+def left_to_host(b: Walker, node: ast.expr, why: Unsupported, *, is_used: bool) -> Any:
     try:
-        return _on_host(b, node, why, is_used)
+        return _left_to_host(b, node, why, is_used)
     except Unsupported as also:
         if also.origin:
             raise
@@ -84,7 +84,7 @@ def on_host(b: Walker, node: ast.expr, why: Unsupported, *, is_used: bool) -> An
         raise Unsupported(reason, why.origin) from None
 
 
-def _on_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
+def _left_to_host(b: Walker, node: ast.expr, why: Unsupported, is_used: bool) -> Any:
     for inner in ast.walk(node):
         if isinstance(inner, (ast.NamedExpr, ast.Await, ast.Yield, ast.YieldFrom)):
             raise Unsupported(why.reason)
@@ -245,4 +245,4 @@ def element_of(b: Walker, source: str, target: ast.expr, body: ast.stmt) -> Any:
     statement, frame.statement = frame.statement, body
     sample = b.observer.sighting(b.stack, ast.unparse(target)).value
     frame.statement = statement
-    return held_by_host(adopt(b, source, "", (sample, MISSING), b.hint))
+    return made_read_only(adopt(b, source, "", (sample, MISSING), b.hint))

@@ -18,7 +18,7 @@ from warp_eval.harness.loaded import awake, namespace_of
 from warp_eval.lower.back.support.guards import fingerprint, is_table
 from warp_eval.lower.back.support.guards_ragged import is_ragged
 from warp_eval.lower.front.data.arrays import SHORT, arrays_in
-from warp_eval.lower.front.data.promotion import joined, supported
+from warp_eval.lower.front.data.promotion import joined_kind, supported
 from warp_eval.lower.front.data.subclasses import as_plain_array, computes_as_an_array, gives_back
 from warp_eval.lower.front.functions import (
     function_of,
@@ -35,7 +35,7 @@ from warp_eval.lower.front.host.residents import (
     given_ragged,
     given_tensor,
     guarded,
-    primary,
+    last_sample,
     resident,
     symbol_for,
 )
@@ -50,7 +50,7 @@ from warp_eval.lower.ir.magnitudes import SMALL
 from warp_eval.lower.ir.spelling import MISSING, dtype_text, tuple_text, type_text
 from warp_eval.lower.notes import Foreign, Unsupported
 
-MOST_MEMBERS = 12
+MOST_GIVEN_MEMBERS = 12
 _LISTS_OF_TORCH = ("ModuleList", "ParameterList")
 _FOREIGN = {"jax": "JAX", "jaxlib": "JAX", "cupy": "CuPy"}
 
@@ -59,7 +59,7 @@ def adopt(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Any
     """An input of the call if it has a path, and else the result of a line that is written here."""
     if path in b.adopted:
         return b.adopted[path]
-    sample = primary(samples)
+    sample = last_sample(samples)
     if path and id(sample) in b.identities:
         name, value = b.identities[id(sample)]
         b.identity_guards.append(f"{source} is {name}")
@@ -71,7 +71,7 @@ def adopt(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Any
 
 
 def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Any:
-    sample = primary(samples)
+    sample = last_sample(samples)
     if isinstance(sample, ModuleType) and b.sources.file(getattr(sample, "__file__", None)):
         return module_of(b, vars(sample))
     if type(sample) is np.ndarray and sample.ndim and sample.dtype.kind in "biufc":
@@ -93,7 +93,7 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
         return guarded(b, symbol, f"{name} is None", None)
     if is_of_torch(sample, "dtype") or is_of_torch(sample, "device"):
         return guarded(b, symbol, f"repr({name}) == {repr(sample)!r}", sample)
-    if (type(sample) is tuple or is_of_torch(sample, "Size")) and len(sample) <= MOST_MEMBERS:
+    if (type(sample) is tuple or is_of_torch(sample, "Size")) and len(sample) <= MOST_GIVEN_MEMBERS:
         own = "tuple" if type(sample) is tuple else "imported('torch').Size"
         guarded(b, symbol, f"type({name}) is {own} and len({name}) == {len(sample)}", None)
         found = _members(b, Host(symbol.var, sample, path))
@@ -103,7 +103,7 @@ def _adopted(b: Walker, source: str, path: str, samples: Samples, hint: str) -> 
     if type(sample) is slice:
         guarded(b, symbol, f"type({name}) is slice", None)
         ends = Host(symbol.var, sample, path)
-        return slice(*(member(b, ends, f".{end}") for end in ("start", "stop", "step")))
+        return slice(*(given_member(b, ends, f".{end}") for end in ("start", "stop", "step")))
     if isinstance(sample, np.dtype):
         return guarded(b, symbol, f"{name} == {dtype_text(supported(sample))}", sample)
     if callable(sample) and (known := _callable(b, symbol)) is not None:
@@ -122,12 +122,12 @@ def is_targets(b: Walker, kind: type) -> bool:
 
 
 def _number(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Expr:
-    own = kind_of(primary(samples))
+    own = kind_of(last_sample(samples))
     assert own
     kinds = [kind_of(each) for each in samples]
     # A time that starts as 0 and goes on as a float is one variable.
     alike = {k: None for k in kinds if k and (k == own or {k.family, own.family} <= {"i", "f"})}
-    kind = functools.reduce(joined, alike)
+    kind = functools.reduce(joined_kind, alike)
     kept = tuple(each if k in alike else MISSING for each, k in zip(samples, kinds))
     symbol = symbol_for(b, source, path, kept, hint, kind=kind)
     name, types = symbol.var.data, [type_text(each) for each in alike]
@@ -141,14 +141,16 @@ def _callable(b: Walker, symbol: Symbol) -> Any:
     sample, name = symbol.sample, symbol.var.data
     host = Host(symbol.var, sample, symbol.path)
     if isinstance(sample, MethodType) and function_of(b, sample.__func__, None):
-        return Bound(member(b, host, ".__func__"), member(b, host, ".__self__"))
+        return Bound(given_member(b, host, ".__func__"), given_member(b, host, ".__self__"))
     if is_looked_through(sample) and function_of(b, sample, None):
         is_cache = hasattr(sample, "cache_clear")
         guard = f"hasattr({name}, 'cache_clear')" if is_cache else _fingerprint_guard(symbol)
-        return guarded(b, symbol, guard, wrapped_in(member(b, host, ".__wrapped__"), sample, host))
+        return guarded(
+            b, symbol, guard, wrapped_in(given_member(b, host, ".__wrapped__"), sample, host)
+        )
     if isinstance(sample, (MethodType, BuiltinMethodType)) and isinstance(sample.__self__, type):
         if found := rule_of(inspect.getattr_static(sample.__self__, sample.__name__, None)):
-            kind = member(b, host, ".__self__")
+            kind = given_member(b, host, ".__self__")
             guard = f"{name}.__name__ == {sample.__name__!r}"
             return guarded(b, symbol, guard, Partial(Ruled(found), (kind,), {}))
     if function := function_of(b, sample, host):
@@ -169,14 +171,14 @@ def _partial(b: Walker, symbol: Symbol) -> Partial:
     guarded(
         b, symbol, f"type({name}) is {own} and [*{name}.keywords] == {[*sample.keywords]}", None
     )
-    args = member(b, host, ".args")
+    args = given_member(b, host, ".args")
     if not isinstance(args, tuple):
         raise Unsupported(f"`{name}` holds many arguments")
-    kwargs = {key: member(b, host, f".keywords[{key!r}]") for key in sample.keywords}
-    return Partial(member(b, host, ".func"), args, kwargs)
+    kwargs = {key: given_member(b, host, f".keywords[{key!r}]") for key in sample.keywords}
+    return Partial(given_member(b, host, ".func"), args, kwargs)
 
 
-def member(b: Walker, host: Host, step: str) -> Any:
+def given_member(b: Walker, host: Host, step: str) -> Any:
     """An attribute (`.name`) or entry (`[key]`) as the call was given it, or UNBOUND."""
     path = host.path and host.path + step
     if path in b.adopted:
@@ -191,7 +193,7 @@ def member(b: Walker, host: Host, step: str) -> Any:
     if not hasattr(builtins, step[1:]):
         before_asking(b, host.sample, step[1:])
     samples = tuple(map(follow, host.var.samples or ()))
-    sample = primary(samples)
+    sample = last_sample(samples)
     if sample is MISSING:
         return UNBOUND
     before_looking_at(b, sample)
@@ -201,10 +203,10 @@ def member(b: Walker, host: Host, step: str) -> Any:
         return known
     hint = f"{host.text}_{label}" if label.isdigit() else label
     found = adopt(b, host.text + step, path, samples, hint)
-    return found if path or isinstance(host.sample, tuple) else held_by_host(found)
+    return found if path or isinstance(host.sample, tuple) else made_read_only(found)
 
 
-def held_by_host(value: Any) -> Any:
+def made_read_only(value: Any) -> Any:
     """Only the call's own inputs are written back from the device."""
     for array in arrays_in(value):
         array.storage.read_only = "it writes to an array that a list or an object of the host holds"
@@ -233,10 +235,10 @@ def _defined(b: Walker, module: Host, sample: Any, name: str) -> Any:
 
 
 def _members(b: Walker, host: Host) -> list[Any]:
-    return [member(b, host, f"[{place}]") for place in range(len(host.sample))]
+    return [given_member(b, host, f"[{place}]") for place in range(len(host.sample))]
 
 
-def sequence(b: Walker, value: Any, *, of_layers: bool = False) -> Any:
+def as_sequence(b: Walker, value: Any, *, of_layers: bool = False) -> Any:
     """An input that is a list: an array if it is a long table of numbers, else its members.
 
     PyTorch's lists `of_layers` are taken for such only by what picks single members.
@@ -245,7 +247,11 @@ def sequence(b: Walker, value: Any, *, of_layers: bool = False) -> Any:
         return value
     if not isinstance(value.sample, (list, tuple)) and not (of_layers and _holds_layers(value)):
         return value
-    if not value.path and isinstance(value.sample, tuple) and len(value.sample) <= MOST_MEMBERS:
+    if (
+        not value.path
+        and isinstance(value.sample, tuple)
+        and len(value.sample) <= MOST_GIVEN_MEMBERS
+    ):
         b.line("guard", f"require(len({value.text}) == {len(value.sample)})")
         return tuple(_members(b, value))
     key = f"{value.path} as a sequence"
@@ -280,7 +286,7 @@ def _sequence(b: Walker, host: Host, key: str) -> Any:
         array = resident(b, table, shapes, kind.dtype, f"{host.text}_table")
         array.is_list, array.storage.listed = True, host.text
         return array
-    if len(host.sample) > MOST_MEMBERS:
+    if len(host.sample) > MOST_GIVEN_MEMBERS:
         if rank == 1 and type(leaf) is np.ndarray and leaf.dtype in DTYPES:
             if leaf.ndim and is_ragged(host.sample, leaf.dtype, leaf.ndim):
                 return given_ragged(b, host, leaf)
@@ -292,7 +298,7 @@ def _sequence(b: Walker, host: Host, key: str) -> Any:
     return tuple(members) if isinstance(host.sample, tuple) else Items(members, None)
 
 
-def word(b: Walker, value: Any, choices: Collection[str]) -> str:
+def known_word(b: Walker, value: Any, choices: Collection[str]) -> str:
     """A setting among the words that a rule knows. Only those may be written into a patch."""
     known = value.sample if isinstance(value, Host) and value.path else value
     if not isinstance(known, str) or known not in choices:

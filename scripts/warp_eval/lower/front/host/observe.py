@@ -22,7 +22,7 @@ from warp_eval.lower.front.host.probing import Sighting, probe
 from warp_eval.lower.front.source import Sources
 from warp_eval.lower.notes import Unsupported
 
-Line = tuple[str, int]
+SourceLine = tuple[str, int]
 Lines = tuple[str, int, int]
 """A file's name, and the first and last line of a statement."""
 Replay = Callable[..., Callable[[], Any]]
@@ -45,10 +45,10 @@ class Profile:
     """The time that was spent with each stack of lines."""
 
     seconds: float = 1e-9
-    by_stack: defaultdict[tuple[Line, ...], float] = field(
+    by_stack: defaultdict[tuple[SourceLine, ...], float] = field(
         default_factory=lambda: defaultdict(float)
     )
-    hits: Counter[Line] = field(default_factory=Counter)
+    hits: Counter[SourceLine] = field(default_factory=Counter)
     complete: bool = True
 
     def share(self, lines: Lines) -> float:
@@ -58,7 +58,7 @@ class Profile:
         return sum(spent) / self.seconds
 
 
-def _each_of(lines: Lines) -> list[Line]:
+def _each_of(lines: Lines) -> list[SourceLine]:
     return [(lines[0], line) for line in range(lines[1], lines[2] + 1)]
 
 
@@ -76,7 +76,7 @@ class Observer:
             # Their setting up would pass for the time of whichever line calls a function first.
             self._replay(self._replays[-1], lambda *_: None, lambda _: False, WARM_UP_S)
         profile = Profile()
-        stack: list[Line] = []
+        stack: list[SourceLine] = []
         last = process_time()
 
         def trace(frame: FrameType, event: str) -> None:

@@ -15,9 +15,7 @@ from warp_eval.lower.front.data.ragged import Ragged
 from warp_eval.lower.front.data.storage import Memory, Storage, named_memory
 from warp_eval.lower.front.symbols import Symbol
 from warp_eval.lower.front.tensors.values import guard_modes, numpy_dtype, torch
-from warp_eval.lower.front.values import (
-    Host,
-)
+from warp_eval.lower.front.values import Host
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import const, minus
 from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind, Var
@@ -28,7 +26,7 @@ Samples = tuple[Any, ...]
 _AXIS_NAMES = {1: ("len",), 2: ("rows", "cols")}
 
 
-def primary(samples: Samples) -> Any:
+def last_sample(samples: Samples) -> Any:
     return next((each for each in reversed(samples) if each is not MISSING), MISSING)
 
 
@@ -40,7 +38,7 @@ def symbol_for(
     var = Var(b.names.fresh(hint), kind or BOOL, host=True)
     # A result may be another in each turn, so nothing is concluded from the number that was seen.
     var.samples, var.is_input = samples if path or not kind else None, bool(path)
-    symbol = Symbol(path, source, var, sample=primary(samples))
+    symbol = Symbol(path, source, var, sample=last_sample(samples))
     if path:
         b.symbols.by_path[path] = symbol
         b.symbols.names.add(var.data)
@@ -58,7 +56,7 @@ def guarded(b: Walker, symbol: Symbol, guard: str, value: Any) -> Any:
 
 
 def given_array(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Array:
-    sample = primary(samples)
+    sample = last_sample(samples)
     dtype = supported(sample.dtype)
 
     def alike(each: Any) -> bool:
@@ -80,7 +78,7 @@ def given_array(b: Walker, source: str, path: str, samples: Samples, hint: str) 
 
 
 def given_tensor(b: Walker, source: str, path: str, samples: Samples, hint: str) -> Array:
-    sample = primary(samples)
+    sample = last_sample(samples)
     if sample.requires_grad and torch().is_grad_enabled():
         raise Foreign(f"`{hint}` needs gradients, which kernels do not give")
     dtype = numpy_dtype(sample.dtype)
@@ -110,7 +108,7 @@ def resident(
     if not symbol.name:
         symbol.name = b.names.fresh(hint)
         symbol.shape = [
-            _length(b, symbol, shapes, axis) for axis in range(len(primary((*shapes,))))
+            _length(b, symbol, shapes, axis) for axis in range(len(last_sample((*shapes,))))
         ]
     shape = tuple(b.symbols.resolved(size) for size in symbol.shape)
     storage = Storage(
@@ -119,7 +117,7 @@ def resident(
     storage.mirror, storage.is_input, storage.home = symbol.var, bool(symbol.path), home
     if symbol.path:
         b.symbols.names.add(symbol.name)
-        storage.scope, storage.made, storage.born = b.scopes[0], 0, 0
+        storage.scope, storage.made, storage.as_of = b.scopes[0], 0, 0
     else:
         symbol.var.samples = None
         for axis, size in enumerate(shape):
@@ -140,10 +138,10 @@ def upload_text(storage: Storage, host: str, *, written: bool) -> str:
 
 def _length(b: Walker, symbol: Symbol, shapes: Sequence[Any], axis: int) -> Expr:
     lengths = tuple(each if each is MISSING else each[axis] for each in shapes)
-    distinct, rank = set(lengths) - {MISSING}, len(primary((*shapes,)))
+    distinct, rank = set(lengths) - {MISSING}, len(last_sample((*shapes,)))
     # How many elements a library picks out depends on the data, however few it picked here.
-    if len(distinct) == 1 and 0 < primary(lengths) <= SHORT and (symbol.path or axis):
-        return const(primary(lengths))
+    if len(distinct) == 1 and 0 < last_sample(lengths) <= SHORT and (symbol.path or axis):
+        return const(last_sample(lengths))
     ending = _AXIS_NAMES[rank][axis] if rank in _AXIS_NAMES else f"n{axis}"
     var = Var(b.names.fresh(f"{symbol.name}_{ending}"), INT, host=True)
     var.is_size = var.is_small = True
@@ -168,7 +166,7 @@ def given_ragged(b: Walker, host: Host, first: Any) -> Ragged:
         symbol = symbol_for(b, source, f"{host.path} as {name}", samples, f"{hint}_host")
         guarded(b, symbol, f"is_small({symbol.var.data}.size)", None)
         shapes = [each if each is MISSING else each.shape for each in samples]
-        return resident(b, symbol, shapes, primary(samples).dtype, hint)
+        return resident(b, symbol, shapes, last_sample(samples).dtype, hint)
 
     values = derived(np.concatenate, "np.concatenate", "values")
     values.storage.read_only = f"it writes to an array of the list `{host.text}`"

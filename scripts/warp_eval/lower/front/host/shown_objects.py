@@ -7,7 +7,7 @@ from typing import NamedTuple
 from warp_eval.lower.back.support.guards_objects import held_by, is_held, shared_with
 from warp_eval.lower.front.data.ragged import Ragged
 from warp_eval.lower.front.data.storage import Storage
-from warp_eval.lower.front.host.handing import RESULT
+from warp_eval.lower.front.host.handing import RETURN
 from warp_eval.lower.front.host.hosting import GENERATORS
 from warp_eval.lower.front.values import Host
 from warp_eval.lower.front.walker import Walker
@@ -30,7 +30,7 @@ def watch_over(b: Walker, inputs: list[Storage], owners: list[Host]) -> Watch:
         return Watch([], [])
     written = [str(each.listed or each.host) for each in inputs if each.dirty]
     read = [str(each.listed or each.host) for each in inputs if not each.dirty]
-    read += [each.text(b, RESULT) for each in b.adopted.values() if isinstance(each, Ragged)]
+    read += [each.text(b, RETURN) for each in b.adopted.values() if isinstance(each, Ragged)]
     for each in shown:
         _refuse_captured_holder(b, each, written, owners)
     held, shared, contents = map(b.names.fresh, ("held", "shared", "contents"))

@@ -14,7 +14,7 @@ from warp_eval.lower.front.data.scalars import either
 from warp_eval.lower.front.host.observe import lines_of
 from warp_eval.lower.front.language.variables import read, write
 from warp_eval.lower.front.looping.regions import Region
-from warp_eval.lower.front.source import RESULT
+from warp_eval.lower.front.source import RESULT_NAME
 from warp_eval.lower.front.values import UNBOUND, Host, Items, Modelled, Series, describe
 from warp_eval.lower.front.walker import Leave, Walker
 from warp_eval.lower.ir.build import ONE, ZERO, cast, const, negation, python, select
@@ -85,7 +85,9 @@ def _picks_a_case(condition: Expr) -> bool:
 
 def _ends(arm: Sequence[ast.AST]) -> bool:
     last = arm[-1] if arm else None
-    returns = len(arm) <= 3 and any(getattr(each, "id", None) == RESULT for each in in_scope(arm))
+    returns = len(arm) <= 3 and any(
+        getattr(each, "id", None) == RESULT_NAME for each in in_scope(arm)
+    )
     return isinstance(last, ast.Raise) or returns
 
 
@@ -151,7 +153,7 @@ def _both_ways(
         for arm, claim in zip(arms, claims):
             with b.opened() as scope, contextlib.suppress(Leave):
                 bodies.append(scope.body)
-                scope.facts += implied_by(claim)
+                scope.known += implied_by(claim)
                 region.enter(scope)
                 arm()
                 region.leave()
@@ -164,7 +166,7 @@ def _both_ways(
     if not live:
         raise Leave
     if len(live) == 1:
-        b.scope.facts += implied_by(live[0])
+        b.scope.known += implied_by(live[0])
 
 
 def choice(b: Walker, node: ast.expr, condition: Expr, arms: Sequence[Callable[[], Any]]) -> Any:
@@ -177,7 +179,7 @@ def choice(b: Walker, node: ast.expr, condition: Expr, arms: Sequence[Callable[[
         values = []
         for arm, claim in zip(arms, (condition, negation(condition))):
             with b.opened() as scope:
-                scope.facts += implied_by(claim)
+                scope.known += implied_by(claim)
                 values.append(arm())
                 scope.values = values[-1:]
             if scope.body or not isinstance(values[-1], Expr):

@@ -17,10 +17,10 @@ from warp_eval.lower.front.host import inputs
 from warp_eval.lower.front.language.signatures import as_declared, boxed, fitting
 from warp_eval.lower.front.language.variables import named, read
 from warp_eval.lower.front.nesting import leaves_of
-from warp_eval.lower.front.source import RESULT, RETURNED, single_exit
+from warp_eval.lower.front.source import RESULT_NAME, RETURNED_NAME, single_exit
 from warp_eval.lower.front.values import ANYTHING, Function, Generator
 from warp_eval.lower.front.walker import Frame, Walker
-from warp_eval.lower.ir.build import const, make, pair, parts
+from warp_eval.lower.ir.build import complex_from, complex_parts, const, make
 from warp_eval.lower.ir.expr import INT, Expr, Var, kind_of, node
 from warp_eval.lower.ir.magnitudes import SMALL, magnitude
 from warp_eval.lower.ir.spelling import samples_of
@@ -82,7 +82,7 @@ def _changeable_default(b: Walker, function: Function, given: inspect.Parameter)
         path += f".__defaults__[{[*map(id, real.__defaults__)].index(id(given.default))}]"
     if not is_named_in(function.module, real):
         raise Unsupported(f"the default of `{given.name}` in `{function.name}` can change")
-    return inputs.member(b, function.module, path)
+    return inputs.given_member(b, function.module, path)
 
 
 def _literal(function: Function, name: str, value: Any) -> Any:
@@ -158,7 +158,11 @@ def inline(
     outer = b.chain, b.function, b.numba, b.origin, b.hint
     b.chain = (*b.chain, b.node, function.definition)
     frame = Frame(
-        function, b.chain, {*locals_of(function.definition), RESULT, RETURNED}, None, is_real
+        function,
+        b.chain,
+        {*locals_of(function.definition), RESULT_NAME, RETURNED_NAME},
+        None,
+        is_real,
     )
     b.variables = {key: value for key, value in b.variables.items() if key[0] != frame.key}
     if is_real and isinstance(function.definition, ast.FunctionDef):
@@ -169,10 +173,10 @@ def inline(
         for name, value in arguments.items():
             value = _current(b, function, name, value) if isinstance(value, _Default) else value
             b.variables[frame.key, name] = named(b, value, name)
-        b.variables[frame.key, RESULT] = ANYTHING
+        b.variables[frame.key, RESULT_NAME] = ANYTHING
         with b.in_modes(function.modes):
             b.execute(body)
-        result = read(b, (frame.key, RESULT))
+        result = read(b, (frame.key, RESULT_NAME))
         leaves_numba = b.numba is not None and outer[2] is None
         return boxed(result) if leaves_numba else result
     finally:
@@ -197,7 +201,7 @@ def _current(b: Walker, function: Function, name: str, default: _Default) -> Any
 def _scalars(value: Any) -> Iterator[Expr]:
     for each in leaves_of(value, tuple):
         if isinstance(each, Expr):
-            yield from parts(each) if each.kind.family == "c" else [each]
+            yield from complex_parts(each) if each.kind.family == "c" else [each]
 
 
 def _named_scalars(name: str, value: Any) -> Iterator[tuple[str, Expr]]:
@@ -212,7 +216,7 @@ def _refilled(value: Any, scalars: Iterator[Expr]) -> Any:
         return tuple(_refilled(member, scalars) for member in value)
     if not isinstance(value, Expr):
         return value
-    return pair(next(scalars), next(scalars)) if value.kind.family == "c" else next(scalars)
+    return complex_from(next(scalars), next(scalars)) if value.kind.family == "c" else next(scalars)
 
 
 def _as_helper(b: Walker, function: Function, arguments: dict[str, Any]) -> Any:
@@ -227,7 +231,7 @@ def _as_helper(b: Walker, function: Function, arguments: dict[str, Any]) -> Any:
         parameter.is_small = given.kind == INT and magnitude(given) <= SMALL
     stand_ins = _refilled(tuple(arguments.values()), iter(parameters))
     with b.opened() as scope:
-        scope.cache["helper"] = True
+        scope.is_helper = True
         result = inline(b, function, dict(zip(arguments, stand_ins)))
         values = tuple(_scalars(result))
         b.emit(Jump(b.origin, "return", values))

@@ -13,7 +13,7 @@ from warp_eval.lower.front.data.indexing import subscript
 from warp_eval.lower.front.data.placing import formula
 from warp_eval.lower.front.language.branches import truth
 from warp_eval.lower.front.language.calls import inline
-from warp_eval.lower.front.looping.iterating import MOST_MEMBERS, length_of, nth, series_of
+from warp_eval.lower.front.looping.iterating import MOST_SPELLED_OUT, length_of, nth, series_of
 from warp_eval.lower.front.source import located
 from warp_eval.lower.front.tensors.values import tensors_in
 from warp_eval.lower.front.values import Function, Items
@@ -56,7 +56,7 @@ def _as_formula(b: Walker, node: Comprehension, as_array: bool) -> Array:
     [loop], outer = node.generators, b.frame
     series = series_of(b, b.evaluate(loop.iter))
     length = length_of(series)
-    if length.is_const and length.data <= MOST_MEMBERS and (as_array or not _is_row(node.elt)):
+    if length.is_const and length.data <= MOST_SPELLED_OUT and (as_array or not _is_row(node.elt)):
         raise Unsupported("it is short enough to spell out")
     # NumPy makes floats of an empty list, whatever its items would have been.
     b.require(make("greater", length, ZERO))
@@ -67,7 +67,7 @@ def _as_formula(b: Walker, node: Comprehension, as_array: bool) -> Array:
     b.frames.append(Frame(function, (b.chain, node), set(bound_by([loop.target])), is_real=False))
     try:
         with b.opened(loop=True, kernel=True) as scope:
-            scope.cache["helper"] = True
+            scope.is_helper = True
             b.assign(loop.target, nth(series, turn.var))
             holds = both(*(truth(b, b.evaluate(test)) for test in loop.ifs))
             item = _item(b, node.elt, as_array)
@@ -148,7 +148,7 @@ def as_generator(call: Any) -> ast.GeneratorExp:
 
 
 @functools.cache
-def as_pairs(node: ast.DictComp) -> ast.ListComp:
+def as_list_of_pairs(node: ast.DictComp) -> ast.ListComp:
     pairs = ast.ListComp(ast.Tuple([node.key, node.value], ast.Load()), node.generators)
     return located(pairs, node)
 

@@ -9,19 +9,19 @@ from typing import Any, Callable
 
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.elementwise import apply
-from warp_eval.lower.front.host.handing import RESULT, text_of
-from warp_eval.lower.front.host.inputs import scalar_in, sequence
+from warp_eval.lower.front.host.handing import RETURN, text_of
+from warp_eval.lower.front.host.inputs import as_sequence, scalar_in
 from warp_eval.lower.front.language.branches import choice, question, truth
 from warp_eval.lower.front.language.comprehensions import (
     COMPREHENSIONS,
     as_generator,
-    as_pairs,
+    as_list_of_pairs,
     comprehension,
     summed,
 )
 from warp_eval.lower.front.language.lists import new_list, repeated
-from warp_eval.lower.front.language.members import attribute, entries_of, item, known
-from warp_eval.lower.front.language.objects import as_numpy_takes, special
+from warp_eval.lower.front.language.members import as_evaluated, attribute, entries_of, item
+from warp_eval.lower.front.language.objects import as_numpy_takes, call_special
 from warp_eval.lower.front.language.sameness import are_equal, are_one
 from warp_eval.lower.front.language.variables import look_up
 from warp_eval.lower.front.looping.iterating import members_of
@@ -37,7 +37,7 @@ from warp_eval.lower.ir.spelling import MISSING, tuple_text
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import defaults_of, is_chain, mangled, quoted
 
-OPERATORS: dict[type[ast.AST], tuple[str, str]] = {
+UFUNC_AND_INFIX: dict[type[ast.AST], tuple[str, str]] = {
     ast.Add: ("add", "{} + {}"),
     ast.Sub: ("subtract", "{} - {}"),
     ast.Mult: ("multiply", "{} * {}"),
@@ -70,7 +70,7 @@ SPECIAL_NAMES: dict[type[ast.AST], str] = {
 }
 
 
-def in_order(b: Walker, nodes: Sequence[ast.expr]) -> list[Any]:
+def left_to_right(b: Walker, nodes: Sequence[ast.expr]) -> list[Any]:
     """Operands from left to right. A number is pinned if a later operand changes what it read."""
     values: list[Any] = []
     pending: list[tuple[Any, Expr, int]] = []
@@ -95,17 +95,17 @@ def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
         left, right = scalar_in(b, left), scalar_in(b, right)
     for name, first, second in ((own, left, right), (f"r{own}", right, left)):
         is_numpys = first is right and isinstance(left, Array)
-        if not is_numpys and (result := special(b, str(name), first, second)) is not MISSING:
+        if not is_numpys and (result := call_special(b, str(name), first, second)) is not MISSING:
             return result
     if isinstance(left, Array) and not is_tensor(left):
         right = as_numpy_takes(b, right)
     if is_tensor(left) or is_tensor(right):
         if isinstance(op, ast.MatMult):
             return operators.infix(b, "matmul", [left, right])
-        return operators.infix(b, OPERATORS[type(op)][0], [left, right])
+        return operators.infix(b, UFUNC_AND_INFIX[type(op)][0], [left, right])
     if isinstance(op, ast.MatMult):
         return matmul(b, left, right)
-    left, right = sequence(b, left), sequence(b, right)
+    left, right = as_sequence(b, left), as_sequence(b, right)
     sequences = [each for each in (left, right) if isinstance(each, (tuple, Items))]
     numbers = [each for each in (left, right) if isinstance(each, Expr) and each.kind.weak]
     if isinstance(left, str) and isinstance(right, str) and isinstance(op, ast.Add):
@@ -121,7 +121,7 @@ def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
     if not arrays and not all(isinstance(each, Expr) for each in (left, right)):
         odd = right if isinstance(left, Expr) else left
         raise Unsupported(f"an operator on {describe(odd)} has no rule")
-    name, infix = OPERATORS[type(op)]
+    name, infix = UFUNC_AND_INFIX[type(op)]
     return apply(b, name, [left, right], infix)
 
 
@@ -129,9 +129,9 @@ def _unary(b: Walker, node: ast.UnaryOp) -> Any:
     value = scalar_in(b, b.evaluate(node.operand))
     if isinstance(node.op, ast.Not):
         return negation(truth(b, value))
-    if isinstance(node.op, ast.USub) and (own := special(b, "neg", value)) is not MISSING:
+    if isinstance(node.op, ast.USub) and (own := call_special(b, "neg", value)) is not MISSING:
         return own
-    name, infix = OPERATORS[type(node.op)]
+    name, infix = UFUNC_AND_INFIX[type(node.op)]
     return operators.infix(b, name, [value]) if is_tensor(value) else apply(b, name, [value], infix)
 
 
@@ -186,10 +186,10 @@ def _ask_host(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Expr:
         if isinstance(value, (tuple, Items)) and not any(isinstance(e, Expr) for e in value):
             members = [*map(side, value)]
             return tuple_text(members) if isinstance(value, tuple) else f"[{', '.join(members)}]"
-        return text_of(b, value, RESULT).replace("{", "{{").replace("}", "}}")
+        return text_of(b, value, RETURN).replace("{", "{{").replace("}", "}}")
 
     sides = [side(left), side(right)]
-    infix = {ast.Is: "{} is {}", ast.In: "{} in {}"}.get(type(op)) or OPERATORS[type(op)][1]
+    infix = {ast.Is: "{} is {}", ast.In: "{} in {}"}.get(type(op)) or UFUNC_AND_INFIX[type(op)][1]
     return question(b, infix.format(*sides), hosts)
 
 
@@ -215,9 +215,9 @@ def _comparison(b: Walker, node: ast.Compare) -> Any:
     if len(node.ops) == 1:
         [right] = node.comparators
         if isinstance(right, ast.Set) and isinstance(node.ops[0], (ast.In, ast.NotIn)):
-            left, *members = in_order(b, [node.left, *right.elts])
+            left, *members = left_to_right(b, [node.left, *right.elts])
             return _compare(b, node.ops[0], left, tuple(members))
-        return _compare(b, node.ops[0], *in_order(b, [node.left, right]))
+        return _compare(b, node.ops[0], *left_to_right(b, [node.left, right]))
     return chained(b.evaluate(node.left), 0)
 
 
@@ -255,10 +255,10 @@ def _call(b: Walker, node: ast.Call) -> Any:
         and callee not in (list, tuple)
     ):
         with b.at(first):
-            values = [comprehension(b, first, as_array=True), *in_order(b, operands[1:])]
+            values = [comprehension(b, first, as_array=True), *left_to_right(b, operands[1:])]
     else:
         b.unread.update(operands if is_targets else ())
-        values = in_order(b, operands)
+        values = left_to_right(b, operands)
     count = len(values) - len(node.keywords)
     kwargs: dict[str, Any] = {}
     for keyword, value in zip(node.keywords, values[count:]):
@@ -277,14 +277,14 @@ def _is_a_map(b: Walker, node: ast.expr | None) -> bool:
 
 def define(b: Walker, node: ast.FunctionDef | ast.Lambda) -> Function:
     written = defaults_of(node.args)
-    defaults = dict(zip(written, map(b.pin_if_number, in_order(b, list(written.values())))))
+    defaults = dict(zip(written, map(b.pin_if_number, left_to_right(b, list(written.values())))))
     outer = b.frame.function
     return Function(node, outer.file, outer.module, b.frame, None, defaults)
 
 
 def _dict(b: Walker, node: ast.Dict) -> dict[Any, Any]:
     keys = [key and b.evaluate(key) for key in node.keys]
-    return _keyed(b, keys, in_order(b, node.values))
+    return _keyed(b, keys, left_to_right(b, node.values))
 
 
 def _keyed(b: Walker, given: Sequence[Any], values: Sequence[Any]) -> dict[Any, Any]:
@@ -296,7 +296,7 @@ def _keyed(b: Walker, given: Sequence[Any], values: Sequence[Any]) -> dict[Any, 
 
 
 def _dict_comprehension(b: Walker, node: ast.DictComp) -> dict[Any, Any]:
-    pairs = comprehension(b, as_pairs(node))
+    pairs = comprehension(b, as_list_of_pairs(node))
     if not isinstance(pairs, Items):
         raise Unsupported("the keys of a dict are known only at run time")
     return _keyed(b, [key for key, _ in pairs], [value for _, value in pairs])
@@ -305,7 +305,7 @@ def _dict_comprehension(b: Walker, node: ast.DictComp) -> dict[Any, Any]:
 def _constant(b: Walker, node: ast.Constant) -> Any:
     if isinstance(node.value, int) and abs(node.value) >= 2**63:
         raise Unsupported("a whole number does not fit 64 bits")
-    return known(b, node.value)
+    return as_evaluated(b, node.value)
 
 
 def private_name(b: Walker, name: str) -> str:
@@ -350,14 +350,14 @@ EXPRESSIONS: dict[type[ast.AST], Callable[[Walker, Any], Any]] = {
     ast.Constant: _constant,
     ast.Name: lambda b, node: look_up(b, node.id),
     ast.Attribute: lambda b, node: attribute(b, b.evaluate(node.value), private_name(b, node.attr)),
-    ast.Subscript: lambda b, node: item(b, *in_order(b, [node.value, node.slice])),
+    ast.Subscript: lambda b, node: item(b, *left_to_right(b, [node.value, node.slice])),
     ast.JoinedStr: _formatted,
     ast.Slice: _slice,
-    ast.Tuple: lambda b, node: tuple(in_order(b, node.elts)),
-    ast.List: lambda b, node: new_list(b, in_order(b, node.elts)),
+    ast.Tuple: lambda b, node: tuple(left_to_right(b, node.elts)),
+    ast.List: lambda b, node: new_list(b, left_to_right(b, node.elts)),
     ast.Dict: _dict,
     ast.DictComp: _dict_comprehension,
-    ast.BinOp: lambda b, node: binary(b, node.op, *in_order(b, [node.left, node.right])),
+    ast.BinOp: lambda b, node: binary(b, node.op, *left_to_right(b, [node.left, node.right])),
     ast.UnaryOp: _unary,
     ast.BoolOp: _boolean,
     ast.Compare: _comparison,

@@ -13,7 +13,7 @@ from warp_eval.lower.front.data.storage import fixed_shape
 from warp_eval.lower.front.host.handing import KEEP, text_of
 from warp_eval.lower.front.host.holding import append_a_copy
 from warp_eval.lower.front.host.hosting import append_to
-from warp_eval.lower.front.looping.iterating import MOST_MEMBERS, members_of
+from warp_eval.lower.front.looping.iterating import MOST_SPELLED_OUT, members_of
 from warp_eval.lower.front.values import Host, Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ZERO, make
@@ -51,7 +51,7 @@ def _as_list(array: Array, element: Expr) -> Array:
 def repeated(b: Walker, items: Items | tuple[Any, ...], count: Expr) -> Any:
     """`[0.0] * n`."""
     members = list(items)
-    if count.is_const and count.data * len(members) <= MOST_MEMBERS:
+    if count.is_const and count.data * len(members) <= MOST_SPELLED_OUT:
         many = members * count.data
         return tuple(many) if isinstance(items, tuple) else new_list(b, many)
     if len(members) != 1 or not isinstance(members[0], Expr) or isinstance(items, tuple):

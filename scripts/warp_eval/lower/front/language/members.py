@@ -16,14 +16,14 @@ from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.functions import function_of, module_of
 from warp_eval.lower.front.host.handing import KEEP, READ, text_of
 from warp_eval.lower.front.host.hosting import COMPUTING, effect
-from warp_eval.lower.front.host.inputs import adopt, member, sequence
-from warp_eval.lower.front.language.objects import class_of, method, set_field, special
+from warp_eval.lower.front.host.inputs import adopt, as_sequence, given_member
+from warp_eval.lower.front.language.objects import call_special, class_of, method, set_field
 from warp_eval.lower.front.language.variables import read, settled, write
 from warp_eval.lower.front.lazy_imports import before_asking, before_importing, before_looking_at
 from warp_eval.lower.front.looping.iterating import members_of, picked
 from warp_eval.lower.front.rules import ATTRIBUTES, FUNCTIONS, SUBSCRIPTED, rule_of
 from warp_eval.lower.front.tensors import operators
-from warp_eval.lower.front.tensors.table import ATTRIBUTES as TENSOR_ATTRIBUTES
+from warp_eval.lower.front.tensors.table import TENSOR_ATTRIBUTES
 from warp_eval.lower.front.tensors.values import is_tensor, number_of, tensors_in, torch
 from warp_eval.lower.front.values import (
     Bound,
@@ -47,10 +47,10 @@ from warp_eval.lower.ir.spelling import MISSING, samples_of
 from warp_eval.lower.notes import Unsupported
 
 
-def known(b: Walker, value: Any) -> Any:
+def as_evaluated(b: Walker, value: Any) -> Any:
     """A value of a library, as evaluation holds it."""
     if isinstance(value, tuple):
-        return tuple(known(b, each) for each in value)
+        return tuple(as_evaluated(b, each) for each in value)
     return const(value) if kind_of(value) else value
 
 
@@ -86,13 +86,13 @@ def attribute(b: Walker, value: Any, name: str) -> Any:
     if isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in COMPUTING:
         # Its numbers and words may be settings, which are inputs like any others.
         if kind_of(found) or isinstance(found, (str, tuple, np.ndarray)):
-            return member(b, module_of(b, vars(value)), f".{name}")
+            return given_member(b, module_of(b, vars(value)), f".{name}")
     if isinstance(value, np.ufunc):
         return Bound(name, value)
     if isinstance(value, ModuleType) or id(value) in b.spellings:
         owner = b.spellings.get(id(value)) or f"imported({value.__name__!r})"
         b.spellings.setdefault(id(found), f"{'np' if value is np else owner}.{name}")
-    return known(b, found)
+    return as_evaluated(b, found)
 
 
 def _of_object(b: Walker, host: Host, name: str) -> Any:
@@ -101,7 +101,7 @@ def _of_object(b: Walker, host: Host, name: str) -> Any:
     in_class = inspect.getattr_static(kind, name, MISSING)
     is_own = kind is not sample and name in getattr(sample, "__dict__", ())
     if name == "__class__" and host.path and in_class is vars(object)[name]:
-        return member(b, host, ".__class__")
+        return given_member(b, host, ".__class__")
     if kind is sample and name in ("__name__", "__qualname__"):
         return getattr(kind, name)
     if _is_remembered(b, host, name, in_class):
@@ -112,9 +112,9 @@ def _of_object(b: Walker, host: Host, name: str) -> Any:
         if function := function_of(b, getattr(in_class, "__func__", in_class), None):
             if "<" in kind.__qualname__ and inspect.isfunction(in_class) and kind is not sample:
                 # Classes that one function makes have one name, and differ in their closures.
-                return Bound(member(b, host, f".__class__.{name}"), host)
+                return Bound(given_member(b, host, f".__class__.{name}"), host)
             if isinstance(in_class, classmethod) and kind is not sample:
-                return Bound(function, member(b, host, ".__class__"))
+                return Bound(function, given_member(b, host, ".__class__"))
             is_plain = isinstance(in_class, staticmethod) or (
                 kind is sample and inspect.isfunction(in_class)
             )
@@ -198,11 +198,11 @@ def _reshape_in_place(b: Walker, array: Array, shape: Any) -> None:
 
 
 def item(b: Walker, value: Any, key: Any) -> Any:
-    if (own := special(b, "getitem", value, key)) is not MISSING:
+    if (own := call_special(b, "getitem", value, key)) is not MISSING:
         return own
-    value = sequence(b, value, of_layers=isinstance(key, Expr))
+    value = as_sequence(b, value, of_layers=isinstance(key, Expr))
     if is_tensor(value):
-        return operators.element(b, value, index_of(b, key))
+        return operators.tensor_item(b, value, index_of(b, key))
     key = number_of(key)
     if isinstance(value, Array):
         return subscript(b, value, _without_tensors(index_of(b, key)))
@@ -226,8 +226,8 @@ def item(b: Walker, value: Any, key: Any) -> Any:
 
 
 def index_of(b: Walker, key: Any) -> Any:
-    key = sequence(b, key)
-    return tuple(sequence(b, part) for part in key) if isinstance(key, tuple) else key
+    key = as_sequence(b, key)
+    return tuple(as_sequence(b, part) for part in key) if isinstance(key, tuple) else key
 
 
 def _without_tensors(value: Any) -> Any:
@@ -284,17 +284,17 @@ def _of_sequence(b: Walker, members: Any, key: Any) -> Any:
 
 
 def set_item(b: Walker, owner: Any, key: Any, value: Any) -> None:
-    if special(b, "setitem", owner, key, value) is not MISSING:
+    if call_special(b, "setitem", owner, key, value) is not MISSING:
         return
-    owner = sequence(b, owner)
+    owner = as_sequence(b, owner)
     if is_tensor(owner):
-        operators.write(b, operators.to_be_written(b, owner, index_of(b, key), value), value)
+        operators.write_tensor(b, operators.to_be_written(b, owner, index_of(b, key), value), value)
     elif isinstance(owner, Array):
         key, value = _without_tensors(number_of((key, value)))
         target = selection(b, owner, index_of(b, key))[0]
         if owner.is_list and target.ndim:
             raise Unsupported("a row of a list is replaced")
-        assign(b, target, sequence(b, value))
+        assign(b, target, as_sequence(b, value))
     elif isinstance(owner, Items):
         if isinstance(key, Expr) and owner.scope is b.scope and len(set(samples_of(key))) == 1:
             key = const(b.static(key, "an index"))

@@ -46,7 +46,7 @@ def method(b: Walker, value: Any, name: str) -> Any:
     return function if isinstance(found, staticmethod) else Bound(function, owner)
 
 
-def special(b: Walker, name: str, value: Any, *args: Any) -> Any:
+def call_special(b: Walker, name: str, value: Any, *args: Any) -> Any:
     """The result of a method such as `__add__`, or MISSING."""
     found = method(b, value, f"__{name}__")
     return found if found is MISSING else b.call(found, args, {})
@@ -65,7 +65,7 @@ def construct(b: Walker, maker: Host, args: Sequence[Any], kwargs: dict[str, Any
     elif is_tuple or dataclasses.is_dataclass(kind):
         for name, value in _fields(kind, args, kwargs).items():
             set_field(b, record, name, value)
-        special(b, "post_init", record)
+        call_special(b, "post_init", record)
     elif kind.__init__ is not object.__init__:
         raise Unsupported(f"a library sets up objects of the class `{kind.__name__}`")
     return record
@@ -93,5 +93,5 @@ def as_numpy_takes(b: Walker, value: Any) -> Any:
     kind = class_of(value)
     if not hasattr(kind, "__array__") or any(hasattr(kind, each) for each in _OWN_WAYS):
         return value
-    array = special(b, "array", value)
+    array = call_special(b, "array", value)
     return value if array is MISSING else array

@@ -12,7 +12,7 @@ from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.elementwise import apply
 from warp_eval.lower.front.data.storing import assign, require_apart, require_castable
 from warp_eval.lower.front.functions import WITHOUT_GRADIENTS, module_of
-from warp_eval.lower.front.host.inputs import has_no_axes, sequence
+from warp_eval.lower.front.host.inputs import as_sequence, has_no_axes
 from warp_eval.lower.front.language.branches import if_statement, truth
 from warp_eval.lower.front.language.expressions import SPECIAL_NAMES, binary, define, private_name
 from warp_eval.lower.front.language.generators import yield_statement
@@ -24,7 +24,7 @@ from warp_eval.lower.front.language.members import (
     set_attribute,
     set_item,
 )
-from warp_eval.lower.front.language.objects import class_of, special
+from warp_eval.lower.front.language.objects import call_special, class_of
 from warp_eval.lower.front.language.variables import key_of, look_up, write
 from warp_eval.lower.front.lazy_imports import before_importing
 from warp_eval.lower.front.looping.iterating import members_of
@@ -116,7 +116,7 @@ def _augmented(b: Walker, node: ast.AugAssign) -> None:
         old, store = attribute(b, owner, name), lambda new: set_attribute(b, owner, name, new)
     else:
         assert isinstance(target, ast.Subscript)
-        owner, key = sequence(b, b.evaluate(target.value)), b.evaluate(target.slice)
+        owner, key = as_sequence(b, b.evaluate(target.value)), b.evaluate(target.slice)
         key = (
             tuple(b.pin_if_number(k, "index") for k in key)
             if isinstance(key, tuple)
@@ -130,7 +130,9 @@ def _augmented(b: Walker, node: ast.AugAssign) -> None:
     moment, change = b.clock, b.evaluate(node.value)
     if isinstance(old, Expr) and b.has_changed(old, moment):
         b.facts.note(b.facts.pinned, site)
-    if (updated := special(b, f"i{SPECIAL_NAMES.get(type(node.op))}", old, change)) is not MISSING:
+    if (
+        updated := call_special(b, f"i{SPECIAL_NAMES.get(type(node.op))}", old, change)
+    ) is not MISSING:
         store(updated)
         return
     if isinstance(old, (Items, Host)) and isinstance(node.op, ast.Add) and not class_of(old):

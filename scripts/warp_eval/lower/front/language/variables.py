@@ -9,14 +9,14 @@ from typing import Any
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.placing import in_registers
 from warp_eval.lower.front.functions import function_of, imported_text, library_text
-from warp_eval.lower.front.host.inputs import adopt, member
+from warp_eval.lower.front.host.inputs import adopt, given_member
 from warp_eval.lower.front.values import UNBOUND, Host, Key, Maybe, Unknown, Unmade, Unset
 from warp_eval.lower.front.walker import Frame, Walker
 from warp_eval.lower.ir.expr import Expr, Var
 from warp_eval.lower.notes import Unsupported
 
 
-def label(key: Key) -> str:
+def name_in(key: Key) -> str:
     return str(key[1]).strip(".[]'<>")
 
 
@@ -26,8 +26,10 @@ def peek(b: Walker, key: Key) -> Any:
     if not isinstance(key[0], str):
         return UNBOUND
     if key[0] not in b.adopted:
-        raise Unsupported(f"a loop or branch sets `{label(key)}` of an object that it first finds")
-    return member(b, b.adopted[key[0]], key[1])
+        raise Unsupported(
+            f"a loop or branch sets `{name_in(key)}` of an object that it first finds"
+        )
+    return given_member(b, b.adopted[key[0]], key[1])
 
 
 def settled(b: Walker, value: Any) -> Any:
@@ -37,7 +39,7 @@ def settled(b: Walker, value: Any) -> Any:
         b.facts.restart()
     if isinstance(value, Unknown):
         if value.key in b.facts.carried[value.site]:
-            raise Unsupported(f"`{label(value.key)}` may be read before it is assigned")
+            raise Unsupported(f"`{name_in(value.key)}` may be read before it is assigned")
         b.facts.carried[value.site][value.key] = None
         b.facts.restart()
     return value
@@ -48,7 +50,7 @@ def read(b: Walker, key: Key) -> Any:
     if isinstance(value, Unset):
         for region in b.regions if key in b.last_given else ():
             region.expect(key, b.last_given[key])
-        raise Unsupported(f"`{label(key)}` may be read before it is assigned")
+        raise Unsupported(f"`{name_in(key)}` may be read before it is assigned")
     return value
 
 
@@ -56,7 +58,7 @@ def write(b: Walker, key: Key, value: Any) -> None:
     for region in b.regions:
         region.notice(key)
     carrier, b.last_given[key] = b.carriers.get(key), value
-    b.variables[key] = carrier.assign(value) if carrier else named(b, value, label(key))
+    b.variables[key] = carrier.assign(value) if carrier else named(b, value, name_in(key))
 
 
 def named(b: Walker, value: Any, name: str) -> Any:

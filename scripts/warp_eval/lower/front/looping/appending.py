@@ -62,7 +62,7 @@ def collect(
     b.hint = f"count_{name}"
     counted = [Store(b.origin, starts[t], turn, cast(slots[t], INT64)) for t in rows]
     counting = at_every_exit(_replaced(body, slots, None), list(counted))
-    b.run([thread], [*(Assign(b.origin, slot, ZERO) for slot in slots.values()), *counting])
+    b.launch([thread], [*(Assign(b.origin, slot, ZERO) for slot in slots.values()), *counting])
 
     found = {}
     for target, kinds in rows.items():
@@ -71,7 +71,7 @@ def collect(
 
     b.hint = f"fill_{name}"
     first = [Assign(b.origin, slots[t], cast(load(starts[t], turn), INT)) for t in rows]
-    b.run([thread], [*first, *_replaced(body, slots, {t: found[t][1] for t in rows})])
+    b.launch([thread], [*first, *_replaced(body, slots, {t: found[t][1] for t in rows})])
     b.hint = hint
     return found
 

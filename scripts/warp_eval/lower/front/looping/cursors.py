@@ -75,7 +75,7 @@ def launch_with_cursor(b: Walker, thread: Range, body: Body, cursor: Var, old: E
 
     b.hint = f"count_{hint}"
     counted = Store(b.origin, starts, turn, cast(cursor, starts.element))
-    b.run([thread], at_every_exit(counting_body(starting_at(ZERO)), [counted]))
+    b.launch([thread], at_every_exit(counting_body(starting_at(ZERO)), [counted]))
     total, b.hint = scanned(b, starts, cursor.data), hint
-    b.run([thread], starting_at(plus(old, cast(load(starts, turn), INT))))
+    b.launch([thread], starting_at(plus(old, cast(load(starts, turn), INT))))
     return plus(old, total)

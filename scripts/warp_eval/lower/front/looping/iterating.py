@@ -9,8 +9,8 @@ from typing import Any
 from warp_eval.lower.front.data.arrays import Array, Filter
 from warp_eval.lower.front.data.indexing import selection, subscript
 from warp_eval.lower.front.data.placing import dense
-from warp_eval.lower.front.data.promotion import joined
-from warp_eval.lower.front.host.inputs import sequence
+from warp_eval.lower.front.data.promotion import joined_kind
+from warp_eval.lower.front.host.inputs import as_sequence
 from warp_eval.lower.front.values import Items, Modelled, Record, Series, describe
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ZERO, cast, const, pick, plus, times
@@ -18,11 +18,11 @@ from warp_eval.lower.ir.expr import Expr
 from warp_eval.lower.ir.loops import counter, signed_turn_count
 from warp_eval.lower.notes import Unsupported, Varies
 
-MOST_MEMBERS = 27
+MOST_SPELLED_OUT = 27
 
 
 def series_of(b: Walker, value: Any) -> Series:
-    value = sequence(b, value, of_layers=True)
+    value = as_sequence(b, value, of_layers=True)
     if isinstance(value, Record) and isinstance(value.maker.sample, type):
         value = tuple(value.fields.values()) if issubclass(value.maker.sample, tuple) else value
     if isinstance(value, Series):
@@ -86,10 +86,10 @@ def members_of(b: Walker, value: Any, count: int | None = None) -> list[Any]:
     series = series_of(b, value)
     length = length_of(series)
     if count is not None:
-        b.equal(length, const(count), "a sequence and the names that it is unpacked into")
+        b.require_equal(length, const(count), "a sequence and the names that it is unpacked into")
     else:
         count = max(b.static(length, "the length of a sequence"), 0)
-        if count > MOST_MEMBERS and not isinstance(value, (tuple, Items)):
+        if count > MOST_SPELLED_OUT and not isinstance(value, (tuple, Items)):
             raise Unsupported("a long sequence is taken apart")
     return [nth(series, const(place)) for place in range(count)]
 
@@ -101,7 +101,7 @@ def picked(index: Expr, members: Sequence[Any]) -> Any:
     if members and all(isinstance(each, Expr) for each in members):
         kind = members[0].kind
         for each in members:
-            kind = joined(kind, each.kind)
+            kind = joined_kind(kind, each.kind)
         return pick(index, [cast(each, kind) for each in members])
     if all(isinstance(each, (tuple, Items)) for each in members):
         if len({len(each) for each in members}) == 1:

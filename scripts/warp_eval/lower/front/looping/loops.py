@@ -10,7 +10,7 @@ from typing import Any, Callable
 
 from warp_eval.lower.analyses.ranges import implied_by
 from warp_eval.lower.analyses.work import (
-    UNKNOWN_TRIPS,
+    UNKNOWN_TURNS,
     has_loop,
     is_wide,
     likely,
@@ -22,14 +22,14 @@ from warp_eval.lower.front.builder import Scope
 from warp_eval.lower.front.data.arrays import SHORT
 from warp_eval.lower.front.host.handing import READ, text_of
 from warp_eval.lower.front.host.hosting import effect, element_of
-from warp_eval.lower.front.host.inputs import sequence
+from warp_eval.lower.front.host.inputs import as_sequence
 from warp_eval.lower.front.host.observe import lines_of
 from warp_eval.lower.front.language.branches import truth
 from warp_eval.lower.front.language.generators import loop_over
 from warp_eval.lower.front.language.variables import peek
 from warp_eval.lower.front.looping.counting import as_range_loop, count_through
 from warp_eval.lower.front.looping.iterating import (
-    MOST_MEMBERS,
+    MOST_SPELLED_OUT,
     length_of,
     masked_series,
     nth,
@@ -60,7 +60,7 @@ def loop_statement(b: Walker, node: LoopNode) -> None:
     if node.orelse:
         b.execute(_without_else(node, b.frame.locals.add))
     elif isinstance(node, ast.For):
-        over = sequence(b, b.evaluate(node.iter), of_layers=True)
+        over = as_sequence(b, b.evaluate(node.iter), of_layers=True)
         (loop_over if isinstance(over, Generator) else _in_the_best_way)(b, node, over)
     elif (counted := as_range_loop(node)) and not b.facts.failures[counting]:
         try:
@@ -83,10 +83,10 @@ def _in_the_best_way(b: Walker, node: LoopNode, over: Any) -> None:
     reasons = [each for each in failures if not isinstance(each, _MayJump)]
     if len(failures) >= len(ways):
         # What stopped the last way stopped them all. The first may only have found it serial.
-        raise reasons[0 if ways[0] is _unrolled and reasons[0] is failures[0] else -1]
+        raise reasons[0 if ways[0] is _spelled_out and reasons[0] is failures[0] else -1]
     chain, b.chain = b.chain, (*b.chain, node, len(failures), is_peeled)
     origin, hint, may_spell_out = b.origin, b.hint, b.may_spell_out
-    b.may_spell_out |= _unrolled in ways[len(failures) + 1 :]
+    b.may_spell_out |= _spelled_out in ways[len(failures) + 1 :]
     if not b.in_kernel:
         b.loop_site = site
     try:
@@ -101,7 +101,7 @@ def _in_the_best_way(b: Walker, node: LoopNode, over: Any) -> None:
         b.facts.failed(site, why)
     finally:
         b.chain, b.origin, b.hint, b.may_spell_out = chain, origin, hint, may_spell_out
-    if ways[len(failures)] in (_in_one_thread, _on_host_anyway):
+    if ways[len(failures)] in (_as_serial_kernel, _as_any_host_loop):
         first = reasons[0]
         lines = lines_of(b.frame.function.file.filename, node)
         reason = f"the loop at line {node.lineno} is serial: {first.reason}"
@@ -109,18 +109,20 @@ def _in_the_best_way(b: Walker, node: LoopNode, over: Any) -> None:
 
 
 def _ways(b: Walker, node: LoopNode, over: Any) -> list[Way]:
-    ways: list[Way] = [_in_thread] if b.in_kernel else [_on_host, _in_one_thread, _on_host_anyway]
+    ways: list[Way] = (
+        [_as_thread_loop] if b.in_kernel else [_as_host_loop, _as_serial_kernel, _as_any_host_loop]
+    )
     if not isinstance(over, Series):
         return ways
     ways = ways if b.in_kernel else [_in_parallel, *ways]
     length = length_of(over)
-    if not length.is_const or length.data > MOST_MEMBERS or over.holds:
+    if not length.is_const or length.data > MOST_SPELLED_OUT or over.holds:
         return ways
     is_flat = not any(isinstance(each, (ast.For, ast.While)) for each in in_scope(node.body))
     is_short = length.data <= SHORT and (is_flat or length.data <= 1)
     if is_short or not b.frame.is_real:
-        return [_unrolled, *ways]
-    return [*ways, _unrolled] if b.in_kernel else [*ways[:2], _unrolled, *ways[2:]]
+        return [_spelled_out, *ways]
+    return [*ways, _spelled_out] if b.in_kernel else [*ways[:2], _spelled_out, *ways[2:]]
 
 
 def _without_else(node: LoopNode, declare: Callable[[str], None]) -> list[ast.stmt]:
@@ -155,7 +157,7 @@ def _with_flag(node: LoopNode) -> list[ast.stmt]:
     ]
 
 
-def _unrolled(b: Walker, node: LoopNode, over: Series) -> None:
+def _spelled_out(b: Walker, node: LoopNode, over: Series) -> None:
     assert isinstance(node, ast.For)
     with _innermost(b, b.scope):
         for place in range(length_of(over).data):
@@ -226,7 +228,7 @@ def _begin_turn(
         b.scope.every_turn = span
 
 
-def _in_thread(b: Walker, node: LoopNode, over: Any) -> dict[Any, Any]:
+def _as_thread_loop(b: Walker, node: LoopNode, over: Any) -> dict[Any, Any]:
     origin, span = b.origin, _span(b, node, over)
     # Freed of its steps, such a loop may become a second axis of threads.
     steppers = _steppers(b, node, over, span) if b.scope.thread else []
@@ -237,7 +239,7 @@ def _in_thread(b: Walker, node: LoopNode, over: Any) -> dict[Any, Any]:
                 holds = b.expand(truth(b, b.evaluate(node.test)))
                 if holds is not TRUE:
                     scope.body.append(If(origin, negation(holds), [Jump(origin, "break")]))
-                    scope.facts += implied_by(holds)
+                    scope.known += implied_by(holds)
             elif span:
                 _begin_turn(b, node, over, span, "continue", steppers)
             _turn(b, node, region, lambda: over.item(span and span.var))
@@ -280,15 +282,15 @@ def _in_parallel(b: Walker, node: LoopNode, over: Series) -> None:
         each.leave(b)
 
 
-def _in_one_thread(b: Walker, node: LoopNode, over: Any) -> None:
+def _as_serial_kernel(b: Walker, node: LoopNode, over: Any) -> None:
     origin, with_old_values = b.origin, _carried(b, node)
     with b.opened(kernel=True) as scope:
-        slots = _in_thread(b, node, over)
+        slots = _as_thread_loop(b, node, over)
     b.origin, b.hint = origin, f"line{node.lineno}"
     launch_one_thread(b, scope.body, with_old_values(slots))
 
 
-def _on_host_anyway(b: Walker, node: LoopNode, over: Any) -> Block:
+def _as_any_host_loop(b: Walker, node: LoopNode, over: Any) -> Block:
     if isinstance(over, Series) and over.holds:
         raise Unsupported("its turns depend on each other, and the host cannot count them")
     origin, span = b.origin, _span(b, node, over)
@@ -309,7 +311,7 @@ def _on_host_anyway(b: Walker, node: LoopNode, over: Any) -> Block:
 
     with _region(b, node).opened() as region:
         with b.opened(loop=True) as scope:
-            scope.turns = likely(signed_turn_count(span)) if span else UNKNOWN_TRIPS
+            scope.turns = likely(signed_turn_count(span)) if span else UNKNOWN_TURNS
             region.enter(scope)
             if isinstance(node, ast.While):
                 _test_on_host(b, node, block)
@@ -329,9 +331,9 @@ def _test_on_host(b: Walker, node: ast.While, block: Block) -> None:
         block.header = f"while {host_text(holds)}"
 
 
-def _on_host(b: Walker, node: LoopNode, over: Any) -> None:
+def _as_host_loop(b: Walker, node: LoopNode, over: Any) -> None:
     """Its arrays stay on the device. It is no use if its launches grow with their elements."""
-    block = _on_host_anyway(b, node, over)
+    block = _as_any_host_loop(b, node, over)
     if not any(map(is_wide, launches_in(block.body))):
         raise Unsupported("no turn has work for many threads")
     inner = [each for each in flattened(block.body) if isinstance(each, Block)]

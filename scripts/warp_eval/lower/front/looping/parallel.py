@@ -8,12 +8,12 @@ import numpy as np
 
 from warp_eval.lower.analyses.dependence import ATOMIC_DTYPES, Turns, accesses, addend
 from warp_eval.lower.front.data.elementwise import apply, as_type, mapped
-from warp_eval.lower.front.data.placing import wrapped
+from warp_eval.lower.front.data.placing import array_over
 from warp_eval.lower.front.data.reducing import identity, reduce
 from warp_eval.lower.front.data.scalars import convert
 from warp_eval.lower.front.data.storage import Memory
 from warp_eval.lower.front.host.hosting import append_to
-from warp_eval.lower.front.language.variables import label, write
+from warp_eval.lower.front.language.variables import name_in, write
 from warp_eval.lower.front.looping.appending import at_every_exit, collect
 from warp_eval.lower.front.looping.cursors import filled_by, launch_with_cursor
 from warp_eval.lower.front.looping.scratch import made_private
@@ -51,7 +51,9 @@ Carried = dict[Key, tuple[Any, Any]]
 def launch_in_parallel(b: Walker, thread: Range, body: list[Statement], carried: Carried) -> None:
     for key, (_, old) in carried.items():
         if not isinstance(old, Expr):
-            raise Unsupported(f"`{label(key)}` is read after the loop, and has no number before it")
+            raise Unsupported(
+                f"`{name_in(key)}` is read after the loop, and has no number before it"
+            )
     cursors = [(key, *both) for key, both in carried.items() if filled_by(body, both[0])]
     appended = filled_by(body, cursors[0][1]) if len(carried) == len(cursors) == 1 else set()
     for buffer in Turns([thread], body, b.known, b.guard_natural).contested():
@@ -63,10 +65,10 @@ def launch_in_parallel(b: Walker, thread: Range, body: list[Statement], carried:
         [(key, cursor, old)] = cursors
         write(b, key, launch_with_cursor(b, thread, body, cursor, old))
         return
-    joins = {key: _join_of(body, slot, label(key)) for key, (slot, _) in carried.items()}
+    joins = {key: _join_of(body, slot, name_in(key)) for key, (slot, _) in carried.items()}
     shape = (turn_count(thread),)
     partial = {
-        k: b.allocate(shape, v.kind.dtype, f"{label(k)}_parts") for k, (v, _) in carried.items()
+        k: b.allocate(shape, v.kind.dtype, f"{name_in(k)}_parts") for k, (v, _) in carried.items()
     }
     ending: list[Statement] = [
         Store(b.origin, partial[key], (turn_number(thread),), cast(slot, partial[key].element))
@@ -74,8 +76,8 @@ def launch_in_parallel(b: Walker, thread: Range, body: list[Statement], carried:
     ]
     _launch(b, thread, at_every_exit(body, ending))
     for key, (slot, old) in carried.items():
-        b.hint = label(key)
-        parts = wrapped(b, Memory(partial[key]), shape, slot.kind.dtype)
+        b.hint = name_in(key)
+        parts = array_over(b, Memory(partial[key]), shape, slot.kind.dtype)
         total = cast(_joined(b, parts, joins[key], convert(old, slot.kind)), slot.kind)
         if any(each.value.op == "check" for each in _assignments(body, slot)) and slot.kind == INT:
             # Python's whole numbers have no bound, and the threads have checked only their own.
@@ -102,8 +104,8 @@ def launch_one_thread(b: Walker, body: list[Statement], carried: Carried) -> Non
     results: dict[Key, Buffer] = {}
     for key, (slot, _) in carried.items():
         if not isinstance(slot, Expr) or slot.kind.family == "c":
-            raise Unsupported(f"the loop rebinds `{label(key)}`, which is no plain number")
-        results[key] = b.allocate((const(1),), slot.kind.dtype, label(key))
+            raise Unsupported(f"the loop rebinds `{name_in(key)}`, which is no plain number")
+        results[key] = b.allocate((const(1),), slot.kind.dtype, name_in(key))
         body.append(Store(b.origin, results[key], (ZERO,), cast(slot, results[key].element)))
     _launch(b, None, body)
     b.sealed.update(results.values())
@@ -115,7 +117,7 @@ def launch_one_thread(b: Walker, body: list[Statement], carried: Carried) -> Non
 def _launch(b: Walker, thread: Range | None, body: list[Statement]) -> None:
     appends = {each.target: each for each in flattened(body) if isinstance(each, Append)}
     if not appends:
-        b.run([thread] if thread else [], body)
+        b.launch([thread] if thread else [], body)
         return
     if thread is None:
         raise Unsupported("a serial loop appends to a list")

@@ -12,7 +12,7 @@ from warp_eval.lower.front.data.arrays import Array, arrays_in
 from warp_eval.lower.front.data.placing import reused
 from warp_eval.lower.front.data.storage import Formulas, Storage
 from warp_eval.lower.front.facts import Site
-from warp_eval.lower.front.language.variables import label, peek, settled
+from warp_eval.lower.front.language.variables import name_in, peek, settled
 from warp_eval.lower.front.looping.list_members import ListMembers
 from warp_eval.lower.front.looping.slots import (
     Form,
@@ -21,7 +21,7 @@ from warp_eval.lower.front.looping.slots import (
     form_of,
     host_names,
     make_slot,
-    widened,
+    wider_form,
 )
 from warp_eval.lower.front.values import ANYTHING, UNBOUND, Key, Unknown, Unset
 from warp_eval.lower.front.walker import Walker
@@ -104,18 +104,18 @@ class Region:
             old = settled(b, self._before[key]) if self.is_loop else self._before[key]
             has_value = not isinstance(old, (Unset, Unknown))
             if self.is_loop and has_value:
-                self._forms[key] = self._forms[key] or form_of(b, old, label(key))
+                self._forms[key] = self._forms[key] or form_of(b, old, name_in(key))
                 if isinstance(old, Expr):
                     self.admit(key, old)
             if (form := self._forms[key]) is None:
                 continue
-            slot = self.slots[key] = make_slot(b, form, label(key), old)
+            slot = self.slots[key] = make_slot(b, form, name_in(key), old)
             if isinstance(slot, Expr):
                 b.mix(slot, b.facts.kinds[self.site, key])
             if isinstance(slot, Var):
                 b.carriers[key] = Carrier(self, key, slot)
                 has_value = has_value and isinstance(old, Expr)
-                has_value = has_value and widened(b, form, old, label(key)) == form
+                has_value = has_value and wider_form(b, form, old, name_in(key)) == form
             if has_value and (self.is_loop or isinstance(slot, Var)):
                 self.admit(key, old)
                 self._hand_in(handover, slot, old)
@@ -160,11 +160,13 @@ class Region:
     def admit(self, key: Key, value: Any) -> None:
         """Makes sure that the slot can hold the value, if need be in the next attempt."""
         form = self._forms[key]
-        name = label(key)
+        name = name_in(key)
         wider = (
             form_of(self.b, value, name)
             if form is None
-            else widened(self.b, form, value, name, self.slots.get(key), in_branch=not self.is_loop)
+            else wider_form(
+                self.b, form, value, name, self.slots.get(key), in_branch=not self.is_loop
+            )
         )
         if isinstance(value, Expr):
             kinds, known = self.b.kinds_of(value), self.b.facts.kinds[self.site, key]

@@ -102,7 +102,7 @@ def _swept(b: Walker, span: Range, buffer: Buffer, inside: Filled) -> Filled:
         if len(axes) == 1 and index[axes[0]] is span.var:
             size = buffer.shape[axes[0]]
             if size is span.stop or b.may_be_equal(size, span.stop):
-                b.equal(size, span.stop, "an array and the loop that fills it")
+                b.require_equal(size, span.stop, "an array and the loop that fills it")
                 swept.add(tuple(None if each is span.var else each for each in index))
     return swept
 
@@ -144,7 +144,7 @@ def _moved(
     return storing(rewritten(body, lambda expr: replace_nodes(expr, reading)))
 
 
-def keep_scratch_unread(b: Walker) -> None:
+def refuse_read_scratch(b: Walker) -> None:
     """Today's array holds what the last turn left. If anything reads that, the loop is serial."""
     for buffer, site, origin in b.scratch:
         for each in flattened(b.scopes[0].body):

@@ -8,8 +8,8 @@ from typing import Any, Union
 import numpy as np
 
 from warp_eval.lower.front.data.arrays import Array
-from warp_eval.lower.front.data.placing import dense, stored, wrapped
-from warp_eval.lower.front.data.promotion import joined
+from warp_eval.lower.front.data.placing import array_over, dense, stored
+from warp_eval.lower.front.data.promotion import joined_kind
 from warp_eval.lower.front.data.scalars import convert
 from warp_eval.lower.front.data.storage import (
     Memory,
@@ -21,7 +21,7 @@ from warp_eval.lower.front.data.storage import (
 )
 from warp_eval.lower.front.values import Host, Maybe, describe
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import cast, const, pair, parts
+from warp_eval.lower.ir.build import cast, complex_from, complex_parts, const
 from warp_eval.lower.ir.expr import BOOL, INT, Expr, Kind, Var
 from warp_eval.lower.ir.spelling import host_text
 from warp_eval.lower.ir.statements import Assign
@@ -79,7 +79,7 @@ def form_of(b: Walker, value: Any, name: str) -> Form:
     raise Unsupported(f"`{name}` holds {describe(value)} on one path and something else on another")
 
 
-def widened(
+def wider_form(
     b: Walker, form: Form, value: Any, name: str, slot: Any = None, *, in_branch: bool = False
 ) -> Form:
     """The form that holds this value too.
@@ -88,19 +88,19 @@ def widened(
     """
     other = form_of(b, value, name)
     if isinstance(form, Kind) and isinstance(other, Kind):
-        return joined(form, other)
+        return joined_kind(form, other)
     if isinstance(form, MaybeForm) or isinstance(other, MaybeForm):
         ours, theirs = (e.held if isinstance(e, MaybeForm) else e for e in (form, other))
         held: Form | None = ours or theirs
         if ours and theirs:
-            held = widened(b, ours, content_of(value), name, content_of(slot))
+            held = wider_form(b, ours, content_of(value), name, content_of(slot))
         is_new = isinstance(held, ArrayForm) and not (isinstance(form, MaybeForm) and ours)
         if not is_new or (in_branch and not b.in_kernel):
             if held is None or isinstance(held, (Kind, ArrayForm)):
                 return MaybeForm(held)
     if isinstance(form, tuple) and isinstance(other, tuple) and len(form) == len(other):
         slots = slot or [None] * len(form)
-        return tuple(widened(b, f, v, name, s) for f, v, s in zip(form, value, slots))
+        return tuple(wider_form(b, f, v, name, s) for f, v, s in zip(form, value, slots))
     if isinstance(form, ArrayForm) and isinstance(other, ArrayForm):
         if len({(e.dtype, len(e.shape), e.is_list, e.home) for e in (form, other)}) == 1:
             sizes = slot.shape if slot else form.shape
@@ -124,7 +124,7 @@ def _lines_up(b: Walker, size: Expr | None, axis: Any) -> bool:
     if size is None or not isinstance(axis, Expr):
         return False
     if lines_up := b.may_be_equal(size, axis):
-        b.equal(size, axis, "two arrays")
+        b.require_equal(size, axis, "two arrays")
     return lines_up
 
 
@@ -143,7 +143,9 @@ def make_slot(b: Walker, form: Form, name: str, old: Any) -> Any:
     if not b.in_kernel:
         return Var(b.names.fresh(name), form, host=True, mutable=True)
     if form.family == "c":
-        return pair(*(make_slot(b, form.real, f"{name}_{end}", None) for end in ("re", "im")))
+        return complex_from(
+            *(make_slot(b, form.real, f"{name}_{end}", None) for end in ("re", "im"))
+        )
     var = Var(name, form, mutable=True)
     b.emit(Assign(b.origin, var, const(0, form)))
     return var
@@ -168,7 +170,7 @@ def _array_slot(b: Walker, form: ArrayForm, name: str, old: Any) -> Array:
         content = registers(b, fixed, Kind(form.dtype), name, lambda _: const(0))
     else:
         raise Unsupported(f"each turn rebinds `{name}` to another long array")
-    slot = wrapped(b, content, shape, form.dtype)
+    slot = array_over(b, content, shape, form.dtype)
     slot.storage.is_slot, slot.storage.lengths, slot.is_list = True, lengths, form.is_list
     slot.storage.home = form.home
     return slot
@@ -218,7 +220,7 @@ class Handover:
             own = b.to_host(value)
             self.host[slot.data] = host_text(convert(own, slot.kind) if slot.kind.is_whole else own)
         elif slot.op == "complex":
-            self.thread += zip(slot.args, parts(cast(value, slot.kind)))
+            self.thread += zip(slot.args, complex_parts(cast(value, slot.kind)))
         else:
             self.thread.append((slot, convert(value, slot.kind)))
 

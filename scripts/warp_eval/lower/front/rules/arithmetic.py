@@ -15,21 +15,30 @@ from warp_eval.lower.front.data.elementwise import (
     apply,
     array_of,
     as_type,
+    host_arithmetic,
     mapped,
     numeric,
-    on_host,
     operand,
 )
 from warp_eval.lower.front.data.indexing import places_where, selection
 from warp_eval.lower.front.data.placing import copy, dense
-from warp_eval.lower.front.data.promotion import common
+from warp_eval.lower.front.data.promotion import common_kind
 from warp_eval.lower.front.data.reducing import reduce
-from warp_eval.lower.front.data.scalars import convert, finite, operate
+from warp_eval.lower.front.data.scalars import checked_finite, convert, operate
 from warp_eval.lower.front.data.storing import assign, require_apart, require_castable
 from warp_eval.lower.front.rules import NoRule, Rule, rule
-from warp_eval.lower.front.rules.shapes import expanded
+from warp_eval.lower.front.rules.shapes import with_new_axes
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import TRUE, ZERO, cast, const, make, pair, parts, select
+from warp_eval.lower.ir.build import (
+    TRUE,
+    ZERO,
+    cast,
+    complex_from,
+    complex_parts,
+    const,
+    make,
+    select,
+)
 from warp_eval.lower.ir.expr import BOOL, FLOAT, INT, NUMPY_BOOL, Expr, Kind
 from warp_eval.lower.notes import Unsupported
 
@@ -80,7 +89,9 @@ def _at(b: Walker, function: np.ufunc, array: Any, key: Any, value: Any) -> None
 def _outer(b: Walker, function: np.ufunc, first: Any, second: Any) -> Numeric:
     first, second = array_of(b, first), array_of(b, second)
     return apply(
-        b, _name(function), [expanded(first, range(first.ndim, first.ndim + second.ndim)), second]
+        b,
+        _name(function),
+        [with_new_axes(first, range(first.ndim, first.ndim + second.ndim)), second],
     )
 
 
@@ -100,7 +111,7 @@ def _where(b: Walker, condition: Any, *choices: Any) -> Any:
     if not choices:
         return nonzero(b, condition)
     values = [numeric(b, each) for each in choices]
-    kind = Kind(common([operand(each) for each in values], b.numba is not None).dtype)
+    kind = Kind(common_kind([operand(each) for each in values], b.numba is not None).dtype)
 
     def element(holds: Expr, chosen: Expr, other: Expr) -> Expr:
         return select(cast(holds, BOOL), convert(chosen, kind), convert(other, kind))
@@ -124,7 +135,7 @@ def _clip(b: Walker, a: Any, a_min: Any = None, a_max: Any = None, out: Any = No
     bounds = [("maximum", a_min), ("minimum", a_max)]
     given = [(name, numeric(b, bound)) for name, bound in bounds if bound is not None]
     values = [numeric(b, a), *(bound for _, bound in given)]
-    kind = Kind(common([operand(each) for each in values], b.numba is not None).dtype)
+    kind = Kind(common_kind([operand(each) for each in values], b.numba is not None).dtype)
 
     def element(value: Expr, *limits: Expr) -> Expr:
         value = convert(value, kind)
@@ -159,7 +170,7 @@ def _part(b: Walker, value: Any, place: int) -> Numeric:
     value = numeric(b, value)
     if value.kind.family != "c" and not place:
         return value
-    result = mapped(b, [value], lambda each: parts(each)[place])
+    result = mapped(b, [value], lambda each: complex_parts(each)[place])
     if isinstance(result, Array):
         result.storage.follow(value.storage, "the real or imaginary part of an array")
     return result
@@ -198,7 +209,7 @@ def _nan_to_num(
 
     def mended(value: Expr) -> Expr:
         if value.kind.family == "c":
-            return pair(*map(mended, parts(value)))
+            return complex_from(*map(mended, complex_parts(value)))
         value = cast(value, kind)
         infinite = select(make("greater", value, const(0, kind)), above, below)
         number = select(make("isinf", value, kind=BOOL), infinite, value)
@@ -253,10 +264,10 @@ def _math(b: Walker, *args: Any, name: str) -> Expr:
     if all(each.on_host for each in args) and not all(each.is_const for each in args):
         home = "math" if b.numba is None or not hasattr(np, op) else "np"
         template = f"{home}.{name if home == 'math' else op}({', '.join(['{}'] * len(args))})"
-        if found := on_host(b, template, typed, kind):
+        if found := host_arithmetic(b, template, typed, kind):
             return found
     value = operate(b, op, typed, kind)
-    return value if b.numba is not None or op in _NEVER_RAISE else finite(value, typed)
+    return value if b.numba is not None or op in _NEVER_RAISE else checked_finite(value, typed)
 
 
 def _math_test(b: Walker, x: Any, *, name: str) -> Expr:
@@ -271,7 +282,7 @@ def to_whole(b: Walker, x: Any, *, name: str) -> Expr:
         return cast(x, INT)
     if x.on_host and not x.is_const:
         spelled = {"trunc": "int", "rint": "round"}.get(name, f"math.{name}")
-        if found := on_host(b, spelled + "({})", [x], INT):
+        if found := host_arithmetic(b, spelled + "({})", [x], INT):
             return found
     return convert(x if name == "trunc" else make(name, x), INT)
 

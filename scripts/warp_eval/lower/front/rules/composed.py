@@ -24,8 +24,8 @@ from warp_eval.lower.front.data.scalars import operate
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule, rule
-from warp_eval.lower.front.rules.moving import along
-from warp_eval.lower.front.rules.shapes import expanded
+from warp_eval.lower.front.rules.moving import subscript_along
+from warp_eval.lower.front.rules.shapes import with_new_axes
 from warp_eval.lower.front.rules.statistics import total
 from warp_eval.lower.front.values import Series
 from warp_eval.lower.front.walker import Walker
@@ -35,11 +35,11 @@ from warp_eval.lower.ir.build import (
     ZERO,
     cast,
     check,
+    complex_from,
+    complex_parts,
     const,
     make,
     minus,
-    pair,
-    parts,
     plus,
     select,
 )
@@ -110,8 +110,8 @@ for _name in ("erf", "erfc"):
 def _of_cmath(b: Walker, z: Any, *, name: str) -> Expr:
     if not isinstance(z, Expr):
         raise NoRule
-    halves = parts(operate(b, name, [cast(z, COMPLEX)], COMPLEX))
-    return pair(*(check(each, make("isfinite", each, kind=BOOL)) for each in halves))
+    halves = complex_parts(operate(b, name, [cast(z, COMPLEX)], COMPLEX))
+    return complex_from(*(check(each, make("isfinite", each, kind=BOOL)) for each in halves))
 
 
 for _name in ("exp", "log", "sqrt", "sin", "cos"):
@@ -130,7 +130,7 @@ def _distance(b: Walker, p: Any, q: Any) -> Expr:
     first, second = (dense(b, as_type(b, array_of(b, each), float)) for each in (p, q))
     if (first.ndim, second.ndim) != (1, 1):
         raise NoRule
-    b.equal(first.sizes[0], second.sizes[0], "two points")
+    b.require_equal(first.sizes[0], second.sizes[0], "two points")
     squares = apply(b, "square", [apply(b, "subtract", [first, second])])
     return cast(apply(b, "sqrt", [total(b, squares)]), FLOAT)
 
@@ -179,8 +179,8 @@ def _trapezoid(b: Walker, y: Any, x: Any = None, dx: Any = None, axis: Any = LAS
     if x is not None:
         x = array_of(b, x)
         width = _numpy(b, np.diff, x, axis=axis if x.ndim > 1 else ZERO)
-        width = expanded(width, [j for j in range(y.ndim) if j != k]) if x.ndim == 1 else width
-    ends = [along(b, y, k, slice(ONE, None)), along(b, y, k, slice(None, LAST))]
+        width = with_new_axes(width, [j for j in range(y.ndim) if j != k]) if x.ndim == 1 else width
+    ends = [subscript_along(b, y, k, slice(ONE, None)), subscript_along(b, y, k, slice(None, LAST))]
     areas = apply(b, "multiply", [width, apply(b, "add", ends)])
     return total(b, apply(b, "divide", [areas, const(2.0)]), axis)
 
@@ -194,7 +194,7 @@ def _take_along_axis(b: Walker, arr: Any, indices: Any, axis: Any = LAST) -> Arr
     for own, size in zip(
         places.sizes[:k] + places.sizes[k + 1 :], array.sizes[:k] + array.sizes[k + 1 :]
     ):
-        b.equal(own, size, "an array and its indexes")
+        b.require_equal(own, size, "an array and its indexes")
 
     def element(index: Index) -> Expr:
         return array.at((*index[:k], checked(b, places.at(index), array.sizes[k]), *index[k + 1 :]))
@@ -234,8 +234,8 @@ def cross_distances(b: Walker, XA: Any, XB: Any, metric: Any = "euclidean") -> N
         "cityblock",
     ):
         raise NoRule
-    b.equal(dense(b, first).sizes[1], dense(b, second).sizes[1], "the points of two sets")
-    gaps = apply(b, "subtract", [expanded(first, [1]), second])
+    b.require_equal(dense(b, first).sizes[1], dense(b, second).sizes[1], "the points of two sets")
+    gaps = apply(b, "subtract", [with_new_axes(first, [1]), second])
     sums = total(b, apply(b, "absolute" if metric == "cityblock" else "square", [gaps]), LAST)
     return apply(b, "sqrt", [sums]) if metric == "euclidean" else sums
 

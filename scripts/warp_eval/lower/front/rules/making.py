@@ -26,7 +26,7 @@ from warp_eval.lower.front.data.scalars import as_element, convert
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import to_whole
-from warp_eval.lower.front.rules.shapes import flattened
+from warp_eval.lower.front.rules.shapes import as_one_axis
 from warp_eval.lower.front.values import Items, Series
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
@@ -58,7 +58,7 @@ def dtype_of(value: Any, default: Any = float) -> np.dtype[Any]:
         raise Unsupported("a dtype is not known in advance") from None
 
 
-def shape_of(b: Walker, value: Any) -> tuple[Expr, ...]:
+def given_shape(b: Walker, value: Any) -> tuple[Expr, ...]:
     sizes = list(value) if isinstance(value, (tuple, Items)) else [value]
     if not sizes or not all(isinstance(each, Expr) for each in sizes):
         raise Unsupported("a shape is not a tuple of whole numbers")
@@ -77,7 +77,7 @@ def _filled(b: Walker, shape: Sequence[Axis], dtype: np.dtype[Any], value: Any) 
 def _new(
     b: Walker, shape: Any, dtype: Any = None, order: Any = "C", *, value: Expr | None
 ) -> Array:
-    made = _filled(b, shape_of(b, shape), dtype_of(dtype), value)
+    made = _filled(b, given_shape(b, shape), dtype_of(dtype), value)
     made.storage.in_c_order = order == "C"
     return made
 
@@ -98,7 +98,7 @@ rule("np.ndarray")(functools.partial(_new, value=None))
 @rule("np.full")
 def _full(b: Walker, shape: Any, fill_value: Any, dtype: Any = None) -> Array:
     value = numeric(b, fill_value)
-    return _filled(b, shape_of(b, shape), dtype_of(dtype, value.kind.dtype), value)
+    return _filled(b, given_shape(b, shape), dtype_of(dtype, value.kind.dtype), value)
 
 
 @rule("np.full_like")
@@ -186,7 +186,7 @@ def scalar_type(b: Walker, value: Any, *, dtype: Any) -> Numeric:
 def _item(b: Walker, value: Any) -> Expr:
     if isinstance(value, Array):
         for size in dense(b, value).sizes:
-            b.equal(size, ONE, "an array and a number")
+            b.require_equal(size, ONE, "an array and a number")
         value = dense(b, value).at((ZERO,) * value.ndim)
     return cast(value, value.kind.in_python)
 
@@ -243,7 +243,7 @@ def _linspace(
 @rule("np.eye np.identity")
 def _eye(b: Walker, N: Any, M: Any = None, k: Any = ZERO, dtype: Any = None) -> Array:
     kind = Kind(dtype_of(dtype))
-    shape, offset = shape_of(b, (N, N if M is None else M)), b.small(k)
+    shape, offset = given_shape(b, (N, N if M is None else M)), b.small(k)
     return formula(b, shape, lambda i: cast(make("equal", plus(i[0], offset), i[1]), kind))
 
 
@@ -260,7 +260,7 @@ def _triangle(b: Walker, m: Any, k: Any = ZERO, *, upper: bool) -> Array:
 
 
 def _triangle_places(b: Walker, n: Any, k: Any = ZERO, m: Any = None, *, upper: bool) -> Any:
-    shape, offset = shape_of(b, (n, n if m is None else m)), b.small(k)
+    shape, offset = given_shape(b, (n, n if m is None else m)), b.small(k)
     return places_where(b, formula(b, shape, lambda index: _in_triangle(index, offset, upper)))
 
 
@@ -283,7 +283,7 @@ def _fill_diagonal(b: Walker, a: Any, val: Any) -> None:
 
 @rule("np.meshgrid")
 def _meshgrid(b: Walker, *axes: Any, indexing: Any = "xy", sparse: Any = None) -> tuple[Array, ...]:
-    lines = [flattened(b, array_of(b, each)) for each in axes]
+    lines = [as_one_axis(b, array_of(b, each)) for each in axes]
     order = list(range(len(lines)))
     if indexing == "xy" and len(lines) > 1:
         order[:2] = 1, 0
@@ -343,10 +343,10 @@ def _ogrid(b: Walker, key: Any) -> Any:
 
 @rule("np.indices")
 def _indices(b: Walker, dimensions: Any) -> Array:
-    return _stacked_grid(b, [_arange(b, size) for size in shape_of(b, dimensions)])
+    return _stacked_grid(b, [_arange(b, size) for size in given_shape(b, dimensions)])
 
 
 @rule("np.ndindex")
 def _nd_index(b: Walker, *shape: Any) -> Series:
-    sizes = shape_of(b, shape[0] if len(shape) == 1 else shape)
+    sizes = given_shape(b, shape[0] if len(shape) == 1 else shape)
     return Series(ZERO, b.small(product(sizes)), 1, lambda k: unravelled(k, sizes))

@@ -19,11 +19,11 @@ from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule, rule
 from warp_eval.lower.front.rules.shapes import (
     at_least,
-    expanded,
     flat_copy,
     move_axis,
     reshaped,
-    several,
+    unpacked,
+    with_new_axes,
 )
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
@@ -89,7 +89,7 @@ rule("np.fliplr")(functools.partial(_flip, axis=ONE))
 
 @rule("np.tile")
 def _tile(b: Walker, A: Any, reps: Any) -> Array:
-    counts = [b.size(each) for each in several([reps])]
+    counts = [b.size(each) for each in unpacked([reps])]
     a = dense(b, at_least(b, A, rank=len(counts)))
     counts = [ONE] * (a.ndim - len(counts)) + counts
 
@@ -118,7 +118,7 @@ def concatenate(b: Walker, arrays: Any, axis: Any = ZERO) -> Array:
             for own, first in zip(
                 each.sizes[:k] + each.sizes[k + 1 :], pieces[0].sizes[:k] + pieces[0].sizes[k + 1 :]
             ):
-                b.equal(first, own, "two arrays that are joined")
+                b.require_equal(first, own, "two arrays that are joined")
     kind = Kind(np.result_type(*(each.dtype for each in pieces)))
     starts = [ZERO]
     for each in pieces:
@@ -159,7 +159,7 @@ def _column_stack(b: Walker, tup: Any) -> Array:
     pieces = [at_least(b, each, rank=1) for each in members_of(b, tup)]
     if any(each.ndim > 2 for each in pieces):
         raise Unsupported("columns of more than two axes are joined")
-    return concatenate(b, tuple(expanded(e, [1]) if e.ndim == 1 else e for e in pieces), ONE)
+    return concatenate(b, tuple(with_new_axes(e, [1]) if e.ndim == 1 else e for e in pieces), ONE)
 
 
 @rule("np.r_[]")
@@ -177,7 +177,9 @@ def _joined(b: Walker, key: Any) -> Array:
 @rule("np.dstack")
 def _dstack(b: Walker, tup: Any) -> Array:
     pieces = [at_least(b, each, rank=2) for each in members_of(b, tup)]
-    return concatenate(b, tuple(expanded(e, [2]) if e.ndim == 2 else e for e in pieces), const(2))
+    return concatenate(
+        b, tuple(with_new_axes(e, [2]) if e.ndim == 2 else e for e in pieces), const(2)
+    )
 
 
 @rule("np.append")
@@ -185,7 +187,7 @@ def _append(b: Walker, arr: Any, values: Any, axis: Any = None) -> Array:
     return concatenate(b, (at_least(b, arr, rank=1), at_least(b, values, rank=1)), axis)
 
 
-def along(b: Walker, array: Array, axis: int, part: Any) -> Any:
+def subscript_along(b: Walker, array: Array, axis: int, part: Any) -> Any:
     return subscript(b, array, (*[WHOLE_AXIS] * axis, part))
 
 
@@ -194,7 +196,7 @@ def _take(b: Walker, a: Any, indices: Any, axis: Any = None) -> Any:
     a = flat_copy(b, a) if axis is None else array_of(b, a)
     if numeric(b, indices).kind.family == "b":
         raise NoRule
-    taken = along(b, a, axes_of(b, axis, a.ndim)[0], indices)
+    taken = subscript_along(b, a, axes_of(b, axis, a.ndim)[0], indices)
     return copy(b, taken) if isinstance(taken, Array) else taken
 
 
@@ -203,7 +205,10 @@ def _diff(b: Walker, a: Any, n: Any = ONE, axis: Any = LAST) -> Any:
     a = array_of(b, a)
     [k] = axes_of(b, axis, a.ndim)
     for _ in range(b.static(n, "the order of a difference")):
-        ends = [along(b, a, k, slice(ONE, None)), along(b, a, k, slice(None, LAST))]
+        ends = [
+            subscript_along(b, a, k, slice(ONE, None)),
+            subscript_along(b, a, k, slice(None, LAST)),
+        ]
         a = apply(b, "not_equal" if a.dtype.kind == "b" else "subtract", ends)
     return a
 
@@ -259,5 +264,5 @@ def _diagonal_places_of(b: Walker, arr: Any) -> tuple[Array, ...]:
     if not others:
         raise NoRule
     for size in others:
-        b.equal(first, size, "the axes of a square")
+        b.require_equal(first, size, "the axes of a square")
     return _diagonal_places(b, first, const(1 + len(others)))

@@ -14,8 +14,8 @@ from warp_eval.lower.front.data.placing import dense, formula
 from warp_eval.lower.front.data.reducing import axes_of, reduce
 from warp_eval.lower.front.data.scalars import operate
 from warp_eval.lower.front.rules import NoRule, rule
-from warp_eval.lower.front.rules.moving import along, stack
-from warp_eval.lower.front.rules.shapes import flattened
+from warp_eval.lower.front.rules.moving import stack, subscript_along
+from warp_eval.lower.front.rules.shapes import as_one_axis
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import LAST, ONE, ZERO, cast, const
 from warp_eval.lower.ir.expr import Expr, Kind
@@ -59,7 +59,7 @@ def _spread(b: Walker, array: Array, own: Labels, order: Labels) -> Array:
     if len(set(own)) < len(own):
         array = dense(b, array)
         for label, size in zip(own, array.sizes):
-            b.equal(array.sizes[list(own).index(label)], size, "two axes with one label")
+            b.require_equal(array.sizes[list(own).index(label)], size, "two axes with one label")
     sizes: dict[Any, Axis] = dict(zip(own, array.shape))
     places = [list(order).index(label) for label in own]
     shape = [sizes.get(label, ONE) for label in order]
@@ -105,12 +105,12 @@ rule("np.inner")(functools.partial(_dot, inner=True))
 
 @rule("np.vdot")
 def _vdot(b: Walker, first: Any, second: Any) -> Numeric:
-    return matmul(b, apply(b, "conjugate", [flattened(b, first)]), flattened(b, second))
+    return matmul(b, apply(b, "conjugate", [as_one_axis(b, first)]), as_one_axis(b, second))
 
 
 @rule("np.outer")
 def _outer(b: Walker, first: Any, second: Any) -> Numeric:
-    return contracted(b, [flattened(b, first), flattened(b, second)], ["i", "j"], "ij")
+    return contracted(b, [as_one_axis(b, first), as_one_axis(b, second)], ["i", "j"], "ij")
 
 
 @rule("np.tensordot")
@@ -153,7 +153,9 @@ def _cross(b: Walker, first: Any, second: Any) -> Numeric:
     vectors = [array_of(b, first), array_of(b, second)]
     if any(each.shape[-1] is not const(3) for each in vectors):
         raise NoRule
-    x, y = ([along(b, each, each.ndim - 1, const(k)) for k in range(3)] for each in vectors)
+    x, y = (
+        [subscript_along(b, each, each.ndim - 1, const(k)) for k in range(3)] for each in vectors
+    )
 
     def component(j: int, k: int) -> Numeric:
         terms = [apply(b, "multiply", [x[j], y[k]]), apply(b, "multiply", [x[k], y[j]])]

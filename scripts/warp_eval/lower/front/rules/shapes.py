@@ -47,7 +47,7 @@ def _dtype(b: Walker, value: Any) -> Any:
     return value.kind.dtype
 
 
-def several(values: Sequence[Any]) -> tuple[Any, ...]:
+def unpacked(values: Sequence[Any]) -> tuple[Any, ...]:
     """Arguments that may be given one by one, or as a tuple."""
     is_packed = len(values) == 1 and isinstance(values[0], (tuple, Items))
     return tuple(values[0] if is_packed else values)
@@ -67,7 +67,7 @@ def permuted(array: Array, order: Sequence[int]) -> Array:
 def _transpose(b: Walker, a: Any, *order: Any, axes: Any = None) -> Any:
     if isinstance(a, Expr):
         return a
-    a, given = array_of(b, a), several([each for each in (*order, axes) if each is not None])
+    a, given = array_of(b, a), unpacked([each for each in (*order, axes) if each is not None])
     return permuted(a, axes_of(b, given, a.ndim) if given else range(a.ndim)[::-1])
 
 
@@ -88,7 +88,7 @@ def move_axis(b: Walker, a: Any, source: Any, destination: Any) -> Array:
     return permuted(a, order)
 
 
-def expanded(array: Array, places: Iterable[int]) -> Array:
+def with_new_axes(array: Array, places: Iterable[int]) -> Array:
     """With axes of length one at these places of the result."""
     new = sorted(places)
     rank, axes = array.ndim + len(new), iter(array.shape)
@@ -100,14 +100,14 @@ def expanded(array: Array, places: Iterable[int]) -> Array:
 @rule("np.expand_dims")
 def _expand_dims(b: Walker, a: Any, axis: Any) -> Array:
     a = array_of(b, a)
-    return expanded(a, axes_of(b, axis, a.ndim + len(several([axis]))))
+    return with_new_axes(a, axes_of(b, axis, a.ndim + len(unpacked([axis]))))
 
 
 def at_least(b: Walker, a: Any, *, rank: int) -> Array:
     a = numeric(b, a)
     if isinstance(a, Expr):
         return formula(b, (ONE,) * rank, lambda _: a)
-    return expanded(a, range(rank - a.ndim)) if a.ndim < rank else a
+    return with_new_axes(a, range(rank - a.ndim)) if a.ndim < rank else a
 
 
 rule("np.atleast_1d")(functools.partial(at_least, rank=1))
@@ -124,7 +124,7 @@ def _squeeze(b: Walker, a: Any, axis: Any = None) -> Any:
     )
     for k, size in enumerate(a.sizes):
         if k in gone:
-            b.equal(size, ONE, "a squeezed axis and one")
+            b.require_equal(size, ONE, "a squeezed axis and one")
         elif axis is None:
             b.require(make("greater", size, ONE))
     return subscript(b, a, tuple(ZERO if k in gone else WHOLE_AXIS for k in range(a.ndim)))
@@ -159,7 +159,7 @@ def reshaped(b: Walker, array: Array, sizes: Sequence[Expr], *, is_view: bool = 
     was, now = ([k for k, s in enumerate(shape) if s is not ONE] for shape in (old, new))
     if len(was) == len(now) and all(b.may_be_equal(old[j], new[k]) for j, k in zip(was, now)):
         for j, k in zip(was, now):
-            b.equal(old[j], new[k], "an array and its new shape")
+            b.require_equal(old[j], new[k], "an array and its new shape")
         same = dict(zip(was, now))
         spelling = f"{{}}.reshape({shape_text(new)})" if all(s.on_host for s in new) else None
         return array.view(
@@ -167,7 +167,7 @@ def reshaped(b: Walker, array: Array, sizes: Sequence[Expr], *, is_view: bool = 
             lambda i: tuple(i[same[j]] if j in same else ZERO for j in range(len(old))),
             spelling,
         )
-    b.equal(product(old), product(new), "an array and its new shape")
+    b.require_equal(product(old), product(new), "an array and its new shape")
     view = _regrouped(array, old, new)
     return view if is_view else _view_or_copy(b, array, view)
 
@@ -205,14 +205,14 @@ def _view_or_copy(b: Walker, array: Array, view: Array) -> Array:
 
 @rule("np.reshape .reshape()")
 def _reshape(b: Walker, a: Any, *sizes: Any, shape: Any = None, newshape: Any = None) -> Array:
-    given = several([each for each in (*sizes, shape, newshape) if each is not None])
+    given = unpacked([each for each in (*sizes, shape, newshape) if each is not None])
     if not all(isinstance(each, Expr) for each in given):
         raise NoRule
     return reshaped(b, array_of(b, a), given)
 
 
 @rule("np.ravel .ravel()")
-def flattened(b: Walker, a: Any) -> Array:
+def as_one_axis(b: Walker, a: Any) -> Array:
     array = array_of(b, a)
     if array.ndim > 1:
         made = reshaped(b, array, (LAST,))
@@ -234,13 +234,13 @@ def flat_copy(b: Walker, a: Any) -> Array:
 
 @rule("np.broadcast_to")
 def _broadcast_to(b: Walker, array: Any, shape: Any) -> Array:
-    array, sizes = numeric(b, array), [b.size(each) for each in several([shape])]
+    array, sizes = numeric(b, array), [b.size(each) for each in unpacked([shape])]
     if isinstance(array, Expr):
         return formula(b, sizes, lambda _: array)
     array = dense(b, array)
     for own, size in zip(array.sizes[::-1], sizes[::-1]):
         if own is not ONE:
-            b.equal(own, size, "an array and the shape that it is stretched to")
+            b.require_equal(own, size, "an array and the shape that it is stretched to")
     made = formula(b, sizes, reader(array, sizes), [array])
     made.storage.follow(array.storage, "a stretched view")
     return made

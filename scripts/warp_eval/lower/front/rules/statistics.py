@@ -25,7 +25,7 @@ from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import nonzero
 from warp_eval.lower.front.rules.making import dtype_of
 from warp_eval.lower.front.rules.moving import diagonal, stack
-from warp_eval.lower.front.rules.shapes import flattened
+from warp_eval.lower.front.rules.shapes import as_one_axis
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, ONE, ZERO, cast, check, const, make, plus, select
 from warp_eval.lower.ir.expr import BOOL, FLOAT, FLOAT64, INT, INT64, NUMPY_BOOL, Expr, Kind
@@ -62,7 +62,7 @@ def _extreme(b: Walker, a: Any, axis: Any = None, *, keepdims: Any = FALSE, how:
 def _place(b: Walker, a: Any, axis: Any = None, *, keepdims: Any = FALSE, how: str) -> Numeric:
     if axis is None and keepdims is not FALSE:
         raise NoRule
-    a = dense(b, flattened(b, a) if axis is None else array_of(b, a))
+    a = dense(b, as_one_axis(b, a) if axis is None else array_of(b, a))
     return _reduced(b, a, how, axis, INT64 if a.dtype.kind == "b" else a.kind, keepdims)
 
 
@@ -178,7 +178,7 @@ def _trace(b: Walker, a: Any) -> Numeric:
 
 @rule("np.flatnonzero")
 def _flat_nonzero(b: Walker, a: Any) -> Array:
-    return nonzero(b, flattened(b, a))[0]
+    return nonzero(b, as_one_axis(b, a))[0]
 
 
 @rule("np.argwhere")

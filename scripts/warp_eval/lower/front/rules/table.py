@@ -14,7 +14,7 @@ import numpy as np
 
 from warp_eval.lower.front import rules, tensors
 from warp_eval.lower.front.data.arrays import Array
-from warp_eval.lower.front.host.inputs import scalar_in, sequence
+from warp_eval.lower.front.host.inputs import as_sequence, scalar_in
 from warp_eval.lower.front.language.objects import as_numpy_takes
 from warp_eval.lower.front.rules import (
     FUNCTIONS,
@@ -31,8 +31,7 @@ from warp_eval.lower.front.rules.built_in import objects
 from warp_eval.lower.front.rules.built_in.containers import container_method
 from warp_eval.lower.front.rules.sequences import ordering
 from warp_eval.lower.front.tensors.outside_torch import as_taken_by
-from warp_eval.lower.front.tensors.table import FOR_TENSORS
-from warp_eval.lower.front.tensors.table import METHODS as TENSOR_METHODS
+from warp_eval.lower.front.tensors.table import FOR_TENSORS, TENSOR_METHODS
 from warp_eval.lower.front.tensors.values import is_tensor, tensors_in
 from warp_eval.lower.front.values import Bound, Host, Items, Ruled, Series, Vectorised
 from warp_eval.lower.front.walker import Walker
@@ -49,7 +48,7 @@ def call_library(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, 
     if found is None:
         raise NoRule
     if found not in objects.ON_OBJECTS:
-        args = [sequence(b, each) for each in args]
+        args = [as_sequence(b, each) for each in args]
     if isinstance(callee, np.ufunc) or getattr(callee, "__module__", None) == "numpy":
         args = args if found in objects.ON_OBJECTS else [as_numpy_takes(b, each) for each in args]
     if isinstance(callee, np.ufunc):

@@ -98,7 +98,7 @@ class _Tree(StandIn):
         _expect(b, p, 2)
         _expect(b, eps, 0)
         queries = _coordinates(b, x)
-        b.equal(queries.sizes[-1], self.dimensions, "a tree's points and its queries")
+        b.require_equal(queries.sizes[-1], self.dimensions, "a tree's points and its queries")
         return queries
 
     def gaps(self, queries: Array, row: Index, point: Expr) -> list[Expr]:
@@ -187,7 +187,7 @@ def _query_ball_point(
     if isinstance(radii, Array):
         if (radii.ndim, queries.ndim) != (1, 2):
             raise NoRule
-        b.equal(radii.sizes[0], rows[0], "the queries and their radii")
+        b.require_equal(radii.sizes[0], rows[0], "the queries and their radii")
     radius = reader(radii, rows)
 
     def element(index: Index) -> Expr:

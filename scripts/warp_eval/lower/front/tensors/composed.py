@@ -7,13 +7,13 @@ from typing import Any
 
 from warp_eval.lower.front.data.elementwise import Numeric, aligned, apply
 from warp_eval.lower.front.data.placing import copy, dense
-from warp_eval.lower.front.host.inputs import word
+from warp_eval.lower.front.host.inputs import known_word
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.tensors.elementwise import each, where
+from warp_eval.lower.front.tensors.elementwise import torch_ufunc, where
 from warp_eval.lower.front.tensors.gathering import gather
 from warp_eval.lower.front.tensors.operators import computed
-from warp_eval.lower.front.tensors.reductions import norm, product_of, reduced
-from warp_eval.lower.front.tensors.shapes import axis_of, expand, shape_of
+from warp_eval.lower.front.tensors.reductions import norm, product_of, reduced_by_numpy
+from warp_eval.lower.front.tensors.shapes import axis_of, expand, tensor_shape
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, LAST, ONE, TRUE, TWO, ZERO, const
@@ -27,7 +27,7 @@ def _stretched(b: Walker, *tensors: Any) -> Any:
 
 @spelled("torch.take_along_dim .take_along_dim()")
 def _take_along(b: Walker, input: Any, indices: Any, dim: Any) -> Any:
-    axis, pairs = axis_of(b, dim, input), zip(shape_of(b, input), shape_of(b, indices))
+    axis, pairs = axis_of(b, dim, input), zip(tensor_shape(b, input), tensor_shape(b, indices))
     shape = [theirs if ours is ONE else ours for ours, theirs in pairs]
     input, indices = (
         expand(b, one, (*shape[:axis], LAST, *shape[axis + 1 :])) for one in (input, indices)
@@ -41,8 +41,8 @@ def _plus_product(
 ) -> Numeric:
     """With a `beta` of 0, PyTorch would not even look at the first tensor."""
     b.require(apply(b, "not_equal", [beta, ZERO], "{} != {}"))
-    product = each(b, "mul", product_of(b, first, second), alpha)
-    return computed(b, "add", [each(b, "mul", input, beta), product])
+    product = torch_ufunc(b, "mul", product_of(b, first, second), alpha)
+    return computed(b, "add", [torch_ufunc(b, "mul", input, beta), product])
 
 
 @spelled("torch.tensordot")
@@ -56,9 +56,9 @@ def _cosine(b: Walker, x1: Any, x2: Any, dim: Any = ONE, eps: Any = None) -> Num
         length = as_numpy(b, "clip", norm(b, tensor, TWO, dim, TRUE), eps or const(1e-8))
         return apply(b, "divide", [tensor, length])
 
-    if shape_of(b, x1).count(ONE) + shape_of(b, x2).count(ONE):
+    if tensor_shape(b, x1).count(ONE) + tensor_shape(b, x2).count(ONE):
         x1, x2 = _stretched(b, x1, x2)
-    return reduced(b, "sum", each(b, "mul", unit(x1), unit(x2)), dim, FALSE)
+    return reduced_by_numpy(b, "sum", torch_ufunc(b, "mul", unit(x1), unit(x2)), dim, FALSE)
 
 
 @spelled("F.pairwise_distance")
@@ -70,11 +70,11 @@ def _row_distances(
 
 
 def _loss(b: Walker, input: Any, target: Any, *, reduction: Any = "mean", name: str) -> Numeric:
-    errors = each(b, name, computed(b, "subtract", [input, target]))
+    errors = torch_ufunc(b, name, computed(b, "subtract", [input, target]))
     if errors.kind.family != "f":
         raise NoRule
-    how = word(b, reduction, ("none", "sum", "mean"))
-    return errors if how == "none" else reduced(b, how, errors, None, FALSE)
+    how = known_word(b, reduction, ("none", "sum", "mean"))
+    return errors if how == "none" else reduced_by_numpy(b, how, errors, None, FALSE)
 
 
 spelled("F.mse_loss")(functools.partial(_loss, name="square"))
@@ -84,7 +84,10 @@ spelled("F.l1_loss")(functools.partial(_loss, name="abs"))
 @spelled("F.elu")
 def _elu(b: Walker, input: Any, alpha: Any = ONE) -> Numeric:
     return where(
-        b, each(b, "gt", input, ZERO), input, each(b, "mul", each(b, "expm1", input), alpha)
+        b,
+        torch_ufunc(b, "gt", input, ZERO),
+        input,
+        torch_ufunc(b, "mul", torch_ufunc(b, "expm1", input), alpha),
     )
 
 

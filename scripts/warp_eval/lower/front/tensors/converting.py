@@ -15,8 +15,8 @@ from warp_eval.lower.front.language.lists import new_list
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.tensors.devices import placed
-from warp_eval.lower.front.tensors.operators import element
-from warp_eval.lower.front.tensors.shapes import shape_of
+from warp_eval.lower.front.tensors.operators import tensor_item
+from warp_eval.lower.front.tensors.shapes import tensor_shape
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import (
     HOST,
@@ -88,9 +88,9 @@ def _contiguous(b: Walker, input: Any) -> Any:
 
 @spelled(".item()", gives_tensors=False)
 def only_number(b: Walker, input: Any) -> Any:
-    for size in shape_of(b, input):
-        b.equal(size, ONE, "a tensor and a number")
-    return number_of(element(b, input, (ZERO,) * input.ndim))
+    for size in tensor_shape(b, input):
+        b.require_equal(size, ONE, "a tensor and a number")
+    return number_of(tensor_item(b, input, (ZERO,) * input.ndim))
 
 
 @spelled(".tolist()", gives_tensors=False)

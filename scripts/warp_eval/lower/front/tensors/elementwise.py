@@ -38,7 +38,7 @@ for _name in (*_SAME_NAME, *_OTHER_NAME):
     spelled(_name)(functools.partial(_ufunc, name=_name))
 
 
-def each(b: Walker, name: str, *values: Any) -> Numeric:
+def torch_ufunc(b: Walker, name: str, *values: Any) -> Numeric:
     """For operands of which one is a tensor."""
     return _ufunc(b, *values, name=name)
 
@@ -61,9 +61,9 @@ spelled("sub subtract")(functools.partial(_scaled, name="subtract"))
 @spelled("div divide")
 def _divide(b: Walker, input: Any, other: Any, *, rounding_mode: Any = None) -> Numeric:
     if rounding_mode == "floor":
-        return each(b, "floor_divide", input, other)
+        return torch_ufunc(b, "floor_divide", input, other)
     if rounding_mode is None:
-        return each(b, "true_divide", input, other)
+        return torch_ufunc(b, "true_divide", input, other)
     if rounding_mode != "trunc":
         raise NoRule
     input, other = promoted(b, input, other)
@@ -99,14 +99,14 @@ def _clamp(b: Walker, input: Any, min: Any = None, max: Any = None) -> Numeric:
 spelled("clamp_min")(lambda b, input, min: _clamp(b, input, min))
 spelled("clamp_max")(lambda b, input, max: _clamp(b, input, None, max))
 spelled("relu")(lambda b, input: _clamp(b, input, ZERO))
-spelled("rsqrt")(lambda b, input: each(b, "reciprocal", each(b, "sqrt", input)))
-spelled("frac")(lambda b, input: apply(b, "subtract", [input, each(b, "trunc", input)]))
+spelled("rsqrt")(lambda b, input: torch_ufunc(b, "reciprocal", torch_ufunc(b, "sqrt", input)))
+spelled("frac")(lambda b, input: apply(b, "subtract", [input, torch_ufunc(b, "trunc", input)]))
 
 
 @spelled("sign sgn")
 def _sign(b: Walker, input: Any) -> Numeric:
     """A NaN gives 0."""
-    flags = [in_kind(b, each(b, name, input, ZERO), input.kind) for name in ("gt", "lt")]
+    flags = [in_kind(b, torch_ufunc(b, name, input, ZERO), input.kind) for name in ("gt", "lt")]
     return computed(b, "subtract", flags)
 
 
@@ -138,31 +138,35 @@ def _sigmoid(b: Walker, input: Any) -> Numeric:
     return apply(b, "reciprocal", [apply(b, "add", [falling, ONE])])
 
 
-spelled("F.silu")(lambda b, input: each(b, "mul", input, _sigmoid(b, input)))
+spelled("F.silu")(lambda b, input: torch_ufunc(b, "mul", input, _sigmoid(b, input)))
 
 
 @spelled("F.gelu")
 def _gelu(b: Walker, input: Any) -> Numeric:
-    step = _error_function(b, each(b, "mul", input, const(math.sqrt(0.5))), name="erf")
-    return each(b, "mul", each(b, "mul", input, const(0.5)), _scaled(b, step, ONE, name="add"))
+    step = _error_function(b, torch_ufunc(b, "mul", input, const(math.sqrt(0.5))), name="erf")
+    return torch_ufunc(
+        b, "mul", torch_ufunc(b, "mul", input, const(0.5)), _scaled(b, step, ONE, name="add")
+    )
 
 
 @spelled("F.leaky_relu")
 def _leaky_relu(b: Walker, input: Any, negative_slope: Any = None) -> Numeric:
-    below = each(b, "mul", input, negative_slope or const(0.01))
-    return where(b, each(b, "gt", input, ZERO), input, below)
+    below = torch_ufunc(b, "mul", input, negative_slope or const(0.01))
+    return where(b, torch_ufunc(b, "gt", input, ZERO), input, below)
 
 
 @spelled("F.softplus")
 def _softplus(b: Walker, input: Any, beta: Any = ONE, threshold: Any = None) -> Numeric:
-    scaled = each(b, "mul", input, beta)
-    smooth = each(b, "true_divide", each(b, "log1p", each(b, "exp", scaled)), beta)
-    return where(b, each(b, "gt", scaled, threshold or const(20)), input, smooth)
+    scaled = torch_ufunc(b, "mul", input, beta)
+    smooth = torch_ufunc(
+        b, "true_divide", torch_ufunc(b, "log1p", torch_ufunc(b, "exp", scaled)), beta
+    )
+    return where(b, torch_ufunc(b, "gt", scaled, threshold or const(20)), input, smooth)
 
 
 @spelled("threshold")
 def _threshold(b: Walker, input: Any, threshold: Any, value: Any) -> Numeric:
-    return _masked_fill(b, input, each(b, "le", input, threshold), value)
+    return _masked_fill(b, input, torch_ufunc(b, "le", input, threshold), value)
 
 
 @spelled("F.dropout")
@@ -175,14 +179,16 @@ def _dropout(b: Walker, input: Any, p: Any = None, training: Any = TRUE) -> Nume
 
 @spelled("lerp")
 def _lerp(b: Walker, input: Any, end: Any, weight: Any) -> Numeric:
-    step = each(b, "mul", computed(b, "subtract", [end, input]), weight)
+    step = torch_ufunc(b, "mul", computed(b, "subtract", [end, input]), weight)
     return computed(b, "add", [input, step])
 
 
 def _add_result(
     b: Walker, input: Any, tensor1: Any, tensor2: Any, *, value: Any = ONE, name: str
 ) -> Numeric:
-    return computed(b, "add", [input, each(b, name, each(b, "mul", tensor1, value), tensor2)])
+    return computed(
+        b, "add", [input, torch_ufunc(b, name, torch_ufunc(b, "mul", tensor1, value), tensor2)]
+    )
 
 
 spelled("addcmul")(functools.partial(_add_result, name="mul"))

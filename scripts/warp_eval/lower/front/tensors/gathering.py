@@ -14,10 +14,10 @@ from warp_eval.lower.front.data.placing import constant, copy, dense, formula
 from warp_eval.lower.front.data.reducing import identity
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.rules.shapes import expanded
-from warp_eval.lower.front.tensors.elementwise import each
-from warp_eval.lower.front.tensors.operators import element, in_kind, write
-from warp_eval.lower.front.tensors.shapes import along, axis_of, expand, shape_of
+from warp_eval.lower.front.rules.shapes import with_new_axes
+from warp_eval.lower.front.tensors.elementwise import torch_ufunc
+from warp_eval.lower.front.tensors.operators import in_kind, tensor_item, write_tensor
+from warp_eval.lower.front.tensors.shapes import axis_of, expand, item_along, tensor_shape
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import number_of
 from warp_eval.lower.front.walker import Walker
@@ -35,12 +35,14 @@ def _not_negative(b: Walker, index: Array) -> Array:
 
 @spelled("torch.index_select .index_select()")
 def _index_select(b: Walker, input: Any, dim: Any, index: Any) -> Array:
-    return along(b, input, dim, _not_negative(b, index if index.ndim else expanded(index, [0])))
+    return item_along(
+        b, input, dim, _not_negative(b, index if index.ndim else with_new_axes(index, [0]))
+    )
 
 
 @spelled("torch.masked_select .masked_select()")
 def _masked_select(b: Walker, input: Any, mask: Any) -> Array:
-    return element(b, input, expand(b, mask, shape_of(b, input)))
+    return tensor_item(b, input, expand(b, mask, tensor_shape(b, input)))
 
 
 @spelled("torch.nonzero .nonzero() torch.argwhere .argwhere()")
@@ -52,7 +54,7 @@ def _nonzero(b: Walker, input: Any, *, as_tuple: Any = FALSE) -> Any:
 
 def _corner(b: Walker, tensor: Array, sizes: tuple[Expr, ...], skipped: int = -1) -> Array:
     """An index tensor may be smaller than what it goes with."""
-    own = shape_of(b, tensor)
+    own = tensor_shape(b, tensor)
     if len(own) != len(sizes) or not own:
         raise NoRule
     cuts = []
@@ -65,7 +67,7 @@ def _corner(b: Walker, tensor: Array, sizes: tuple[Expr, ...], skipped: int = -1
 
 def _targets(b: Walker, input: Array, dim: Any, index: Array) -> Array:
     """The view of the elements that `gather` reads and `scatter` writes."""
-    axis, sizes = axis_of(b, dim, input), shape_of(b, index)
+    axis, sizes = axis_of(b, dim, input), tensor_shape(b, index)
     index = _not_negative(b, dense(b, index))
 
     def counting(k: int) -> Array:
@@ -94,11 +96,11 @@ def _join(b: Walker, input: Array, view_of: Any, source: Any, how: str | None, o
         return
     if how not in ("sum", "mean", "amax", "amin") or input.kind.family == "b":
         raise NoRule
-    sizes, sums = shape_of(b, input), how in ("sum", "mean")
+    sizes, sums = tensor_shape(b, input), how in ("sum", "mean")
 
     def sign(tensor: Any) -> Any:
         """The least is found as the greatest of the opposites."""
-        return each(b, "neg", tensor) if how == "amin" else tensor
+        return torch_ufunc(b, "neg", tensor) if how == "amin" else tensor
 
     if (how == "mean" or how == "amin") and input.kind.family != "f":
         raise NoRule
@@ -111,7 +113,7 @@ def _join(b: Walker, input: Array, view_of: Any, source: Any, how: str | None, o
     result = sign(joined)
     if how == "mean":
         result = apply(b, "divide", [result, in_kind(b, counts, input.kind)])
-    assign(b, input, as_numpy(b, "where", each(b, "gt", counts, ZERO), result, input))
+    assign(b, input, as_numpy(b, "where", torch_ufunc(b, "gt", counts, ZERO), result, input))
 
 
 def _scatter_reduce(
@@ -120,7 +122,7 @@ def _scatter_reduce(
     _apart(input, index)
     source = number_of(src)
     if isinstance(source, Array):
-        source = _corner(b, source, shape_of(b, index))
+        source = _corner(b, source, tensor_shape(b, index))
     if not isinstance(reduce, (str, type(None))):
         raise NoRule
     own = b.static(include_self, "`include_self`")
@@ -140,7 +142,7 @@ def _scatter_add(b: Walker, input: Any, dim: Any, index: Any, src: Any) -> Any:
 
 
 def _rows(b: Walker, input: Array, dim: Any, index: Array) -> Array:
-    rows = _not_negative(b, index if index.ndim else expanded(index, [0]))
+    rows = _not_negative(b, index if index.ndim else with_new_axes(index, [0]))
     return selection(b, input, (*[WHOLE_AXIS] * axis_of(b, dim, input), rows))[0]
 
 
@@ -148,14 +150,14 @@ def _index_add(
     b: Walker, input: Any, dim: Any, index: Any, source: Any, *, alpha: Any = ONE
 ) -> Any:
     _apart(input, index, source)
-    scaled = source if alpha is ONE else each(b, "mul", source, alpha)
+    scaled = source if alpha is ONE else torch_ufunc(b, "mul", source, alpha)
     assign(b, _rows(b, input, dim, index), scaled, "add")
     return input
 
 
 def _index_copy(b: Walker, input: Any, dim: Any, index: Any, source: Any) -> Any:
     _apart(input, index, source)
-    write(b, _rows(b, input, dim, index), source)
+    write_tensor(b, _rows(b, input, dim, index), source)
     return input
 
 
@@ -188,7 +190,9 @@ def _one_hot(b: Walker, input: Any, num_classes: Any = None) -> Array:
     classes = mapped(b, [input], lambda i: check(i, make("less", cast(i, INT), count)))
     insist_on(b, classes)
     places = as_numpy(b, "arange", count)
-    made: Array = in_kind(b, apply(b, "equal", [expanded(classes, [input.ndim]), places]), INT64)
+    made: Array = in_kind(
+        b, apply(b, "equal", [with_new_axes(classes, [input.ndim]), places]), INT64
+    )
     return made
 
 

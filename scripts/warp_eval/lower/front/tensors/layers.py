@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from warp_eval.harness.loaded import awake
-from warp_eval.lower.front.host.inputs import member, word
+from warp_eval.lower.front.host.inputs import given_member, known_word
 from warp_eval.lower.front.language.members import attribute
 from warp_eval.lower.front.language.objects import method
 from warp_eval.lower.front.rules import NoRule, rule
@@ -50,7 +50,7 @@ def _parameters(b: Walker, layer: Host) -> Series:
     def parameter(place: Expr) -> Any:
         *inner, own = names[b.static(place, "which parameter it is")].split(".")
         steps = [*(f"._modules[{each!r}]" for each in inner), f"._parameters[{own!r}]"]
-        return functools.reduce(lambda owner, step: member(b, owner, step), steps, layer)
+        return functools.reduce(lambda owner, step: given_member(b, owner, step), steps, layer)
 
     return Series(ZERO, const(len(names)), 1, parameter)
 
@@ -68,13 +68,13 @@ def call_layer(b: Walker, layer: Host, args: Sequence[Any], kwargs: dict[str, An
     if kind.__name__ == "Sequential":
         b.first_guards.append(f"len({layer.text}) == {len(layer.sample)}")
         for place in range(len(layer.sample)):
-            value = b.call(member(b, layer, f"[{place}]"), [value], {})
+            value = b.call(given_member(b, layer, f"[{place}]"), [value], {})
     if kind.__name__ in ("Sequential", "Identity"):
         return value
     if kind.__name__ not in _LAYERS:
         raise NoRule
     if hasattr(layer.sample, "padding_mode"):
-        word(b, attribute(b, layer, "padding_mode"), ["zeros"])
+        known_word(b, attribute(b, layer, "padding_mode"), ["zeros"])
     function, *settings = _LAYERS[kind.__name__].split()
     given = {name: attribute(b, layer, name) for name in settings}
     return b.call(getattr(torch().nn.functional, function), args, given)

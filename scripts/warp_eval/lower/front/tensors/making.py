@@ -13,8 +13,8 @@ from warp_eval.lower.front.nesting import leaves_of
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.tensors.converting import borrowed, converted
 from warp_eval.lower.front.tensors.devices import placed
-from warp_eval.lower.front.tensors.operators import in_kind, write
-from warp_eval.lower.front.tensors.shapes import shape_of, sizes_in
+from warp_eval.lower.front.tensors.operators import in_kind, write_tensor
+from warp_eval.lower.front.tensors.shapes import sizes_in, tensor_shape
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import (
     is_tensor,
@@ -62,7 +62,7 @@ def _new(
 
 
 def _like(b: Walker, input: Any, *, memory_format: Any = None, value: Any, **options: Any) -> Array:
-    made = _beside(b, input, shape_of(b, input), value=value, **options)
+    made = _beside(b, input, tensor_shape(b, input), value=value, **options)
     made.storage.in_c_order = input.ndim < 2
     return made
 
@@ -96,7 +96,7 @@ def _full_beside(b: Walker, input: Any, size: Any, fill_value: Any, **options: A
 
 @spelled(".fill_()")
 def _fill(b: Walker, input: Any, value: Any) -> Any:
-    write(b, input, value)
+    write_tensor(b, input, value)
     return input
 
 

@@ -12,7 +12,7 @@ from warp_eval.lower.front.data.checks import insist_on
 from warp_eval.lower.front.data.elementwise import Numeric, apply, array_of, as_type, mapped
 from warp_eval.lower.front.data.indexing import selection
 from warp_eval.lower.front.data.placing import copy
-from warp_eval.lower.front.data.promotion import OPERATORS
+from warp_eval.lower.front.data.promotion import PYTHON_OPERATORS
 from warp_eval.lower.front.data.scalars import convert
 from warp_eval.lower.front.data.storing import assign, overlaps
 from warp_eval.lower.front.rules.products import matmul
@@ -34,7 +34,7 @@ from warp_eval.lower.notes import Unsupported
 _DIVISIONS = ("floor_divide", "remainder", "fmod")
 
 
-def operand(value: Any) -> Numeric:
+def tensor_operand(value: Any) -> Numeric:
     is_array = isinstance(value, Array) and not value.is_list
     if is_array or (isinstance(value, Expr) and value.kind.family != "c"):
         return value
@@ -42,14 +42,14 @@ def operand(value: Any) -> Numeric:
 
 
 def in_kind(b: Builder, value: Any, kind: Kind) -> Numeric:
-    if isinstance(operand(value), Array):
+    if isinstance(tensor_operand(value), Array):
         return value if value.dtype == kind.dtype else as_type(b, value, kind.dtype)
     return convert(cast(value, value.kind.in_python), kind)
 
 
 def promoted(b: Builder, *values: Any) -> list[Numeric]:
     """One or two operands, in the type that PyTorch finds for both."""
-    kind = kind_given(torch().result_type, *map(operand, (values[0], values[-1])))
+    kind = kind_given(torch().result_type, *map(tensor_operand, (values[0], values[-1])))
     return [in_kind(b, each, kind) for each in values]
 
 
@@ -57,7 +57,7 @@ def computed(b: Builder, name: str, values: Sequence[Any], function: Any = None)
     """The ufunc of that name, with the types that PyTorch's `function` has."""
     if name in COMPARISONS or name.startswith(("is", "logical_")):
         return apply(b, name, promoted(b, *values))
-    kind = kind_given(function or OPERATORS[name], *map(operand, values))
+    kind = kind_given(function or PYTHON_OPERATORS[name], *map(tensor_operand, values))
     typed = [in_kind(b, each, kind) for each in values]
     if name in _DIVISIONS and kind.is_whole:
         typed[1] = mapped(b, typed[1:], lambda each: check(each, cast(each, BOOL)))
@@ -79,12 +79,14 @@ def infix(b: Walker, name: str, values: Sequence[Any]) -> Array:
     return result
 
 
-def write(b: Builder, target: Array, value: Any, operands: Sequence[Any] = ()) -> None:
+def write_tensor(b: Builder, target: Array, value: Any, operands: Sequence[Any] = ()) -> None:
     """PyTorch takes no copy of an operand that overlaps its target."""
     if any(overlaps(b, target, each) for each in (value, *operands)):
         raise Unsupported("a tensor is updated from a view that overlaps it")
     assign(
-        b, target, value if isinstance(operand(value), Array) else in_kind(b, value, target.kind)
+        b,
+        target,
+        value if isinstance(tensor_operand(value), Array) else in_kind(b, value, target.kind),
     )
 
 
@@ -93,7 +95,7 @@ def update(b: Builder, target: Array, value: Numeric, operands: Sequence[Any]) -
     dtypes = [torch_dtype(each.kind.dtype) for each in (value, target)]
     if not torch().can_cast(*dtypes) or getattr(value, "ndim", 0) > target.ndim:
         raise Unsupported("PyTorch would refuse to put this result into its tensor")
-    write(b, target, value, operands)
+    write_tensor(b, target, value, operands)
 
 
 def selected(b: Builder, tensor: Array, key: Any) -> tuple[Array, bool]:
@@ -135,7 +137,7 @@ def _before_gathering(part: Any) -> list[Any]:
     return [] if part is None else [WHOLE_AXIS] * (part.ndim if is_mask else 1)
 
 
-def element(b: Builder, tensor: Array, key: Any) -> Array:
+def tensor_item(b: Builder, tensor: Array, key: Any) -> Array:
     since = b.clock
     view, copies = selected(b, tensor, key)
     result: Array = at_home(b, copy(b, view), str(tensor.storage.home), since) if copies else view

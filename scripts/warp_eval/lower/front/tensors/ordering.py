@@ -11,11 +11,11 @@ from warp_eval.lower.front.data.elementwise import apply
 from warp_eval.lower.front.data.placing import copy, dense
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.rules.sequences.ordering import kth
-from warp_eval.lower.front.rules.shapes import expanded
+from warp_eval.lower.front.rules.shapes import with_new_axes
 from warp_eval.lower.front.tensors.operators import in_kind, promoted
-from warp_eval.lower.front.tensors.reductions import reduced
+from warp_eval.lower.front.tensors.reductions import reduced_by_numpy
 from warp_eval.lower.front.tensors.results import with_indexes
-from warp_eval.lower.front.tensors.shapes import along, axis_of
+from warp_eval.lower.front.tensors.shapes import axis_of, item_along
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import kind_given, number_of, numpy_dtype, torch
 from warp_eval.lower.front.walker import Walker
@@ -93,12 +93,12 @@ def _top(
     b.require(make("less_equal", count, _length(b, input, dim)))
 
     def first(ordered: Array, more: int = 0) -> Array:
-        return copy(b, along(b, ordered, dim, slice(None, minus(count, -more))))
+        return copy(b, item_along(b, ordered, dim, slice(None, minus(count, -more))))
 
     def places() -> Array:
         order = as_numpy(b, "argsort", _keys(b, input, largest), dim, "stable")
         taken = as_numpy(b, "take_along_axis", input, first(order, 1), dim)
-        ends = [along(b, taken, dim, cut) for cut in (slice(ONE, None), slice(None, LAST))]
+        ends = [item_along(b, taken, dim, cut) for cut in (slice(ONE, None), slice(None, LAST))]
         _without_nan(b, taken)
         b.require(both(as_numpy(b, "all", apply(b, "not_equal", ends))))
         return first(order)
@@ -113,22 +113,24 @@ def _by_rank(b: Walker, name: str, input: Array, rank: Expr, dim: Any, keepdim: 
     def kept() -> Array:
         if max(samples_of(length), default=0) > LONGEST_ROW_OF_A_THREAD or input.ndim == 1:
             _without_nan(b, input)
-            row = along(b, _sorted(b, input, dim, FALSE), dim, rank)
+            row = item_along(b, _sorted(b, input, dim, FALSE), dim, rank)
         else:
             row = kth(b, dense(b, input), axis, rank)
             if name == "median" and input.kind.family == "f":
-                has_nan = reduced(b, "any", apply(b, "isnan", [input]), dim, FALSE)
+                has_nan = reduced_by_numpy(b, "any", apply(b, "isnan", [input]), dim, FALSE)
                 row = as_numpy(b, "where", has_nan, const(math.nan, input.kind), row)
-        return expanded(copy(b, row), [axis])
+        return with_new_axes(copy(b, row), [axis])
 
     def values() -> Array:
-        return kept() if b.static(keepdim, "`keepdim`") else copy(b, along(b, kept(), dim, ZERO))
+        return (
+            kept() if b.static(keepdim, "`keepdim`") else copy(b, item_along(b, kept(), dim, ZERO))
+        )
 
     def places() -> Any:
         found = apply(b, "equal", [input, kept()])
-        once = apply(b, "equal", [reduced(b, "sum", found, dim, TRUE), ONE])
+        once = apply(b, "equal", [reduced_by_numpy(b, "sum", found, dim, TRUE), ONE])
         b.require(both(as_numpy(b, "all", once)))
-        return reduced(b, "argmax", found, dim, keepdim)
+        return reduced_by_numpy(b, "argmax", found, dim, keepdim)
 
     return with_indexes(b, name, input, values, places)
 

@@ -10,8 +10,8 @@ from warp_eval.lower.front.data.elementwise import Numeric, apply, array_of
 from warp_eval.lower.front.data.reducing import axes_of
 from warp_eval.lower.front.rules import NoRule
 from warp_eval.lower.front.rules.products import matmul
-from warp_eval.lower.front.rules.shapes import expanded, move_axis, permuted, several
-from warp_eval.lower.front.tensors.elementwise import each, where
+from warp_eval.lower.front.rules.shapes import move_axis, permuted, unpacked, with_new_axes
+from warp_eval.lower.front.tensors.elementwise import torch_ufunc, where
 from warp_eval.lower.front.tensors.operators import computed, in_kind, promoted
 from warp_eval.lower.front.tensors.results import with_indexes
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
@@ -23,10 +23,12 @@ from warp_eval.lower.ir.expr import BOOL, Expr, Kind
 from warp_eval.lower.ir.spelling import samples_of
 
 
-def reduced(b: Walker, name: str, input: Any, dim: Any, keepdim: Any, **options: Any) -> Numeric:
+def reduced_by_numpy(
+    b: Walker, name: str, input: Any, dim: Any, keepdim: Any, **options: Any
+) -> Numeric:
     """By NumPy's function of that name."""
     if not array_of(b, input).ndim:
-        input, dim, keepdim = expanded(input, [0]), None, FALSE
+        input, dim, keepdim = with_new_axes(input, [0]), None, FALSE
     dim = tuple(dim) or None if isinstance(dim, (tuple, Items)) else dim
     return as_numpy(b, name, input, dim, keepdims=keepdim, **options)
 
@@ -36,7 +38,7 @@ def _typed(
 ) -> Numeric:
     kind = Kind(numpy_dtype(dtype)) if dtype else kind_given(getattr(torch(), name), input)
     source = in_kind(b, input, kind) if dtype or input.dtype.kind == "u" else input
-    return in_kind(b, _strong(reduced(b, name, source, dim, keepdim)), kind)
+    return in_kind(b, _strong(reduced_by_numpy(b, name, source, dim, keepdim)), kind)
 
 
 def _strong(value: Numeric) -> Numeric:
@@ -49,18 +51,19 @@ for _name in "sum prod mean amax amin any all argmax argmin nansum nanmean".spli
 
 @spelled("count_nonzero")
 def _count_nonzero(b: Walker, input: Any, dim: Any = None) -> Numeric:
-    return _typed(b, each(b, "ne", input, ZERO), dim, name="sum")
+    return _typed(b, torch_ufunc(b, "ne", input, ZERO), dim, name="sum")
 
 
 def _extreme(
     b: Walker, input: Any, dim: Any = None, keepdim: Any = FALSE, *, other: Any = None, name: str
 ) -> Any:
     if is_tensor(other or dim):
-        return each(b, f"{name}imum", input, other or dim)
+        return torch_ufunc(b, f"{name}imum", input, other or dim)
     if dim is None:
-        return reduced(b, name, input, None, FALSE)
+        return reduced_by_numpy(b, name, input, None, FALSE)
     values, places = (
-        functools.partial(reduced, b, each, input, dim, keepdim) for each in (name, f"arg{name}")
+        functools.partial(reduced_by_numpy, b, each, input, dim, keepdim)
+        for each in (name, f"arg{name}")
     )
     return with_indexes(b, name, input, values, places)
 
@@ -78,7 +81,7 @@ def _spread(
     if isinstance(dim, Expr) and dim.kind == BOOL:
         dim, unbiased = None, dim
     lost = correction or const(int(b.static(unbiased, "`unbiased`")))
-    return reduced(b, name, input, dim, keepdim, ddof=lost)
+    return reduced_by_numpy(b, name, input, dim, keepdim, ddof=lost)
 
 
 for _name in ("max", "min"):
@@ -100,14 +103,16 @@ def setting(b: Walker, value: Any) -> Any:
 
 @spelled("norm")
 def norm(b: Walker, input: Any, p: Any = "fro", dim: Any = None, keepdim: Any = FALSE) -> Numeric:
-    order, sizes = setting(b, p), each(b, "abs", input)
+    order, sizes = setting(b, p), torch_ufunc(b, "abs", input)
     if order in ("fro", 2, None):
-        return apply(b, "sqrt", [reduced(b, "sum", each(b, "square", input), dim, keepdim)])
+        return apply(
+            b, "sqrt", [reduced_by_numpy(b, "sum", torch_ufunc(b, "square", input), dim, keepdim)]
+        )
     if isinstance(order, str) or not order > 0:
         raise NoRule
     if order in (1, float("inf")):
-        return reduced(b, "sum" if order == 1 else "max", sizes, dim, keepdim)
-    powers = reduced(b, "sum", each(b, "pow", sizes, const(order)), dim, keepdim)
+        return reduced_by_numpy(b, "sum" if order == 1 else "max", sizes, dim, keepdim)
+    powers = reduced_by_numpy(b, "sum", torch_ufunc(b, "pow", sizes, const(order)), dim, keepdim)
     return apply(b, "power", [powers, const(1 / order)])
 
 
@@ -133,35 +138,39 @@ def _normalize(b: Walker, input: Any, p: Any = TWO, dim: Any = ONE, eps: Any = N
 
 @spelled("torch.cdist")
 def _distances(b: Walker, x1: Any, x2: Any, p: Any = TWO, compute_mode: Any = None) -> Numeric:
-    rows, columns = expanded(x1, [x1.ndim - 1]), expanded(x2, [x2.ndim - 2])
+    rows, columns = with_new_axes(x1, [x1.ndim - 1]), with_new_axes(x2, [x2.ndim - 2])
     return norm(b, computed(b, "subtract", [rows, columns]), p, LAST)
 
 
 def _from_top(b: Walker, input: Any, dim: Any) -> Numeric:
-    return apply(b, "subtract", [input, reduced(b, "max", input, dim, TRUE)])
+    return apply(b, "subtract", [input, reduced_by_numpy(b, "max", input, dim, TRUE)])
 
 
 @spelled("softmax")
 def _softmax(b: Walker, input: Any, dim: Any) -> Numeric:
-    weights = each(b, "exp", _from_top(b, input, dim))
-    return apply(b, "divide", [weights, reduced(b, "sum", weights, dim, TRUE)])
+    weights = torch_ufunc(b, "exp", _from_top(b, input, dim))
+    return apply(b, "divide", [weights, reduced_by_numpy(b, "sum", weights, dim, TRUE)])
 
 
 @spelled("log_softmax")
 def _log_softmax(b: Walker, input: Any, dim: Any) -> Numeric:
     shifted = _from_top(b, input, dim)
-    total = reduced(b, "sum", each(b, "exp", shifted), dim, TRUE)
+    total = reduced_by_numpy(b, "sum", torch_ufunc(b, "exp", shifted), dim, TRUE)
     return apply(b, "subtract", [shifted, apply(b, "log", [total])])
 
 
 @spelled("logsumexp")
 def _log_sum_exp(b: Walker, input: Any, dim: Any, keepdim: Any = FALSE) -> Numeric:
     input = in_kind(b, input, kind_given(torch().exp, input))
-    top = reduced(b, "max", input, dim, TRUE)
+    top = reduced_by_numpy(b, "max", input, dim, TRUE)
     top = where(b, apply(b, "isinf", [top]), ZERO, top)
-    total = reduced(b, "sum", apply(b, "exp", [apply(b, "subtract", [input, top])]), dim, TRUE)
+    total = reduced_by_numpy(
+        b, "sum", apply(b, "exp", [apply(b, "subtract", [input, top])]), dim, TRUE
+    )
     result = apply(b, "add", [apply(b, "log", [total]), top])
-    return result if b.static(keepdim, "`keepdim`") else reduced(b, "max", result, dim, FALSE)
+    return (
+        result if b.static(keepdim, "`keepdim`") else reduced_by_numpy(b, "max", result, dim, FALSE)
+    )
 
 
 @spelled("torch.equal .equal()", gives_tensors=False)
@@ -189,7 +198,7 @@ def _linear(b: Walker, input: Any, weight: Any, bias: Any = None) -> Numeric:
 
 @spelled("torch.einsum")
 def _einsum(b: Walker, equation: Any, *operands: Any) -> Numeric:
-    return as_numpy(b, "einsum", equation, *several(operands))
+    return as_numpy(b, "einsum", equation, *unpacked(operands))
 
 
 spelled("outer ger")(lambda b, input, vec2: as_numpy(b, "outer", *promoted(b, input, vec2)))

@@ -12,8 +12,14 @@ from warp_eval.lower.front.data.placing import copy, dense, reused
 from warp_eval.lower.front.data.reducing import axes_of
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.rules.shapes import expanded, move_axis, permuted, reshaped, several
-from warp_eval.lower.front.tensors.operators import element, in_kind
+from warp_eval.lower.front.rules.shapes import (
+    move_axis,
+    permuted,
+    reshaped,
+    unpacked,
+    with_new_axes,
+)
+from warp_eval.lower.front.tensors.operators import in_kind, tensor_item
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import is_tensor, kind_given, number_of, torch
 from warp_eval.lower.front.values import TensorShape
@@ -24,18 +30,18 @@ from warp_eval.lower.ir.spelling import samples_of
 
 
 @spelled(".shape", gives_tensors=False)
-def shape_of(b: Walker, input: Any) -> tuple[Expr, ...]:
+def tensor_shape(b: Walker, input: Any) -> tuple[Expr, ...]:
     return TensorShape(as_numpy(b, "shape", input))
 
 
 @spelled(".size()", gives_tensors=False)
 def _size(b: Walker, input: Any, dim: Any = None) -> Any:
-    return shape_of(b, input) if dim is None else shape_of(b, input)[axis_of(b, dim, input)]
+    return tensor_shape(b, input) if dim is None else tensor_shape(b, input)[axis_of(b, dim, input)]
 
 
 spelled(".ndim .dim() .ndimension()", gives_tensors=False)(lambda b, input: const(input.ndim))
 spelled("torch.numel .numel() .nelement()", gives_tensors=False)(
-    lambda b, input: product(shape_of(b, input))
+    lambda b, input: product(tensor_shape(b, input))
 )
 
 
@@ -47,7 +53,7 @@ def axis_of(b: Walker, dim: Any, tensor: Array, extra: int = 0) -> int:
 
 def sizes_in(b: Walker, given: Any) -> tuple[Expr, ...]:
     """They may come one by one or together, and as tensors."""
-    packed = several([each for each in given if each is not None])
+    packed = unpacked([each for each in given if each is not None])
     if len(packed) == 1 and isinstance(packed[0], Array) and packed[0].is_list:
         packed = tuple(members_of(b, packed[0]))
     sizes: tuple[Expr, ...] = number_of(packed)
@@ -58,13 +64,13 @@ def sizes_in(b: Walker, given: Any) -> tuple[Expr, ...]:
 
 def _regrouped(b: Walker, input: Array, sizes: tuple[Expr, ...], *, is_view: bool) -> Array:
     if not sizes:
-        for size in shape_of(b, input):
-            b.equal(size, ONE, "a tensor and a single number")
-        return element(b, input, (ZERO,) * input.ndim)
+        for size in tensor_shape(b, input):
+            b.require_equal(size, ONE, "a tensor and a single number")
+        return tensor_item(b, input, (ZERO,) * input.ndim)
     sizes = tuple(
         LAST if set(samples_of(e)) == {-1} and b.static(e, "a size") else e for e in sizes
     )
-    return reshaped(b, input if input.ndim else expanded(input, [0]), sizes, is_view=is_view)
+    return reshaped(b, input if input.ndim else with_new_axes(input, [0]), sizes, is_view=is_view)
 
 
 @spelled("torch.reshape .reshape()")
@@ -81,42 +87,42 @@ def _view(b: Walker, input: Any, *sizes: Any, size: Any = None) -> Array:
     return _regrouped(b, input, sizes_in(b, (*sizes, size)), is_view=True)
 
 
-spelled(".view_as()")(lambda b, input, other: _view(b, input, shape_of(b, other)))
-spelled(".reshape_as()")(lambda b, input, other: _reshape(b, input, shape_of(b, other)))
+spelled(".view_as()")(lambda b, input, other: _view(b, input, tensor_shape(b, other)))
+spelled(".reshape_as()")(lambda b, input, other: _reshape(b, input, tensor_shape(b, other)))
 
 
 @spelled("torch.flatten .flatten() torch.ravel .ravel()")
 def _flatten(b: Walker, input: Any, start_dim: Any = ZERO, end_dim: Any = LAST) -> Array:
-    input = input if input.ndim else expanded(input, [0])
+    input = input if input.ndim else with_new_axes(input, [0])
     first, last = axis_of(b, start_dim, input), axis_of(b, end_dim, input) + 1
-    sizes = shape_of(b, input)
+    sizes = tensor_shape(b, input)
     joined = b.small(product(sizes[first:last]))
     return _regrouped(b, input, (*sizes[:first], joined, *sizes[last:]), is_view=False)
 
 
 @spelled("torch.unflatten .unflatten()")
 def _unflatten(b: Walker, input: Any, dim: Any, sizes: Any) -> Array:
-    axis, own = axis_of(b, dim, input), shape_of(b, input)
+    axis, own = axis_of(b, dim, input), tensor_shape(b, input)
     parted = (*own[:axis], *sizes_in(b, [sizes]), *own[axis + 1 :])
     return _regrouped(b, input, parted, is_view=True)
 
 
 @spelled("torch.unsqueeze .unsqueeze()")
 def _unsqueeze(b: Walker, input: Any, dim: Any) -> Array:
-    return expanded(input, [axis_of(b, dim, input, 1)])
+    return with_new_axes(input, [axis_of(b, dim, input, 1)])
 
 
 @spelled("torch.squeeze .squeeze()")
 def _squeeze(b: Walker, input: Any, dim: Any = None) -> Array:
     """An axis that is longer than one stays."""
-    sizes, key = shape_of(b, input), [WHOLE_AXIS] * input.ndim
+    sizes, key = tensor_shape(b, input), [WHOLE_AXIS] * input.ndim
     for axis in axes_of(b, dim, input.ndim) if input.ndim else ():
         if b.may_be_equal(sizes[axis], ONE):
-            b.equal(sizes[axis], ONE, "a squeezed axis and one")
+            b.require_equal(sizes[axis], ONE, "a squeezed axis and one")
             key[axis] = ZERO  # type: ignore[call-overload]
         else:
             b.require(make("not_equal", sizes[axis], ONE))
-    return element(b, input, tuple(key))
+    return tensor_item(b, input, tuple(key))
 
 
 @spelled("torch.permute .permute()")
@@ -152,7 +158,7 @@ def expand(b: Walker, input: Array, *sizes: Any, size: Any = None) -> Array:
     shape = [old if new is LAST else b.size(new) for old, new in zip(own, wanted)]
     for old, new in zip(own, shape):
         if old is not ONE:
-            b.equal(old, new, "a tensor and the shape that it is stretched to")
+            b.require_equal(old, new, "a tensor and the shape that it is stretched to")
     if any(old is ONE and not new.is_const for old, new in zip(own, shape)):
         reused(input)
     first = len(shape) - input.ndim
@@ -163,12 +169,14 @@ def expand(b: Walker, input: Array, *sizes: Any, size: Any = None) -> Array:
     return view
 
 
-spelled(".expand_as()")(lambda b, input, other: expand(b, input, shape_of(b, other)))
+spelled(".expand_as()")(lambda b, input, other: expand(b, input, tensor_shape(b, other)))
 
 
 @spelled(".repeat() torch.tile .tile()")
 def _repeat(b: Walker, input: Any, *counts: Any) -> Any:
-    return as_numpy(b, "tile", input if input.ndim else expanded(input, [0]), sizes_in(b, counts))
+    return as_numpy(
+        b, "tile", input if input.ndim else with_new_axes(input, [0]), sizes_in(b, counts)
+    )
 
 
 @spelled("torch.repeat_interleave .repeat_interleave()")
@@ -213,18 +221,18 @@ for _name in ("hstack", "vstack", "dstack", "column_stack"):
     spelled(f"torch.{_name}")(functools.partial(_joined, name=_name))
 
 
-def along(b: Walker, input: Array, dim: Any, part: Any) -> Array:
-    return element(b, input, (*[WHOLE_AXIS] * axis_of(b, dim, input), part))
+def item_along(b: Walker, input: Array, dim: Any, part: Any) -> Array:
+    return tensor_item(b, input, (*[WHOLE_AXIS] * axis_of(b, dim, input), part))
 
 
-spelled("torch.select .select()")(lambda b, input, dim, index: along(b, input, dim, index))
+spelled("torch.select .select()")(lambda b, input, dim, index: item_along(b, input, dim, index))
 
 
 @spelled("torch.narrow .narrow()")
 def _narrow(b: Walker, input: Any, dim: Any, start: Any, length: Any) -> Array:
     start, length = (b.size(each) for each in sizes_in(b, (start, length)))
     b.require(make("less_equal", plus(start, length), _size(b, input, dim)))
-    return along(b, input, dim, slice(start, plus(start, length)))
+    return item_along(b, input, dim, slice(start, plus(start, length)))
 
 
 @spelled("torch.unbind .unbind()")
@@ -243,8 +251,8 @@ def _split(b: Walker, input: Any, split_size: Any, dim: Any = ZERO) -> tuple[Arr
     else:
         widths = [b.size(each) for each in members_of(b, split_size)]
         *ends, last = [functools.reduce(plus, widths[:k], ZERO) for k in range(len(widths) + 1)]
-        b.equal(last, total, "a tensor and its parts")
-    return tuple(along(b, input, dim, slice(*cut)) for cut in zip(ends, [*ends[1:], None]))
+        b.require_equal(last, total, "a tensor and its parts")
+    return tuple(item_along(b, input, dim, slice(*cut)) for cut in zip(ends, [*ends[1:], None]))
 
 
 @spelled("torch.chunk .chunk()")

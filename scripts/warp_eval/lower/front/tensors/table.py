@@ -8,7 +8,7 @@ from typing import Any, Callable, TypeVar
 import numpy as np
 
 from warp_eval.lower.front.data.arrays import Array
-from warp_eval.lower.front.host.inputs import sequence
+from warp_eval.lower.front.host.inputs import as_sequence
 from warp_eval.lower.front.rules import NoRule, Rule, rule, rule_of, takes
 from warp_eval.lower.front.tensors.operators import update
 from warp_eval.lower.front.tensors.values import at_home, guard_modes, home_among, is_tensor
@@ -17,8 +17,8 @@ from warp_eval.lower.front.walker import Walker
 _R = TypeVar("_R", bound=Rule)
 _ALIASES = {"axis": "dim", "keepdims": "keepdim"}
 
-METHODS: dict[str, Rule] = {}
-ATTRIBUTES: dict[str, Rule] = {}
+TENSOR_METHODS: dict[str, Rule] = {}
+TENSOR_ATTRIBUTES: dict[str, Rule] = {}
 FOR_TENSORS: set[Rule] = set()
 """The rules that may be given tensors."""
 
@@ -32,13 +32,15 @@ def spelled(names: str, *, gives_tensors: bool = True) -> Callable[[_R], _R]:
         FOR_TENSORS.add(found)
         for name in names.split():
             if name.startswith("."):
-                (METHODS if name.endswith("()") else ATTRIBUTES)[name.strip(".()")] = found
+                (TENSOR_METHODS if name.endswith("()") else TENSOR_ATTRIBUTES)[
+                    name.strip(".()")
+                ] = found
             elif "." in name:
                 rule(name.replace("F.", "torch.nn.functional."))(found)
             else:
                 rule(f"torch.{name} torch.nn.functional.{name} torch.special.{name}")(found)
                 in_place = rule(f"torch.{name}_ torch.nn.functional.{name}_")(_in_place(found))
-                METHODS[name], METHODS[f"{name}_"] = found, in_place
+                TENSOR_METHODS[name], TENSOR_METHODS[f"{name}_"] = found, in_place
                 FOR_TENSORS.add(in_place)
         return function
 
@@ -52,7 +54,7 @@ def _giving_tensors(function: Rule) -> Rule:
         if "device" not in parameters and any(_is_numpys(each) for each in args):
             raise NoRule
         guard_modes(b)
-        kwargs = {_ALIASES.get(name, name): sequence(b, each) for name, each in kwargs.items()}
+        kwargs = {_ALIASES.get(name, name): as_sequence(b, each) for name, each in kwargs.items()}
         if not takes(function, b, *args, **kwargs):
             raise NoRule
         since, home = b.clock, home_among((args, kwargs))
@@ -63,7 +65,7 @@ def _giving_tensors(function: Rule) -> Rule:
         if not is_tensor(out) or not is_tensor(result) or out.ndim != result.ndim:
             raise NoRule
         for ours, theirs in zip(as_numpy(b, "shape", out), as_numpy(b, "shape", result)):
-            b.equal(ours, theirs, "a result and the tensor that takes it")
+            b.require_equal(ours, theirs, "a result and the tensor that takes it")
         update(b, out, result, args)
         return out
 

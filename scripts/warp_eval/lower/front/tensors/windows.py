@@ -11,10 +11,10 @@ from warp_eval.lower.front.data.elementwise import apply
 from warp_eval.lower.front.data.placing import copy, dense, formula, reused
 from warp_eval.lower.front.data.reducing import identity, reduce
 from warp_eval.lower.front.data.scalars import operate
-from warp_eval.lower.front.host.inputs import word
+from warp_eval.lower.front.host.inputs import known_word
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.rules.shapes import expanded, permuted, reshaped
-from warp_eval.lower.front.tensors.operators import element, in_kind
+from warp_eval.lower.front.rules.shapes import permuted, reshaped, with_new_axes
+from warp_eval.lower.front.tensors.operators import in_kind, tensor_item
 from warp_eval.lower.front.tensors.shapes import axis_of, sizes_in
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import number_of
@@ -61,7 +61,7 @@ def _padded(
 
 @spelled("F.pad")
 def _pad(b: Walker, input: Any, pad: Any, mode: Any = "constant", value: Any = None) -> Array:
-    widths, how = [b.size(each) for each in sizes_in(b, [pad])], word(b, mode, _MODES)
+    widths, how = [b.size(each) for each in sizes_in(b, [pad])], known_word(b, mode, _MODES)
     pairs = list(zip(widths[::2], widths[1::2]))[::-1]
     if len(widths) % 2 or len(pairs) > input.ndim:
         raise NoRule
@@ -131,7 +131,7 @@ def _sliding(
     rank = len(widths)
     strides, gaps = _per_axis(b, stride, rank), _per_axis(b, dilation, rank)
     if isinstance(getattr(padding, "sample", padding), str):
-        is_same = word(b, padding, ("same", "valid")) == "same"
+        is_same = known_word(b, padding, ("same", "valid")) == "same"
         spans = [times(minus(w, 1), gap) if is_same else ZERO for w, gap in zip(widths, gaps)]
         halves = [make("quotient", each, const(2)) for each in spans]
         pairs = [(half, minus(span, half)) for half, span in zip(halves, spans)]
@@ -227,7 +227,9 @@ def _convolution(
 ) -> Any:
     if input.ndim == rank + 1:
         options = (weight, bias, stride, padding, dilation, groups)
-        return copy(b, element(b, _convolution(b, expanded(input, [0]), *options, rank=rank), ZERO))
+        return copy(
+            b, tensor_item(b, _convolution(b, with_new_axes(input, [0]), *options, rank=rank), ZERO)
+        )
     weight, groups = dense(b, weight), b.size(groups)
     if (input.ndim, input.dtype) != (weight.ndim, weight.dtype) or weight.ndim != rank + 2:
         raise NoRule
@@ -235,10 +237,10 @@ def _convolution(
     if max(samples_of(inputs), default=0) > MOST_CHANNELS:
         raise Unsupported("a convolution over many channels is left to its library")
     taps = _sliding(b, input, widths, stride, padding, dilation, ZERO)
-    b.equal(taps.sizes[1], times(inputs, groups), "a tensor's channels and its filter's")
+    b.require_equal(taps.sizes[1], times(inputs, groups), "a tensor's channels and its filter's")
     b.require(make("greater", groups, ZERO))
     per_group = ONE if outputs is groups else make("quotient", outputs, groups)
-    b.equal(times(per_group, groups), outputs, "a filter's channels and its groups")
+    b.require_equal(times(per_group, groups), outputs, "a filter's channels and its groups")
     reused(weight)
 
     def term(index: Index) -> Expr:
@@ -250,7 +252,9 @@ def _convolution(
 
     shape = (taps.sizes[0], outputs, *taps.sizes[2 : rank + 2], inputs, *widths)
     sums = _pooled(b, formula(b, shape, term), "add", rank + 1)
-    return sums if bias is None else apply(b, "add", [sums, expanded(bias, range(1, rank + 1))])
+    return (
+        sums if bias is None else apply(b, "add", [sums, with_new_axes(bias, range(1, rank + 1))])
+    )
 
 
 for _rank in (1, 2, 3):

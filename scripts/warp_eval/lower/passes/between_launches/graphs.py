@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 from dataclasses import replace
 
-from warp_eval.lower.analyses.work import UNKNOWN_TRIPS, likely, work_of
+from warp_eval.lower.analyses.work import UNKNOWN_TURNS, likely, work_of
 from warp_eval.lower.ir.expr import walk
 from warp_eval.lower.ir.host_lines import defined, host_statements, used, uses_in
 from warp_eval.lower.ir.loops import signed_turn_count
@@ -132,7 +132,7 @@ def _needed_by(run: Body) -> set[str]:
 
 
 def _turns(loop: Block) -> int:
-    return likely(signed_turn_count(loop.range)) if loop.range else UNKNOWN_TRIPS
+    return likely(signed_turn_count(loop.range)) if loop.range else UNKNOWN_TURNS
 
 
 def _launches(body: Body) -> int:

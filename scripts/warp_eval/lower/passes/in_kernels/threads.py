@@ -45,7 +45,7 @@ def _is_special(body: Body) -> bool:
     return atomic or any(buffer.private for buffer in stored_in(body))
 
 
-def widened(body: Body, known: Sequence[Expr]) -> Body:
+def with_more_axes(body: Body, known: Sequence[Expr]) -> Body:
     """A loop that is all of a thread's work becomes another axis, if its turns are independent."""
 
     def widen(launch: Launch) -> Body:
@@ -154,7 +154,7 @@ def _suit_lanes(first: Launch, second: Launch) -> bool:
     return is_plain and reads.isdisjoint(stored_in(first.body))
 
 
-def sunk(body: Body, known: Sequence[Expr], *, keep_rows: bool) -> Body:
+def with_host_loops_inside(body: Body, known: Sequence[Expr], *, keep_rows: bool) -> Body:
     """A loop of the host round one launch moves into the threads, if each keeps to itself.
 
     With `keep_rows` it stays where threads lie along the last axis, which suits a CPU as it is.

@@ -6,7 +6,7 @@ import functools
 from dataclasses import dataclass
 from typing import Any
 
-from warp_eval.lower.front.host.inputs import MOST_MEMBERS
+from warp_eval.lower.front.host.inputs import MOST_GIVEN_MEMBERS
 from warp_eval.lower.front.language.branches import question
 from warp_eval.lower.front.language.lists import append, new_list
 from warp_eval.lower.front.language.members import entries_of, item
@@ -77,7 +77,7 @@ def _move_bar(b: Walker, bar: Host, n: Any = ONE) -> None:
 
 
 @dataclass(eq=False)
-class View(Modelled):
+class _DictView(Modelled):
     """A dict's keys, values or items, which are read only as a loop comes to them."""
 
     table: Any
@@ -92,11 +92,13 @@ class View(Modelled):
         return {"keys": keys, "values": values, "items": [*zip(keys, values)]}[self.name]
 
 
-def _view(b: Walker, table: Any, *, name: str) -> View:
+def _view(b: Walker, table: Any, *, name: str) -> _DictView:
     keys = table.sample if isinstance(table, Host) else ()
-    if len(keys) > MOST_MEMBERS or not all(type(key) is str and key.isidentifier() for key in keys):
+    if len(keys) > MOST_GIVEN_MEMBERS or not all(
+        type(key) is str and key.isidentifier() for key in keys
+    ):
         raise NoRule
-    return View(table, name)
+    return _DictView(table, name)
 
 
 def _get_setting(b: Walker, table: Host, key: Any, default: Any = None) -> Any:

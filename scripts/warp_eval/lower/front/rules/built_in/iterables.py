@@ -7,10 +7,10 @@ import dataclasses
 from typing import Any
 
 from warp_eval.lower.front.data.arrays import Array
-from warp_eval.lower.front.data.placing import twin
+from warp_eval.lower.front.data.placing import copy_of_its_sort
 from warp_eval.lower.front.data.reducing import count
 from warp_eval.lower.front.language.lists import new_list
-from warp_eval.lower.front.language.objects import special
+from warp_eval.lower.front.language.objects import call_special
 from warp_eval.lower.front.looping.iterating import length_of, members_of, nth, series_of
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.values import Host, Series
@@ -46,7 +46,7 @@ def _zip(b: Walker, *iterables: Any) -> Series:
     length = length_of(inner[0])
     for other in map(length_of, inner[1:]):
         if b.may_be_equal(length, other):
-            b.equal(length, other, "two sequences")
+            b.require_equal(length, other, "two sequences")
         else:
             length = make("minimum", length, other)
     return Series(ZERO, length, 1, lambda k: tuple(nth(each, k) for each in inner))
@@ -91,7 +91,7 @@ def _next(b: Walker, iterator: Any) -> Any:
 def _len(b: Walker, value: Any) -> Expr:
     if isinstance(value, Array) and value.ndim:
         return count(b, value, [0])
-    if (own := special(b, "len", value)) is not MISSING:
+    if (own := call_special(b, "len", value)) is not MISSING:
         return cast(own, INT)
     if isinstance(value, Host):
         raise NoRule
@@ -106,7 +106,7 @@ def _tuple(b: Walker, iterable: Any) -> tuple[Any, ...]:
 @rule("list")
 def _list(b: Walker, iterable: Any = ()) -> Any:
     if isinstance(iterable, Array) and iterable.is_list and iterable.ndim == 1:
-        return twin(b, iterable)
+        return copy_of_its_sort(b, iterable)
     return new_list(b, members_of(b, iterable))
 
 

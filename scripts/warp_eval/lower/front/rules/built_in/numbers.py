@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.data.arrays import Array
-from warp_eval.lower.front.data.elementwise import Numeric, apply, on_host, operand
-from warp_eval.lower.front.data.promotion import common
+from warp_eval.lower.front.data.elementwise import Numeric, apply, host_arithmetic, operand
+from warp_eval.lower.front.data.promotion import common_kind
 from warp_eval.lower.front.data.reducing import reduce
 from warp_eval.lower.front.data.scalars import convert
 from warp_eval.lower.front.language.branches import truth
@@ -22,7 +22,17 @@ from warp_eval.lower.front.rules.built_in.words import worked_out
 from warp_eval.lower.front.rules.statistics import total
 from warp_eval.lower.front.tensors.values import is_tensor
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import TRUE, ZERO, cast, check, const, make, negation, pair, select
+from warp_eval.lower.ir.build import (
+    TRUE,
+    ZERO,
+    cast,
+    check,
+    complex_from,
+    const,
+    make,
+    negation,
+    select,
+)
 from warp_eval.lower.ir.expr import BOOL, COMPLEX, FLOAT, INT, NUMPY_BOOL, Expr, Kind
 
 
@@ -68,7 +78,7 @@ def _float(b: Walker, x: Any) -> Expr:
 def _complex(b: Walker, real: Any = ZERO, imag: Any = None) -> Expr:
     if imag is None:
         return cast(one_number(real), COMPLEX)
-    return pair(_float(b, real), _float(b, imag))
+    return complex_from(_float(b, real), _float(b, imag))
 
 
 rule("bool")(truth)
@@ -85,7 +95,7 @@ def _extreme(b: Walker, *values: Any, how: str) -> Expr:
     ]
     if not members or any(each.kind.family == "c" for each in members):
         raise NoRule
-    kind = common([operand(each) for each in members], b.numba is not None)
+    kind = common_kind([operand(each) for each in members], b.numba is not None)
     kind = INT if kind.is_whole and kind.dtype != np.uint64 and b.numba is not None else kind
     kinds = [own for each in members for own in b.kinds_of(each)]
     return b.mix(_first_extreme(b, members, kind, how), kinds)
@@ -96,7 +106,9 @@ def _first_extreme(b: Walker, members: list[Expr], kind: Kind, how: str) -> Expr
     if kind.is_whole:
         return functools.reduce(lambda x, y: make(how, x, y), typed)
     if all(each.on_host for each in members) and not all(each.is_const for each in members):
-        if found := on_host(b, f"{how[:3]}({', '.join(['{}'] * len(members))})", members, kind):
+        if found := host_arithmetic(
+            b, f"{how[:3]}({', '.join(['{}'] * len(members))})", members, kind
+        ):
             return found
     beats = "less" if how == "minimum" else "greater"
     return functools.reduce(lambda x, y: select(make(beats, y, x), y, x), typed)

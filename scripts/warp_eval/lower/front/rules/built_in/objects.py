@@ -9,7 +9,7 @@ import numpy as np
 
 from warp_eval.lower.back.support.guards import made_of
 from warp_eval.lower.front.data.arrays import Array
-from warp_eval.lower.front.data.placing import twin
+from warp_eval.lower.front.data.placing import copy_of_its_sort
 from warp_eval.lower.front.language.branches import question
 from warp_eval.lower.front.language.members import attribute
 from warp_eval.lower.front.language.variables import look_up, named, peek
@@ -112,7 +112,7 @@ def _deep_copy(b: Walker, x: Any) -> Any:
     if isinstance(x, Array) and x.storage.listed and x.ndim > 1:
         # Rows that are one list would stay one.
         b.line("guard", f"require(owns_rows({x.storage.listed}))")
-    return twin(b, x) if isinstance(x, Array) else one_number(x)
+    return copy_of_its_sort(b, x) if isinstance(x, Array) else one_number(x)
 
 
 @rule("copy.copy")

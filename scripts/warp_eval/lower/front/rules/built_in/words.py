@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.data.arrays import Array
-from warp_eval.lower.front.language.members import known
+from warp_eval.lower.front.language.members import as_evaluated
 from warp_eval.lower.front.rules import NoRule, Rule, rule
 from warp_eval.lower.front.values import Host, Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.expr import Expr
 
 
-def plain(value: Any) -> Any:
+def _python_value(value: Any) -> Any:
     """A value that is the same in every call, as Python has it."""
     if isinstance(value, Expr) and value.is_const:
         return value.data
     if isinstance(value, tuple):
-        return tuple(map(plain, value))
+        return tuple(map(_python_value, value))
     if isinstance(value, Host) and isinstance(value.sample, type) and value.path:
         return value.sample
     if value is None or isinstance(value, (str, type, np.dtype)):
@@ -32,10 +32,10 @@ def worked_out(function: Any) -> Rule:
 
     def call(b: Walker, *args: Any) -> Any:
         try:
-            result = function(*map(plain, args))
+            result = function(*map(_python_value, args))
         except (TypeError, ValueError):
             raise NoRule from None
-        return Items(result, b.scope) if isinstance(result, list) else known(b, result)
+        return Items(result, b.scope) if isinstance(result, list) else as_evaluated(b, result)
 
     return call
 

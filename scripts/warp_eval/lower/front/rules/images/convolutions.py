@@ -12,7 +12,7 @@ from warp_eval.lower.front.data.arrays import Array, Index, Nest
 from warp_eval.lower.front.data.borders import brought_inside, is_inside, is_near
 from warp_eval.lower.front.data.elementwise import apply, array_of, as_type
 from warp_eval.lower.front.data.placing import dense, formula, reused
-from warp_eval.lower.front.data.reducing import over
+from warp_eval.lower.front.data.reducing import joined_over
 from warp_eval.lower.front.data.scalars import convert, operate
 from warp_eval.lower.front.host.demands import demand_finite, option
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule, rule
@@ -66,7 +66,7 @@ def _of_lines(b: Walker, a: Any, v: Any, mode: Any, *, correlates: bool) -> Arra
     def element(index: Index) -> Expr:
         nest = Nest([width], unroll=True, first=1)
         terms = [term(minus(plus(index[0], start), k), k) for (k,) in nest.indexes]
-        return over(b, nest, "add", terms)
+        return joined_over(b, nest, "add", terms)
 
     return formula(b, (length,), element, [signal])
 
@@ -110,7 +110,9 @@ def _of_planes(
         nest = Nest(weights.shape, unroll=True, first=2)
         ends = list(map(plus, index, starts))
         factors = [[read(list(map(minus, ends, k))), weights.at(k)] for k in nest.indexes]
-        return over(b, nest, "add", [operate(b, "multiply", each, signal.kind) for each in factors])
+        return joined_over(
+            b, nest, "add", [operate(b, "multiply", each, signal.kind) for each in factors]
+        )
 
     return formula(b, shape, element, [signal])
 

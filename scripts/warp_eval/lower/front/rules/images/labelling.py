@@ -62,10 +62,10 @@ def _from_entries(b: Walker, arg1: Any, shape: Any = None, dtype: Any = None) ->
     if data.dtype.kind == "c" or any(each.dtype.kind != "i" for each in ends):
         raise NoRule
     for each in ends:
-        b.equal(each.sizes[0], data.sizes[0], "a sparse matrix's entries and their places")
+        b.require_equal(each.sizes[0], data.sizes[0], "a sparse matrix's entries and their places")
     rows, columns = (b.size(each) for each in shape)
     if rows is not columns:
-        b.equal(rows, columns, "the sides of a graph's matrix")
+        b.require_equal(rows, columns, "the sides of a graph's matrix")
     b.require(make("greater", rows, ZERO))
     return _Edges(b, ends, rows)
 

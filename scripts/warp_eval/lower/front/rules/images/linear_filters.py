@@ -16,7 +16,7 @@ from warp_eval.lower.front.data.along import replaced
 from warp_eval.lower.front.data.arrays import Array, Index, Nest
 from warp_eval.lower.front.data.elementwise import apply, as_type, joined_rows
 from warp_eval.lower.front.data.placing import reused
-from warp_eval.lower.front.data.reducing import axes_of, over
+from warp_eval.lower.front.data.reducing import axes_of, joined_over
 from warp_eval.lower.front.data.scalars import convert
 from warp_eval.lower.front.data.storage import places_of
 from warp_eval.lower.front.host.demands import demand, demand_finite
@@ -26,14 +26,14 @@ from warp_eval.lower.front.rules.images.neighbourhoods import (
     Window,
     chosen_axes,
     delivered,
-    filtered,
     flipped,
     line_window,
     mode_of,
-    number,
     output_dtype,
+    over_windows,
     per_axis,
     real_array,
+    real_number,
     require_reach,
     window_of,
 )
@@ -63,12 +63,12 @@ _MOST_SPELLED = 125
 Reader = Callable[[Index], Expr]
 
 
-def _begun(b: Walker, input: Any, output: Any, cval: Any) -> tuple[Array, Kind, Expr]:
+def _read_arguments(b: Walker, input: Any, output: Any, cval: Any) -> tuple[Array, Kind, Expr]:
     image = real_array(b, input)
     kind = Kind(output_dtype(image, output))
     if kind.family == "b":
         raise NoRule
-    return image, kind, cast(number(b, cval), FLOAT64)
+    return image, kind, cast(real_number(b, cval), FLOAT64)
 
 
 def _spelled(b: Walker, sizes: Sequence[Expr]) -> list[Index]:
@@ -97,7 +97,7 @@ def _of_all_axes(
     *,
     convolves: bool,
 ) -> Array:
-    image, kind, filler = _begun(b, input, output, cval)
+    image, kind, filler = _read_arguments(b, input, output, cval)
     weights = as_type(b, real_array(b, weights, image.ndim), FLOAT64.dtype)
     window, mode = window_of(b, weights.sizes, origin), mode_of(b, mode)
     reused(weights)
@@ -110,9 +110,11 @@ def _of_all_axes(
         nest = Nest(() if spelled else window.sizes, unroll=True, first=2)
         taps = [(weights.at(k), read(k)) for k in spelled or nest.indexes]
         terms = [select(_counts(w), make("multiply", x, w), _NOTHING) for w, x in taps]
-        return convert(over(b, nest, "add", [t for t in terms if t is not _NOTHING] or terms), kind)
+        return convert(
+            joined_over(b, nest, "add", [t for t in terms if t is not _NOTHING] or terms), kind
+        )
 
-    return delivered(b, filtered(b, image, window, mode, filler, element), output)
+    return delivered(b, over_windows(b, image, window, mode, filler, element), output)
 
 
 rule("scipy.ndimage.correlate")(functools.partial(_of_all_axes, convolves=False))
@@ -128,7 +130,9 @@ def _symmetries(b: Walker, weights: Array) -> tuple[Expr, Expr]:
         pairs = [
             [weights.at((k,)), weights.at((minus(minus(size, k), 1),))] for (k,) in nest.indexes
         ]
-        alike = over(b, nest, "logical_and", [negation(_counts(make(op, *p))) for p in pairs])
+        alike = joined_over(
+            b, nest, "logical_and", [negation(_counts(make(op, *p))) for p in pairs]
+        )
         return b.pin(both(make("wrap", size, const(2)), alike), "is_symmetric")
 
     return holds("subtract"), holds("add")
@@ -167,12 +171,12 @@ def _weighted_line(
             if kind.is_whole or count is ZERO:
                 return _sum([first, *(each(k) for (k,) in _spelled(b, [count]))])
             nest = Nest([count], unroll=True, first=2)
-            return _sum([first, over(b, nest, "add", [each(k) for (k,) in nest.indexes])])
+            return _sum([first, joined_over(b, nest, "add", [each(k) for (k,) in nest.indexes])])
 
         paired, plain = summed(term(half), half, pair), summed(term(last), last, term)
         return convert(select(make("logical_or", is_even, is_odd), paired, plain), kind)
 
-    return filtered(b, image, window, mode, filler, element)
+    return over_windows(b, image, window, mode, filler, element)
 
 
 def _of_one_axis(
@@ -187,7 +191,7 @@ def _of_one_axis(
     *,
     convolves: bool,
 ) -> Array:
-    image, kind, filler = _begun(b, input, output, cval)
+    image, kind, filler = _read_arguments(b, input, output, cval)
     weights, [k] = (
         as_type(b, real_array(b, weights, 1), FLOAT64.dtype),
         axes_of(b, axis, image.ndim),
@@ -222,7 +226,7 @@ def _edges(
     *,
     smoothing: Sequence[float],
 ) -> Array:
-    image, kind, filler = _begun(b, input, output, cval)
+    image, kind, filler = _read_arguments(b, input, output, cval)
     [own], modes = axes_of(b, axis, image.ndim), per_axis(b, mode, image.ndim)
     for k in sorted(range(image.ndim), key=lambda k: k != own):
         image = _three_taps(
@@ -239,7 +243,7 @@ rule("scipy.ndimage.prewitt")(functools.partial(_edges, smoothing=(1, 1, 1)))
 def _laplace(
     b: Walker, input: Any, output: Any = None, mode: Any = "reflect", cval: Any = ZERO
 ) -> Array:
-    image, kind, filler = _begun(b, input, output, cval)
+    image, kind, filler = _read_arguments(b, input, output, cval)
     if isinstance(output, Array) and output.storage is image.storage:
         raise NoRule
     modes = enumerate(per_axis(b, mode, image.ndim))
@@ -253,9 +257,9 @@ def _gaussian_line(
     sigma, order, mode, truncate, radius = settings
     if b.in_kernel:
         raise NoRule
-    sigma, order = b.to_host(number(b, sigma)), b.static(order, "the order of a derivative")
+    sigma, order = b.to_host(real_number(b, sigma)), b.static(order, "the order of a derivative")
     if radius is None:
-        radius = python("int({} * {} + 0.5)", [b.to_host(number(b, truncate)), sigma], INT)
+        radius = python("int({} * {} + 0.5)", [b.to_host(real_number(b, truncate)), sigma], INT)
     radius = b.size(radius)
     if kind.is_whole:
         radius = const(b.static(radius, "the radius of a filter of whole numbers"))
@@ -283,7 +287,7 @@ def _gaussian_1d(
     *,
     radius: Any = None,
 ) -> Array:
-    image, kind, filler = _begun(b, input, output, cval)
+    image, kind, filler = _read_arguments(b, input, output, cval)
     [k], settings = axes_of(b, axis, image.ndim), (sigma, order, mode, truncate, radius)
     return delivered(b, _gaussian_line(b, image, k, settings, filler, kind), output)
 
@@ -310,11 +314,11 @@ def _gaussian(
     radius: Any = None,
     axes: Any = None,
 ) -> Array:
-    image, kind, filler = _begun(b, input, output, cval)
+    image, kind, filler = _read_arguments(b, input, output, cval)
     axes = chosen_axes(b, axes, image.ndim)
     settings = [per_axis(b, each, len(axes)) for each in (sigma, order, mode, truncate, radius)]
     for k, *own in zip(axes, *settings):
-        if _exceeds(b, number(b, own[0]), const(1e-15)):
+        if _exceeds(b, real_number(b, own[0]), const(1e-15)):
             image = _gaussian_line(b, image, k, own, filler, kind)
     return delivered(b, as_type(b, image, kind.dtype), output)
 
@@ -340,10 +344,10 @@ def _mean_line(
     def element(read: Reader) -> Expr:
         nest = Nest(window.sizes, unroll=True, first=2)
         return convert(
-            make("divide", over(b, nest, "add", [*map(read, nest.indexes)]), count), kind
+            make("divide", joined_over(b, nest, "add", [*map(read, nest.indexes)]), count), kind
         )
 
-    return filtered(b, image, window, mode, filler, element)
+    return over_windows(b, image, window, mode, filler, element)
 
 
 @rule("scipy.ndimage.uniform_filter1d")
@@ -357,7 +361,7 @@ def _uniform_1d(
     cval: Any = ZERO,
     origin: Any = ZERO,
 ) -> Array:
-    image, kind, filler = _begun(b, input, output, cval)
+    image, kind, filler = _read_arguments(b, input, output, cval)
     window = line_window(b, image.ndim, axes_of(b, axis, image.ndim)[0], size, origin)
     return delivered(b, _mean_line(b, image, window, mode_of(b, mode), filler, kind), output)
 
@@ -374,11 +378,11 @@ def _uniform(
     *,
     axes: Any = None,
 ) -> Array:
-    image, kind, filler = _begun(b, input, output, cval)
+    image, kind, filler = _read_arguments(b, input, output, cval)
     axes = chosen_axes(b, axes, image.ndim)
     settings = [per_axis(b, each, len(axes)) for each in (size, origin, mode)]
     for k, width, shift, own in zip(axes, *settings):
-        if _exceeds(b, number(b, width), const(1.0)):
+        if _exceeds(b, real_number(b, width), const(1.0)):
             window = line_window(b, image.ndim, k, width, shift)
             image = _mean_line(b, image, window, mode_of(b, own), filler, kind)
     return delivered(b, as_type(b, image, kind.dtype), output)

@@ -13,8 +13,8 @@ from warp_eval.lower.front.rules import METHODS, NoRule, rule
 from warp_eval.lower.front.rules.images.neighbourhoods import (
     covered,
     delivered,
-    filtered,
     flipped,
+    over_windows,
     real_array,
     window_of,
 )
@@ -97,14 +97,14 @@ def _eroded(
         raise NoRule
     changing = None if mask is None else _flags(b, mask, image.ndim)
     for own, size in zip(changing.sizes, image.sizes) if changing else ():
-        b.equal(own, size, "an image and its mask")
+        b.require_equal(own, size, "an image and its mask")
     filler, how = (
         cast(b.pin(border_value, "border"), NUMPY_BOOL),
         "maximum" if dilates else "minimum",
     )
 
     def step(old: Array) -> Array:
-        new = filtered(
+        new = over_windows(
             b,
             old,
             window,

@@ -18,7 +18,7 @@ from warp_eval.lower.front.data.reducing import axes_of
 from warp_eval.lower.front.data.storage import fixed_shape, places_of
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.host.demands import option
-from warp_eval.lower.front.host.inputs import sequence
+from warp_eval.lower.front.host.inputs import as_sequence
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import FUNCTIONS, NoRule
 from warp_eval.lower.front.rules.making import dtype_of
@@ -41,26 +41,26 @@ MODES = {
 
 
 def real_array(b: Walker, value: Any, rank: int | None = None) -> Array:
-    array = dense(b, array_of(b, sequence(b, value)))
+    array = dense(b, array_of(b, as_sequence(b, value)))
     if array.dtype.kind == "c" or rank not in (None, array.ndim):
         raise NoRule
     return array
 
 
-def number(b: Walker, value: Any) -> Expr:
+def real_number(b: Walker, value: Any) -> Expr:
     if not isinstance(value, Expr) or value.kind.family == "c":
         raise NoRule
     return b.pin(cast(value, FLOAT), "number")
 
 
 def per_axis(b: Walker, value: Any, count: int) -> list[Any]:
-    value = sequence(b, value)
+    value = as_sequence(b, value)
     is_listed = isinstance(value, (tuple, Items, Array))
     return members_of(b, value, count) if is_listed else [value] * count
 
 
 def chosen_axes(b: Walker, axes: Any, rank: int) -> tuple[int, ...]:
-    found = axes_of(b, sequence(b, axes), rank)
+    found = axes_of(b, as_sequence(b, axes), rank)
     # SciPy's versions pair unsorted axes with their settings in different ways.
     if not found or list(found) != sorted(set(found)):
         raise NoRule
@@ -80,7 +80,7 @@ def delivered(b: Walker, result: Array, output: Any) -> Array:
         return result
     target = real_array(b, output, result.ndim)
     for own, size in zip(target.sizes, result.sizes):
-        b.equal(own, size, "a result and the array that takes it")
+        b.require_equal(own, size, "a result and the array that takes it")
     assign(b, target, result)
     return output
 
@@ -123,7 +123,7 @@ def mode_of(b: Walker, mode: Any) -> str:
     return MODES[option(b, mode, MODES)]
 
 
-def filtered(
+def over_windows(
     b: Walker,
     image: Array,
     window: Window,

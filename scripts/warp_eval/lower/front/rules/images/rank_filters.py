@@ -8,8 +8,8 @@ from typing import Any, Callable
 from warp_eval.lower.front.data.arrays import Array, Nest
 from warp_eval.lower.front.data.elementwise import as_type
 from warp_eval.lower.front.data.placing import reused
-from warp_eval.lower.front.data.ranking import Row, least
-from warp_eval.lower.front.data.reducing import axes_of, join_in, over
+from warp_eval.lower.front.data.ranking import Row, kth_least
+from warp_eval.lower.front.data.reducing import axes_of, join_in, joined_over
 from warp_eval.lower.front.data.scalars import convert
 from warp_eval.lower.front.data.sorting import require_short
 from warp_eval.lower.front.host.demands import demand
@@ -19,15 +19,15 @@ from warp_eval.lower.front.rules.images.neighbourhoods import (
     chosen_axes,
     covered,
     delivered,
-    filtered,
     flipped,
     known_places,
     line_window,
     mode_of,
-    number,
     output_dtype,
+    over_windows,
     per_axis,
     real_array,
+    real_number,
     require_reach,
     window_of,
 )
@@ -53,7 +53,7 @@ from warp_eval.lower.ir.expr import FLOAT, FLOAT64, INT, Expr
 _EXACT = const(2**53, FLOAT64)
 
 
-def _begun(b: Walker, input: Any, output: Any) -> Array:
+def _checked_image(b: Walker, input: Any, output: Any) -> Array:
     """What SciPy makes of a NaN depends on its algorithm, and most numbers go through float64."""
     image = real_array(b, input)
     if output_dtype(image, output) != image.dtype:
@@ -68,7 +68,7 @@ def _begun(b: Walker, input: Any, output: Any) -> Array:
 def _filler(b: Walker, image: Array, mode: str, cval: Any) -> Expr:
     if mode != "constant":
         return const(0, image.kind)
-    given = number(b, cval)
+    given = real_number(b, cval)
     own = convert(given, image.kind)
     kept = given if image.dtype.kind == "f" else cast(own, FLOAT)
     demand(b, kept, lambda each: make("equal", each, given))
@@ -79,7 +79,7 @@ def joined_row(b: Walker, row: Row, how: str) -> Expr:
     members = row.members() if len(row.shape) == 1 else None
     nest = Nest(() if members else row.shape, unroll=True, first=2)
     values = members or [row.at(index) for index in nest.indexes]
-    return over(b, nest, join_in(how, values[0].kind.dtype), values)
+    return joined_over(b, nest, join_in(how, values[0].kind.dtype), values)
 
 
 def footprint_of(b: Walker, given: Any, rank: int) -> Array:
@@ -100,7 +100,7 @@ def _extreme_in(
 ) -> Array:
     mode = mode_of(b, mode)
     filler = _filler(b, image, mode, cval)
-    return filtered(
+    return over_windows(
         b,
         image,
         window,
@@ -124,7 +124,7 @@ def _extreme(
     how: str,
     turns: bool = False,
 ) -> Array:
-    image = _begun(b, input, output)
+    image = _checked_image(b, input, output)
     if (size is None) == (footprint is None) or (footprint is not None and axes is not None):
         raise NoRule
     if footprint is not None:
@@ -157,7 +157,7 @@ def _extreme_1d(
     *,
     how: str,
 ) -> Array:
-    image = _begun(b, input, output)
+    image = _checked_image(b, input, output)
     window = line_window(b, image.ndim, axes_of(b, axis, image.ndim)[0], size, origin)
     return delivered(b, _extreme_in(b, image, window, mode, cval, how), output)
 
@@ -212,7 +212,7 @@ def _ranked(
     origin: Any = ZERO,
 ) -> Array:
     """`place` gives the rank from the number of elements."""
-    image, mode = _begun(b, input, output), mode_of(b, mode)
+    image, mode = _checked_image(b, input, output), mode_of(b, mode)
     if (size is None) == (footprint is None):
         raise NoRule
     footprint = None if footprint is None else footprint_of(b, footprint, image.ndim)
@@ -227,8 +227,13 @@ def _ranked(
     rank = b.pin(place(count), "rank")
     demand(b, rank, lambda k: both(make("greater_equal", k, ZERO), make("less", k, count)))
     filler = _filler(b, image, mode, cval)
-    result = filtered(
-        b, image, window, mode, filler, lambda at: least(b, covered(window, footprint, at), rank)
+    result = over_windows(
+        b,
+        image,
+        window,
+        mode,
+        filler,
+        lambda at: kth_least(b, covered(window, footprint, at), rank),
     )
     return delivered(b, result, output)
 
@@ -256,7 +261,7 @@ def _rank(b: Walker, input: Any, rank: Any, *args: Any, **kwargs: Any) -> Array:
 
 @rule("scipy.ndimage.percentile_filter")
 def _percentile(b: Walker, input: Any, percentile: Any, *args: Any, **kwargs: Any) -> Array:
-    share, whole = number(b, percentile), const(100.0)
+    share, whole = real_number(b, percentile), const(100.0)
     demand(
         b, share, lambda p: both(make("less_equal", const(0.0), p), make("less_equal", p, whole))
     )

@@ -18,10 +18,10 @@ from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.images.neighbourhoods import (
     MODES,
     delivered,
-    number,
     output_dtype,
     per_axis,
     real_array,
+    real_number,
 )
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
@@ -141,7 +141,7 @@ def _resampled(
         or getattr(output, "storage", None) is image.storage
     ):
         raise NoRule
-    mode, filler = option(b, mode, MODES), cast(number(b, cval), FLOAT64)
+    mode, filler = option(b, mode, MODES), cast(real_number(b, cval), FLOAT64)
     for size in image.sizes:
         b.require(make("greater", size, ZERO))
     reused(image)
@@ -166,7 +166,7 @@ def _map_coordinates(
     image, points = real_array(b, input), real_array(b, coordinates)
     if points.ndim < 2 or getattr(output, "storage", None) is points.storage:
         raise NoRule
-    b.equal(points.sizes[0], const(image.ndim), "the coordinates and the axes")
+    b.require_equal(points.sizes[0], const(image.ndim), "the coordinates and the axes")
 
     def point(index: Index) -> list[Expr]:
         return [cast(points.at((const(k), *index)), FLOAT64) for k in range(image.ndim)]
@@ -186,7 +186,7 @@ def _shift(
     prefilter: Any = TRUE,
 ) -> Array:
     image = real_array(b, input)
-    shifts = [cast(number(b, each), FLOAT64) for each in per_axis(b, shift, image.ndim)]
+    shifts = [cast(real_number(b, each), FLOAT64) for each in per_axis(b, shift, image.ndim)]
 
     def point(index: Index) -> list[Expr]:
         return [_subtract(cast(i, FLOAT64), each) for i, each in zip(index, shifts)]

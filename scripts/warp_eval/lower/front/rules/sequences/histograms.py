@@ -12,16 +12,16 @@ from warp_eval.lower.front.data.arrays import Array, Index
 from warp_eval.lower.front.data.bisecting import demand_order
 from warp_eval.lower.front.data.elementwise import apply, array_of, as_type, mapped
 from warp_eval.lower.front.data.indexing import subscript
-from warp_eval.lower.front.data.placing import constant, dense, formula, stored, wrapped
+from warp_eval.lower.front.data.placing import array_over, constant, dense, formula, stored
 from warp_eval.lower.front.data.storage import memory
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.host.demands import demand_finite
-from warp_eval.lower.front.host.inputs import sequence
+from warp_eval.lower.front.host.inputs import as_sequence
 from warp_eval.lower.front.language.lists import new_list
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import FUNCTIONS, METHODS, NoRule, rule
 from warp_eval.lower.front.rules.sequences.searching import finder
-from warp_eval.lower.front.rules.shapes import expanded, permuted
+from warp_eval.lower.front.rules.shapes import permuted, with_new_axes
 from warp_eval.lower.front.rules.statistics import total
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
@@ -32,7 +32,7 @@ _TEN = const(10)
 
 
 def _numbers(b: Walker, value: Any) -> Array:
-    array = array_of(b, sequence(b, value))
+    array = array_of(b, as_sequence(b, value))
     if array.dtype.kind not in "iuf" or array.dtype == np.uint64 or b.numba is not None:
         raise NoRule
     return array
@@ -100,7 +100,7 @@ def _counted(b: Walker, data: Sequence[Array], edges: Sequence[Array], weights: 
         # Registers cannot take a loop of stores.
         zeros, counts = (
             counts,
-            wrapped(b, memory(b, counts.sizes, counts.dtype, b.hint), sizes, counts.dtype),
+            array_over(b, memory(b, counts.sizes, counts.dtype, b.hint), sizes, counts.dtype),
         )
         assign(b, counts, zeros)
     chosen = tuple(subscript(b, each, inside) for each in places)
@@ -118,7 +118,7 @@ def _widths(b: Walker, edges: Array) -> Any:
 def _histogram(
     b: Walker, a: Any, bins: Any = _TEN, range: Any = None, density: Any = None, weights: Any = None
 ) -> tuple[Array, Array]:
-    data, bins = _numbers(b, a), sequence(b, bins)
+    data, bins = _numbers(b, a), as_sequence(b, bins)
     weights = None if weights is None else _numbers(b, weights)
     if weights is not None and (weights.dtype.kind != "f" or weights.ndim != data.ndim):
         raise NoRule
@@ -159,7 +159,7 @@ def _of_columns(
     if b.static(density, "`density`"):
         whole = total(b, counts)
         for k, own in enumerate(edges):
-            widths = expanded(_widths(b, own), set(range(rank)) - {k})
+            widths = with_new_axes(_widths(b, own), set(range(rank)) - {k})
             counts = apply(b, "divide", [counts, widths])
         counts = apply(b, "divide", [counts, whole])
     return counts, edges
@@ -192,7 +192,7 @@ def _histogram_2d(
     density: Any = None,
     weights: Any = None,
 ) -> tuple[Array, ...]:
-    bins = sequence(b, bins)
+    bins = as_sequence(b, bins)
     if isinstance(bins, Array) and bins.ndim == 1:
         # Two numbers would be the counts of bins.
         b.require(make("greater", dense(b, bins).sizes[0], const(2)))

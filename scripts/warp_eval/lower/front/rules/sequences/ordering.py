@@ -8,7 +8,7 @@ from warp_eval.lower.front.data.along import replaced, without
 from warp_eval.lower.front.data.arrays import Array, Index
 from warp_eval.lower.front.data.elementwise import Numeric, apply, array_of, mapped
 from warp_eval.lower.front.data.placing import dense, formula, reused
-from warp_eval.lower.front.data.ranking import in_order, least, precedes, row_of
+from warp_eval.lower.front.data.ranking import kth_least, precedes, row_of, sorted_members
 from warp_eval.lower.front.data.reducing import axes_of, reduce
 from warp_eval.lower.front.data.sorting import order_along, sorted_along, taken_along
 from warp_eval.lower.front.data.storing import assign
@@ -65,7 +65,7 @@ def kth(b: Walker, array: Array, axis: int, k: Expr | int) -> Numeric:
     axis, place = axis % array.ndim, const(k) if isinstance(k, int) else cast(k, INT)
 
     def element(outer: Index) -> Expr:
-        return least(b, row_of(array, [axis], outer), place)
+        return kth_least(b, row_of(array, [axis], outer), place)
 
     reused(array)
     return formula(b, without(array.shape, axis), element) if array.ndim > 1 else element(())
@@ -80,7 +80,7 @@ def _sorted(b: Walker, iterable: Any) -> Any:
     row = [b.pin(each, "value", named=True) for each in members]
     for each in row:
         b.require(negation(is_nan(each)))
-    return new_list(b, in_order(row, lambda each: b.pin(each, "value", named=True)))
+    return new_list(b, sorted_members(row, lambda each: b.pin(each, "value", named=True)))
 
 
 def _is_stable(b: Walker, kind: Any, stable: Any) -> bool:
@@ -139,7 +139,7 @@ def lexical_order(b: Walker, keys: Any, axis: Any = LAST) -> Array:
     order = order_along(b, columns[0], k)
     for column in columns[1:]:
         for own, size in zip(column.sizes, order.sizes):
-            b.equal(own, size, "two keys")
+            b.require_equal(own, size, "two keys")
         order = taken_along(b, order, order_along(b, taken_along(b, column, order, k), k), k)
     return order
 

@@ -12,13 +12,13 @@ from warp_eval.lower.front.data.arrays import Array, Index
 from warp_eval.lower.front.data.checks import insist_on
 from warp_eval.lower.front.data.elementwise import Numeric, apply, mapped, numeric, reader
 from warp_eval.lower.front.data.placing import dense, formula, reused
-from warp_eval.lower.front.data.ranking import least, row_of
+from warp_eval.lower.front.data.ranking import kth_least, row_of
 from warp_eval.lower.front.data.reducing import axes_of, count, reduce
 from warp_eval.lower.front.data.sorting import sorted_along, suits_a_thread
 from warp_eval.lower.front.host.demands import option
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.sequences.ordering import sortable
-from warp_eval.lower.front.rules.shapes import expanded, permuted
+from warp_eval.lower.front.rules.shapes import permuted, with_new_axes
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
     FALSE,
@@ -75,7 +75,7 @@ def _of_each_row(
         missing = reader(gaps, shape)(outer)
 
         def kth(k: Expr) -> Expr:
-            return ranked.at((*outer, k)) if ranked else least(b, row_of(array, axes, outer), k)
+            return ranked.at((*outer, k)) if ranked else kth_least(b, row_of(array, axes, outer), k)
 
         # A row of nothing but NaN gives its first.
         present = make("maximum", minus(length, cast(missing, INT)), ONE) if skips_nan else length
@@ -90,7 +90,7 @@ def _of_each_row(
         return result if isinstance(result, Array) else b.pin(result, b.hint)
     if isinstance(result, Expr):
         return formula(b, [ONE] * array.ndim, lambda _: result)
-    return expanded(result, [len(leading) + k for k in axes])
+    return with_new_axes(result, [len(leading) + k for k in axes])
 
 
 def _sorted_rows(b: Walker, array: Array, kept: list[int], axes: list[int]) -> Array:

@@ -11,8 +11,8 @@ from warp_eval.lower.analyses.work import likely, likely_product
 from warp_eval.lower.front.data.along import replaced, without
 from warp_eval.lower.front.data.arrays import SHORT, Array, Index, Nest, long_axes
 from warp_eval.lower.front.data.elementwise import array_of, as_type
-from warp_eval.lower.front.data.placing import dense, execute, formula, wrapped
-from warp_eval.lower.front.data.reducing import axes_of, identity, join_in, over
+from warp_eval.lower.front.data.placing import array_over, dense, formula, run_turns
+from warp_eval.lower.front.data.reducing import axes_of, identity, join_in, joined_over
 from warp_eval.lower.front.data.scalars import operate
 from warp_eval.lower.front.data.storage import fixed_shape, memory
 from warp_eval.lower.front.data.storing import assign
@@ -56,7 +56,7 @@ def _by_formula(b: Walker, array: Array, how: str, axis: int) -> Array:
             select(make("less_equal", k, index[axis]), array.at(replaced(index, axis, k)), neutral)
             for (k,) in nest.indexes
         ]
-        return over(b, nest, how, terms)
+        return joined_over(b, nest, how, terms)
 
     return formula(b, array.shape, element, [array])
 
@@ -70,8 +70,8 @@ def _in_lines(b: Walker, array: Array, how: str, axis: int) -> Array:
     joined = operate(b, how, [so_far, array.at(index)], array.kind)
     step = [Assign(b.origin, so_far, joined), *content.write(b.origin, index, so_far)]
     start = Assign(b.origin, so_far, identity(how, array.kind))
-    execute(b, lines.ranges, [start, Loop(b.origin, turn, step)])
-    return wrapped(b, content, array.sizes, array.dtype)
+    run_turns(b, lines.ranges, [start, Loop(b.origin, turn, step)])
+    return array_over(b, content, array.sizes, array.dtype)
 
 
 def _in_blocks(b: Walker, array: Array, how: str, axis: int) -> Array:
@@ -80,7 +80,7 @@ def _in_blocks(b: Walker, array: Array, how: str, axis: int) -> Array:
     size, neutral = array.sizes[axis], identity(how, array.kind)
     side = b.let(make("narrow", python("math.isqrt({}) + 1", [size], INT)), "block")
     side.is_size = True
-    b.host_scope.facts.append(minus(side, 1))
+    b.host_scope.known.append(minus(side, 1))
 
     def padded(index: Index) -> Expr:
         place = plus(times(index[axis], side), index[axis + 1])
@@ -126,7 +126,7 @@ def _accumulate(
     if out is None:
         return result
     for own, size in zip(dense(b, out).sizes, result.sizes):
-        b.equal(own, size, "a result and the array that takes it")
+        b.require_equal(own, size, "a result and the array that takes it")
     assign(b, out, result)
     return array_of(b, out)
 

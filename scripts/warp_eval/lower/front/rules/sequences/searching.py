@@ -109,7 +109,7 @@ def _interpolate(
     if b.numba is not None or not all(isinstance(each, Expr) for each in given[1:]):
         raise NoRule
     knots, heights = _line(b, xp), _line(b, fp)
-    b.equal(knots.sizes[0], heights.sizes[0], "the points of `np.interp` and their values")
+    b.require_equal(knots.sizes[0], heights.sizes[0], "the points of `np.interp` and their values")
     b.require(make("greater", knots.sizes[0], ONE))
     demand_order(b, knots, lambda x, y: make("less_equal", cast(x, FLOAT64), cast(y, FLOAT64)))
     find, last = finder(b, knots, FLOAT64, "right"), minus(knots.sizes[0], 1)

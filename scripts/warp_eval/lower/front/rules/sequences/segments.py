@@ -12,14 +12,14 @@ from warp_eval.lower.front.data.arrays import Array, Index, Nest
 from warp_eval.lower.front.data.elementwise import array_of, as_type
 from warp_eval.lower.front.data.placing import dense, formula
 from warp_eval.lower.front.data.ragged import Ragged
-from warp_eval.lower.front.data.reducing import axes_of, join_in, over
+from warp_eval.lower.front.data.reducing import axes_of, join_in, joined_over
 from warp_eval.lower.front.host.demands import demand
 from warp_eval.lower.front.host.provisional import Provisional
 from warp_eval.lower.front.language.lists import new_list
-from warp_eval.lower.front.looping.iterating import MOST_MEMBERS
+from warp_eval.lower.front.looping.iterating import MOST_SPELLED_OUT
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import UFUNC_METHODS
-from warp_eval.lower.front.rules.moving import along
+from warp_eval.lower.front.rules.moving import subscript_along
 from warp_eval.lower.front.rules.sequences.running import accumulated, joined_dtype
 from warp_eval.lower.front.rules.sequences.searching import finder
 from warp_eval.lower.front.rules.shapes import at_least, flat_copy
@@ -54,7 +54,7 @@ def _evenly(b: Walker, size: Expr, repeats: Expr) -> tuple[Expr, Callable[[Expr]
 def _by_counts(b: Walker, size: Expr, repeats: Any) -> tuple[Expr, Callable[[Expr], Expr]]:
     """Each result looks its source up, so one large count does not hold up a thread."""
     counts = _whole_numbers(b, repeats)
-    b.equal(counts.sizes[0], size, "an array and its counts")
+    b.require_equal(counts.sizes[0], size, "an array and its counts")
     b.require(make("greater", size, ZERO))
     limits = const(0, INT64), const(2**31, INT64)
     demand(b, counts, lambda n: both(make("less_equal", limits[0], n), make("less", n, limits[1])))
@@ -80,7 +80,9 @@ def _reduce_at(
         first, following = start(index[k]), plus(index[k], 1)
         stop = select(make("less", following, count), start(following), size)
         nest = Nest([make("maximum", minus(stop, first), ONE)], first=1)
-        return over(b, nest, how, [values.at(replaced(index, k, plus(first, nest.index[0])))])
+        return joined_over(
+            b, nest, how, [values.at(replaced(index, k, plus(first, nest.index[0])))]
+        )
 
     return formula(b, replaced(array.sizes, k, count), element, [values])
 
@@ -97,9 +99,11 @@ def _split(
         count, cut = _in_sections(b, array.sizes[k], indices_or_sections, is_even)
     else:
         count, cut = _at_places(b, array.sizes[k], indices_or_sections)
-    if count.is_const and count.data <= MOST_MEMBERS:
+    if count.is_const and count.data <= MOST_SPELLED_OUT:
         ends = [cut(const(j)) for j in range(count.data + 1)]
-        return new_list(b, [along(b, array, k, slice(*pair)) for pair in zip(ends, ends[1:])])
+        return new_list(
+            b, [subscript_along(b, array, k, slice(*pair)) for pair in zip(ends, ends[1:])]
+        )
     return Ragged(array, k, count, cut, Provisional(b, "the pieces of an array are kept").text)
 
 
@@ -107,12 +111,12 @@ def _in_sections(
     b: Walker, size: Expr, sections: Expr, is_even: bool
 ) -> tuple[Expr, Callable[[Expr], Expr]]:
     count = b.size(sections)
-    if len(seen := set(samples_of(count))) == 1 and seen.pop() <= MOST_MEMBERS:
+    if len(seen := set(samples_of(count))) == 1 and seen.pop() <= MOST_SPELLED_OUT:
         count = const(b.static(count, "the number of parts"))
     b.require(make("greater", count, ZERO))
     each = make("quotient", size, count)
     if is_even:
-        b.equal(times(each, count), size, "an array and its equal parts")
+        b.require_equal(times(each, count), size, "an array and its equal parts")
         return count, lambda j: times(each, j)
     return count, lambda j: plus(times(each, j), make("minimum", j, make("wrap", size, count)))
 

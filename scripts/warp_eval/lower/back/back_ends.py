@@ -27,7 +27,7 @@ def by_printer(printer: type[Printer], *, needs_stops: bool) -> Spelling:
 
 
 @dataclass(frozen=True)
-class Target:
+class BackEnd:
     """`context` surrounds the work, and `lanes` share out a sum in one round or several."""
 
     title: str
@@ -46,8 +46,8 @@ class Target:
         return "on_host" in self.support
 
 
-TARGETS = {
-    "warp": Target(
+BACK_ENDS = {
+    "warp": BackEnd(
         "Warp kernels",
         by_printer(WarpPrinter, needs_stops=False),
         ("on_warp",),
@@ -58,14 +58,14 @@ TARGETS = {
         options="# Fused multiply-adds would round otherwise than the source does.\n"
         'wp.set_module_options({"enable_backward": False, "fuse_fp": False})',
     ),
-    "numba": Target(
+    "numba": BackEnd(
         "Numba kernels on all cores",
         by_printer(NumbaPrinter, needs_stops=True),
         ("on_host", "on_numba"),
         ("numba",),
         lanes=(64,),
     ),
-    "numpy": Target(
+    "numpy": BackEnd(
         "NumPy over blocks of rows",
         numpy_kernel,
         ("on_host", "on_numpy"),
