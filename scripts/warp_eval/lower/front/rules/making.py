@@ -24,6 +24,7 @@ from warp_eval.lower.front.data.placing import constant, copy, dense, formula
 from warp_eval.lower.front.data.promotion import supported
 from warp_eval.lower.front.data.scalars import as_element, convert
 from warp_eval.lower.front.data.storing import assign
+from warp_eval.lower.front.host.demands import option
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import to_whole
 from warp_eval.lower.front.rules.shapes import as_one_axis
@@ -92,7 +93,11 @@ def _like(b: Walker, a: Any, dtype: Any = None, *, value: Any) -> Array:
 for _name, _value in (("zeros", ZERO), ("ones", ONE), ("empty", None)):
     rule(f"np.{_name}")(functools.partial(_new, value=_value))
     rule(f"np.{_name}_like")(functools.partial(_like, value=_value))
-rule("np.ndarray")(functools.partial(_new, value=None))
+
+
+@rule("np.ndarray")
+def _uninitialised(b: Walker, shape: Any, dtype: Any = None, *, order: Any = "C") -> Array:
+    return _new(b, shape, dtype, order, value=None)
 
 
 @rule("np.full")
@@ -116,7 +121,12 @@ def _copy_to(b: Walker, dst: Any, src: Any) -> None:
     assign(b, array_of(b, dst), src)
 
 
-@rule("np.array np.copy .copy()")
+@rule("np.copy .copy()")
+def _copy(b: Walker, a: Any) -> Numeric:
+    return _array(b, a)
+
+
+@rule("np.array")
 def _array(b: Walker, value: Any, dtype: Any = None, *, copy: Any = TRUE) -> Numeric:
     if copy is None or not b.static(copy, "`copy`"):
         # With False, NumPy 2 raises where it would have to copy.
@@ -240,7 +250,12 @@ def _linspace(
     return formula(b, (length,), element)
 
 
-@rule("np.eye np.identity")
+@rule("np.identity")
+def _identity(b: Walker, n: Any, dtype: Any = None) -> Array:
+    return _eye(b, n, dtype=dtype)
+
+
+@rule("np.eye")
 def _eye(b: Walker, N: Any, M: Any = None, k: Any = ZERO, dtype: Any = None) -> Array:
     kind = Kind(dtype_of(dtype))
     shape, offset = given_shape(b, (N, N if M is None else M)), b.small(k)
@@ -285,7 +300,7 @@ def _fill_diagonal(b: Walker, a: Any, val: Any) -> None:
 def _meshgrid(b: Walker, *axes: Any, indexing: Any = "xy", sparse: Any = None) -> tuple[Array, ...]:
     lines = [as_one_axis(b, array_of(b, each)) for each in axes]
     order = list(range(len(lines)))
-    if indexing == "xy" and len(lines) > 1:
+    if option(b, indexing, ("xy", "ij")) == "xy" and len(lines) > 1:
         order[:2] = 1, 0
     is_sparse = sparse is not None and b.static(sparse, "`sparse`")
 
