@@ -208,6 +208,12 @@ class Builder:
             self.mixed[value] = found | self.kinds_of(value)
         return value
 
+    def doubt_if_several(self, outcomes: Iterable[Hashable]) -> None:
+        """Given what the source comes to for each type that a number may have."""
+        if len(set(outcomes)) > 1:
+            reason = "the type of its result depends on which way an earlier branch or loop went"
+            self.doubts.append(Unsupported(reason, self.origin))
+
     def line(self, role: str, text: str) -> None:
         self.host_scope.body.append(Line(role, text))
 

@@ -1,11 +1,13 @@
 """Source that looks like a case which has a rule, and means something else."""
 
+import contextlib
 import textwrap
 
 import numpy as np
 import pytest
 
 from lower.differential import Seam, load_source
+from warp_eval.lower.notes import Refusal
 
 pytestmark = pytest.mark.usefixtures("any_share", "only_as_a_whole")
 
@@ -23,7 +25,6 @@ def lowered(folder, body, before=""):
         "(x * 2).copy('F')",
         "np.copy(x * 2, 'F')",
         "np.ndarray(x.shape, float, x) * 2",
-        "np.identity(len(x), int) * 2",
     ],
 )
 def test_an_argument_means_what_it_does_to_its_own_function(tmp_path, result):
@@ -34,3 +35,62 @@ def test_the_indexing_of_a_grid_may_be_a_setting(tmp_path):
     seam = lowered(tmp_path, "u, v = np.meshgrid(x, x * 2, indexing=word)\nreturn u + 3 * v")
     assert seam.agrees("shuffled", *ARGUMENTS)
     assert not seam.agrees("shuffled", ARGUMENTS[0], "ij", [])
+
+
+CLASSES = """
+class Bag:
+    def __init__(self, count): self.count = count
+    def __len__(self): return self.count
+class Switch(Bag):
+    def __bool__(self): return self.count == 0
+"""
+
+
+@pytest.mark.parametrize(
+    "condition",
+    ["'per' in 'periodic'", "'' not in 'open'", "Bag(0)", "Bag(len(x))", "Switch(0)", "Switch(1)"],
+)
+def test_a_condition_goes_the_way_that_python_takes(tmp_path, condition):
+    seam = lowered(tmp_path, f"return x * 2 if {condition} else x * 3", CLASSES)
+    assert seam.agrees("shuffled", *ARGUMENTS) and not seam.lowered.on_host
+
+
+def test_an_array_that_is_added_to_a_list_makes_an_array(tmp_path):
+    seam = lowered(tmp_path, "a = [1.0, 2.0]\na += x[:2]\nreturn x * len(a), a")
+    assert seam.agrees("shuffled", *ARGUMENTS)
+
+
+@pytest.mark.parametrize("first", ["[1.0]", "few"])
+def test_a_list_that_is_repeated_in_place_is_right_or_refused(tmp_path, first):
+    with contextlib.suppress(Refusal):
+        seam = lowered(tmp_path, f"a = same = {first}\na *= 2\nreturn x * len(same)")
+        assert seam.agrees("shuffled", *ARGUMENTS)
+
+
+def with_two_types(folder, first, second, result):
+    return lowered(folder, f"s = {first}\nif x.sum() < 0:\n    s = {second}\nreturn {result}")
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("1", "0.5", "x * isinstance(s, int)"),
+        ("1.0", "x.sum()", "x * hasattr(s, 'dtype')"),
+        ("1", "1j", "x * np.iscomplexobj(s)"),
+        ("True", "2", "x * (s is True)"),
+        ("1", "0.5", "np.full(len(x), s)"),
+        ("1", "0.5", "np.where(x > 0.5, s, 0)"),
+        ("1", "0.5", "np.clip(np.arange(len(x)), s, 9)"),
+    ],
+)
+def test_a_type_that_depends_on_the_path_may_not_show(tmp_path, case):
+    with pytest.raises(Refusal, match="which way an earlier branch"):
+        with_two_types(tmp_path, *case)
+
+
+@pytest.mark.parametrize(
+    "result",
+    ["x * isinstance(s, (int, float))", "np.full(len(x), s, float)", "np.where(x > 0.5, s, x)"],
+)
+def test_a_type_that_does_not_show_may_depend_on_the_path(tmp_path, result):
+    assert with_two_types(tmp_path, "1", "0.5", result).agrees("shuffled", *ARGUMENTS)

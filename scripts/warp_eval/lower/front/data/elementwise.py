@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Callable
 
 from warp_eval.lower.front.builder import Builder
@@ -175,19 +175,29 @@ def _possible_kinds(
     """
     if not any(value in b.mixed for value in values):
         return set()
+    kinds = set()
+    for operands in _possible_operands(b, values):
+        with contextlib.suppress(Unsupported, TypeError):
+            kinds.add(kinds_for(name, operands, False, is_infix)[1])
+    shows = any(isinstance(value, Array) for value in values) or result.dtype.itemsize < 4
+    if shows:
+        b.doubt_if_several(kind.dtype for kind in (*kinds, result))
+    return kinds
+
+
+def _possible_operands(b: Builder, values: Sequence[Numeric]) -> Iterator[tuple[Operand, ...]]:
     choices = [
         [Operand(kind) for kind in b.kinds_of(value)] if value in b.mixed else [operand(value)]
         for value in values
     ]
-    kinds = set()
-    for operands in itertools.product(*choices):
-        with contextlib.suppress(Unsupported, TypeError):
-            kinds.add(kinds_for(name, operands, False, is_infix)[1])
-    shows = any(isinstance(value, Array) for value in values) or result.dtype.itemsize < 4
-    if shows and {kind.dtype for kind in kinds} - {result.dtype}:
-        reason = "the type of its result depends on which way an earlier branch or loop went"
-        b.doubts.append(Unsupported(reason, b.origin))
-    return kinds
+    return itertools.product(*choices)
+
+
+def element_kind(b: Builder, values: Sequence[Numeric]) -> Kind:
+    """For a result that takes its dtype from these numbers and arrays."""
+    in_numba = b.numba is not None
+    b.doubt_if_several(common_kind(each, in_numba).dtype for each in _possible_operands(b, values))
+    return Kind(common_kind([operand(each) for each in values], in_numba).dtype)
 
 
 def _numba_raises(b: Builder) -> bool:

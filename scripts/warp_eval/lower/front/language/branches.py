@@ -12,14 +12,15 @@ from warp_eval.lower.analyses.ranges import implied_by
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.scalars import either
 from warp_eval.lower.front.host.observe import lines_of
+from warp_eval.lower.front.language.objects import call_special
 from warp_eval.lower.front.language.variables import read, write
 from warp_eval.lower.front.looping.regions import Region
 from warp_eval.lower.front.source import RESULT_NAME
-from warp_eval.lower.front.values import UNBOUND, Host, Items, Modelled, Series, describe
+from warp_eval.lower.front.values import UNBOUND, Host, Items, Modelled, Record, Series, describe
 from warp_eval.lower.front.walker import Leave, Walker
 from warp_eval.lower.ir.build import ONE, ZERO, cast, const, negation, python, select
 from warp_eval.lower.ir.expr import BOOL, INT, Expr, Var
-from warp_eval.lower.ir.spelling import host_text, samples_of
+from warp_eval.lower.ir.spelling import MISSING, host_text, samples_of
 from warp_eval.lower.ir.statements import Block, If, Statement
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import in_scope
@@ -34,6 +35,11 @@ def truth(b: Walker, value: Any) -> Expr:
         value = value.at((ZERO,) * value.ndim)
     if isinstance(value, Host):
         return question(b, "bool({})", [value])
+    if isinstance(value, Record):
+        for name in ("bool", "len"):
+            if (own := call_special(b, name, value)) is not MISSING:
+                return truth(b, own)
+        return const(bool(value.fields) or not issubclass(value.maker.sample, tuple))
     if isinstance(value, (Series, Modelled)):
         raise Unsupported(f"{describe(value)} is used as a condition")
     if isinstance(value, Expr):

@@ -32,7 +32,7 @@ from warp_eval.lower.front.tensors.values import is_tensor
 from warp_eval.lower.front.values import Function, Host, Items, Maybe, TensorShape, Unmade, describe
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import FALSE, TRUE, const, make, negation
-from warp_eval.lower.ir.expr import Expr
+from warp_eval.lower.ir.expr import BOOL, Expr
 from warp_eval.lower.ir.spelling import MISSING, tuple_text
 from warp_eval.lower.notes import Unsupported
 from warp_eval.target.syntax import defaults_of, is_chain, mangled, quoted
@@ -147,11 +147,16 @@ def _compare(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Any:
     if any(isinstance(each, Host) for each in (left, right)) and not isinstance(left, Array):
         if not is_numeric[0] and not is_numeric[1]:
             return _ask_host(b, op, left, right)
+    if isinstance(op, ast.In) and isinstance(right, str):
+        if not isinstance(left, str):
+            raise Unsupported(f"{describe(left)} is looked for in a text")
+        return const(left in right)
     if isinstance(op, ast.In):
         found = [truth(b, _compare(b, ast.Eq(), left, each)) for each in members_of(b, right)]
         return functools.reduce(lambda x, y: make("logical_or", x, y), found, FALSE)
     if isinstance(op, ast.Is):
         if isinstance(right, Expr) and right in (TRUE, FALSE) and isinstance(left, Expr):
+            b.doubt_if_several(kind == BOOL for kind in b.kinds_of(left))
             return make("equal", left, right) if left.kind == right.kind else FALSE
         if any(is_numeric):
             raise Unsupported("`is` between arrays or numbers has no rule")

@@ -135,10 +135,15 @@ def _augmented(b: Walker, node: ast.AugAssign) -> None:
     ) is not MISSING:
         store(updated)
         return
-    if isinstance(old, (Items, Host)) and isinstance(node.op, ast.Add) and not class_of(old):
-        for member in members_of(b, change):
-            append(b, old, member)
-        return
+    # An array's own operator comes before a list's, and gives a new array.
+    is_numpys = isinstance(change, Array) and not change.is_list and not is_tensor(change)
+    if isinstance(old, (Items, Host)) and not class_of(old) and not is_numpys:
+        if isinstance(node.op, ast.Add):
+            for member in members_of(b, change):
+                append(b, old, member)
+            return
+        if isinstance(node.op, ast.Mult) and isinstance(getattr(old, "sample", []), list):
+            raise Unsupported("a list is repeated in place")
     # Numba updates an array by the ufunc, which for this operator rounds otherwise.
     by_ufunc = b.numba is not None and isinstance(old, Array) and isinstance(node.op, ast.FloorDiv)
     new = apply(b, "floor_divide", [old, change]) if by_ufunc else binary(b, node.op, old, change)

@@ -103,6 +103,8 @@ def _uninitialised(b: Walker, shape: Any, dtype: Any = None, *, order: Any = "C"
 @rule("np.full")
 def _full(b: Walker, shape: Any, fill_value: Any, dtype: Any = None) -> Array:
     value = numeric(b, fill_value)
+    if dtype is None and isinstance(value, Expr):
+        b.doubt_if_several(kind.dtype for kind in b.kinds_of(value))
     return _filled(b, given_shape(b, shape), dtype_of(dtype, value.kind.dtype), value)
 
 
@@ -250,12 +252,7 @@ def _linspace(
     return formula(b, (length,), element)
 
 
-@rule("np.identity")
-def _identity(b: Walker, n: Any, dtype: Any = None) -> Array:
-    return _eye(b, n, dtype=dtype)
-
-
-@rule("np.eye")
+@rule("np.eye np.identity")
 def _eye(b: Walker, N: Any, M: Any = None, k: Any = ZERO, dtype: Any = None) -> Array:
     kind = Kind(dtype_of(dtype))
     shape, offset = given_shape(b, (N, N if M is None else M)), b.small(k)

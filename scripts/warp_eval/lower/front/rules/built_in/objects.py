@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,13 @@ def _example(value: Any) -> Any:
     return [] if isinstance(value, Items) else value.sample if isinstance(value, Host) else value
 
 
+def _by_type(b: Walker, value: Any, test: Callable[[Any], Any]) -> Expr:
+    """For a test that looks only at the type, which for a number may depend on the path taken."""
+    if isinstance(value, Expr):
+        b.doubt_if_several(bool(test(kind.of(0))) for kind in b.kinds_of(value))
+    return const(bool(test(_example(value))))
+
+
 @rule("isinstance")
 def _is_instance(b: Walker, value: Any, kinds: Any) -> Expr:
     classes = tuple(_example(each) for each in (kinds if isinstance(kinds, tuple) else (kinds,)))
@@ -64,17 +72,17 @@ def _is_instance(b: Walker, value: Any, kinds: Any) -> Expr:
         raise NoRule
     if is_tensor(value) and torch().nn.Parameter in classes and torch().Tensor not in classes:
         raise NoRule
-    return const(isinstance(_example(value), classes))
+    return _by_type(b, value, lambda each: isinstance(each, classes))
 
 
 @rule("np.isscalar")
 def _is_scalar(b: Walker, element: Any) -> Expr:
-    return const(bool(np.isscalar(_example(element))))
+    return _by_type(b, element, np.isscalar)
 
 
 @rule("np.iscomplexobj")
 def _is_complex(b: Walker, x: Any) -> Expr:
-    return const(bool(np.iscomplexobj(_example(x))))
+    return _by_type(b, x, np.iscomplexobj)
 
 
 @rule("np.finfo")
@@ -92,7 +100,7 @@ def _has_attribute(b: Walker, value: Any, name: Any) -> Expr:
     if not isinstance(name, str):
         raise NoRule
     if not isinstance(value, Host):
-        return const(hasattr(_example(value), name))
+        return _by_type(b, value, lambda each: hasattr(each, name))
     if (value.path, f".{name}") in b.variables and peek(b, (value.path, f".{name}")) is not UNBOUND:
         attribute(b, value, name)
         return TRUE
