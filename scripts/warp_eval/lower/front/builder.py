@@ -14,19 +14,15 @@ from warp_eval.lower.front.facts import Facts, Site
 from warp_eval.lower.front.symbols import Symbols
 from warp_eval.lower.ir.build import (
     ONE,
-    SMALL,
     ZERO,
     cast,
     const,
     factors_of,
     load,
-    magnitude,
     make,
     minus,
     negation,
     plus,
-    replace,
-    substitute,
     terms_of,
 )
 from warp_eval.lower.ir.expr import (
@@ -41,6 +37,7 @@ from warp_eval.lower.ir.expr import (
     node,
     walk,
 )
+from warp_eval.lower.ir.magnitudes import SMALL, magnitude
 from warp_eval.lower.ir.names import Names
 from warp_eval.lower.ir.spelling import (
     aligned_samples,
@@ -60,23 +57,29 @@ from warp_eval.lower.ir.statements import (
     Store,
     rewritten,
 )
+from warp_eval.lower.ir.substitution import replace_nodes, substitute
 from warp_eval.lower.notes import Origin, Unsupported, Varies
 
 
 @dataclass(eq=False)
 class Scope:
-    """The body of the seam, a loop or a branch. `thread` is set where it starts a kernel's body,
-    `every_turn` where it is a loop that no jump cuts short, and `values` where it is an arm of a
-    conditional expression."""
+    """The body of the seam, a loop or a branch.
+
+    `thread` is set where it starts a kernel's body, `every_turn` where it is a loop that no jump
+    cuts short, and `values` where it is an arm of a conditional expression. One that `is_helper`
+    becomes a function or a formula, and so can have no memory of its own. `known` are at least
+    zero in it, `used` are the storages from before it that it uses, and `slots` those it carries.
+    """
 
     started: int
     in_kernel: bool
     is_loop: bool = False
     thread: Range | None = None
+    is_helper: bool = False
     every_turn: Range | None = None
     turns: int = 1
     body: list[Statement] = field(default_factory=list)
-    facts: list[Expr] = field(default_factory=list)
+    known: list[Expr] = field(default_factory=list)
     used: dict[Any, None] = field(default_factory=dict)
     slots: list[Any] = field(default_factory=list)
     cache: dict[Hashable, Any] = field(default_factory=dict)
@@ -101,25 +104,30 @@ class Builder:
         self.scopes = [Scope(0, in_kernel=False)]
         self.input_guards: list[Expr] = []
         self.first_guards: list[str] = []
+        """Both are tested before any work: numbers that must be at least zero, and source."""
         self.checks: list[Check] = []
-        self.raising: list[tuple[Site, Expr]] = []
-        self.handed: dict[Any, Origin] = {}
-        self.copied: list[tuple[Any, list[Any], Origin]] = []
-        self.shown: dict[Any, Origin] = {}
-        self.kept: list[tuple[Any, list[int], Origin]] = []
+        self.host_checks: list[tuple[Site, Expr]] = []
+        """Both are what today's code may raise for, even if nothing reads the result."""
         self.mixed: dict[Expr, set[Kind]] = {}
         self.doubts: list[Unsupported] = []
+        """Raised at the end, so that the attempt learns all that it can first."""
         self.clock = 0
         self.written: dict[Buffer | Var, int] = {}
+        """The moment of the last write to each, by the `clock`."""
         self.sealed: set[Buffer] = set()
+        """Nothing writes these again, so a value that reads only them needs no pinning."""
         self.owners: dict[Buffer | Var, Any] = {}
         self.storages: list[Any] = []
         self.evaluations: dict[Formula, dict[tuple[Expr, ...], None]] = {}
+        """The indexes at which each formula is computed."""
         self.chain: tuple[Hashable, ...] = ()
+        """The calls and loops that lead to `node`. With it, they make a `Site`."""
         self.node: ast.AST | None = None
         self.hint = "result"
+        """The author's name for what is being computed."""
         self.function = "seam"
         self.numba: dict[str, Any] | None = None
+        """The options of the Numba function round this place, whose types and errors then hold."""
         self._made: Counter[ast.AST | None] = Counter()
 
     @property
@@ -131,24 +139,21 @@ class Builder:
         return self.scope.in_kernel
 
     @property
+    def in_helper(self) -> bool:
+        return any(scope.is_helper for scope in self.scopes)
+
+    @property
     def host_scope(self) -> Scope:
         return next(scope for scope in reversed(self.scopes) if not scope.in_kernel)
 
     @property
     def known(self) -> list[Expr]:
-        return [*self.input_guards, *(fact for scope in self.scopes for fact in scope.facts)]
+        return [*self.input_guards, *(fact for scope in self.scopes for fact in scope.known)]
 
     @property
     def loop_starts(self) -> list[int]:
         """Of the loops round this place, the outermost first."""
         return [scope.started for scope in self.scopes if scope.is_loop]
-
-    def keep(self, storage: Any) -> None:
-        """The host holds on to it from here, and so from the start of each loop that this is in."""
-        self.kept.append((storage, [*self.loop_starts, self.clock], self.origin))
-
-    def is_kept(self, storage: Any) -> bool:
-        return any(each is storage for each, _, _ in self.kept)
 
     def tick(self) -> int:
         self.clock += 1
@@ -203,11 +208,16 @@ class Builder:
             self.mixed[value] = found | self.kinds_of(value)
         return value
 
+    def doubt_if_several(self, outcomes: Iterable[Hashable]) -> None:
+        """Given what the source comes to for each type that a number may have."""
+        if len(set(outcomes)) > 1:
+            reason = "the type of its result depends on which way an earlier branch or loop went"
+            self.doubts.append(Unsupported(reason, self.origin))
+
     def line(self, role: str, text: str) -> None:
         self.host_scope.body.append(Line(role, text))
 
-    def run(self, threads: list[Range], body: list[Statement]) -> None:
-        """Launches a kernel."""
+    def launch(self, threads: list[Range], body: list[Statement]) -> None:
         name = f"{self.function}_{self.hint}" if self.hint != self.function else self.hint
         self.scope.body.append(Launch(self.origin, name, threads, body))
 
@@ -220,7 +230,7 @@ class Builder:
         if self.in_kernel:
             self.scope.body.append(expanded)
         else:
-            self.run([], [expanded])
+            self.launch([], [expanded])
 
     def expand(self, expr: Expr, count: bool = True) -> Expr:
         """Fuses: puts in the body of each formula for its element."""
@@ -234,23 +244,23 @@ class Builder:
                 return None
             if each not in done:
                 formula: Formula = each.data
-                index = [replace(arg, element) for arg in each.args]
+                index = [replace_nodes(arg, element) for arg in each.args]
                 body = substitute(formula.body, dict(zip(formula.indexes, index)))
-                body = replace(body, element)
+                body = replace_nodes(body, element)
                 is_plain = body.op in ("load", "var", "const", "named") or body.kind == INT
                 if formula.name and not is_plain and not body.on_host:
                     body = node("named", (body,), body.kind, (formula.name, formula.origin))
                 done[each] = body
             return done[each]
 
-        return replace(expr, element)
+        return replace_nodes(expr, element)
 
     def guard_natural(self, expr: Expr) -> None:
         if all(var.is_input for var in expr.free):
             self.input_guards.append(expr)
         else:
             self.line("guard", f"require({natural_text(expr)})")
-            self.host_scope.facts.append(expr)
+            self.host_scope.known.append(expr)
 
     def is_natural(self, expr: Expr, *, by_guard: bool = True) -> bool:
         guard = self.guard_natural if by_guard else None
@@ -274,9 +284,9 @@ class Builder:
             self.scope.body.append(fail)
         else:
             self.line("guard", f"require({host_text(self.to_host(condition))})")
-        self.scope.facts += facts
+        self.scope.known += facts
 
-    def equal(self, a: Expr, b: Expr, what: str) -> None:
+    def require_equal(self, a: Expr, b: Expr, what: str) -> None:
         """Two sizes are equal only by proof or by a guard, never because the captures agree."""
         gap = minus(self.symbols.resolved(a), self.symbols.resolved(b))
         if gap is ZERO or factors_of(self.symbols.resolved(a)) == factors_of(
@@ -306,7 +316,7 @@ class Builder:
             raise Varies(f"{what} varies")
         known = value.kind.of(samples.pop())
         if value.kind == INT:
-            self.equal(value, const(known), what)
+            self.require_equal(value, const(known), what)
         else:
             self.require(make("equal", value, const(known, value.kind)))
         return bool(known) if value.kind.family == "b" else int(known)
@@ -342,6 +352,14 @@ class Builder:
         """The value as it is now, whatever is written later. `named` also gives it a variable."""
         return self.mix(self._pinned(expr, hint, named), self.kinds_of(expr))
 
+    def pin_if_number(self, value: Any, hint: str | None = None) -> Any:
+        """For a value that is put aside. An array goes on showing what is written to it."""
+        return (
+            self.pin(value, self.hint if hint is None else hint)
+            if isinstance(value, Expr)
+            else value
+        )
+
     def _pinned(self, expr: Expr, hint: str, named: bool) -> Expr:
         if expr.op == "complex" and not expr.on_host:
             real, imaginary = zip(expr.args, ("re", "im"))
@@ -372,9 +390,9 @@ class Builder:
     def _know_bounds(self, var: Var, value: Expr) -> None:
         """What holds of a value that was read from memory holds of its variable from then on."""
         if value.op in ("wrap", "index"):
-            self.scope.facts.append(var)
+            self.scope.known.append(var)
             if is_stable(value.args[1]):
-                self.scope.facts.append(minus(minus(value.args[1], var), 1))
+                self.scope.known.append(minus(minus(value.args[1], var), 1))
 
     def _pin_on_device(self, expr: Expr, hint: str) -> Expr:
         mutable = any(var.mutable for var in expr.free)
@@ -394,6 +412,18 @@ class Builder:
         element = dtype_text(buffer.element.dtype)
         self.line("allocate", f"{buffer.name} = empty({shape_text(stored)}, {element})")
         return buffer
+
+    def counted_by(self, call: str, hint: str) -> Var:
+        """The size that a call of support code gives, once the kernels' checks have passed."""
+        count = Var(self.names.fresh(hint), INT, host=True)
+        count.is_size = count.is_small = True
+        self.wait()
+        self.line("step", f"{count.data} = {call}")
+        return count
+
+    def wait(self) -> None:
+        """The host waits for the kernels so far, and declines if one of them has failed."""
+        self.line("read", "pass")
 
     def to_host(self, expr: Expr, hint: str | None = None) -> Expr:
         """Reads one number back, if the device has it."""
@@ -415,4 +445,4 @@ class Builder:
         inner = expr.args[0] if expr.op == "cast" else expr
         if inner.op != "load" or not all(place.on_host for place in inner.args):
             expr = self.scalar_in_memory(expr, f"{hint or self.hint}_cell")
-        return replace(expr, read)
+        return replace_nodes(expr, read)

@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType
-from typing import Union
+from typing import TypeVar, Union
 
 from warp_eval.harness.loaded import namespace_of
 from warp_eval.lower.notes import Origin, Unsupported
 from warp_eval.target.seam_module import AS_LOADED
 from warp_eval.target.syntax import FUNCTIONS, jumps_in, parameters_of
 
+_Node = TypeVar("_Node", bound=ast.AST)
 Definition = Union[ast.FunctionDef, ast.Lambda]
-RESULT, RETURNED = "<result>", "<returned>"
+RESULT_NAME, RETURNED_NAME = "<result>", "<returned>"
 
 
 @dataclass(eq=False)
@@ -92,18 +93,23 @@ class Sources:
 
 @functools.cache
 def single_exit(definition: Definition) -> list[ast.stmt]:
-    """The body without `return`: it ends with its value bound to RESULT."""
+    """The body without `return`: it ends with its value bound to RESULT_NAME."""
     if isinstance(definition, ast.Lambda):
-        return [_bind(RESULT, definition.body, definition)]
+        return [_bind(RESULT_NAME, definition.body, definition)]
     last = definition.body[-1]
     ending = [] if isinstance(last, ast.Return) else [ast.copy_location(ast.Return(None), last)]
-    start = _bind(RETURNED, ast.Constant(False), definition.body[0])
+    start = _bind(RETURNED_NAME, ast.Constant(False), definition.body[0])
     return [start, *_without_returns([*definition.body, *ending], in_loop=False)]
+
+
+def located(made: _Node, at: ast.AST) -> _Node:
+    """Syntax that the compiler made up, on the line that it stands for."""
+    return ast.fix_missing_locations(ast.copy_location(made, at))
 
 
 def _bind(name: str, value: ast.expr, at: ast.AST) -> ast.stmt:
     assignment = ast.Assign([ast.Name(name, ast.Store())], value)
-    return ast.fix_missing_locations(ast.copy_location(assignment, at))
+    return located(assignment, at)
 
 
 def _always_leaves(body: list[ast.stmt]) -> bool:
@@ -119,13 +125,10 @@ def _without_returns(body: list[ast.stmt], in_loop: bool) -> list[ast.stmt]:
         return body
     before, first, rest = body[:place], body[place], body[place + 1 :]
 
-    def located(statement: ast.stmt) -> ast.stmt:
-        return ast.fix_missing_locations(ast.copy_location(statement, first))
-
     if isinstance(first, ast.Return):
-        result = _bind(RESULT, first.value or ast.Constant(None), first)
-        leave = [located(ast.Break())] if in_loop else []
-        return [*before, result, _bind(RETURNED, ast.Constant(True), first), *leave]
+        result = _bind(RESULT_NAME, first.value or ast.Constant(None), first)
+        leave = [located(ast.Break(), first)] if in_loop else []
+        return [*before, result, _bind(RETURNED_NAME, ast.Constant(True), first), *leave]
     fields = dict(ast.iter_fields(first))
     if isinstance(first, ast.If) and not in_loop:
         for leaving, other in (("body", "orelse"), ("orelse", "body")):
@@ -145,9 +148,9 @@ def _without_returns(body: list[ast.stmt], in_loop: bool) -> list[ast.stmt]:
     if "orelse" in fields:
         fields["orelse"] = _without_returns(fields["orelse"], in_loop)
     after = _without_returns(rest, in_loop)
-    returned = ast.Name(RETURNED, ast.Load())
+    returned = ast.Name(RETURNED_NAME, ast.Load())
     if in_loop and is_loop:
-        after = [located(ast.If(returned, [ast.Break()], [])), *after]
+        after = [located(ast.If(returned, [ast.Break()], []), first), *after]
     elif after and not in_loop:
-        after = [located(ast.If(ast.UnaryOp(ast.Not(), returned), after, []))]
-    return [*before, located(type(first)(**fields)), *after]
+        after = [located(ast.If(ast.UnaryOp(ast.Not(), returned), after, []), first)]
+    return [*before, located(type(first)(**fields), first), *after]

@@ -10,21 +10,20 @@ import numpy as np
 from warp_eval.lower.analyses.work import likely
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.along import replaced, without
-from warp_eval.lower.front.data.arrays import SHORT, Array, Axis, Filter, Index, Nest
+from warp_eval.lower.front.data.arrays import SHORT, Array, Axis, Filter, Index, Nest, buffer_name
 from warp_eval.lower.front.data.elementwise import as_type, mapped
-from warp_eval.lower.front.data.placing import constant, dense, formula, reused, stored, wrapped
-from warp_eval.lower.front.data.ranking import in_order, least, rank_of, row_of
-from warp_eval.lower.front.data.reducing import over
-from warp_eval.lower.front.data.storage import MOST_REGISTERS, Memory, fixed_shape, memory
+from warp_eval.lower.front.data.placing import constant, dense, formula, reused, stored, unfilled
+from warp_eval.lower.front.data.ranking import kth_least, rank_of, row_of, sorted_members
+from warp_eval.lower.front.data.reducing import joined_over
+from warp_eval.lower.front.data.storage import MOST_REGISTERS, fixed_shape
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.ir.build import ZERO, cast, const, make, pick, product, select
-from warp_eval.lower.ir.expr import INT, Expr, Kind
+from warp_eval.lower.ir.expr import INT, INT64, Expr
 from warp_eval.lower.notes import Unsupported
 
 MOST_COUNTED = 400
 """A thread compares each element of such a row with every other."""
 _MOST_TOLERATED = const(4 * MOST_COUNTED)
-PLACE = Kind(INT.dtype)
 
 
 def suits_a_thread(b: Builder, array: Array, axes: Sequence[int]) -> bool:
@@ -58,7 +57,7 @@ def sorted_along(b: Builder, array: Array, axis: int) -> Array:
     array, site = dense(b, array), b.next_site()
     size = array.sizes[axis]
     if b.in_kernel and array.ndim == 1 and (members := row_of(array, [0], ()).members()):
-        named = in_order(members, lambda each: b.pin(each, "value", named=True))
+        named = sorted_members(members, lambda each: b.pin(each, "value", named=True))
         return formula(b, array.shape, lambda index: pick(index[0], named))
     is_tiny = bool(fixed_shape([size], SHORT))
     if not is_tiny and (site in b.facts.in_memory or not suits_a_thread(b, array, [axis])):
@@ -69,7 +68,11 @@ def sorted_along(b: Builder, array: Array, axis: int) -> Array:
     def element(index: Index) -> Expr:
         row = row_of(array, [axis], without(index, axis))
         members = row.members() if is_tiny else None
-        return pick(index[axis], in_order(members)) if members else least(b, row, index[axis])
+        return (
+            pick(index[axis], sorted_members(members))
+            if members
+            else kth_least(b, row, index[axis])
+        )
 
     reused(array)
     made = formula(b, array.shape, element, [array])
@@ -83,7 +86,7 @@ def _in_memory(b: Builder, array: Array, axis: int) -> Array:
     if b.in_kernel:
         return taken_along(b, array, order_along(b, array, axis), axis)
     keys = _keys(b, array, axis)
-    b.line("device", f"sort_rows({_name(keys)})")
+    b.line("device", f"sort_rows({buffer_name(keys)})")
     made: Array = as_type(b, _moved(keys, array.ndim - 1, axis), array.dtype)
     return made
 
@@ -100,21 +103,21 @@ def order_along(b: Builder, array: Array, axis: int, *, stable: bool = True) -> 
         nest = Nest([size], unroll=True, first=2)
         ranks = [(i, rank(replaced(index, axis, i))) for (i,) in nest.indexes]
         found = [select(make("equal", own, index[axis]), i, ZERO) for i, own in ranks]
-        return cast(over(b, nest, "add", found), PLACE)
+        return cast(joined_over(b, nest, "add", found), INT64)
 
     if fixed_shape([size], SHORT) or (b.in_kernel and not size.on_host):
         reused(array)
         return formula(b, array.shape, place, [array])
     if b.in_kernel and suits_a_thread(b, array, [axis]):
         array = stored(b, array)
-        order = stored(b, constant(b, array.shape, const(0, PLACE), filled=False))
+        order = stored(b, constant(b, array.shape, const(0, INT64), filled=False))
         by_rank = order.view(array.shape, lambda index: replaced(index, axis, rank(index)), None)
-        assign(b, by_rank, formula(b, array.shape, lambda index: cast(index[axis], PLACE)))
+        assign(b, by_rank, formula(b, array.shape, lambda index: cast(index[axis], INT64)))
         return order
     keys = _keys(b, array, axis)
-    order = wrapped(b, memory(b, keys.sizes, np.dtype("int32"), "order"), keys.sizes, "int32")
-    b.line("device", f"order_rows({_name(order)}, {_name(keys)}, stable={stable})")
-    made: Array = mapped(b, [_moved(order, array.ndim - 1, axis)], lambda each: cast(each, PLACE))
+    order = unfilled(b, keys.sizes, "int32", "order")
+    b.line("device", f"order_rows({buffer_name(order)}, {buffer_name(keys)}, stable={stable})")
+    made: Array = mapped(b, [_moved(order, array.ndim - 1, axis)], lambda each: cast(each, INT64))
     return made
 
 
@@ -143,8 +146,3 @@ def _moved(array: Array, source: int, destination: int) -> Array:
         return (*rest[:source], index[destination], *rest[source:])
 
     return array.view(shape, locate, None)
-
-
-def _name(array: Array) -> str:
-    assert isinstance(array.storage.content, Memory)
-    return array.storage.content.buffer.name

@@ -9,13 +9,13 @@ import numpy as np
 
 from warp_eval.lower.analyses.dependence import ATOMIC_DTYPES, Turns
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.front.data.arrays import Array, Filter, Index, Nest, flat, under
+from warp_eval.lower.front.data.arrays import Array, Filter, Index, Nest, flat
 from warp_eval.lower.front.data.checks import insist_on, insist_that_it_fits
 from warp_eval.lower.front.data.elementwise import Numeric, aligned, mapped, numeric, reader
 from warp_eval.lower.front.data.indexing import checked
-from warp_eval.lower.front.data.placing import dense, execute, reused, wrapped
+from warp_eval.lower.front.data.placing import array_over, dense, reused, run_turns
 from warp_eval.lower.front.data.scalars import as_element, convert, operate
-from warp_eval.lower.front.data.storage import Formulas, Memory, Place, Registers, formulas, memory
+from warp_eval.lower.front.data.storage import Formulas, Memory, Registers, formulas, memory
 from warp_eval.lower.ir.build import (
     ONE,
     TRUE,
@@ -23,25 +23,24 @@ from warp_eval.lower.ir.build import (
     both,
     cast,
     check,
+    complex_from,
+    complex_parts,
     const,
     load,
     make,
     minus,
     negation,
-    pair,
-    parts,
     plus,
     select,
-    substitute,
     times,
 )
-from warp_eval.lower.ir.expr import BOOL, INT, Buffer, Expr, Kind, Var, walk
-from warp_eval.lower.ir.statements import Assign, Statement, Store, rewritten
+from warp_eval.lower.ir.expr import BOOL, INT, INT64, Buffer, Expr, Kind, Place, Var, walk
+from warp_eval.lower.ir.statements import Assign, Statement, Store, rewritten, under
+from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Unsupported
 
 Write = tuple[Place, Expr]
 _EXTREMES = ("minimum", "maximum")
-_TURN = Kind(np.dtype("int64"))
 
 
 def assign(b: Builder, target: Array, value: Any, join: str | None = None) -> None:
@@ -95,7 +94,7 @@ def overlaps(b: Builder, target: Array, value: Any) -> bool:
     """Whether it is a view in which one element may be another one of the target."""
     if not isinstance(value, Array) or value.storage is not target.storage or value is target:
         return False
-    nest, buffer = Nest(target.shape), Buffer("target", _TURN.dtype, ())
+    nest, buffer = Nest(target.shape), Buffer("target", INT64.dtype, ())
     if value.ndim > target.ndim or value.is_filtered or target.is_filtered:
         return value.locate is not None or target.locate is not None
     index = zip(value.shape, nest.index[target.ndim - value.ndim :])
@@ -174,8 +173,8 @@ def _update_formula(b: Builder, target: Array, element: Any) -> bool:
     body = value if where is TRUE else select(where, value, storage.read(flat(nest.index)))
     assert isinstance(storage.content, Formulas)
     name = storage.content.parts[0].name.removesuffix("_re")
-    storage.content, storage.born = formulas(b, variables, body), b.tick()
-    storage.last_write = storage.born
+    storage.content, storage.as_of = formulas(b, variables, body), b.tick()
+    storage.last_write = storage.as_of
     storage.name(name)
     return True
 
@@ -227,7 +226,7 @@ def _statements(
 
     def settled(expr: Expr, is_first: bool = False) -> Expr:
         if expr.kind.family == "c":
-            return pair(*(settled(part) for part in parts(expr)))
+            return complex_from(*(settled(part) for part in complex_parts(expr)))
         if buffer not in expr.buffers or is_first:
             return expr
         first.append(Assign(b.origin, var := Var(f"new_{b.hint}", expr.kind), expr))
@@ -285,7 +284,7 @@ def _into_memory(
             if join
             else _last(b, content, nest, where, writes)
         )
-    execute(b, nest.ranges, body)
+    run_turns(b, nest.ranges, body)
 
 
 def _spilled(
@@ -314,7 +313,7 @@ def _spilled(
         (tuple(map(spill_index, place, content.buffer.shape)), spill(value))
         for place, value in writes
     ]
-    execute(b, nest.ranges, [*flags, *(under(b.origin, where, early) if early else [])])
+    run_turns(b, nest.ranges, [*flags, *(under(b.origin, where, early) if early else [])])
     return later_where, later
 
 
@@ -356,16 +355,16 @@ def _last(
     """
     hint, b.hint = b.hint, f"last_{b.hint}"
     shape = content.buffer.shape
-    winners = memory(b, shape, _TURN.dtype, b.hint)
-    wrapped(b, winners, shape, _TURN.dtype)
-    clearing = [Store(b.origin, winners.buffer, place, const(-1, _TURN)) for place, _ in writes]
-    execute(b, nest.ranges, under(b.origin, where, list(clearing)))
+    winners = memory(b, shape, INT64.dtype, b.hint)
+    array_over(b, winners, shape, INT64.dtype)
+    clearing = [Store(b.origin, winners.buffer, place, const(-1, INT64)) for place, _ in writes]
+    run_turns(b, nest.ranges, under(b.origin, where, list(clearing)))
     turns = [_position(nest, index) for index in nest.indexes]
     claims = [
         Store(b.origin, winners.buffer, place, turn, "maximum")
         for (place, _), turn in zip(writes, turns)
     ]
-    execute(b, nest.ranges, under(b.origin, where, list(claims)))
+    run_turns(b, nest.ranges, under(b.origin, where, list(claims)))
     b.hint = hint
     body: list[Statement] = []
     for (place, value), turn in zip(writes, turns):
@@ -383,4 +382,4 @@ def _position(nest: Nest, index: Index) -> Expr:
         spans = [var.range for var in each.free if var in nest.variables and var.range]
         width = minus(spans[0].stop, spans[0].start) if spans else const(4)
         position = plus(times(position, width), each)
-    return cast(position, _TURN)
+    return cast(position, INT64)

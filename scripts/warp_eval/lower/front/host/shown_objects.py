@@ -7,7 +7,7 @@ from typing import NamedTuple
 from warp_eval.lower.back.support.guards_objects import held_by, is_held, shared_with
 from warp_eval.lower.front.data.ragged import Ragged
 from warp_eval.lower.front.data.storage import Storage
-from warp_eval.lower.front.host.handing import RESULT
+from warp_eval.lower.front.host.handing import RETURN
 from warp_eval.lower.front.host.hosting import GENERATORS
 from warp_eval.lower.front.values import Host
 from warp_eval.lower.front.walker import Walker
@@ -25,12 +25,12 @@ class Watch(NamedTuple):
 def watch_over(b: Walker, inputs: list[Storage], owners: list[Host]) -> Watch:
     """Written inputs, and the `owners` of attributes that are set, get their new values last, so no
     object may hold one. It may hold an input that is only read, as long as nothing writes that."""
-    shown = [each for each in b.shown if not isinstance(each.sample, _HOLD_NO_INPUT)]
+    shown = [each for each in b.sharing.shown if not isinstance(each.sample, _HOLD_NO_INPUT)]
     if not shown or not (inputs or owners):
         return Watch([], [])
     written = [str(each.listed or each.host) for each in inputs if each.dirty]
     read = [str(each.listed or each.host) for each in inputs if not each.dirty]
-    read += [each.text(b, RESULT) for each in b.adopted.values() if isinstance(each, Ragged)]
+    read += [each.text(b, RETURN) for each in b.adopted.values() if isinstance(each, Ragged)]
     for each in shown:
         _refuse_captured_holder(b, each, written, owners)
     held, shared, contents = map(b.names.fresh, ("held", "shared", "contents"))
@@ -52,4 +52,4 @@ def _refuse_captured_holder(b: Walker, host: Host, written: list[str], owners: l
     samples = [each.sample for each in b.symbols.by_path.values() if each.var.data in written]
     if shared_with(held, *samples) or any(is_held(held, each.sample) for each in owners):
         reason = f"`{host.text}` is handed to code that would miss a write to what it holds"
-        raise Unsupported(reason, b.shown[host])
+        raise Unsupported(reason, b.sharing.shown[host])

@@ -11,9 +11,9 @@ from warp_eval.lower.front.data.elementwise import joined_rows
 from warp_eval.lower.front.data.placing import constant
 from warp_eval.lower.front.data.storage import fixed_shape
 from warp_eval.lower.front.host.handing import KEEP, text_of
-from warp_eval.lower.front.host.holding import append_a_copy, keep_a_copy
+from warp_eval.lower.front.host.holding import append_a_copy
 from warp_eval.lower.front.host.hosting import append_to
-from warp_eval.lower.front.looping.iterating import MOST_MEMBERS, members_of
+from warp_eval.lower.front.looping.iterating import MOST_SPELLED_OUT, members_of
 from warp_eval.lower.front.values import Host, Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ZERO, make
@@ -25,7 +25,7 @@ from warp_eval.lower.notes import Unsupported
 
 def new_list(b: Walker, members: Sequence[Any]) -> Any:
     site = b.next_site()
-    members = [b.pin(each, b.hint) if isinstance(each, Expr) else each for each in members]
+    members = [b.pin_if_number(each) for each in members]
     if (site, "table") in b.facts.in_memory:
         if not members or not all(
             isinstance(e, Expr) and e.kind == members[0].kind for e in members
@@ -51,7 +51,7 @@ def _as_list(array: Array, element: Expr) -> Array:
 def repeated(b: Walker, items: Items | tuple[Any, ...], count: Expr) -> Any:
     """`[0.0] * n`."""
     members = list(items)
-    if count.is_const and count.data * len(members) <= MOST_MEMBERS:
+    if count.is_const and count.data * len(members) <= MOST_SPELLED_OUT:
         many = members * count.data
         return tuple(many) if isinstance(items, tuple) else new_list(b, many)
     if len(members) != 1 or not isinstance(members[0], Expr) or isinstance(items, tuple):
@@ -63,7 +63,7 @@ def repeated(b: Walker, items: Items | tuple[Any, ...], count: Expr) -> Any:
 def append(b: Walker, target: Any, value: Any) -> None:
     if isinstance(target, Items):
         if target.scope is b.scope:
-            target.members.append(b.pin(value, b.hint) if isinstance(value, Expr) else value)
+            target.members.append(b.pin_if_number(value))
             return
         if not target.scope or target.scope.in_kernel or target.site in b.facts.in_memory:
             raise Unsupported("a list grows in a loop or a branch")
@@ -91,6 +91,6 @@ def _layout(b: Walker, target: Host, value: Any, scalars: list[Expr]) -> str:
     if not isinstance(value, (tuple, Items)):
         raise Unsupported("threads append something other than numbers")
     if isinstance(value, Items):
-        keep_a_copy(b, value)
+        b.sharing.keep_a_copy(value)
     members = [_layout(b, target, member, scalars) for member in value]
     return tuple_text(members) if isinstance(value, tuple) else f"[{', '.join(members)}]"

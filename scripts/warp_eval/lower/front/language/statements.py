@@ -12,7 +12,7 @@ from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.elementwise import apply
 from warp_eval.lower.front.data.storing import assign, require_apart, require_castable
 from warp_eval.lower.front.functions import WITHOUT_GRADIENTS, module_of
-from warp_eval.lower.front.host.inputs import has_no_axes, sequence
+from warp_eval.lower.front.host.inputs import as_sequence, has_no_axes
 from warp_eval.lower.front.language.branches import if_statement, truth
 from warp_eval.lower.front.language.expressions import SPECIAL_NAMES, binary, define, private_name
 from warp_eval.lower.front.language.generators import yield_statement
@@ -24,9 +24,9 @@ from warp_eval.lower.front.language.members import (
     set_attribute,
     set_item,
 )
-from warp_eval.lower.front.language.objects import class_of, special
+from warp_eval.lower.front.language.objects import call_special, class_of
 from warp_eval.lower.front.language.variables import key_of, look_up, write
-from warp_eval.lower.front.laziness import before_importing
+from warp_eval.lower.front.lazy_imports import before_importing
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.looping.loops import jump, loop_statement
 from warp_eval.lower.front.rules import NoRule
@@ -55,7 +55,8 @@ def assign_to(b: Walker, target: ast.expr, value: Any) -> None:
             isinstance(each, ast.Name) and key_of(b, each.id) not in b.carriers
             for each in target.elts
         ):
-            members = [_kept(b, each, hint) for each, hint in zip(members, hints)]
+            # Each is then safe from the stores that come before its own.
+            members = [b.pin_if_number(each, hint) for each, hint in zip(members, hints)]
         for each, member, b.hint in zip(target.elts, members, hints):
             with b.at(each):
                 assign_to(b, each.value if isinstance(each, ast.Starred) else each, member)
@@ -75,11 +76,6 @@ def _unpacked(b: Walker, targets: list[ast.expr], value: Any) -> list[Any]:
     if end < star:
         raise Unsupported("it would raise an error")
     return [*members[:star], new_list(b, members[star:end]), *members[end:]]
-
-
-def _kept(b: Walker, value: Any, hint: str) -> Any:
-    """The value, safe from the stores that come before its own."""
-    return b.pin(value, hint) if isinstance(value, Expr) else value
 
 
 def hint_for(target: ast.expr) -> str:
@@ -102,7 +98,7 @@ def _assign(b: Walker, node: ast.Assign | ast.AnnAssign) -> None:
         b.hint = hint
     is_plain = all(isinstance(each, ast.Name) for each in targets)
     value = b.evaluate_optional(node.value) if is_plain else b.evaluate(node.value)
-    value = _kept(b, value, b.hint) if len(targets) > 1 else value
+    value = b.pin_if_number(value) if len(targets) > 1 else value
     for target in targets:
         with b.at(target):
             assign_to(b, target, value)
@@ -120,27 +116,34 @@ def _augmented(b: Walker, node: ast.AugAssign) -> None:
         old, store = attribute(b, owner, name), lambda new: set_attribute(b, owner, name, new)
     else:
         assert isinstance(target, ast.Subscript)
-        owner, key = sequence(b, b.evaluate(target.value)), b.evaluate(target.slice)
+        owner, key = as_sequence(b, b.evaluate(target.value)), b.evaluate(target.slice)
         key = (
-            tuple(_kept(b, k, "index") for k in key)
+            tuple(b.pin_if_number(k, "index") for k in key)
             if isinstance(key, tuple)
-            else _kept(b, key, "index")
+            else b.pin_if_number(key, "index")
         )
         old, store = item(b, owner, key), lambda new: set_item(b, owner, key, new)
     if has_no_axes(old):
         raise Unsupported("it updates an array without axes")
     site = (b.chain, target)
-    old = _kept(b, old, b.hint) if site in b.facts.pinned else old
+    old = b.pin_if_number(old) if site in b.facts.pinned else old
     moment, change = b.clock, b.evaluate(node.value)
     if isinstance(old, Expr) and b.has_changed(old, moment):
         b.facts.note(b.facts.pinned, site)
-    if (updated := special(b, f"i{SPECIAL_NAMES.get(type(node.op))}", old, change)) is not MISSING:
+    if (
+        updated := call_special(b, f"i{SPECIAL_NAMES.get(type(node.op))}", old, change)
+    ) is not MISSING:
         store(updated)
         return
-    if isinstance(old, (Items, Host)) and isinstance(node.op, ast.Add) and not class_of(old):
-        for member in members_of(b, change):
-            append(b, old, member)
-        return
+    # An array's own operator comes before a list's, and gives a new array.
+    is_numpys = isinstance(change, Array) and not change.is_list and not is_tensor(change)
+    if isinstance(old, (Items, Host)) and not class_of(old) and not is_numpys:
+        if isinstance(node.op, ast.Add):
+            for member in members_of(b, change):
+                append(b, old, member)
+            return
+        if isinstance(node.op, ast.Mult) and isinstance(getattr(old, "sample", []), list):
+            raise Unsupported("a list is repeated in place")
     # Numba updates an array by the ufunc, which for this operator rounds otherwise.
     by_ufunc = b.numba is not None and isinstance(old, Array) and isinstance(node.op, ast.FloorDiv)
     new = apply(b, "floor_divide", [old, change]) if by_ufunc else binary(b, node.op, old, change)

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from warp_eval.lower.front.data.arrays import Array, Filter
 from warp_eval.lower.front.data.indexing import selection, subscript
 from warp_eval.lower.front.data.placing import dense
-from warp_eval.lower.front.data.promotion import joined
-from warp_eval.lower.front.host.inputs import sequence
+from warp_eval.lower.front.data.promotion import joined_kind
+from warp_eval.lower.front.host.inputs import as_sequence
 from warp_eval.lower.front.values import Items, Modelled, Record, Series, describe
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ZERO, cast, const, counter, pick, plus, times, trips
+from warp_eval.lower.ir.build import ZERO, cast, const, pick, plus, times
 from warp_eval.lower.ir.expr import Expr
+from warp_eval.lower.ir.loops import counter, signed_turn_count
 from warp_eval.lower.notes import Unsupported, Varies
 
-MOST_MEMBERS = 27
+MOST_SPELLED_OUT = 27
 
 
 def series_of(b: Walker, value: Any) -> Series:
-    value = sequence(b, value, of_layers=True)
+    value = as_sequence(b, value, of_layers=True)
     if isinstance(value, Record) and isinstance(value.maker.sample, type):
         value = tuple(value.fields.values()) if issubclass(value.maker.sample, tuple) else value
     if isinstance(value, Series):
@@ -40,18 +41,25 @@ def series_of(b: Walker, value: Any) -> Series:
             return Series(ZERO, rows.sizes[0], 1, lambda k: selection(b, rows, k)[0])
         return Series(ZERO, rows.sizes[0], 1, lambda k: subscript(b, rows, k))
     if isinstance(value, (tuple, Items, dict, str)):
-        count = len(list(value))
-
-        def member(place: Expr) -> Any:
-            if len(value) != count:
-                raise Unsupported("a list or dict changes its length while it is iterated")
-            return picked(place, [const(e) if type(e) is int else e for e in value])
-
-        return Series(ZERO, const(count), 1, member)
+        return series_of_members(
+            lambda: [const(each) if type(each) is int else each for each in value], "a list or dict"
+        )
     raise Unsupported(f"it iterates over {describe(value)}")
 
 
-def masked_series(b: Walker, value: Any) -> Series | None:
+def series_of_members(members_now: Callable[[], Sequence[Any]], what: str) -> Series:
+    """Each member is read only as a loop comes to it, since an earlier turn may replace it."""
+    count = len(members_now())
+
+    def member(place: Expr) -> Any:
+        if len(members := members_now()) != count:
+            raise Unsupported(f"{what} changes its length while it is iterated")
+        return picked(place, members)
+
+    return Series(ZERO, const(count), 1, member)
+
+
+def masked_series(value: Any) -> Series | None:
     """What a mask picks from a row, as the whole row. A thread cannot list the places."""
     axis = value.shape[0] if isinstance(value, Array) else None
     if not isinstance(axis, Filter) or axis.mask.ndim > 1:
@@ -66,7 +74,7 @@ def masked_series(b: Walker, value: Any) -> Series | None:
 
 def length_of(series: Series) -> Expr:
     """Negative for some empty ranges."""
-    return trips(counter("i", series.stop, series.start, series.step))
+    return signed_turn_count(counter("i", series.stop, series.start, series.step))
 
 
 def nth(series: Series, number: Expr) -> Any:
@@ -78,10 +86,10 @@ def members_of(b: Walker, value: Any, count: int | None = None) -> list[Any]:
     series = series_of(b, value)
     length = length_of(series)
     if count is not None:
-        b.equal(length, const(count), "a sequence and the names that it is unpacked into")
+        b.require_equal(length, const(count), "a sequence and the names that it is unpacked into")
     else:
         count = max(b.static(length, "the length of a sequence"), 0)
-        if count > MOST_MEMBERS and not isinstance(value, (tuple, Items)):
+        if count > MOST_SPELLED_OUT and not isinstance(value, (tuple, Items)):
             raise Unsupported("a long sequence is taken apart")
     return [nth(series, const(place)) for place in range(count)]
 
@@ -93,7 +101,7 @@ def picked(index: Expr, members: Sequence[Any]) -> Any:
     if members and all(isinstance(each, Expr) for each in members):
         kind = members[0].kind
         for each in members:
-            kind = joined(kind, each.kind)
+            kind = joined_kind(kind, each.kind)
         return pick(index, [cast(each, kind) for each in members])
     if all(isinstance(each, (tuple, Items)) for each in members):
         if len({len(each) for each in members}) == 1:

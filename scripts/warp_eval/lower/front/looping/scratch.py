@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from warp_eval.lower.front.data.storage import fixed_shape, places_of
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ZERO, const, load, turn_count, turn_number
-from warp_eval.lower.ir.build import replace as replace_nodes
+from warp_eval.lower.ir.build import ZERO, const, load
 from warp_eval.lower.ir.expr import Buffer, Expr, Range, Var, is_stable, walk
+from warp_eval.lower.ir.host_lines import mentioned
+from warp_eval.lower.ir.loops import turn_count, turn_number
 from warp_eval.lower.ir.statements import (
     Assign,
+    Body,
     If,
     Jump,
     Launch,
@@ -25,10 +27,9 @@ from warp_eval.lower.ir.statements import (
     own_expressions,
     rewritten,
 )
+from warp_eval.lower.ir.substitution import replace_nodes
 from warp_eval.lower.notes import Unsupported
-from warp_eval.lower.passes.between_launches.lines import mentioned
 
-Body = list[Statement]
 Filled = set[tuple["Expr | None", ...]]
 """Indexes that have been stored to. None stands for all of an axis."""
 
@@ -101,7 +102,7 @@ def _swept(b: Walker, span: Range, buffer: Buffer, inside: Filled) -> Filled:
         if len(axes) == 1 and index[axes[0]] is span.var:
             size = buffer.shape[axes[0]]
             if size is span.stop or b.may_be_equal(size, span.stop):
-                b.equal(size, span.stop, "an array and the loop that fills it")
+                b.require_equal(size, span.stop, "an array and the loop that fills it")
                 swept.add(tuple(None if each is span.var else each for each in index))
     return swept
 
@@ -143,7 +144,7 @@ def _moved(
     return storing(rewritten(body, lambda expr: replace_nodes(expr, reading)))
 
 
-def keep_scratch_unread(b: Walker) -> None:
+def refuse_read_scratch(b: Walker) -> None:
     """Today's array holds what the last turn left. If anything reads that, the loop is serial."""
     for buffer, site, origin in b.scratch:
         for each in flattened(b.scopes[0].body):

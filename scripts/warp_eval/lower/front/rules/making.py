@@ -24,9 +24,10 @@ from warp_eval.lower.front.data.placing import constant, copy, dense, formula
 from warp_eval.lower.front.data.promotion import supported
 from warp_eval.lower.front.data.scalars import as_element, convert
 from warp_eval.lower.front.data.storing import assign
+from warp_eval.lower.front.host.demands import option
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.arithmetic import to_whole
-from warp_eval.lower.front.rules.shapes import flattened, unravelled
+from warp_eval.lower.front.rules.shapes import as_one_axis
 from warp_eval.lower.front.values import Items, Series
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
@@ -35,7 +36,6 @@ from warp_eval.lower.ir.build import (
     ZERO,
     cast,
     const,
-    counter,
     make,
     minus,
     pick,
@@ -43,9 +43,9 @@ from warp_eval.lower.ir.build import (
     product,
     select,
     times,
-    trips,
 )
 from warp_eval.lower.ir.expr import FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.loops import counter, signed_turn_count, unravelled
 from warp_eval.lower.notes import Unsupported
 
 _LONGEST_LITERAL = 27
@@ -59,7 +59,7 @@ def dtype_of(value: Any, default: Any = float) -> np.dtype[Any]:
         raise Unsupported("a dtype is not known in advance") from None
 
 
-def shape_of(b: Walker, value: Any) -> tuple[Expr, ...]:
+def given_shape(b: Walker, value: Any) -> tuple[Expr, ...]:
     sizes = list(value) if isinstance(value, (tuple, Items)) else [value]
     if not sizes or not all(isinstance(each, Expr) for each in sizes):
         raise Unsupported("a shape is not a tuple of whole numbers")
@@ -78,7 +78,7 @@ def _filled(b: Walker, shape: Sequence[Axis], dtype: np.dtype[Any], value: Any) 
 def _new(
     b: Walker, shape: Any, dtype: Any = None, order: Any = "C", *, value: Expr | None
 ) -> Array:
-    made = _filled(b, shape_of(b, shape), dtype_of(dtype), value)
+    made = _filled(b, given_shape(b, shape), dtype_of(dtype), value)
     made.storage.in_c_order = order == "C"
     return made
 
@@ -93,13 +93,19 @@ def _like(b: Walker, a: Any, dtype: Any = None, *, value: Any) -> Array:
 for _name, _value in (("zeros", ZERO), ("ones", ONE), ("empty", None)):
     rule(f"np.{_name}")(functools.partial(_new, value=_value))
     rule(f"np.{_name}_like")(functools.partial(_like, value=_value))
-rule("np.ndarray")(functools.partial(_new, value=None))
+
+
+@rule("np.ndarray")
+def _uninitialised(b: Walker, shape: Any, dtype: Any = None, *, order: Any = "C") -> Array:
+    return _new(b, shape, dtype, order, value=None)
 
 
 @rule("np.full")
 def _full(b: Walker, shape: Any, fill_value: Any, dtype: Any = None) -> Array:
     value = numeric(b, fill_value)
-    return _filled(b, shape_of(b, shape), dtype_of(dtype, value.kind.dtype), value)
+    if dtype is None and isinstance(value, Expr):
+        b.doubt_if_several(kind.dtype for kind in b.kinds_of(value))
+    return _filled(b, given_shape(b, shape), dtype_of(dtype, value.kind.dtype), value)
 
 
 @rule("np.full_like")
@@ -117,7 +123,12 @@ def _copy_to(b: Walker, dst: Any, src: Any) -> None:
     assign(b, array_of(b, dst), src)
 
 
-@rule("np.array np.copy .copy()")
+@rule("np.copy .copy()")
+def _copy(b: Walker, a: Any) -> Numeric:
+    return _array(b, a)
+
+
+@rule("np.array")
 def _array(b: Walker, value: Any, dtype: Any = None, *, copy: Any = TRUE) -> Numeric:
     if copy is None or not b.static(copy, "`copy`"):
         # With False, NumPy 2 raises where it would have to copy.
@@ -187,7 +198,7 @@ def scalar_type(b: Walker, value: Any, *, dtype: Any) -> Numeric:
 def _item(b: Walker, value: Any) -> Expr:
     if isinstance(value, Array):
         for size in dense(b, value).sizes:
-            b.equal(size, ONE, "an array and a number")
+            b.require_equal(size, ONE, "an array and a number")
         value = dense(b, value).at((ZERO,) * value.ndim)
     return cast(value, value.kind.in_python)
 
@@ -201,7 +212,7 @@ def _arange(b: Walker, start: Any, stop: Any = None, step: Any = ONE, dtype: Any
     start, stop, step = ends = ends if b.in_kernel else [b.to_host(each) for each in ends]
     if all(each.kind.is_whole for each in ends):
         stride, first = b.static(step, "a step"), b.small(start)
-        length = trips(counter("i", b.small(stop), first, stride))
+        length = signed_turn_count(counter("i", b.small(stop), first, stride))
         length = length if b.is_natural(length) else make("maximum", length, ZERO)
         kind = Kind(dtype_of(dtype, np.result_type(*(each.kind.dtype for each in ends))))
         return formula(b, (length,), lambda index: cast(plus(first, times(index[0], stride)), kind))
@@ -244,7 +255,7 @@ def _linspace(
 @rule("np.eye np.identity")
 def _eye(b: Walker, N: Any, M: Any = None, k: Any = ZERO, dtype: Any = None) -> Array:
     kind = Kind(dtype_of(dtype))
-    shape, offset = shape_of(b, (N, N if M is None else M)), b.small(k)
+    shape, offset = given_shape(b, (N, N if M is None else M)), b.small(k)
     return formula(b, shape, lambda i: cast(make("equal", plus(i[0], offset), i[1]), kind))
 
 
@@ -261,7 +272,7 @@ def _triangle(b: Walker, m: Any, k: Any = ZERO, *, upper: bool) -> Array:
 
 
 def _triangle_places(b: Walker, n: Any, k: Any = ZERO, m: Any = None, *, upper: bool) -> Any:
-    shape, offset = shape_of(b, (n, n if m is None else m)), b.small(k)
+    shape, offset = given_shape(b, (n, n if m is None else m)), b.small(k)
     return places_where(b, formula(b, shape, lambda index: _in_triangle(index, offset, upper)))
 
 
@@ -284,9 +295,9 @@ def _fill_diagonal(b: Walker, a: Any, val: Any) -> None:
 
 @rule("np.meshgrid")
 def _meshgrid(b: Walker, *axes: Any, indexing: Any = "xy", sparse: Any = None) -> tuple[Array, ...]:
-    lines = [flattened(b, array_of(b, each)) for each in axes]
+    lines = [as_one_axis(b, array_of(b, each)) for each in axes]
     order = list(range(len(lines)))
-    if indexing == "xy" and len(lines) > 1:
+    if option(b, indexing, ("xy", "ij")) == "xy" and len(lines) > 1:
         order[:2] = 1, 0
     is_sparse = sparse is not None and b.static(sparse, "`sparse`")
 
@@ -344,10 +355,10 @@ def _ogrid(b: Walker, key: Any) -> Any:
 
 @rule("np.indices")
 def _indices(b: Walker, dimensions: Any) -> Array:
-    return _stacked_grid(b, [_arange(b, size) for size in shape_of(b, dimensions)])
+    return _stacked_grid(b, [_arange(b, size) for size in given_shape(b, dimensions)])
 
 
 @rule("np.ndindex")
 def _nd_index(b: Walker, *shape: Any) -> Series:
-    sizes = shape_of(b, shape[0] if len(shape) == 1 else shape)
+    sizes = given_shape(b, shape[0] if len(shape) == 1 else shape)
     return Series(ZERO, b.small(product(sizes)), 1, lambda k: unravelled(k, sizes))

@@ -14,15 +14,14 @@ from warp_eval.lower.front.data.placing import dense, formula
 from warp_eval.lower.front.data.reducing import axes_of, reduce
 from warp_eval.lower.front.data.scalars import operate
 from warp_eval.lower.front.rules import NoRule, rule
-from warp_eval.lower.front.rules.moving import along, stack
-from warp_eval.lower.front.rules.shapes import flattened
+from warp_eval.lower.front.rules.moving import stack, subscript_along
+from warp_eval.lower.front.rules.shapes import as_one_axis
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import ONE, ZERO, cast, const
+from warp_eval.lower.ir.build import LAST, ONE, ZERO, cast, const
 from warp_eval.lower.ir.expr import Expr, Kind
 from warp_eval.lower.notes import Unsupported
 
 Labels = Sequence[Any]
-_LAST = const(-1)
 
 
 def contracted(
@@ -60,14 +59,14 @@ def _spread(b: Walker, array: Array, own: Labels, order: Labels) -> Array:
     if len(set(own)) < len(own):
         array = dense(b, array)
         for label, size in zip(own, array.sizes):
-            b.equal(array.sizes[list(own).index(label)], size, "two axes with one label")
+            b.require_equal(array.sizes[list(own).index(label)], size, "two axes with one label")
     sizes: dict[Any, Axis] = dict(zip(own, array.shape))
     places = [list(order).index(label) for label in own]
     shape = [sizes.get(label, ONE) for label in order]
     return array.view(shape, lambda index: tuple(index[k] for k in places), None)
 
 
-def _same_length(b: Walker, first: Array, second: Array, axis: int) -> None:
+def _same_length(first: Array, second: Array, axis: int) -> None:
     """The summed axis does not stretch."""
     ends = (first.shape[-1], second.shape[axis])
     if ONE in ends and ends[0] is not ends[1]:
@@ -77,7 +76,7 @@ def _same_length(b: Walker, first: Array, second: Array, axis: int) -> None:
 @rule("np.matmul")
 def matmul(b: Walker, x1: Any, x2: Any) -> Numeric:
     first, second = array_of(b, x1), array_of(b, x2)
-    _same_length(b, first, second, -min(second.ndim, 2))
+    _same_length(first, second, -min(second.ndim, 2))
     batch = list(range(-max(first.ndim, second.ndim, 2) + 2, 0))
     rows, columns = ["i"][: first.ndim - 1], ["k"][: second.ndim - 1]
     labels = [[*batch, *rows, "j"][-first.ndim :], [*batch, "j", *columns][-second.ndim :]]
@@ -92,7 +91,7 @@ def _dot(b: Walker, a: Any, other: Any, *, inner: bool) -> Numeric:
         ]
         return apply(b, "multiply", strong)
     axis = second.ndim - (1 if inner else min(second.ndim, 2))
-    _same_length(b, first, second, axis)
+    _same_length(first, second, axis)
     left = [*(("left", k) for k in range(first.ndim - 1)), "j"]
     right = ["j" if k == axis else ("right", k) for k in range(second.ndim)]
     return contracted(
@@ -106,12 +105,12 @@ rule("np.inner")(functools.partial(_dot, inner=True))
 
 @rule("np.vdot")
 def _vdot(b: Walker, first: Any, second: Any) -> Numeric:
-    return matmul(b, apply(b, "conjugate", [flattened(b, first)]), flattened(b, second))
+    return matmul(b, apply(b, "conjugate", [as_one_axis(b, first)]), as_one_axis(b, second))
 
 
 @rule("np.outer")
 def _outer(b: Walker, first: Any, second: Any) -> Numeric:
-    return contracted(b, [flattened(b, first), flattened(b, second)], ["i", "j"], "ij")
+    return contracted(b, [as_one_axis(b, first), as_one_axis(b, second)], ["i", "j"], "ij")
 
 
 @rule("np.tensordot")
@@ -154,11 +153,13 @@ def _cross(b: Walker, first: Any, second: Any) -> Numeric:
     vectors = [array_of(b, first), array_of(b, second)]
     if any(each.shape[-1] is not const(3) for each in vectors):
         raise NoRule
-    x, y = ([along(b, each, each.ndim - 1, const(k)) for k in range(3)] for each in vectors)
+    x, y = (
+        [subscript_along(b, each, each.ndim - 1, const(k)) for k in range(3)] for each in vectors
+    )
 
     def component(j: int, k: int) -> Numeric:
         terms = [apply(b, "multiply", [x[j], y[k]]), apply(b, "multiply", [x[k], y[j]])]
         return apply(b, "subtract", terms)
 
     components = (component(1, 2), component(2, 0), component(0, 1))
-    return stack(b, components, _LAST if isinstance(components[0], Array) else ZERO)
+    return stack(b, components, LAST if isinstance(components[0], Array) else ZERO)

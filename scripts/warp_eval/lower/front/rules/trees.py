@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.analyses.row_order import shows_row_order
-from warp_eval.lower.front.data.arrays import SHORT, Array, Index
+from warp_eval.lower.front.data.arrays import SHORT, Array, Index, buffer_name
 from warp_eval.lower.front.data.checks import insist_on
 from warp_eval.lower.front.data.elementwise import array_of, as_type, mapped, numeric, reader
 from warp_eval.lower.front.data.indexing import checked, places_where
-from warp_eval.lower.front.data.placing import dense, formula, stored
+from warp_eval.lower.front.data.placing import dense, formula, stored, unfilled
 from warp_eval.lower.front.data.reducing import reduce
 from warp_eval.lower.front.facts import Site
 from warp_eval.lower.front.host.stand_ins import StandIn
 from warp_eval.lower.front.language.members import attribute
-from warp_eval.lower.front.operators import buffer_name, unfilled
 from warp_eval.lower.front.rules import NoRule, Rule, rule
 from warp_eval.lower.front.values import Host, Series
 from warp_eval.lower.front.walker import Walker
@@ -25,6 +24,7 @@ from warp_eval.lower.ir.build import (
     FALSE,
     ONE,
     TRUE,
+    TWO,
     ZERO,
     both,
     cast,
@@ -34,20 +34,19 @@ from warp_eval.lower.ir.build import (
     pick,
     plus,
 )
-from warp_eval.lower.ir.expr import FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.expr import FLOAT, FLOAT64, INT, INT64, Expr
 from warp_eval.lower.ir.program import Program
 from warp_eval.lower.ir.spelling import samples_of
 from warp_eval.lower.notes import Unsupported
 
 MOST_NEIGHBOURS = 32
-_REAL, _PLACE = Kind(FLOAT.dtype), Kind(INT.dtype)
-_TWO, _INFINITY, _LEAF = const(2), const(np.inf), const(16)
+_INFINITY, _LEAF = const(np.inf), const(16)
 _CLEAR = 1e-13
 """Squared distances that differ by this part compare alike, however a library rounds them."""
 
 
 def _real(value: float) -> Expr:
-    return const(value, _REAL)
+    return const(value, FLOAT64)
 
 
 def _coordinates(b: Walker, given: Any) -> Array:
@@ -99,7 +98,7 @@ class _Tree(StandIn):
         _expect(b, p, 2)
         _expect(b, eps, 0)
         queries = _coordinates(b, x)
-        b.equal(queries.sizes[-1], self.dimensions, "a tree's points and its queries")
+        b.require_equal(queries.sizes[-1], self.dimensions, "a tree's points and its queries")
         return queries
 
     def gaps(self, queries: Array, row: Index, point: Expr) -> list[Expr]:
@@ -113,7 +112,7 @@ def _squared(gaps: list[Expr]) -> Expr:
 
 def _is_within(gaps: list[Expr], radius: Expr) -> Expr:
     """A pair that rounding would decide fails the call. On a lattice nothing is rounded."""
-    squared, bound = _squared(gaps), make("square", cast(radius, _REAL))
+    squared, bound = _squared(gaps), make("square", cast(radius, FLOAT64))
     steps = [make("multiply", gap, _real(1024)) for gap in gaps]
     is_exact = both(
         make("less", squared, _real(2**30)), *(make("equal", e, make("rint", e)) for e in steps)
@@ -141,7 +140,7 @@ def _radii(b: Walker, r: Any) -> Any:
     radii = stored(b, mapped(b, [radii], lambda x: check(x, make("greater_equal", x, _real(0)))))
     if not b.in_kernel:
         # The host sizes the search by the largest, so no later kernel may take this one in.
-        b.line("read", "pass")
+        b.wait()
     return radii
 
 
@@ -176,7 +175,7 @@ def _query_ball_point(
     tree: _Tree,
     x: Any,
     r: Any,
-    p: Any = _TWO,
+    p: Any = TWO,
     eps: Any = ZERO,
     workers: Any = ONE,
     return_sorted: Any = None,
@@ -188,7 +187,7 @@ def _query_ball_point(
     if isinstance(radii, Array):
         if (radii.ndim, queries.ndim) != (1, 2):
             raise NoRule
-        b.equal(radii.sizes[0], rows[0], "the queries and their radii")
+        b.require_equal(radii.sizes[0], rows[0], "the queries and their radii")
     radius = reader(radii, rows)
 
     def element(index: Index) -> Expr:
@@ -196,17 +195,17 @@ def _query_ball_point(
 
     mask = formula(b, (*rows, tree.size), element, [queries, tree.points])
     if b.static(return_length, "`return_length`"):
-        return reduce(b, mask, "add", const(-1), kind=_PLACE)
+        return reduce(b, mask, "add", const(-1), kind=INT64)
     if not (bool(rows) if return_sorted is None else b.static(return_sorted, "`return_sorted`")):
         raise Unsupported("the order of a point's neighbours is the tree's own")
     return _Balls(b, tree, mask) if rows else _listed(b, mask)
 
 
-def _count_neighbors(b: Walker, tree: _Tree, other: Any, r: Any, p: Any = _TWO) -> Expr:
+def _count_neighbors(b: Walker, tree: _Tree, other: Any, r: Any, p: Any = TWO) -> Expr:
     if not isinstance(other, _Tree) or not isinstance(r, Expr):
         raise NoRule
     counts = _query_ball_point(b, tree, other.points, r, p, return_length=TRUE)
-    return cast(reduce(b, counts, "add", None, kind=_PLACE), INT)
+    return cast(reduce(b, counts, "add", None, kind=INT64), INT)
 
 
 class _PairSet(StandIn):
@@ -224,7 +223,7 @@ class _PairSet(StandIn):
 
 
 def _query_pairs(
-    b: Walker, tree: _Tree, r: Any, p: Any = _TWO, eps: Any = ZERO, output_type: Any = "set"
+    b: Walker, tree: _Tree, r: Any, p: Any = TWO, eps: Any = ZERO, output_type: Any = "set"
 ) -> Any:
     """They are listed by index, so the rule holds only if nothing depends on their order."""
     points, radius = tree.queries(b, tree.points, p, eps), _radii(b, r)
@@ -246,7 +245,7 @@ def _query_pairs(
     b.reviews.append(review)
     if output_type == "set":
         return _PairSet(b, tree, ends)
-    return formula(b, (count, _TWO), lambda i: pick(i[1], [e.at(i[:1]) for e in ends]), ends)
+    return formula(b, (count, TWO), lambda i: pick(i[1], [e.at(i[:1]) for e in ends]), ends)
 
 
 def _query(
@@ -255,7 +254,7 @@ def _query(
     x: Any,
     k: Any = ONE,
     eps: Any = ZERO,
-    p: Any = _TWO,
+    p: Any = TWO,
     distance_upper_bound: Any = _INFINITY,
     workers: Any = ONE,
 ) -> tuple[Array, Array]:
@@ -281,7 +280,7 @@ def _query(
         row, rank = (*index, ZERO)[:2]
         before = make("maximum", plus(rank, -1), ZERO)
         is_alone = both(*(is_ahead(row, each) for each in dict.fromkeys([rank, before])))
-        return check(cast(found.at((row, rank)), _PLACE), is_alone)
+        return check(cast(found.at((row, rank)), INT64), is_alone)
 
     shape = (rows,) if count == 1 else (rows, const(count))
     distances = formula(b, shape, lambda i: make("sqrt", squared(*(*i, ZERO)[:2])), [found])

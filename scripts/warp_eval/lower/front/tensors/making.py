@@ -9,14 +9,12 @@ from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.elementwise import as_type, numeric
 from warp_eval.lower.front.data.placing import constant, formula
 from warp_eval.lower.front.looping.iterating import members_of
+from warp_eval.lower.front.nesting import leaves_of
 from warp_eval.lower.front.rules import NoRule
-from warp_eval.lower.front.tensors.converting import (
-    borrowed,
-    converted,
-)
-from warp_eval.lower.front.tensors.operators import in_kind, write
-from warp_eval.lower.front.tensors.placing import placed
-from warp_eval.lower.front.tensors.shapes import shape_of, sizes_in
+from warp_eval.lower.front.tensors.converting import borrowed, converted
+from warp_eval.lower.front.tensors.devices import placed
+from warp_eval.lower.front.tensors.operators import in_kind, write_tensor
+from warp_eval.lower.front.tensors.shapes import sizes_in, tensor_shape
 from warp_eval.lower.front.tensors.table import as_numpy, spelled
 from warp_eval.lower.front.tensors.values import (
     is_tensor,
@@ -64,7 +62,7 @@ def _new(
 
 
 def _like(b: Walker, input: Any, *, memory_format: Any = None, value: Any, **options: Any) -> Array:
-    made = _beside(b, input, shape_of(b, input), value=value, **options)
+    made = _beside(b, input, tensor_shape(b, input), value=value, **options)
     made.storage.in_c_order = input.ndim < 2
     return made
 
@@ -98,7 +96,7 @@ def _full_beside(b: Walker, input: Any, size: Any, fill_value: Any, **options: A
 
 @spelled(".fill_()")
 def _fill(b: Walker, input: Any, value: Any) -> Any:
-    write(b, input, value)
+    write_tensor(b, input, value)
     return input
 
 
@@ -171,18 +169,13 @@ def _tensor(
 ) -> Array:
     _without_gradients(b, requires_grad)
     made = numeric(b, as_numpy(b, "array", data) if isinstance(data, Series) else data)
-    is_typed = made.kind.family != "f" or any(_has_a_dtype(each) for each in _leaves(data))
-    if dtype is None and is_typed and len({each.kind for each in _leaves(data)}) > 1:
-        if made.kind.family == "f" or not all(each.kind.weak for each in _leaves(data)):
+    leaves = list(leaves_of(data, tuple, Items))
+    is_typed = made.kind.family != "f" or any(_has_a_dtype(each) for each in leaves)
+    if dtype is None and is_typed and len({each.kind for each in leaves}) > 1:
+        if made.kind.family == "f" or not all(each.kind.weak for each in leaves):
             raise NoRule
     kind = Kind(made.kind.dtype) if dtype is None and is_typed else _kind(dtype, const(0.0))
     return placed(b, as_type(b, made, kind.dtype), device, data)
-
-
-def _leaves(data: Any) -> list[Any]:
-    if isinstance(data, (tuple, Items)):
-        return [leaf for each in data for leaf in _leaves(each)]
-    return [data]
 
 
 def _has_a_dtype(leaf: Any) -> bool:

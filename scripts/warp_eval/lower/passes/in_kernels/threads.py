@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from warp_eval.lower.analyses.dependence import Turns
-from warp_eval.lower.ir.build import counter, minus, plus
+from warp_eval.lower.ir.build import minus, plus
 from warp_eval.lower.ir.expr import Expr, Range, Var, is_stable, walk
+from warp_eval.lower.ir.host_lines import bottom_up, each_launch
+from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.statements import (
     Assign,
     Block,
+    Body,
     If,
     Jump,
     Launch,
@@ -26,10 +29,9 @@ from warp_eval.lower.ir.statements import (
     stored_in,
     substituted,
 )
-from warp_eval.lower.passes.between_launches.lines import Body, bottom_up, each_launch
 from warp_eval.lower.passes.in_kernels.naming import stem_of
 
-MOST_AXES = 3
+_MOST_NESTED_LOOPS = 3
 MOST_MERGED = 40
 
 
@@ -43,7 +45,7 @@ def _is_special(body: Body) -> bool:
     return atomic or any(buffer.private for buffer in stored_in(body))
 
 
-def widened(body: Body, known: Sequence[Expr]) -> Body:
+def with_more_axes(body: Body, known: Sequence[Expr]) -> Body:
     """A loop that is all of a thread's work becomes another axis, if its turns are independent."""
 
     def widen(launch: Launch) -> Body:
@@ -55,7 +57,11 @@ def widened(body: Body, known: Sequence[Expr]) -> Body:
 
 
 def _with_another_axis(launch: Launch) -> Launch | None:
-    if not 0 < len(launch.threads) < MOST_AXES or not launch.body or _is_special(launch.body):
+    if (
+        not 0 < len(launch.threads) < _MOST_NESTED_LOOPS
+        or not launch.body
+        or _is_special(launch.body)
+    ):
         return None
     *before, loop = launch.body
     if not isinstance(loop, Loop) or not loop.range or "break" in jumps_out(loop.body):
@@ -148,7 +154,7 @@ def _suit_lanes(first: Launch, second: Launch) -> bool:
     return is_plain and reads.isdisjoint(stored_in(first.body))
 
 
-def sunk(body: Body, known: Sequence[Expr], *, keep_rows: bool) -> Body:
+def with_host_loops_inside(body: Body, known: Sequence[Expr], *, keep_rows: bool) -> Body:
     """A loop of the host round one launch moves into the threads, if each keeps to itself.
 
     With `keep_rows` it stays where threads lie along the last axis, which suits a CPU as it is.

@@ -6,29 +6,18 @@ import functools
 from dataclasses import dataclass
 from typing import Any
 
-from warp_eval.lower.front.host.inputs import MOST_MEMBERS
+from warp_eval.lower.front.host.inputs import MOST_GIVEN_MEMBERS
 from warp_eval.lower.front.language.branches import question
 from warp_eval.lower.front.language.lists import append, new_list
 from warp_eval.lower.front.language.members import entries_of, item
 from warp_eval.lower.front.language.variables import named
-from warp_eval.lower.front.looping.iterating import members_of, picked
+from warp_eval.lower.front.looping.iterating import members_of, series_of_members
 from warp_eval.lower.front.rules import NoRule, Rule
 from warp_eval.lower.front.rules.built_in.words import text_method
-from warp_eval.lower.front.values import (
-    UNSETTLED,
-    Host,
-    Items,
-    Modelled,
-    Series,
-)
+from warp_eval.lower.front.values import UNSETTLED, Host, Items, Modelled, Series
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    ONE,
-    ZERO,
-    const,
-)
+from warp_eval.lower.ir.build import ONE
 from warp_eval.lower.ir.expr import Expr
-from warp_eval.lower.notes import Unsupported
 
 
 def container_method(owner: Any, name: str) -> Rule | None:
@@ -88,21 +77,14 @@ def _move_bar(b: Walker, bar: Host, n: Any = ONE) -> None:
 
 
 @dataclass(eq=False)
-class View(Modelled):
+class _DictView(Modelled):
     """A dict's keys, values or items, which are read only as a loop comes to them."""
 
     table: Any
     name: str
 
     def series(self, b: Walker) -> Series:
-        count = len(self._members(b))
-
-        def member(place: Expr) -> Any:
-            if len(members := self._members(b)) != count:
-                raise Unsupported("a dict changes its length while it is iterated")
-            return picked(place, members)
-
-        return Series(ZERO, const(count), 1, member)
+        return series_of_members(lambda: self._members(b), "a dict")
 
     def _members(self, b: Walker) -> list[Any]:
         entries = entries_of(b, self.table)
@@ -110,11 +92,13 @@ class View(Modelled):
         return {"keys": keys, "values": values, "items": [*zip(keys, values)]}[self.name]
 
 
-def _view(b: Walker, table: Any, *, name: str) -> View:
+def _view(b: Walker, table: Any, *, name: str) -> _DictView:
     keys = table.sample if isinstance(table, Host) else ()
-    if len(keys) > MOST_MEMBERS or not all(type(key) is str and key.isidentifier() for key in keys):
+    if len(keys) > MOST_GIVEN_MEMBERS or not all(
+        type(key) is str and key.isidentifier() for key in keys
+    ):
         raise NoRule
-    return View(table, name)
+    return _DictView(table, name)
 
 
 def _get_setting(b: Walker, table: Host, key: Any, default: Any = None) -> Any:

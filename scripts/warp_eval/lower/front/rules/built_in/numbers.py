@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from warp_eval.lower.front.data.arrays import Array
-from warp_eval.lower.front.data.elementwise import Numeric, apply, on_host, operand
-from warp_eval.lower.front.data.promotion import common
+from warp_eval.lower.front.data.elementwise import Numeric, apply, host_arithmetic, operand
+from warp_eval.lower.front.data.promotion import common_kind
 from warp_eval.lower.front.data.reducing import reduce
 from warp_eval.lower.front.data.scalars import convert
 from warp_eval.lower.front.language.branches import truth
@@ -27,13 +27,13 @@ from warp_eval.lower.ir.build import (
     ZERO,
     cast,
     check,
+    complex_from,
     const,
     make,
     negation,
-    pair,
     select,
 )
-from warp_eval.lower.ir.expr import BOOL, COMPLEX, FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.expr import BOOL, COMPLEX, FLOAT, INT, NUMPY_BOOL, Expr, Kind
 
 
 @rule("abs")
@@ -53,7 +53,7 @@ def _divmod(b: Walker, x: Any, y: Any) -> tuple[Numeric, Numeric]:
     return apply(b, "floor_divide", [x, y], "{} // {}"), apply(b, "remainder", [x, y], "{} % {}")
 
 
-def one_number(b: Walker, value: Any) -> Expr:
+def one_number(value: Any) -> Expr:
     if isinstance(value, Expr):
         return value
     raise NoRule
@@ -61,26 +61,24 @@ def one_number(b: Walker, value: Any) -> Expr:
 
 @rule("int")
 def _int(b: Walker, x: Any) -> Expr:
-    return (
-        worked_out(int)(b, x) if isinstance(x, str) else to_whole(b, one_number(b, x), name="trunc")
-    )
+    return worked_out(int)(b, x) if isinstance(x, str) else to_whole(b, one_number(x), name="trunc")
 
 
 @rule("round")
 def _round(b: Walker, number: Any) -> Expr:
-    return to_whole(b, one_number(b, number), name="rint")
+    return to_whole(b, one_number(number), name="rint")
 
 
 @rule("float")
 def _float(b: Walker, x: Any) -> Expr:
-    return const(float(x)) if isinstance(x, str) else convert(one_number(b, x), FLOAT)
+    return const(float(x)) if isinstance(x, str) else convert(one_number(x), FLOAT)
 
 
 @rule("complex")
 def _complex(b: Walker, real: Any = ZERO, imag: Any = None) -> Expr:
     if imag is None:
-        return cast(one_number(b, real), COMPLEX)
-    return pair(_float(b, real), _float(b, imag))
+        return cast(one_number(real), COMPLEX)
+    return complex_from(_float(b, real), _float(b, imag))
 
 
 rule("bool")(truth)
@@ -93,11 +91,11 @@ def _extreme(b: Walker, *values: Any, how: str) -> Expr:
         sound = negation(make("isnan", found, kind=BOOL)) if found.kind.family == "f" else TRUE
         return cast(check(found, sound), values[0].kind)
     members = [
-        one_number(b, each) for each in (members_of(b, values[0]) if len(values) == 1 else values)
+        one_number(each) for each in (members_of(b, values[0]) if len(values) == 1 else values)
     ]
     if not members or any(each.kind.family == "c" for each in members):
         raise NoRule
-    kind = common([operand(each) for each in members], b.numba is not None)
+    kind = common_kind([operand(each) for each in members], b.numba is not None)
     kind = INT if kind.is_whole and kind.dtype != np.uint64 and b.numba is not None else kind
     kinds = [own for each in members for own in b.kinds_of(each)]
     return b.mix(_first_extreme(b, members, kind, how), kinds)
@@ -108,7 +106,9 @@ def _first_extreme(b: Walker, members: list[Expr], kind: Kind, how: str) -> Expr
     if kind.is_whole:
         return functools.reduce(lambda x, y: make(how, x, y), typed)
     if all(each.on_host for each in members) and not all(each.is_const for each in members):
-        if found := on_host(b, f"{how[:3]}({', '.join(['{}'] * len(members))})", members, kind):
+        if found := host_arithmetic(
+            b, f"{how[:3]}({', '.join(['{}'] * len(members))})", members, kind
+        ):
             return found
     beats = "less" if how == "minimum" else "greater"
     return functools.reduce(lambda x, y: select(make(beats, y, x), y, x), typed)
@@ -134,7 +134,7 @@ def _sum(b: Walker, iterable: Any, start: Any = ZERO) -> Numeric:
 
 def _quantifier(b: Walker, iterable: Any, *, how: str) -> Expr:
     if isinstance(iterable, Array) and iterable.ndim == 1:
-        return cast(reduce(b, iterable, how, None, kind=Kind(BOOL.dtype)), BOOL)
+        return cast(reduce(b, iterable, how, None, kind=NUMPY_BOOL), BOOL)
     flags = [truth(b, each) for each in members_of(b, iterable)]
     return functools.reduce(lambda x, y: make(how, x, y), flags, const(how == "logical_and"))
 

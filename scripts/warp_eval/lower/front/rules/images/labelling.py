@@ -6,17 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from warp_eval.lower.front.data.arrays import Array, Index
+from warp_eval.lower.front.data.arrays import Array, Index, buffer_name
 from warp_eval.lower.front.data.elementwise import array_of, as_type
-from warp_eval.lower.front.data.placing import dense, formula, stored
+from warp_eval.lower.front.data.placing import dense, formula, stored, unfilled
 from warp_eval.lower.front.host.handing import READ, text_of
 from warp_eval.lower.front.host.stand_ins import StandIn
 from warp_eval.lower.front.looping.iterating import members_of
-from warp_eval.lower.front.operators import buffer_name, unfilled
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import TRUE, ZERO, both, cast, check, const, make, pick, product
-from warp_eval.lower.ir.expr import INT, Expr, Kind, Var
+from warp_eval.lower.ir.expr import INT, Expr, Kind
 
 _NODE = Kind(np.dtype("int32"))
 
@@ -63,21 +62,12 @@ def _from_entries(b: Walker, arg1: Any, shape: Any = None, dtype: Any = None) ->
     if data.dtype.kind == "c" or any(each.dtype.kind != "i" for each in ends):
         raise NoRule
     for each in ends:
-        b.equal(each.sizes[0], data.sizes[0], "a sparse matrix's entries and their places")
+        b.require_equal(each.sizes[0], data.sizes[0], "a sparse matrix's entries and their places")
     rows, columns = (b.size(each) for each in shape)
     if rows is not columns:
-        b.equal(rows, columns, "the sides of a graph's matrix")
+        b.require_equal(rows, columns, "the sides of a graph's matrix")
     b.require(make("greater", rows, ZERO))
     return _Edges(b, ends, rows)
-
-
-def _counted(b: Walker, call: str) -> Expr:
-    count = Var(b.names.fresh("n_components"), INT, host=True)
-    count.is_size = count.is_small = True
-    # The indexes must have passed their checks before anything follows them.
-    b.line("read", "pass")
-    b.line("step", f"{count.data} = {call}")
-    return count
 
 
 @rule("scipy.sparse.csgraph.connected_components")
@@ -93,7 +83,9 @@ def _components(
     if connection != "weak" and (connection != "strong" or b.static(directed, "`directed`")):
         raise NoRule
     labels = unfilled(b, (csgraph.nodes,), "int32", "labels")
-    count = _counted(b, f"label_graph({buffer_name(labels)}, {buffer_name(csgraph.ends)})")
+    count = b.counted_by(
+        f"label_graph({buffer_name(labels)}, {buffer_name(csgraph.ends)})", "n_components"
+    )
     return (count, labels) if b.static(return_labels, "`return_labels`") else count
 
 
@@ -107,4 +99,4 @@ def _label(b: Walker, input: Any, structure: Any = None) -> tuple[Array, Expr]:
     mask = stored(b, as_type(b, image, bool))
     labels = unfilled(b, image.sizes, "int32", "labels")
     names = [buffer_name(labels), buffer_name(mask), text_of(b, structure, READ)]
-    return labels, _counted(b, f"label_image({', '.join(names)})")
+    return labels, b.counted_by(f"label_image({', '.join(names)})", "n_components")

@@ -8,39 +8,39 @@ from typing import Any, Callable
 from warp_eval.lower.front.data.arrays import Array, Nest
 from warp_eval.lower.front.data.elementwise import as_type
 from warp_eval.lower.front.data.placing import reused
-from warp_eval.lower.front.data.ranking import Row, is_nan, least
-from warp_eval.lower.front.data.reducing import axes_of, over
+from warp_eval.lower.front.data.ranking import Row, kth_least
+from warp_eval.lower.front.data.reducing import axes_of, join_in, joined_over
 from warp_eval.lower.front.data.scalars import convert
 from warp_eval.lower.front.data.sorting import require_short
 from warp_eval.lower.front.host.demands import demand
 from warp_eval.lower.front.rules import NoRule, rule
 from warp_eval.lower.front.rules.images.neighbourhoods import (
-    REAL,
     Window,
     chosen_axes,
     covered,
     delivered,
-    filtered,
     flipped,
     known_places,
     line_window,
     mode_of,
-    number,
     output_dtype,
+    over_windows,
     per_axis,
     real_array,
+    real_number,
     require_reach,
     window_of,
 )
-from warp_eval.lower.front.rules.sequences.running import on_flags
 from warp_eval.lower.front.rules.statistics import total
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import (
+    LAST,
     ONE,
     ZERO,
     both,
     cast,
     const,
+    is_nan,
     make,
     minus,
     negation,
@@ -48,13 +48,12 @@ from warp_eval.lower.ir.build import (
     product,
     select,
 )
-from warp_eval.lower.ir.expr import FLOAT, INT, Expr
+from warp_eval.lower.ir.expr import FLOAT, FLOAT64, INT, Expr
 
-_LAST = const(-1)
-_EXACT = const(2**53, REAL)
+_EXACT = const(2**53, FLOAT64)
 
 
-def _begun(b: Walker, input: Any, output: Any) -> Array:
+def _checked_image(b: Walker, input: Any, output: Any) -> Array:
     """What SciPy makes of a NaN depends on its algorithm, and most numbers go through float64."""
     image = real_array(b, input)
     if output_dtype(image, output) != image.dtype:
@@ -62,14 +61,14 @@ def _begun(b: Walker, input: Any, output: Any) -> Array:
     if image.dtype.kind == "f":
         demand(b, image, lambda each: negation(is_nan(each)))
     elif image.dtype.itemsize == 8:
-        demand(b, image, lambda each: make("less", make("absolute", cast(each, REAL)), _EXACT))
+        demand(b, image, lambda each: make("less", make("absolute", cast(each, FLOAT64)), _EXACT))
     return image
 
 
 def _filler(b: Walker, image: Array, mode: str, cval: Any) -> Expr:
     if mode != "constant":
         return const(0, image.kind)
-    given = number(b, cval)
+    given = real_number(b, cval)
     own = convert(given, image.kind)
     kept = given if image.dtype.kind == "f" else cast(own, FLOAT)
     demand(b, kept, lambda each: make("equal", each, given))
@@ -80,7 +79,7 @@ def joined_row(b: Walker, row: Row, how: str) -> Expr:
     members = row.members() if len(row.shape) == 1 else None
     nest = Nest(() if members else row.shape, unroll=True, first=2)
     values = members or [row.at(index) for index in nest.indexes]
-    return over(b, nest, on_flags(how, values[0].kind.dtype), values)
+    return joined_over(b, nest, join_in(how, values[0].kind.dtype), values)
 
 
 def footprint_of(b: Walker, given: Any, rank: int) -> Array:
@@ -101,7 +100,7 @@ def _extreme_in(
 ) -> Array:
     mode = mode_of(b, mode)
     filler = _filler(b, image, mode, cval)
-    return filtered(
+    return over_windows(
         b,
         image,
         window,
@@ -125,7 +124,7 @@ def _extreme(
     how: str,
     turns: bool = False,
 ) -> Array:
-    image = _begun(b, input, output)
+    image = _checked_image(b, input, output)
     if (size is None) == (footprint is None) or (footprint is not None and axes is not None):
         raise NoRule
     if footprint is not None:
@@ -150,7 +149,7 @@ def _extreme_1d(
     b: Walker,
     input: Any,
     size: Any,
-    axis: Any = _LAST,
+    axis: Any = LAST,
     output: Any = None,
     mode: Any = "reflect",
     cval: Any = ZERO,
@@ -158,7 +157,7 @@ def _extreme_1d(
     *,
     how: str,
 ) -> Array:
-    image = _begun(b, input, output)
+    image = _checked_image(b, input, output)
     window = line_window(b, image.ndim, axes_of(b, axis, image.ndim)[0], size, origin)
     return delivered(b, _extreme_in(b, image, window, mode, cval, how), output)
 
@@ -213,7 +212,7 @@ def _ranked(
     origin: Any = ZERO,
 ) -> Array:
     """`place` gives the rank from the number of elements."""
-    image, mode = _begun(b, input, output), mode_of(b, mode)
+    image, mode = _checked_image(b, input, output), mode_of(b, mode)
     if (size is None) == (footprint is None):
         raise NoRule
     footprint = None if footprint is None else footprint_of(b, footprint, image.ndim)
@@ -228,8 +227,13 @@ def _ranked(
     rank = b.pin(place(count), "rank")
     demand(b, rank, lambda k: both(make("greater_equal", k, ZERO), make("less", k, count)))
     filler = _filler(b, image, mode, cval)
-    result = filtered(
-        b, image, window, mode, filler, lambda at: least(b, covered(window, footprint, at), rank)
+    result = over_windows(
+        b,
+        image,
+        window,
+        mode,
+        filler,
+        lambda at: kth_least(b, covered(window, footprint, at), rank),
     )
     return delivered(b, result, output)
 
@@ -257,7 +261,7 @@ def _rank(b: Walker, input: Any, rank: Any, *args: Any, **kwargs: Any) -> Array:
 
 @rule("scipy.ndimage.percentile_filter")
 def _percentile(b: Walker, input: Any, percentile: Any, *args: Any, **kwargs: Any) -> Array:
-    share, whole = number(b, percentile), const(100.0)
+    share, whole = real_number(b, percentile), const(100.0)
     demand(
         b, share, lambda p: both(make("less_equal", const(0.0), p), make("less_equal", p, whole))
     )

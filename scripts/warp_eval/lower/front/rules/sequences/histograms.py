@@ -12,29 +12,27 @@ from warp_eval.lower.front.data.arrays import Array, Index
 from warp_eval.lower.front.data.bisecting import demand_order
 from warp_eval.lower.front.data.elementwise import apply, array_of, as_type, mapped
 from warp_eval.lower.front.data.indexing import subscript
-from warp_eval.lower.front.data.placing import constant, dense, formula, stored, wrapped
-from warp_eval.lower.front.data.sorting import PLACE
+from warp_eval.lower.front.data.placing import array_over, constant, dense, formula, stored
 from warp_eval.lower.front.data.storage import memory
 from warp_eval.lower.front.data.storing import assign
 from warp_eval.lower.front.host.demands import demand_finite
-from warp_eval.lower.front.host.inputs import sequence
+from warp_eval.lower.front.host.inputs import as_sequence
 from warp_eval.lower.front.language.lists import new_list
 from warp_eval.lower.front.looping.iterating import members_of
 from warp_eval.lower.front.rules import FUNCTIONS, METHODS, NoRule, rule
 from warp_eval.lower.front.rules.sequences.searching import finder
-from warp_eval.lower.front.rules.shapes import expanded, permuted
+from warp_eval.lower.front.rules.shapes import permuted, with_new_axes
 from warp_eval.lower.front.rules.statistics import total
 from warp_eval.lower.front.values import Items
 from warp_eval.lower.front.walker import Walker
 from warp_eval.lower.ir.build import ONE, ZERO, both, cast, const, make, minus, plus, select
-from warp_eval.lower.ir.expr import FLOAT, INT, Expr, Kind
+from warp_eval.lower.ir.expr import FLOAT, FLOAT64, INT, INT64, Expr, Kind
 
 _TEN = const(10)
-_REAL = Kind(FLOAT.dtype)
 
 
 def _numbers(b: Walker, value: Any) -> Array:
-    array = array_of(b, sequence(b, value))
+    array = array_of(b, as_sequence(b, value))
     if array.dtype.kind not in "iuf" or array.dtype == np.uint64 or b.numba is not None:
         raise NoRule
     return array
@@ -84,7 +82,7 @@ def _binned(b: Walker, data: Array, edges: Array) -> Array:
     def element(value: Expr) -> Expr:
         is_inside = make("less_equal", cast(value, kind), cast(edges.at((bins,)), kind))
         place = minus(make("minimum", find(value), bins), 1)
-        return cast(select(is_inside, place, const(-1)), PLACE)
+        return cast(select(is_inside, place, const(-1)), INT64)
 
     places: Array = mapped(b, [data], element)
     return places
@@ -93,16 +91,16 @@ def _binned(b: Walker, data: Array, edges: Array) -> Array:
 def _counted(b: Walker, data: Sequence[Array], edges: Sequence[Array], weights: Any) -> Array:
     places = [_binned(b, *each) for each in zip(data, edges)]
     inside = mapped(
-        b, places, lambda *each: both(*(make("greater_equal", e, const(0, PLACE)) for e in each))
+        b, places, lambda *each: both(*(make("greater_equal", e, const(0, INT64)) for e in each))
     )
     amounts = None if weights is None else as_type(b, weights, np.float64)
     sizes = [minus(each.sizes[0], 1) for each in edges]
-    counts = constant(b, sizes, const(0, PLACE if amounts is None else _REAL))
+    counts = constant(b, sizes, const(0, INT64 if amounts is None else FLOAT64))
     if b.in_kernel:
         # Registers cannot take a loop of stores.
         zeros, counts = (
             counts,
-            wrapped(b, memory(b, counts.sizes, counts.dtype, b.hint), sizes, counts.dtype),
+            array_over(b, memory(b, counts.sizes, counts.dtype, b.hint), sizes, counts.dtype),
         )
         assign(b, counts, zeros)
     chosen = tuple(subscript(b, each, inside) for each in places)
@@ -120,7 +118,7 @@ def _widths(b: Walker, edges: Array) -> Any:
 def _histogram(
     b: Walker, a: Any, bins: Any = _TEN, range: Any = None, density: Any = None, weights: Any = None
 ) -> tuple[Array, Array]:
-    data, bins = _numbers(b, a), sequence(b, bins)
+    data, bins = _numbers(b, a), as_sequence(b, bins)
     weights = None if weights is None else _numbers(b, weights)
     if weights is not None and (weights.dtype.kind != "f" or weights.ndim != data.ndim):
         raise NoRule
@@ -161,7 +159,7 @@ def _of_columns(
     if b.static(density, "`density`"):
         whole = total(b, counts)
         for k, own in enumerate(edges):
-            widths = expanded(_widths(b, own), set(range(rank)) - {k})
+            widths = with_new_axes(_widths(b, own), set(range(rank)) - {k})
             counts = apply(b, "divide", [counts, widths])
         counts = apply(b, "divide", [counts, whole])
     return counts, edges
@@ -194,7 +192,7 @@ def _histogram_2d(
     density: Any = None,
     weights: Any = None,
 ) -> tuple[Array, ...]:
-    bins = sequence(b, bins)
+    bins = as_sequence(b, bins)
     if isinstance(bins, Array) and bins.ndim == 1:
         # Two numbers would be the counts of bins.
         b.require(make("greater", dense(b, bins).sizes[0], const(2)))

@@ -11,8 +11,8 @@ from warp_eval.lower.analyses.work import likely, likely_product
 from warp_eval.lower.front.data.along import replaced, without
 from warp_eval.lower.front.data.arrays import SHORT, Array, Index, Nest, long_axes
 from warp_eval.lower.front.data.elementwise import array_of, as_type
-from warp_eval.lower.front.data.placing import dense, execute, formula, wrapped
-from warp_eval.lower.front.data.reducing import axes_of, identity, over
+from warp_eval.lower.front.data.placing import array_over, dense, formula, run_turns
+from warp_eval.lower.front.data.reducing import axes_of, identity, join_in, joined_over
 from warp_eval.lower.front.data.scalars import operate
 from warp_eval.lower.front.data.storage import fixed_shape, memory
 from warp_eval.lower.front.data.storing import assign
@@ -21,34 +21,18 @@ from warp_eval.lower.front.rules.arithmetic import UFUNC_METHODS
 from warp_eval.lower.front.rules.making import dtype_of
 from warp_eval.lower.front.rules.shapes import flat_copy
 from warp_eval.lower.front.walker import Walker
-from warp_eval.lower.ir.build import (
-    ONE,
-    ZERO,
-    counter,
-    make,
-    minus,
-    plus,
-    python,
-    select,
-    times,
-)
+from warp_eval.lower.ir.build import ONE, ZERO, make, minus, plus, python, select, times
 from warp_eval.lower.ir.expr import INT, Expr, Var
+from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.statements import Assign, Loop
 
 JOINS = ("add", "multiply", "minimum", "maximum", "logical_and", "logical_or")
 _WIDE = np.dtype("float64")
 
 
-def on_flags(how: str, dtype: np.dtype[Any]) -> str:
-    """What a join comes to in this type."""
-    if dtype.kind != "b":
-        return how
-    return "logical_and" if how in ("minimum", "multiply", "logical_and") else "logical_or"
-
-
 def accumulated(b: Walker, array: Array, how: str, axis: int) -> Array:
     """In the array's own type."""
-    array, how = dense(b, array), on_flags(how, array.dtype)
+    array, how = dense(b, array), join_in(how, array.dtype)
     size, others = array.sizes[axis], without(array.sizes, axis)
     if fixed_shape([size], SHORT) or not all(each.on_host for each in array.sizes):
         return _by_formula(b, array, how, axis)
@@ -72,7 +56,7 @@ def _by_formula(b: Walker, array: Array, how: str, axis: int) -> Array:
             select(make("less_equal", k, index[axis]), array.at(replaced(index, axis, k)), neutral)
             for (k,) in nest.indexes
         ]
-        return over(b, nest, how, terms)
+        return joined_over(b, nest, how, terms)
 
     return formula(b, array.shape, element, [array])
 
@@ -86,8 +70,8 @@ def _in_lines(b: Walker, array: Array, how: str, axis: int) -> Array:
     joined = operate(b, how, [so_far, array.at(index)], array.kind)
     step = [Assign(b.origin, so_far, joined), *content.write(b.origin, index, so_far)]
     start = Assign(b.origin, so_far, identity(how, array.kind))
-    execute(b, lines.ranges, [start, Loop(b.origin, turn, step)])
-    return wrapped(b, content, array.sizes, array.dtype)
+    run_turns(b, lines.ranges, [start, Loop(b.origin, turn, step)])
+    return array_over(b, content, array.sizes, array.dtype)
 
 
 def _in_blocks(b: Walker, array: Array, how: str, axis: int) -> Array:
@@ -96,7 +80,7 @@ def _in_blocks(b: Walker, array: Array, how: str, axis: int) -> Array:
     size, neutral = array.sizes[axis], identity(how, array.kind)
     side = b.let(make("narrow", python("math.isqrt({}) + 1", [size], INT)), "block")
     side.is_size = True
-    b.host_scope.facts.append(minus(side, 1))
+    b.host_scope.known.append(minus(side, 1))
 
     def padded(index: Index) -> Expr:
         place = plus(times(index[axis], side), index[axis + 1])
@@ -142,7 +126,7 @@ def _accumulate(
     if out is None:
         return result
     for own, size in zip(dense(b, out).sizes, result.sizes):
-        b.equal(own, size, "a result and the array that takes it")
+        b.require_equal(own, size, "a result and the array that takes it")
     assign(b, out, result)
     return array_of(b, out)
 

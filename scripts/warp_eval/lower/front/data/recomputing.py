@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from warp_eval.lower.front.builder import Builder
-from warp_eval.lower.front.data.storage import Formulas, Place
-from warp_eval.lower.ir.build import substitute
-from warp_eval.lower.ir.expr import Formula, walk
+from warp_eval.lower.front.data.storage import Formulas
+from warp_eval.lower.ir.expr import Formula, Place, walk
+from warp_eval.lower.ir.substitution import substitute
 
 WORTH_MEMORY = 100
 """Operations that must be saved on each element, to pay for writing it out and reading it back."""
 MOST_PLACES = 64
 
 
-def keep_what_is_repeated(b: Builder) -> None:
+def store_what_is_recomputed(b: Builder) -> None:
     """The last formula comes first, since one that is kept reads its own sources only once."""
     held = {
         part: storage

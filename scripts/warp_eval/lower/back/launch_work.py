@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from warp_eval.lower.analyses.work import UNKNOWN_TRIPS, likely_product
-from warp_eval.lower.ir.build import const, minus, spans_of, trips
+from warp_eval.lower.analyses.work import UNKNOWN_TURNS, likely_product
+from warp_eval.lower.ir.build import const, minus
 from warp_eval.lower.ir.expr import INT, Expr, walk
+from warp_eval.lower.ir.loops import signed_turn_count, spans_of
 from warp_eval.lower.ir.statements import (
     Launch,
     Loop,
@@ -26,7 +27,7 @@ def operations_of(launch: Launch) -> list[Expr]:
     nodes = [each for each in walk(*expressions_in(launch.body)) if each.kind != INT and each.args]
     each_turn = const(max(len(nodes) // _NODES_PER_OPERATION, 1))
     loops = max([[], *_nests_in(launch.body)], key=likely_product)
-    return [*map(trips, launch.threads), *loops, each_turn]
+    return [*map(signed_turn_count, launch.threads), *loops, each_turn]
 
 
 def is_even(launch: Launch) -> bool:
@@ -42,7 +43,7 @@ def _nests_in(body: Sequence[Statement]) -> Iterator[list[Expr]]:
             yield [_turns(start, stop) for _, start, stop, _ in spans_of(reduced)]
         inner = [nest for block in blocks_of(each) for nest in _nests_in(block)]
         if isinstance(each, Loop):
-            own = _turns(each.range.start, each.range.stop) if each.range else const(UNKNOWN_TRIPS)
+            own = _turns(each.range.start, each.range.stop) if each.range else const(UNKNOWN_TURNS)
             inner = [[own, *nest] for nest in ([], *inner)]
         yield from inner
 
@@ -51,4 +52,4 @@ def _turns(start: Expr, stop: Expr) -> Expr:
     """An estimate that the host can make, where the ends differ from thread to thread."""
     stops = stop.args if stop.op == "minimum" else [stop]
     estimates = [*(minus(each, start) for each in stops), *stops]
-    return next((each for each in estimates if each.on_host), const(UNKNOWN_TRIPS))
+    return next((each for each in estimates if each.on_host), const(UNKNOWN_TURNS))
