@@ -7,6 +7,8 @@ import importlib.util
 from harness.children import SCRIPTS
 
 LAYERS = [
+    "__init__",
+    "messages",
     "harness",
     "target",
     "values",

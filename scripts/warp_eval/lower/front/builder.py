@@ -310,6 +310,8 @@ class Builder:
         if isinstance(value, tuple):
             return tuple(self.static(each, what) for each in value)
         if not isinstance(value, Expr):
+            if hasattr(value, "ndim"):
+                raise Unsupported(f"{what} is an array")
             return value
         samples = set(samples_of(value))
         if len(samples) != 1 or value.kind.family not in "biu":

@@ -25,6 +25,8 @@ def lowered(folder, body, before=""):
         "(x * 2).copy('F')",
         "np.copy(x * 2, 'F')",
         "np.ndarray(x.shape, float, x) * 2",
+        "np.linspace(0, 1, len(x), endpoint=np.array(False)) * x",
+        "np.histogram(x, 4, (0, 1), density=np.array(False))[0] * x[:4]",
     ],
 )
 def test_an_argument_means_what_it_does_to_its_own_function(tmp_path, result):

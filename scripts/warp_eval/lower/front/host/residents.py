@@ -86,7 +86,7 @@ def given_tensor(b: Walker, source: str, path: str, samples: Samples, hint: str)
     if not is_tensor(sample, *facts) or sample.device.type not in ("cpu", "cuda"):
         raise Unsupported(f"`{hint}` is a sparse tensor, or one of another class or device")
     kept = tuple(each if is_tensor(each, *facts) else MISSING for each in samples)
-    symbol = symbol_for(b, source, path, kept, f"{hint}given_tensor")
+    symbol = symbol_for(b, source, path, kept, f"{hint}_tensor")
     guard_modes(b)
     guarded(b, symbol, f"is_tensor({symbol.var.data}, {', '.join(map(repr, facts))})", None)
     shapes = [each if each is MISSING else tuple(each.shape) for each in kept]

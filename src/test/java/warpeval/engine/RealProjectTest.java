@@ -22,7 +22,7 @@ class RealProjectTest {
 
       mesh = trimesh.creation.torus(1.0, 0.3, major_sections=96, minor_sections=48)
       random = np.random.default_rng(0)
-      for _ in range(4):
+      for _ in range(14):
           near = mesh.triangles_center[random.integers(len(mesh.faces), size=2000)]
           trimesh.proximity.closest_point(mesh, near + random.normal(0, 0.05, near.shape))
       """;

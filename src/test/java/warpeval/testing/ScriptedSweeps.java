@@ -18,7 +18,7 @@ import warpeval.protocol.measured.Census;
 import warpeval.protocol.routes.Route;
 import warpeval.protocol.state.Evaluation;
 import warpeval.protocol.state.Event;
-import warpeval.protocol.target.Seam;
+import warpeval.protocol.state.SeamState;
 
 /** Stands in for a sweep's job, and starts no process. Its figures are made up from the census. */
 record ScriptedSweeps(Script script) {
@@ -45,16 +45,15 @@ record ScriptedSweeps(Script script) {
       if (command.contains("warp_eval.sweep.which_gpu")) {
         write(log.resolveSibling("device.json"), Script.GPU);
       } else if (command.contains("--captures")) {
-        Seam seam =
+        SeamState seam =
             evaluation.selected().stream()
                 .filter(each -> Disk.name(job.directory()).startsWith(each.fileStem() + "-"))
                 .findFirst()
-                .orElseThrow()
-                .seam();
+                .orElseThrow();
         String lines =
             command.subList(command.indexOf("--memory-cap") + 2, command.size()).stream()
                 .filter(word -> !word.startsWith("--"))
-                .map(route -> warmCase(script.stages.get(seam.id()), route, env) + "\n")
+                .map(route -> warmCase(seam, route, env) + "\n")
                 .collect(joining());
         Disk.write(log.resolveSibling("records.jsonl"), lines);
       } else {
@@ -75,10 +74,15 @@ record ScriptedSweeps(Script script) {
     return 0;
   }
 
-  private JsonNode warmCase(Script.Stage stage, String route, Map<String, Object> env) {
+  private JsonNode warmCase(SeamState seam, String route, Map<String, Object> env) {
+    Script.Stage stage = script.stages.get(seam.seam().id());
     double seconds = stage.secondsOn(route) / (double) stage.calls;
     ObjectNode record =
         RawRecords.of(route, List.of(seconds, seconds, seconds), Script.PEAK_BYTES, env);
+    seam.capture().stream()
+        .flatMap(capture -> capture.timedSizes().stream())
+        .findFirst()
+        .ifPresent(leading -> record.set("in_the_run", Json.tree(leading)));
     if (Route.isWarp(route)) {
       RawRecords.onWarp(record, Script.GPU);
       record.putObject("null_test").put("scale", 4).put("observed_ratio", 4.0).put("pass", true);
