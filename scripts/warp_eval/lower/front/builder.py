@@ -309,10 +309,10 @@ class Builder:
         """A Python value for what must be known now, such as an axis. It is guarded."""
         if isinstance(value, tuple):
             return tuple(self.static(each, what) for each in value)
-        if not isinstance(value, Expr):
-            if hasattr(value, "ndim"):
-                raise Unsupported(f"{what} is an array")
+        if value is None or isinstance(value, (str, int, float)):
             return value
+        if not isinstance(value, Expr):
+            raise Unsupported(f"{what} is no plain number or word")
         samples = set(samples_of(value))
         if len(samples) != 1 or value.kind.family not in "biu":
             raise Varies(f"{what} varies")

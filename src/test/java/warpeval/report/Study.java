@@ -61,7 +61,7 @@ final class Study {
   static final String MARKDOWN = "warp-evaluation-report.md";
   static final String HTML = "warp-evaluation-report.html";
   static final String JOURNAL = "results/journal.jsonl";
-  static final List<String> VARIANTS = List.of("baseline", "cell-list", "warp-2");
+  static final List<String> ROUTES = List.of("baseline", "cell-list", "warp-2");
   private static final double MIB = 1 << 20;
 
   final Path root;
@@ -289,7 +289,7 @@ final class Study {
     settle(
         Route.named("kd-tree", "a tree", Route.Author.RECIPE)
             .ended(Route.Status.UNAVAILABLE, "scipy is not declared"));
-    return record(new Event.Measured(seam.id(), sweep(5, VARIANTS.subList(0, 2))));
+    return record(new Event.Measured(seam.id(), sweep(5, ROUTES.subList(0, 2))));
   }
 
   Study withFailedWarp() {
@@ -312,7 +312,7 @@ final class Study {
   Study complete() {
     withWarp()
         .record(
-            new Event.Retaken(census(2.1, 0.4)), new Event.Measured(seam.id(), sweep(7, VARIANTS)));
+            new Event.Retaken(census(2.1, 0.4)), new Event.Measured(seam.id(), sweep(7, ROUTES)));
     List<Measurement> together =
         save(
             "combined",
@@ -371,10 +371,10 @@ final class Study {
     return directory.addResult("b1-" + name + "-audit", ".log", "It was checked.");
   }
 
-  private Sweep sweep(int stage, List<String> variants) {
+  private Sweep sweep(int stage, List<String> routes) {
     directory.addDriver(1, "import measure\n", null, Bundle.shipped());
     List<ObjectNode> records = new ArrayList<>();
-    for (String name : variants) {
+    for (String name : routes) {
       boolean warp = Route.isWarp(name);
       double call = seconds(name, 2000);
       ObjectNode warm = raw(name, call, mib(name, 2000), 7);
@@ -399,7 +399,7 @@ final class Study {
     return new Sweep(
         stage,
         save("b1-stage" + stage, records),
-        List.of(sizes(variants)),
+        List.of(sizes(routes)),
         Map.of(),
         Map.of(),
         false,
@@ -422,20 +422,20 @@ final class Study {
     return kernels > 0 ? phases(record, Map.of("initialization", 0.4, "kernels", kernels)) : record;
   }
 
-  private SizeSeries sizes(List<String> variants) {
+  private SizeSeries sizes(List<String> routes) {
     List<SizeSeries.Point> points = new ArrayList<>();
     List<ObjectNode> records = new ArrayList<>();
     List<Long> sizes = List.of(20L, 200L, 2000L, 20_000L);
     sizes.forEach(
         size ->
-            variants.forEach(
+            routes.forEach(
                 name ->
                     records.add(
                         raw(name + "_points-" + size, seconds(name, size), mib(name, size), 5))));
-    records.get(3 * variants.size()).put("error", "MemoryError");
+    records.get(3 * routes.size()).put("error", "MemoryError");
     Iterator<Measurement> saved = save("b1-sizes", records).iterator();
     for (long size : sizes) {
-      for (String name : variants) {
+      for (String name : routes) {
         Measurement measured = saved.next();
         boolean fits = mib(name, size) < 4096;
         points.add(

@@ -99,7 +99,8 @@ public record SizeSeries(
     return found;
   }
 
-  private Optional<String> faster(String one, String other, long size) {
+  /** Empty where the two are the same, or one has no time. */
+  public Optional<String> faster(String one, String other, long size) {
     return at(one, size)
         .flatMap(first -> at(other, size).map(second -> first.seconds() / second.seconds()))
         .filter(ratio -> !Figures.isSame(Math.max(ratio, 1 / ratio)))

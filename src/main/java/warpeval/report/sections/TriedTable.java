@@ -101,7 +101,12 @@ record TriedTable(Evaluation evaluation, List<SeamState> seams) {
                             Figures.whole(change.bracket().above()))))
         .or(
             Prose.of(
-                "never changes places with {}, from {} to {}",
+                "{} {}, from {} to {}",
+                sizes.stream()
+                    .flatMap(size -> series.faster(route, other, size).stream())
+                    .findFirst()
+                    .map(faster -> faster.equals(route) ? "never slower than" : "never faster than")
+                    .orElse("the same as"),
                 Cells.route(other),
                 SizeTable.amount(series, sizes.get(0)),
                 Figures.whole(sizes.get(sizes.size() - 1))));
