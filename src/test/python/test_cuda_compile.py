@@ -25,7 +25,7 @@ def count(tree: wp.uint64, mesh: wp.uint64, corners: wp.array[wp.vec3], out: wp.
 
 
 def compiled(file, folder):
-    return cuda_compile.answer({"file": file, "folder": folder / "built", "architecture": 75})
+    return cuda_compile.answer({"file": file, "folder": folder / "built"})
 
 
 def two_queries(file, block_dim):
@@ -46,9 +46,9 @@ def test_the_same_kernel_fits_in_smaller_blocks(tmp_path):
 
 def test_an_outside_patch_with_such_a_kernel_is_unfit(tmp_path):
     import_file(two_queries(tmp_path / "outside.py", 256))
-    request = {"files": ["outside.py"], "folder": tmp_path / "built", "architecture": 75}
+    request = {"files": ["outside.py"], "folder": tmp_path / "built"}
     with pytest.raises(preflight.Unfit, match=r"do not compile.*too much shared"):
-        preflight._compile(tmp_path, request)
+        preflight._compile(tmp_path, request, 75)
 
 
 @pytest.mark.heavy

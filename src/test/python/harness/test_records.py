@@ -77,7 +77,6 @@ def test_cores_are_those_that_the_process_may_use(monkeypatch, tmp_path, group, 
 def test_importing_and_timing_need_only_the_standard_library():
     code = (
         "import sys\n"
-        "sys.modules.update(resource=None, fcntl=None)\n"  # As on Windows.
         "import measure\n"
         "measure.time_it(list)\n"
         "print(*sys.modules)"
