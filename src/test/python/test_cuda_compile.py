@@ -25,7 +25,7 @@ def count(tree: wp.uint64, mesh: wp.uint64, corners: wp.array[wp.vec3], out: wp.
 
 
 def compiled(file, folder):
-    return cuda_compile.answer({"file": file, "folder": folder / "built"})
+    return cuda_compile.answer({"file": file, "folder": folder / "built", "architecture": 75})
 
 
 def two_queries(file, block_dim):

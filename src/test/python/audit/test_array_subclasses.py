@@ -69,6 +69,7 @@ def assert_floor(project):
 
 
 @pytest.mark.parametrize("kind", CLASSES)
+@pytest.mark.heavy
 def test_a_unit_is_replayed_and_checked(tmp_path, kind):
     library = f"class Measured(np.ndarray):\n{CLASSES[kind]}\n{SEAM}"
     audited = Audited(tmp_path, "in_metres", library, MAIN, ROUTES)

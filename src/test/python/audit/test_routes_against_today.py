@@ -2,6 +2,8 @@
 
 import textwrap
 
+import pytest
+
 from capture.project import Project
 from harness.children import child_env
 
@@ -100,6 +102,7 @@ lib.scatter(rng.random(40), rng.random(40), rng.permutation(40), 0.3, 40)
     assert not audited.failed("careless", cases=["real", "made up"])
 
 
+@pytest.mark.heavy
 def test_an_input_that_ends_todays_code_or_never_does_is_left_out(tmp_path):
     library = """
         import os
@@ -246,6 +249,7 @@ def test_an_unseeded_main_is_judged_by_the_state_of_its_loop(tmp_path):
     assert audited.failed("skipping") == audited.cases.keys()
 
 
+@pytest.mark.heavy
 def test_numba_draws_the_same_numbers_and_never_writes_past_an_array(tmp_path):
     library = """
         import numba

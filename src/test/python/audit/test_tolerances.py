@@ -70,6 +70,7 @@ def test_a_number_among_other_floats_stays_the_same_number(tmp_path):
 @pytest.mark.parametrize(
     "points", ["np.indices((9, 9)).reshape(2, -1).T", "np.random.default_rng(0).random((300, 2))"]
 )
+@pytest.mark.heavy
 def test_forces_that_cancel_fail_no_sum_in_another_order(tmp_path, dtype, tolerance, points):
     library = """
         def forces(at):

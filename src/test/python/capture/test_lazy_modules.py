@@ -110,6 +110,7 @@ def files(request, tmp_path, monkeypatch):
     assert not woken.read_text()
 
 
+@pytest.mark.heavy
 def test_in_every_pass_and_operation(tmp_path, files):
     seams = (f"lib.py::{name}" for name in ("near", "spread", "Scene.grow", "Scene.move"))
     project = Project(tmp_path, files, *seams)
@@ -129,6 +130,7 @@ def test_in_every_pass_and_operation(tmp_path, files):
     assert project.ask("lower", store=store, folder=str(tmp_path))["refusal"] is None
 
 
+@pytest.mark.heavy
 def test_in_the_audit(tmp_path, files):
     routes = "def sound(points):\n    import lib\n    return lib.today(points)"
     audited = Audited(tmp_path, "spread", LIBRARY, MAIN, routes)

@@ -87,6 +87,7 @@ def test_a_run_has_its_device_peak_and_the_seam_that_raised_it(tmp_path, staged)
 
 
 @pytest.mark.parametrize("visited", [False, True])
+@pytest.mark.heavy
 def test_a_tenant_that_comes_and_goes_within_a_run_is_counted(tmp_path, staged, visited):
     app = project(tmp_path, FILLING + VISITING * visited)
     app.run("time")

@@ -64,6 +64,7 @@ def test_sizes_that_each_hold_a_part_of_the_time_are_timed_apart(tmp_path):
     ]
 
 
+@pytest.mark.heavy
 def test_large_calls_lead_however_many_tiny_ones_came_before(tmp_path):
     found = weights(tmp_path, "[(30, 1e-6)] * 210_000 + [(2500, 5)] * 2")
     assert [arguments for arguments, _ in found] == ["points: float64[2500, 3], seconds: int"]

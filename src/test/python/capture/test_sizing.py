@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from warp_eval.capture.mentions import Reach
 from warp_eval.capture.sizes import SizeClasses
@@ -17,6 +18,7 @@ def sized_calls(folder, value, seconds):
     return sized
 
 
+@pytest.mark.heavy
 def test_few_calls_are_sized_if_that_takes_longer_than_they_do(tmp_path):
     cells = np.fromiter((np.zeros(2) for _ in range(5000)), object)
     assert sized_calls(tmp_path, cells, seconds=0.001) < 10

@@ -273,6 +273,7 @@ def exclusive():
 
 
 @pytest.mark.parametrize("host", [old_driver, old_gpu, no_context, container, busy, mig, exclusive])
+@pytest.mark.heavy
 def test_a_staged_host_answers_as_a_real_one(host, tmp_path):
     kind = host.__name__.replace("_", "-")
     run_body(host, double=True, PRETEND_CUDA_HOST=kind, PRETEND_CUDA_POOL=str(tmp_path))

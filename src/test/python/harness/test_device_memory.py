@@ -59,6 +59,7 @@ def test_polling_sees_memory_that_no_allocator_reports():
 
 
 @on_the_double
+@pytest.mark.heavy
 def test_a_later_null_test_does_not_inflate_the_peak():
     start()
     measure.time_it(allocating(8), device="cuda:0")

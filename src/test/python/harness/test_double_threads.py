@@ -1,5 +1,7 @@
 """How the double runs a kernel's threads: shuffled, and on request on real threads."""
 
+import pytest
+
 from .children import on_each_device, run_body
 
 
@@ -25,6 +27,7 @@ def compare_orders(devices):
             assert sorted(first) != first != second
 
 
+@pytest.mark.heavy
 def test_the_device_shuffles_and_the_cpu_does_not_and_both_builds_stay_cached(tmp_path):
     cache = {"WARP_CACHE_PATH": str(tmp_path)}
     assert "(compiled)" in run_body(compare_orders, ["cuda:0"], double=True, **cache)
@@ -77,5 +80,6 @@ def on_real_threads():
         wp.launch(add_vectors, 1, [wp.zeros(1, dtype=wp.vec3)])
 
 
+@pytest.mark.heavy
 def test_real_threads_lose_a_racy_update_and_no_atomic_one_and_refuse_what_they_lack():
     run_body(on_real_threads, double=True, PRETEND_CUDA_THREADS="4")

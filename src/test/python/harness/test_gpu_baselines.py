@@ -168,6 +168,7 @@ def test_tenants_are_counted_without_our_waiting_cases(tmp_path, host, tenants, 
 
 
 @pytest.mark.parametrize(("host", "during"), [("", {"other_tenants": 1}), ("container", None)])
+@pytest.mark.heavy
 def test_a_tenant_that_comes_and_goes_marks_the_cases_of_that_time(tmp_path, host, during):
     (tmp_path / "driver.py").write_text(VISITED)
     staged = {"PRETEND_CUDA_HOST": host, "PRETEND_CUDA_POOL": str(tmp_path / "pool")}

@@ -53,6 +53,7 @@ def around_a_null_test(order, can_reset):
 
 @pytest.mark.parametrize("can_reset", [True, False])
 @pytest.mark.parametrize("order", [("time", "null"), ("null", "time"), ("time", "null", "null")])
+@pytest.mark.heavy
 def test_the_null_test_does_not_inflate_the_peak(order, can_reset):
     run_body(around_a_null_test, order, can_reset)
 

@@ -75,12 +75,7 @@ def test_cores_are_those_that_the_process_may_use(monkeypatch, tmp_path, group, 
 
 
 def test_importing_and_timing_need_only_the_standard_library():
-    code = (
-        "import sys\n"
-        "import measure\n"
-        "measure.time_it(list)\n"
-        "print(*sys.modules)"
-    )
+    code = "import sys\nimport measure\nmeasure.time_it(list)\nprint(*sys.modules)"
     loaded = set(run_python("-c", code).split())
     assert "measure" in loaded
     assert not loaded & {"numpy", "pynvml", "warp", "torch", "jax", "cupy", "subprocess"}

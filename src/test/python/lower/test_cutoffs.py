@@ -104,6 +104,7 @@ def awkward(seed, dtype):
 @pytest.mark.parametrize(
     "name", ["counts and places", "a mask as a factor", "nearest images", "a radius for each point"]
 )
+@pytest.mark.heavy
 def test_a_search_changes_no_bit_on_awkward_points(tmp_path, monkeypatch, name, dtype):
     seam = seam_of(tmp_path, SEARCHED[name], dtype)
     back_ends = ["numba", "warp"] if name == "a mask as a factor" else ["shuffled"]
@@ -119,6 +120,7 @@ def test_a_search_changes_no_bit_on_awkward_points(tmp_path, monkeypatch, name, 
     assert all(sum(cells > 1 for cells in each) >= 5 for each in counts)
 
 
+@pytest.mark.heavy
 def test_no_random_sum_is_searched_if_far_pairs_count(tmp_path):
     points, weights, _ = cloud(70)
     searched = 0

@@ -146,6 +146,7 @@ def seam_of(folder, body, *args, names="p, q, w, r", kind=Seam):
 
 
 @pytest.mark.parametrize("name", LOWERED)
+@pytest.mark.heavy
 def test_a_rule_gives_what_scipy_gives(tmp_path, name):
     seam = seam_of(tmp_path, LOWERED[name])
     assert all("np.asarray" in note.reason for note in seam.lowered.on_host)

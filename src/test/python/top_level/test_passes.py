@@ -98,6 +98,7 @@ def test_a_loop_that_cannot_be_watched_runs_as_it_did_and_says_why(tmp_path):
 
 
 @needs_jupyter
+@pytest.mark.heavy
 def test_a_notebooks_function_loop_and_cell_in_a_real_kernel(tmp_path):
     text = notebook(
         "%load_ext autoreload\nimport numpy as np\ndef soft(d): return np.hypot(d, 1)",

@@ -43,6 +43,7 @@ class AuthorsAnswersTest {
   private Sandbox box;
 
   @Test
+  @Tag("heavy")
   void theBriefsOwnCommandsWorkAndBrokenWarpIsRefusedAtOnce(@TempDir Path root) {
     box = new Sandbox(root).file("run.py", "").commit().file("lib.py", FIELD);
     box.file("run.py", "import numpy as np, lib\nprint(lib.field(np.arange(9000) / 7, 3).sum())\n");

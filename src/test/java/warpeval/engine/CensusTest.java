@@ -70,6 +70,7 @@ class CensusTest {
   }
 
   @Test
+  @Tag("heavy")
   void aStageOutsideTheScopeHasARowAndARawRecord() {
     Sandbox box = new Sandbox(root).file("app.py", ENDLESS_POOL);
     Census census =

@@ -157,6 +157,7 @@ class CompilerTest {
   }
 
   @Test
+  @Tag("heavy")
   void callsThatCannotBeSavedAreRefusedAtTheLineOfTheirParameters() {
     box.file(
         "run.py", "import threading\n" + CALLER.replace("(u, 0.2)", "(u, 0.2, threading.Lock())"));

@@ -92,6 +92,7 @@ class ContractTest {
   }
 
   @Test
+  @Tag("heavy")
   void anOracleOrAToleranceCanBeStatedUntilAWarpOutputExists() {
     box.file(
         "exact.py",

@@ -80,6 +80,7 @@ class DeviceCensusTest {
   }
 
   @Test
+  @Tag("heavy")
   void aSeamThatAGraphCapturesGetsNoShare() {
     Sandbox box =
         box(

@@ -51,6 +51,7 @@ class EndingsTest {
 
   @Test
   @Tag("python")
+  @Tag("heavy")
   void aFailingWorkloadAndThenAnIdleOneLoseNothing() {
     box.file(
             "contacts.py",

@@ -231,6 +231,7 @@ class OutsideAuthorsTest {
   }
 
   @Test
+  @Tag("heavy")
   void anAuthorCommandIsToldOfEachRefusalAndEveryAttemptKeepsItsRow() {
     Path briefs = box.folder.resolve("briefs.txt");
     String author =

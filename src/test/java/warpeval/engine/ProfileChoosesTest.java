@@ -66,6 +66,7 @@ class ProfileChoosesTest {
 
   @Test
   @Tag("python")
+  @Tag("heavy")
   void theWidestStageThatTheCompilerServesIsChosenAndTheTreeIsDrawn() {
     box.file("heat.py", DIFFUSION).file("run.py", "import heat\nheat.main()\n").evaluate();
 
@@ -191,6 +192,7 @@ class ProfileChoosesTest {
 
   @Test
   @Tag("python")
+  @Tag("heavy")
   void workInProgramsThatWereNotSeenFiresNoGate() {
     assertThat(
             doubt(

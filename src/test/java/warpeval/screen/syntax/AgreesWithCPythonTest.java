@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 @Tag("python")
 class AgreesWithCPythonTest {
   @Test
+  @Tag("heavy")
   void onEveryNameSpanAndLoop() throws IOException, InterruptedException {
     List<String> command =
         new ArrayList<>(
