@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,6 +70,21 @@ class ArchiveIT {
         .isEqualTo("authorize\n");
     assertThat(Programs.run(root, Map.of(), "bash", "-c", complete, script, "start", "--workl"))
         .isEqualTo("--workload\n");
+  }
+
+  /** A rule that was removed would still be found, and imported. */
+  @Test
+  void theJarHoldsNoFileThatTheSourceHasLost() throws IOException {
+    try (var jar = new ZipFile(installed.resolve("lib/warp-eval.jar").toFile())) {
+      assertThat(
+              jar.stream()
+                  .filter(entry -> !entry.isDirectory())
+                  .map(ZipEntry::getName)
+                  .filter(name -> name.startsWith("bundle/"))
+                  .map(name -> Path.of(name.substring("bundle/".length()))))
+          .isNotEmpty()
+          .allMatch(Files::isRegularFile);
+    }
   }
 
   @Test
