@@ -4,7 +4,11 @@ import ast
 import graphlib
 import importlib.util
 
+import pytest
+
 from harness.children import SCRIPTS
+
+pytestmark = pytest.mark.without_warp
 
 LAYERS = [
     "__init__",

@@ -13,6 +13,8 @@ from warp_eval.target.privacy import SOURCES_VARIABLE
 from warp_eval.values.fingerprint import describe
 from warp_eval.values.walk import numbers_in
 
+pytestmark = pytest.mark.without_warp
+
 MAIN = """
 import os
 import numpy as np

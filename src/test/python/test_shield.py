@@ -7,6 +7,8 @@ import pytest
 
 from harness.children import SCRIPTS
 
+pytestmark = pytest.mark.without_warp
+
 
 def shielded(root, script, *required):
     scratch, target = root / "target/state", root / "target"

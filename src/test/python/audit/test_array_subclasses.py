@@ -12,6 +12,8 @@ from warp_eval.capture.saving import COPY_METHODS
 from warp_eval.sweep.stretching import stretched
 from warp_eval.values.containers import fill, like
 
+pytestmark = pytest.mark.without_warp
+
 PASSED_ON = """
     def __array_finalize__(self, source):
         self.unit = getattr(source, "unit", None)

@@ -10,6 +10,8 @@ from warp_eval.capture import doubts, state
 from warp_eval.capture.mentions import Reach
 from warp_eval.values.comparison import same
 
+pytestmark = pytest.mark.without_warp
+
 
 @pytest.fixture
 def grid(monkeypatch):

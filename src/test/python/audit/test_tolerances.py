@@ -4,6 +4,8 @@ import pytest
 
 from audit.test_routes_against_today import Audited
 
+pytestmark = pytest.mark.without_warp
+
 SINGLE = {"rtol": 1e-4, "atol": 0, "scaled": True}
 DOUBLE = {"rtol": 1e-7, "atol": 0, "scaled": True}
 

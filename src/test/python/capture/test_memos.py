@@ -5,6 +5,8 @@ import pytest
 from capture.project import Project
 from harness.children import child_env
 
+pytestmark = pytest.mark.without_warp
+
 MAIN = """
 import functools, itertools, time
 

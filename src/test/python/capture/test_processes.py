@@ -8,6 +8,8 @@ import pytest
 from capture.project import Project
 from harness.children import MIB, linux_only
 
+pytestmark = pytest.mark.without_warp
+
 PYTHON = sys.executable
 POOL = """
     import multiprocessing, sys

@@ -3,7 +3,11 @@
 import sys
 from collections import Counter
 
+import pytest
+
 from capture.project import Project
+
+pytestmark = pytest.mark.without_warp
 
 MIB = 2**20
 

@@ -8,6 +8,8 @@ from capture.project import Project
 from harness.children import child_env
 from warp_eval.capture import overhead
 
+pytestmark = pytest.mark.without_warp
+
 MAIN = """
     import time
     import numpy as np

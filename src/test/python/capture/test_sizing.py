@@ -5,6 +5,8 @@ from warp_eval.capture.mentions import Reach
 from warp_eval.capture.sizes import SizeClasses
 from warp_eval.capture.store import Store
 
+pytestmark = pytest.mark.without_warp
+
 
 def sized_calls(folder, value, seconds):
     sizes = SizeClasses(Store(folder), Reach(lambda cells: None))

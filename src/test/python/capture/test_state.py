@@ -13,6 +13,8 @@ from warp_eval.capture import store
 from warp_eval.capture.agreement import ROUNDING, compare_outcomes
 from warp_eval.capture.outcome import observe
 
+pytestmark = pytest.mark.without_warp
+
 SIMULATION = """
     import random
     import numpy as np

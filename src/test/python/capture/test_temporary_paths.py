@@ -4,6 +4,8 @@ import pytest
 
 from capture.project import Project
 
+pytestmark = pytest.mark.without_warp
+
 LIBRARY = """
     import os
     import numpy as np

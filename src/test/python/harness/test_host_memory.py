@@ -13,7 +13,7 @@ from warp_eval.harness.processes import process_tree
 
 from .children import MIB, in_fresh_process, linux_only, resident, run_body
 
-pytestmark = linux_only
+pytestmark = [linux_only, pytest.mark.without_warp]
 
 
 def about(mib):

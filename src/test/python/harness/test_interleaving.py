@@ -4,6 +4,8 @@ import pytest
 
 import measure
 
+pytestmark = pytest.mark.without_warp
+
 CHILD = """
 import os, time
 import measure

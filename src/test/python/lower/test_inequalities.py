@@ -4,6 +4,7 @@ import itertools
 import random
 
 import numpy as np
+import pytest
 
 from warp_eval.lower.analyses.dependence import Turns
 from warp_eval.lower.analyses.inequalities import bearing_on, impossible, project
@@ -14,6 +15,8 @@ from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.statements import If, Loop, Store
 from warp_eval.lower.ir.substitution import substitute
 from warp_eval.lower.notes import Origin
+
+pytestmark = pytest.mark.without_warp
 
 UNKNOWNS = "abc"
 POINTS = np.array(list(itertools.product(range(-5, 6), repeat=len(UNKNOWNS))))

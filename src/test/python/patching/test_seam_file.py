@@ -4,6 +4,8 @@ import pytest
 
 from warp_eval.target.seam_file import SeamFile
 
+pytestmark = pytest.mark.without_warp
+
 PLACES = {
     "first in its file": "+import x\n+@d\ndef seam():\n  ...",
     "shebang": "#!/bin/python\n# coding: latin-1\n+import x\n+@d\n@(\n  a\n)\ndef seam(): 'é'",

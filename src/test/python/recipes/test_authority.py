@@ -7,6 +7,8 @@ from patching.patches import printed, write_patch
 from patching.test_recipe_patches import source_of
 from recipes import gallery
 
+pytestmark = pytest.mark.without_warp
+
 PAIRS = "pairs = np.argwhere(np.triu(d < r, 1)); "
 SEAMS = {
     "sorted_by_height": (

@@ -10,6 +10,8 @@ from warp_eval.binding.resizing import NotResizable, resized_arguments
 from warp_eval.capture.samples import Samples
 from warp_eval.operations import bind
 
+pytestmark = pytest.mark.without_warp
+
 
 @pytest.fixture(scope="module")
 def look_alikes(tmp_path_factory):

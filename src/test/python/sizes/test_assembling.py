@@ -10,6 +10,8 @@ from warp_eval.sweep.assembling import resize
 from warp_eval.sweep.axes import series_of
 from warp_eval.sweep.stretching import stretched
 
+pytestmark = pytest.mark.without_warp
+
 RANDOM = np.random.default_rng(0)
 
 

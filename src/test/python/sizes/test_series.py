@@ -10,6 +10,8 @@ from capture.project import Project
 from harness.children import SCRIPTS, run_python
 from patching.patches import module_source, write_patch
 
+pytestmark = pytest.mark.without_warp
+
 PROGRAM = """
 import numpy as np
 WEIGHTS = np.linspace(1, 2, 100)

@@ -13,6 +13,8 @@ from warp_eval.target.outline import CannotOutline
 from warp_eval.target.seam_file import SeamFile, outline_in
 from warp_eval.target.source_file import SourceFile
 
+pytestmark = pytest.mark.without_warp
+
 LOOP = "for i in range(3):\n    x = i + 1\n    print(x)\n"
 INNER = "for n in range(2):\n    {}\n    for i in range(2 - 2 * n):\n        x = i; print(x)"
 SHARED = {

@@ -9,6 +9,8 @@ from capture.project import Project
 from harness.children import child_env
 from top_level.notebooks import notebook
 
+pytestmark = pytest.mark.without_warp
+
 SCRIPT = """
 import sys
 import numpy as np

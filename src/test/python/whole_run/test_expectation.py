@@ -12,6 +12,8 @@ from warp_eval.capture.clocks import racing
 from warp_eval.whole_run.expectation import Expectation
 from warp_eval.whole_run.text import tables_in
 
+pytestmark = pytest.mark.without_warp
+
 TERMS = {"ordered": True, "sensitive": False, "binding": None}
 TERMS["tolerance"] = {"rtol": 1e-7, "atol": 0}
 
