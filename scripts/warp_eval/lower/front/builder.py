@@ -111,6 +111,8 @@ class Builder:
         self.mixed: dict[Expr, set[Kind]] = {}
         self.doubts: list[Unsupported] = []
         """Raised at the end, so that the attempt learns all that it can first."""
+        self.unsettled: list[tuple[int, Site]] = []
+        """When and where a thread made an array whose dtype depends on the path, with no guard."""
         self.clock = 0
         self.written: dict[Buffer | Var, int] = {}
         """The moment of the last write to each, by the `clock`."""
@@ -208,11 +210,9 @@ class Builder:
             self.mixed[value] = found | self.kinds_of(value)
         return value
 
-    def doubt_if_several(self, outcomes: Iterable[Hashable]) -> None:
-        """Given what the source comes to for each type that a number may have."""
-        if len(set(outcomes)) > 1:
-            reason = "the type of its result depends on which way an earlier branch or loop went"
-            self.doubts.append(Unsupported(reason, self.origin))
+    def doubt_the_type(self) -> None:
+        reason = "the type of its result depends on which way an earlier branch or loop went"
+        self.doubts.append(Unsupported(reason, self.origin))
 
     def line(self, role: str, text: str) -> None:
         self.host_scope.body.append(Line(role, text))
@@ -336,7 +336,9 @@ class Builder:
             return self.pin(plus(make("narrow", *terms), constant), "bound")
         return self.pin(make("narrow", whole), "bound")
 
-    def size(self, value: Expr) -> Expr:
+    def size(self, value: Any) -> Expr:
+        if not isinstance(value, Expr):
+            raise Unsupported("a size is no single number")
         size = self.small(value if self.in_kernel else self.to_host(value))
         self.require(make("greater_equal", size, ZERO))
         return size

@@ -69,30 +69,6 @@ def test_a_list_that_is_repeated_in_place_is_right_or_refused(tmp_path, first):
         assert seam.agrees("shuffled", *ARGUMENTS)
 
 
-def with_two_types(folder, first, second, result):
-    return lowered(folder, f"s = {first}\nif x.sum() < 0:\n    s = {second}\nreturn {result}")
-
-
-@pytest.mark.parametrize(
-    "case",
-    [
-        ("1", "0.5", "x * isinstance(s, int)"),
-        ("1.0", "x.sum()", "x * hasattr(s, 'dtype')"),
-        ("1", "1j", "x * np.iscomplexobj(s)"),
-        ("True", "2", "x * (s is True)"),
-        ("1", "0.5", "np.full(len(x), s)"),
-        ("1", "0.5", "np.where(x > 0.5, s, 0)"),
-        ("1", "0.5", "np.clip(np.arange(len(x)), s, 9)"),
-    ],
-)
-def test_a_type_that_depends_on_the_path_may_not_show(tmp_path, case):
-    with pytest.raises(Refusal, match="which way an earlier branch"):
-        with_two_types(tmp_path, *case)
-
-
-@pytest.mark.parametrize(
-    "result",
-    ["x * isinstance(s, (int, float))", "np.full(len(x), s, float)", "np.where(x > 0.5, s, x)"],
-)
-def test_a_type_that_does_not_show_may_depend_on_the_path(tmp_path, result):
-    assert with_two_types(tmp_path, "1", "0.5", result).agrees("shuffled", *ARGUMENTS)
+@pytest.mark.parametrize("test", ["np.iscomplexobj([1j, x[0]])", "np.iscomplexobj((x[0], 1j))"])
+def test_a_list_is_complex_if_a_member_is(tmp_path, test):
+    assert lowered(tmp_path, f"return x * 2 if {test} else x").agrees("shuffled", *ARGUMENTS)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Callable
 
 from warp_eval.lower.front.builder import Builder
 from warp_eval.lower.front.data.arrays import Array, Axis, Filter, Index, Nest
 from warp_eval.lower.front.data.checks import insist_on, insist_on_host
+from warp_eval.lower.front.data.path_types import choices, joined_dtype, settle_dtype
 from warp_eval.lower.front.data.placing import dense, formula
 from warp_eval.lower.front.data.promotion import Operand, common_kind, kinds_for, supported
 from warp_eval.lower.front.data.scalars import MOST_FACTORS, as_python_does, convert, operate
@@ -62,6 +62,8 @@ def array_of(b: Builder, value: Any) -> Array:
 
 def joined_rows(b: Builder, rows: Sequence[Numeric]) -> Array:
     kind = common_kind([Operand(Kind(row.kind.dtype), True) for row in rows], numba=False)
+    numbers = [row for row in rows if isinstance(row, Expr)]
+    settle_dtype(b, numbers, joined_dtype)
     if len({isinstance(row, Array) and row.ndim for row in rows}) > 1:
         raise Unsupported("the rows of an array differ in shape")
     shape, readers, sources = aligned(b, rows, stretch=False)
@@ -173,31 +175,22 @@ def _possible_kinds(
 
     A wider scalar has the same value. An array's dtype shows, and so does a narrow type's range.
     """
-    if not any(value in b.mixed for value in values):
+    numbers = [value for value in values if value in b.mixed]
+    if not numbers:
         return set()
-    kinds = set()
-    for operands in _possible_operands(b, values):
+
+    def kind_for(kinds: Sequence[Kind]) -> Kind:
+        left = iter(kinds)
+        operands = [Operand(next(left)) if v in b.mixed else operand(v) for v in values]
         with contextlib.suppress(Unsupported, TypeError):
-            kinds.add(kinds_for(name, operands, False, is_infix)[1])
-    shows = any(isinstance(value, Array) for value in values) or result.dtype.itemsize < 4
-    if shows:
-        b.doubt_if_several(kind.dtype for kind in (*kinds, result))
-    return kinds
+            return kinds_for(name, tuple(operands), False, is_infix)[1]
+        return result
 
-
-def _possible_operands(b: Builder, values: Sequence[Numeric]) -> Iterator[tuple[Operand, ...]]:
-    choices = [
-        [Operand(kind) for kind in b.kinds_of(value)] if value in b.mixed else [operand(value)]
-        for value in values
-    ]
-    return itertools.product(*choices)
-
-
-def element_kind(b: Builder, values: Sequence[Numeric]) -> Kind:
-    """For a result that takes its dtype from these numbers and arrays."""
-    in_numba = b.numba is not None
-    b.doubt_if_several(common_kind(each, in_numba).dtype for each in _possible_operands(b, values))
-    return Kind(common_kind([operand(each) for each in values], in_numba).dtype)
+    found = set(map(kind_for, choices([b.kinds_of(each) for each in numbers])))
+    is_narrow = any(kind.dtype.itemsize < 4 for kind in (*found, result))
+    if is_narrow or any(isinstance(value, Array) for value in values):
+        settle_dtype(b, numbers, lambda kinds: (kind_for(kinds).dtype,))
+    return found
 
 
 def _numba_raises(b: Builder) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from warp_eval.lower.analyses.ranges import is_natural
 from warp_eval.lower.back.support.guards import overlap
 from warp_eval.lower.front.data.arrays import arrays_in
+from warp_eval.lower.front.data.path_types import settle_what_is_written
 from warp_eval.lower.front.data.ragged import Ragged
 from warp_eval.lower.front.data.storage import Memory, Storage
 from warp_eval.lower.front.host.handing import RETURN, download_text, text_of
@@ -49,6 +50,7 @@ def finish(b: Walker, result: Any) -> Program:
     if b.read_ahead and (changed or written or b.effects):
         reason = "the host works this out from what the call also changes"
         raise Unsupported(reason, b.read_ahead[0])
+    settle_what_is_written(b)
     if b.doubts:
         raise b.doubts[0]
     first = min((moment for moment, _ in b.effects), default=b.clock + 1)

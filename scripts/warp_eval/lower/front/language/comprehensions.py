@@ -8,9 +8,11 @@ from typing import Any, Union
 
 from warp_eval.lower.front.data.arrays import Array, Index
 from warp_eval.lower.front.data.checks import insist_on
-from warp_eval.lower.front.data.elementwise import numeric
+from warp_eval.lower.front.data.elementwise import mapped, numeric
 from warp_eval.lower.front.data.indexing import subscript
-from warp_eval.lower.front.data.placing import formula
+from warp_eval.lower.front.data.path_types import has_fraction, joined_dtype, needed_proof
+from warp_eval.lower.front.data.placing import formula, reused
+from warp_eval.lower.front.data.reducing import reduce
 from warp_eval.lower.front.language.branches import truth
 from warp_eval.lower.front.language.calls import inline
 from warp_eval.lower.front.looping.iterating import MOST_SPELLED_OUT, length_of, nth, series_of
@@ -19,7 +21,7 @@ from warp_eval.lower.front.tensors.values import tensors_in
 from warp_eval.lower.front.values import Function, Items
 from warp_eval.lower.front.walker import Frame, Walker
 from warp_eval.lower.ir.build import ZERO, both, make
-from warp_eval.lower.ir.expr import Expr, Var
+from warp_eval.lower.ir.expr import INT, NUMPY_BOOL, Expr, Kind, Var
 from warp_eval.lower.ir.loops import counter
 from warp_eval.lower.ir.statements import Assign, Statement
 from warp_eval.lower.ir.substitution import substitute
@@ -99,8 +101,17 @@ def _as_formula(b: Walker, node: Comprehension, as_array: bool) -> Array:
         made.is_list = False
         made = subscript(b, made, formula(b, (length,), functools.partial(at, holds)))
         b.require(make("greater", length_of(series_of(b, made)), ZERO))
+    has_unsettled_rows = any(moment >= scope.started for moment, _ in b.unsettled)
+    _settle_dtype(b, made, {element.kind, INT} if has_unsettled_rows else b.kinds_of(element))
     insist_on(b, made)
     return made
+
+
+def _settle_dtype(b: Walker, made: Array, kinds: set[Kind]) -> None:
+    """Each item has one of these types. Two stand for all, since they may differ."""
+    if len(kinds) > 1 and (join := needed_proof(b, [(made.kind, kinds)] * 2, joined_dtype)):
+        reused(made)
+        b.require(reduce(b, mapped(b, [made], has_fraction), join, None, kind=NUMPY_BOOL))
 
 
 def _is_row(node: ast.expr) -> bool:

@@ -9,8 +9,10 @@ from typing import Any, Callable
 
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.elementwise import apply
+from warp_eval.lower.front.data.promotion import PYTHON_OPERATORS
 from warp_eval.lower.front.host.handing import RETURN, text_of
 from warp_eval.lower.front.host.inputs import as_sequence, scalar_in
+from warp_eval.lower.front.language.asked_types import follow_types
 from warp_eval.lower.front.language.branches import choice, question, truth
 from warp_eval.lower.front.language.comprehensions import (
     COMPREHENSIONS,
@@ -102,7 +104,11 @@ def binary(b: Walker, op: ast.AST, left: Any, right: Any) -> Any:
     if is_tensor(left) or is_tensor(right):
         if isinstance(op, ast.MatMult):
             return operators.infix(b, "matmul", [left, right])
-        return operators.infix(b, UFUNC_AND_INFIX[type(op)][0], [left, right])
+        name = UFUNC_AND_INFIX[type(op)][0]
+        result = operators.infix(b, name, [left, right])
+        if name in PYTHON_OPERATORS:
+            follow_types(b, PYTHON_OPERATORS[name], [left, right], {}, result)
+        return result
     if isinstance(op, ast.MatMult):
         return matmul(b, left, right)
     left, right = as_sequence(b, left), as_sequence(b, right)
@@ -156,7 +162,8 @@ def _compare(b: Walker, op: ast.cmpop, left: Any, right: Any) -> Any:
         return functools.reduce(lambda x, y: make("logical_or", x, y), found, FALSE)
     if isinstance(op, ast.Is):
         if isinstance(right, Expr) and right in (TRUE, FALSE) and isinstance(left, Expr):
-            b.doubt_if_several(kind == BOOL for kind in b.kinds_of(left))
+            if left in b.mixed and BOOL in b.mixed[left]:
+                b.doubt_the_type()
             return make("equal", left, right) if left.kind == right.kind else FALSE
         if any(is_numeric):
             raise Unsupported("`is` between arrays or numbers has no rule")

@@ -8,6 +8,7 @@ from typing import Any
 
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.data.elementwise import joined_rows
+from warp_eval.lower.front.data.path_types import joined_dtype, settle_dtype
 from warp_eval.lower.front.data.placing import constant
 from warp_eval.lower.front.data.storage import fixed_shape
 from warp_eval.lower.front.host.handing import KEEP, text_of
@@ -57,6 +58,7 @@ def repeated(b: Walker, items: Items | tuple[Any, ...], count: Expr) -> Any:
     if len(members) != 1 or not isinstance(members[0], Expr) or isinstance(items, tuple):
         raise Unsupported("a list of several items, or of lists, is repeated")
     length = make("maximum", b.small(count), ZERO) if not b.is_natural(count) else b.small(count)
+    settle_dtype(b, members, joined_dtype)
     return _as_list(constant(b, (length,), members[0]), members[0])
 
 

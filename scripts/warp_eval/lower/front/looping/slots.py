@@ -218,7 +218,9 @@ class Handover:
             self.host[slot.text] = value.text if isinstance(value, Host) else repr(value)
         elif slot.on_host:
             own = b.to_host(value)
-            self.host[slot.data] = host_text(convert(own, slot.kind) if slot.kind.is_whole else own)
+            # The host keeps the type that its path gave, as today, unless arithmetic would wrap.
+            as_it_is = not slot.kind.is_whole or (own.kind == BOOL and slot.kind == INT)
+            self.host[slot.data] = host_text(own if as_it_is else convert(own, slot.kind))
         elif slot.op == "complex":
             self.thread += zip(slot.args, complex_parts(cast(value, slot.kind)))
         else:

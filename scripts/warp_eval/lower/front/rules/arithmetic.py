@@ -15,13 +15,14 @@ from warp_eval.lower.front.data.elementwise import (
     apply,
     array_of,
     as_type,
-    element_kind,
     host_arithmetic,
     mapped,
     numeric,
+    operand,
 )
 from warp_eval.lower.front.data.indexing import places_where, selection
 from warp_eval.lower.front.data.placing import copy, dense
+from warp_eval.lower.front.data.promotion import common_kind
 from warp_eval.lower.front.data.reducing import reduce
 from warp_eval.lower.front.data.scalars import checked_finite, convert, operate
 from warp_eval.lower.front.data.storing import assign, require_apart, require_castable
@@ -110,7 +111,7 @@ def _where(b: Walker, condition: Any, *choices: Any) -> Any:
     if not choices:
         return nonzero(b, condition)
     values = [numeric(b, each) for each in choices]
-    kind = element_kind(b, values)
+    kind = Kind(common_kind([operand(each) for each in values], b.numba is not None).dtype)
 
     def element(holds: Expr, chosen: Expr, other: Expr) -> Expr:
         return select(cast(holds, BOOL), convert(chosen, kind), convert(other, kind))
@@ -134,7 +135,7 @@ def _clip(b: Walker, a: Any, a_min: Any = None, a_max: Any = None, out: Any = No
     bounds = [("maximum", a_min), ("minimum", a_max)]
     given = [(name, numeric(b, bound)) for name, bound in bounds if bound is not None]
     values = [numeric(b, a), *(bound for _, bound in given)]
-    kind = element_kind(b, values)
+    kind = Kind(common_kind([operand(each) for each in values], b.numba is not None).dtype)
 
     def element(value: Expr, *limits: Expr) -> Expr:
         value = convert(value, kind)

@@ -103,8 +103,6 @@ def _uninitialised(b: Walker, shape: Any, dtype: Any = None, *, order: Any = "C"
 @rule("np.full")
 def _full(b: Walker, shape: Any, fill_value: Any, dtype: Any = None) -> Array:
     value = numeric(b, fill_value)
-    if dtype is None and isinstance(value, Expr):
-        b.doubt_if_several(kind.dtype for kind in b.kinds_of(value))
     return _filled(b, given_shape(b, shape), dtype_of(dtype, value.kind.dtype), value)
 
 

@@ -11,6 +11,7 @@ from warp_eval.lower.front.data.along import WHOLE_AXIS
 from warp_eval.lower.front.data.arrays import Array, Index
 from warp_eval.lower.front.data.elementwise import array_of, numeric, reader
 from warp_eval.lower.front.data.indexing import subscript
+from warp_eval.lower.front.data.path_types import joined_dtype, settle_dtype
 from warp_eval.lower.front.data.placing import copy, dense, formula
 from warp_eval.lower.front.data.reducing import axes_of, count
 from warp_eval.lower.front.rules import NoRule, rule
@@ -44,6 +45,8 @@ def _rank(b: Walker, value: Any) -> Expr:
 
 @rule(".dtype")
 def _dtype(b: Walker, value: Any) -> Any:
+    if isinstance(value, Expr):
+        settle_dtype(b, [value], joined_dtype)
     return value.kind.dtype
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from warp_eval.lower.front import rules, tensors
 from warp_eval.lower.front.data.arrays import Array
 from warp_eval.lower.front.host.inputs import as_sequence, scalar_in
+from warp_eval.lower.front.language.asked_types import follow_types
 from warp_eval.lower.front.language.objects import as_numpy_takes
 from warp_eval.lower.front.rules import (
     FUNCTIONS,
@@ -60,6 +61,7 @@ def call_library(b: Walker, callee: Any, args: Sequence[Any], kwargs: dict[str, 
     if not takes(found, b, *args, **kwargs):
         raise NoRule
     result = found(b, *args, **kwargs)
+    follow_types(b, callee, args[isinstance(callee, Bound) :], kwargs, result)
     if isinstance(result, Series) and found is not FUNCTIONS[id(range)]:
         result.made = b.clock
     return result

@@ -31,6 +31,7 @@ from warp_eval.lower.ir.build import (
     const,
     make,
     negation,
+    python,
     select,
 )
 from warp_eval.lower.ir.expr import BOOL, COMPLEX, FLOAT, INT, NUMPY_BOOL, Expr, Kind
@@ -71,7 +72,12 @@ def _round(b: Walker, number: Any) -> Expr:
 
 @rule("float")
 def _float(b: Walker, x: Any) -> Expr:
-    return const(float(x)) if isinstance(x, str) else convert(one_number(x), FLOAT)
+    if isinstance(x, str):
+        return const(float(x))
+    if one_number(x) in b.mixed and x.on_host:
+        # The host still has it in the type that its path gave.
+        return python("float({})", [x], FLOAT)
+    return convert(x, FLOAT)
 
 
 @rule("complex")
@@ -120,6 +126,8 @@ rule("max")(functools.partial(_extreme, how="maximum"))
 
 @rule("sum")
 def _sum(b: Walker, iterable: Any, start: Any = ZERO) -> Numeric:
+    if isinstance(start, Expr) and any(kind.family == "b" for kind in b.kinds_of(start)):
+        raise NoRule
     if isinstance(iterable, Array) and not is_tensor(iterable):
         if iterable.dtype.kind in "iu" and iterable.dtype.itemsize < 8 and b.numba is None:
             return apply(b, "add", [start, total(b, iterable, ZERO, iterable.dtype)], "{} + {}")

@@ -10,6 +10,7 @@ import numpy as np
 
 from warp_eval.lower.back.support.guards import made_of
 from warp_eval.lower.front.data.arrays import Array
+from warp_eval.lower.front.data.elementwise import numeric
 from warp_eval.lower.front.data.placing import copy_of_its_sort
 from warp_eval.lower.front.language.branches import question
 from warp_eval.lower.front.language.members import attribute
@@ -60,8 +61,8 @@ def _example(value: Any) -> Any:
 
 def _by_type(b: Walker, value: Any, test: Callable[[Any], Any]) -> Expr:
     """For a test that looks only at the type, which for a number may depend on the path taken."""
-    if isinstance(value, Expr):
-        b.doubt_if_several(bool(test(kind.of(0))) for kind in b.kinds_of(value))
+    if isinstance(value, Expr) and len({bool(test(k.of(0))) for k in b.kinds_of(value)}) > 1:
+        b.doubt_the_type()
     return const(bool(test(_example(value))))
 
 
@@ -82,6 +83,8 @@ def _is_scalar(b: Walker, element: Any) -> Expr:
 
 @rule("np.iscomplexobj")
 def _is_complex(b: Walker, x: Any) -> Expr:
+    if isinstance(x, (tuple, Items)) or (isinstance(x, Array) and x.is_list):
+        x = numeric(b, x)
     return _by_type(b, x, np.iscomplexobj)
 
 
